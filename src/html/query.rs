@@ -1,0 +1,59 @@
+//! Reading a version.
+
+use super::{Html, NodeStream};
+use crate::tree::{Node, Path, Walk, fold_node, walk_nodes};
+
+impl Html {
+    /// Walks every node lazily: the root first, parents before children, in document order.
+    ///
+    /// ```
+    /// use coppice_html::{Html, Node};
+    ///
+    /// let page = Html::parse("<h1>Title</h1><p>A <b>bold</b> word.</p>");
+    /// assert_eq!(page.walk().filter_map(Node::name).collect::<Vec<_>>(), ["h1", "p", "b"]);
+    /// ```
+    pub fn walk(&self) -> Walk<'_> {
+        walk_nodes(self.document())
+    }
+
+    /// The first node of the [walk](Html::walk) that `predicate` accepts.
+    pub fn find(&self, mut predicate: impl FnMut(&Node) -> bool) -> Option<&Node> {
+        self.walk().find(|node| predicate(node))
+    }
+
+    /// Every node of the [walk](Html::walk) that `predicate` accepts.
+    pub fn filter(&self, mut predicate: impl FnMut(&Node) -> bool) -> Vec<&Node> {
+        self.walk().filter(|node| predicate(node)).collect()
+    }
+
+    /// Accumulates a value over the [walk](Html::walk).
+    pub fn reduce<'a, T>(&'a self, initial: T, f: impl FnMut(T, &'a Node) -> T) -> T {
+        self.walk().fold(initial, f)
+    }
+
+    /// Folds the tree from the leaves up: `f` gets each node with the results of its children.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<ul><li>a<li><b>b</b></ul>");
+    /// let levels = page.fold(|_, below: Vec<usize>| 1 + below.into_iter().max().unwrap_or(0));
+    /// assert_eq!(levels, 5);
+    /// ```
+    pub fn fold<'a, T>(&'a self, f: impl FnMut(&'a Node, Vec<T>) -> T) -> T {
+        fold_node(self.document(), f)
+    }
+
+    /// The root's own children, as an iterator that outlives this handle.
+    pub fn stream(&self) -> NodeStream {
+        NodeStream::new(self.document().clone())
+    }
+
+    /// The node at `path`.
+    pub fn get(&self, path: &Path) -> Option<&Node> {
+        self.document().get(path)
+    }
+
+    /// The path to the first occurrence of this very node. It may walk the document.
+    pub fn path_of(&self, node: &Node) -> Option<Path> {
+        self.document().path_of(node)
+    }
+}

@@ -1,0 +1,76 @@
+//! The stack of open elements, which goes on counting past the depth cap.
+
+use std::borrow::Cow;
+
+use crate::syntax::{MAX_DEPTH, Nesting, Tag, lowercased};
+
+pub(super) struct Open<'s> {
+    pub(super) tag: Tag,
+    /// As the source spells it.
+    pub(super) name: &'s str,
+    /// Where its start tag begins in the source, and its slots in the parser's row.
+    pub(super) start: usize,
+    pub(super) first_slot: usize,
+    /// Whether an attribute of its points into the source.
+    pub(super) borrows: bool,
+    /// The [`Nesting`] mask of the elements that a start tag directly inside it could close.
+    pub(super) exposed: u16,
+}
+
+impl Open<'_> {
+    #[inline]
+    pub(super) fn is(&self, tag: Tag, name: &str) -> bool {
+        self.tag == tag && (tag != Tag::Other || self.name.eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct OpenElements<'s> {
+    stack: Vec<Open<'s>>,
+    /// How many of each name are open past the cap, where a search could be long.
+    overflow: ahash::AHashMap<Cow<'s, str>, usize>,
+}
+
+impl<'s> OpenElements<'s> {
+    /// Whether an element opened now would be past the cap, and so make no node.
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.stack.len() >= MAX_DEPTH
+    }
+
+    #[inline]
+    pub(super) fn exposed(&self) -> u16 {
+        self.stack.last().map_or(0, |open| open.exposed)
+    }
+
+    /// Whether a start tag for `tag` closes some open element.
+    #[inline]
+    pub(super) fn is_closed_by(&self, tag: Tag) -> bool {
+        self.exposed() & Nesting::of(tag).closes != 0
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, tag: Tag, name: &str) -> bool {
+        let capped = &self.stack[..self.stack.len().min(MAX_DEPTH)];
+        capped.iter().rev().any(|open| open.is(tag, name))
+            || (self.is_full()
+                && self.overflow.get(&*lowercased(name)).is_some_and(|&count| count > 0))
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, open: Open<'s>) {
+        if self.is_full() {
+            *self.overflow.entry(lowercased(open.name)).or_default() += 1;
+        }
+        self.stack.push(open);
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Open<'s>> {
+        let open = self.stack.pop()?;
+        if self.is_full() {
+            self.overflow.entry(lowercased(open.name)).and_modify(|count| *count -= 1);
+        }
+        Some(open)
+    }
+}

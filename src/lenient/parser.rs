@@ -1,0 +1,301 @@
+//! One pass from source to tree.
+//!
+//! The attributes and finished children of all open elements wait in one row of slots, and closing
+//! an element moves its share of the row into its one allocation. Records are written as nodes are
+//! finished, which puts children before their parent.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::declaration::{self, DoctypeReader};
+use super::open_elements::{Open, OpenElements};
+use super::{RawAttribute, RawTag, TagReader, decode, raw_text};
+use crate::provenance::{Reading, Record};
+use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
+use crate::syntax::{Nesting, Tag, lowercased, scan};
+use crate::tree::{AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Space, Str};
+
+pub(crate) fn read(source: Buffer) -> Reading {
+    let mut parser = Parser::new(&source);
+    let mut at = 0;
+    while at < source.len() {
+        at = parser.text(at);
+        if at < source.len() {
+            at = parser.markup(at);
+        }
+    }
+    let (root, records) = parser.finish();
+    Reading::new(root, source, records)
+}
+
+struct Parser<'s> {
+    buffer: &'s Buffer,
+    source: &'s str,
+    tags: TagReader,
+    doctypes: DoctypeReader,
+    open: OpenElements<'s>,
+    slots: Vec<Slot>,
+    records: Vec<Record>,
+    /// The span of text that is not yet a node, because more may join it.
+    pending: Option<Range<usize>>,
+    /// What the pending text means, unless that is just what its span spells.
+    decoded: Option<String>,
+    /// A spare string, to decode into.
+    scratch: String,
+}
+
+/// What must be done to a stretch of text.
+#[derive(Clone, Copy, PartialEq)]
+enum Decoding {
+    Nothing,
+    LineEnds,
+    References,
+}
+
+impl<'s> Parser<'s> {
+    fn new(buffer: &'s Buffer) -> Self {
+        Parser {
+            buffer,
+            source: buffer,
+            tags: TagReader::for_source(),
+            doctypes: DoctypeReader::default(),
+            open: OpenElements::default(),
+            slots: Vec::with_capacity(256.min(buffer.len())),
+            records: Vec::with_capacity(buffer.len() / 64),
+            pending: None,
+            decoded: None,
+            scratch: String::new(),
+        }
+    }
+
+    fn finish(mut self) -> (Node, Vec<Record>) {
+        let end = self.source.len();
+        while let Some(open) = self.open.pop() {
+            self.close(open, end..end);
+        }
+        self.flush_text();
+        self.records.push(Record::new(0..end));
+        let label = Label::new(Shape::Document, Dialect::Lenient, Str::EMPTY);
+        (Node::assemble(label, &mut self.slots, 0), self.records)
+    }
+
+    /// Reads any text at `start`, up to the next `<` that starts markup.
+    #[inline]
+    fn text(&mut self, start: usize) -> usize {
+        let bytes = self.source.as_bytes();
+        let mut decoding = Decoding::Nothing;
+        let mut at = start;
+        loop {
+            at = scan::find(bytes, at, [b'<', b'&', b'\r', 0]);
+            match bytes[at..] {
+                [] | [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/' | b'!' | b'?', ..] => break,
+                [b'<', ..] => {}
+                _ => decoding = Decoding::References,
+            }
+            at += 1;
+        }
+        if at > start {
+            self.add_text(start..at, decoding);
+        }
+        at
+    }
+
+    /// Reads the markup at `start`, and returns its end.
+    #[inline]
+    fn markup(&mut self, start: usize) -> usize {
+        let end = match self.source.as_bytes()[start + 1] {
+            b'/' => self.tags.end_tag(self.source, start).map(|tag| self.end_tag(start, tag)),
+            b'!' | b'?' => self.declaration(start),
+            _ => self.tags.start_tag(self.source, start).map(|tag| self.start_tag(start, tag)),
+        };
+        // What cannot be read is dropped, through the next `>`.
+        end.unwrap_or_else(|| {
+            self.source.len().min(scan::find(self.source.as_bytes(), start, [b'>']) + 1)
+        })
+    }
+
+    #[inline]
+    fn start_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+        while self.open.is_closed_by(tag)
+            && let Some(open) = self.open.pop()
+        {
+            self.close(open, start..start);
+        }
+
+        let makes_node = !self.open.is_full();
+        if makes_node {
+            self.flush_text();
+        }
+        let (name, first_slot) = (&self.source[name], self.slots.len());
+        let borrows = makes_node && self.add_lead_slots(tag, name);
+        let exposed = Nesting::of(tag).expose(self.open.exposed());
+        let open = Open { tag, name, start, first_slot, borrows, exposed };
+
+        if VOID.contains(tag) {
+            self.close(open, end..end);
+            end
+        } else if RAW.union(LITERAL).contains(tag) {
+            self.raw_text(open, end)
+        } else {
+            self.open.push(open);
+            end
+        }
+    }
+
+    #[inline]
+    fn end_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+        let name = &self.source[name];
+        if self.open.contains(tag, name) {
+            while let Some(open) = self.open.pop() {
+                if open.is(tag, name) {
+                    self.close(open, start..end);
+                    break;
+                }
+                self.close(open, start..start);
+            }
+        }
+        end
+    }
+
+    /// Reads the content and the end tag of an element that holds only text.
+    fn raw_text(&mut self, open: Open<'s>, start: usize) -> usize {
+        let (text_end, end) = raw_text::read(self.source.as_bytes(), start, open.tag.as_str());
+        let end = end.unwrap_or(self.source.len());
+        let decoding = match memchr::memchr2(b'\r', 0, &self.source.as_bytes()[start..text_end]) {
+            _ if LITERAL.contains(open.tag) => Decoding::References,
+            Some(_) => Decoding::LineEnds,
+            None => Decoding::Nothing,
+        };
+        self.add_text(start..text_end, decoding);
+        if !self.open.is_full() {
+            // The element has its one child even if that is empty.
+            self.emit_text();
+            self.close(open, text_end..end);
+        }
+        end
+    }
+
+    fn declaration(&mut self, start: usize) -> Option<usize> {
+        let (source, bytes) = (self.source, self.source.as_bytes());
+        let (node, end) = if let Some(doctype) = self.doctypes.read(bytes, start) {
+            let [public_id, system_id] = [doctype.public_id, doctype.system_id]
+                .map(|id| Some(decode::normalized(&source[id?])));
+            let name = decode::name(&source[doctype.name], true);
+            (Node::doctype(name, public_id.as_deref(), system_id.as_deref()), doctype.end)
+        } else {
+            let (text, end) = declaration::comment(bytes, start)?;
+            if text.end == end && declaration::has_doctype_keyword(bytes, start) {
+                return None;
+            }
+            let text = match decode::normalized(&source[text.clone()]) {
+                Cow::Borrowed(_) => Str::slice(self.buffer, text),
+                Cow::Owned(text) => Str::new(&text),
+            };
+            (Node::leaf(Shape::Comment, text), end)
+        };
+        self.flush_text();
+        self.emit(node, Record::new(start..end));
+        Some(end)
+    }
+
+    /// Adds the slots that come before an element's children, and says whether any borrows.
+    #[inline]
+    fn add_lead_slots(&mut self, tag: Tag, name: &str) -> bool {
+        if tag == Tag::Other
+            && let Cow::Owned(name) = lowercased(name)
+        {
+            self.slots.push(Slot::name(&name, None));
+        }
+        let mut borrows = false;
+        for attribute in &self.tags.attributes {
+            let owned = if attribute.verbatim {
+                None
+            } else {
+                respell(self.source, attribute, &mut self.scratch)
+            };
+            borrows |= owned.is_none();
+            self.slots.push(match owned {
+                Some(owned) => Slot::Owned(owned),
+                None => Slot::spelled(self.source, attribute.name.clone(), attribute.value.clone()),
+            });
+        }
+        borrows
+    }
+
+    /// Finishes an element that has left the stack. An implied end tag is an empty range.
+    #[inline]
+    fn close(&mut self, open: Open<'s>, end_tag: Range<usize>) {
+        if self.open.is_full() {
+            return;
+        }
+        self.flush_text();
+        let text = match open.borrows || open.tag == Tag::Other {
+            true => Str::slice(self.buffer, open.start + 1..open.start + 1 + open.name.len()),
+            false => Str::EMPTY,
+        };
+        let label = Label::element(open.tag, Space::Html, Dialect::Lenient, text);
+        let node = Node::assemble(label, &mut self.slots, open.first_slot);
+        self.emit(
+            node,
+            Record { content_end: end_tag.start as u32, ..Record::new(open.start..end_tag.end) },
+        );
+    }
+
+    #[inline]
+    fn add_text(&mut self, range: Range<usize>, decoding: Decoding) {
+        let earlier = self.pending.take();
+        self.pending = Some(earlier.as_ref().unwrap_or(&range).start..range.end);
+        if earlier.is_some() || decoding != Decoding::Nothing {
+            let decoded = self.decoded.get_or_insert_with(|| {
+                self.scratch.clear();
+                std::mem::take(&mut self.scratch) + &self.source[earlier.unwrap_or_default()]
+            });
+            decode::push(decoded, &self.source[range], decoding == Decoding::References);
+        }
+    }
+
+    /// Makes a node of the pending text, unless it is empty.
+    #[inline]
+    fn flush_text(&mut self) {
+        match &self.pending {
+            Some(range) if self.decoded.as_ref().map_or(range.len(), String::len) > 0 => {
+                self.emit_text()
+            }
+            Some(_) => (self.pending, self.decoded) = (None, None),
+            None => {}
+        }
+    }
+
+    #[inline]
+    fn emit_text(&mut self) {
+        let Some(range) = self.pending.take() else { return };
+        let text = match self.decoded.take() {
+            Some(decoded) => {
+                self.scratch = decoded;
+                match self.scratch == self.source[range.clone()] {
+                    true => Str::slice(self.buffer, range.clone()),
+                    false => Str::new(&self.scratch),
+                }
+            }
+            None => Str::slice(self.buffer, range.clone()),
+        };
+        self.emit(Node::leaf(Shape::Text, text), Record::new(range));
+    }
+
+    #[inline]
+    fn emit(&mut self, node: Node, record: Record) {
+        self.slots.push(Slot::Child(node));
+        self.records.push(record);
+    }
+}
+
+/// The attribute that `raw` means, unless that is just what it spells.
+fn respell(source: &str, raw: &RawAttribute, scratch: &mut String) -> Option<AttributeBuf> {
+    let name = decode::name(&source[raw.name.clone()], true);
+    let spelled = raw.value.clone().map(|value| &source[value]);
+    scratch.clear();
+    decode::push(scratch, spelled.unwrap_or_default(), true);
+    let value = spelled.map(|_| scratch.as_str());
+    (matches!(name, Cow::Owned(_)) || value != spelled)
+        .then(|| AttributeBuf::from_parts(&name, value, None))
+}

@@ -1,0 +1,300 @@
+//! Reading one tag: by the strict grammar if it can be, and otherwise by recovery.
+
+use std::ops::Range;
+
+use crate::syntax::{Tag, is_html_code_point, is_space, scan};
+
+/// Where the parts of one attribute lie.
+#[derive(Clone, Debug)]
+pub(crate) struct RawAttribute {
+    pub(crate) name: Range<usize>,
+    /// Without its quotes.
+    pub(crate) value: Option<Range<usize>>,
+    /// After the value's closing quote, or else the value, or else the name.
+    pub(crate) end: usize,
+    /// Whether the name and the value are known to mean just what they spell.
+    pub(super) verbatim: bool,
+}
+
+/// Where the parts of one tag lie. Its attributes are in the [`TagReader`].
+#[derive(Clone, Debug)]
+pub(crate) struct RawTag {
+    pub(crate) tag: Tag,
+    pub(crate) name: Range<usize>,
+    pub(crate) slashed: bool,
+    /// After the `>`.
+    pub(crate) end: usize,
+}
+
+/// Reads the tags of one source, in order of offset.
+#[derive(Default)]
+pub(crate) struct TagReader {
+    /// Those of the last start tag, without duplicates.
+    pub(crate) attributes: Vec<RawAttribute>,
+    /// Whether NUL stands for U+FFFD, and so is no control character.
+    pub(super) replaces_nul: bool,
+    /// Recovery ran off the end once. It would again from any later tag, which it passed outside
+    /// quotes, and trying would be quadratic.
+    no_tag_ends: bool,
+}
+
+const TAG_NAME: u8 = 1;
+const ENDS_ATTRIBUTE_NAME: u8 = 2;
+/// A byte of an attribute's name that reads as itself.
+const PLAIN: u8 = 4;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut index = 0;
+    while index < classes.len() {
+        let byte = index as u8;
+        if byte.is_ascii_alphanumeric() || matches!(byte, b':' | b'-') {
+            classes[index] |= TAG_NAME;
+        }
+        if is_space(byte) || matches!(byte, b'=' | b'/' | b'"' | b'\'' | b'<' | b'>') {
+            classes[index] |= ENDS_ATTRIBUTE_NAME;
+        } else if byte != 0 && !byte.is_ascii_uppercase() {
+            classes[index] |= PLAIN;
+        }
+        index += 1;
+    }
+    classes
+};
+
+#[inline]
+fn is(byte: u8, class: u8) -> bool {
+    CLASSES[usize::from(byte)] & class != 0
+}
+
+pub(crate) fn ends_attribute_name(byte: u8) -> bool {
+    is(byte, ENDS_ATTRIBUTE_NAME)
+}
+
+/// Whether all of `name` would be read as a tag's name.
+pub(crate) fn is_tag_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|byte| is(byte, TAG_NAME))
+}
+
+/// The first index from `at` on whose byte fails `test`, or else the length.
+#[inline]
+pub(super) fn skip(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> usize {
+    while bytes.get(at).is_some_and(|&byte| test(byte)) {
+        at += 1;
+    }
+    at
+}
+
+/// Reads the name that starts at `start`, if one does.
+#[inline]
+fn read_name(bytes: &[u8], start: usize) -> Option<(Tag, Range<usize>)> {
+    if !bytes.get(start)?.is_ascii_alphabetic() {
+        return None;
+    }
+    let end = skip(bytes, start + 1, |byte| is(byte, TAG_NAME));
+    let name = &bytes[start..end];
+    // Setting bit 5 lowercases a letter, and leaves digits, `:` and `-` as they are.
+    let word = match bytes[start..].first_chunk() {
+        Some(word) => {
+            (u64::from_le_bytes(*word) | 0x2020_2020_2020_2020)
+                & u64::MAX >> (64 - 8 * name.len().min(8))
+        }
+        None => name.iter().rev().fold(0, |word, byte| word << 8 | u64::from(byte | 0x20)),
+    };
+    Some((Tag::of_word(word, name), start..end))
+}
+
+impl TagReader {
+    /// A reader for source that has not been normalized.
+    pub(crate) fn for_source() -> TagReader {
+        TagReader { replaces_nul: true, ..TagReader::default() }
+    }
+
+    /// Reads the start tag whose `<` is at `start`; `None` if there is none or it never ends.
+    #[inline]
+    pub(crate) fn start_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
+        let (tag, name) = read_name(source.as_bytes(), start + 1)?;
+        // Recovery reads a well-formed tag as the strict grammar does, unless a value holds `<`.
+        // Only then does it matter whether there are duplicates or control characters.
+        if let Some((end, slashed, holds_angle)) = self.well_formed(source.as_bytes(), name.end) {
+            let distinct = self.drop_duplicates(source);
+            if !holds_angle || (distinct && self.is_printable(&source[start..end])) {
+                return Some(RawTag { tag, name, slashed, end });
+            }
+        }
+
+        let (close, in_quote) = self.find_close(source.as_bytes(), name.end)?;
+        let slashed = !in_quote
+            && match source.as_bytes()[name.end..close] {
+                [b'/'] => true,
+                [.., before, b'/'] => is_space(before),
+                _ => false,
+            };
+        self.recover_attributes(&source[..close - usize::from(slashed)], name.end);
+        Some(RawTag { tag, name, slashed, end: close + 1 })
+    }
+
+    /// Reads the start tag whose `<` is at `start` by the strict grammar alone.
+    pub(super) fn strict_start_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
+        let (tag, name) = read_name(source.as_bytes(), start + 1)?;
+        let (end, slashed, _) = self.well_formed(source.as_bytes(), name.end)?;
+        (self.drop_duplicates(source) && self.is_printable(&source[start..end])).then_some(RawTag {
+            tag,
+            name,
+            slashed,
+            end,
+        })
+    }
+
+    /// Reads the end tag whose `</` is at `start`; `None` if there is none or it never ends.
+    #[inline]
+    pub(super) fn end_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
+        let bytes = source.as_bytes();
+        let (tag, name) = read_name(bytes, start + 2)?;
+        let close = if bytes.get(name.end) == Some(&b'>') {
+            name.end
+        } else {
+            self.find_close(bytes, name.end)?.0
+        };
+        Some(RawTag { tag, name, slashed: false, end: close + 1 })
+    }
+
+    /// Reads attributes from `at` by the strict grammar, but for duplicates and control characters.
+    /// Returns the tag's end, whether it has a final slash, and whether a value holds `<`.
+    #[inline]
+    fn well_formed(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, bool, bool)> {
+        self.attributes.clear();
+        let mut holds_angle = false;
+        loop {
+            let start = skip(bytes, at, is_space);
+            match *bytes.get(start)? {
+                b'>' => return Some((start + 1, false, holds_angle)),
+                b'/' => {
+                    return (*bytes.get(start + 1)? == b'>').then_some((
+                        start + 2,
+                        true,
+                        holds_angle,
+                    ));
+                }
+                byte if start == at || ends_attribute_name(byte) => return None,
+                _ => {}
+            }
+            let plain_end = skip(bytes, start, |byte| is(byte, PLAIN));
+            at = skip(bytes, plain_end, |byte| !ends_attribute_name(byte));
+            let (name, mut value, mut verbatim) = (start..at, None, at == plain_end);
+
+            let equals = skip(bytes, at, is_space);
+            if bytes.get(equals) == Some(&b'=') {
+                let open = skip(bytes, equals + 1, is_space);
+                if let quote @ (b'"' | b'\'') = *bytes.get(open)? {
+                    at = scan::find(bytes, open + 1, [quote, b'<', b'&', b'\r', 0]);
+                    while *bytes.get(at)? != quote {
+                        holds_angle |= bytes[at] == b'<';
+                        verbatim &= bytes[at] == b'<';
+                        at = scan::find(bytes, at + 1, [quote, b'<', b'&', b'\r', 0]);
+                    }
+                    value = Some(open + 1..at);
+                    at += 1;
+                } else {
+                    at = skip(bytes, open, |byte| !is_space(byte) && !b"\"'<>=`".contains(&byte));
+                    if at == open {
+                        return None;
+                    }
+                    (value, verbatim) = (Some(open..at), false);
+                }
+            }
+            self.attributes.push(RawAttribute { name, value, end: at, verbatim });
+        }
+    }
+
+    /// Finds the `>` that ends a malformed tag, and says whether it is in an unclosed quote.
+    fn find_close(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, bool)> {
+        while !self.no_tag_ends {
+            let open = scan::find(bytes, at, [b'>', b'"', b'\'']);
+            let close = match bytes.get(open) {
+                Some(b'>') => return Some((open, false)),
+                Some(&quote) => {
+                    at = scan::find(bytes, open + 1, [quote, b'<']) + 1;
+                    if bytes.get(at - 1) == Some(&quote) {
+                        continue;
+                    }
+                    scan::find(bytes, open + 1, [b'>'])
+                }
+                None => open,
+            };
+            if close < bytes.len() {
+                return Some((close, true));
+            }
+            self.no_tag_ends = true;
+        }
+        None
+    }
+
+    /// Reads what attributes it can from `at` to the end of `area`.
+    pub(super) fn recover_attributes(&mut self, area: &str, mut at: usize) {
+        let bytes = area.as_bytes();
+        self.attributes.clear();
+        loop {
+            let start = skip(bytes, at, |byte| ends_attribute_name(byte) && byte != b'/');
+            at = skip(bytes, start, |byte| !ends_attribute_name(byte));
+            if at == start {
+                break;
+            }
+            let (name, mut value) = (start..at, None);
+            let equals = skip(bytes, at, is_space);
+            if bytes.get(equals) == Some(&b'=') {
+                let open = skip(bytes, equals + 1, is_space);
+                if let Some(&quote @ (b'"' | b'\'')) = bytes.get(open) {
+                    let close = scan::find(bytes, open + 1, [quote]);
+                    value = (close < bytes.len()).then_some(open + 1..close);
+                    at = bytes.len().min(close + 1);
+                } else {
+                    at = skip(bytes, open, |byte| !is_space(byte));
+                    value = (at > open).then_some(open..at);
+                }
+            }
+            self.attributes.push(RawAttribute { name, value, end: at, verbatim: false });
+        }
+        self.drop_duplicates(area);
+    }
+
+    /// Keeps the first attribute of each name, and says whether that was all of them.
+    #[inline]
+    fn drop_duplicates(&mut self, source: &str) -> bool {
+        let count = self.attributes.len();
+        // Names that differ in length or in their last letter differ.
+        let sketch = |RawAttribute { name, verbatim, .. }: &RawAttribute| match verbatim {
+            false if source.as_bytes()[name.clone()].contains(&0) => u64::MAX,
+            _ => {
+                1 << ((name.len() * 11 + usize::from(source.as_bytes()[name.end - 1] | 0x20)) % 64)
+            }
+        };
+        let add = |seen: u64, bit: u64| (seen & bit == 0).then_some(seen | bit);
+        if count < 2 || self.attributes.iter().map(sketch).try_fold(0, add).is_some() {
+            return true;
+        }
+        self.compare_names(source);
+        self.attributes.len() == count
+    }
+
+    fn compare_names(&mut self, source: &str) {
+        let name = |attribute: &RawAttribute| &source[attribute.name.clone()];
+        let repeats = |(at, attribute): (usize, &RawAttribute)| {
+            self.attributes[..at]
+                .iter()
+                .any(|earlier| name(earlier).eq_ignore_ascii_case(name(attribute)))
+                || (!attribute.verbatim && name(attribute).contains('\0'))
+        };
+        if self.attributes.len() > 16 || self.attributes.iter().enumerate().any(repeats) {
+            let mut seen = ahash::AHashSet::new();
+            let replaces_nul = self.replaces_nul;
+            self.attributes.retain(|attribute| {
+                seen.insert(super::decode::name(name(attribute), replaces_nul))
+            });
+        }
+    }
+
+    fn is_printable(&self, tag: &str) -> bool {
+        tag.chars().all(|c| is_html_code_point(c.into()) || (c == '\0' && self.replaces_nul))
+    }
+}

@@ -1,0 +1,128 @@
+//! Small changes stacked on a shared table.
+//!
+//! A persistent hash map copies about a kilobyte for each key that it touches, and one edit touches
+//! dozens. So each version adds one sorted batch instead, and batches of like size are merged, as
+//! in a binary counter. That leaves a logarithmic number of them to search, and a node that came
+//! and went leaves nothing behind.
+
+use std::sync::OnceLock;
+
+use triomphe::Arc;
+
+use crate::tree::Address;
+
+/// Changes that can be combined.
+pub(super) trait Merge {
+    /// What merging this costs, roughly in entries.
+    fn weight(&self) -> usize;
+
+    /// The effect of `self` followed by `newer`. With `lowest`, there is no layer under `self`.
+    fn then(&self, newer: &Self, lowest: bool) -> Self;
+}
+
+pub(super) struct Layers<T>(Option<Arc<Layer<T>>>);
+
+struct Layer<T> {
+    changes: T,
+    below: Layers<T>,
+    /// This layer and the next as one. Remembered, or else every branch from one version would
+    /// pay for the same merge.
+    merged: OnceLock<Layers<T>>,
+}
+
+impl<T> Clone for Layers<T> {
+    fn clone(&self) -> Self {
+        Layers(self.0.clone())
+    }
+}
+
+impl<T> Default for Layers<T> {
+    fn default() -> Self {
+        Layers(None)
+    }
+}
+
+impl<T: Merge> Layers<T> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The layers, newest first.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        std::iter::successors(self.0.as_deref(), |layer| layer.below.0.as_deref())
+            .map(|layer| &layer.changes)
+    }
+
+    /// These layers with `changes` on top.
+    pub(super) fn with(&self, changes: T) -> Layers<T> {
+        let mut layers = self;
+        while let Some(top) = &layers.0
+            && let Some(next) = &top.below.0
+            && 2 * top.changes.weight() >= next.changes.weight()
+        {
+            layers = top.merged.get_or_init(|| {
+                next.below.covered(next.changes.then(&top.changes, next.below.is_empty()))
+            });
+        }
+        layers.covered(changes)
+    }
+
+    fn covered(&self, changes: T) -> Layers<T> {
+        Layers(Some(Arc::new(Layer { changes, below: self.clone(), merged: OnceLock::new() })))
+    }
+}
+
+/// What became of one address.
+#[derive(Clone)]
+pub(super) struct Change<V> {
+    pub(super) address: Address,
+    /// Whether the address had a value under this change.
+    pub(super) was_live: bool,
+    pub(super) now: Option<V>,
+}
+
+impl<V: Clone> Change<V> {
+    /// The effect of `self` followed by `newer`; `None` if the node came and went.
+    pub(super) fn then(&self, newer: &Change<V>) -> Option<Change<V>> {
+        (self.was_live || newer.now.is_some())
+            .then(|| Change { was_live: self.was_live, ..newer.clone() })
+    }
+}
+
+/// Changes to distinct addresses, in order of address.
+pub(super) struct Batch<V>(Box<[Change<V>]>);
+
+impl<V: Clone> Batch<V> {
+    pub(super) fn new(mut changes: Vec<Change<V>>) -> Batch<V> {
+        changes.sort_unstable_by_key(|change| change.address);
+        Batch(changes.into())
+    }
+
+    pub(super) fn changes(&self) -> &[Change<V>] {
+        &self.0
+    }
+
+    #[inline]
+    pub(super) fn get(&self, address: Address) -> Option<&Change<V>> {
+        Some(&self.0[self.0.binary_search_by_key(&address, |change| change.address).ok()?])
+    }
+
+    /// The effect of `self` followed by `newer`, with `carry` applied to the values that last.
+    pub(super) fn then(&self, newer: &Batch<V>, carry: impl Fn(&V) -> V) -> Batch<V> {
+        let carried =
+            |change: &Change<V>| Change { now: change.now.as_ref().map(&carry), ..*change };
+        let mut merged = Vec::with_capacity(self.0.len() + newer.0.len());
+        let mut older = self.0.iter().peekable();
+        for change in &newer.0 {
+            while let Some(old) = older.next_if(|old| old.address < change.address) {
+                merged.push(carried(old));
+            }
+            match older.next_if(|old| old.address == change.address) {
+                Some(old) => merged.extend(old.then(change)),
+                None => merged.push(change.clone()),
+            }
+        }
+        merged.extend(older.map(carried));
+        Batch(merged.into())
+    }
+}

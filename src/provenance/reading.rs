@@ -1,0 +1,179 @@
+//! A source text, the tree parsed from it, and the place of each node in the text.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use triomphe::Arc;
+
+use super::layers::{Batch, Change, Layers, Merge};
+use super::shifts::Shifts;
+use super::{Identity, Source};
+use crate::tree::{Address, AddressMap, Buffer, Edge, Node, Traverse};
+
+/// A parsed node's place in the source, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) start: u32,
+    /// Where an element's own end tag starts; `end` if it has none.
+    pub(crate) content_end: u32,
+    pub(crate) end: u32,
+    /// [`Record::INFERRED`], and whatever else the parser notes.
+    pub(crate) flags: u32,
+}
+
+impl Record {
+    /// No stretch of the source stands for the node, so it has no span.
+    pub(crate) const INFERRED: u32 = 1;
+
+    /// The record of a node with no end tag.
+    #[inline]
+    pub(crate) fn new(range: Range<usize>) -> Record {
+        let (start, end) = (range.start as u32, range.end as u32);
+        Record { start, content_end: end, end, flags: 0 }
+    }
+
+    pub(crate) fn range(self) -> Option<Range<usize>> {
+        (self.flags & Record::INFERRED == 0).then_some(self.start as usize..self.end as usize)
+    }
+
+    fn shifted(self, shifts: &Shifts) -> Record {
+        let start = shifts.start(self.start);
+        let end = shifts.end(self.end).max(start);
+        let content_end =
+            if self.content_end == self.end { end } else { shifts.start(self.content_end) };
+        Record { start, content_end, end, flags: self.flags }
+    }
+}
+
+/// A source text with its tree. No node occurs in the tree twice.
+pub(crate) struct Reading {
+    root: Node,
+    source: Source,
+    original: Arc<Original>,
+    splices: Layers<Splices>,
+}
+
+/// What the parser wrote, which the readings spliced from it share.
+struct Original {
+    root: Node,
+    /// One for each node, children before their parent.
+    records: Vec<Record>,
+    /// Built on first use: hashing every node would slow the parse by a tenth.
+    ordinals: OnceLock<AddressMap<u32>>,
+}
+
+/// The effect of some splices. Its records are in the offsets of the text after them.
+struct Splices {
+    records: Batch<(Record, Identity)>,
+    shifts: Shifts,
+}
+
+impl Merge for Splices {
+    fn weight(&self) -> usize {
+        self.records.changes().len() + self.shifts.len()
+    }
+
+    fn then(&self, newer: &Splices, _: bool) -> Splices {
+        let carry =
+            |&(record, identity): &(Record, Identity)| (record.shifted(&newer.shifts), identity);
+        Splices {
+            records: self.records.then(&newer.records, carry),
+            shifts: self.shifts.then(&newer.shifts),
+        }
+    }
+}
+
+impl Reading {
+    /// The longest source that records can describe.
+    pub(crate) const MAX_BYTES: usize = u32::MAX as usize - 1;
+
+    /// Takes one record for each node under `root`, children before their parent.
+    pub(crate) fn new(root: Node, source: Buffer, mut records: Vec<Record>) -> Reading {
+        debug_assert_eq!(records.len(), root.expanded_nodes());
+        records.shrink_to_fit();
+        let original =
+            Arc::new(Original { root: root.clone(), records, ordinals: OnceLock::new() });
+        Reading { root, source: Source::new(source), original, splices: Layers::default() }
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.root
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The place of a node of this reading's tree; `None` for any other address.
+    pub(crate) fn record(&self, address: Address) -> Option<Record> {
+        let (record, _, age) = self.find(address)?;
+        Some(record.aged(self.splices.iter(), age))
+    }
+
+    /// What a node of this reading's tree has in common with those that splices made of it.
+    pub(crate) fn identity(&self, address: Address) -> Option<Identity> {
+        self.find(address).map(|(_, identity, _)| identity)
+    }
+
+    /// A node's position in the parser's own tree, counting children before their parent.
+    pub(crate) fn ordinal(&self, address: Address) -> Option<usize> {
+        let ordinals = self.original.ordinals.get_or_init(|| {
+            let mut ordinals = AddressMap::with_capacity(self.original.records.len());
+            let closed = Traverse::uncapped(&self.original.root).filter_map(|edge| match edge {
+                Edge::Close(node) => Some(node.address()),
+                Edge::Open(_) => None,
+            });
+            ordinals.extend(closed.zip(0..));
+            ordinals
+        });
+        ordinals.get(&address).map(|&ordinal| ordinal as usize)
+    }
+
+    /// The reading after `text` takes the place of `range`.
+    ///
+    /// `records` says, in the new offsets, what became of each node that left (`None`), came, or
+    /// has an end that does not simply move with the byte inside it. No address is listed twice.
+    pub(crate) fn spliced(
+        &self,
+        range: Range<usize>,
+        text: &str,
+        root: Node,
+        records: impl IntoIterator<Item = (Address, Option<(Record, Identity)>)>,
+    ) -> Reading {
+        let change =
+            |(address, now)| Change { address, was_live: self.find(address).is_some(), now };
+        let splice = Splices {
+            records: Batch::new(records.into_iter().map(change).collect()),
+            shifts: Shifts::of_splice(range.clone(), text.len(), self.source.len()),
+        };
+        Reading {
+            root,
+            source: self.source.splice(range, text),
+            original: self.original.clone(),
+            splices: self.splices.with(splice),
+        }
+    }
+
+    /// A node's latest record, and how many layers have shifted the text since.
+    fn find(&self, address: Address) -> Option<(Record, Identity, usize)> {
+        let mut age = 0;
+        for layer in self.splices.iter() {
+            if let Some(change) = layer.records.get(address) {
+                return change.now.map(|(record, identity)| (record, identity, age));
+            }
+            age += 1;
+        }
+        let record = *self.original.records.get(self.ordinal(address)?)?;
+        Some((record, Identity::Parsed(address), age))
+    }
+}
+
+impl Record {
+    /// This record as shifted by the newest `age` layers, the oldest of them first.
+    fn aged<'a>(self, mut layers: impl Iterator<Item = &'a Splices>, age: usize) -> Record {
+        match layers.next() {
+            Some(layer) if age > 0 => self.aged(layers, age - 1).shifted(&layer.shifts),
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! One version's side table.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use triomphe::Arc;
+
+use super::ledger::Ledger;
+use super::{Identity, Origin, Reading, Record, Span};
+use crate::tree::{Address, AddressMap, Derivations, Lineage, Node};
+
+/// What is known about the nodes of one version. It answers for no others.
+#[derive(Clone)]
+pub(crate) struct Provenance {
+    reading: Option<Arc<Reading>>,
+    ledger: Lazy,
+}
+
+#[derive(Clone)]
+enum Lazy {
+    Ready(Ledger),
+    /// Most results are written out and dropped with no question asked, so the first step away
+    /// from a parse is only noted. Later steps are not: each would keep the version before it.
+    Noted(Arc<Noted>),
+}
+
+struct Noted {
+    step: Mutex<Option<(Node, Derivations)>>,
+    ledger: OnceLock<Ledger>,
+}
+
+impl Provenance {
+    /// The provenance of a reading's own tree.
+    pub(crate) fn of_reading(reading: Reading) -> Provenance {
+        if reading.source().len() > Reading::MAX_BYTES {
+            return Provenance::without_source(reading.root());
+        }
+        Provenance { reading: Some(Arc::new(reading)), ledger: Lazy::Ready(Ledger::default()) }
+    }
+
+    /// The provenance of a tree that was not parsed here.
+    pub(crate) fn without_source(root: &Node) -> Provenance {
+        Provenance::noted(None, root, Derivations::default())
+    }
+
+    /// The provenance of `after`, which `derivations` made from this version's root `before`.
+    pub(crate) fn derive(
+        &self,
+        before: &Node,
+        after: &Node,
+        derivations: Derivations,
+    ) -> Provenance {
+        if Node::ptr_eq(before, after) && derivations.is_empty() {
+            self.clone()
+        } else if self.is_pristine() {
+            Provenance::noted(self.reading.clone(), after, derivations)
+        } else {
+            let ledger = self.advance(self.ledger(), Some(before), after, &derivations);
+            Provenance { reading: self.reading.clone(), ledger: Lazy::Ready(ledger) }
+        }
+    }
+
+    /// The parse or splice that this version descends from.
+    pub(crate) fn reading(&self) -> Option<&Reading> {
+        self.reading.as_deref()
+    }
+
+    /// Whether this version is its reading's own tree, with nothing done to it.
+    pub(crate) fn is_pristine(&self) -> bool {
+        matches!(&self.ledger, Lazy::Ready(ledger) if ledger.is_pristine())
+    }
+
+    /// What `node` stands for; `None` if this version does not hold it.
+    pub(crate) fn origin(&self, node: &Node) -> Option<Origin> {
+        Some(self.ledger().get(self.reading(), node.address())?.origin)
+    }
+
+    /// The address of the parsed node that `node` stands for.
+    pub(crate) fn parsed_origin(&self, node: &Node) -> Option<Address> {
+        self.origin(node)?.parsed()
+    }
+
+    /// The record of the parsed node that `node` stands for.
+    pub(crate) fn record(&self, node: &Node) -> Option<Record> {
+        let reading = self.reading()?;
+        reading.record(if self.is_pristine() { node.address() } else { self.parsed_origin(node)? })
+    }
+
+    pub(crate) fn span(&self, node: &Node) -> Option<Span> {
+        Some(self.reading()?.source().span(self.record(node)?.range()?))
+    }
+
+    pub(crate) fn identity(&self, node: &Node) -> Option<Identity> {
+        match self.origin(node)? {
+            Origin::Parsed(address) => self.reading()?.identity(address),
+            Origin::Made(number) => Some(Identity::Made(number)),
+            Origin::Joined(pieces) => Some(Identity::Made(pieces.header.header)),
+        }
+    }
+
+    fn noted(reading: Option<Arc<Reading>>, after: &Node, derivations: Derivations) -> Provenance {
+        let step = Mutex::new(Some((after.clone(), derivations)));
+        Provenance {
+            reading,
+            ledger: Lazy::Noted(Arc::new(Noted { step, ledger: OnceLock::new() })),
+        }
+    }
+
+    fn ledger(&self) -> &Ledger {
+        let noted = match &self.ledger {
+            Lazy::Ready(ledger) => return ledger,
+            Lazy::Noted(noted) => noted,
+        };
+        noted.ledger.get_or_init(|| {
+            let before = self.reading().map(Reading::root);
+            let start = if before.is_some() { Ledger::default() } else { Ledger::blank() };
+            match noted.step.lock().unwrap_or_else(PoisonError::into_inner).take() {
+                Some((after, derivations)) => self.advance(&start, before, &after, &derivations),
+                None => start,
+            }
+        })
+    }
+
+    fn advance(
+        &self,
+        ledger: &Ledger,
+        before: Option<&Node>,
+        after: &Node,
+        derivations: &Derivations,
+    ) -> Ledger {
+        let reading = self.reading();
+        // A parsed node that was cut from an earlier version has its span back when pasted.
+        let newcomer =
+            |node: &Node| match reading.and_then(|reading| reading.identity(node.address())) {
+                Some(_) => Origin::Parsed(node.address()),
+                None => Origin::made(),
+            };
+        let held = |node: &Node| {
+            ledger.get(reading, node.address()).map_or_else(|| newcomer(node), |entry| entry.origin)
+        };
+        ledger.advance(reading, (before, after), origins(derivations, held), newcomer)
+    }
+}
+
+/// The origin of each node that `derivations` lists, given those of the nodes that it started from.
+fn origins(derivations: &Derivations, held: impl Fn(&Node) -> Origin) -> AddressMap<Origin> {
+    let mut origins = AddressMap::with_capacity(derivations.log().len());
+    for (node, lineage) in derivations.log() {
+        let of =
+            |source: &Node| origins.get(&source.address()).cloned().unwrap_or_else(|| held(source));
+        let origin = match lineage {
+            Lineage::From(source) => of(source),
+            Lineage::Joined(texts) => {
+                Origin::joined(texts.iter().map(|text| (of(text), text.expanded_bytes())))
+            }
+            Lineage::Unclear => Origin::made(),
+        };
+        origins.insert(node.address(), origin);
+    }
+    origins
+}

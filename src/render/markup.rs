@@ -1,0 +1,281 @@
+//! Writing HTML: the traversal, which asks a dialect's [`Syntax`] how each piece is spelled.
+
+use super::{lenient, standard};
+use crate::syntax::vocabulary::{LITERAL, RAW, STANDARD_RAW, STANDARD_VOID, VOID};
+use crate::syntax::{Tag, escape};
+use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
+
+/// Writes `node` as canonical HTML, by the rules of its dialect.
+///
+/// Names are in lower case, values in double quotes, and text is escaped. In the lenient dialect,
+/// parsing the result of a parsed tree gives that tree again. In the standard dialect this is the
+/// Standard's serialization, except that a newline at the start of a `pre`, `textarea` or
+/// `listing` is doubled so that it survives a parse.
+///
+/// A tree built by hand gets safety before fidelity. These are left out: the children of a void
+/// element, the tags of an element with an invalid name, an invalid attribute or doctype, a comment
+/// that would close early, and the body of a `script` or `style` that holds its own end tag.
+///
+/// ```
+/// use coppice_html::{Node, render::render_html};
+///
+/// let note = Node::element("p").with_attribute("title", "\"x\"").with_child("1 < 2");
+/// assert_eq!(render_html(&note), r#"<p title="&quot;x&quot;">1 &lt; 2</p>"#);
+/// ```
+pub fn render_html(node: &Node) -> String {
+    // Shared subtrees can make the estimate absurd, so it is only a start.
+    let estimate = node.expanded_bytes() + 8 * node.expanded_nodes();
+    let mut out = String::with_capacity(estimate.min(1 << 24));
+    Syntax::of(node.dialect()).write(&mut out, Traverse::new(node));
+    out
+}
+
+/// How a dialect spells markup.
+#[derive(Clone, Copy)]
+pub(crate) struct Syntax {
+    dialect: Dialect,
+    /// Whether to follow the Standard to the letter, and neither refuse nor protect anything.
+    literal: bool,
+}
+
+impl Syntax {
+    pub(crate) fn of(dialect: Dialect) -> Syntax {
+        Syntax { dialect, literal: false }
+    }
+
+    /// The Standard's serialization exactly, for a tree that has been validated.
+    pub(crate) fn to_the_letter(dialect: Dialect) -> Syntax {
+        Syntax { dialect, literal: true }
+    }
+
+    /// Whether `element` is written as a start tag alone.
+    #[inline]
+    pub(crate) fn is_void(self, element: &Node) -> bool {
+        match self.dialect {
+            Dialect::Lenient => VOID.contains(element.tag()),
+            _ => STANDARD_VOID.contains(element.html_tag()),
+        }
+    }
+
+    /// Whether the text in `element` is written unescaped.
+    #[inline]
+    pub(crate) fn is_raw(self, element: &Node) -> bool {
+        match self.dialect {
+            Dialect::Lenient => RAW.contains(element.tag()),
+            Dialect::Standard => STANDARD_RAW.with(Tag::Noscript).contains(element.html_tag()),
+            Dialect::StandardScriptless => STANDARD_RAW.contains(element.html_tag()),
+        }
+    }
+
+    /// Whether a parser reads all that is in `element` as text.
+    #[inline]
+    pub(crate) fn holds_only_text(self, element: &Node) -> bool {
+        let tag = if self.dialect.is_standard() { element.html_tag() } else { element.tag() };
+        self.is_raw(element) || LITERAL.contains(tag)
+    }
+
+    /// Whether `text`, written unescaped in `element`, would end it early.
+    pub(crate) fn ends_early(self, element: &Node, text: &str) -> bool {
+        match self.dialect {
+            Dialect::Lenient => {
+                crate::lenient::find_end_tag(text.as_bytes(), 0, element.tag().as_str()).is_some()
+            }
+            _ => standard::ends_early(element.tag(), text),
+        }
+    }
+
+    /// Whether an element of this name is written with its tags.
+    #[inline]
+    pub(crate) fn is_tag_name(self, name: &str) -> bool {
+        match self.dialect {
+            Dialect::Lenient => crate::lenient::is_tag_name(name),
+            _ => self.literal || standard::is_tag_name(name),
+        }
+    }
+
+    /// Whether an attribute of this name is written.
+    #[inline]
+    pub(crate) fn is_attribute_name(self, name: &str) -> bool {
+        match self.dialect {
+            Dialect::Lenient => lenient::is_attribute_name(name),
+            _ => self.literal || standard::is_attribute_name(name),
+        }
+    }
+
+    /// Appends all that `traverse` visits.
+    pub(crate) fn write(self, out: &mut String, mut traverse: Traverse<'_>) {
+        // The open elements that hold only text, each with its depth and the start of its content.
+        let mut text_only: Vec<(&Node, usize, usize)> = Vec::new();
+        while let Some(edge) = traverse.next() {
+            let Edge::Open(node) = edge else {
+                if let Some((element, _, start)) =
+                    text_only.pop_if(|(_, depth, _)| *depth > traverse.depth())
+                    && self.is_raw(element)
+                    && !self.literal
+                    && self.ends_early(element, &out[start..])
+                {
+                    out.truncate(start);
+                }
+                self.write_end_tag(out, edge.node());
+                continue;
+            };
+            let parent = text_only.last().filter(|(_, depth, _)| depth + 1 == traverse.depth());
+            match (parent, node.as_text()) {
+                (Some((parent, ..)), Some(text)) if self.is_raw(parent) => out.push_str(text),
+                (Some((parent, ..)), None) if !self.keeps_markup_in(parent) => {
+                    traverse.skip_children();
+                    traverse.next();
+                }
+                _ if node.is_element() => {
+                    self.write_start_tag(out, node);
+                    self.protect_newline(out, node);
+                    if self.is_void(node) {
+                        traverse.skip_children();
+                    } else if self.holds_only_text(node) {
+                        text_only.push((node, traverse.depth(), out.len()));
+                    }
+                }
+                _ => self.write_leaf(out, node),
+            }
+        }
+    }
+
+    /// Whether an element that holds only text is written with any other children it was given.
+    fn keeps_markup_in(self, element: &Node) -> bool {
+        // The standard parser can put elements in `plaintext`, which nothing ends.
+        self.literal || (self.dialect.is_standard() && element.tag() == Tag::Plaintext)
+    }
+
+    #[inline]
+    pub(crate) fn write_start_tag(self, out: &mut String, element: &Node) {
+        let Some(name) = self.tag_name(element) else { return };
+        match self.dialect {
+            Dialect::Lenient => lenient::write_start_tag(out, name, element),
+            _ => standard::write_start_tag(out, name, element, self),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn write_end_tag(self, out: &mut String, element: &Node) {
+        if let Some(name) = self.tag_name(element).filter(|_| !self.is_void(element)) {
+            out.push_str("</");
+            self.write_name(out, name);
+            out.push('>');
+        }
+    }
+
+    #[inline]
+    pub(crate) fn write_name(self, out: &mut String, name: &str) {
+        let start = out.len();
+        out.push_str(name);
+        if !self.dialect.is_standard() {
+            out[start..].make_ascii_lowercase();
+        }
+    }
+
+    /// Doubles a newline that the standard parser would drop after `element`'s start tag.
+    #[inline]
+    pub(crate) fn protect_newline(self, out: &mut String, element: &Node) {
+        if self.drops_newline_after(element)
+            && element
+                .children()
+                .first()
+                .and_then(Node::as_text)
+                .is_some_and(|text| text.starts_with('\n'))
+        {
+            out.push('\n');
+        }
+    }
+
+    #[inline]
+    pub(crate) fn drops_newline_after(self, element: &Node) -> bool {
+        matches!(element.html_tag(), Tag::Pre | Tag::Textarea | Tag::Listing)
+            && self.dialect.is_standard()
+            && !self.literal
+    }
+
+    /// Appends text that is not raw.
+    #[inline]
+    pub(crate) fn write_text(self, out: &mut String, text: &str) {
+        match self.dialect {
+            Dialect::Lenient => escape::push_text(out, text),
+            _ => escape::push_escaped(out, text, [b'&', b'<', b'>', escape::NO_BREAK_SPACE]),
+        }
+    }
+
+    /// Appends an attribute's value, for use between double quotes.
+    #[inline]
+    pub(crate) fn write_value(self, out: &mut String, value: &str) {
+        match self.dialect {
+            Dialect::Lenient => escape::push_attribute(out, value),
+            _ => escape::push_escaped(out, value, [b'&', b'"', b'<', b'>', escape::NO_BREAK_SPACE]),
+        }
+    }
+
+    /// Appends `node` if it is a leaf.
+    #[inline]
+    pub(crate) fn write_leaf(self, out: &mut String, node: &Node) {
+        if let Some(text) = node.as_text() {
+            self.write_text(out, text);
+        } else if self.is_writable_leaf(node) {
+            if let Some(comment) = node.as_comment() {
+                out.extend(["<!--", comment, "-->"]);
+            } else if let Some(instruction) = node.as_processing_instruction() {
+                out.extend(["<?", instruction.target(), " ", instruction.data(), "?>"]);
+            } else if let Some(doctype) = node.as_doctype() {
+                self.write_doctype(out, doctype);
+            }
+        }
+    }
+
+    /// False for a comment, doctype or instruction that would not read back as one node.
+    pub(crate) fn is_writable_leaf(self, node: &Node) -> bool {
+        if self.literal {
+            true
+        } else if let Some(comment) = node.as_comment() {
+            is_writable_comment(comment)
+        } else if let Some(instruction) = node.as_processing_instruction() {
+            !instruction.target().contains('>') && !instruction.data().contains('>')
+        } else if let Some(doctype) = node.as_doctype() {
+            let mut ids = doctype.public_id().into_iter().chain(doctype.system_id());
+            let ends_name = |c: char| c.is_ascii_whitespace() || c == '>';
+            let fits = match self.dialect {
+                Dialect::Lenient => {
+                    !doctype.name().is_empty() && !doctype.name().contains(['"', '\''])
+                }
+                _ => !ids.clone().any(|id| id.contains('>')),
+            };
+            fits && !doctype.name().contains(ends_name)
+                && !ids.any(|id| id.contains('"') && id.contains('\''))
+        } else {
+            true
+        }
+    }
+
+    fn write_doctype(self, out: &mut String, doctype: Doctype<'_>) {
+        out.push_str("<!DOCTYPE ");
+        self.write_name(out, doctype.name());
+        out.push_str(match (doctype.public_id(), doctype.system_id()) {
+            (Some(_), _) => " PUBLIC",
+            (None, Some(_)) => " SYSTEM",
+            (None, None) => "",
+        });
+        for id in doctype.public_id().into_iter().chain(doctype.system_id()) {
+            let quote = if id.contains('"') { "'" } else { "\"" };
+            out.extend([" ", quote, id, quote]);
+        }
+        out.push('>');
+    }
+
+    #[inline]
+    fn tag_name(self, element: &Node) -> Option<&str> {
+        element.name().filter(|name| element.tag() != Tag::Other || self.is_tag_name(name))
+    }
+}
+
+pub(crate) fn is_writable_comment(text: &str) -> bool {
+    !(text.starts_with('>')
+        || text.starts_with("->")
+        || text.contains("-->")
+        || text.contains("--!>"))
+}

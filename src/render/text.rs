@@ -1,0 +1,105 @@
+//! Plain text that keeps lines, table cells and preformatted whitespace.
+
+use crate::syntax::vocabulary::{BLOCK, RAW};
+use crate::syntax::{Tag, is_blank};
+use crate::tree::{Edge, Node, Traverse};
+
+/// Writes the text of `node`, without its scripts and styles.
+///
+/// Blocks and `br` break the line, a tab separates the cells of a row, text below `pre` is kept as
+/// it is, and other whitespace collapses. Heading levels, list markers, link targets and `alt` text
+/// are lost.
+///
+/// ```
+/// use coppice_html::{lenient::parse_document, render::render_text};
+///
+/// let page = parse_document("<h1>Tea</h1><table><tr><td>green<td> 2\n min</table>");
+/// assert_eq!(render_text(&page), "Tea\ngreen\t2 min");
+/// ```
+pub fn render_text(node: &Node) -> String {
+    let mut lines = Lines::default();
+    // Whether each open table has had a row, and each open row, by its depth, a cell.
+    let mut tables: Vec<bool> = Vec::new();
+    let mut rows: Vec<(usize, bool)> = Vec::new();
+    let mut open_pres = 0usize;
+
+    let mut traverse = Traverse::new(node);
+    while let Some(edge) = traverse.next() {
+        let tag = edge.node().tag();
+        match (edge, tag) {
+            (Edge::Open(node), Tag::Other) => match node.as_text() {
+                Some(text) if open_pres > 0 => lines.write(text),
+                Some(text) => lines.write_words(text),
+                None => {}
+            },
+            (Edge::Open(_), _) if RAW.contains(tag) => traverse.skip_children(),
+            (Edge::Open(_), Tag::Tr) => {
+                lines.separate('\n', tables.last_mut());
+                rows.push((traverse.depth(), false));
+            }
+            (Edge::Open(_), Tag::Td | Tag::Th) => {
+                let row = rows.last_mut().filter(|(depth, _)| depth + 1 == traverse.depth());
+                lines.separate('\t', row.map(|(_, has_cell)| has_cell));
+            }
+            (Edge::Close(_), Tag::Tr) => drop(rows.pop()),
+            (Edge::Open(_), Tag::Table) => tables.push(false),
+            (Edge::Close(_), Tag::Table) => drop(tables.pop()),
+            (Edge::Open(_), Tag::Pre) => open_pres += 1,
+            (Edge::Close(_), Tag::Pre) => open_pres -= 1,
+            _ => {}
+        }
+        if BLOCK.with(Tag::Br).contains(tag) && !matches!(tag, Tag::Tr | Tag::Td | Tag::Th) {
+            lines.gap = Gap::Break;
+        }
+    }
+    lines.out
+}
+
+/// Whitespace that is written only if more text follows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    #[default]
+    None,
+    Space,
+    Break,
+}
+
+#[derive(Default)]
+struct Lines {
+    out: String,
+    gap: Gap,
+    /// Whether text has been written since the start or the last separator.
+    begun: bool,
+}
+
+impl Lines {
+    fn write(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        match std::mem::take(&mut self.gap) {
+            Gap::Space if self.begun => self.out.push(' '),
+            Gap::Break if self.begun => self.out.push('\n'),
+            _ => {}
+        }
+        self.out.push_str(text);
+        self.begun = true;
+    }
+
+    fn write_words(&mut self, text: &str) {
+        for (at, word) in text.split(is_blank).enumerate() {
+            if at > 0 {
+                self.gap = self.gap.max(Gap::Space);
+            }
+            self.write(word);
+        }
+    }
+
+    /// Writes `separator` before every member of a group but the first.
+    fn separate(&mut self, separator: char, group_begun: Option<&mut bool>) {
+        if group_begun.is_some_and(|begun| std::mem::replace(begun, true)) {
+            self.out.push(separator);
+            self.begun = false;
+        }
+    }
+}

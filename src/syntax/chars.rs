@@ -1,0 +1,68 @@
+//! Classes of characters, and the two meanings of whitespace.
+
+use std::borrow::Cow;
+
+/// Whether `byte` separates the parts of a tag.
+#[inline]
+pub(crate) const fn is_space(byte: u8) -> bool {
+    byte.is_ascii_whitespace()
+}
+
+/// Whether `c` is whitespace in prose, which is JavaScript's set: Unicode's, with U+FEFF and
+/// without U+0085.
+#[inline]
+pub(crate) fn is_blank(c: char) -> bool {
+    c == '\u{FEFF}' || (c.is_whitespace() && c != '\u{85}')
+}
+
+/// Whether `code_point` may stand in a tag that is read strictly. Controls other than
+/// whitespace, surrogates and noncharacters may not.
+pub fn is_html_code_point(code_point: u32) -> bool {
+    let noncharacter = (0xFDD0..=0xFDEF).contains(&code_point) || code_point & 0xFFFE == 0xFFFE;
+    !noncharacter
+        && char::from_u32(code_point).is_some_and(|c| c.is_ascii_whitespace() || !c.is_control())
+}
+
+/// Lowercases `A` to `Z` and leaves every other character alone.
+pub fn lowercase_ascii(value: &str) -> String {
+    value.to_ascii_lowercase()
+}
+
+/// [`lowercase_ascii`], without a copy when there is nothing to change.
+#[inline]
+pub(crate) fn lowercased(value: &str) -> Cow<'_, str> {
+    if value.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(value.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(value)
+    }
+}
+
+/// Turns each run of whitespace into one space, and removes it from both ends.
+///
+/// ```
+/// assert_eq!(coppice_html::syntax::collapse_space("  a \n\t b  "), "a b");
+/// ```
+pub fn collapse_space(value: &str) -> String {
+    collapse_runs(value.trim_matches(is_blank)).into_owned()
+}
+
+/// Turns each run of whitespace into one space, at the ends too.
+pub(crate) fn collapse_runs(value: &str) -> Cow<'_, str> {
+    let mut collapsed = String::new();
+    let mut copied = 0;
+    let mut chars = value.char_indices().peekable();
+    while let Some((start, first)) = chars.find(|&(_, c)| is_blank(c)) {
+        while chars.next_if(|&(_, c)| is_blank(c)).is_some() {}
+        let end = chars.peek().map_or(value.len(), |&(at, _)| at);
+        if first != ' ' || end > start + 1 {
+            collapsed.push_str(&value[copied..start]);
+            collapsed.push(' ');
+            copied = end;
+        }
+    }
+    if copied == 0 {
+        return Cow::Borrowed(value);
+    }
+    Cow::Owned(collapsed + &value[copied..])
+}

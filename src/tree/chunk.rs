@@ -1,0 +1,129 @@
+//! Wide child lists, kept as B-trees so that an edit copies a few short rows and not the list.
+//!
+//! A chunk is a node of a private shape. It has an address and an extent like any other, so sizes,
+//! name summaries and comparisons by pointer skip a whole chunk at a time.
+
+use std::ops::Range;
+
+use super::{Node, Slot};
+
+/// The most children or chunks in one row.
+pub(super) const FANOUT: usize = 32;
+
+fn level(slot: &Slot) -> u8 {
+    match slot {
+        Slot::Chunk { level, .. } => *level,
+        _ => 0,
+    }
+}
+
+/// Turns the children and chunks at `from` and after into one short row of one level. The chunks
+/// among them are kept as they are.
+pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
+    let mut row = slots.split_off(from);
+    loop {
+        let lowest = row.iter().map(level).min().unwrap_or(0);
+        if row.len() <= FANOUT && row.iter().all(|slot| level(slot) == lowest) {
+            break;
+        }
+        row = group(row, lowest);
+    }
+    while let [Slot::Chunk { node, .. }] = &row[..] {
+        row = node.child_slots().to_vec();
+    }
+    number(&mut row);
+    slots.append(&mut row);
+}
+
+/// Wraps each run of slots of level `lowest` in as few chunks as will hold it, evenly filled.
+fn group(row: Vec<Slot>, lowest: u8) -> Vec<Slot> {
+    let mut grouped = Vec::new();
+    let mut rest = row.into_iter();
+    while rest.len() > 0 {
+        let mut run = rest.as_slice().iter().take_while(|slot| level(slot) == lowest).count();
+        for chunks_left in (1..=run.div_ceil(FANOUT)).rev() {
+            let mut slots: Vec<Slot> = rest.by_ref().take(run.div_ceil(chunks_left)).collect();
+            run -= slots.len();
+            number(&mut slots);
+            grouped.push(Slot::Chunk { level: lowest + 1, end: 0, node: Node::chunk(slots) });
+        }
+        grouped.extend(rest.next());
+    }
+    grouped
+}
+
+/// Sets the running count of children in each chunk of a row.
+fn number(row: &mut [Slot]) {
+    let mut count = 0;
+    for slot in row {
+        if let Slot::Chunk { end, node, .. } = slot {
+            count += node.children().len() as u32;
+            *end = count;
+        }
+    }
+}
+
+/// Copies to `out` the slots of `row` for the children in `range`, opening only the chunks that
+/// the range cuts.
+pub(super) fn copy_range(row: &[Slot], range: Range<usize>, out: &mut Vec<Slot>) {
+    if !matches!(row.first(), Some(Slot::Chunk { .. })) {
+        return out.extend_from_slice(&row[range]);
+    }
+    let mut start = 0;
+    for slot in row {
+        let Slot::Chunk { end, node, .. } = slot else { continue };
+        let end = *end as usize;
+        let overlap = range.start.max(start)..range.end.min(end);
+        if overlap == (start..end) {
+            out.push(slot.clone());
+        } else if !overlap.is_empty() {
+            copy_range(node.child_slots(), overlap.start - start..overlap.end - start, out);
+        }
+        start = end;
+    }
+}
+
+/// The children from `index` to the end of the lowest row that holds it.
+#[inline]
+pub(super) fn run_at(mut row: &[Slot], mut index: usize) -> &[Slot] {
+    let end = |slot: &Slot| match slot {
+        Slot::Chunk { end, .. } => *end as usize,
+        _ => 0,
+    };
+    while let Some(Slot::Chunk { .. }) = row.first() {
+        let at = row.partition_point(|slot| end(slot) <= index);
+        let Some(chunk) = row.get(at).and_then(Slot::node) else { return &[] };
+        index -= row[..at].last().map_or(0, end);
+        row = chunk.child_slots();
+    }
+    row.get(index..).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splices_agree_with_a_vector_and_stay_shallow() {
+        let mut state = 1u64;
+        let mut below = |bound: usize| {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 33) as usize % bound
+        };
+        let mut model: Vec<Node> = (0..3000).map(|n| Node::text(n.to_string())).collect();
+        let mut list = Node::document(&model);
+        for round in 0..3000 {
+            let reach = if round % 100 == 0 { 400 } else { 3 };
+            let start = below(model.len() + 1);
+            let range = start..model.len().min(start + below(reach));
+            let new: Vec<Node> = (0..below(reach)).map(|_| Node::text("new")).collect();
+            list = list.splice_children(range.clone(), new.clone());
+            model.splice(range, new);
+            assert_eq!(list.children().len(), model.len());
+            assert_eq!(list.expanded_nodes(), model.len() + 1);
+            assert!(list.child_slots().iter().all(|slot| level(slot) <= 3));
+        }
+        assert!(list.children().iter().zip(&model).all(|(a, b)| Node::ptr_eq(a, b)));
+        assert!(list.children().iter().rev().eq(model.iter().rev()));
+    }
+}

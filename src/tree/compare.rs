@@ -1,0 +1,79 @@
+//! Structural equality and hashing, at any depth.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Node, Shape, Walk};
+
+impl Node {
+    /// Whether two nodes are equal apart from their children.
+    pub(crate) fn shallow_eq(&self, other: &Node) -> bool {
+        self.shape() == other.shape()
+            && match self.shape() {
+                Shape::Element => self.same_name(other) && self.attributes().eq(other.attributes()),
+                Shape::Doctype => self.as_doctype() == other.as_doctype(),
+                Shape::ProcessingInstruction => {
+                    self.as_processing_instruction() == other.as_processing_instruction()
+                }
+                _ => self.head().text.as_str() == other.head().text.as_str(),
+            }
+    }
+
+    /// Whether two nodes are of one category and, if elements, of one name and namespace.
+    pub(crate) fn same_name(&self, other: &Node) -> bool {
+        (self.shape(), self.tag()) == (other.shape(), other.tag())
+            && self.name() == other.name()
+            && self.namespace() == other.namespace()
+    }
+
+    /// Hashes what [`Node::shallow_eq`] compares.
+    pub(crate) fn shallow_hash(&self, state: &mut impl Hasher) {
+        self.shape().hash(state);
+        match self.shape() {
+            Shape::Element => {
+                (self.name(), self.namespace(), self.attributes().len()).hash(state);
+                self.attributes().for_each(|attribute| attribute.hash(state));
+            }
+            Shape::Doctype => self.as_doctype().hash(state),
+            Shape::ProcessingInstruction => self.as_processing_instruction().hash(state),
+            _ => self.head().text.as_str().hash(state),
+        }
+    }
+}
+
+/// Compares by structure, and does not look inside a subtree that both sides share.
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        let outline =
+            |node: &Node| (node.expanded_nodes(), node.expanded_bytes(), node.children().len());
+        let mut pending = Vec::new();
+        let (mut a, mut b) = (self, other);
+        loop {
+            if !Node::ptr_eq(a, b) {
+                if outline(a) != outline(b) || !a.shallow_eq(b) {
+                    return false;
+                }
+                if !a.children().is_empty() {
+                    pending.push(a.children().iter().zip(b.children()));
+                }
+            }
+            (a, b) = loop {
+                let Some(siblings) = pending.last_mut() else { return true };
+                match siblings.next() {
+                    Some(pair) => break pair,
+                    None => drop(pending.pop()),
+                }
+            };
+        }
+    }
+}
+
+impl Eq for Node {}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for node in Walk::uncapped(self) {
+            node.shallow_hash(state);
+            node.children().len().hash(state);
+        }
+    }
+}

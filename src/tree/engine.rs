@@ -1,0 +1,280 @@
+//! The one bottom-up loop under every whole-tree rewrite.
+//!
+//! Results wait on a single stack, borrowed for as long as they are unchanged. So keeping a node
+//! touches no reference count, unwrapping one moves nothing, and a parent is rebuilt at most once.
+
+use std::slice;
+
+use super::walk::reach;
+use super::{Derivations, Node, Slot};
+
+/// What to do with a node that is about to be entered.
+pub(crate) enum Visit {
+    /// Rewrite its children, then call [`Rewriter::leave`].
+    Descend,
+    /// Call [`Rewriter::leave`] as if it had no children.
+    Hollow,
+    /// Keep it as it is.
+    Keep,
+    /// Remove it.
+    Drop,
+    /// Put these children or chunks in its place.
+    Replace(Vec<Slot>),
+}
+
+pub(crate) trait Rewriter {
+    type Error;
+
+    /// Whether a node at the lenient cap passes through unseen, or is handed over hollow.
+    const KEEPS_AT_CAP: bool = false;
+
+    /// Called for every node but the root, parents first.
+    fn enter(&mut self, _node: &Node) -> Visit {
+        Visit::Descend
+    }
+
+    /// Called for every node entered, children first, and for the root last.
+    fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Self::Error>;
+
+    /// Called for each chunk of a wide list, with `Descend`, `Keep` or `Replace` to choose from.
+    fn enter_chunk(&mut self, _chunk: &Node) -> Visit {
+        Visit::Descend
+    }
+
+    /// Called after the children of a chunk that was descended into, if none of them changed.
+    fn keep_chunk(&mut self, _chunk: &Node) {}
+}
+
+/// A child or a chunk on the stack of results.
+pub(crate) enum Part<'a> {
+    Kept(&'a Slot),
+    New(Slot),
+}
+
+impl Part<'_> {
+    #[inline]
+    pub(crate) fn slot(&self) -> &Slot {
+        match self {
+            Part::Kept(slot) => slot,
+            Part::New(slot) => slot,
+        }
+    }
+
+    #[inline]
+    fn into_slot(self) -> Slot {
+        match self {
+            Part::Kept(slot) => slot.clone(),
+            Part::New(slot) => slot,
+        }
+    }
+}
+
+/// A node whose children have been rewritten.
+///
+/// The parts from `start` on are its children until [`Draft::keep`] or one of its siblings is
+/// called, and from then on whatever takes its place. So doing nothing unwraps the node.
+pub(crate) struct Draft<'a, 'e> {
+    source: &'a Node,
+    slot: &'a Slot,
+    parts: &'e mut Vec<Part<'a>>,
+    start: usize,
+    children_changed: bool,
+    is_root: bool,
+    scratch: &'e mut Vec<Slot>,
+    pub(crate) derivations: &'e mut Derivations,
+}
+
+impl<'a> Draft<'a, '_> {
+    /// The node as it was.
+    #[inline]
+    pub(crate) fn source(&self) -> &'a Node {
+        self.source
+    }
+
+    #[inline]
+    pub(crate) fn is_root(&self) -> bool {
+        self.is_root
+    }
+
+    #[inline]
+    pub(crate) fn parts(&self) -> &[Part<'a>] {
+        &self.parts[self.start..]
+    }
+
+    /// Whether the parts are the source and nothing else.
+    #[inline]
+    pub(crate) fn is_kept(&self) -> bool {
+        matches!(self.parts(), [Part::Kept(slot)] if std::ptr::eq(*slot, self.slot))
+    }
+
+    /// The only part, if there is exactly one and it is not a chunk.
+    #[inline]
+    pub(crate) fn only(&self) -> Option<&Node> {
+        match self.parts() {
+            [part] if matches!(part.slot(), Slot::Child(_)) => part.slot().node(),
+            _ => None,
+        }
+    }
+
+    /// Joins adjacent text among the children, and drops empty text.
+    #[inline]
+    pub(crate) fn join_text(&mut self) {
+        if is_ragged(self.parts()) {
+            let row = self.parts.drain(self.start..).map(Part::into_slot);
+            let joined = super::siblings::join_row(row, self.derivations);
+            self.parts.extend(joined.into_iter().map(Part::New));
+            self.children_changed = true;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn children_changed(&self) -> bool {
+        self.children_changed
+    }
+
+    /// Keeps the node, with its new children if any changed.
+    #[inline]
+    pub(crate) fn keep(&mut self) {
+        if self.children_changed {
+            return self.keep_with(self.source.attribute_slots().iter().cloned());
+        }
+        self.clear();
+        self.parts.push(Part::Kept(self.slot));
+    }
+
+    /// Keeps the node with other attributes, which may point into its own buffer only.
+    pub(crate) fn keep_with(&mut self, attributes: impl IntoIterator<Item = Slot>) {
+        self.scratch.extend_from_slice(self.source.name_slots());
+        self.scratch.extend(attributes);
+        self.scratch.extend(self.parts.drain(self.start..).map(Part::into_slot));
+        let node = Node::assemble(self.source.label(), self.scratch, 0);
+        let node = self.derivations.derive(node, self.source);
+        self.push(node);
+    }
+
+    /// Keeps the node and returns it, for a handler to look at.
+    #[inline]
+    pub(crate) fn build(&mut self) -> &Node {
+        self.keep();
+        self.only().unwrap_or(self.source)
+    }
+
+    /// Removes all parts.
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.parts.truncate(self.start);
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, node: Node) {
+        self.parts.push(Part::New(Slot::Child(node)));
+    }
+
+    /// Makes `node`, which stands for the source, the only part.
+    pub(crate) fn replace(&mut self, node: Node) {
+        let node = self.derivations.derive(node, self.source);
+        self.clear();
+        self.push(node);
+    }
+}
+
+/// Whether there is empty text among `parts`, or text next to text.
+#[inline]
+fn is_ragged(parts: &[Part<'_>]) -> bool {
+    let mut after_text = false;
+    parts.iter().any(|part| {
+        let (starts, ends, empty) = match part.slot() {
+            Slot::Child(node) => (node.is_text(), node.is_text(), node.is_empty_text()),
+            chunk => (
+                super::siblings::starts_with_text(chunk),
+                super::siblings::ends_with_text(chunk),
+                false,
+            ),
+        };
+        (std::mem::replace(&mut after_text, ends) && starts) || empty
+    })
+}
+
+struct Frame<'a> {
+    slot: &'a Slot,
+    node: &'a Node,
+    rest: slice::Iter<'a, Slot>,
+    start: usize,
+    depth: usize,
+    changed: bool,
+}
+
+/// Rewrites the tree under `root`, and returns what takes the root's place.
+pub(crate) fn run<R: Rewriter>(
+    root: &Node,
+    rewriter: &mut R,
+    derivations: &mut Derivations,
+) -> Result<Vec<Node>, R::Error> {
+    let reach = reach(root);
+    let slot = &Slot::Child(root.clone());
+    let rest = root.child_slots().iter();
+    let mut frame = Frame { slot, node: root, rest, start: 0, depth: 0, changed: false };
+    let (mut above, mut parts, mut scratch) = (Vec::new(), Vec::new(), Vec::new());
+    loop {
+        while let Some(slot) = frame.rest.next() {
+            let Some(node) = slot.node() else { continue };
+            let is_child = matches!(slot, Slot::Child(_));
+            let depth = frame.depth + usize::from(is_child);
+            let visit = match is_child {
+                false => rewriter.enter_chunk(node),
+                true if depth < reach => rewriter.enter(node),
+                true if R::KEEPS_AT_CAP => Visit::Keep,
+                true => match rewriter.enter(node) {
+                    Visit::Descend => Visit::Hollow,
+                    visit => visit,
+                },
+            };
+            let (row, changed) = match visit {
+                Visit::Descend => (node.child_slots(), false),
+                Visit::Hollow => (&[][..], !node.children().is_empty()),
+                Visit::Keep => {
+                    parts.push(Part::Kept(slot));
+                    continue;
+                }
+                Visit::Drop => {
+                    frame.changed = true;
+                    continue;
+                }
+                Visit::Replace(slots) => {
+                    parts.extend(slots.into_iter().map(Part::New));
+                    frame.changed = true;
+                    continue;
+                }
+            };
+            let inner = Frame { slot, node, rest: row.iter(), start: parts.len(), depth, changed };
+            above.push(std::mem::replace(&mut frame, inner));
+        }
+
+        let Frame { slot, node, start, mut changed, .. } = frame;
+        if let Slot::Chunk { .. } = slot {
+            // A ragged chunk stays open, so that joining text never has to look inside one.
+            if !changed && !is_ragged(&parts[start..]) {
+                parts.truncate(start);
+                parts.push(Part::Kept(slot));
+                rewriter.keep_chunk(node);
+            }
+        } else {
+            let mut draft = Draft {
+                source: node,
+                slot,
+                parts: &mut parts,
+                start,
+                children_changed: changed,
+                is_root: above.is_empty(),
+                scratch: &mut scratch,
+                derivations,
+            };
+            rewriter.leave(&mut draft)?;
+            changed = !draft.is_kept();
+        }
+        let Some(parent) = above.pop() else { break };
+        frame = parent;
+        frame.changed |= changed;
+    }
+    Ok(parts.iter().flat_map(|part| super::siblings::nodes_in(part.slot())).cloned().collect())
+}

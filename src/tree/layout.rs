@@ -1,0 +1,303 @@
+//! How a node lies in memory: one allocation, holding a head and then a row of slots.
+//!
+//! The slots come in a fixed order: the name if it needs one, the attributes, then the children.
+//! The children are either all [`Slot::Child`] or, in a wide list, all [`Slot::Chunk`].
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use triomphe::ThinArc;
+
+use super::chunk::{self, FANOUT};
+use super::extent::Extent;
+use super::{AttributeBuf, Dialect, Node, Str};
+use crate::syntax::{Namespace, Tag};
+
+pub(super) type Allocation = ThinArc<Head, Slot>;
+
+/// A node's identity, for as long as the node lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Address(usize);
+
+pub(crate) type AddressMap<V> = ahash::AHashMap<Address, V>;
+pub(crate) type AddressSet = ahash::AHashSet<Address>;
+
+/// A node's category, or the private kind of node that holds part of a wide child list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Document,
+    Element,
+    TemplateContent,
+    Chunk,
+    Text,
+    Comment,
+    Doctype,
+    ProcessingInstruction,
+}
+
+impl Shape {
+    #[inline]
+    pub(crate) fn is_container(self) -> bool {
+        matches!(self, Shape::Document | Shape::Element | Shape::TemplateContent | Shape::Chunk)
+    }
+}
+
+/// An element's namespace. The URI of `Other` is in the element's [`Slot::Name`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Space {
+    Html,
+    Svg,
+    MathMl,
+    Other,
+}
+
+/// What a node is, apart from its slots.
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub(crate) shape: Shape,
+    pub(crate) tag: Tag,
+    pub(crate) space: Space,
+    pub(crate) dialect: Dialect,
+    /// A leaf's text. For an element, the name if the tag is `Other` and there is no name slot;
+    /// in any case a stretch of the buffer that its [`Slot::Spelled`] attributes point into.
+    pub(crate) text: Str,
+}
+
+impl Label {
+    #[inline]
+    pub(crate) fn new(shape: Shape, dialect: Dialect, text: Str) -> Label {
+        Label { shape, tag: Tag::Other, space: Space::Html, dialect, text }
+    }
+
+    #[inline]
+    pub(crate) fn element(tag: Tag, space: Space, dialect: Dialect, text: Str) -> Label {
+        Label { shape: Shape::Element, tag, space, dialect, text }
+    }
+}
+
+/// A [`Label`] laid flat, so that its small fields share a word with `lead`.
+pub(super) struct Head {
+    pub(super) shape: Shape,
+    pub(super) tag: Tag,
+    pub(super) space: Space,
+    pub(super) dialect: Dialect,
+    /// How many slots come before the children.
+    lead: u32,
+    pub(super) text: Str,
+    pub(super) extent: Extent,
+}
+
+#[derive(Clone)]
+pub(crate) enum Slot {
+    /// An element's name, when neither its tag nor the source spells it, with its namespace.
+    Name(AttributeBuf),
+    /// An attribute that the element's buffer spells exactly. With no value, `value_end` is 0.
+    Spelled {
+        name_len: u16,
+        name_start: u32,
+        value_start: u32,
+        value_end: u32,
+    },
+    /// Any other attribute. A doctype's identifiers and an instruction's data are kept so too.
+    Owned(AttributeBuf),
+    Child(Node),
+    /// Part of a wide child list. `end` counts the children up to and including this part, and
+    /// `level` the chunks on the way down to them.
+    Chunk {
+        level: u8,
+        end: u32,
+        node: Node,
+    },
+}
+
+impl Slot {
+    /// An attribute that `source` spells exactly. Its element's label must hold that buffer.
+    #[inline]
+    pub(crate) fn spelled(source: &str, name: Range<usize>, value: Option<Range<usize>>) -> Slot {
+        let Range { start, end } = value.clone().unwrap_or(0..0);
+        if name.len() > u16::MAX as usize || source.len() >= u32::MAX as usize {
+            return Slot::Owned(AttributeBuf::from_parts(
+                &source[name],
+                value.map(|v| &source[v]),
+                None,
+            ));
+        }
+        Slot::Spelled {
+            name_len: name.len() as u16,
+            name_start: name.start as u32,
+            value_start: start as u32,
+            value_end: end as u32,
+        }
+    }
+
+    /// An element's exact name. The namespace matters only for [`Space::Other`].
+    pub(crate) fn name(name: &str, namespace: Option<Namespace<'_>>) -> Slot {
+        Slot::Name(AttributeBuf::from_parts(name, None, namespace))
+    }
+
+    /// The child or chunk in this slot.
+    #[inline]
+    pub(crate) fn node(&self) -> Option<&Node> {
+        match self {
+            Slot::Child(node) | Slot::Chunk { node, .. } => Some(node),
+            _ => None,
+        }
+    }
+}
+
+impl Node {
+    /// A node with no slots.
+    #[inline]
+    pub(crate) fn leaf(shape: Shape, text: Str) -> Node {
+        let extent = Extent::of_leaf(text.len());
+        let (tag, space, dialect) = (Tag::Other, Space::Html, Dialect::Lenient);
+        let head = Head { shape, tag, space, dialect, lead: 0, text, extent };
+        Node(ThinArc::from_header_and_iter(head, std::iter::empty()))
+    }
+
+    /// Builds a node from the slots at `from` and after, which it takes. Children and chunks may
+    /// be mixed, in any number.
+    #[inline]
+    pub(crate) fn assemble(label: Label, slots: &mut Vec<Slot>, from: usize) -> Node {
+        let mut extent = Extent::NOTHING;
+        let mut lead = 0;
+        let mut chunked = false;
+        for slot in &slots[from..] {
+            chunked |= matches!(slot, Slot::Chunk { .. });
+            lead += usize::from(slot.node().is_none());
+            extent.add(slot);
+        }
+        if chunked || slots.len() - from - lead > FANOUT {
+            chunk::pack(slots, from + lead);
+        }
+        extent.enclose(&label, matches!(slots.get(from), Some(Slot::Name(_))));
+        let Label { shape, tag, space, dialect, text } = label;
+        let head = Head { shape, tag, space, dialect, lead: lead as u32, text, extent };
+        Node(ThinArc::from_header_and_iter(head, slots.drain(from..)))
+    }
+
+    /// Builds a node from all of `slots`.
+    pub(crate) fn from_slots(label: Label, slots: impl IntoIterator<Item = Slot>) -> Node {
+        Node::assemble(label, &mut slots.into_iter().collect(), 0)
+    }
+
+    /// A chunk of `slots`, which are few enough, of one level, and numbered.
+    pub(super) fn chunk(slots: Vec<Slot>) -> Node {
+        let mut extent = Extent::NOTHING;
+        slots.iter().for_each(|slot| extent.add(slot));
+        let (shape, tag, space, dialect) =
+            (Shape::Chunk, Tag::Other, Space::Html, Dialect::Lenient);
+        let head = Head { shape, tag, space, dialect, lead: 0, text: Str::EMPTY, extent };
+        Node(ThinArc::from_header_and_iter(head, slots.into_iter()))
+    }
+
+    #[inline]
+    pub(super) fn head(&self) -> &Head {
+        &self.0.header.header
+    }
+
+    #[inline]
+    pub(crate) fn label(&self) -> Label {
+        let Head { shape, tag, space, dialect, ref text, .. } = *self.head();
+        Label { shape, tag, space, dialect, text: text.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> Shape {
+        self.head().shape
+    }
+
+    /// An element's tag, in any namespace; `Other` for any other node.
+    #[inline]
+    pub(crate) fn tag(&self) -> Tag {
+        self.head().tag
+    }
+
+    /// An HTML element's tag; `Other` for any other node.
+    #[inline]
+    pub(crate) fn html_tag(&self) -> Tag {
+        if self.space() == Space::Html { self.tag() } else { Tag::Other }
+    }
+
+    #[inline]
+    pub(crate) fn space(&self) -> Space {
+        self.head().space
+    }
+
+    /// The name and attribute slots.
+    #[inline]
+    pub(crate) fn lead_slots(&self) -> &[Slot] {
+        &self.0.slice[..self.head().lead as usize]
+    }
+
+    /// The name slot, if there is one.
+    #[inline]
+    pub(crate) fn name_slots(&self) -> &[Slot] {
+        let named = matches!(self.0.slice.first(), Some(Slot::Name(_)));
+        &self.0.slice[..usize::from(named)]
+    }
+
+    #[inline]
+    pub(crate) fn attribute_slots(&self) -> &[Slot] {
+        &self.lead_slots()[self.name_slots().len()..]
+    }
+
+    /// The children, or the chunks that hold them.
+    #[inline]
+    pub(crate) fn child_slots(&self) -> &[Slot] {
+        &self.0.slice[self.head().lead as usize..]
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> Address {
+        Address(self.0.heap_ptr().addr())
+    }
+
+    /// Whether nothing else holds this node.
+    #[inline]
+    pub(crate) fn is_unique(&self) -> bool {
+        ThinArc::strong_count(&self.0) == 1
+    }
+}
+
+/// The height up to which dropping may recurse.
+const SHORT: u32 = 48;
+
+impl Drop for Node {
+    #[inline]
+    fn drop(&mut self) {
+        if self.head().extent.height > SHORT && self.is_unique() {
+            drop_tall(self);
+        }
+    }
+}
+
+/// Frees a tall tree from the top down. Each node's tall children are held while it is freed, so
+/// that freeing it stops at them.
+#[cold]
+fn drop_tall(root: &mut Node) {
+    static STUMP: LazyLock<Node> = LazyLock::new(|| Node::leaf(Shape::Text, Str::EMPTY));
+    let take = |node: &mut Node| std::mem::replace(&mut node.0, STUMP.0.clone());
+
+    let mut pending = vec![take(root)];
+    while let Some(allocation) = pending.pop() {
+        // A shared subtree still belongs to another version.
+        if ThinArc::strong_count(&allocation) == 1 {
+            let below = allocation.slice.iter().filter_map(Slot::node);
+            let tall = below.filter(|node| node.head().extent.height > SHORT);
+            pending.extend(tall.map(|node| node.0.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_layout_stays_small() {
+        assert_eq!(size_of::<Option<Node>>(), size_of::<usize>());
+        assert!(size_of::<Head>() <= 56);
+        assert!(size_of::<Slot>() <= 16);
+    }
+}

@@ -1,0 +1,40 @@
+//! The persistent tree: nodes, and the ways to read and rebuild them without a handle.
+//!
+//! A [`Node`] is immutable and knows nothing of its parent or its position, so any number of
+//! versions can share it. Nothing here recurses on the depth of a tree.
+
+mod attribute;
+mod build;
+mod census;
+mod children;
+mod chunk;
+mod compare;
+mod debug;
+mod derivations;
+mod engine;
+mod extent;
+mod layout;
+mod node;
+mod path;
+mod rewrite;
+mod siblings;
+mod text;
+mod walk;
+
+pub use attribute::{Attribute, AttributeBuf, Attributes};
+pub(crate) use census::{census, trim_shared};
+pub use children::{ChildIter, Children};
+pub use derivations::Derivations;
+pub(crate) use derivations::Lineage;
+pub(crate) use engine::{Draft, Part, Rewriter, Visit, run};
+pub use extent::{LimitError, MAX_EXPANDED_BYTES, MAX_EXPANDED_NODES};
+pub(crate) use layout::{Address, AddressMap, AddressSet, Label, Shape, Slot, Space};
+pub use node::{Category, Dialect, Doctype, Node, ProcessingInstruction};
+pub use path::Path;
+pub use rewrite::{prune_document, rewrite_document};
+pub(crate) use rewrite::{try_prune_document, try_rewrite_document};
+pub use siblings::{collapse_text, extract_region, merge_text};
+pub(crate) use siblings::{join_row, nodes_in, region_of};
+pub(crate) use text::{Buffer, Str};
+pub(crate) use walk::{Edge, Traverse};
+pub use walk::{Walk, fold_node, walk_nodes};
