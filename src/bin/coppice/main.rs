@@ -1,2 +1,48 @@
-//! x
-fn main() {}
+//! The `coppice` command: one file for each command, over the library's public API.
+//!
+//! Results go to standard output and messages to standard error.
+
+mod batch;
+mod commands;
+mod destination;
+mod encoding;
+mod files;
+mod input;
+mod output;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::status::Status;
+
+/// Parse, query, rewrite, sanitize and distill HTML
+#[derive(Parser)]
+#[command(name = "coppice", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  coppice distill --to text page.html
+  coppice sanitize --out-dir clean/ uploads/
+  coppice select 'a[href]' --attr href page.html
+  coppice edit img --set-attr loading=lazy --in-place site/
+
+Exit status:
+  0  success
+  1  `select` found nothing, `diff` a difference, or `check` a diagnostic
+  2  an error";
+
+fn main() -> ExitCode {
+    let status = Cli::parse().command.run().unwrap_or_else(|error| status::report(&error));
+    ExitCode::from(match status {
+        Status::Success => 0,
+        Status::Negative => 1,
+        Status::Failure => 2,
+    })
+}

@@ -1,0 +1,74 @@
+//! Between a file's bytes and its text. Nothing is ever replaced by U+FFFD.
+
+use anyhow::{Result, anyhow};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
+
+/// A page's text, with what it takes to store text the same way again.
+pub struct Decoded {
+    pub text: String,
+}
+
+impl Decoded {
+    /// Decodes by the byte order mark, the `given` encoding or a `meta` tag, or else by a guess.
+    pub fn new(mut bytes: Vec<u8>, given: Option<&'static Encoding>) -> Result<Decoded> {
+        let (encoding, evidence) = if let Some((encoding, length)) = Encoding::for_bom(&bytes) {
+            bytes.drain(..length);
+            (encoding, Evidence::Bom(length))
+        } else if let Some(encoding) = given {
+            (encoding, Evidence::Option)
+        } else {
+            (guess(&bytes), Evidence::Guess)
+        };
+        let text = encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .ok_or_else(|| undecodable(&bytes, encoding, evidence))?;
+        Ok(Decoded { text: text.into_owned() })
+    }
+}
+
+/// What settled the encoding.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    /// A byte order mark of this length.
+    Bom(usize),
+    Option,
+    Guess,
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, far more slowly.
+    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+fn undecodable(bytes: &[u8], encoding: &'static Encoding, evidence: Evidence) -> anyhow::Error {
+    let (skipped, reason) = match evidence {
+        Evidence::Bom(length) => (length, "which the byte order mark announces"),
+        Evidence::Option => (0, "which --encoding names"),
+        Evidence::Guess => (0, "the likeliest encoding; name the right one with --encoding"),
+    };
+    let offset = skipped + valid_up_to(bytes, encoding);
+    anyhow!("the bytes at offset {offset} are not valid {}, {reason}", encoding.name())
+}
+
+fn valid_up_to(bytes: &[u8], encoding: &'static Encoding) -> usize {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut offset = 0;
+    loop {
+        let (result, read, _) =
+            decoder.decode_to_utf8_without_replacement(&bytes[offset..], &mut [0; 4096], true);
+        offset += read;
+        match result {
+            DecoderResult::OutputFull => {}
+            DecoderResult::InputEmpty => return offset,
+            DecoderResult::Malformed(length, after) => {
+                return offset.saturating_sub(usize::from(length + after));
+            }
+        }
+    }
+}

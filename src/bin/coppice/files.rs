@@ -1,0 +1,89 @@
+//! Turning the paths on the command line into a list of pages.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use walkdir::{DirEntry, WalkDir};
+
+const PAGE_EXTENSIONS: [&str; 3] = ["html", "htm", "xhtml"];
+
+/// Where one page is read from.
+#[derive(Clone)]
+pub enum Input {
+    Stdin,
+    File {
+        path: PathBuf,
+        /// The path below the folder that was named, or else the file's own name.
+        relative: PathBuf,
+    },
+}
+
+impl Input {
+    /// The page that `path` names; `-` is standard input.
+    pub fn named(path: &Path) -> Input {
+        if path == "-" {
+            return Input::Stdin;
+        }
+        Input::File { path: path.into(), relative: path.file_name().unwrap_or_default().into() }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Input::Stdin => None,
+            Input::File { path, .. } => Some(path),
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path().unwrap_or(Path::new("<stdin>")).display().fmt(f)
+    }
+}
+
+/// The pages that `paths` stand for, in order. What cannot be listed leaves an error in its place.
+pub fn list(paths: &[PathBuf]) -> Vec<Result<Input>> {
+    if paths.is_empty() {
+        return vec![Ok(Input::Stdin)];
+    }
+    let pages = |path: &PathBuf| match Input::named(path) {
+        Input::File { .. } if path.is_dir() => list_folder(path),
+        input => vec![Ok(input)],
+    };
+    paths.iter().flat_map(pages).collect()
+}
+
+/// Every page at any depth, by name. Links to folders are not followed, so there are no cycles.
+fn list_folder(folder: &Path) -> Vec<Result<Input>> {
+    let page = |entry: walkdir::Result<DirEntry>| match entry {
+        Ok(entry) if is_page(&entry) => {
+            let relative = entry.path().strip_prefix(folder).ok()?.into();
+            Some(Ok(Input::File { path: entry.into_path(), relative }))
+        }
+        Ok(_) => None,
+        Err(error) => {
+            let place = error.path().unwrap_or(folder).display();
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+            Some(Err(anyhow!("{place}: {cause}")))
+        }
+    };
+    let mut pages: Vec<_> =
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(page).collect();
+    if pages.is_empty() {
+        let place = folder.display();
+        pages.push(Err(anyhow!("{place}: the folder holds no .html, .htm or .xhtml file")));
+    }
+    pages
+}
+
+fn is_page(entry: &DirEntry) -> bool {
+    let is_html = |extension: &OsStr| {
+        PAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    entry.path().extension().is_some_and(is_html)
+        // macOS keeps a file's metadata under this prefix on volumes that have no room for it.
+        && !entry.file_name().as_encoded_bytes().starts_with(b"._")
+        && (entry.file_type().is_file() || entry.path_is_symlink() && !entry.path().is_dir())
+}
