@@ -5,6 +5,7 @@ pub mod lenient;
 mod persistent;
 mod provenance;
 pub mod render;
+pub mod standard;
 pub mod syntax;
 pub mod tree;
 

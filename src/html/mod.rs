@@ -1,6 +1,8 @@
 //! The handle: one root with its provenance.
 
 mod handle;
+pub(crate) mod parse;
+pub(crate) mod parsed;
 mod query;
 mod rewrite;
 mod stream;

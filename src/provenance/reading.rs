@@ -1,6 +1,8 @@
 //! A source text, the tree parsed from it, and the place of each node in the text.
 
+use std::any::Any;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
 use triomphe::Arc;
@@ -51,7 +53,12 @@ pub(crate) struct Reading {
     source: Source,
     original: Arc<Original>,
     splices: Layers<Splices>,
+    /// Whatever else the parser wants kept. Only it knows the type.
+    notes: Option<Box<dyn Notes>>,
 }
+
+pub(crate) trait Notes: Any + Send + Sync + UnwindSafe + RefUnwindSafe {}
+impl<T: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Notes for T {}
 
 /// What the parser wrote, which the readings spliced from it share.
 struct Original {
@@ -93,7 +100,26 @@ impl Reading {
         records.shrink_to_fit();
         let original =
             Arc::new(Original { root: root.clone(), records, ordinals: OnceLock::new() });
-        Reading { root, source: Source::new(source), original, splices: Layers::default() }
+        Reading {
+            root,
+            source: Source::new(source),
+            original,
+            splices: Layers::default(),
+            notes: None,
+        }
+    }
+
+    pub(crate) fn with_notes(self, notes: impl Notes) -> Reading {
+        Reading { notes: Some(Box::new(notes)), ..self }
+    }
+
+    /// The parser's notes, if they are of this type.
+    pub(crate) fn notes<T: Notes>(&self) -> Option<&T> {
+        (self.notes.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn is_spliced(&self) -> bool {
+        !self.splices.is_empty()
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -151,6 +177,7 @@ impl Reading {
             source: self.source.splice(range, text),
             original: self.original.clone(),
             splices: self.splices.with(splice),
+            notes: None,
         }
     }
 

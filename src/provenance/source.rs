@@ -25,6 +25,11 @@ impl Source {
         self.rope.get_or_init(|| Rope::new(&self.whole.clone().unwrap_or_else(|| "".into())))
     }
 
+    /// The text, if it has not been spliced.
+    pub(crate) fn whole(&self) -> Option<&str> {
+        self.whole.as_deref()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.whole.as_ref().map_or_else(|| self.rope().total().bytes, |text| text.len())
     }

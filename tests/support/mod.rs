@@ -12,7 +12,8 @@ use serde_json::Value;
 
 /// A path under the folder of outside data. Without that folder, the test fails.
 pub fn data(path: &str) -> PathBuf {
-    let root = std::env::var_os("COPPICE_TEST_DATA").expect("COPPICE_TEST_DATA names the folder of test data");
+    let root = std::env::var_os("COPPICE_TEST_DATA")
+        .expect("COPPICE_TEST_DATA names the folder of test data");
     let path = PathBuf::from(root).join(path);
     assert!(path.exists(), "{} is missing", path.display());
     path

@@ -1,0 +1,155 @@
+//! Parse errors: notes on bad markup, which never stop a parse.
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::terms::{InsertionMode, ParseErrorId, TokenKind};
+use super::tokenizer::Extent;
+use crate::provenance::{Source, Span};
+
+/// A parse error as the parser keeps it. Most are never looked at, so it holds no text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub(crate) span: Extent,
+    pub(crate) id: ParseErrorId,
+    /// For an unexpected token: the mode whose rule objected, and the token's type.
+    objection: Option<(InsertionMode, TokenKind)>,
+}
+
+impl Fault {
+    pub(super) fn named(id: ParseErrorId, span: Extent) -> Fault {
+        Fault { span, id, objection: None }
+    }
+
+    pub(super) fn unexpected(mode: InsertionMode, kind: TokenKind, span: Extent) -> Fault {
+        Fault { span, id: ParseErrorId::UnexpectedToken, objection: Some((mode, kind)) }
+    }
+
+    /// Whether this error belongs to the source before `offset`.
+    pub(super) fn is_before(self, offset: u32) -> bool {
+        // These two lie just after the reference that they are about.
+        let trails = matches!(
+            self.id,
+            ParseErrorId::MissingSemicolonAfterCharacterReference
+                | ParseErrorId::AbsenceOfDigitsInNumericCharacterReference
+        );
+        self.span.start < offset || (trails && self.span.start == offset)
+    }
+
+    pub(super) fn describe(self, source: &Source) -> Diagnostic {
+        let is_tag = matches!(self.objection, Some((_, TokenKind::StartTag | TokenKind::EndTag)));
+        let tag_name = is_tag.then(|| name_of_tag(&source.slice(self.span.range())).into());
+        Diagnostic {
+            id: self.id,
+            span: source.span(self.span.range()),
+            objection: self.objection,
+            tag_name,
+        }
+    }
+}
+
+/// The name that the tokenizer gives the start or end tag spelled `tag`.
+pub(super) fn name_of_tag(tag: &str) -> String {
+    let mut parts = tag[1..]
+        .trim_start_matches('/')
+        .split(|c: char| c.is_ascii_whitespace() || c == '/' || c == '>');
+    parts.next().unwrap_or_default().to_ascii_lowercase().replace('\0', "\u{FFFD}")
+}
+
+/// A place where the input breaks the rules of HTML. The parser recovers as a browser does.
+///
+/// `Display` gives the [message](Diagnostic::message).
+///
+/// ```
+/// use coppice_html::Html;
+/// use coppice_html::standard::ParseErrorId;
+///
+/// let page = Html::parse_standard("<!doctype html><p a a></i>")?;
+/// let [repeated, stray] = page.diagnostics() else { panic!() };
+/// assert_eq!((repeated.id(), repeated.span().bytes()), (ParseErrorId::DuplicateAttribute, 21..22));
+/// assert_eq!(stray.message(), "unexpected-token: insertionMode=in-body tokenKind=end-tag tagName=i");
+/// # Ok::<(), coppice_html::standard::StandardError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    id: ParseErrorId,
+    span: Span,
+    objection: Option<(InsertionMode, TokenKind)>,
+    tag_name: Option<Box<str>>,
+}
+
+impl Diagnostic {
+    /// Which error this is.
+    pub fn id(&self) -> ParseErrorId {
+        self.id
+    }
+
+    /// The character that revealed the error, or the unexpected token. It is empty at the end of
+    /// the input.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The id, followed for an unexpected token by the mode, the token's type and its name.
+    pub fn message(&self) -> String {
+        self.to_string()
+    }
+
+    /// For an unexpected token, the mode whose rule objected to it.
+    pub fn insertion_mode(&self) -> Option<InsertionMode> {
+        self.objection.map(|(mode, _)| mode)
+    }
+
+    /// For an unexpected token, its type.
+    pub fn token_kind(&self) -> Option<TokenKind> {
+        self.objection.map(|(_, kind)| kind)
+    }
+
+    /// For an unexpected tag, its name in lower case.
+    pub fn tag_name(&self) -> Option<&str> {
+        self.tag_name.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id.as_str())?;
+        if let Some((mode, kind)) = self.objection {
+            write!(f, ": insertionMode={mode} tokenKind={kind}")?;
+        }
+        self.tag_name().map_or(Ok(()), |name| write!(f, " tagName={name}"))
+    }
+}
+
+/// Writes `{code, parseErrorId, message, span: {start, end}}`, in UTF-16 offsets.
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Diagnostic", 4)?;
+        fields.serialize_field("code", "PARSER_ERROR")?;
+        fields.serialize_field("parseErrorId", &self.id)?;
+        fields.serialize_field("message", &self.message())?;
+        fields.serialize_field("span", &self.span.utf16())?;
+        fields.end()
+    }
+}
+
+/// The address at which the HTML Standard explains the error `id`, or else parse errors in general.
+///
+/// ```
+/// let url = coppice_html::standard::get_parse_error_spec_ref("eof-in-tag");
+/// assert_eq!(url, "https://html.spec.whatwg.org/multipage/parsing.html#parse-error-eof-in-tag");
+/// ```
+pub fn get_parse_error_spec_ref(id: impl AsRef<str>) -> String {
+    const PAGE: &str = "https://html.spec.whatwg.org/multipage/parsing.html";
+    match ParseErrorId::ALL.iter().find(|known| known.as_str() == id.as_ref()) {
+        None | Some(ParseErrorId::UnexpectedToken) => format!("{PAGE}#parse-errors"),
+        Some(id) => format!("{PAGE}#parse-error-{id}"),
+    }
+}
+
+impl AsRef<str> for ParseErrorId {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}

@@ -1,0 +1,79 @@
+//! What a standard reading knows beyond its records.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::diagnostic::Fault;
+use super::tokenizer::{Extent, Tokenizer};
+use super::{Budgets, Diagnostic, DocumentMode, FragmentContext};
+use crate::provenance::{Reading, Record};
+use crate::syntax::Tag;
+use crate::tree::Node;
+
+#[derive(Debug)]
+pub(crate) struct Notes {
+    pub(crate) budgets: Budgets,
+    pub(crate) captures_spans: bool,
+    pub(crate) context: Option<FragmentContext>,
+    pub(crate) document_mode: DocumentMode,
+    /// Each attribute that a repeated `<html>` or `<body>` added, in order, with that tag.
+    pub(super) merged: Vec<(Tag, Extent)>,
+    pub(super) faults: Vec<Fault>,
+    pub(super) diagnostics: OnceLock<Vec<Diagnostic>>,
+}
+
+/// The parse errors of a reading. A lenient one has none.
+pub(crate) fn diagnostics(reading: &Reading) -> &[Diagnostic] {
+    let Some(notes) = reading.notes::<Notes>() else { return &[] };
+    notes
+        .diagnostics
+        .get_or_init(|| notes.faults.iter().map(|fault| fault.describe(reading.source())).collect())
+}
+
+/// Where a start tag and its attributes lie in the source.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct StartTag {
+    /// From `<` through `>`; `None` for an inferred element.
+    pub(crate) range: Option<Range<usize>>,
+    /// One for each attribute of the parsed element, from its name through its value and closing
+    /// quote. Those that were merged in lie in a later tag. Empty if they have no spans.
+    pub(crate) attributes: Vec<Range<usize>>,
+}
+
+/// Reads again the start tag of the parsed element that has `record` and is named like `element`.
+pub(crate) fn start_tag(reading: &Reading, element: &Node, record: Record) -> StartTag {
+    let mut tag = StartTag::default();
+    let Some(notes) =
+        reading.notes::<Notes>().filter(|notes| notes.captures_spans && element.is_element())
+    else {
+        return tag;
+    };
+    if let Some(Range { start, end }) = record.range() {
+        let source = reading.source();
+        // The tag's length is not known, and the element may be far longer.
+        for shift in 8.. {
+            let stop =
+                (start + (1 << shift)..end).find(|&at| source.is_char_boundary(at)).unwrap_or(end);
+            if let Some((len, attributes)) = Tokenizer::start_tag(&source.slice(start..stop)) {
+                tag.range = Some(start..start + len);
+                tag.attributes = attributes
+                    .iter()
+                    .map(|span| start + span.range().start..start + span.range().end)
+                    .collect();
+            }
+            if tag.range.is_some() || stop == end {
+                break;
+            }
+        }
+    }
+    if matches!(element.html_tag(), Tag::Html | Tag::Body) {
+        tag.attributes.extend(
+            notes
+                .merged
+                .iter()
+                .filter(|(to, _)| *to == element.tag())
+                .map(|(_, span)| span.range()),
+        );
+    }
+    tag
+}
