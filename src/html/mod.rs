@@ -3,6 +3,7 @@
 mod handle;
 pub(crate) mod parse;
 pub(crate) mod parsed;
+mod json;
 mod query;
 mod rewrite;
 mod stream;

@@ -24,6 +24,11 @@ impl NameSet {
         NameSet { names: names.into_iter().collect(), tags }
     }
 
+    pub(crate) fn extend(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.names.extend(names.into_iter().map(|name| name.as_ref().to_owned()));
+        *self = NameSet::new(&self.names);
+    }
+
     pub(crate) fn contains(&self, name: &str) -> bool {
         // Comparing lengths rejects most of a short list without reading a byte.
         if self.names.len() <= 32 {

@@ -3,6 +3,7 @@
 //! Results wait on a single stack, borrowed for as long as they are unchanged. So keeping a node
 //! touches no reference count, unwrapping one moves nothing, and a parent is rebuilt at most once.
 
+use std::convert::Infallible;
 use std::slice;
 
 use super::walk::reach;
@@ -12,6 +13,8 @@ use super::{Derivations, Node, Slot};
 pub(crate) enum Visit {
     /// Rewrite its children, then call [`Rewriter::leave`].
     Descend,
+    /// Put this node before it, then descend.
+    DescendAfter(Node),
     /// Call [`Rewriter::leave`] as if it had no children.
     Hollow,
     /// Keep it as it is.
@@ -35,6 +38,9 @@ pub(crate) trait Rewriter {
 
     /// Called for every node entered, children first, and for the root last.
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Self::Error>;
+
+    /// Called after `enter` for a node whose children are lost to the lenient cap.
+    fn cut_off(&mut self, _node: &Node) {}
 
     /// Called for each chunk of a wide list, with `Descend`, `Keep` or `Replace` to choose from.
     fn enter_chunk(&mut self, _chunk: &Node) -> Visit {
@@ -116,14 +122,27 @@ impl<'a> Draft<'a, '_> {
         }
     }
 
-    /// Joins adjacent text among the children, and drops empty text.
+    /// Joins adjacent text among the children, and drops empty text. Says whether there was any.
     #[inline]
-    pub(crate) fn join_text(&mut self) {
-        if is_ragged(self.parts()) {
+    pub(crate) fn join_text(&mut self) -> bool {
+        let ragged = is_ragged(self.parts());
+        if ragged {
             let row = self.parts.drain(self.start..).map(Part::into_slot);
             let joined = super::siblings::join_row(row, self.derivations);
             self.parts.extend(joined.into_iter().map(Part::New));
             self.children_changed = true;
+        }
+        ragged
+    }
+
+    /// Replaces those of the new children for which `f` returns a node, which stands for the child.
+    pub(crate) fn rewrite_new_children(&mut self, f: impl Fn(&Node) -> Option<Node>) {
+        for part in &mut self.parts[self.start..] {
+            if let Part::New(Slot::Child(child)) = part
+                && let Some(new) = f(child)
+            {
+                *child = self.derivations.derive(new, child);
+            }
         }
     }
 
@@ -204,6 +223,16 @@ struct Frame<'a> {
     changed: bool,
 }
 
+/// [`run`] for a rewriter that cannot fail and leaves one node for the root.
+pub(crate) fn run_total(
+    root: &Node,
+    rewriter: &mut impl Rewriter<Error = Infallible>,
+    derivations: &mut Derivations,
+) -> Node {
+    let Ok(mut roots) = run(root, rewriter, derivations);
+    roots.swap_remove(0)
+}
+
 /// Rewrites the tree under `root`, and returns what takes the root's place.
 pub(crate) fn run<R: Rewriter>(
     root: &Node,
@@ -220,18 +249,20 @@ pub(crate) fn run<R: Rewriter>(
             let Some(node) = slot.node() else { continue };
             let is_child = matches!(slot, Slot::Child(_));
             let depth = frame.depth + usize::from(is_child);
+            let at_cap = is_child && depth >= reach;
             let visit = match is_child {
                 false => rewriter.enter_chunk(node),
-                true if depth < reach => rewriter.enter(node),
-                true if R::KEEPS_AT_CAP => Visit::Keep,
-                true => match rewriter.enter(node) {
-                    Visit::Descend => Visit::Hollow,
-                    visit => visit,
-                },
+                true if at_cap && R::KEEPS_AT_CAP => Visit::Keep,
+                true => rewriter.enter(node),
             };
-            let (row, changed) = match visit {
-                Visit::Descend => (node.child_slots(), false),
-                Visit::Hollow => (&[][..], !node.children().is_empty()),
+            let hollow = match visit {
+                Visit::Descend => at_cap,
+                Visit::DescendAfter(before) => {
+                    parts.push(Part::New(Slot::Child(before)));
+                    frame.changed = true;
+                    at_cap
+                }
+                Visit::Hollow => true,
                 Visit::Keep => {
                     parts.push(Part::Kept(slot));
                     continue;
@@ -246,7 +277,12 @@ pub(crate) fn run<R: Rewriter>(
                     continue;
                 }
             };
-            let inner = Frame { slot, node, rest: row.iter(), start: parts.len(), depth, changed };
+            let changed = hollow && !node.children().is_empty();
+            if changed && at_cap {
+                rewriter.cut_off(node);
+            }
+            let rest = if hollow { [].iter() } else { node.child_slots().iter() };
+            let inner = Frame { slot, node, rest, start: parts.len(), depth, changed };
             above.push(std::mem::replace(&mut frame, inner));
         }
 

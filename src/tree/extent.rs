@@ -144,8 +144,13 @@ impl Node {
     /// Checks the depth cap of this node's dialect and the expanded sizes, in constant time.
     pub(crate) fn check_limits(&self) -> Result<(), LimitError> {
         if self.exceeds_cap() {
-            Err(LimitError::TooDeep)
-        } else if self.expanded_nodes() > MAX_EXPANDED_NODES {
+            return Err(LimitError::TooDeep);
+        }
+        self.check_size()
+    }
+
+    pub(crate) fn check_size(&self) -> Result<(), LimitError> {
+        if self.expanded_nodes() > MAX_EXPANDED_NODES {
             Err(LimitError::TooManyNodes)
         } else if self.expanded_bytes() > MAX_EXPANDED_BYTES {
             Err(LimitError::TooManyBytes)

@@ -1,0 +1,172 @@
+//! Deciding each node's fate.
+
+use std::convert::Infallible;
+
+use super::options::Policy;
+use super::report::Log;
+use super::{Reason, SanitizeOptions, floor, settle};
+use crate::lenient::{is_tag_name, parse_document};
+use crate::render::{Syntax, render_html};
+use crate::syntax::Tag;
+use crate::tree::{
+    Derivations, Dialect, Draft, Node, Rewriter, Shape, Slot, Space, Visit, run_total,
+};
+
+/// Sanitizes the tree under `root` with `cleaner`, which is a [`Cleaner`] or wraps one.
+pub(crate) fn clean(
+    root: &Node,
+    cleaner: &mut impl Rewriter<Error = Infallible>,
+    derivations: &mut Derivations,
+) -> Node {
+    settle(run_total(root, cleaner, derivations), derivations)
+}
+
+pub(crate) struct Cleaner<'p> {
+    policy: &'p Policy,
+    dialect: Dialect,
+    pub(super) log: Log,
+    /// The new attributes of the open elements, and for each element, where its own start if it
+    /// has any. They are decided on the way down, so that the log is in document order.
+    slots: Vec<Slot>,
+    open: Vec<Fate>,
+}
+
+enum Fate {
+    Keep,
+    KeepWithSlotsFrom(usize),
+    Unwrap,
+    Escape,
+}
+
+impl<'p> Cleaner<'p> {
+    pub(crate) fn new(options: &'p SanitizeOptions, dialect: Dialect) -> Self {
+        Cleaner {
+            policy: &options.0,
+            dialect,
+            log: Log::default(),
+            slots: Vec::new(),
+            open: Vec::new(),
+        }
+    }
+
+    fn remove(&mut self, node: &Node, reason: Reason) -> Visit {
+        self.log.note(node, None, None, reason);
+        Visit::Drop
+    }
+
+    #[inline]
+    fn enter_element(&mut self, element: &Node) -> Visit {
+        let (tag, name) = (element.tag(), element.name().unwrap_or_default());
+        if floor::UNSAFE.contains(tag) || element.space() != Space::Html {
+            return self.remove(element, Reason::Unsafe);
+        } else if self.policy.drop_elements.contains_element(tag, name) {
+            return self.remove(element, Reason::Dropped);
+        }
+
+        let listed = self.policy.elements.contains_element(tag, name);
+        if !listed || floor::READ_AS_TEXT.contains(tag) || (tag == Tag::Other && !is_tag_name(name))
+        {
+            self.log.note(
+                element,
+                None,
+                None,
+                if listed { Reason::Unsafe } else { Reason::Unlisted },
+            );
+            // The standard parser puts these around any input, so they are not the author's text.
+            let is_frame =
+                self.dialect.is_standard() && matches!(tag, Tag::Html | Tag::Head | Tag::Body);
+            if self.policy.escape_unlisted && !is_frame {
+                let mut tag = String::new();
+                Syntax::of(self.dialect).write_start_tag(&mut tag, element);
+                self.open.push(Fate::Escape);
+                return Visit::DescendAfter(Node::text(tag));
+            }
+            self.open.push(Fate::Unwrap);
+            return Visit::Descend;
+        }
+
+        let start = self.slots.len();
+        if self.policy.decide_attributes(element, &mut self.slots, &mut self.log) {
+            self.open.push(Fate::KeepWithSlotsFrom(start));
+        } else {
+            self.slots.truncate(start);
+            self.open.push(Fate::Keep);
+        }
+        if Syntax::of(self.dialect).is_void(element) { Visit::Hollow } else { Visit::Descend }
+    }
+
+    /// A comment or a doctype is kept only as a parser would read it back.
+    fn enter_declaration(&mut self, node: &Node) -> Visit {
+        let hides_markup = node.as_doctype().is_some_and(|doctype| {
+            let parts = [Some(doctype.name()), doctype.public_id(), doctype.system_id()];
+            parts.into_iter().flatten().any(|part| part.contains(['<', '>']))
+        });
+        if hides_markup || !Syntax::of(self.dialect).is_writable_leaf(node) {
+            return self.remove(node, Reason::Unsafe);
+        }
+        self.open.push(Fate::Keep);
+        Visit::Descend
+    }
+}
+
+impl Rewriter for Cleaner<'_> {
+    type Error = Infallible;
+
+    #[inline]
+    fn enter(&mut self, node: &Node) -> Visit {
+        match node.shape() {
+            Shape::Text => Visit::Keep,
+            Shape::Element => self.enter_element(node),
+            Shape::Comment if !self.policy.comments => self.remove(node, Reason::Unlisted),
+            Shape::Comment | Shape::Doctype => self.enter_declaration(node),
+            Shape::TemplateContent | Shape::ProcessingInstruction => {
+                self.remove(node, Reason::Unsafe)
+            }
+            Shape::Document | Shape::Chunk => {
+                self.open.push(Fate::Unwrap);
+                Visit::Descend
+            }
+        }
+    }
+
+    fn cut_off(&mut self, node: &Node) {
+        node.children().iter().for_each(|child| self.log.note(child, None, None, Reason::TooDeep));
+    }
+
+    #[inline]
+    fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
+        let source = draft.source();
+        match self.open.pop().unwrap_or(Fate::Keep) {
+            Fate::Unwrap => return Ok(()),
+            Fate::Escape => {
+                let mut tag = String::new();
+                Syntax::of(self.dialect).write_end_tag(&mut tag, source);
+                draft.push(Node::text(tag));
+                return Ok(());
+            }
+            Fate::Keep => {
+                draft.join_text();
+                draft.keep();
+            }
+            Fate::KeepWithSlotsFrom(start) => {
+                draft.join_text();
+                draft.keep_with(self.slots.drain(start..));
+            }
+        }
+
+        // Only a node built by hand can be spelled otherwise than a parser would read it back.
+        let respelled = match (draft.only(), source.shape()) {
+            (Some(kept), Shape::Element) if !kept.name_slots().is_empty() => {
+                kept.name().map(|name| kept.with_name(name))
+            }
+            (_, Shape::Comment | Shape::Doctype) if !self.dialect.is_standard() => {
+                parse_document(&render_html(source)).children().first().cloned()
+            }
+            _ => None,
+        };
+        if let Some(respelled) = respelled.filter(|respelled| Some(respelled) != draft.only()) {
+            draft.replace(respelled);
+        }
+        Ok(())
+    }
+}

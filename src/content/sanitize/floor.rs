@@ -1,0 +1,67 @@
+//! What no policy can allow.
+
+use crate::lenient::ends_attribute_name;
+use crate::syntax::{
+    TABLE_ALIGNMENTS, TABLE_CELL_ELEMENTS, Tag, TagSet, UNSAFE_ELEMENTS, is_blank,
+};
+
+/// Removed with their content, which would come alive if they were only unwrapped.
+pub(crate) const UNSAFE: TagSet = TagSet::named(UNSAFE_ELEMENTS);
+
+/// Always unwrapped. A browser reads their content as text, and so can find their end tag inside
+/// what we took for an attribute or a comment.
+pub(crate) const READ_AS_TEXT: TagSet =
+    TagSet::of(&[Tag::Noembed, Tag::Noframes, Tag::Plaintext, Tag::Title, Tag::Xmp]);
+
+const CELLS: TagSet = TagSet::named(TABLE_CELL_ELEMENTS);
+
+/// Whether an attribute of this name, in lower case, may ever be kept.
+#[inline]
+pub(crate) fn allows_attribute(name: &str) -> bool {
+    !(name.starts_with("on")
+        || matches!(name, "" | "style" | "srcdoc" | "xmlns")
+        || name
+            .bytes()
+            .any(|byte| byte == b':' || byte.is_ascii_control() || ends_attribute_name(byte)))
+}
+
+/// The value that `align` may have on an element, if any.
+pub(super) fn alignment(tag: Tag, value: &str) -> Option<&'static str> {
+    let value = value.trim_matches(is_blank);
+    let listed = TABLE_ALIGNMENTS.iter().find(|listed| listed.eq_ignore_ascii_case(value))?;
+    CELLS.contains(tag).then_some(listed)
+}
+
+/// How an attribute holds URLs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Urls {
+    One,
+    /// Separated by whitespace or commas.
+    List,
+    /// Image candidates, each a URL with an optional size.
+    Candidates,
+}
+
+/// How the attribute of this name, in lower case, holds URLs, if it does.
+#[inline]
+pub(crate) fn urls_in(name: &str) -> Option<Urls> {
+    match name {
+        "action" | "cite" | "formaction" | "href" | "poster" | "src" => Some(Urls::One),
+        // Obsolete or rare, but some browser follows each of them.
+        "background" | "classid" | "codebase" | "data" | "datasrc" | "dynsrc" | "icon"
+        | "longdesc" | "lowsrc" | "manifest" | "usemap" => Some(Urls::One),
+        "archive" | "attributionsrc" | "ping" | "profile" => Some(Urls::List),
+        "imagesrcset" | "srcset" => Some(Urls::Candidates),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_listed_url_attribute_is_checked() {
+        for name in crate::syntax::URL_ATTRIBUTES {
+            assert!(super::urls_in(name) == Some(super::Urls::One), "{name}");
+        }
+    }
+}

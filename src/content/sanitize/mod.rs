@@ -1,0 +1,61 @@
+//! Making HTML safe, under a policy that can narrow the result but never lower its floor.
+//!
+//! [`Html::sanitize`] does the work and [`SanitizeOptions`] is the policy. Whatever the policy and
+//! the parser, the tree that a browser builds from the output holds none of these:
+//!
+//! - an element of [`UNSAFE_ELEMENTS`](crate::syntax::UNSAFE_ELEMENTS) or anything that was in one,
+//!   SVG or MathML, template content, or a processing instruction;
+//! - `noembed`, `noframes`, `plaintext`, `title` or `xmp`, whose content a browser reads as text;
+//! - an `on*`, `style`, `srcdoc` or `xmlns` attribute, or one with a colon in its name;
+//! - `align`, except as `left`, `center` or `right` on a table cell;
+//! - a `javascript:`, `data:`, `vbscript:`, `file:` or `//host` URL, however it is spelled.
+
+mod attributes;
+mod check;
+mod cleaner;
+mod file;
+pub(crate) mod floor;
+mod options;
+mod presets;
+mod report;
+mod rules;
+mod settle;
+mod urls;
+
+pub use attributes::sanitize_attributes;
+pub use check::PolicyWarning;
+pub(crate) use cleaner::{Cleaner, clean};
+pub use file::PolicyError;
+pub use options::SanitizeOptions;
+pub use report::{Reason, Removal};
+pub use rules::{Forced, UrlRule};
+pub(crate) use settle::settle;
+pub(crate) use urls::resolve_safely;
+
+use crate::Html;
+use crate::tree::Derivations;
+
+impl Html {
+    /// Removes all that `options` does not allow, and all that the [floor](crate::sanitize) forbids.
+    ///
+    /// An unsafe element goes with its content, and one that is merely unlisted gives way to its
+    /// children. What is clean already is shared, so sanitizing twice returns the same root. In the
+    /// lenient dialect the output also parses back to the same tree. It takes linear time.
+    ///
+    /// ```
+    /// use coppice_html::{Html, SanitizeOptions};
+    ///
+    /// let page = Html::parse(r#"<p onclick="steal()">Hi <font>there</font><script>steal()</script>"#);
+    /// assert_eq!(page.sanitize(&SanitizeOptions::default()).to_html(), "<p>Hi there</p>");
+    /// ```
+    #[must_use]
+    pub fn sanitize(&self, options: &SanitizeOptions) -> Html {
+        self.cleaned_by(&mut Cleaner::new(options, self.dialect()))
+    }
+
+    fn cleaned_by(&self, cleaner: &mut Cleaner<'_>) -> Html {
+        let mut derivations = Derivations::default();
+        let root = clean(self.document(), cleaner, &mut derivations);
+        self.derive(root, derivations).into_cleaned()
+    }
+}

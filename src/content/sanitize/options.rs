@@ -1,0 +1,211 @@
+//! The policy.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+use super::file::{self, Version};
+use super::rules::Patterns;
+use super::{Forced, UrlRule};
+use crate::syntax::{NameSet, SAFE_ATTRIBUTES, SAFE_ELEMENTS, SAFE_URL_SCHEMES};
+use crate::tree::{Attribute, Node};
+
+/// A policy for [`Html::sanitize`](crate::Html::sanitize): what to keep, above the
+/// [floor](crate::sanitize) that no policy can lower.
+///
+/// The default keeps ordinary document markup, and nothing that runs, styles or fetches. Where a
+/// setter takes an element's name, `"*"` stands for every element. An attribute name or a class
+/// that ends in `*` stands for all that start so. Cloning is cheap.
+///
+/// ```
+/// use coppice_html::sanitize::{Forced, UrlRule};
+/// use coppice_html::{Html, SanitizeOptions};
+///
+/// let policy = SanitizeOptions::default()
+///     .allow_attributes("img", ["src"])
+///     .restrict_urls(UrlRule::new("img", "src").schemes(["https"]).refuse_relative())
+///     .force(Forced::tokens("a", "rel", ["nofollow"]))
+///     .allow_classes("code", ["language-*"]);
+///
+/// let page = Html::parse(r#"<a href="/x" class="ad"><img src="http://example.org/x.png"></a>"#);
+/// assert_eq!(page.sanitize(&policy).to_html(), r#"<a href="/x" rel="nofollow"><img></a>"#);
+/// ```
+#[derive(Clone)]
+pub struct SanitizeOptions(pub(super) Arc<Policy>);
+
+type AttributeFilter = dyn Fn(&Node, Attribute<'_>) -> Option<String> + Send + Sync;
+
+/// The fields are those of the policy file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Policy {
+    version: Version,
+    pub(super) elements: NameSet,
+    pub(super) attributes: Patterns,
+    pub(super) schemes: NameSet,
+    pub(super) comments: bool,
+    pub(super) element_attributes: BTreeMap<String, Patterns>,
+    pub(super) classes: BTreeMap<String, Patterns>,
+    pub(super) urls: Vec<UrlRule>,
+    pub(super) forced: Vec<Forced>,
+    pub(super) id_prefix: String,
+    pub(super) drop_elements: NameSet,
+    pub(super) escape_unlisted: bool,
+    #[serde(
+        skip_deserializing,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "file::refuse_filter"
+    )]
+    pub(super) filter: Option<Filter>,
+}
+
+#[derive(Clone)]
+pub(super) struct Filter(pub(super) Arc<AttributeFilter>);
+
+impl Default for Policy {
+    fn default() -> Policy {
+        Policy {
+            version: Version,
+            elements: NameSet::new(SAFE_ELEMENTS),
+            attributes: Patterns::new(SAFE_ATTRIBUTES),
+            schemes: NameSet::new(SAFE_URL_SCHEMES),
+            comments: false,
+            element_attributes: BTreeMap::new(),
+            classes: BTreeMap::new(),
+            urls: Vec::new(),
+            forced: Vec::new(),
+            id_prefix: String::new(),
+            drop_elements: NameSet::default(),
+            escape_unlisted: false,
+            filter: None,
+        }
+    }
+}
+
+impl Default for SanitizeOptions {
+    fn default() -> SanitizeOptions {
+        static DEFAULT: LazyLock<SanitizeOptions> =
+            LazyLock::new(|| SanitizeOptions(Arc::default()));
+        DEFAULT.clone()
+    }
+}
+
+impl SanitizeOptions {
+    /// Keeps these elements, in place of [`SAFE_ELEMENTS`].
+    #[must_use]
+    pub fn elements(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.set(|policy| policy.elements = NameSet::new(names))
+    }
+
+    /// Keeps these attributes on every element, in place of [`SAFE_ATTRIBUTES`].
+    #[must_use]
+    pub fn attributes(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.set(|policy| policy.attributes = Patterns::new(names))
+    }
+
+    /// Keeps URLs of these schemes, in place of [`SAFE_URL_SCHEMES`], and relative ones.
+    #[must_use]
+    pub fn schemes(self, schemes: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.set(|policy| policy.schemes = NameSet::new(schemes))
+    }
+
+    /// Whether to keep comments. The default is not to.
+    #[must_use]
+    pub fn comments(self, keep: bool) -> Self {
+        self.set(|policy| policy.comments = keep)
+    }
+
+    /// Keeps these elements too.
+    #[must_use]
+    pub fn allow_elements(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.set(|policy| policy.elements.extend(names))
+    }
+
+    /// Keeps these attributes too, on `element`.
+    #[must_use]
+    pub fn allow_attributes(
+        self,
+        element: &str,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        self.set(|policy| {
+            policy.element_attributes.entry(element.to_ascii_lowercase()).or_default().extend(names)
+        })
+    }
+
+    /// Keeps these classes on `element`. Once this is called, a class that no call allows is removed
+    /// from every element, whether or not `class` is among the attributes.
+    #[must_use]
+    pub fn allow_classes(
+        self,
+        element: &str,
+        classes: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        self.set(|policy| {
+            policy.classes.entry(element.to_ascii_lowercase()).or_default().extend(classes)
+        })
+    }
+
+    /// Judges some URLs by `rule`. Where several rules apply, the last one decides.
+    #[must_use]
+    pub fn restrict_urls(self, rule: UrlRule) -> Self {
+        self.set(|policy| policy.urls.push(rule))
+    }
+
+    /// Adds an attribute or some tokens to elements that are kept.
+    #[must_use]
+    pub fn force(self, forced: Forced) -> Self {
+        self.set(|policy| policy.forced.push(forced))
+    }
+
+    /// Puts `prefix` before each `id` and `name` that is kept, and before the target of each
+    /// `href="#target"`, unless it is there already. Only letters, digits, `-` and `_` are used.
+    #[must_use]
+    pub fn id_prefix(self, prefix: impl Into<String>) -> Self {
+        self.set(|policy| policy.id_prefix = prefix.into())
+    }
+
+    /// Removes these elements with their content, even if they are also allowed.
+    #[must_use]
+    pub fn drop_elements(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.set(|policy| policy.drop_elements.extend(names))
+    }
+
+    /// Whether to show the tags of an unlisted element as text, around its content. The default is
+    /// to leave them out. An unsafe element is removed either way.
+    #[must_use]
+    pub fn escape_unlisted(self, escape: bool) -> Self {
+        self.set(|policy| policy.escape_unlisted = escape)
+    }
+
+    /// Passes each allowed attribute, with its element, to `filter`, which returns the value to keep
+    /// or `None` to remove it. The rest of the policy and the floor then judge that value.
+    ///
+    /// Sanitizing stays idempotent if the filter is. A policy with a filter cannot be stored.
+    #[must_use]
+    pub fn filter_attributes(
+        self,
+        filter: impl Fn(&Node, Attribute<'_>) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.set(|policy| policy.filter = Some(Filter(Arc::new(filter))))
+    }
+
+    fn set(mut self, change: impl FnOnce(&mut Policy)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+}
+
+impl fmt::Debug for SanitizeOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Filter")
+    }
+}

@@ -1,0 +1,164 @@
+//! JSON Schemas and sample values for the lenient JSON form.
+
+use serde_json::{Value, json};
+
+use crate::syntax::{MAX_DEPTH, VOID_ELEMENTS};
+
+/// A part of the lenient JSON form, or the whole of it.
+///
+/// Each has a schema and a generator here, a guard in this module, and a parser in its
+/// `Deserialize` impl.
+///
+/// ```
+/// use coppice_html::json::{JsonShape, is_doctype_node};
+///
+/// assert_eq!(JsonShape::Doctype.schema()["required"], serde_json::json!(["category", "name"]));
+/// assert!(is_doctype_node(&JsonShape::Doctype.generate(7)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum JsonShape {
+    /// An attribute.
+    Attribute,
+    /// A text node.
+    Text,
+    /// A comment.
+    Comment,
+    /// A doctype.
+    Doctype,
+    /// A node of any category, with its descendants.
+    Node,
+}
+
+impl JsonShape {
+    /// The JSON Schema, in draft 2020-12. A schema cannot count levels, so it leaves the depth cap
+    /// to the guards.
+    pub fn schema(self) -> Value {
+        let mut schema = self.definition();
+        schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
+        schema
+    }
+
+    fn definition(self) -> Value {
+        let string = json!({"type": "string"});
+        let record = |required: &[&str], properties: Value| json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
+        let leaf = |category| {
+            record(
+                &["category", "value"],
+                json!({"category": {"const": category}, "value": string}),
+            )
+        };
+        match self {
+            JsonShape::Attribute => record(&["name"], json!({"name": string, "value": string})),
+            JsonShape::Text => leaf("text"),
+            JsonShape::Comment => leaf("comment"),
+            JsonShape::Doctype => record(
+                &["category", "name"],
+                json!({"category": {"const": "doctype"}, "name": string, "public": string, "system": string}),
+            ),
+            JsonShape::Node => {
+                let children = json!({"type": "array", "items": {"$ref": "#"}});
+                let attributes =
+                    json!({"type": "array", "items": JsonShape::Attribute.definition()});
+                let document = record(
+                    &["category", "children"],
+                    json!({"category": {"const": "document"}, "children": children}),
+                );
+                let mut element = record(
+                    &["category", "name", "attributes", "children"],
+                    json!({"category": {"const": "element"}, "name": string, "attributes": attributes, "children": children}),
+                );
+                element["if"] =
+                    json!({"properties": {"name": {"pattern": any_case_of(VOID_ELEMENTS)}}});
+                element["then"] = json!({"properties": {"children": {"maxItems": 0}}});
+                let [text, comment, doctype] =
+                    [JsonShape::Text, JsonShape::Comment, JsonShape::Doctype]
+                        .map(JsonShape::definition);
+                json!({
+                    "description": format!("An HTML node, with at most {MAX_DEPTH} elements nested in it."),
+                    "oneOf": [document, element, text, comment, doctype],
+                })
+            }
+        }
+    }
+
+    /// A valid value of this shape, which is always the same for one seed.
+    pub fn generate(self, seed: u64) -> Value {
+        Dice(seed).value(self, 0)
+    }
+}
+
+/// A pattern for exactly one of `names`, in any ASCII case.
+fn any_case_of(names: &[&str]) -> String {
+    let any_case = |name: &&str| {
+        name.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>()
+    };
+    format!("^({})$", names.iter().map(any_case).collect::<Vec<_>>().join("|"))
+}
+
+/// The SplitMix64 sequence.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((mixed ^ mixed >> 31) % bound as u64) as usize
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn string(&mut self) -> String {
+        (0..self.below(6))
+            .map(|_| self.pick(&["a", "Z", "7", " ", "\n", "<", "&", "\"", "é", "𝕏"]))
+            .collect()
+    }
+
+    /// `record`, with a string under some of `keys`.
+    fn maybe(&mut self, mut record: Value, keys: &[&str]) -> Value {
+        for key in keys {
+            if self.below(2) == 0 {
+                record[key] = self.string().into();
+            }
+        }
+        record
+    }
+
+    fn value(&mut self, shape: JsonShape, depth: usize) -> Value {
+        let text = self.string();
+        match shape {
+            JsonShape::Attribute => self.maybe(json!({"name": text}), &["value"]),
+            JsonShape::Text => json!({"category": "text", "value": text}),
+            JsonShape::Comment => json!({"category": "comment", "value": text}),
+            JsonShape::Doctype => {
+                self.maybe(json!({"category": "doctype", "name": text}), &["public", "system"])
+            }
+            JsonShape::Node => {
+                let name = self.pick(&["p", "a", "div", "x-card", "br"]);
+                let child_shapes = [
+                    JsonShape::Node,
+                    JsonShape::Node,
+                    JsonShape::Text,
+                    JsonShape::Comment,
+                    JsonShape::Doctype,
+                ];
+                let width =
+                    if depth == 4 || VOID_ELEMENTS.contains(&name) { 0 } else { self.below(4) };
+                let mut child = |_| {
+                    let shape = self.pick(&child_shapes);
+                    self.value(shape, depth + 1)
+                };
+                let children: Vec<Value> = (0..width).map(&mut child).collect();
+                if depth == 0 {
+                    return json!({"category": "document", "children": children});
+                }
+                let attributes: Vec<Value> =
+                    (0..self.below(3)).map(|_| self.value(JsonShape::Attribute, depth)).collect();
+                json!({"category": "element", "name": name, "attributes": attributes, "children": children})
+            }
+        }
+    }
+}
