@@ -6,6 +6,7 @@ pub mod lenient;
 mod persistent;
 mod provenance;
 pub mod render;
+pub mod select;
 pub mod standard;
 pub mod syntax;
 pub mod tree;
@@ -14,6 +15,7 @@ pub use content::sanitize::{self, SanitizeOptions};
 pub use content::{DistillOptions, resolve_attributes};
 pub use html::{Html, NodeStream, RewriteError};
 pub use provenance::Span;
+pub use select::{Selector, SelectorError};
 
 /// The JSON form of trees: its errors, guards and schemas.
 ///
@@ -26,4 +28,4 @@ pub mod json {
     };
 }
 
-pub use tree::{Attribute, AttributeBuf, Category, Dialect, LimitError, Node, Path};
+pub use tree::{Attribute, AttributeBuf, Category, Cursor, Dialect, LimitError, Node, Path};

@@ -1,9 +1,9 @@
 //! The handle: one root with its provenance.
 
 mod handle;
+mod json;
 pub(crate) mod parse;
 pub(crate) mod parsed;
-mod json;
 mod query;
 mod rewrite;
 mod stream;

@@ -1,7 +1,8 @@
 //! Reading a version.
 
 use super::{Html, NodeStream};
-use crate::tree::{Node, Path, Walk, fold_node, walk_nodes};
+use crate::select::{Select, ToSelector};
+use crate::tree::{Cursor, Node, Path, Walk, fold_node, walk_nodes};
 
 impl Html {
     /// Walks every node lazily: the root first, parents before children, in document order.
@@ -45,6 +46,27 @@ impl Html {
     /// The root's own children, as an iterator that outlives this handle.
     pub fn stream(&self) -> NodeStream {
         NodeStream::new(self.document().clone())
+    }
+
+    /// The elements that `selector` matches, lazily and in document order. Given a
+    /// [`Selector`](crate::Selector) this returns the iterator, and given a string, a `Result`.
+    ///
+    /// It takes time linear in the tree at most, and does not enter a subtree that has no element
+    /// of the name it is looking for.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<p><a href=/one>1</a> <a>2</a> <a href=/three>3</a>");
+    /// let links: Vec<_> = page.select("p > a")?.filter_map(|a| a.node().attribute("href")).collect();
+    /// assert_eq!(links, ["/one", "/three"]);
+    /// # Ok::<(), coppice_html::SelectorError>(())
+    /// ```
+    pub fn select<S: ToSelector + ?Sized>(&self, selector: &S) -> S::Checked<Select<'_>> {
+        Cursor::new(self.document()).select(selector)
+    }
+
+    /// A cursor at `path`, from which to reach the node's parent and siblings.
+    pub fn cursor(&self, path: &Path) -> Option<Cursor<'_>> {
+        Cursor::new(self.document()).descend(path)
     }
 
     /// The node at `path`.

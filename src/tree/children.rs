@@ -55,6 +55,12 @@ impl<'a> Children<'a> {
     pub fn to_vec(self) -> Vec<Node> {
         self.iter().cloned().collect()
     }
+
+    /// The first child at `from` or after whose name summary has any of `names`, with its index.
+    #[inline]
+    pub(crate) fn next_holding(self, from: usize, names: u64) -> Option<(usize, &'a Node)> {
+        chunk::next_holding(self.0, from, names)
+    }
 }
 
 impl Index<usize> for Children<'_> {

@@ -99,6 +99,32 @@ pub(super) fn run_at(mut row: &[Slot], mut index: usize) -> &[Slot] {
     row.get(index..).unwrap_or_default()
 }
 
+/// The first child at `from` or after whose name summary has any of `names`, with its index.
+#[inline]
+pub(super) fn next_holding(row: &[Slot], from: usize, names: u64) -> Option<(usize, &Node)> {
+    if let Some(Slot::Chunk { .. }) = row.first() {
+        return next_holding_in_chunks(row, from, names);
+    }
+    let mut children = (from..).zip(row.get(from..)?.iter().map_while(Slot::node));
+    children.find(|(_, child)| child.name_summary() & names != 0)
+}
+
+fn next_holding_in_chunks(row: &[Slot], from: usize, names: u64) -> Option<(usize, &Node)> {
+    let mut start = 0;
+    for slot in row {
+        let Slot::Chunk { end, node, .. } = slot else { continue };
+        if from < *end as usize
+            && node.name_summary() & names != 0
+            && let Some((index, child)) =
+                next_holding(node.child_slots(), from.saturating_sub(start), names)
+        {
+            return Some((start + index, child));
+        }
+        start = *end as usize;
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

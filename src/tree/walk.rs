@@ -8,7 +8,7 @@ use super::{Node, Slot};
 use crate::syntax::MAX_DEPTH;
 
 /// How many levels below `root` a traversal may go.
-pub(super) fn reach(root: &Node) -> usize {
+pub(crate) fn reach(root: &Node) -> usize {
     if root.dialect().is_standard() { usize::MAX } else { MAX_DEPTH + 1 }
 }
 

@@ -1,0 +1,150 @@
+//! What a selector asks of one element.
+//!
+//! A combinator is one more question about that element: `nav a` is an `a` with an ancestor that is
+//! a `nav`, and `nav:has(a)` is the same question asked the other way.
+
+use selectors::attr::{AttrSelectorOperator, CaseSensitivity};
+use selectors::parser::AnPlusB;
+
+use crate::syntax::{Namespace, Tag};
+use crate::tree::{Node, Space, Walk};
+
+pub(super) struct Pattern {
+    /// The name summary bits of the elements that could match.
+    pub(super) names: u64,
+    pub(super) features: Vec<Feature>,
+    pub(super) relations: Vec<Relation>,
+}
+
+/// A question that the element can answer alone.
+pub(super) enum Feature {
+    /// The name matters only if the tag is `Other`.
+    Name(Tag, Box<str>),
+    Namespace(Box<str>),
+    Class(Box<str>),
+    Attribute(Box<str>, Option<ValueTest>),
+    /// An attribute with this name after any prefix.
+    LocalAttribute(Box<str>, Option<ValueTest>),
+    Empty,
+    Link,
+    /// Whether any of these patterns, which have no relations, matching is `true`.
+    Among(Vec<Pattern>, bool),
+}
+
+pub(super) struct ValueTest {
+    pub(super) operator: AttrSelectorOperator,
+    pub(super) value: Box<str>,
+    pub(super) case_in_html: CaseSensitivity,
+    pub(super) case_elsewhere: CaseSensitivity,
+}
+
+/// A question about the element's surroundings.
+pub(super) enum Relation {
+    /// Some element along the axis matches.
+    Along(Axis, Pattern),
+    /// Like [`Feature::Among`], for patterns that have relations.
+    Among(Vec<Pattern>, bool),
+    Nth {
+        step: AnPlusB,
+        from_end: bool,
+        among: Peers,
+    },
+    Root,
+    Scope,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Axis {
+    Parent,
+    Ancestor,
+    Previous,
+    Earlier,
+    Child,
+    Descendant,
+    Next,
+    Later,
+}
+
+/// The siblings that an `:nth-*` pseudo-class counts.
+pub(super) enum Peers {
+    Matching(Pattern),
+    OfType,
+}
+
+impl Pattern {
+    /// `*`.
+    pub(super) fn any() -> Pattern {
+        Pattern { names: u64::MAX, features: Vec::new(), relations: Vec::new() }
+    }
+
+    /// An element that has an element matching `other` along `axis`.
+    pub(super) fn beside(mut self, axis: Axis, other: Pattern) -> Pattern {
+        self.relations.push(Relation::Along(axis, other));
+        self
+    }
+
+    /// Asks that one of `options` match or, if not `wanted`, that none does.
+    pub(super) fn require(&mut self, mut options: Vec<Pattern>, wanted: bool) {
+        if wanted {
+            self.names &= options.iter().fold(0, |names, option| names | option.names);
+        }
+        if let (true, [only]) = (wanted, &mut options[..]) {
+            self.features.append(&mut only.features);
+            self.relations.append(&mut only.relations);
+        } else if options.iter().all(|option| option.relations.is_empty()) {
+            self.features.push(Feature::Among(options, wanted));
+        } else {
+            self.relations.push(Relation::Among(options, wanted));
+        }
+    }
+
+    /// Whether `node` is an element with the features, whatever its surroundings.
+    #[inline]
+    pub(super) fn admits(&self, node: &Node) -> bool {
+        node.is_element()
+            && node.tag().summary_bit() & self.names != 0
+            && self.features.iter().all(|feature| feature.holds(node))
+    }
+}
+
+impl Feature {
+    #[inline]
+    fn holds(&self, element: &Node) -> bool {
+        let passes = |test: &Option<ValueTest>, value: &str| {
+            test.as_ref().is_none_or(|test| test.passes(element, value))
+        };
+        match self {
+            Feature::Name(Tag::Other, name) => {
+                element.local_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+            }
+            Feature::Name(tag, _) => element.tag() == *tag,
+            Feature::Namespace(uri) => element.namespace().map(Namespace::uri) == Some(uri),
+            Feature::Class(class) => element.has_token("class", class),
+            Feature::Attribute(name, test) => {
+                element.attribute(name).is_some_and(|value| passes(test, value))
+            }
+            Feature::LocalAttribute(name, test) => element.attributes().any(|attribute| {
+                let local = attribute.name().rsplit(':').next().unwrap_or_default();
+                local.eq_ignore_ascii_case(name)
+                    && passes(test, attribute.value().unwrap_or_default())
+            }),
+            Feature::Empty => Walk::uncapped(element)
+                .skip(1)
+                .all(|node| !node.is_element() && node.as_text().is_none_or(str::is_empty)),
+            Feature::Link => {
+                matches!(element.tag(), Tag::A | Tag::Area) && element.attribute("href").is_some()
+            }
+            Feature::Among(options, wanted) => {
+                options.iter().any(|option| option.admits(element)) == *wanted
+            }
+        }
+    }
+}
+
+impl ValueTest {
+    fn passes(&self, element: &Node, value: &str) -> bool {
+        let in_html = element.space() == Space::Html;
+        let case = if in_html { self.case_in_html } else { self.case_elsewhere };
+        self.operator.eval_str(value, &self.value, case)
+    }
+}
