@@ -87,6 +87,12 @@ impl Html {
         render::render_text(&self.root)
     }
 
+    /// Writes CommonMark with GitHub's tables and strikethrough; see
+    /// [`render_markdown`](crate::render::render_markdown).
+    pub fn to_markdown(&self) -> String {
+        render::render_markdown(&self.root)
+    }
+
     pub(crate) fn from_reading(reading: Reading) -> Html {
         let root = reading.root().clone();
         Html { root, provenance: Provenance::of_reading(reading), cleaned: false }

@@ -13,6 +13,7 @@ pub(crate) mod scan;
 mod tag;
 pub(crate) mod url;
 pub(crate) mod vocabulary;
+pub(crate) mod words;
 
 pub(crate) use chars::{collapse_runs, is_blank, is_space, lowercased};
 pub use chars::{collapse_space, is_html_code_point, lowercase_ascii};

@@ -69,6 +69,14 @@ pub(crate) fn unmask(value: &str) -> Option<Cow<'_, str>> {
     None
 }
 
+/// `value` as a browser takes it: trimmed, and with the spaces inside it percent-encoded.
+pub(crate) fn with_spaces_encoded(value: &str) -> Cow<'_, str> {
+    match value.trim_matches(|c| c <= ' ') {
+        url if url.contains(' ') => Cow::Owned(url.replace(' ', "%20")),
+        url => Cow::Borrowed(url),
+    }
+}
+
 /// Whether an unmasked URL avoids the forbidden schemes and the `//host` forms.
 pub(crate) fn passes_floor(url: &str) -> bool {
     let forbidden = |scheme: &str| FORBIDDEN_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(scheme));

@@ -57,6 +57,11 @@ impl<'a> Traverse<'a> {
         self.current.1 = [].iter();
     }
 
+    /// A separate traversal of the node just opened, which stops at the same cap as this one.
+    pub(crate) fn fork(&self, opened: &'a Node) -> Traverse<'a> {
+        Traverse { reach: self.reach - (self.depth - 1), ..Traverse::uncapped(opened) }
+    }
+
     /// How many nodes are open.
     pub(crate) fn depth(&self) -> usize {
         self.depth

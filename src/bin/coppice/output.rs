@@ -18,6 +18,8 @@ pub enum Format {
     #[default]
     Html,
     Text,
+    #[value(alias = "md")]
+    Markdown,
 }
 
 impl Format {
@@ -26,6 +28,7 @@ impl Format {
         match self {
             Format::Html => None,
             Format::Text => Some("txt"),
+            Format::Markdown => Some("md"),
         }
     }
 }
@@ -36,6 +39,7 @@ impl OutputOptions {
         match self.to {
             Format::Html => out.write_all(page.to_html().as_bytes()),
             Format::Text => write_lines(&page.to_text(), out),
+            Format::Markdown => write_lines(&page.to_markdown(), out),
         }
     }
 }

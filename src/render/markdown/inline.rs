@@ -1,0 +1,182 @@
+//! Gathering the content of one paragraph, heading or cell.
+//!
+//! Styles and whitespace are put off until content follows. So a style is never empty, never begins
+//! or ends with whitespace, and begins again in each block that its element spans.
+
+use super::line::{Line, Mark, Place};
+use super::target::Target;
+use crate::syntax::{Tag, is_blank, words};
+use crate::tree::Node;
+
+/// How many styles may be open before `sub` and `sup` stop nesting. No other style nests in itself.
+const MAX_STYLES: usize = 8;
+
+/// How many times one link is written, when it spans blocks. Each time repeats its URL.
+const MAX_LINK_REPEATS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Emphasis,
+    Strong,
+    Strike,
+    /// Always innermost, because a code span holds nothing but text.
+    Code,
+    /// The link with this index among the line's targets.
+    Link(usize),
+    /// An element that Markdown has no syntax for.
+    Html(Tag),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Gap {
+    #[default]
+    None,
+    Space(char),
+    Break,
+}
+
+#[derive(Default)]
+pub(super) struct Inline<'a> {
+    line: Line<'a>,
+    /// The styles of the open elements.
+    wanted: Vec<Style>,
+    /// The styles that are open in the line, each with the index of its mark.
+    written: Vec<(Style, usize)>,
+    gap: Gap,
+    link_repeats: usize,
+}
+
+impl<'a> Inline<'a> {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.line.text.is_empty() && self.line.marks.is_empty()
+    }
+
+    /// Whether the last thing was a line break.
+    pub(super) fn ends_line(&self) -> bool {
+        self.gap == Gap::Break
+    }
+
+    /// The style of a new link. Links cannot nest, so this ends an open one, as in a browser.
+    pub(super) fn link(&mut self, target: Target<'a>) -> Style {
+        self.wanted.retain(|style| !matches!(style, Style::Link(_)));
+        self.link_repeats = 0;
+        self.line.targets.push(target);
+        Style::Link(self.line.targets.len() - 1)
+    }
+
+    /// Begins `style`, unless it would add nothing to those that are open.
+    pub(super) fn begin(&mut self, style: Style) -> bool {
+        let nests = matches!(style, Style::Html(Tag::Sub | Tag::Sup));
+        let adds = !self.wanted.contains(&style) || (nests && self.wanted.len() < MAX_STYLES);
+        if adds {
+            self.wanted.insert(self.outside_code(), style);
+        }
+        adds
+    }
+
+    pub(super) fn end(&mut self, style: Style) {
+        if let Some(at) = self.wanted.iter().rposition(|&open| open == style) {
+            self.wanted.remove(at);
+        }
+    }
+
+    #[inline]
+    pub(super) fn text(&mut self, text: &str) {
+        if self.is_empty() && text.trim_ascii_start().is_empty() {
+            return;
+        }
+        for (blank, phrase) in words::phrases(text) {
+            if !blank.is_empty() {
+                self.space(blank);
+            }
+            if !phrase.is_empty() {
+                self.catch_up(true);
+                self.line.text.push_str(phrase);
+            }
+        }
+    }
+
+    pub(super) fn line_break(&mut self) {
+        if !self.is_empty() {
+            self.close_down_to(self.agreed().min(self.outside_code()));
+            self.gap = Gap::Break;
+        }
+    }
+
+    /// Adds an image, unless it has neither a URL that may be kept nor a description.
+    pub(super) fn image(&mut self, image: &'a Node) {
+        let alt = image.attribute("alt").unwrap_or_default().trim_matches(is_blank);
+        let blank = || (!alt.is_empty()).then(Target::default);
+        if let Some(target) = Target::of(image, "src").or_else(blank) {
+            self.catch_up(false);
+            self.line.targets.push(target);
+            self.line.mark(Mark::Image { alt, target: self.line.targets.len() - 1 });
+        }
+    }
+
+    /// Appends what has been gathered to `out`, and starts afresh.
+    pub(super) fn flush(&mut self, out: &mut String, place: Place) {
+        self.close_down_to(0);
+        self.line.flush(out, place);
+        self.gap = Gap::None;
+        if !self.wanted.iter().any(|style| matches!(style, Style::Link(_))) {
+            self.line.targets.clear();
+        }
+    }
+
+    fn space(&mut self, blank: &str) {
+        if self.is_empty() {
+            return;
+        }
+        self.close_down_to(self.agreed());
+        self.gap = match (self.gap, blank) {
+            (Gap::Break, _) => Gap::Break,
+            // On their own between words, these were chosen for how they look.
+            (Gap::None, "\u{A0}") => Gap::Space('\u{A0}'),
+            (Gap::None, "\u{202F}") => Gap::Space('\u{202F}'),
+            (Gap::None, "\u{3000}") => Gap::Space('\u{3000}'),
+            _ => Gap::Space(' '),
+        };
+    }
+
+    /// Writes what was put off, so that text or an image can follow.
+    #[inline]
+    fn catch_up(&mut self, for_text: bool) {
+        let styles = |this: &Self| if for_text { this.wanted.len() } else { this.outside_code() };
+        self.close_down_to(self.agreed().min(styles(self)));
+        match std::mem::take(&mut self.gap) {
+            Gap::None => {}
+            Gap::Space(space) => self.line.text.push(space),
+            Gap::Break => self.line.mark(Mark::Break),
+        }
+        for &style in &self.wanted[self.written.len()..styles(self)] {
+            self.link_repeats += usize::from(matches!(style, Style::Link(_)));
+            self.written.push((style, self.line.marks.len()));
+            self.line.mark(Mark::Open { style, close: 0, as_html: false });
+        }
+    }
+
+    #[inline]
+    fn close_down_to(&mut self, styles: usize) {
+        while self.written.len() > styles
+            && let Some((style, open)) = self.written.pop()
+        {
+            self.line.close(open);
+            if self.link_repeats >= MAX_LINK_REPEATS && matches!(style, Style::Link(_)) {
+                self.end(style);
+            }
+        }
+    }
+
+    /// How many of the written styles are still wanted.
+    #[inline]
+    fn agreed(&self) -> usize {
+        self.written.iter().zip(&self.wanted).take_while(|((a, _), b)| a == *b).count()
+    }
+
+    /// How many of the wanted styles lie outside a code span.
+    fn outside_code(&self) -> usize {
+        self.wanted.len() - usize::from(self.wanted.last() == Some(&Style::Code))
+    }
+}

@@ -1,0 +1,144 @@
+//! Pipe tables, and telling a table of data from one that lays out a page.
+
+use std::iter::repeat_n;
+
+use super::number;
+use crate::syntax::Tag;
+use crate::tree::{Edge, Node, Traverse};
+
+/// The columns within which `colspan` and `rowspan` leave empty cells. A span is a few bytes of
+/// input however many cells it covers.
+const MAX_SPANNED_COLUMNS: usize = 32;
+
+/// The size from which a cell of paragraphs is taken for a column of the page.
+const PAGE_COLUMN_BYTES: usize = 4096;
+
+/// Whether `table`, which `traverse` covers, should be a pipe table. One that has no header cell,
+/// and holds what a single line cannot, is written as the blocks in it.
+pub(super) fn holds_data(table: &Node, mut traverse: Traverse<'_>) -> bool {
+    if table.has_token("role", "presentation") || table.has_token("role", "none") {
+        return false;
+    }
+    let needs_blocks = |cell: &Node| {
+        let blocks = [Tag::Table, Tag::Pre, Tag::Blockquote, Tag::H1, Tag::H2, Tag::H3];
+        blocks.iter().any(|&tag| cell.may_contain(tag))
+            || (cell.expanded_bytes() > PAGE_COLUMN_BYTES
+                && (cell.may_contain(Tag::P) || cell.may_contain(Tag::Br)))
+    };
+    let mut fits = true;
+    traverse.next();
+    while let Some(edge) = traverse.next() {
+        match (edge, edge.node().tag()) {
+            (Edge::Open(_), Tag::Th) => return true,
+            (Edge::Open(node), Tag::Td | Tag::Table) => {
+                fits &= !needs_blocks(node);
+                traverse.skip_children();
+            }
+            _ => {}
+        }
+    }
+    fits
+}
+
+/// A table being gathered. Its header has to be as wide as its widest row, so it is written last.
+#[derive(Default)]
+pub(super) struct Table {
+    /// The rows so far, one to a line. Short ones are left short, which readers allow.
+    rows: String,
+    /// How many rows have had a cell.
+    written_rows: usize,
+    /// How many rows have begun.
+    row: usize,
+    /// How many cells the current row has, and the first column that its spans leave free.
+    cells: usize,
+    column: usize,
+    /// For each column, the first row that no cell above reaches.
+    spanned_until: [usize; MAX_SPANNED_COLUMNS],
+    width: usize,
+    /// The delimiter under each cell of the first row.
+    delimiters: Vec<&'static str>,
+    in_head: bool,
+    in_data_cell: bool,
+    /// Whether the first row has content that is not a header.
+    starts_with_data: bool,
+    has_content: bool,
+}
+
+impl Table {
+    pub(super) fn begin_group(&mut self, tag: Tag) {
+        self.in_head = tag == Tag::Thead;
+        self.spanned_until.fill(0);
+        self.begin_row();
+    }
+
+    pub(super) fn begin_row(&mut self) {
+        self.row += 1;
+        (self.cells, self.column) = (0, 0);
+    }
+
+    pub(super) fn begin_cell(&mut self, cell: &Node) {
+        if self.cells == 0 {
+            self.rows.push_str(if self.written_rows == 0 { "|" } else { "\n|" });
+            self.written_rows += 1;
+        }
+        while self.spanned_until.get(self.column).is_some_and(|&until| until > self.row) {
+            self.column += 1;
+        }
+        self.rows.extend(repeat_n(" |", self.column - self.cells));
+        self.cells = self.column + 1;
+        self.width = self.width.max(self.cells);
+        self.in_data_cell = cell.tag() == Tag::Td && !self.in_head;
+        if self.written_rows == 1 {
+            self.delimiters.resize(self.column, PLAIN);
+            self.delimiters.push(delimiter(cell));
+        }
+
+        let span = |name| number(cell, name).map_or(1, |span| span as usize);
+        let end = self.column.saturating_add(span("colspan")).min(MAX_SPANNED_COLUMNS);
+        let until = match span("rowspan") {
+            0 => usize::MAX,
+            rows => self.row.saturating_add(rows),
+        };
+        self.spanned_until.iter_mut().take(end).skip(self.column).for_each(|row| *row = until);
+        self.column = end.max(self.cells);
+    }
+
+    /// Ends the cell, whose content `write` appends.
+    pub(super) fn end_cell(&mut self, write: impl FnOnce(&mut String)) {
+        self.rows.push(' ');
+        let start = self.rows.len();
+        write(&mut self.rows);
+        let has_content = self.rows.len() > start;
+        self.rows.push_str(if has_content { " |" } else { "|" });
+        self.has_content |= has_content;
+        self.starts_with_data |= has_content && self.in_data_cell && self.written_rows == 1;
+    }
+
+    /// Appends the table, unless all its cells are empty.
+    pub(super) fn write(mut self, out: &mut String) {
+        if !self.has_content {
+            return;
+        }
+        let (header, header_cells, body) = match self.rows.split_once('\n') {
+            _ if self.starts_with_data => ("|", 0, Some(&*self.rows)),
+            Some((first, rest)) => (first, self.delimiters.len(), Some(rest)),
+            None => (&*self.rows, self.delimiters.len(), None),
+        };
+        out.push_str(header);
+        out.extend(repeat_n(" |", self.width - header_cells));
+        out.push_str("\n|");
+        self.delimiters.resize(self.width, PLAIN);
+        out.extend(self.delimiters);
+        out.extend(body.into_iter().flat_map(|body| ["\n", body]));
+    }
+}
+
+const PLAIN: &str = " --- |";
+
+fn delimiter(cell: &Node) -> &'static str {
+    let align = cell.attribute("align").unwrap_or_default().trim_ascii();
+    [("left", " :-- |"), ("center", " :-: |"), ("right", " --: |")]
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(align))
+        .map_or(PLAIN, |(_, delimiter)| delimiter)
+}
