@@ -1,8 +1,16 @@
 //! The standard parser: its trees, spans, diagnostics, budgets, encodings, streams and traces.
 
+mod budgets;
 mod conformance;
+mod diagnostics;
+mod encodings;
+mod scale;
+mod spans;
+mod streams;
 #[path = "../support/mod.rs"]
 mod support;
+mod traces;
+mod trees;
 
 use coppice_html::standard::{self, ParseErrorId, ParseOptions, Parsed, ParsedDocument};
 

@@ -1,0 +1,98 @@
+//! Input that is very deep, very wide, or built to make a parser slow.
+
+use coppice_html::Html;
+use coppice_html::standard::{self, Budget, Budgets, ParseOptions, StandardError};
+
+use crate::support;
+
+/// Markup in which each part between `[` and `]` repeats, with `#` counting up.
+const LINEAR: &[&str] = &[
+    "[<div>]x",
+    "[<b>]x",
+    "[<b id=#>]x",
+    "[<b id=#>][<a></a>][</i>]",
+    "[<table><tr><td>]x",
+    "[<template>]x",
+    "<svg>[<g>][</x>]",
+    "[<span>][</x>][<p>x</p>][<li>x</li>][<table></table>][</body>]",
+    "[<form><span></form>]",
+    "<p[ a#]>[<html a#><body a#>]",
+    "<p[ a=1]>",
+    "[<custom-#></custom-#>]",
+    "[<b><p>x</b>y</p>]",
+    "<b>[<div>][</b>]",
+    "<b>[<span><div>][</b>]",
+    "[<i id=#>]<div>[<br>][</i>]",
+    "<table>[text<tr a=&amp;>][text<br>]",
+    "[<][&]&#[9];&[a];<!--[<!--][--]>",
+    "<script>[</scrip]",
+    "<p>[\r][\0][x\r\n\0][text</x>]",
+    "<select><selectedcontent></selectedcontent>[<div>][<option selected>#]",
+];
+
+const AMPLIFYING: &[&str] = &["<p>[<b id=#>][<p>x]", "<p><a title='[xxxxxxxx]'>[<p>x]"];
+
+fn expand(shape: &str, count: usize) -> String {
+    let repeat = |part: &str| (0..count).map(|n| part.replace('#', &n.to_string())).collect();
+    shape
+        .split(['[', ']'])
+        .enumerate()
+        .map(|(at, part)| if at % 2 == 1 { repeat(part) } else { part.to_owned() })
+        .collect()
+}
+
+#[test]
+fn steps_stay_in_proportion_to_the_input() {
+    let options = ParseOptions::default().budgets(Budgets::default().max_steps(u64::MAX));
+    for shape in LINEAR {
+        let [small, large] = [300, 3000].map(|count| {
+            let usage =
+                standard::parse(expand(shape, count), &options).unwrap().metadata().resource_usage;
+            usage.steps.unwrap() as f64 / usage.input_bytes as f64
+        });
+        assert!(
+            large < small * 1.2 && large < 8.0,
+            "{shape}: {small} and then {large} steps for each byte"
+        );
+    }
+}
+
+#[test]
+fn the_preset_refuses_only_depth_and_amplification() {
+    let refusal = |source: String| match Html::parse_standard(source) {
+        Err(StandardError::BudgetExceeded { budget, .. }) => Some(budget),
+        other => other.map(|_| None).unwrap(),
+    };
+    for shape in LINEAR {
+        assert_eq!(refusal(expand(shape, 2000)), None, "{shape}");
+    }
+    for shape in AMPLIFYING {
+        assert_eq!(refusal(expand(shape, 2000)), Some(Budget::Expansion), "{shape}");
+    }
+    assert_eq!(refusal("<div>".repeat(9997)), None);
+    assert_eq!(refusal("<div>".repeat(9998)), Some(Budget::Depth));
+}
+
+#[test]
+fn a_document_nested_100_000_deep_needs_no_stack() {
+    support::on_small_stack(|| {
+        for shape in [
+            "[<div>]x",
+            "[<template>]x",
+            "<select><selectedcontent></selectedcontent><option>[<q>]x",
+        ] {
+            let source = expand(shape, 100_000);
+            let parse = || {
+                standard::parse(&source, &ParseOptions::default().capture_spans(true))
+                    .unwrap()
+                    .into_html()
+            };
+            let page = parse();
+            assert!(page.document().height() > 100_000 && page == parse());
+            let leaf = page.walk().filter(|node| node.is_text()).last().unwrap();
+            assert_eq!(page.span(leaf).unwrap().bytes(), source.len() - 1..source.len());
+            let changed = page.map(|node| if node.is_text() { "!".into() } else { node.clone() });
+            assert!(changed != page && changed.to_html().contains(">!</"));
+        }
+    });
+}
