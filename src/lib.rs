@@ -1,6 +1,7 @@
 //! An HTML toolkit on a persistent tree.
 
 mod content;
+mod edit;
 mod html;
 pub mod lenient;
 mod persistent;

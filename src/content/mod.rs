@@ -1,6 +1,9 @@
 //! Shaping a page for a reader: making it safe, and finding what it says.
 
+pub(crate) mod chunk;
 mod distill;
+pub(crate) mod extract;
+pub(crate) mod outline;
 pub mod sanitize;
 
 pub use distill::{DistillOptions, resolve_attributes};

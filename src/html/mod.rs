@@ -7,6 +7,7 @@ pub(crate) mod parsed;
 mod query;
 mod rewrite;
 mod stream;
+mod tree_ref;
 
 pub use handle::Html;
 pub use rewrite::RewriteError;

@@ -12,20 +12,9 @@ use crate::standard::marks::Marks;
 use crate::standard::notes::{self, Notes, StartTag};
 use crate::standard::read::Outcome;
 use crate::standard::{
-    Diagnostic, DocumentMode, FragmentContext, ParseMetadata, ScriptingMode, Trace,
+    Diagnostic, DocumentMode, FragmentContext, NodeId, ParseMetadata, ScriptingMode, Trace,
 };
 use crate::tree::{Edge, Node, Traverse};
-
-/// A node's number in one parse. The root is 1, and the others count up from 2 with children
-/// before their parent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct NodeId(pub u32);
-
-impl fmt::Display for NodeId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 /// Whether a parsed node has a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -1,5 +1,7 @@
 //! Writing HTML: the traversal, which asks a dialect's [`Syntax`] how each piece is spelled.
 
+use std::convert::Infallible;
+
 use super::{lenient, standard};
 use crate::syntax::vocabulary::{LITERAL, RAW, STANDARD_RAW, STANDARD_VOID, VOID};
 use crate::syntax::{Tag, escape};
@@ -103,7 +105,17 @@ impl Syntax {
     }
 
     /// Appends all that `traverse` visits.
-    pub(crate) fn write(self, out: &mut String, mut traverse: Traverse<'_>) {
+    pub(crate) fn write(self, out: &mut String, traverse: Traverse<'_>) {
+        let Ok(()) = self.try_write(out, traverse, || Ok::<(), Infallible>(()));
+    }
+
+    /// [`Syntax::write`], which asks before each node whether to `go_on`.
+    pub(crate) fn try_write<E>(
+        self,
+        out: &mut String,
+        mut traverse: Traverse<'_>,
+        mut go_on: impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
         // The open elements that hold only text, each with its depth and the start of its content.
         let mut text_only: Vec<(&Node, usize, usize)> = Vec::new();
         while let Some(edge) = traverse.next() {
@@ -119,6 +131,7 @@ impl Syntax {
                 self.write_end_tag(out, edge.node());
                 continue;
             };
+            go_on()?;
             let parent = text_only.last().filter(|(_, depth, _)| depth + 1 == traverse.depth());
             match (parent, node.as_text()) {
                 (Some((parent, ..)), Some(text)) if self.is_raw(parent) => out.push_str(text),
@@ -138,6 +151,7 @@ impl Syntax {
                 _ => self.write_leaf(out, node),
             }
         }
+        Ok(())
     }
 
     /// Whether an element that holds only text is written with any other children it was given.

@@ -3,10 +3,14 @@
 mod lenient;
 mod markdown;
 mod markup;
+pub(crate) mod serialize;
 mod standard;
 mod text;
+mod validate;
 
 pub use markdown::render_markdown;
 pub use markup::render_html;
 pub(crate) use markup::{Syntax, is_writable_comment};
+pub(crate) use standard::ends_name;
 pub use text::render_text;
+pub(crate) use validate::{is_valid_attribute_name, validate};

@@ -6,7 +6,8 @@ use super::Syntax;
 use crate::syntax::{Namespace, Tag, is_space};
 use crate::tree::{Attribute, Node};
 
-fn ends_name(byte: u8) -> bool {
+/// Whether the tokenizer ends a tag's name, or an attribute's, at `byte`.
+pub(crate) fn ends_name(byte: u8) -> bool {
     is_space(byte) || byte == b'/' || byte == b'>'
 }
 

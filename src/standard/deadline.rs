@@ -35,6 +35,32 @@ impl Signal {
     }
 }
 
+/// When a call on a finished tree gives up. By default it never does.
+///
+/// Each call has the whole time to itself, and nothing carries over from the parse.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Cancellation {
+    pub(crate) max_time_ms: Option<u64>,
+    pub(crate) signal: Option<Signal>,
+}
+
+impl Cancellation {
+    /// Milliseconds since the call began. Zero always fails.
+    pub fn max_time_ms(self, limit: u64) -> Self {
+        Self { max_time_ms: Some(limit), ..self }
+    }
+
+    /// A signal that cancels the call.
+    pub fn signal(self, signal: Signal) -> Self {
+        Self { signal: Some(signal), ..self }
+    }
+
+    pub(crate) fn start(&self) -> Deadline {
+        Deadline::start(self.max_time_ms, self.signal.as_ref())
+    }
+}
+
 /// One call's time limit and signal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Deadline {

@@ -38,6 +38,8 @@ pub(crate) struct StartTag {
     /// One for each attribute of the parsed element, from its name through its value and closing
     /// quote. Those that were merged in lie in a later tag. Empty if they have no spans.
     pub(crate) attributes: Vec<Range<usize>>,
+    /// Whether it ends in `/>`, and that `/` is not part of an unquoted value.
+    pub(crate) self_closing: bool,
 }
 
 /// Reads again the start tag of the parsed element that has `record` and is named like `element`.
@@ -54,8 +56,11 @@ pub(crate) fn start_tag(reading: &Reading, element: &Node, record: Record) -> St
         for shift in 8.. {
             let stop =
                 (start + (1 << shift)..end).find(|&at| source.is_char_boundary(at)).unwrap_or(end);
-            if let Some((len, attributes)) = Tokenizer::start_tag(&source.slice(start..stop)) {
+            if let Some((len, attributes, self_closing)) =
+                Tokenizer::start_tag(&source.slice(start..stop))
+            {
                 tag.range = Some(start..start + len);
+                tag.self_closing = self_closing;
                 tag.attributes = attributes
                     .iter()
                     .map(|span| start + span.range().start..start + span.range().end)

@@ -34,7 +34,7 @@ macro_rules! terms {
         }
     };
 }
-pub(super) use terms;
+pub(crate) use terms;
 
 terms! {
     /// What a [`Diagnostic`](super::Diagnostic) reports: one of the 52 errors that the HTML

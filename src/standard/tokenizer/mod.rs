@@ -75,15 +75,13 @@ impl<'a> Tokenizer<'a> {
 
     /// The length of the start tag at the start of `source`, and the span of each attribute that it
     /// gives its element; `None` if no whole start tag is there.
-    pub(crate) fn start_tag(source: &'a str) -> Option<(usize, Vec<Extent>)> {
+    /// Last comes whether it closes itself.
+    pub(crate) fn start_tag(source: &'a str) -> Option<(usize, Vec<Extent>, bool)> {
         let mut tokenizer = Tokenizer { inspected: usize::MAX, ..Tokenizer::new(source) };
         let lexeme = tokenizer.next(false, &mut Meter::start(&Default::default(), None))?;
-        (lexeme.text.is_empty() && matches!(lexeme.token, Token::Start(_))).then(|| {
-            (
-                lexeme.span.len(),
-                tokenizer.attributes.iter().map(|attribute| attribute.span).collect(),
-            )
-        })
+        let Token::Start(tag) = lexeme.token else { return None };
+        let attributes = tokenizer.attributes.iter().map(|attribute| attribute.span).collect();
+        lexeme.text.is_empty().then_some((lexeme.span.len(), attributes, tag.self_closing))
     }
 
     /// The offset of the next lexeme.

@@ -1,0 +1,3 @@
+//! Changing a page.
+
+pub(crate) mod patch;
