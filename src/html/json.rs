@@ -19,7 +19,12 @@ impl Html {
     /// assert!(json.contains(r#"{"category":"text","value":"é","span":{"start":0,"end":1}}"#));
     /// ```
     pub fn to_json_with_spans(&self) -> String {
-        write_json(self.document(), |node| self.span(node).map(|span| span.utf16()))
+        self.node_to_json_with_spans(self.document())
+    }
+
+    /// [`Html::to_json_with_spans`], for one node of this version.
+    pub fn node_to_json_with_spans(&self, node: &Node) -> String {
+        write_json(node, |node| self.span(node).map(|span| span.utf16()))
     }
 
     /// Loads a document, which then has no source and no spans.

@@ -20,7 +20,7 @@ use crate::encoding::Decoded;
 use crate::files::{self, Input};
 use crate::input::InputOptions;
 use crate::output::OutputOptions;
-use crate::status::{self, Status};
+use crate::status::{self, Status, WARNING};
 
 /// How many pages may be begun and not yet printed, for each thread.
 const PAGES_AHEAD: usize = 8;
@@ -33,7 +33,7 @@ const PIECE_BYTES: usize = 256 << 10;
 pub struct Batch {
     /// Write each result to a file in this folder, under its input's name
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
-    out_dir: Option<PathBuf>,
+    pub out_dir: Option<PathBuf>,
 
     /// Files, or folders to search for .html, .htm and .xhtml files [default: standard input]
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = None)]
@@ -61,7 +61,7 @@ impl Batch {
         output: &OutputOptions,
         change: impl Fn(Html) -> Html + Sync,
     ) -> Result<Status> {
-        self.run(self.inputs(), output.to.extension(), |page: &Page, out: &mut Out| {
+        self.run(self.inputs(), output.extension()?, |page: &Page, out: &mut Out| {
             output.write(&change(self.input.parse(&page.source.text)?), out)?;
             Ok(Status::Success)
         })
@@ -117,6 +117,10 @@ impl Batch {
         job: &impl Job,
     ) -> Result<Status> {
         let page = Page { source: self.input.read(&input)?, input };
+        if let Some(doubt) = page.source.doubt() {
+            let warning = format!("{WARNING}warning:{WARNING:#} {}: {doubt}", page.input);
+            let _ = events.send(Event::Message(warning));
+        }
         let Some(path) = file else {
             let mut pipe = BufWriter::with_capacity(PIECE_BYTES / 4, Pipe(events));
             let status = job(&page, &mut Out { result: &mut pipe, events })?;
@@ -147,6 +151,10 @@ impl Out<'_> {
 impl Write for Out<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.result.write(bytes)
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.result.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,12 +1,29 @@
 //! Between a file's bytes and its text. Nothing is ever replaced by U+FFFD.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, anyhow};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use coppice_html::standard::declared_encoding;
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 /// A page's text, with what it takes to store text the same way again.
 pub struct Decoded {
     pub text: String,
+    encoding: &'static Encoding,
+    evidence: Evidence,
+    /// The bytes after any byte order mark, unless they are the text's own.
+    bytes: Option<Vec<u8>>,
+}
+
+/// What settled the encoding.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    /// A byte order mark of this length.
+    Bom(usize),
+    Option,
+    Meta,
+    Guess,
 }
 
 impl Decoded {
@@ -17,23 +34,34 @@ impl Decoded {
             (encoding, Evidence::Bom(length))
         } else if let Some(encoding) = given {
             (encoding, Evidence::Option)
+        } else if let Some(encoding) = declared(&bytes) {
+            (encoding, Evidence::Meta)
         } else {
             (guess(&bytes), Evidence::Guess)
         };
-        let text = encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .ok_or_else(|| undecodable(&bytes, encoding, evidence))?;
-        Ok(Decoded { text: text.into_owned() })
+        match encoding.decode_without_bom_handling_and_without_replacement(&bytes) {
+            Some(Cow::Owned(text)) => Ok(Decoded { text, encoding, evidence, bytes: Some(bytes) }),
+            Some(Cow::Borrowed(text)) => {
+                Ok(Decoded { text: text.into(), encoding, evidence, bytes: None })
+            }
+            None => Err(undecodable(&bytes, encoding, evidence)),
+        }
+    }
+
+    /// A reason to think that the page was misread: saving a page as UTF-8 leaves its tag behind.
+    pub fn doubt(&self) -> Option<String> {
+        let bytes = self.bytes.as_ref().filter(|_| self.evidence == Evidence::Meta)?;
+        (!bytes.is_ascii() && str::from_utf8(bytes).is_ok()).then(|| {
+            format!(
+                "read as {}, as its meta tag says, but it looks like UTF-8; if so, pass --encoding utf-8",
+                self.encoding.name()
+            )
+        })
     }
 }
 
-/// What settled the encoding.
-#[derive(Clone, Copy, PartialEq)]
-enum Evidence {
-    /// A byte order mark of this length.
-    Bom(usize),
-    Option,
-    Guess,
+fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label(declared_encoding(bytes, None)?.name()?.as_bytes())
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
@@ -50,6 +78,10 @@ fn undecodable(bytes: &[u8], encoding: &'static Encoding, evidence: Evidence) ->
     let (skipped, reason) = match evidence {
         Evidence::Bom(length) => (length, "which the byte order mark announces"),
         Evidence::Option => (0, "which --encoding names"),
+        Evidence::Meta if str::from_utf8(bytes).is_ok() => {
+            (0, "which the meta tag declares; the file looks like UTF-8, so pass --encoding utf-8")
+        }
+        Evidence::Meta => (0, "which the meta tag declares; name the right one with --encoding"),
         Evidence::Guess => (0, "the likeliest encoding; name the right one with --encoding"),
     };
     let offset = skipped + valid_up_to(bytes, encoding);

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::Html;
+use coppice_html::standard::{self, Budgets, ParseOptions};
 use encoding_rs::Encoding;
 
 use crate::encoding::Decoded;
@@ -29,8 +30,10 @@ pub struct InputOptions {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Parser {
-    /// Keep to the markup as written, and add nothing
+    /// Build the tree that a browser builds
     #[default]
+    Standard,
+    /// Keep to the markup as written, and add nothing
     Lenient,
 }
 
@@ -49,6 +52,11 @@ impl InputOptions {
 
     pub fn parse(&self, text: &str) -> Result<Html> {
         match self.parser {
+            Parser::Standard => {
+                // The bytes have been counted, and their text may be longer.
+                let budgets = Budgets::untrusted().max_input_bytes(u64::MAX);
+                Ok(standard::parse(text, &ParseOptions::untrusted().budgets(budgets))?.into_html())
+            }
             Parser::Lenient => Ok(Html::parse(text)),
         }
     }

@@ -6,10 +6,12 @@ mod batch;
 mod commands;
 mod destination;
 mod encoding;
+mod excerpt;
 mod files;
 mod input;
 mod output;
 mod status;
+mod values;
 
 use std::process::ExitCode;
 

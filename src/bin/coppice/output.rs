@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use coppice_html::Html;
+use coppice_html::render::{render_html, render_markdown, render_text};
+use coppice_html::syntax::is_raw_element;
+use coppice_html::{Html, Node};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -11,40 +14,66 @@ pub struct OutputOptions {
     /// The form of the result
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
     pub to: Format,
+
+    /// Give each JSON node its place in the source, in UTF-16 units
+    #[arg(long)]
+    spans: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
     #[default]
     Html,
+    #[value(alias = "txt")]
     Text,
     #[value(alias = "md")]
     Markdown,
-}
-
-impl Format {
-    /// The extension of a file in this format; `None` keeps the input's own.
-    pub fn extension(self) -> Option<&'static str> {
-        match self {
-            Format::Html => None,
-            Format::Text => Some("txt"),
-            Format::Markdown => Some("md"),
-        }
-    }
+    Json,
 }
 
 impl OutputOptions {
+    /// The extension of a result's file; `None` keeps the input's own. It fails if the options
+    /// describe no format.
+    pub fn extension(&self) -> Result<Option<&'static str>> {
+        ensure!(!self.spans || self.to == Format::Json, "--spans needs --to json");
+        Ok(match self.to {
+            Format::Html => None,
+            Format::Text => Some("txt"),
+            Format::Markdown => Some("md"),
+            Format::Json => Some("json"),
+        })
+    }
+
     /// Writes a whole page. HTML is exactly the markup; the other formats end their last line.
     pub fn write(&self, page: &Html, out: &mut impl Write) -> io::Result<()> {
+        let text = self.render(page, page.document());
+        match self.to == Format::Html || text.is_empty() {
+            true => out.write_all(text.as_bytes()),
+            false => write_lines(&text, out),
+        }
+    }
+
+    /// Writes one node of `page`, on lines of its own.
+    pub fn write_node(&self, page: &Html, node: &Node, out: &mut impl Write) -> io::Result<()> {
+        write_lines(&self.render(page, node), out)
+    }
+
+    fn render(&self, page: &Html, node: &Node) -> String {
         match self.to {
-            Format::Html => out.write_all(page.to_html().as_bytes()),
-            Format::Text => write_lines(&page.to_text(), out),
-            Format::Markdown => write_lines(&page.to_markdown(), out),
+            Format::Html => render_html(node),
+            // The text of a page leaves its scripts out, but this one was asked for.
+            Format::Text if node.name().is_some_and(is_raw_element) => {
+                node.children().iter().filter_map(Node::as_text).collect()
+            }
+            Format::Text => render_text(node),
+            Format::Markdown => render_markdown(node),
+            Format::Json if self.spans => page.node_to_json_with_spans(node),
+            Format::Json => node.to_json(),
         }
     }
 }
 
 fn write_lines(text: &str, out: &mut impl Write) -> io::Result<()> {
     out.write_all(text.as_bytes())?;
-    if text.is_empty() || text.ends_with('\n') { Ok(()) } else { out.write_all(b"\n") }
+    if text.ends_with('\n') { Ok(()) } else { out.write_all(b"\n") }
 }

@@ -1,7 +1,11 @@
 //! The commands. Each module has its options, which are also its help, and a `run`.
 
+mod check;
 mod completions;
+mod distill;
 mod render;
+mod sanitize;
+mod select;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,6 +15,10 @@ use crate::status::Status;
 #[derive(Subcommand)]
 pub enum Command {
     Render(render::Render),
+    Sanitize(sanitize::Sanitize),
+    Distill(distill::Distill),
+    Check(check::Check),
+    Select(select::Select),
     Completions(completions::Completions),
 }
 
@@ -18,6 +26,10 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Command::Render(command) => command.run(),
+            Command::Sanitize(command) => command.run(),
+            Command::Distill(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Select(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }

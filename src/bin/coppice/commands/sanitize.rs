@@ -1,0 +1,139 @@
+//! `coppice sanitize`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, ValueHint};
+use coppice_html::SanitizeOptions;
+use coppice_html::sanitize::Removal;
+use encoding_rs::UTF_8;
+
+use crate::batch::{Batch, Out, Page};
+use crate::excerpt::Lines;
+use crate::output::OutputOptions;
+use crate::status::{self, Status, WARNING};
+use crate::values::Names;
+
+/// Remove all that could run or load code, and all that is not on an allowlist
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  coppice sanitize comment.html
+  coppice sanitize --elements p,a,em --attributes href --schemes https comment.html
+  coppice sanitize --preset articles --report --out-dir clean/ uploads/")]
+pub struct Sanitize {
+    #[command(flatten)]
+    policy: Policy,
+
+    /// List what was removed, and why, on standard error
+    #[arg(long)]
+    report: bool,
+
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+#[derive(Args)]
+#[group(skip)]
+struct Policy {
+    /// Keep these elements, in place of the policy's
+    #[arg(long, value_name = "a,b")]
+    elements: Option<Names>,
+
+    /// Keep these attributes on every element, in place of the policy's
+    #[arg(long, value_name = "a,b")]
+    attributes: Option<Names>,
+
+    /// Keep URLs of these schemes, in place of the policy's
+    #[arg(long, value_name = "a,b")]
+    schemes: Option<Names>,
+
+    /// Keep comments
+    #[arg(long)]
+    comments: bool,
+
+    /// Start from the policy in this JSON file
+    #[arg(long = "policy", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    /// Start from a policy for a common job
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "file")]
+    preset: Option<Preset>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Preset {
+    /// Text, and no element at all
+    PlainText,
+    /// Paragraphs, emphasis, lists, quotes, code and links
+    Comments,
+    /// The default, and also images, audio and video over HTTPS
+    Articles,
+}
+
+impl Sanitize {
+    pub fn run(self) -> Result<Status> {
+        let Sanitize { policy, report, output, batch } = self;
+        let options = policy.load()?;
+        for warning in options.check() {
+            status::say(format_args!("{WARNING}warning:{WARNING:#} {warning}"));
+        }
+        if !report {
+            return batch.convert(&output, |page| page.sanitize(&options));
+        }
+        batch.run(batch.inputs(), output.extension()?, |page: &Page, out: &mut Out| {
+            let (clean, removals) =
+                batch.input.parse(&page.source.text)?.sanitize_with_report(&options);
+            list(page, &removals, out);
+            output.write(&clean, out)?;
+            Ok(Status::Success)
+        })
+    }
+}
+
+impl Policy {
+    fn load(self) -> Result<SanitizeOptions> {
+        let mut options = match (self.file, self.preset) {
+            (Some(path), _) => read_policy(&path).with_context(|| path.display().to_string())?,
+            (_, Some(Preset::PlainText)) => SanitizeOptions::for_plain_text(),
+            (_, Some(Preset::Comments)) => SanitizeOptions::for_comments(),
+            (_, Some(Preset::Articles)) => SanitizeOptions::for_articles(),
+            (None, None) => SanitizeOptions::default(),
+        };
+        if let Some(names) = self.elements {
+            options = options.elements(names);
+        }
+        if let Some(names) = self.attributes {
+            options = options.attributes(names);
+        }
+        if let Some(names) = self.schemes {
+            options = options.schemes(names);
+        }
+        Ok(if self.comments { options.comments(true) } else { options })
+    }
+}
+
+fn read_policy(path: &Path) -> Result<SanitizeOptions> {
+    let bytes = fs::read(path)?;
+    let (json, encoding, is_malformed) = UTF_8.decode(&bytes);
+    anyhow::ensure!(!is_malformed, "the policy is not valid {}", encoding.name());
+    Ok(SanitizeOptions::from_json(&json)?)
+}
+
+fn list(page: &Page, removals: &[Removal], out: &mut Out) {
+    let (name, lines) = (page.input.to_string(), Lines::new(&page.source.text));
+    let describe = |removal: &Removal| match removal.span() {
+        Some(span) => {
+            let (line, column) = lines.locate(span.bytes().start);
+            format!("{name}:{line}:{column}: removed {removal}")
+        }
+        None => format!("{name}: removed {removal}"),
+    };
+    // Standard error has no buffer.
+    for removals in removals.chunks(256) {
+        out.say(removals.iter().map(describe).collect::<Vec<_>>().join("\n"));
+    }
+}

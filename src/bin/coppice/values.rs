@@ -1,0 +1,46 @@
+//! Readers for the values of options that several commands have.
+
+use std::convert::Infallible;
+
+use coppice_html::Selector;
+use unicode_width::UnicodeWidthStr;
+use url::Url;
+
+/// Names with commas or spaces between them. There may be none.
+#[derive(Clone)]
+pub struct Names(Vec<String>);
+
+impl std::str::FromStr for Names {
+    type Err = Infallible;
+
+    fn from_str(list: &str) -> Result<Names, Infallible> {
+        Ok(Names(list.split(',').flat_map(str::split_whitespace).map(Into::into).collect()))
+    }
+}
+
+impl IntoIterator for Names {
+    type Item = String;
+    type IntoIter = std::vec::IntoIter<String>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+/// A URL that links can be resolved against.
+pub fn base_url(url: &str) -> Result<String, String> {
+    const EXPECTED: &str = "expected an absolute URL, such as https://example.org/page";
+    match Url::parse(url) {
+        Ok(parsed) if !parsed.cannot_be_a_base() => Ok(url.into()),
+        Ok(_) => Err(EXPECTED.into()),
+        Err(error) => Err(format!("{error}; {EXPECTED}")),
+    }
+}
+
+/// A selector, or an error that points into it.
+pub fn selector(css: &str) -> Result<Selector, String> {
+    Selector::parse(css).map_err(|error| {
+        let indent = css.get(..error.position()).map_or(0, str::width);
+        format!("{error}\n\n  {css}\n  {}^", " ".repeat(indent))
+    })
+}
