@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use anyhow::{Context, Result};
@@ -82,29 +83,35 @@ impl Batch {
         let create = |folder| OutDir::create(folder, extension, inputs.iter().flatten());
         let mut out_dir = self.out_dir.as_deref().map(create).transpose()?;
         let mut printer = Printer::new(inputs.len());
-        let job = &job;
+        let abandoned = AtomicBool::new(false);
+        let work = |task: Result<(Option<PathBuf>, Input)>, events: SyncSender<Event>| {
+            if !abandoned.load(Ordering::Relaxed) {
+                let done = task.and_then(|(file, input)| {
+                    let name = input.to_string();
+                    self.process(input, file.as_deref(), &events, &job).context(name)
+                });
+                let _ = events.send(Event::Done(done));
+            }
+        };
 
         // Jobs start in order, so the one being printed never waits behind one that is blocked.
         let printed = rayon::in_place_scope_fifo(|scope| {
-            let mut begun = VecDeque::new();
-            for input in inputs {
+            let mut begin = |input: Result<Input>| {
                 let task = input.and_then(|input| {
                     Ok((out_dir.as_mut().map(|dir| dir.claim(&input)).transpose()?, input))
                 });
                 let (sender, receiver) = mpsc::sync_channel(PIECES_AHEAD);
-                scope.spawn_fifo(move |_| {
-                    let done = task.and_then(|(file, input)| {
-                        let name = input.to_string();
-                        self.process(input, file.as_deref(), &sender, job).context(name)
-                    });
-                    let _ = sender.send(Event::Done(done));
-                });
-                begun.push_back(receiver);
-                let surplus =
-                    begun.len().saturating_sub(PAGES_AHEAD * rayon::current_num_threads());
-                begun.drain(..surplus).try_for_each(|events| printer.print(events))?;
+                scope.spawn_fifo(|_| work(task, sender));
+                receiver
+            };
+            let mut inputs = inputs.into_iter();
+            let ahead = PAGES_AHEAD * rayon::current_num_threads();
+            let mut begun: VecDeque<_> = inputs.by_ref().take(ahead).map(&mut begin).collect();
+            while let Some(events) = begun.pop_front() {
+                printer.print(&events).inspect_err(|_| abandoned.store(true, Ordering::Relaxed))?;
+                begun.extend(inputs.next().map(&mut begin));
             }
-            begun.into_iter().try_for_each(|events| printer.print(events))
+            Ok(())
         });
         Ok(printer.finish(printed))
     }
@@ -210,7 +217,7 @@ impl Printer {
     }
 
     /// Prints all that one job sends.
-    fn print(&mut self, events: Receiver<Event>) -> io::Result<()> {
+    fn print(&mut self, events: &Receiver<Event>) -> io::Result<()> {
         for event in events {
             match event {
                 Event::Piece(piece) => self.write(&piece)?,

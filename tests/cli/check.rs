@@ -1,0 +1,62 @@
+use serde_json::{Value, json};
+
+use crate::{Site, coppice};
+
+#[test]
+fn a_clean_page_gives_nothing() {
+    assert_eq!(coppice("check", "<!doctype html><p>x").ok(), "");
+    assert_eq!(coppice("check --to json", "<!doctype html><p>x").ok(), "[]\n");
+}
+
+#[test]
+fn each_diagnostic_has_its_place_and_an_excerpt() {
+    let site = Site::new(&[("a.html", "\u{FEFF}<p a a>\r\n\t日本</i>\r<table>word\u{1B}</table>")]);
+    let run = site.run("check a.html");
+    assert_eq!((run.code, &*run.err), (1, ""));
+    assert_eq!(
+        run.out,
+        "\
+a.html:1:1: unexpected-token: expected <!DOCTYPE html>
+    <p a a>
+    ^^^^^^^
+a.html:1:7: duplicate-attribute
+    <p a a>
+          ^
+a.html:2:4: unexpected-token: </i> (in-body)
+    日本</i>
+        ^^^^
+a.html:3:8: unexpected-token: text (in-table-text)
+    <table>word\u{FFFD}</table>
+           ^^^^^
+a.html:3:12: control-character-in-input-stream
+    <table>word\u{FFFD}</table>
+               ^
+"
+    );
+}
+
+#[test]
+fn a_long_line_is_cut_around_the_place() {
+    let padding = "é".repeat(1000);
+    let run = coppice("check --to json", format!("<!doctype html>\n{padding}</>{padding}"));
+    assert_eq!(run.code, 1);
+    assert_eq!(
+        serde_json::from_str::<Value>(&run.out).unwrap(),
+        json!([{
+            "file": "<stdin>",
+            "line": 2,
+            "column": 1003,
+            "code": "PARSER_ERROR",
+            "parseErrorId": "missing-end-tag-name",
+            "message": "missing-end-tag-name",
+            "span": { "start": 1018, "end": 1019 },
+            "excerpt": format!("{}</>{}", "é".repeat(34), "é".repeat(35)),
+        }])
+    );
+}
+
+#[test]
+fn an_error_outranks_a_diagnostic() {
+    let out = Site::new(&[("a.html", "")]).run("check absent.html a.html").fails(&["absent.html"]);
+    assert!(out.starts_with("a.html:1:1: "));
+}

@@ -1,0 +1,54 @@
+use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use crate::{Site, coppice};
+
+#[test]
+fn the_mark_then_the_option_then_the_tag_then_a_guess_decides() {
+    let (french, russian) =
+        ("Un café très sucré à côté", "Съешь ещё этих мягких французских булок");
+    let tagged =
+        |label: &str, bytes: &[u8]| [format!("<META CHARSET={label}>").as_bytes(), bytes].concat();
+    let utf16 = |unit: fn(u16) -> [u8; 2]| "\u{FEFF}é😀".encode_utf16().flat_map(unit).collect();
+    let rows: [(&str, Vec<u8>, &str); 9] = [
+        ("", "é".into(), "é"),
+        ("--encoding latin1", "\u{FEFF}<meta charset=gbk>é".into(), "é"),
+        ("", utf16(u16::to_le_bytes), "é😀"),
+        ("", utf16(u16::to_be_bytes), "é😀"),
+        ("--encoding UTF-8", tagged("latin1", "é".as_bytes()), "é"),
+        ("", tagged("sjis", &SHIFT_JIS.encode("日本").0), "日本"),
+        ("", tagged("utf-16", "é".as_bytes()), "é"),
+        ("", WINDOWS_1252.encode(french).0.into(), french),
+        ("", WINDOWS_1251.encode(russian).0.into(), russian),
+    ];
+    for parser in ["standard", "lenient"] {
+        for (option, bytes, text) in &rows {
+            let run = coppice(&format!("render --to text --parser {parser} {option}"), bytes);
+            assert_eq!(run.ok().trim_end(), *text);
+        }
+    }
+}
+
+#[test]
+fn undecodable_bytes_are_an_error_that_names_the_place_and_the_evidence() {
+    let long = ["é".repeat(5000).as_bytes(), b"\xFF"].concat();
+    let rows: [(&str, &[u8], &[&str]); 5] = [
+        ("--encoding utf-8", &long, &["offset 10000", "UTF-8", "--encoding"]),
+        ("", b"\xEF\xBB\xBFa\xE9", &["offset 4", "byte order mark"]),
+        ("", b"\xFF\xFEa\0b", &["offset 4", "UTF-16LE"]),
+        ("", b"<meta charset=utf-8>caf\xE9 ", &["offset 23", "meta tag", "--encoding"]),
+        ("", "<meta charset=gbk>日<".as_bytes(), &["GBK", "--encoding utf-8"]),
+    ];
+    let site = Site::new(&[]);
+    for (option, bytes, words) in rows {
+        site.write("page.html", bytes);
+        let run = site.run(&format!("render {option} page.html"));
+        assert_eq!(run.fails(&[&["page.html"], words].concat()), "");
+    }
+}
+
+#[test]
+fn a_tag_that_the_bytes_belie_is_obeyed_with_a_warning() {
+    let run = coppice("render --to text", "<meta charset=latin1>é");
+    assert_eq!((run.code, &*run.out), (0, "Ã©\n"));
+    assert!(run.err.starts_with("warning: <stdin>") && run.err.contains("--encoding utf-8"));
+}
