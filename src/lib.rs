@@ -2,6 +2,7 @@
 
 mod content;
 mod edit;
+pub mod diff;
 mod html;
 pub mod lenient;
 mod persistent;
@@ -14,6 +15,7 @@ pub mod tree;
 
 pub use content::sanitize::{self, SanitizeOptions};
 pub use content::{DistillOptions, resolve_attributes};
+pub use diff::{Diff, DiffOptions, diff, diff_with};
 pub use html::{Html, NodeStream, RewriteError};
 pub use provenance::Span;
 pub use select::{Selector, SelectorError};

@@ -16,13 +16,13 @@ pub(super) const CATEGORIES: [(Category, &str); 7] = [
     (Category::TemplateContent, "template-content"),
 ];
 
-pub(super) const DIALECTS: [(Dialect, &str); 3] = [
+pub(crate) const DIALECTS: [(Dialect, &str); 3] = [
     (Dialect::Lenient, "lenient"),
     (Dialect::Standard, "standard"),
     (Dialect::StandardScriptless, "standard-scriptless"),
 ];
 
-fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> Option<&'static str> {
+pub(crate) fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> Option<&'static str> {
     table.iter().find(|(listed, _)| *listed == item).map(|(_, word)| *word)
 }
 

@@ -142,7 +142,7 @@ impl Loader {
     }
 }
 
-fn meaning<T: Copy>(table: &[(T, &str)], word: &str) -> Result<T, String> {
+pub(crate) fn meaning<T: Copy>(table: &[(T, &str)], word: &str) -> Result<T, String> {
     let found = table.iter().find(|(_, listed)| *listed == word);
     found.map(|(item, _)| *item).ok_or_else(|| format!("unknown value {word:?}"))
 }

@@ -1,0 +1,230 @@
+//! Deciding which children of two lists stand for each other.
+//!
+//! Equal subtrees are paired first. Between them, the likest of the rest are paired by dynamic
+//! programming, over pieces small enough that the whole stays linear.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use ahash::AHashMap;
+use similar::{Algorithm, DiffOp};
+
+use super::digest::{Digest, Digests, Sketch, hash};
+use super::row::Item;
+use super::{NEW, OLD};
+use crate::tree::{Node, Shape, Space};
+
+/// An index on each side.
+pub(super) type Pair = [usize; 2];
+
+/// The most items that one item is weighed against.
+const BLOCK: usize = 64;
+
+/// A long common subsequence, found with bounded effort.
+pub(super) fn common_subsequence<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+        if let DiffOp::Equal { old_index, new_index, len } = operation {
+            pairs.extend((0..len).map(|offset| [old_index + offset, new_index + offset]));
+        }
+    }
+    pairs
+}
+
+/// Whether some changes can turn `old` into `new` without renaming or replacing it.
+pub(super) fn is_same_kind(old: &Node, new: &Node) -> bool {
+    match old.shape() {
+        Shape::Chunk => Node::ptr_eq(old, new),
+        Shape::Doctype | Shape::ProcessingInstruction => old.shallow_eq(new),
+        _ => old.same_name(new),
+    }
+}
+
+/// A hash of an element's name and id, if it has an id.
+pub(super) fn identifier(node: &Node) -> Option<u64> {
+    Some(hash((node.name(), node.attribute("id")?)))
+}
+
+/// The items that stay where they are, in order. `verbatim` describes each row's parent.
+pub(super) fn align<'a>(
+    rows: [&[Item<'a>]; 2],
+    verbatim: [bool; 2],
+    digests: &mut Digests<'a>,
+) -> Vec<Pair> {
+    let [old, new] = rows;
+    let same = |(a, b): &(&Item<'_>, &Item<'_>)| Node::ptr_eq(a.node, b.node);
+    let head = old.iter().zip(new).take_while(same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let middle = rows.map(|row| &row[head..row.len() - tail]);
+
+    let inner = match middle {
+        [[], _] | [_, []] => Vec::new(),
+        [[old], [new]] if is_same_kind(old.node, new.node) => vec![[0, 0]],
+        _ => {
+            let weigh = |side: usize| {
+                let candidate = |item: &Item<'a>| Candidate {
+                    node: item.node,
+                    blank: item.is_blank(),
+                    digest: digests.of_item(item, verbatim[side]),
+                    pin: None,
+                };
+                middle[side].iter().map(candidate).collect()
+            };
+            Rows([OLD, NEW].map(weigh)).align()
+        }
+    };
+    let before = (0..head).map(|at| [at, at]);
+    let after = (1..=tail).rev().map(|back| rows.map(|row| row.len() - back));
+    before.chain(inner.into_iter().map(|pair| pair.map(|at| head + at))).chain(after).collect()
+}
+
+struct Candidate<'a> {
+    node: &'a Node,
+    blank: bool,
+    digest: Digest,
+    /// Marks an element that has a counterpart somewhere in the other row. Pairing it with anything
+    /// else would hide a move.
+    pin: Option<u64>,
+}
+
+struct Rows<'a>([Vec<Candidate<'a>>; 2]);
+
+/// A stretch of each row.
+type Gap = [Range<usize>; 2];
+
+impl Rows<'_> {
+    fn align(mut self) -> Vec<Pair> {
+        let all = self.0.each_ref().map(|row| 0..row.len());
+        let equal = self.anchors(&all, |candidate| candidate.digest.whole);
+        self.pin(&equal);
+
+        let mut pairs = Vec::new();
+        for (gap, anchor) in gaps(all, equal) {
+            // In a long gap, one shared feature is the only likeness that can be looked up.
+            let hints = match gap.iter().all(|range| range.len() > BLOCK) {
+                true => self.anchors(&gap, |candidate| {
+                    let feature = (candidate.node.name(), candidate.digest.sketch.0[0]);
+                    candidate.pin.unwrap_or_else(|| hash(feature))
+                }),
+                false => Vec::new(),
+            };
+            for (gap, hint) in gaps(gap, hints) {
+                blocks(gap).for_each(|block| self.pair_likest(block, &mut pairs));
+                pairs.extend(hint);
+            }
+            pairs.extend(anchor);
+        }
+        pairs
+    }
+
+    /// Pairs in `gap` that have equal keys.
+    fn anchors(&self, gap: &Gap, key: impl Fn(&Candidate<'_>) -> u64) -> Vec<Pair> {
+        let [(old, old_keys), (new, new_keys)] = [OLD, NEW].map(|side| {
+            let solid = gap[side].clone().filter(|&at| !self.0[side][at].blank);
+            solid.map(|at| (at, key(&self.0[side][at]))).unzip::<_, _, Vec<_>, Vec<_>>()
+        });
+        let mut pairs = common_subsequence(&old_keys, &new_keys);
+        pairs.iter_mut().for_each(|pair| *pair = [old[pair[OLD]], new[pair[NEW]]]);
+        pairs.retain(|&[old, new]| is_same_kind(self.0[OLD][old].node, self.0[NEW][new].node));
+        pairs
+    }
+
+    fn pin(&mut self, paired: &[Pair]) {
+        let keys = |candidate: &Candidate<'_>| {
+            [candidate.digest.whole].into_iter().chain(identifier(candidate.node))
+        };
+        let mut left = Vec::new();
+        let mut counts: AHashMap<u64, [usize; 2]> = AHashMap::new();
+        for (side, row) in self.0.iter_mut().enumerate() {
+            let mut paired = paired.iter().map(|pair| pair[side]).peekable();
+            for (at, candidate) in row.iter_mut().enumerate() {
+                if paired.next_if_eq(&at).is_none() && candidate.node.is_element() {
+                    keys(candidate).for_each(|key| counts.entry(key).or_default()[side] += 1);
+                    left.push(candidate);
+                }
+            }
+        }
+        for candidate in left {
+            candidate.pin = keys(candidate).find(|key| counts[key][OLD] == counts[key][NEW]);
+        }
+    }
+
+    /// Appends the pairs in `gap` that have the greatest total likeness.
+    fn pair_likest(&self, [old, new]: Gap, pairs: &mut Vec<Pair>) {
+        let width = new.len() + 1;
+        let likeness = |a: usize, b: usize| self.0[OLD][old.start + a].likeness(&self.0[NEW][new.start + b]);
+        // The best total for the items from each pair of offsets on.
+        let mut best = vec![0; (old.len() + 1) * width];
+        for a in (0..old.len()).rev() {
+            for b in (0..new.len()).rev() {
+                let at = a * width + b;
+                best[at] = (likeness(a, b) + best[at + width + 1]).max(best[at + width]).max(best[at + 1]);
+            }
+        }
+        let (mut a, mut b) = (0, 0);
+        while a < old.len() && b < new.len() {
+            let (at, gain) = (a * width + b, likeness(a, b));
+            if gain > 0 && best[at] == gain + best[at + width + 1] {
+                pairs.push([old.start + a, new.start + b]);
+                (a, b) = (a + 1, b + 1);
+            } else if best[at] == best[at + width] {
+                a += 1;
+            } else {
+                b += 1;
+            }
+        }
+    }
+}
+
+impl Candidate<'_> {
+    /// How good a pair these two make; zero if they make none.
+    fn likeness(&self, new: &Candidate<'_>) -> u32 {
+        let is_equal = self.digest.whole == new.digest.whole;
+        let shared = self.digest.sketch.likeness(&new.digest.sketch) as u32;
+        let most = Sketch::LANES as u32;
+        if self.pin != new.pin {
+            0
+        } else if !is_same_kind(self.node, new.node) {
+            let is_alike = self.digest.content == new.digest.content
+                || (2 * shared >= most && self.node.height() == new.node.height());
+            if is_alike && self.can_be_renamed(new) { 4 + 2 * shared } else { 0 }
+        } else if self.blank || new.blank {
+            1 + u32::from(self.blank == new.blank) + u32::from(is_equal)
+        } else {
+            8 + 4 * if is_equal || self.pin.is_some() { most + 1 } else { shared }
+        }
+    }
+
+    /// Renaming keeps the namespace, and puts an HTML name in lower case.
+    fn can_be_renamed(&self, new: &Candidate<'_>) -> bool {
+        let is_plain = |node: &Node| {
+            let is_spelled = |name: &str| !name.contains(|c: char| c.is_ascii_uppercase());
+            !node.children().is_empty()
+                && node.name().is_some_and(|name| node.space() != Space::Html || is_spelled(name))
+        };
+        is_plain(self.node) && is_plain(new.node) && self.node.namespace() == new.node.namespace()
+    }
+}
+
+/// The gap before each of `pairs` with that pair, and then the gap after the last.
+pub(super) fn gaps(within: Gap, pairs: Vec<Pair>) -> impl Iterator<Item = (Gap, Option<Pair>)> {
+    let mut start = within.each_ref().map(|range| range.start);
+    let end = within.map(|range| range.end);
+    pairs.into_iter().map(Some).chain([None]).map(move |pair| {
+        let stop = pair.unwrap_or(end);
+        let gap = [OLD, NEW].map(|side| start[side]..stop[side]);
+        start = stop.map(|at| at + 1);
+        (gap, pair)
+    })
+}
+
+/// Cuts a gap along its diagonal into pieces that are no more than [`BLOCK`] long on one side.
+fn blocks(gap: Gap) -> impl Iterator<Item = Gap> {
+    let count = gap[OLD].len().min(gap[NEW].len()).div_ceil(BLOCK) as u64;
+    (0..count).map(move |block| {
+        gap.each_ref().map(|range| {
+            let cut = |block: u64| range.start + (range.len() as u64 * block / count) as usize;
+            cut(block)..cut(block + 1)
+        })
+    })
+}

@@ -1,0 +1,280 @@
+//! The walk down two trees at once, which lists what differs in document order.
+
+use std::ops::Range;
+
+use super::align::{Pair, align, gaps, is_same_kind};
+use super::change::{Edit, Entry, name_of};
+use super::digest::Digests;
+use super::places::{PlaceId, Places, ROOT};
+use super::row::{Item, is_verbatim, loose_items};
+use super::{DiffOptions, NEW, OLD, attributes};
+use crate::tree::{Node, Shape, Slot, nodes_in, trim_shared};
+
+/// The changes between two trees, and the places that they mention.
+pub(super) fn trees(roots: [&Node; 2], options: DiffOptions) -> ([Places; 2], Vec<Entry>) {
+    let mut comparer = Comparer::new(roots, options, Pairing::ByLikeness);
+    comparer.run();
+    comparer.find_moves();
+    // Pairing by pointer can see a move where two equal nodes changed places. If that is all that
+    // happened, the trees are equal and must have no changes.
+    if comparer.has_realigned && comparer.differs {
+        let mut strict = Comparer::new(roots, options, Pairing::InOrder);
+        let is_equal = if options.is_exact() {
+            roots[OLD] == roots[NEW]
+        } else {
+            strict.run();
+            !strict.differs
+        };
+        if is_equal {
+            return strict.finish();
+        }
+    }
+    comparer.finish()
+}
+
+#[derive(PartialEq)]
+enum Pairing {
+    ByLikeness,
+    /// Pairs the nth item with the nth, and gives up at the first change that counts.
+    InOrder,
+}
+
+/// One occurrence of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    pub(super) node: &'a Node,
+    pub(super) place: PlaceId,
+    /// Whether it is inside an element in which all whitespace counts.
+    pub(super) verbatim: bool,
+}
+
+/// A node on one side or on both, and whether a change to the node itself is ignored.
+type Step<'a> = ([Option<Spot<'a>>; 2], bool);
+
+/// A subtree that was removed or inserted, unless it turns out to have moved.
+#[derive(Clone, Copy)]
+pub(super) struct Stray<'a> {
+    pub(super) spot: Spot<'a>,
+    /// Its index in [`Comparer::found`].
+    pub(super) found: usize,
+}
+
+pub(super) struct Comparer<'a> {
+    options: DiffOptions,
+    pairing: Pairing,
+    pub(super) digests: Digests<'a>,
+    pub(super) places: [Places; 2],
+    pub(super) strays: [Vec<Stray<'a>>; 2],
+    /// Each change with the rank that it is listed by; `None` once a move has taken its place.
+    pub(super) found: Vec<(usize, Option<Entry>)>,
+    /// The rank of changes that are found out of turn, inside a node that moved.
+    rank: Option<usize>,
+    steps: Vec<Step<'a>>,
+    differs: bool,
+    has_realigned: bool,
+}
+
+impl<'a> Comparer<'a> {
+    fn new(roots: [&'a Node; 2], options: DiffOptions, pairing: Pairing) -> Comparer<'a> {
+        let spots = roots.map(|node| Some(Spot { node, place: ROOT, verbatim: false }));
+        Comparer {
+            options,
+            pairing,
+            digests: Digests::new(roots, options),
+            places: Default::default(),
+            strays: Default::default(),
+            found: Vec::new(),
+            rank: None,
+            steps: vec![(spots, false)],
+            differs: false,
+            has_realigned: false,
+        }
+    }
+
+    fn run(&mut self) {
+        while !(self.differs && self.pairing == Pairing::InOrder)
+            && let Some((spots, ignored)) = self.steps.pop()
+        {
+            if let [Some(old), Some(new)] = spots {
+                self.compare([old, new], ignored);
+                continue;
+            }
+            for (side, spot) in spots.into_iter().enumerate() {
+                let Some(spot) = spot else { continue };
+                self.strays[side].push(Stray { spot, found: self.found.len() });
+                self.note(spots, Edit::Subtree(spot.node.clone()), ignored);
+            }
+        }
+    }
+
+    /// Lists a move of these pairs of siblings at `rank`, and then any changes inside them.
+    pub(super) fn note_move(&mut self, run: &[[Spot<'a>; 2]], rank: usize) {
+        self.rank = Some(rank);
+        let edit = Edit::Move { name: name_of(run[0][OLD].node), count: run.len() };
+        self.note(run[0].map(Some), edit, false);
+        self.steps.extend(run.iter().rev().map(|pair| (pair.map(Some), false)));
+        self.run();
+    }
+
+    fn note(&mut self, spots: [Option<Spot<'a>>; 2], edit: Edit, ignored: bool) {
+        let places = spots.map(|spot| Some(spot?.place));
+        let nodes = spots.map(|spot| Some(spot?.node.clone()));
+        let rank = self.rank.unwrap_or(self.found.len());
+        self.found.push((rank, Some(Entry { places, nodes, edit, ignored })));
+        self.differs |= !ignored;
+    }
+
+    fn finish(mut self) -> ([Places; 2], Vec<Entry>) {
+        self.found.sort_by_key(|(rank, _)| *rank);
+        let mut entries: Vec<Entry> = self.found.into_iter().filter_map(|(_, entry)| entry).collect();
+        for (side, places) in self.places.iter_mut().enumerate() {
+            places.keep_only(entries.iter_mut().filter_map(|entry| entry.places[side].as_mut()));
+        }
+        (self.places, entries)
+    }
+
+    fn compare(&mut self, spots: [Spot<'a>; 2], ignored: bool) {
+        let nodes @ [old, new] = spots.map(|spot| spot.node);
+        if Node::ptr_eq(old, new) {
+            return;
+        }
+        if !old.shape().is_container() {
+            if !old.shallow_eq(new) {
+                self.note(spots.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
+            }
+            return;
+        }
+        if !old.same_name(new) {
+            self.note(spots.map(Some), Edit::Rename(nodes.map(name_of)), false);
+        }
+        for (states, ignored) in attributes::compare(nodes, self.options) {
+            self.note(spots.map(Some), Edit::Attribute { element: name_of(new), states }, ignored);
+        }
+        let first = self.steps.len();
+        self.compare_children(spots.map(|spot| Spot { verbatim: spot.verbatim || is_verbatim(spot.node), ..spot }));
+        self.steps[first..].reverse();
+    }
+
+    /// Queues the steps for the children of `parents`, whose `verbatim` now describes their inside.
+    fn compare_children(&mut self, parents: [Spot<'a>; 2]) {
+        let (slots, start) = narrow(parents.map(|parent| parent.node.child_slots()));
+        match slots {
+            [[], []] => return,
+            // The usual step on the way down to a local edit.
+            [[Slot::Child(old)], [Slot::Child(new)]]
+                if (old.is_element() || self.options.is_exact()) && is_same_kind(old, new) =>
+            {
+                return self.queue(parents, [Some((start, old)), Some((start, new))], false);
+            }
+            _ => self.has_realigned = true,
+        }
+
+        let rows = [OLD, NEW].map(|side| match self.options.is_exact() {
+            true => self.digests.exact_items(slots[side], start),
+            false => loose_items(parents[side].node, self.options, parents[side].verbatim),
+        });
+        let pairs: Vec<Pair> = match self.pairing {
+            Pairing::ByLikeness => {
+                let verbatim = parents.map(|parent| parent.verbatim);
+                align([&rows[OLD], &rows[NEW]], verbatim, &mut self.digests)
+            }
+            Pairing::InOrder => (0..rows[OLD].len().min(rows[NEW].len()))
+                .filter(|&at| is_same_kind(rows[OLD][at].node, rows[NEW][at].node))
+                .map(|at| [at, at])
+                .collect(),
+        };
+
+        let (mut next, end) = match self.options.is_exact() {
+            true => ([start; 2], rows.each_ref().map(|row| row.last().map_or(start, |last| last.range.end))),
+            false => ([0; 2], parents.map(|parent| parent.node.children().len())),
+        };
+        for (gap, pair) in gaps(rows.each_ref().map(|row| 0..row.len()), pairs) {
+            let items = pair.map(|pair| [OLD, NEW].map(|side| &rows[side][pair[side]]));
+            let stop = items.map_or(end, |items| items.map(|item| item.range.start));
+            // The children between items are those that are ignored.
+            let mut between = [Vec::new(), Vec::new()];
+            for side in [OLD, NEW] {
+                for item in &rows[side][gap[side].clone()] {
+                    between[side].extend(next[side]..item.range.start);
+                    self.queue_strays(parents, side, item.range.clone());
+                    next[side] = item.range.end;
+                }
+                between[side].extend(next[side]..stop[side]);
+            }
+            self.queue_leaves(parents, between.map(Vec::into_iter), true);
+            if let Some(items) = items {
+                self.queue_items(parents, items);
+                next = items.map(|item| item.range.end);
+            }
+        }
+    }
+
+    fn queue_items(&mut self, parents: [Spot<'a>; 2], items: [&Item<'a>; 2]) {
+        if items[OLD].text.is_some() {
+            let ignored = items[OLD].text == items[NEW].text;
+            self.queue_leaves(parents, items.map(|item| item.range.clone()), ignored);
+        } else {
+            self.queue(parents, items.map(|item| Some((item.range.start, item.node))), false);
+        }
+    }
+
+    fn queue_strays(&mut self, parents: [Spot<'a>; 2], side: usize, range: Range<usize>) {
+        for index in range {
+            let mut children = [None, None];
+            children[side] = child(parents[side], index);
+            self.queue(parents, children, false);
+        }
+    }
+
+    /// Pairs off the text nodes and comments at `indexes`, as far as they are of the same kinds.
+    fn queue_leaves(
+        &mut self,
+        parents: [Spot<'a>; 2],
+        mut indexes: [impl Iterator<Item = usize>; 2],
+        ignored: bool,
+    ) {
+        loop {
+            match [OLD, NEW].map(|side| child(parents[side], indexes[side].next()?)) {
+                [None, None] => return,
+                [Some(old), Some(new)] if !is_same_kind(old.1, new.1) => {
+                    self.queue(parents, [Some(old), None], ignored);
+                    self.queue(parents, [None, Some(new)], ignored);
+                }
+                children => self.queue(parents, children, ignored),
+            }
+        }
+    }
+
+    fn queue(&mut self, parents: [Spot<'a>; 2], children: [Option<(usize, &'a Node)>; 2], ignored: bool) {
+        if matches!(children, [Some((_, old)), Some((_, new))] if Node::ptr_eq(old, new)) {
+            return;
+        }
+        let is_comment = children.iter().flatten().any(|(_, node)| node.shape() == Shape::Comment);
+        let spots = [OLD, NEW].map(|side| {
+            let (index, node) = children[side]?;
+            Some(Spot { node, place: self.places[side].add(parents[side].place, index), ..parents[side] })
+        });
+        self.steps.push((spots, ignored || (is_comment && self.options.ignore_comments)));
+    }
+}
+
+fn child<'a>(parent: Spot<'a>, index: usize) -> Option<(usize, &'a Node)> {
+    Some((index, parent.node.children().get(index)?))
+}
+
+/// The slots between what two rows begin and end with in common, and the index of the first child
+/// in them. It follows a single chunk that differs down to its children.
+fn narrow(mut rows: [&[Slot]; 2]) -> ([&[Slot]; 2], usize) {
+    let mut start = 0;
+    loop {
+        let (old, new) = trim_shared(rows[OLD], rows[NEW]);
+        let shared = rows[OLD].iter().zip(rows[NEW]).take_while(|(old, new)| {
+            old.node().map(Node::address) == new.node().map(Node::address)
+        });
+        start += shared.map(|(slot, _)| nodes_in(slot).len()).sum::<usize>();
+        let ([Slot::Chunk { node: old, .. }], [Slot::Chunk { node: new, .. }]) = (old, new) else {
+            return ([old, new], start);
+        };
+        rows = [old.child_slots(), new.child_slots()];
+    }
+}

@@ -1,0 +1,182 @@
+//! Hashes that tell which subtrees are equal, and sketches that tell which are alike.
+//!
+//! A subtree that both versions share is known by its address and never opened. Digests only guide
+//! the pairing of nodes: each pair is then compared in full, so a collision costs no correctness.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use ahash::{AHashMap, AHasher, RandomState};
+
+use super::row::{Item, exact_items, is_verbatim, loose_items};
+use super::{DiffOptions, NEW, OLD, attributes};
+use crate::tree::{Address, AddressSet, Node, Slot, Walk, census};
+
+/// Fixed, so that the same trees always give the same diff.
+const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    HASHER.hash_one(value)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Digest {
+    pub(super) whole: u64,
+    /// The hash of the children alone.
+    pub(super) content: u64,
+    pub(super) sketch: Sketch,
+}
+
+/// A MinHash of the texts and attributes in a subtree: the least value of each of several hashes.
+#[derive(Clone, Copy)]
+pub(super) struct Sketch(pub(super) [u32; Sketch::LANES]);
+
+impl Sketch {
+    pub(super) const LANES: usize = 16;
+    const EMPTY: Sketch = Sketch([u32::MAX; Sketch::LANES]);
+
+    fn of(feature: u64) -> Sketch {
+        let mut state = feature | 1;
+        Sketch(std::array::from_fn(|_| {
+            state = state.wrapping_mul(0xD134_2543_DE82_EF95);
+            (state >> 32) as u32
+        }))
+    }
+
+    fn absorb(&mut self, other: &Sketch) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.min(*own));
+    }
+
+    /// Roughly how much of their features two subtrees share, out of [`Sketch::LANES`].
+    pub(super) fn likeness(&self, other: &Sketch) -> usize {
+        self.0.iter().zip(other.0).filter(|&(&own, other)| own == other && own != u32::MAX).count()
+    }
+}
+
+pub(super) struct Digests<'a> {
+    roots: [&'a Node; 2],
+    options: DiffOptions,
+    /// Every node and chunk that only one version has. Worked out on first need.
+    unshared: Option<AddressSet>,
+    known: AHashMap<(Address, bool), Digest>,
+}
+
+/// A container whose children are being hashed.
+struct Frame<'a> {
+    node: &'a Node,
+    verbatim: bool,
+    rest: std::vec::IntoIter<Item<'a>>,
+    content: AHasher,
+    sketch: Sketch,
+}
+
+impl<'a> Digests<'a> {
+    pub(super) fn new(roots: [&'a Node; 2], options: DiffOptions) -> Digests<'a> {
+        Digests { roots, options, unshared: None, known: AHashMap::new() }
+    }
+
+    pub(super) fn is_shared(&mut self, node: &Node) -> bool {
+        let unshared = self.unshared.get_or_insert_with(|| {
+            let counts = census(Some(self.roots[OLD]), Some(self.roots[NEW]));
+            counts.into_iter().map(|(node, _)| node.address()).collect()
+        });
+        !unshared.contains(&node.address())
+    }
+
+    /// The items of `slots`, which start at child `index`, when nothing is ignored.
+    pub(super) fn exact_items(&mut self, slots: &'a [Slot], index: usize) -> Vec<Item<'a>> {
+        let mut items = Vec::with_capacity(slots.len());
+        exact_items(slots, index, &mut |chunk| self.is_shared(chunk), &mut items);
+        items
+    }
+
+    /// The digest of an item whose parent is `verbatim` or not.
+    pub(super) fn of_item(&mut self, item: &Item<'a>, verbatim: bool) -> Digest {
+        match &item.text {
+            Some(text) => Digest::of_text(text),
+            None => self.of_node(item.node, verbatim),
+        }
+    }
+
+    pub(super) fn of_node(&mut self, node: &'a Node, verbatim: bool) -> Digest {
+        if let Some(digest) = self.at_hand(node, verbatim) {
+            return digest;
+        }
+        let (mut frame, mut above) = (self.open(node, verbatim), Vec::new());
+        loop {
+            let digest = match frame.rest.next() {
+                Some(Item { text: Some(text), .. }) => Digest::of_text(&text),
+                Some(Item { node, .. }) => {
+                    let verbatim = frame.verbatim || is_verbatim(frame.node);
+                    let Some(digest) = self.at_hand(node, verbatim) else {
+                        above.push(std::mem::replace(&mut frame, self.open(node, verbatim)));
+                        continue;
+                    };
+                    digest
+                }
+                None => {
+                    let digest = self.enclose(frame.node, frame.content.finish(), frame.sketch);
+                    self.known.insert((frame.node.address(), frame.verbatim), digest);
+                    let Some(parent) = above.pop() else { return digest };
+                    frame = parent;
+                    digest
+                }
+            };
+            frame.content.write_u64(digest.whole);
+            frame.sketch.absorb(&digest.sketch);
+        }
+    }
+
+    /// The digest of `node`, if it can be had without a look at its children.
+    fn at_hand(&mut self, node: &Node, verbatim: bool) -> Option<Digest> {
+        if let Some(text) = node.as_text() {
+            Some(Digest::of_text(text))
+        } else if node.children().is_empty() {
+            Some(self.enclose(node, HASHER.build_hasher().finish(), Sketch::EMPTY))
+        } else if self.is_shared(node) {
+            // An address in the sketch would make the result differ from one run to the next.
+            let mut opening = HASHER.build_hasher();
+            Walk::uncapped(node).take(4).for_each(|node| node.shallow_hash(&mut opening));
+            let sketch = Sketch::of(hash((opening.finish(), node.expanded_bytes())));
+            Some(Digest { whole: hash(node.address()), content: hash(node.address()), sketch })
+        } else {
+            self.known.get(&(node.address(), verbatim)).copied()
+        }
+    }
+
+    fn open(&mut self, node: &'a Node, verbatim: bool) -> Frame<'a> {
+        let items = match self.options.is_exact() {
+            true => self.exact_items(node.child_slots(), 0),
+            false => loose_items(node, self.options, verbatim || is_verbatim(node)),
+        };
+        let content = HASHER.build_hasher();
+        Frame { node, verbatim, rest: items.into_iter(), content, sketch: Sketch::EMPTY }
+    }
+
+    /// Adds a node's own name and attributes to what is known of its children.
+    fn enclose(&self, node: &Node, content: u64, mut sketch: Sketch) -> Digest {
+        let mut whole = HASHER.build_hasher();
+        whole.write_u64(content);
+        if node.is_element() {
+            (node.name(), node.space()).hash(&mut whole);
+            let mut all = 0u64;
+            for attribute in node.attributes() {
+                let own = attributes::digest(attribute, self.options);
+                sketch.absorb(&Sketch::of(own));
+                let order = if self.options.ignore_attribute_order { 1 } else { 31 };
+                all = all.wrapping_mul(order).wrapping_add(own);
+            }
+            whole.write_u64(all);
+        } else {
+            node.shallow_hash(&mut whole);
+        }
+        Digest { whole: whole.finish(), content, sketch }
+    }
+}
+
+impl Digest {
+    fn of_text(text: &str) -> Digest {
+        let (whole, words) = (hash(text), text.trim_ascii());
+        let sketch = if words.is_empty() { Sketch::EMPTY } else { Sketch::of(hash(words)) };
+        Digest { whole, content: whole, sketch }
+    }
+}

@@ -1,0 +1,153 @@
+//! What changed between two versions, as a list that can be read, applied, inverted and stored.
+//!
+//! A [`Diff`] is always exact: applied to the old version it gives the new one. Only its size rests
+//! on heuristics, since finding the shortest list takes more than linear time.
+
+mod align;
+mod apply;
+mod attributes;
+mod change;
+mod compare;
+mod digest;
+mod display;
+mod error;
+mod json;
+mod moves;
+mod options;
+mod places;
+mod row;
+
+use std::fmt;
+
+pub use change::{Change, ChangeKind};
+pub use error::DiffError;
+pub use options::DiffOptions;
+
+use crate::html::Html;
+use crate::tree::{Dialect, Node};
+use change::Entry;
+use places::Places;
+
+/// Most things here come in pairs, one for each version.
+const OLD: usize = 0;
+const NEW: usize = 1;
+
+/// The changes that turn `old` into `new`. There are none exactly if the trees are equal.
+///
+/// What the versions share is passed over by pointer, so the cost follows the change. Two
+/// unrelated trees take about linear time.
+///
+/// ```
+/// use coppice_html::{Html, diff};
+///
+/// let old = Html::parse("<ul><li>one<li>two</ul>");
+/// let new = Html::parse("<ul class=done><li>one<li>2<li>three</ul>");
+/// let changes = diff(&old, &new);
+///
+/// assert_eq!(changes.changes().next().unwrap().to_string(), r#"attribute /0 <ul>: add class="done""#);
+/// assert_eq!(changes.apply(&old)?, new);
+/// assert_eq!(changes.invert().apply(&new)?, old);
+/// # Ok::<(), coppice_html::diff::DiffError>(())
+/// ```
+pub fn diff(old: &Html, new: &Html) -> Diff {
+    diff_with(old, new, &DiffOptions::default())
+}
+
+/// [`diff`](fn@diff), leaving out of the list what `options` say to ignore.
+///
+/// ```
+/// use coppice_html::{DiffOptions, Html, diff_with};
+///
+/// let (tight, loose) = (Html::parse("<p>a b</p>"), Html::parse("<p>\n  a\n  b\n</p>\n"));
+/// assert!(diff_with(&tight, &loose, &DiffOptions::default().ignore_whitespace(true)).is_empty());
+/// ```
+pub fn diff_with(old: &Html, new: &Html, options: &DiffOptions) -> Diff {
+    let ([old_places, new_places], entries) = compare::trees([old.document(), new.document()], *options);
+    Diff { sides: [Side::of(old, old_places), Side::of(new, new_places)], entries }
+}
+
+/// The changes between two versions, in document order. [`diff`](fn@diff) makes one.
+///
+/// The changes are not steps: each old path is a path in the old version, and each new path one in
+/// the new version. `Display` writes a line for each, and `{:#}` does not shorten them.
+///
+/// A diff keeps both trees alive, unless it was loaded from JSON.
+#[derive(Clone)]
+pub struct Diff {
+    sides: [Side; 2],
+    entries: Vec<Entry>,
+}
+
+/// What a diff knows of one of its versions.
+#[derive(Clone)]
+struct Side {
+    tree: Tree,
+    dialect: Dialect,
+    cleaned: bool,
+    places: Places,
+}
+
+/// How a version is recognised. Hashing takes a walk, so it waits until the diff is stored.
+#[derive(Clone)]
+enum Tree {
+    Held(Node),
+    Hashed(u64),
+}
+
+impl Diff {
+    /// Whether there are no changes, other than ignored ones.
+    pub fn is_empty(&self) -> bool {
+        self.changes().next().is_none()
+    }
+
+    /// How many changes there are, other than ignored ones.
+    pub fn len(&self) -> usize {
+        self.changes().count()
+    }
+
+    /// The changes, other than ignored ones.
+    pub fn changes(&self) -> impl DoubleEndedIterator<Item = Change<'_>> + Clone {
+        self.entries.iter().filter(|entry| !entry.ignored).map(|entry| Change::new(self, entry))
+    }
+
+    /// The diff that turns the new version back into the old.
+    #[must_use]
+    pub fn invert(&self) -> Diff {
+        let mut inverse = self.clone();
+        inverse.sides.reverse();
+        inverse.entries.iter_mut().for_each(Entry::invert);
+        inverse
+    }
+}
+
+impl fmt::Debug for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.changes()).finish()
+    }
+}
+
+impl Side {
+    fn of(version: &Html, places: Places) -> Side {
+        let tree = Tree::Held(version.document().clone());
+        Side { tree, dialect: version.dialect(), cleaned: version.is_cleaned(), places }
+    }
+
+    fn describes(&self, root: &Node) -> bool {
+        root.dialect() == self.dialect
+            && match &self.tree {
+                Tree::Held(held) => held == root,
+                Tree::Hashed(hash) => fingerprint(root) == *hash,
+            }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        match &self.tree {
+            Tree::Held(root) => fingerprint(root),
+            Tree::Hashed(hash) => *hash,
+        }
+    }
+}
+
+fn fingerprint(root: &Node) -> u64 {
+    twox_hash::XxHash64::oneshot(0, root.to_json().as_bytes())
+}

@@ -1,0 +1,33 @@
+//! Diffs: what they list, the laws that they obey, and their stored form.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod laws;
+mod listing;
+mod scale;
+mod stored;
+
+use coppice_html::{Diff, DiffOptions, Html, diff_with};
+
+fn ignoring(what: &str) -> DiffOptions {
+    DiffOptions::default()
+        .ignore_whitespace(what.contains('w'))
+        .ignore_attribute_order(what.contains('a'))
+        .ignore_class_order(what.contains('k'))
+        .ignore_comments(what.contains('c'))
+}
+
+/// The diff of two versions, once it is known to lead from each to the other, stored or not.
+#[track_caller]
+fn checked(old: &Html, new: &Html, options: DiffOptions) -> Diff {
+    let changes = diff_with(old, new, &options);
+    let json = changes.to_json();
+    let loaded = Diff::from_json(&json).unwrap();
+    assert!(loaded.to_json() == json);
+    for changes in [&changes, &loaded] {
+        assert!(changes.apply(old).as_ref() == Ok(new), "{old:?}\n{new:?}\n{changes}");
+        assert!(changes.invert().apply(new).as_ref() == Ok(old), "{old:?}\n{new:?}\n{changes}");
+    }
+    changes
+}
