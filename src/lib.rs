@@ -1,8 +1,8 @@
 //! An HTML toolkit on a persistent tree.
 
 mod content;
-mod edit;
 pub mod diff;
+mod edit;
 mod html;
 pub mod lenient;
 mod persistent;

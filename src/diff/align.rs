@@ -152,13 +152,15 @@ impl Rows<'_> {
     /// Appends the pairs in `gap` that have the greatest total likeness.
     fn pair_likest(&self, [old, new]: Gap, pairs: &mut Vec<Pair>) {
         let width = new.len() + 1;
-        let likeness = |a: usize, b: usize| self.0[OLD][old.start + a].likeness(&self.0[NEW][new.start + b]);
+        let likeness =
+            |a: usize, b: usize| self.0[OLD][old.start + a].likeness(&self.0[NEW][new.start + b]);
         // The best total for the items from each pair of offsets on.
         let mut best = vec![0; (old.len() + 1) * width];
         for a in (0..old.len()).rev() {
             for b in (0..new.len()).rev() {
                 let at = a * width + b;
-                best[at] = (likeness(a, b) + best[at + width + 1]).max(best[at + width]).max(best[at + 1]);
+                best[at] =
+                    (likeness(a, b) + best[at + width + 1]).max(best[at + width]).max(best[at + 1]);
             }
         }
         let (mut a, mut b) = (0, 0);
@@ -187,7 +189,7 @@ impl Candidate<'_> {
         } else if !is_same_kind(self.node, new.node) {
             let is_alike = self.digest.content == new.digest.content
                 || (2 * shared >= most && self.node.height() == new.node.height());
-            if is_alike && self.can_be_renamed(new) { 4 + 2 * shared } else { 0 }
+            if is_alike && self.can_be_renamed(new) { 4 + shared / 2 } else { 0 }
         } else if self.blank || new.blank {
             1 + u32::from(self.blank == new.blank) + u32::from(is_equal)
         } else {

@@ -64,7 +64,9 @@ impl<'a> Patch<'a> {
         for Entry { places, edit, .. } in &diff.entries {
             tasks.push((*places, edit));
             let Edit::Move { count, .. } = *edit else { continue };
-            nodes = nodes.checked_sub(count).ok_or_else(|| DiffError::invalid("it moves too many nodes"))?;
+            nodes = nodes
+                .checked_sub(count)
+                .ok_or_else(|| DiffError::invalid("it moves too many nodes"))?;
             for offset in 1..count {
                 let siblings = [OLD, NEW].map(|side| {
                     let (parent, first) = sides[side].places.step(places[side]?);
@@ -80,7 +82,9 @@ impl<'a> Patch<'a> {
         for (at, edit) in tasks {
             match (at, edit) {
                 ([None, Some(new)], Edit::Subtree(node)) => arrivals[new] = Some(node.clone()),
-                ([Some(old), new], Edit::Subtree(_) | Edit::Move { .. }) => work[old].departure = Some(new),
+                ([Some(old), new], Edit::Subtree(_) | Edit::Move { .. }) => {
+                    work[old].departure = Some(new)
+                }
                 ([Some(old), _], _) => work[old].edits.push(edit),
                 ([None, _], _) => {}
             }
@@ -93,7 +97,8 @@ impl<'a> Patch<'a> {
         let mut nodes = vec![root.clone()];
         for place in 1..places.len() {
             let (parent, index) = places.step(place);
-            let node = nodes[parent].children().get(index).ok_or_else(|| nothing_at(places, place))?;
+            let node =
+                nodes[parent].children().get(index).ok_or_else(|| nothing_at(places, place))?;
             nodes.push(node.clone());
         }
 
@@ -172,7 +177,9 @@ fn edited(mut node: Node, edits: &[&Edit]) -> Node {
     for edit in edits {
         match edit {
             Edit::Text([_, new]) if node.is_text() => node = Node::text(text_of(new)),
-            Edit::Text([_, new]) if node.as_comment().is_some() => node = Node::comment(text_of(new)),
+            Edit::Text([_, new]) if node.as_comment().is_some() => {
+                node = Node::comment(text_of(new))
+            }
             Edit::Rename([_, new]) => node = node.with_name(new),
             Edit::Attribute { states: [old, new], .. } => {
                 gone.extend(old.as_ref().map(|(at, _)| *at));
@@ -188,7 +195,8 @@ fn edited(mut node: Node, edits: &[&Edit]) -> Node {
     gone.sort_unstable();
     come.sort_unstable_by_key(|(at, _)| *at);
     let slots = node.attribute_slots().iter().enumerate();
-    let mut kept = slots.filter(|(at, _)| gone.binary_search(at).is_err()).map(|(_, slot)| slot.clone());
+    let mut kept =
+        slots.filter(|(at, _)| gone.binary_search(at).is_err()).map(|(_, slot)| slot.clone());
     let mut slots = Vec::new();
     for (at, attribute) in come {
         slots.extend(kept.by_ref().take(at.saturating_sub(slots.len())));

@@ -25,7 +25,9 @@ pub(super) fn compare(elements: [&Node; 2], options: DiffOptions) -> Vec<Differe
         numbered.collect::<Vec<_>>()
     });
     let mut in_order = vec![false; lists[OLD].len()];
-    common_subsequence(&keys[OLD], &keys[NEW]).into_iter().for_each(|[old, _]| in_order[old] = true);
+    common_subsequence(&keys[OLD], &keys[NEW])
+        .into_iter()
+        .for_each(|[old, _]| in_order[old] = true);
 
     let state = |side: usize, at: usize| Some((at, lists[side][at].into()));
     let mut arrivals: AHashMap<_, usize> = keys[NEW].iter().zip(0..).collect();
@@ -37,8 +39,10 @@ pub(super) fn compare(elements: [&Node; 2], options: DiffOptions) -> Vec<Differe
         };
         let (before, after) = (lists[OLD][old], lists[NEW][new]);
         if !in_order[old] || before != after {
-            let same_classes = classes(before, options).is_some_and(|set| Some(set) == classes(after, options));
-            let ignored = (in_order[old] || options.ignore_attribute_order) && (before == after || same_classes);
+            let same_classes =
+                classes(before, options).is_some_and(|set| Some(set) == classes(after, options));
+            let ignored = (in_order[old] || options.ignore_attribute_order)
+                && (before == after || same_classes);
             differences.push(([state(OLD, old), state(NEW, new)], ignored));
         }
     }
@@ -55,7 +59,8 @@ pub(super) fn digest(attribute: Attribute<'_>, options: DiffOptions) -> u64 {
 /// The names in a `class` attribute, if it is to be read as a set.
 fn classes(attribute: Attribute<'_>, options: DiffOptions) -> Option<Vec<&str>> {
     (options.ignore_class_order && attribute.name().eq_ignore_ascii_case("class")).then(|| {
-        let mut names: Vec<_> = attribute.value().unwrap_or_default().split_ascii_whitespace().collect();
+        let mut names: Vec<_> =
+            attribute.value().unwrap_or_default().split_ascii_whitespace().collect();
         names.sort_unstable();
         names.dedup();
         names

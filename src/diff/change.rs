@@ -22,11 +22,17 @@ pub(super) enum Edit {
     /// A subtree that one side has, without whatever moved into or out of it.
     Subtree(Node),
     /// `count` siblings, the first of them called `name`.
-    Move { name: Box<str>, count: usize },
+    Move {
+        name: Box<str>,
+        count: usize,
+    },
     /// Two text nodes, or two comments.
     Text([Node; 2]),
     /// On each side that has the attribute, its position and what it is.
-    Attribute { element: Box<str>, states: [Option<(usize, AttributeBuf)>; 2] },
+    Attribute {
+        element: Box<str>,
+        states: [Option<(usize, AttributeBuf)>; 2],
+    },
     Rename([Box<str>; 2]),
 }
 
@@ -138,7 +144,8 @@ impl<'a> Change<'a> {
             }
             Edit::Text([old, new]) => ChangeKind::Comment { old: text_of(old), new: text_of(new) },
             Edit::Attribute { states, .. } => {
-                let [old, new] = states.each_ref().map(|state| Some(state.as_ref()?.1.as_attribute()));
+                let [old, new] =
+                    states.each_ref().map(|state| Some(state.as_ref()?.1.as_attribute()));
                 ChangeKind::Attribute { old, new }
             }
             Edit::Rename([old, new]) => ChangeKind::Rename { old, new },

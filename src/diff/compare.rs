@@ -126,7 +126,8 @@ impl<'a> Comparer<'a> {
 
     fn finish(mut self) -> ([Places; 2], Vec<Entry>) {
         self.found.sort_by_key(|(rank, _)| *rank);
-        let mut entries: Vec<Entry> = self.found.into_iter().filter_map(|(_, entry)| entry).collect();
+        let mut entries: Vec<Entry> =
+            self.found.into_iter().filter_map(|(_, entry)| entry).collect();
         for (side, places) in self.places.iter_mut().enumerate() {
             places.keep_only(entries.iter_mut().filter_map(|entry| entry.places[side].as_mut()));
         }
@@ -151,7 +152,9 @@ impl<'a> Comparer<'a> {
             self.note(spots.map(Some), Edit::Attribute { element: name_of(new), states }, ignored);
         }
         let first = self.steps.len();
-        self.compare_children(spots.map(|spot| Spot { verbatim: spot.verbatim || is_verbatim(spot.node), ..spot }));
+        self.compare_children(
+            spots.map(|spot| Spot { verbatim: spot.verbatim || is_verbatim(spot.node), ..spot }),
+        );
         self.steps[first..].reverse();
     }
 
@@ -185,7 +188,10 @@ impl<'a> Comparer<'a> {
         };
 
         let (mut next, end) = match self.options.is_exact() {
-            true => ([start; 2], rows.each_ref().map(|row| row.last().map_or(start, |last| last.range.end))),
+            true => (
+                [start; 2],
+                rows.each_ref().map(|row| row.last().map_or(start, |last| last.range.end)),
+            ),
             false => ([0; 2], parents.map(|parent| parent.node.children().len())),
         };
         for (gap, pair) in gaps(rows.each_ref().map(|row| 0..row.len()), pairs) {
@@ -245,14 +251,23 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    fn queue(&mut self, parents: [Spot<'a>; 2], children: [Option<(usize, &'a Node)>; 2], ignored: bool) {
+    fn queue(
+        &mut self,
+        parents: [Spot<'a>; 2],
+        children: [Option<(usize, &'a Node)>; 2],
+        ignored: bool,
+    ) {
         if matches!(children, [Some((_, old)), Some((_, new))] if Node::ptr_eq(old, new)) {
             return;
         }
         let is_comment = children.iter().flatten().any(|(_, node)| node.shape() == Shape::Comment);
         let spots = [OLD, NEW].map(|side| {
             let (index, node) = children[side]?;
-            Some(Spot { node, place: self.places[side].add(parents[side].place, index), ..parents[side] })
+            Some(Spot {
+                node,
+                place: self.places[side].add(parents[side].place, index),
+                ..parents[side]
+            })
         });
         self.steps.push((spots, ignored || (is_comment && self.options.ignore_comments)));
     }

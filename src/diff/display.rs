@@ -19,7 +19,8 @@ const STEPS: usize = 32;
 /// Writes each change on a line of its own.
 impl Display for Diff {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.changes().try_for_each(|change| Display::fmt(&change, f).and_then(|()| f.write_char('\n')))
+        self.changes()
+            .try_for_each(|change| Display::fmt(&change, f).and_then(|()| f.write_char('\n')))
     }
 }
 
@@ -35,8 +36,10 @@ impl Display for Change<'_> {
                 format!("{} {path}: {}", ["remove", "insert"][side], subtree(node, syntax, whole))
             }
             Edit::Move { name, count } => {
-                let what = if name.starts_with('#') { name.to_string() } else { format!("<{name}>") };
-                let others = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+                let what =
+                    if name.starts_with('#') { name.to_string() } else { format!("<{name}>") };
+                let others =
+                    if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
                 format!("move {} to {path}: {what}{others}", self.show_path(OLD, whole))
             }
             Edit::Text(nodes) => {

@@ -144,10 +144,14 @@ fn store_change<N>(
         let mut end = End { keep, path, node: None, value: None, index: None, attribute: None };
         match edit {
             // A subtree is held to the limits of the tree that it is in.
-            Edit::Subtree(node) => end.node = Some(hold(node.with_dialect(change.diff.sides[side].dialect))),
+            Edit::Subtree(node) => {
+                end.node = Some(hold(node.with_dialect(change.diff.sides[side].dialect)))
+            }
             Edit::Move { .. } => {}
             Edit::Text(nodes) => end.value = Some(text_of(&nodes[side]).into()),
-            Edit::Attribute { states, .. } => (end.index, end.attribute) = states[side].clone().unzip(),
+            Edit::Attribute { states, .. } => {
+                (end.index, end.attribute) = states[side].clone().unzip()
+            }
             Edit::Rename(names) => end.value = Some(names[side].clone()),
         }
         Some(end)
@@ -172,7 +176,9 @@ fn store_change<N>(
 impl Header {
     fn check(self) -> Result<(), DiffError> {
         match self.version {
-            _ if self.format != FORMAT => Err(DiffError::invalid(format_args!("the format is not {FORMAT:?}"))),
+            _ if self.format != FORMAT => {
+                Err(DiffError::invalid(format_args!("the format is not {FORMAT:?}")))
+            }
             VERSION => Ok(()),
             version => Err(DiffError::UnknownVersion(version)),
         }
@@ -189,7 +195,12 @@ impl<N> Stored<N> {
                 let fault = |cause| DiffError::invalid(format_args!("{key}[{at}]: {cause}"));
                 let places = change.places(&mut paths).map_err(fault)?;
                 let edit = change.edit(&load).map_err(fault)?;
-                entries.push(Entry { places, nodes: [None, None], edit, ignored: key == "ignored" });
+                entries.push(Entry {
+                    places,
+                    nodes: [None, None],
+                    edit,
+                    ignored: key == "ignored",
+                });
             }
         }
         let [old, new] = paths.map(|paths| paths.directory.places);
@@ -229,7 +240,9 @@ impl<N> StoredChange<N> {
                 Edit::Move { name: need(self.name, "name")?, count }
             }
             (Kind::Text, Some(old), Some(new)) => Edit::Text(values(old, new)?.map(Node::text)),
-            (Kind::Comment, Some(old), Some(new)) => Edit::Text(values(old, new)?.map(Node::comment)),
+            (Kind::Comment, Some(old), Some(new)) => {
+                Edit::Text(values(old, new)?.map(Node::comment))
+            }
             (Kind::Rename, Some(old), Some(new)) => Edit::Rename(values(old, new)?),
             (Kind::Attribute, Some(old), Some(new)) => {
                 let states = [old, new].map(|end| end.index.zip(end.attribute));

@@ -62,7 +62,8 @@ pub fn diff(old: &Html, new: &Html) -> Diff {
 /// assert!(diff_with(&tight, &loose, &DiffOptions::default().ignore_whitespace(true)).is_empty());
 /// ```
 pub fn diff_with(old: &Html, new: &Html, options: &DiffOptions) -> Diff {
-    let ([old_places, new_places], entries) = compare::trees([old.document(), new.document()], *options);
+    let ([old_places, new_places], entries) =
+        compare::trees([old.document(), new.document()], *options);
     Diff { sides: [Side::of(old, old_places), Side::of(new, new_places)], entries }
 }
 

@@ -59,7 +59,9 @@ impl<'a> Comparer<'a> {
     fn move_likes(&mut self) {
         let [old, new] = [OLD, NEW].map(|side| {
             let elements = self.strays[side].iter().filter(|stray| stray.spot.node.is_element());
-            let digest = |stray: &Stray<'a>| (*stray, self.digests.of_node(stray.spot.node, stray.spot.verbatim));
+            let digest = |stray: &Stray<'a>| {
+                (*stray, self.digests.of_node(stray.spot.node, stray.spot.verbatim))
+            };
             elements.map(digest).collect::<Vec<_>>()
         });
         let hashes = |strays: &[(Stray<'_>, Digest)]| -> AHashSet<u64> {
@@ -68,7 +70,8 @@ impl<'a> Comparer<'a> {
         let (old_hashes, new_hashes) = (hashes(&old), hashes(&new));
         let keys = |(stray, digest): &(Stray<'a>, Digest)| {
             let node = stray.spot.node;
-            let features = digest.sketch.0.into_iter().take(4).map(|least| hash((node.name(), least)));
+            let features =
+                digest.sketch.0.into_iter().take(4).map(|least| hash((node.name(), least)));
             identifier(node).into_iter().chain(features)
         };
 
@@ -84,7 +87,9 @@ impl<'a> Comparer<'a> {
                     && (identifier(old).is_some_and(|id| Some(id) == identifier(new))
                         || 2 * digest.sketch.likeness(&come.1.sketch) > Sketch::LANES)
             };
-            if let Some((gone, _)) = keys(come).filter_map(|key| index.get(&key).copied()).find(is_like) {
+            if let Some((gone, _)) =
+                keys(come).filter_map(|key| index.get(&key).copied()).find(is_like)
+            {
                 self.found[gone.found].1 = None;
                 self.found[come.0.found].1 = None;
                 self.note_move(&[[gone.spot, come.0.spot]], self.found[come.0.found].0);
@@ -97,7 +102,8 @@ impl<'a> Comparer<'a> {
         let mut pools = [OLD, NEW].map(|side| self.pool(side));
         for new in 0..pools[NEW].members.len() {
             let member = &pools[NEW].members[new];
-            let only = pools.each_ref().map(|pool| pool.by_hash.get(&member.hash).copied().flatten());
+            let only =
+                pools.each_ref().map(|pool| pool.by_hash.get(&member.hash).copied().flatten());
             let [Some(old), Some(_)] = only else { continue };
             let is_whole = member.parent.and(pools[OLD].members[old].parent).is_none();
             let node = member.spot.node;
@@ -133,10 +139,12 @@ impl<'a> Comparer<'a> {
 
     fn pool(&mut self, side: usize) -> Pool<'a> {
         let mut pool = Pool::default();
-        let strays = self.strays[side].iter().rev().filter(|stray| self.found[stray.found].1.is_some());
+        let strays =
+            self.strays[side].iter().rev().filter(|stray| self.found[stray.found].1.is_some());
         let mut pending: Vec<_> = strays.map(|&stray| (stray, None)).collect();
         while let Some((Stray { spot, found }, parent)) = pending.pop() {
-            let (at, hash) = (pool.members.len(), self.digests.of_node(spot.node, spot.verbatim).whole);
+            let (at, hash) =
+                (pool.members.len(), self.digests.of_node(spot.node, spot.verbatim).whole);
             pool.members.push(Member { spot, parent, found, hash, state: State::Free });
             pool.by_place.insert(self.places[side].step(spot.place), at);
             pool.by_hash.entry(hash).and_modify(|only| *only = None).or_insert(Some(at));
@@ -173,7 +181,8 @@ impl<'a> Comparer<'a> {
         };
         let before = (1..).take_while(|back| sibling(-back).is_some()).last().unwrap_or(0);
         let run: Vec<Pair> = (-before..).map_while(sibling).collect();
-        let spots: Vec<_> = run.iter().map(|&pair| members(pair).map(|member| member.spot)).collect();
+        let spots: Vec<_> =
+            run.iter().map(|&pair| members(pair).map(|member| member.spot)).collect();
         let rank = self.found[members(run[0])[NEW].found].0;
         for pair in run {
             pools.iter_mut().zip(pair).for_each(|(pool, at)| pool.take(at));
@@ -190,12 +199,17 @@ impl<'a> Comparer<'a> {
             let rest = match member.state {
                 State::Free => Some(node.clone()),
                 State::Moved => None,
-                State::Hollow => Some(node.with_children(left.remove(&at).unwrap_or_default().into_iter().rev())),
+                State::Hollow => {
+                    Some(node.with_children(left.remove(&at).unwrap_or_default().into_iter().rev()))
+                }
             };
             match (member.parent, rest) {
                 (None, rest) => {
                     let entry = &mut self.found[member.found].1;
-                    *entry = entry.take().zip(rest).map(|(entry, rest)| Entry { edit: Edit::Subtree(rest), ..entry });
+                    *entry = entry
+                        .take()
+                        .zip(rest)
+                        .map(|(entry, rest)| Entry { edit: Edit::Subtree(rest), ..entry });
                 }
                 (Some(parent), Some(rest)) if pool.members[parent].state == State::Hollow => {
                     left.entry(parent).or_default().push(rest);
@@ -210,7 +224,10 @@ impl Pool<'_> {
     fn take(&mut self, at: usize) {
         self.members[at].state = State::Moved;
         let is_below = |member: &&mut Member<'_>| member.parent.is_some_and(|parent| parent >= at);
-        self.members[at + 1..].iter_mut().take_while(is_below).for_each(|member| member.state = State::Moved);
+        self.members[at + 1..]
+            .iter_mut()
+            .take_while(is_below)
+            .for_each(|member| member.state = State::Moved);
 
         let mut above = self.members[at].parent;
         while let Some(parent) = above.filter(|&parent| self.members[parent].state == State::Free) {

@@ -47,7 +47,8 @@ impl Places {
 
     /// The last indexes of the path to `place`, no more than `most`.
     pub(super) fn tail(&self, place: PlaceId, most: usize) -> Vec<usize> {
-        let mut indexes: Vec<usize> = self.upward(place).take(most).map(|at| self.0[at].1).collect();
+        let mut indexes: Vec<usize> =
+            self.upward(place).take(most).map(|at| self.0[at].1).collect();
         indexes.reverse();
         indexes
     }

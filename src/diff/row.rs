@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::DiffOptions;
-use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
 use crate::syntax::TagSet;
+use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
 use crate::tree::{Node, Shape, Slot};
 
 /// One child, a run of text that reads as one, or a chunk that both versions share.
@@ -83,7 +83,8 @@ const STRUCTURES: TagSet = TagSet::named(&[
 ]);
 
 /// Elements at whose tags a line ends.
-const BREAKS: TagSet = BLOCK.union(TagSet::named(&["html", "head", "body", "title", "br", "legend", "listing", "option"]));
+const BREAKS: TagSet = BLOCK
+    .union(TagSet::named(&["html", "head", "body", "title", "br", "legend", "listing", "option"]));
 
 /// Elements that take no room.
 const UNSEEN: TagSet = TagSet::named(&["base", "link", "meta", "script", "style", "template"]);

@@ -5,6 +5,7 @@
 mod batch;
 mod check;
 mod convert;
+mod diff;
 mod encoding;
 mod select;
 

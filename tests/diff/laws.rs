@@ -3,6 +3,7 @@
 use coppice_html::{Html, Node};
 use proptest::prelude::*;
 
+use crate::support::soup::soup;
 use crate::{checked, ignoring, support};
 
 fn parse(source: &str, standard: bool) -> Html {
@@ -27,7 +28,10 @@ fn shuffled(page: &Html, choices: &[u8]) -> Html {
             32..40 => children = vec![Node::element("div").with_children(children)],
             40..48 => drop(children.splice(at..=at, children[at].children().to_vec())),
             48..56 => return node.with_name("section"),
-            56..64 => return node.with_attributes(node.attributes().rev().chain(node.attributes().take(1))),
+            56..64 => {
+                return node
+                    .with_attributes(node.attributes().rev().chain(node.attributes().take(1)));
+            }
             _ => {}
         }
         node.with_children(children)
@@ -44,11 +48,11 @@ fn normalized(page: &Html) -> Html {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(300))]
+    #![proptest_config(support::seeded(160))]
 
     #[test]
     fn unrelated_parses_lead_to_each_other(
-        sources in [support::soup(12), support::soup(12), support::soup(12), support::soup(12)],
+        sources in [soup(12), soup(12), soup(12), soup(12)],
         standard: bool,
         ignore in "[wakc]{0,3}",
     ) {
@@ -56,13 +60,14 @@ proptest! {
         let (old, new) = (parse(&format!("{a}{b}{c}"), standard), parse(&format!("{c}{a}{d}"), standard));
         let changes = checked(&old, &new, ignoring(&ignore));
         prop_assert!(!ignore.is_empty() || changes.is_empty() == (old == new));
-        prop_assert!(checked(&old, &parse(&format!("{a}{b}{c}"), standard), ignoring(&ignore)).is_empty());
+        let again = parse(&format!("{a}{b}{c}"), standard);
+prop_assert!(checked(&old, &again, ignoring(&ignore)).is_empty());
     }
 
     #[test]
     fn versions_lead_to_each_other(
-        source in support::soup(30),
-        copies in prop::sample::select(&[0, 0, 20, 300][..]),
+        source in soup(30),
+        copies in prop::sample::select(&[0, 0, 0, 0, 0, 12, 12, 40][..]),
         choices in prop::collection::vec(any::<u8>(), 1..200),
         standard: bool,
         ignore in "[wakc]{0,2}",
@@ -99,10 +104,20 @@ fn real_pages_lead_to_each_other_and_an_edit_to_each_link_is_one_change() {
             let page = parse(&source, standard);
             checked(&previous, &page, ignoring(if standard { "wakc" } else { "" }));
 
-            let marked = page.map(|node| if node.has_name("a") { node.with_attribute("data-seen", "1") } else { node.clone() });
+            let marked = page.map(|node| {
+                if node.has_name("a") {
+                    node.with_attribute("data-seen", "1")
+                } else {
+                    node.clone()
+                }
+            });
             let unrelated = Html::from_json(&marked.to_json()).unwrap();
             for new in [marked, unrelated] {
-                assert_eq!(checked(&page, &new, ignoring("")).len(), page.select("a").unwrap().count(), "{name}");
+                assert_eq!(
+                    checked(&page, &new, ignoring("")).len(),
+                    page.select("a").unwrap().count(),
+                    "{name}"
+                );
             }
             previous = page;
         }

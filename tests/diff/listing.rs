@@ -44,7 +44,11 @@ fn what_went_elsewhere_is_a_move() {
     for (old, new, expected) in [
         ("<p>a<p>b<p>c<p>d", "<p>b<p>c<p>d<p>a", &["move /0 to /3: <p>"][..]),
         ("<p>a<p>b<p>c<p>d", "<p>d<p>b<p>c<p>a", &["move /3 to /0: <p>", "move /0 to /3: <p>"]),
-        ("<ol><li>a<li>b</ol><ul></ul>", "<ol></ol><ul><li>a<li>b</ul>", &["move /0/0 to /1/0: <li> and 1 more"]),
+        (
+            "<ol><li>a<li>b</ol><ul></ul>",
+            "<ol></ol><ul><li>a<li>b</ul>",
+            &["move /0/0 to /1/0: <li> and 1 more"],
+        ),
         (
             "<p>a</p> <p>b</p>",
             "<main><p>a</p> <p>b</p></main>",
@@ -85,16 +89,27 @@ fn long_text_is_shown_around_its_change() {
     let page = |word| Html::parse(format!("{0}{word}{0}", "é".repeat(100)));
     let changes = diff(&page("cat"), &page("cut"));
     let (before, after) = ("é".repeat(12), "é".repeat(11));
-    assert_eq!(changes.to_string(), format!("text /0: …\"{before}cat{after}\"… -> …\"{before}cut{after}\"…\n"));
+    assert_eq!(
+        changes.to_string(),
+        format!("text /0: …\"{before}cat{after}\"… -> …\"{before}cut{after}\"…\n")
+    );
     assert_eq!(format!("{changes:#}").matches('é').count(), 400);
 }
 
 #[test]
 fn options_ignore_only_what_they_name() {
     for (ignore, old, new) in [
-        ("w", "<ul><li>a b<li><b>c</b></ul>", "\n<ul>\n <li> a\n b </li>\n <li>\n<b>c</b>\n</li>\n</ul>\n"),
+        (
+            "w",
+            "<ul><li>a b<li><b>c</b></ul>",
+            "\n<ul>\n <li> a\n b </li>\n <li>\n<b>c</b>\n</li>\n</ul>\n",
+        ),
         ("w", "<head><meta><link></head>", "<head>\n<meta>\n<link>\n</head>"),
-        ("w", "<p>a</p><script></script><!--c-->b<br>c", "<p>a</p> <script></script> <!--c--> b <br> c"),
+        (
+            "w",
+            "<p>a</p><script></script><!--c-->b<br>c",
+            "<p>a</p> <script></script> <!--c--> b <br> c",
+        ),
         ("c", "<p>ab<!--x--></p>", "<!--y--><p>a<!--z-->b</p>"),
         ("wc", "<p>a b</p>", "<p>a <!--z--> b <!--z--></p>"),
         ("a", "<a x=1 y=2 z=3>", "<a z=3 x=1 y=2>"),
@@ -119,13 +134,9 @@ fn options_ignore_only_what_they_name() {
 #[test]
 fn equal_nodes_that_change_places_are_no_change() {
     let old = Html::parse("<p>same</p><hr><p>same</p>");
-    let new = Html::from_document(old.document().with_children(old.document().children().iter().rev()));
-    check_empty(&old, &new);
-
-    #[track_caller]
-    fn check_empty(old: &Html, new: &Html) {
-        assert!(["", "wakc"].iter().all(|ignore| checked(old, new, ignoring(ignore)).is_empty()));
-    }
+    let new =
+        Html::from_document(old.document().with_children(old.document().children().iter().rev()));
+    assert!(["", "wakc"].iter().all(|ignore| checked(&old, &new, ignoring(ignore)).is_empty()));
 }
 
 #[test]
@@ -133,8 +144,12 @@ fn applying_shares_and_keeps_spans() {
     let old = Html::parse("<h1>t</h1><p>a</p><p>b</p><hr><img alt=x>");
     let new = Html::parse("<img alt=x><h1>t</h1><p class=c>z</p><p>b</p><hr>new");
     let applied = diff(&old, &new).apply(&old).unwrap();
-    let spans: Vec<_> = applied.walk().skip(1).map(|node| Some(applied.span(node)?.bytes().start)).collect();
-    assert_eq!(spans, [Some(30), Some(0), Some(4), Some(10), Some(13), Some(18), Some(21), Some(26), None]);
+    let spans: Vec<_> =
+        applied.walk().skip(1).map(|node| Some(applied.span(node)?.bytes().start)).collect();
+    assert_eq!(
+        spans,
+        [Some(30), Some(0), Some(4), Some(10), Some(13), Some(18), Some(21), Some(26), None]
+    );
     assert!(Node::ptr_eq(&applied.document().children()[1], &old.document().children()[0]));
     assert!(Node::ptr_eq(diff(&old, &old).apply(&old).unwrap().document(), old.document()));
 }

@@ -32,7 +32,10 @@ fn serde_agrees_with_the_direct_calls() {
     let changes = diff_with(&old, &new, &ignoring("w"));
     let value = serde_json::to_value(&changes).unwrap();
     assert_eq!(serde_json::to_string(&changes).unwrap(), changes.to_json());
-    assert_eq!(Diff::from_json(&format!("\u{FEFF}{value:#}")).unwrap().to_json(), changes.to_json());
+    assert_eq!(
+        Diff::from_json(&format!("\u{FEFF}{value:#}")).unwrap().to_json(),
+        changes.to_json()
+    );
     assert_eq!(serde_json::from_value::<Diff>(value).unwrap().apply(&old), Ok(new));
 }
 
@@ -40,14 +43,19 @@ fn serde_agrees_with_the_direct_calls() {
 fn faults_are_named() {
     let [old, _] = versions();
     for (from, to, message) in [
-        (r#""version":1"#, r#""version":2,"more":0"#, "the diff is in version 2 of the format, and only version 1 can be read"),
+        (
+            r#""version":1"#,
+            r#""version":2,"more":0"#,
+            "the diff is in version 2 of the format, and only version 1 can be read",
+        ),
         ("coppice-diff", "other", r#"invalid diff: the format is not "coppice-diff""#),
         (r#""count":1,"#, "", "invalid diff: changes[0]: `count` is missing"),
         (r#""count":1,"#, r#""count":4000000000,"#, "invalid diff: it moves too many nodes"),
         ("[0,1,6]", "[0,1,60]", "invalid diff: there is no place /0/1/60"),
         ("Titel", "Title", "invalid diff: its changes do not lead to its new tree"),
     ] {
-        let result = Diff::from_json(&FROZEN.replacen(from, to, 1)).and_then(|changes| changes.apply(&old));
+        let result =
+            Diff::from_json(&FROZEN.replacen(from, to, 1)).and_then(|changes| changes.apply(&old));
         assert_eq!(result.unwrap_err().to_string(), message);
     }
 }
@@ -57,7 +65,11 @@ fn an_altered_diff_gives_the_right_version_or_an_error() {
     let [old, new] = versions();
     for at in 0..FROZEN.len() {
         for text in ["", "0", "1", "3", "18446744073709551615"] {
-            let Ok(changes) = Diff::from_json(&format!("{}{text}{}", &FROZEN[..at], &FROZEN[at + 1..])) else { continue };
+            let Ok(changes) =
+                Diff::from_json(&format!("{}{text}{}", &FROZEN[..at], &FROZEN[at + 1..]))
+            else {
+                continue;
+            };
             assert!(!changes.to_string().is_empty());
             assert!(changes.apply(&old).ok().is_none_or(|result| result == new));
             assert!(changes.invert().apply(&new).ok().is_none_or(|result| result == old));

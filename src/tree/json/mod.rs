@@ -11,11 +11,11 @@ mod read;
 mod shapes;
 mod write;
 
+pub(crate) use fields::{DIALECTS, spelling};
 pub use guards::{
     Guarded, is_comment_node, is_doctype_node, is_element_node, is_html_attribute,
     is_html_document, is_html_node, is_text_node,
 };
-pub(crate) use fields::{DIALECTS, spelling};
 pub(crate) use load::meaning;
 pub use shapes::JsonShape;
 pub(crate) use write::write_json;

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod diff;
 mod distill;
 mod render;
 mod sanitize;
@@ -19,6 +20,7 @@ pub enum Command {
     Distill(distill::Distill),
     Check(check::Check),
     Select(select::Select),
+    Diff(diff::Compare),
     Completions(completions::Completions),
 }
 
@@ -30,6 +32,7 @@ impl Command {
             Command::Distill(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Select(command) => command.run(),
+            Command::Diff(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }

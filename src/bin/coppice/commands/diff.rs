@@ -1,0 +1,132 @@
+//! `coppice diff`.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use coppice_html::diff::ChangeKind;
+use coppice_html::{Diff, DiffOptions, Html, Node, diff_with};
+
+use crate::excerpt::{Excerpt, Lines};
+use crate::files::Input;
+use crate::input::InputOptions;
+use crate::status::Status;
+
+/// Compare the trees of two pages; exit 1 if they differ
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  coppice diff old.html new.html
+  coppice diff --ignore whitespace,comments old.html new.html
+  coppice sanitize page.html | coppice diff --to json page.html -")]
+pub struct Compare {
+    /// The page before, or - for standard input
+    old: PathBuf,
+
+    /// The page after, or - for standard input
+    new: PathBuf,
+
+    /// Differences that do not count, with commas between them
+    #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
+    ignore: Vec<Ignore>,
+
+    /// The form of the result
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
+    #[arg(help_heading = "Output")]
+    to: Format,
+
+    #[command(flatten)]
+    input: InputOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Ignore {
+    Whitespace,
+    AttributeOrder,
+    ClassOrder,
+    Comments,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+struct Version {
+    input: Input,
+    source: String,
+    page: Html,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<Status> {
+        let (old, new) = (Input::named(&self.old), Input::named(&self.new));
+        ensure!(old.path().or(new.path()).is_some(), "only one page can come from standard input");
+        let (old, new) = rayon::join(|| self.read(old), || self.read(new));
+        let versions = [old?, new?];
+
+        let options = DiffOptions::default()
+            .ignore_whitespace(self.ignore.contains(&Ignore::Whitespace))
+            .ignore_attribute_order(self.ignore.contains(&Ignore::AttributeOrder))
+            .ignore_class_order(self.ignore.contains(&Ignore::ClassOrder))
+            .ignore_comments(self.ignore.contains(&Ignore::Comments));
+        let changes = diff_with(&versions[0].page, &versions[1].page, &options);
+
+        let mut out = BufWriter::new(anstream::stdout().lock());
+        match self.to {
+            Format::Text => write_text(&changes, &versions, &mut out)?,
+            Format::Json => writeln!(io::stdout(), "{}", changes.to_json())?,
+        }
+        out.flush()?;
+        Ok(if changes.is_empty() { Status::Success } else { Status::Negative })
+    }
+
+    fn read(&self, input: Input) -> Result<Version> {
+        let source = self.input.read(&input).with_context(|| input.to_string())?.text;
+        let page = self.input.parse(&source).with_context(|| input.to_string())?;
+        Ok(Version { input, source, page })
+    }
+}
+
+/// Writes each change, and under it the line of each source that it is about.
+fn write_text(changes: &Diff, versions: &[Version; 2], out: &mut impl Write) -> io::Result<()> {
+    const HEADING: Style = Style::new().bold();
+    const MARKS: [(char, Style); 2] =
+        [('-', AnsiColor::Red.on_default()), ('+', AnsiColor::Green.on_default())];
+
+    let lines = versions.each_ref().map(|version| Lines::new(&version.source));
+    for change in changes.changes() {
+        writeln!(out, "{HEADING}{change}{HEADING:#}")?;
+        let mut places =
+            [versions[0].place(change.old_node()), versions[1].place(change.new_node())];
+        if let (ChangeKind::Text { .. } | ChangeKind::Comment { .. }, [Some(old), Some(new)]) =
+            (change.kind(), &mut places)
+        {
+            // A text may run for many lines before its first difference.
+            let both = versions[0].source[old.clone()]
+                .chars()
+                .zip(versions[1].source[new.clone()].chars());
+            let same: usize = both.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+            (old.start, new.start) = (old.start + same, new.start + same);
+        }
+        for (side, place) in places.into_iter().enumerate() {
+            let Some(place) = place else { continue };
+            let (Version { input, source, .. }, (mark, style)) = (&versions[side], MARKS[side]);
+            let (line, column) = lines[side].locate(place.start);
+            let excerpt = Excerpt::new(source, place).text;
+            writeln!(out, "{style}  {mark} {input}:{line}:{column}: {excerpt}{style:#}")?;
+        }
+    }
+    Ok(())
+}
+
+impl Version {
+    fn place(&self, node: Option<&Node>) -> Option<Range<usize>> {
+        Some(self.page.span(node?)?.bytes())
+    }
+}
