@@ -16,6 +16,7 @@ pub mod tree;
 pub use content::sanitize::{self, SanitizeOptions};
 pub use content::{DistillOptions, resolve_attributes};
 pub use diff::{Diff, DiffOptions, diff, diff_with};
+pub use edit::SpliceError;
 pub use html::{Html, NodeStream, RewriteError};
 pub use provenance::Span;
 pub use select::{Selector, SelectorError};

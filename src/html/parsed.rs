@@ -189,7 +189,7 @@ impl Html {
         let reading = self
             .provenance()
             .reading()
-            .filter(|reading| reading.notes::<Notes>().is_some() && !reading.is_spliced())?;
+            .filter(|reading| reading.notes::<Notes>().is_some() && reading.reparsed().is_none())?;
         let Identity::Parsed(address) = self.provenance().identity(node)? else { return None };
         let ordinal =
             if address == reading.root().address() { 0 } else { reading.ordinal(address)? + 1 };

@@ -109,6 +109,12 @@ impl DoctypeReader {
         Some(RawDoctype { name, public_id, system_id, end: close + 1 })
     }
 
+    /// Whether some doctype has had to look as far as the end of the source.
+    #[inline]
+    pub(super) fn has_run_off(&self) -> bool {
+        !self.failed.is_empty()
+    }
+
     fn find_close(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
         for failed in &mut self.failed {
             failed.advance(&bytes[..at]);

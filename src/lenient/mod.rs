@@ -18,7 +18,7 @@ mod scanners;
 mod tag;
 
 pub use normalize::{normalize_source, project_span};
-pub(crate) use parser::read;
+pub(crate) use parser::{read, read_window};
 pub(crate) use raw_text::find_end_tag;
 pub use scanners::{
     RawText, ScannedNode, ScannedTag, parse_start_tag, scan_attributes, scan_comment, scan_doctype,

@@ -13,6 +13,8 @@ pub(super) struct Open<'s> {
     pub(super) first_slot: usize,
     /// Whether an attribute of its points into the source.
     pub(super) borrows: bool,
+    /// The flags of its record so far.
+    pub(super) flags: u32,
     /// The [`Nesting`] mask of the elements that a start tag directly inside it could close.
     pub(super) exposed: u16,
 }
@@ -36,6 +38,12 @@ impl<'s> OpenElements<'s> {
     #[inline]
     pub(super) fn is_full(&self) -> bool {
         self.stack.len() >= MAX_DEPTH
+    }
+
+    /// Whether some open element is past the cap.
+    #[inline]
+    pub(super) fn overflows(&self) -> bool {
+        self.stack.len() > MAX_DEPTH
     }
 
     #[inline]

@@ -10,22 +10,24 @@ use std::ops::Range;
 use super::declaration::{self, DoctypeReader};
 use super::open_elements::{Open, OpenElements};
 use super::{RawAttribute, RawTag, TagReader, decode, raw_text};
-use crate::provenance::{Reading, Record};
+use crate::provenance::{Reading, Record, Window};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
 use crate::syntax::{Nesting, Tag, lowercased, scan};
 use crate::tree::{AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Space, Str};
 
 pub(crate) fn read(source: Buffer) -> Reading {
-    let mut parser = Parser::new(&source);
-    let mut at = 0;
-    while at < source.len() {
-        at = parser.text(at);
-        if at < source.len() {
-            at = parser.markup(at);
-        }
-    }
-    let (root, records) = parser.finish();
+    let (root, records) = Parser::over(&source).finish();
     Reading::new(root, source, records)
+}
+
+/// The tree of a window, and its records.
+pub(crate) fn read_window(window: &Window<'_>) -> (Node, Vec<Record>) {
+    let mut parser = Parser::over(&window.text);
+    if !window.is_last {
+        // The space after the stretch is not part of it.
+        parser.pending = None;
+    }
+    parser.finish()
 }
 
 struct Parser<'s> {
@@ -66,6 +68,29 @@ impl<'s> Parser<'s> {
             decoded: None,
             scratch: String::new(),
         }
+    }
+
+    /// A parser that has read all of `buffer`.
+    fn over(buffer: &'s Buffer) -> Self {
+        let mut parser = Parser::new(buffer);
+        let mut at = 0;
+        while at < buffer.len() {
+            at = parser.text(at);
+            if at < buffer.len() {
+                at = parser.markup(at);
+            }
+        }
+        parser
+    }
+
+    /// The state of a [seam](crate::provenance::Seam) after markup that ends at `end`. The open
+    /// elements are all the state there is, so it is 1, or 0 for no seam.
+    #[inline]
+    fn seam_state(&self, end: usize) -> u32 {
+        // Markup that reaches the end of the source may have been cut short.
+        let is_settled =
+            self.tags.horizon <= end && end < self.source.len() && !self.doctypes.has_run_off();
+        u32::from(is_settled && !self.open.overflows())
     }
 
     fn finish(mut self) -> (Node, Vec<Record>) {
@@ -129,15 +154,16 @@ impl<'s> Parser<'s> {
         let (name, first_slot) = (&self.source[name], self.slots.len());
         let borrows = makes_node && self.add_lead_slots(tag, name);
         let exposed = Nesting::of(tag).expose(self.open.exposed());
-        let open = Open { tag, name, start, first_slot, borrows, exposed };
+        let open = Open { tag, name, start, first_slot, borrows, flags: 0, exposed };
 
         if VOID.contains(tag) {
-            self.close(open, end..end);
+            self.close_at_seam(open, end..end);
             end
         } else if RAW.union(LITERAL).contains(tag) {
             self.raw_text(open, end)
         } else {
-            self.open.push(open);
+            let flags = Record::opening_flags(end - start, self.seam_state(end));
+            self.open.push(Open { flags, ..open });
             end
         }
     }
@@ -148,7 +174,7 @@ impl<'s> Parser<'s> {
         if self.open.contains(tag, name) {
             while let Some(open) = self.open.pop() {
                 if open.is(tag, name) {
-                    self.close(open, start..end);
+                    self.close_at_seam(open, start..end);
                     break;
                 }
                 self.close(open, start..start);
@@ -170,7 +196,7 @@ impl<'s> Parser<'s> {
         if !self.open.is_full() {
             // The element has its one child even if that is empty.
             self.emit_text();
-            self.close(open, text_end..end);
+            self.close_at_seam(open, text_end..end);
         }
         end
     }
@@ -194,7 +220,8 @@ impl<'s> Parser<'s> {
             (Node::leaf(Shape::Comment, text), end)
         };
         self.flush_text();
-        self.emit(node, Record::new(start..end));
+        let flags = Record::closing_flags(self.seam_state(end));
+        self.emit(node, Record { flags, ..Record::new(start..end) });
         Some(end)
     }
 
@@ -222,6 +249,13 @@ impl<'s> Parser<'s> {
         borrows
     }
 
+    /// Finishes an element whose own markup has just been read.
+    #[inline]
+    fn close_at_seam(&mut self, open: Open<'s>, end_tag: Range<usize>) {
+        let flags = open.flags | Record::closing_flags(self.seam_state(end_tag.end));
+        self.close(Open { flags, ..open }, end_tag);
+    }
+
     /// Finishes an element that has left the stack. An implied end tag is an empty range.
     #[inline]
     fn close(&mut self, open: Open<'s>, end_tag: Range<usize>) {
@@ -237,7 +271,11 @@ impl<'s> Parser<'s> {
         let node = Node::assemble(label, &mut self.slots, open.first_slot);
         self.emit(
             node,
-            Record { content_end: end_tag.start as u32, ..Record::new(open.start..end_tag.end) },
+            Record {
+                content_end: end_tag.start as u32,
+                flags: open.flags,
+                ..Record::new(open.start..end_tag.end)
+            },
         );
     }
 

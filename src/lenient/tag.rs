@@ -36,6 +36,8 @@ pub(crate) struct TagReader {
     /// Recovery ran off the end once. It would again from any later tag, which it passed outside
     /// quotes, and trying would be quadratic.
     no_tag_ends: bool,
+    /// How far malformed tags have had to look to find out what they are. It may be past their ends.
+    pub(super) horizon: usize,
 }
 
 const TAG_NAME: u8 = 1;
@@ -123,6 +125,9 @@ impl TagReader {
             }
         }
 
+        // The strict grammar gave up before any `>` after its last attribute, or in an open quote.
+        let strict_end = self.attributes.last().map_or(name.end, |last| last.end);
+        self.look_at(scan::find(source.as_bytes(), strict_end, [b'>']));
         let (close, in_quote) = self.find_close(source.as_bytes(), name.end)?;
         let slashed = !in_quote
             && match source.as_bytes()[name.end..close] {
@@ -188,7 +193,11 @@ impl TagReader {
                 let open = skip(bytes, equals + 1, is_space);
                 if let quote @ (b'"' | b'\'') = *bytes.get(open)? {
                     at = scan::find(bytes, open + 1, [quote, b'<', b'&', b'\r', 0]);
-                    while *bytes.get(at)? != quote {
+                    while bytes.get(at) != Some(&quote) {
+                        if at == bytes.len() {
+                            self.look_at(at);
+                            return None;
+                        }
                         holds_angle |= bytes[at] == b'<';
                         verbatim &= bytes[at] == b'<';
                         at = scan::find(bytes, at + 1, [quote, b'<', b'&', b'\r', 0]);
@@ -207,6 +216,10 @@ impl TagReader {
         }
     }
 
+    fn look_at(&mut self, offset: usize) {
+        self.horizon = self.horizon.max(offset + 1);
+    }
+
     /// Finds the `>` that ends a malformed tag, and says whether it is in an unclosed quote.
     fn find_close(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, bool)> {
         while !self.no_tag_ends {
@@ -218,6 +231,7 @@ impl TagReader {
                     if bytes.get(at - 1) == Some(&quote) {
                         continue;
                     }
+                    self.look_at(at - 1);
                     scan::find(bytes, open + 1, [b'>'])
                 }
                 None => open,
@@ -225,6 +239,7 @@ impl TagReader {
             if close < bytes.len() {
                 return Some((close, true));
             }
+            self.look_at(close);
             self.no_tag_ends = true;
         }
         None

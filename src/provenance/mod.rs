@@ -13,13 +13,17 @@ mod ledger;
 mod origin;
 mod reading;
 mod rope;
+mod seam;
 mod shifts;
 mod source;
 mod span;
 mod table;
+mod window;
 
 pub(crate) use origin::{Identity, Origin, Piece};
 pub(crate) use reading::{Reading, Record};
+pub(crate) use seam::Seam;
 pub(crate) use source::Source;
 pub use span::Span;
 pub(crate) use table::Provenance;
+pub(crate) use window::Window;

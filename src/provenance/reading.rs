@@ -38,6 +38,13 @@ impl Record {
         (self.flags & Record::INFERRED == 0).then_some(self.start as usize..self.end as usize)
     }
 
+    /// Whether the bytes that its offsets move with are all outside `removed`. Only then does it
+    /// come to the same place by one merged shift as by several.
+    fn survives(self, removed: &Range<usize>) -> bool {
+        let anchors = [self.start, self.content_end, self.end.saturating_sub(1)];
+        !anchors.iter().any(|&anchor| removed.contains(&(anchor as usize)))
+    }
+
     fn shifted(self, shifts: &Shifts) -> Record {
         let start = shifts.start(self.start);
         let end = shifts.end(self.end).max(start);
@@ -53,6 +60,8 @@ pub(crate) struct Reading {
     source: Source,
     original: Arc<Original>,
     splices: Layers<Splices>,
+    /// The stretch of the source that was parsed, if a splice made this reading.
+    reparsed: Option<Range<usize>>,
     /// Whatever else the parser wants kept. Only it knows the type.
     notes: Option<Box<dyn Notes>>,
 }
@@ -105,6 +114,7 @@ impl Reading {
             source: Source::new(source),
             original,
             splices: Layers::default(),
+            reparsed: None,
             notes: None,
         }
     }
@@ -118,8 +128,12 @@ impl Reading {
         (self.notes.as_deref()? as &dyn Any).downcast_ref()
     }
 
-    pub(crate) fn is_spliced(&self) -> bool {
-        !self.splices.is_empty()
+    pub(crate) fn with_reparsed(self, range: Range<usize>) -> Reading {
+        Reading { reparsed: Some(range), ..self }
+    }
+
+    pub(crate) fn reparsed(&self) -> Option<Range<usize>> {
+        self.reparsed.clone()
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -134,6 +148,16 @@ impl Reading {
     pub(crate) fn record(&self, address: Address) -> Option<Record> {
         let (record, _, age) = self.find(address)?;
         Some(record.aged(self.splices.iter(), age))
+    }
+
+    /// A test of whether a node ends at `offset` or before, for searches. It moves the offset back
+    /// once, where [`Reading::record`] would move every record forward.
+    pub(crate) fn ends_by(&self, offset: usize) -> impl Fn(Address) -> bool {
+        let mut by_age = vec![offset as u32];
+        for (age, layer) in self.splices.iter().enumerate() {
+            by_age.push(layer.shifts.undo(by_age[age]));
+        }
+        move |address| self.find(address).is_some_and(|(record, _, age)| record.end <= by_age[age])
     }
 
     /// What a node of this reading's tree has in common with those that splices made of it.
@@ -158,7 +182,7 @@ impl Reading {
     /// The reading after `text` takes the place of `range`.
     ///
     /// `records` says, in the new offsets, what became of each node that left (`None`), came, or
-    /// has an end that does not simply move with the byte inside it. No address is listed twice.
+    /// may have an end that does not simply move with the byte inside it. No address is listed twice.
     pub(crate) fn spliced(
         &self,
         range: Range<usize>,
@@ -166,17 +190,25 @@ impl Reading {
         root: Node,
         records: impl IntoIterator<Item = (Address, Option<(Record, Identity)>)>,
     ) -> Reading {
-        let change =
-            |(address, now)| Change { address, was_live: self.find(address).is_some(), now };
+        let shifts = Shifts::of_splice(range.clone(), text.len(), self.source.len());
+        let change = |(address, now): (Address, Option<(Record, Identity)>)| {
+            let before = self.find(address);
+            let only_moves = before.zip(now).is_some_and(|((record, identity, age), now)| {
+                let record = record.aged(self.splices.iter(), age);
+                record.survives(&range) && (record.shifted(&shifts), identity) == now
+            });
+            (!only_moves).then_some(Change { address, was_live: before.is_some(), now })
+        };
         let splice = Splices {
-            records: Batch::new(records.into_iter().map(change).collect()),
-            shifts: Shifts::of_splice(range.clone(), text.len(), self.source.len()),
+            records: Batch::new(records.into_iter().filter_map(change).collect()),
+            shifts,
         };
         Reading {
             root,
             source: self.source.splice(range, text),
             original: self.original.clone(),
             splices: self.splices.with(splice),
+            reparsed: None,
             notes: None,
         }
     }

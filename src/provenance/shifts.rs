@@ -40,6 +40,12 @@ impl Shifts {
         self.0[..at].last().map_or(0, |stretch| stretch.new + stretch.len.min(offset - stretch.old))
     }
 
+    /// The last old offset whose [`end`](Shifts::end) is now at most `offset`.
+    pub(super) fn undo(&self, offset: u32) -> u32 {
+        let at = self.0.partition_point(|stretch| stretch.new + stretch.len <= offset);
+        self.0.get(at).map_or(u32::MAX, |stretch| stretch.old + offset.saturating_sub(stretch.new))
+    }
+
     /// The effect of `self` followed by `newer`.
     pub(super) fn then(&self, newer: &Shifts) -> Shifts {
         let mut both = Vec::with_capacity(self.len() + newer.len());

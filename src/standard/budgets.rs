@@ -150,6 +150,14 @@ impl Budgets {
         self.with(Budget::EncodingPrescanBytes, limit)
     }
 
+    /// The limits that still apply when a source is parsed again, as text and with no trace.
+    pub(super) fn for_splices(mut self) -> Self {
+        for budget in [Budget::TraceEvents, Budget::TraceBytes, Budget::EncodingPrescanBytes] {
+            self.0[budget as usize] = None;
+        }
+        self
+    }
+
     fn with(mut self, budget: Budget, limit: u64) -> Self {
         self.0[budget as usize] = Some(limit);
         self

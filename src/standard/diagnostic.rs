@@ -26,6 +26,10 @@ impl Fault {
         Fault { span, id: ParseErrorId::UnexpectedToken, objection: Some((mode, kind)) }
     }
 
+    pub(super) fn at(self, span: Extent) -> Fault {
+        Fault { span, ..self }
+    }
+
     /// Whether this error belongs to the source before `offset`.
     pub(super) fn is_before(self, offset: u32) -> bool {
         // These two lie just after the reference that they are about.

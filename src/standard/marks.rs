@@ -16,8 +16,9 @@ impl Marks {
     /// An element that the adoption agency dropped or replaced. Its span is only its start tag.
     pub(crate) const CUT_SHORT: Marks = Marks(1 << 2);
     /// While this node was open, the stack did not always mirror the final tree: it was moved,
-    /// foster-parented, the cause of foster parenting, or closed before its descendants.
-    pub(crate) const DISTURBED: Marks = Marks(1 << 3);
+    /// foster-parented, the cause of foster parenting, closed before its descendants, or dropped
+    /// from the list of active formatting elements.
+    pub(crate) const DISTURBED: Marks = Marks(Record::SEAMLESS);
 
     pub(crate) fn of(record: Record) -> Marks {
         Marks(record.flags)

@@ -29,6 +29,39 @@ pub(crate) struct Meter {
     pub(super) usage: ResourceUsage,
 }
 
+/// The use of the budgets that count over a whole parse.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spent {
+    nodes: u64,
+    errors: u64,
+    steps: u64,
+    copied: u64,
+}
+
+impl Spent {
+    pub(super) fn plus(self, more: Spent) -> Spent {
+        Spent {
+            nodes: self.nodes + more.nodes,
+            errors: self.errors + more.errors,
+            steps: self.steps + more.steps,
+            copied: self.copied + more.copied,
+        }
+    }
+
+    /// Whether a parse that spends no more than this fits `budgets`, whatever its input.
+    pub(super) fn is_surely_within(self, budgets: &Budgets) -> bool {
+        let expansion = 1 + self.copied.div_ceil(LEAST_EXPANSION_BASE as u64);
+        [
+            (Budget::Nodes, self.nodes),
+            (Budget::ParseErrors, self.errors),
+            (Budget::Steps, self.steps),
+            (Budget::Expansion, expansion),
+        ]
+        .into_iter()
+        .all(|(budget, spent)| budgets.limit(budget).is_none_or(|limit| spent <= limit))
+    }
+}
+
 impl Meter {
     pub(crate) fn start(budgets: &Budgets, signal: Option<&Signal>) -> Meter {
         let mut limits =
@@ -148,6 +181,11 @@ impl Meter {
     pub(super) fn count_attributes(&mut self, attributes: usize, bytes: usize) {
         self.usage.attributes += attributes;
         self.usage.attribute_utf8_bytes += bytes;
+    }
+
+    pub(super) fn spent(&self) -> Spent {
+        let (nodes, errors) = (self.usage.nodes as u64, self.usage.parse_errors as u64);
+        Spent { nodes, errors, steps: self.steps, copied: self.copied }
     }
 
     /// What has been used so far.

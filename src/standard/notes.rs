@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::diagnostic::Fault;
+use super::faults::Faults;
+use super::meter::Spent;
 use super::tokenizer::{Extent, Tokenizer};
 use super::{Budgets, Diagnostic, DocumentMode, FragmentContext};
 use crate::provenance::{Reading, Record};
@@ -13,12 +14,15 @@ use crate::tree::Node;
 #[derive(Debug)]
 pub(crate) struct Notes {
     pub(crate) budgets: Budgets,
+    pub(super) spent: Spent,
     pub(crate) captures_spans: bool,
     pub(crate) context: Option<FragmentContext>,
     pub(crate) document_mode: DocumentMode,
+    /// Whether an `<html>` or `<body>` tag may have come when its element existed already.
+    pub(crate) repeats_root: bool,
     /// Each attribute that a repeated `<html>` or `<body>` added, in order, with that tag.
     pub(super) merged: Vec<(Tag, Extent)>,
-    pub(super) faults: Vec<Fault>,
+    pub(super) faults: Faults,
     pub(super) diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 

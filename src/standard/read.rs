@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::builder::TreeBuilder;
 use super::encoding::{self, Encoding, Intake};
+use super::faults::Faults;
 use super::meter::Meter;
 use super::notes::Notes;
 use super::options::Call;
@@ -79,12 +80,14 @@ fn finish(
     builder.meter.status_now()?;
     let usage = builder.meter.usage();
     let notes = Notes {
-        budgets: options.budgets,
+        budgets: options.budgets.for_splices(),
+        spent: builder.meter.spent(),
+        repeats_root: builder.has_repeated_root(),
         captures_spans: options.capture_spans,
         context: context.cloned(),
         document_mode: builder.document_mode,
         merged: builder.merged_attributes(),
-        faults: builder.faults,
+        faults: Faults::new(builder.faults),
         diagnostics: OnceLock::new(),
     };
     let reading = Reading::new(root, source, records).with_notes(notes);

@@ -10,6 +10,7 @@ use ahash::AHashMap;
 
 use super::TreeBuilder;
 use super::arena::{Arena, DraftId};
+use crate::standard::marks::Marks;
 use crate::standard::tokenizer::{Extent, TagToken};
 use crate::syntax::Tag;
 
@@ -182,7 +183,9 @@ impl TreeBuilder<'_> {
         let attributes = self.sorted_attributes(newest);
         alike.retain(|&entry| self.sorted_attributes(entry) == attributes);
         if alike.len() > ARK {
-            self.unlist(self.formatting[alike[0]].node);
+            let oldest = self.formatting[alike[0]].node;
+            self.arena[oldest].marks |= Marks::DISTURBED;
+            self.unlist(oldest);
         }
     }
 

@@ -3,10 +3,10 @@
 
 use ahash::AHashSet;
 
-use super::TreeBuilder;
 use super::arena::{Arena, Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
+use super::{Mode, TreeBuilder};
 use crate::standard::budgets::Budget;
 use crate::standard::marks::Marks;
 use crate::standard::tokenizer::{Attribute, Extent, TagToken, Text, Token};
@@ -189,6 +189,7 @@ impl TreeBuilder<'_> {
             Token::Instruction { target, data } => Content::Instruction { target, data },
             _ => return,
         };
+        self.commented_after_body |= matches!(self.mode, Mode::AfterBody | Mode::AfterAfterBody);
         let comment = self.create(content, Some(self.token.span));
         self.put(comment, place);
     }

@@ -15,6 +15,7 @@ mod freeze;
 mod insert;
 mod modes;
 mod quirks;
+mod seams;
 mod select;
 mod stack;
 
@@ -22,6 +23,7 @@ use arena::{Arena, DraftId};
 use class::Class;
 use formatting::FormattingList;
 use insert::Merged;
+pub(crate) use seams::attributes_matter;
 use select::Selects;
 use stack::{Name, Stack};
 
@@ -94,6 +96,8 @@ pub(super) struct TreeBuilder<'a> {
     foster_parenting: bool,
     /// Whether an LF that comes next is dropped, as after `<pre>`.
     skip_newline: bool,
+    /// Whether a comment lies after the body, so that later content may come before it in the tree.
+    commented_after_body: bool,
     stopped: bool,
 }
 
@@ -136,6 +140,7 @@ impl<'a> TreeBuilder<'a> {
             frameset_ok: true,
             foster_parenting: false,
             skip_newline: false,
+            commented_after_body: false,
             stopped: false,
         }
     }
@@ -254,6 +259,9 @@ impl<'a> TreeBuilder<'a> {
                 ParseErrorId::NonVoidHtmlElementStartTagWithTrailingSolidus,
                 closer,
             ));
+        }
+        if self.capture_spans {
+            self.note_seam();
         }
     }
 

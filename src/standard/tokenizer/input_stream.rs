@@ -3,13 +3,14 @@
 //!
 //! A search of their own runs a little ahead of the tokenizer, so no state has to look for them.
 
+use wide::u8x16;
+
 use super::{Extent, Scanner};
 use crate::standard::terms::ParseErrorId;
 use crate::syntax::is_html_code_point;
 
-const BLOCK: usize = 64;
 /// How far the search runs ahead: the source should still be cached when the tokenizer arrives.
-const REACH: usize = 64 * BLOCK;
+const REACH: usize = 4096;
 
 impl Scanner<'_> {
     /// Reports each control and noncharacter before `end` that has not been reported.
@@ -24,14 +25,14 @@ impl Scanner<'_> {
     fn inspect(&mut self, end: usize) {
         while self.inspected < end {
             let mut at = self.inspected;
-            if is_suspect(self.bytes[at])
-                && let Some(c) = self.source[at..].chars().next()
-            {
+            if let Some(c) = self.source.get(at..).and_then(|rest| rest.chars().next()) {
                 let span = Extent::new(at, at + c.len_utf8());
-                if c.is_control() {
-                    self.record(ParseErrorId::ControlCharacterInInputStream, span);
-                } else if !is_html_code_point(c.into()) {
-                    self.record(ParseErrorId::NoncharacterInInputStream, span);
+                match c {
+                    _ if c == '\0' || is_html_code_point(c.into()) => {}
+                    _ if c.is_control() => {
+                        self.record(ParseErrorId::ControlCharacterInInputStream, span)
+                    }
+                    _ => self.record(ParseErrorId::NoncharacterInInputStream, span),
                 }
                 at += c.len_utf8();
             }
@@ -41,18 +42,29 @@ impl Scanner<'_> {
     }
 }
 
-/// Whether `byte` can begin a control other than NUL and whitespace, or a noncharacter.
+/// The bytes of `block` that can begin a noncharacter, or a control other than NUL and whitespace.
 #[inline(always)]
-fn is_suspect(byte: u8) -> bool {
-    // No branches, so that a loop over a block becomes vector code.
-    let control = (byte.wrapping_sub(1) < 8) | (byte == 0x0B) | (byte.wrapping_sub(0x0E) < 0x12);
-    control | (byte == 0x7F) | (byte == 0xC2) | (byte >= 0xEF)
+fn suspects(block: &[u8; 16]) -> u8x16 {
+    let block = u8x16::new(*block);
+    let is = |byte| block.simd_eq(u8x16::splat(byte));
+    let is_in = |first: u8, last: u8| {
+        let from_first = block - u8x16::splat(first);
+        from_first.simd_eq(from_first.min(u8x16::splat(last - first)))
+    };
+    is_in(0x01, 0x08) | is(0x0B) | is_in(0x0E, 0x1F) | is(0x7F) | is(0xC2) | is_in(0xEF, 0xFF)
 }
 
+/// The index of the first suspect byte, or else the length.
 fn first_suspect(bytes: &[u8]) -> usize {
-    let (blocks, _) = bytes.as_chunks::<BLOCK>();
-    let is_clean =
-        |block: &&[u8; BLOCK]| !block.iter().fold(false, |any, &byte| any | is_suspect(byte));
-    let clean = BLOCK * blocks.iter().take_while(is_clean).count();
-    bytes[clean..].iter().position(|&byte| is_suspect(byte)).map_or(bytes.len(), |at| clean + at)
+    let (blocks, tail) = bytes.as_chunks::<16>();
+    let is_clean = |four: &&[[u8; 16]; 4]| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| suspects(&four[at]));
+        (a | b | c | d).to_bitmask() == 0
+    };
+    let clean = 4 * blocks.as_chunks().0.iter().take_while(is_clean).count();
+    let mut last = [b' '; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    let masks = blocks[clean..].iter().chain([&last]).map(|block| suspects(block).to_bitmask());
+    let found = masks.zip(clean..).find(|&(mask, _)| mask != 0);
+    found.map_or(bytes.len(), |(mask, block)| 16 * block + mask.trailing_zeros() as usize)
 }

@@ -3,6 +3,7 @@
 
 use crate::standard::builder::stack::Name;
 use crate::standard::builder::{Mode, TreeBuilder};
+use crate::standard::marks::Marks;
 use crate::standard::options::DocumentMode;
 use crate::standard::tokenizer::{State, TagToken, Text, Token};
 use crate::syntax::Tag::{self, *};
@@ -171,6 +172,7 @@ impl TreeBuilder<'_> {
         self.error();
         if self.stack.has(Body) && self.frameset_ok {
             let body = self.stack.last(Body);
+            self.arena[self.stack[body].node].marks |= Marks::DISTURBED;
             self.arena.detach(self.stack[body].node);
             self.pop_through(body);
             self.insert(start);
