@@ -14,7 +14,7 @@ pub mod syntax;
 pub mod tree;
 
 pub use content::sanitize::{self, SanitizeOptions};
-pub use content::{DistillOptions, resolve_attributes};
+pub use content::{Article, ArticleOptions, DistillOptions, resolve_attributes};
 pub use diff::{Diff, DiffOptions, diff, diff_with};
 pub use edit::SpliceError;
 pub use html::{Html, NodeStream, RewriteError};

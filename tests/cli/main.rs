@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod article;
 mod batch;
 mod check;
 mod convert;

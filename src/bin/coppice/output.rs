@@ -58,7 +58,7 @@ impl OutputOptions {
         write_lines(&self.render(page, node), out)
     }
 
-    fn render(&self, page: &Html, node: &Node) -> String {
+    pub fn render(&self, page: &Html, node: &Node) -> String {
         match self.to {
             Format::Html => render_html(node),
             // The text of a page leaves its scripts out, but this one was asked for.

@@ -80,7 +80,7 @@ impl Judge<'_> {
 }
 
 /// The URLs of a `srcset`, each with its size.
-fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
+pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
     let mut candidates = Vec::new();
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');

@@ -1,5 +1,6 @@
 //! The commands. Each module has its options, which are also its help, and a `run`.
 
+mod article;
 mod check;
 mod completions;
 mod diff;
@@ -18,6 +19,7 @@ pub enum Command {
     Render(render::Render),
     Sanitize(sanitize::Sanitize),
     Distill(distill::Distill),
+    Article(article::Article),
     Check(check::Check),
     Select(select::Select),
     Diff(diff::Compare),
@@ -30,6 +32,7 @@ impl Command {
             Command::Render(command) => command.run(),
             Command::Sanitize(command) => command.run(),
             Command::Distill(command) => command.run(),
+            Command::Article(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Select(command) => command.run(),
             Command::Diff(command) => command.run(),

@@ -1,0 +1,284 @@
+//! Picking the passages and images to keep, within the extent of the article.
+
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::extent::{Extent, Zone};
+use super::headline::Headline;
+use super::hints::{HintReader, Hints};
+use super::links::Links;
+use super::survey::{Kind, Passage};
+use super::weigh::CARD_LENGTH;
+use super::{images, wording};
+use crate::syntax::Tag;
+use crate::tree::Node;
+
+/// A passage shorter than this may be a label.
+const LABEL_LENGTH: usize = 60;
+
+/// A link longer than this may be the title of another story.
+const TITLE_LENGTH: usize = 25;
+
+/// A sentence longer than this, between the headline and the body, is the lead.
+const LEAD_LENGTH: usize = 80;
+
+/// What is kept of a page.
+pub(super) struct Choice {
+    /// For each entry, whether it is text or a rule to keep.
+    pub(super) kept: Vec<bool>,
+    /// For each entry, whether it goes even where empty elements and whitespace stay.
+    pub(super) excluded: Vec<bool>,
+    /// The entries of the images to keep, in order, and what each becomes.
+    pub(super) images: Vec<(usize, Node)>,
+}
+
+/// Where a passage lies in relation to the article's prose.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Before,
+    Among,
+    After,
+    /// There is no prose.
+    Alone,
+}
+
+struct Chooser<'c> {
+    extent: &'c Extent<'c, 'c>,
+    links: &'c Links,
+    passages: Vec<&'c Passage>,
+}
+
+pub(super) fn choose(
+    extent: &Extent<'_, '_>,
+    headline: Option<&Headline>,
+    links: &Links,
+) -> Choice {
+    let survey = extent.survey;
+    let range = extent.entries(headline.map(|line| line.entry));
+    let excluded = exclusions(extent, range.clone(), links);
+    let shown = range.clone().filter(|&at| !excluded[at]);
+    let images = images::real_images(survey, shown, links);
+
+    let is_headline = |passage: &&Passage| headline.is_some_and(|line| line.is_at(passage));
+    let passages = survey.passages[survey.passages_in(range)].iter().filter(|p| !is_headline(p));
+    let chooser = Chooser { extent, links, passages: passages.collect() };
+    let mut keeps = chooser.judge(&excluded);
+    chooser.drop_repeats(&mut keeps);
+    chooser.drop_appeals(&mut keeps);
+    chooser.drop_lone_captions(&mut keeps, &images);
+    chooser.drop_lone_labels(&mut keeps, &images);
+
+    let mut kept = vec![false; survey.entries.len()];
+    let mut previous = None;
+    for (passage, _) in chooser.passages.iter().zip(keeps).filter(|(_, keep)| *keep) {
+        let start = passage.entries.start;
+        for at in previous.replace(passage.entries.end).unwrap_or(start)..passage.entries.end {
+            let entry = &survey.entries[at];
+            let is_content =
+                if at < start { entry.tag == Tag::Hr } else { entry.kind == Kind::Text };
+            kept[at] = is_content && !excluded[at];
+        }
+    }
+    Choice { kept, excluded, images }
+}
+
+/// Furniture, and within `range` also what is hidden inside a passage or points to other stories.
+fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>, links: &Links) -> Vec<bool> {
+    let Extent { survey, weights, zones, .. } = extent;
+    let mut excluded: Vec<bool> = zones.iter().map(|&zone| zone == Zone::Furniture).collect();
+    let mut reader = HintReader::default();
+    let mut structure_end = 0;
+    for at in range.filter(|&at| !survey.encloses(at, weights.core)) {
+        let (entry, weight) = (&survey.entries[at], &weights.of[at]);
+        if matches!(entry.tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Ul | Tag::Ol) {
+            structure_end = structure_end.max(entry.end);
+        }
+        let opens_on_site = || {
+            let link = weight.opening_link.map(|link| survey.urls[link]);
+            link.is_some_and(|url| links.is_on_site(url) && !url.starts_with('#'))
+        };
+        excluded[at] = match (entry.kind, entry.tag) {
+            _ if excluded[at] || excluded[entry.parent] => true,
+            (Kind::Inline, _) if weight.length == 0 && entry.end > at + 1 => {
+                let hints = reader.read(entry.node).0;
+                let is_credit = hints.has(Hints::GALLERY) && zones[at] == Zone::Caption;
+                hints.has(Hints::HIDDEN) || (is_credit && !weight.has_image)
+            }
+            (_, Tag::Div | Tag::Section | Tag::Article | Tag::Other) if at >= structure_end => {
+                let is_links = weight.prose == 0 && weight.linked * 2 > weight.open;
+                let is_card = weight.has_image && weight.length < CARD_LENGTH && opens_on_site();
+                (is_links || is_card) && !entry.node.may_contain(Tag::Table) && !weight.is_heading()
+            }
+            _ => false,
+        };
+    }
+    excluded
+}
+
+impl Chooser<'_> {
+    fn text(&self, passage: &Passage) -> String {
+        self.extent.survey.text(passage.entries.clone())
+    }
+
+    fn zone(&self, passage: &Passage) -> Zone {
+        self.extent.zones[passage.holder]
+    }
+
+    /// Whether to keep each passage, on its own evidence and by its place.
+    fn judge(&self, excluded: &[bool]) -> Vec<bool> {
+        let extent = self.extent;
+        let is_body = |p: &&Passage| {
+            let is_own = extent.is_in_core(p) || extent.belongs(p);
+            p.is_prose() && extent.is_open(p) && !excluded[p.holder] && is_own
+        };
+        let body =
+            self.passages.iter().position(is_body).zip(self.passages.iter().rposition(is_body));
+        let place = |at| match body {
+            None => Place::Alone,
+            Some((first, _)) if at < first => Place::Before,
+            Some((_, last)) if at > last => Place::After,
+            Some(_) => Place::Among,
+        };
+        let keeps = |(at, p): (usize, &&Passage)| !excluded[p.holder] && self.keeps(p, place(at));
+        self.passages.iter().enumerate().map(keeps).collect()
+    }
+
+    fn keeps(&self, passage: &Passage, place: Place) -> bool {
+        let Passage { within, length, ends_sentence, .. } = *passage;
+        match self.zone(passage) {
+            Zone::Gallery | Zone::Furniture => return false,
+            Zone::Caption => return true,
+            Zone::Lead if !passage.is_links() && (ends_sentence || length >= LABEL_LENGTH) => {
+                return true;
+            }
+            Zone::Lead | Zone::Open => {}
+        }
+        let Extent { survey, weights, .. } = self.extent;
+        let block = &survey.entries[passage.block];
+        let (is_paragraph, is_dressed) = (block.tag == Tag::P, self.extent.is_dressed(passage));
+        if place == Place::Before && !self.extent.is_in_core(passage) && !is_dressed {
+            let is_by_picture = weights.of[block.parent].has_image && !is_paragraph;
+            return passage.is_prose() && ends_sentence && length >= LEAD_LENGTH && !is_by_picture;
+        } else if within.pre || place == Place::Alone || self.is_data(passage) {
+            return true;
+        } else if passage.is_links() {
+            return self.keeps_links(passage, place);
+        } else if length < LABEL_LENGTH && wording::is_notice(&self.text(passage)) {
+            return false;
+        }
+        let is_bold = matches!(survey.entries[passage.holder].tag, Tag::B | Tag::Strong);
+        match place {
+            _ if passage.is_prose() || passage.is_technical || is_dressed => true,
+            _ if within.heading || within.item || within.quote => true,
+            Place::Among => is_paragraph || is_bold || ends_sentence || length >= LABEL_LENGTH,
+            _ => is_paragraph && ends_sentence,
+        }
+    }
+
+    /// Whether a passage is in a table that is part of the article, and not in one around it.
+    fn is_data(&self, passage: &Passage) -> bool {
+        let Extent { survey, weights, .. } = self.extent;
+        passage.within.cell.is_some_and(|cell| !survey.encloses(cell, weights.core))
+    }
+
+    /// Whether to keep a passage that is little but links. Those that go are a site's pointers to
+    /// its other stories.
+    fn keeps_links(&self, passage: &Passage, place: Place) -> bool {
+        let within = passage.within;
+        let url = self.extent.survey.url(passage).unwrap_or_default();
+        if within.quote || (within.heading && url.starts_with('#')) {
+            true
+        } else if self.links.is_on_site(url) {
+            let is_title = passage.linked >= TITLE_LENGTH * passage.links;
+            let is_in_sentence = passage.ends_sentence && passage.linked < passage.length;
+            let is_term = !is_title && (within.item || within.heading);
+            place == Place::Among && (is_term || is_in_sentence)
+        } else {
+            place == Place::Among || within.item || self.extent.is_dressed(passage)
+        }
+    }
+
+    /// Drops what stands outside the prose and occurs more than once. Of a label no copy stays, and
+    /// of anything longer one does.
+    fn drop_repeats(&self, keeps: &mut [bool]) {
+        let is_extra = |passage: &Passage| {
+            let within = passage.within;
+            let is_part = within.item || within.pre || within.heading || self.is_data(passage);
+            !(is_part || within.quote || passage.is_technical || self.extent.is_dressed(passage))
+        };
+        // A passage is known well enough by its length and its first text.
+        let key = |passage: &Passage| {
+            let first = self.extent.survey.entries[passage.entries.start].node.as_text();
+            (passage.length, first.unwrap_or_default().trim_ascii())
+        };
+        let mut copies = AHashMap::<_, usize>::new();
+        for (passage, _) in self.passages.iter().zip(&*keeps).filter(|(_, keep)| **keep) {
+            *copies.entry(key(passage)).or_default() += 1;
+        }
+        for (passage, keep) in
+            self.passages.iter().zip(keeps).filter(|(p, keep)| **keep && is_extra(p))
+        {
+            let Some(left) = copies.get_mut(&key(passage)) else { continue };
+            *keep = *left == 1;
+            *left -= usize::from(*left > 1 && passage.length >= LABEL_LENGTH);
+        }
+    }
+
+    /// Drops the closing paragraphs that ask the reader to follow or to subscribe.
+    fn drop_appeals(&self, keeps: &mut [bool]) {
+        let closing = self.passages.iter().zip(keeps).rev().filter(|(_, keep)| **keep).take(4);
+        for (passage, keep) in closing {
+            let may_appeal =
+                passage.links > 0 && passage.length < CARD_LENGTH && !passage.within.quote;
+            *keep = !(may_appeal && wording::is_appeal(&self.text(passage)));
+        }
+    }
+
+    /// Drops the captions of what was not kept, such as a video.
+    fn drop_lone_captions(&self, keeps: &mut [bool], images: &[(usize, Node)]) {
+        let survey = self.extent.survey;
+        let mut start = 0;
+        while start < keeps.len() {
+            let is_text = |at: &usize| keeps[*at] && self.zone(self.passages[*at]) != Zone::Caption;
+            let end = (start..keeps.len()).find(is_text).unwrap_or(keeps.len());
+            let from = start.checked_sub(1).map_or(0, |at| self.passages[at].entries.start);
+            let to = self.passages.get(end).map_or(usize::MAX, |next| next.entries.end);
+            for at in (start..end).filter(|_| !any_in(images, from..to)) {
+                let parent = survey.entries[survey.entries[self.passages[at].block].parent].node;
+                let others = [Tag::Table, Tag::Pre, Tag::Blockquote];
+                keeps[at] &= parent.tag() == Tag::Figure
+                    && others.iter().any(|&tag| parent.may_contain(tag));
+            }
+            start = end + 1;
+        }
+    }
+
+    /// Drops the headings and labels of what was not kept.
+    fn drop_lone_labels(&self, keeps: &mut [bool], images: &[(usize, Node)]) {
+        // What follows: where the next passage that is kept starts, and how many were dropped before
+        // it, in all and for being links.
+        let (mut next, mut dropped, mut links) = (None, 0, 0);
+        let has_prose = self.passages.iter().any(|passage| passage.is_prose());
+        for (passage, keep) in self.passages.iter().zip(keeps).rev().filter(|_| has_prose) {
+            let is_label = || passage.length < LABEL_LENGTH && self.text(passage).ends_with(':');
+            let is_bare = || !any_in(images, passage.entries.end..next.unwrap_or(usize::MAX));
+            if !*keep {
+                dropped += 1;
+                links += usize::from(passage.is_links());
+            } else if (next.is_none() || (links >= 2 && links == dropped))
+                && (passage.within.heading || is_label())
+                && is_bare()
+            {
+                (*keep, dropped, links) = (false, 0, 0);
+            } else {
+                (next, dropped, links) = (Some(passage.entries.start), 0, 0);
+            }
+        }
+    }
+}
+
+fn any_in(images: &[(usize, Node)], entries: Range<usize>) -> bool {
+    let first = images.partition_point(|(at, _)| *at < entries.start);
+    images.get(first).is_some_and(|(at, _)| *at < entries.end)
+}

@@ -1,0 +1,147 @@
+//! Widening the core to the whole article, which may be split over several containers.
+
+use std::ops::Range;
+
+use ahash::AHashSet;
+
+use super::hints::Hints;
+use super::survey::{Passage, Survey};
+use super::weigh::Weights;
+use crate::syntax::Tag;
+
+/// How much text that does not belong may lie between two parts of an article.
+const MAX_GAP: usize = 400;
+
+/// How much text may lie between the headline and the body for it to be searched for a lead.
+const MAX_PREAMBLE: usize = 1200;
+
+/// What the elements around an entry make of it, the core and its ancestors aside.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Zone {
+    Open,
+    Lead,
+    Caption,
+    /// Only pictures are wanted.
+    Gallery,
+    Furniture,
+}
+
+/// How a passage is marked up: its depth, and the tag and first class of its block and of that
+/// one's parent. An article's paragraphs agree in this, whichever container they are in.
+type Dress = (usize, [(Tag, u32); 2]);
+
+/// The page as seen from its core.
+pub(super) struct Extent<'s, 'a> {
+    pub(super) survey: &'s Survey<'a>,
+    pub(super) weights: &'s Weights,
+    pub(super) zones: Vec<Zone>,
+    /// How the prose of the core is marked up.
+    dresses: AHashSet<Dress>,
+}
+
+impl<'s, 'a> Extent<'s, 'a> {
+    pub(super) fn new(survey: &'s Survey<'a>, weights: &'s Weights) -> Self {
+        let zones = zones(survey, weights);
+        let mut extent = Extent { survey, weights, zones, dresses: AHashSet::new() };
+        let passages = survey.passages[survey.passages_in(survey.below(weights.core))].iter();
+        let prose = passages.filter(|passage| passage.is_prose() && extent.is_open(passage));
+        extent.dresses = prose.map(|passage| extent.dress(passage)).collect();
+        extent
+    }
+
+    /// The entries of the article: the core, what continues it on either side, and what lies
+    /// between that and the entry of the `headline`.
+    pub(super) fn entries(&self, headline: Option<usize>) -> Range<usize> {
+        let survey = self.survey;
+        let core = survey.below(self.weights.core);
+        let headline = headline.filter(|&line| line < core.end);
+        let is_own_article = |&at: &usize| {
+            survey.entries[at].tag == Tag::Article
+                && headline.is_none_or(|line| survey.encloses(at, line))
+        };
+        let scope = survey.ancestry(core.start).find(is_own_article).unwrap_or(0);
+        let (inner, outer) =
+            (survey.passages_in(core.clone()), survey.passages_in(survey.below(scope)));
+
+        let after = survey.passages[inner.end..outer.end].iter();
+        let end = self.continuation(after).map_or(core.end, |last| last.end);
+        let before = survey.passages[outer.start..inner.start].iter().rev();
+        let before = before.take_while(|p| headline.is_none_or(|line| p.entries.start > line));
+        let start = self.continuation(before).map_or(core.start, |first| first.start);
+
+        let Some(line) = headline else { return start..end };
+        let between = &survey.passages[survey.passages_in(line.min(start)..line.max(start))];
+        let length: usize = between.iter().filter(|p| self.is_open(p)).map(|p| p.length).sum();
+        // What comes before the headline is not the article, unless there is a lot of it.
+        if length >= if line < start { MAX_PREAMBLE } else { MAX_GAP } {
+            return start..end;
+        }
+        // But the picture right above it is, if they are in one `article`.
+        let above =
+            survey.passages[survey.passages_in(scope..line)].iter().rfind(|p| self.is_open(p));
+        if scope == 0 { line..end } else { above.map_or(scope, |above| above.entries.end)..end }
+    }
+
+    pub(super) fn is_open(&self, passage: &Passage) -> bool {
+        matches!(self.zones[passage.holder], Zone::Open | Zone::Lead)
+    }
+
+    pub(super) fn is_in_core(&self, passage: &Passage) -> bool {
+        self.survey.encloses(self.weights.core, passage.block)
+    }
+
+    /// Whether a passage is marked up like some prose of the core.
+    pub(super) fn is_dressed(&self, passage: &Passage) -> bool {
+        self.dresses.contains(&self.dress(passage))
+    }
+
+    /// Whether a passage is marked up like the core's, or is a paragraph right beside the core.
+    pub(super) fn belongs(&self, passage: &Passage) -> bool {
+        let (block, core) =
+            (&self.survey.entries[passage.block], &self.survey.entries[self.weights.core]);
+        (block.parent == core.parent && matches!(block.tag, Tag::P | Tag::Pre))
+            || self.is_dressed(passage)
+    }
+
+    fn dress(&self, passage: &Passage) -> Dress {
+        let look = |at: usize| (self.survey.entries[at].tag, self.weights.of[at].class);
+        (passage.depth, [passage.block, self.survey.entries[passage.block].parent].map(look))
+    }
+
+    /// The entries of the last of `passages`, which lead away from the core, that still belongs.
+    fn continuation(&self, passages: impl Iterator<Item = &'s Passage>) -> Option<Range<usize>> {
+        let (mut last, mut gap) = (None, 0);
+        for passage in passages.filter(|passage| self.is_open(passage)) {
+            if self.belongs(passage) && (passage.is_prose() || (gap == 0 && passage.ends_sentence))
+            {
+                (last, gap) = (Some(passage), 0);
+            } else {
+                gap += passage.length;
+            }
+            if gap > MAX_GAP || self.survey.entries[passage.block].tag == Tag::H1 {
+                break;
+            }
+        }
+        last.map(|last| match self.survey.encloses(last.block, self.weights.core) {
+            true => last.entries.clone(),
+            false => self.survey.below(last.block),
+        })
+    }
+}
+
+fn zones(survey: &Survey<'_>, weights: &Weights) -> Vec<Zone> {
+    let mut zones = vec![Zone::Open; survey.entries.len()];
+    for (index, (entry, weight)) in survey.entries.iter().zip(&weights.of).enumerate().skip(1) {
+        let outer = zones[entry.parent];
+        zones[index] = match weight.hints {
+            _ if outer == Zone::Furniture || survey.encloses(index, weights.core) => outer,
+            _ if weight.is_furniture => Zone::Furniture,
+            _ if outer == Zone::Gallery => outer,
+            hints if hints.has(Hints::GALLERY) => Zone::Gallery,
+            hints if hints.has(Hints::CAPTION) => Zone::Caption,
+            hints if hints.has(Hints::LEAD) && outer == Zone::Open => Zone::Lead,
+            _ => outer,
+        };
+    }
+    zones
+}

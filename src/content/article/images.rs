@@ -1,0 +1,123 @@
+//! Finding the real source of each image, behind the placeholders of lazy loading.
+
+use super::links::Links;
+use super::survey::{Kind, Survey};
+use crate::content::sanitize::candidates;
+use crate::lenient::parse_document;
+use crate::syntax::Tag;
+use crate::tree::{Node, walk_nodes};
+
+/// Where scripts look for the source of an image, best first.
+#[rustfmt::skip]
+const LAZY_SOURCES: &[&str] = &[
+    "data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset",
+];
+
+/// How many entries apart an image and its `noscript` twin may be.
+const TWIN_DISTANCE: usize = 6;
+
+/// Whether `noscript` may hold an image. Its content is markup or text, as the parser had it.
+pub(super) fn may_stand_in(noscript: &Node) -> bool {
+    let text = noscript.children().first().and_then(Node::as_text);
+    noscript.may_contain(Tag::Img) || text.is_some_and(|text| text.contains("<img"))
+}
+
+/// The images among `entries` that show something, each as an `img` with its real source.
+pub(super) fn real_images(
+    survey: &Survey<'_>,
+    entries: impl Iterator<Item = usize>,
+    links: &Links,
+) -> Vec<(usize, Node)> {
+    let mut images: Vec<(usize, Node)> = Vec::new();
+    let mut pictures = ahash::AHashSet::new();
+    let mut may_have_twin = false;
+    for at in entries {
+        let entry = &survey.entries[at];
+        if entry.kind != Kind::Image {
+            may_have_twin &= entry.kind != Kind::Text;
+            continue;
+        }
+        // A `picture` has one image, so its sources are read once.
+        let parent = survey.entries[entry.parent].node;
+        let picture =
+            (parent.tag() == Tag::Picture && pictures.insert(entry.parent)).then_some(parent);
+        let image = match entry.tag {
+            Tag::Img => with_real_source(entry.node, picture, links),
+            _ => stand_in(entry.node, links),
+        };
+        let Some(image) = image else { continue };
+        let twin = images.last().filter(|(last, _)| {
+            may_have_twin && at - last <= TWIN_DISTANCE && survey.entries[*last].tag != entry.tag
+        });
+        may_have_twin = twin.is_none();
+        // Of the two, the one for readers without scripts is no placeholder.
+        match (twin, entry.tag) {
+            (Some(_), Tag::Img) => continue,
+            (Some(_), _) => drop(images.pop()),
+            (None, _) => {}
+        }
+        images.push((at, image));
+    }
+    images
+}
+
+fn stand_in(noscript: &Node, links: &Links) -> Option<Node> {
+    let content = match noscript.children().first().and_then(Node::as_text) {
+        Some(markup) if !noscript.may_contain(Tag::Img) => parse_document(markup),
+        _ => noscript.clone(),
+    };
+    let image = walk_nodes(&content).find(|node| node.tag() == Tag::Img)?;
+    // A copy, which can stand for the `noscript` without taking anything's place.
+    with_real_source(&Node::element("img").with_attributes(image.attributes()), None, links)
+}
+
+fn with_real_source(image: &Node, picture: Option<&Node>, links: &Links) -> Option<Node> {
+    let lazy = LAZY_SOURCES.iter().find_map(|name| source_in(image, name));
+    let is_tiny = |name| image.attribute(name).is_some_and(|size| matches!(size, "0" | "1"));
+    if lazy.is_none() && (is_tiny("width") || is_tiny("height")) {
+        return None;
+    }
+    let in_picture = || {
+        let mut sources = picture?.children().iter().filter(|c| c.tag() == Tag::Source);
+        sources.find_map(|source| source_in(source, "srcset").or(source_in(source, "data-srcset")))
+    };
+    let in_any_data = || {
+        let data = image.attributes().filter(|attribute| attribute.name().starts_with("data-"));
+        data.filter_map(|attribute| attribute.value()).find(|value| names_an_image(value))
+    };
+    let source = lazy
+        .or_else(|| source_in(image, "src").filter(|url| !is_placeholder(url)))
+        .or_else(|| source_in(image, "srcset"))
+        .or_else(in_picture)
+        .or_else(in_any_data)
+        .or_else(|| source_in(image, "src"))?;
+    let image = image.with_attribute("src", links.resolve(source)?);
+    Some(if is_tiny("width") {
+        image.without_attribute("width").without_attribute("height")
+    } else {
+        image
+    })
+}
+
+/// The URL in the attribute called `name`, or the largest if it is a set of them.
+fn source_in<'a>(element: &'a Node, name: &str) -> Option<&'a str> {
+    let mut url = element.attribute(name)?.trim_ascii();
+    if name.ends_with("srcset") {
+        let size = |size: &str| size.trim_end_matches(['w', 'x']).parse().unwrap_or(1.0f32);
+        (url, _) = candidates(url).into_iter().max_by(|a, b| size(a.1).total_cmp(&size(b.1)))?;
+    }
+    (!url.is_empty() && !url.starts_with("data:") && !url.starts_with("about:")).then_some(url)
+}
+
+fn is_placeholder(url: &str) -> bool {
+    let file = url.rsplit('/').next().unwrap_or(url);
+    let words =
+        ["1x1", "blank", "lazy", "loading", "pixel", "placeholder", "spacer", "transparent"];
+    words.iter().any(|word| file.contains(word))
+}
+
+fn names_an_image(value: &str) -> bool {
+    let path = value.split('?').next().unwrap_or(value);
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    !value.contains(' ') && matches!(extension, "avif" | "gif" | "jpeg" | "jpg" | "png" | "webp")
+}

@@ -1,0 +1,231 @@
+//! Setting furniture aside, and finding the element where prose is densest.
+//!
+//! A hint is never final. Furniture adds nothing to the elements around it and counts for less
+//! itself, so an article in an ill-named wrapper still wins against a page with no other prose.
+
+use super::hints::{HintReader, Hints};
+use super::survey::{Kind, Passage, Survey};
+use crate::syntax::{Tag, TagSet};
+use crate::tree::Node;
+
+/// What is left of a score each time it passes up through an element that gathers several. So a
+/// parent beats its best child only if the other children have enough to add.
+const DILUTION: f32 = 0.7;
+
+/// The most that one child full of links takes from its parent's score.
+const MAX_PENALTY: f32 = 60.0;
+
+/// How much text between the headline and an element halves the element's score.
+const HALVING_DISTANCE: f32 = 3000.0;
+
+/// A card for another story has less text than this.
+pub(super) const CARD_LENGTH: usize = 450;
+
+/// Elements that are a part of a text, and so neither dilute a score nor are the core.
+#[rustfmt::skip]
+const PARTS: TagSet = TagSet::named(&[
+    "blockquote", "dd", "dl", "li", "ol", "p", "pre", "tbody", "tr", "ul",
+]);
+
+/// What is known of one entry, with all that is below it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Weight {
+    pub(super) hints: Hints,
+    /// A hash of its first class.
+    pub(super) class: u32,
+    /// Whether it is taken for furniture, of any kind.
+    pub(super) is_furniture: bool,
+    pub(super) has_image: bool,
+    /// Whether it holds the headline, or an element declared to be the main content.
+    has_anchor: bool,
+    /// The length of all its text.
+    pub(super) length: usize,
+    /// The length of its text outside furniture, and of the links, prose and headings in that.
+    pub(super) open: usize,
+    pub(super) linked: usize,
+    pub(super) prose: usize,
+    headings: usize,
+    score: f32,
+    /// How many passages and children add to the score.
+    sources: u32,
+    /// The index of the URL of a link as long as a title, if one comes before any prose.
+    pub(super) opening_link: Option<usize>,
+    /// How many of its children look like cards, and how much prose they have.
+    cards: u32,
+    card_prose: usize,
+}
+
+impl Weight {
+    /// Whether all its text is in headings, and not in links to other pages.
+    pub(super) fn is_heading(&self) -> bool {
+        self.open > 0 && self.headings == self.open
+    }
+}
+
+pub(super) struct Weights {
+    pub(super) of: Vec<Weight>,
+    /// The entry that holds the bulk of the article.
+    pub(super) core: usize,
+}
+
+pub(super) fn weigh(survey: &Survey<'_>, headline: Option<usize>) -> Weights {
+    let mut weights = vec![Weight::default(); survey.entries.len()];
+    add_up(survey, headline, &mut weights);
+    let core = densest(survey, headline, &weights);
+    Weights { of: weights, core }
+}
+
+/// What a passage says for the element that holds it, or against it.
+fn score(passage: &Passage, tag: Tag) -> f32 {
+    let plain = (passage.length - passage.linked) as f32;
+    match tag {
+        _ if passage.is_links() => -(passage.length.min(60) as f32) / 2.0,
+        _ if passage.is_prose() && (passage.ends_sentence || passage.within.pre) => plain,
+        _ if passage.is_prose() => plain * 0.6,
+        Tag::P | Tag::Li | Tag::Dd | Tag::Td => plain * 0.3,
+        _ => plain * 0.05,
+    }
+}
+
+fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) {
+    for passage in &survey.passages {
+        let score = score(passage, survey.entries[passage.block].tag);
+        let weight = &mut weights[passage.holder];
+        weight.length += passage.length;
+        weight.open += passage.length;
+        weight.linked += passage.linked;
+        let is_anchor = || survey.url(passage).is_none_or(|url| url.starts_with('#'));
+        weight.headings += if passage.within.heading && is_anchor() { passage.length } else { 0 };
+        weight.prose += if passage.is_prose() { passage.length } else { 0 };
+        weight.score += score;
+        weight.sources += u32::from(passage.is_prose());
+    }
+    mark_opening_links(survey, weights);
+    headline.into_iter().for_each(|at| weights[survey.entries[at].parent].has_anchor = true);
+
+    let mut reader = HintReader::default();
+    for (index, entry) in survey.entries.iter().enumerate().skip(1).rev() {
+        let mut weight = weights[index];
+        weight.has_image |= entry.kind == Kind::Image;
+        if weight.length == 0 && !weight.has_image {
+            continue;
+        }
+        (weight.hints, weight.class) = reader.read(entry.node);
+        weight.has_anchor |= weight.hints.has(Hints::BODY) || entry.tag == Tag::Main;
+        if weight.cards >= 3 && weight.card_prose * 4 >= weight.prose * 3 {
+            weight.hints = weight.hints.or(Hints::FURNITURE).without(Hints::CONTENT);
+        }
+        weight.is_furniture = is_furniture(&weight, entry.node);
+        weights[index] = weight;
+
+        let parent = &mut weights[entry.parent];
+        parent.length += weight.length;
+        parent.has_image |= weight.has_image;
+        parent.has_anchor |= weight.has_anchor;
+        if weight.is_furniture || weight.hints.has(Hints::CAPTION.or(Hints::GALLERY)) {
+            continue;
+        }
+        parent.open += weight.open;
+        parent.linked += weight.linked;
+        parent.headings += weight.headings;
+        parent.prose += weight.prose;
+        if weight.opening_link.is_some() && weight.length < CARD_LENGTH && weight.prose > 0 {
+            parent.cards += 1;
+            parent.card_prose += weight.prose;
+        }
+        let dilutes = weight.sources > 1 && entry.kind == Kind::Block && !PARTS.contains(entry.tag);
+        parent.score += (weight.score * if dilutes { DILUTION } else { 1.0 }).max(-MAX_PENALTY);
+        parent.sources += u32::from(weight.prose > 0);
+    }
+}
+
+/// Marks the elements in which a link as long as a title comes before any prose.
+fn mark_opening_links(survey: &Survey<'_>, weights: &mut [Weight]) {
+    let mut taken = 0;
+    for passage in &survey.passages {
+        let is_title = passage.is_links() && passage.links == 1 && passage.linked >= 15;
+        if is_title {
+            let opened = survey.ancestry(passage.holder).take_while(|&at| at > taken);
+            opened.for_each(|at| weights[at].opening_link = passage.link);
+        }
+        if is_title || passage.is_prose() {
+            taken = passage.entries.start;
+        }
+    }
+}
+
+fn is_furniture(weight: &Weight, element: &Node) -> bool {
+    let hints = weight.hints;
+    if hints.has(Hints::HIDDEN) {
+        true
+    } else if hints.has(Hints::BODY) || (weight.has_anchor && weight.prose > 0) {
+        false
+    } else if hints.has(Hints::COMMENTS.or(Hints::FURNITURE).or(Hints::BYLINE)) {
+        hints.has(Hints::COMMENTS) || !hints.has(Hints::CONTENT) || weight.prose < 1000
+    } else {
+        let is_prose = weight.prose >= 150 && weight.prose * 3 >= weight.open * 2;
+        let is_picture =
+            weight.open == 0 && !element.may_contain(Tag::A) && !element.may_contain(Tag::Video);
+        let is_quote = element.may_contain(Tag::Blockquote);
+        hints.has(Hints::DOUBTFUL) && !(is_prose || is_picture || is_quote || weight.is_heading())
+    }
+}
+
+/// The entry with the best score, given what lies around it.
+fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> usize {
+    // An `article` with the headline and some prose has very likely all of the article.
+    let is_home = |&at: &usize| survey.entries[at].tag == Tag::Article && weights[at].prose >= 400;
+    let home = headline.and_then(|line| survey.ancestry(line).find(is_home)).unwrap_or(0);
+    let mut trust = vec![1.0f32; weights.len()];
+    let mut passages = survey.passages.iter().peekable();
+    let mut distance = 0.0;
+    let mut best = (0, if home == 0 { weights[0].score.max(0.0) } else { 0.0 });
+    for (index, (entry, weight)) in survey.entries.iter().zip(weights).enumerate().skip(1) {
+        if weight.length == 0 {
+            continue;
+        }
+        while let Some(passed) = passages.next_if(|passage| passage.entries.start < index) {
+            if headline.is_some_and(|line| passed.entries.start > line) {
+                let share = if passed.is_prose() { 1.0 } else { 0.25 };
+                distance += passed.length as f32 * share * trust[passed.holder];
+            }
+        }
+        trust[index] = trust[entry.parent] * trust_in(weight, trust[entry.parent]);
+        let nearness = match headline {
+            Some(line) if entry.end <= line => 0.4,
+            _ => HALVING_DISTANCE / (HALVING_DISTANCE + distance),
+        };
+        let nearness = if survey.encloses(home, index) { nearness } else { nearness / 2.0 };
+        let score = weight.score * trust[index] * nearness;
+        // Of wrappers with one score, the innermost is best.
+        if score > 0.0 && (score > best.1 || (score == best.1 && survey.encloses(best.0, index))) {
+            best = (index, score);
+        }
+    }
+
+    // A part of a text, or an only paragraph, stands for the element around it.
+    let mut core = best.0;
+    while core > 0 && !weights[core].is_furniture {
+        let entry = &survey.entries[core];
+        let is_part = PARTS.with(Tag::Table).contains(entry.tag);
+        if !is_part && entry.kind == Kind::Block {
+            break;
+        }
+        core = entry.parent;
+    }
+    core
+}
+
+/// The factor by which an element changes the `outer` trust in what it holds.
+fn trust_in(weight: &Weight, outer: f32) -> f32 {
+    let hints = weight.hints;
+    match weight.is_furniture {
+        true if hints.has(Hints::COMMENTS) && !hints.has(Hints::CONTENT) => 0.05,
+        // Wrappers that are ill-named tend to come several at a time.
+        true if outer < 1.0 => 0.6,
+        true => 0.3,
+        false if hints.has(Hints::CAPTION.or(Hints::GALLERY)) && outer >= 1.0 => 0.4,
+        false if hints.has(Hints::BODY) && outer <= 1.0 => 1.5,
+        false => 1.0,
+    }
+}
