@@ -116,11 +116,11 @@ impl TagReader {
     #[inline]
     pub(crate) fn start_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
         let (tag, name) = read_name(source.as_bytes(), start + 1)?;
-        // Recovery reads a well-formed tag as the strict grammar does, unless a value holds `<`.
-        // Only then does it matter whether there are duplicates or control characters.
-        if let Some((end, slashed, holds_angle)) = self.well_formed(source.as_bytes(), name.end) {
+        // Recovery reads a well-formed tag as the strict grammar does, unless a value holds `<`
+        // or is a lone `/`. Only then does it matter whether there are duplicates or control characters.
+        if let Some((end, slashed, is_delicate)) = self.well_formed(source.as_bytes(), name.end) {
             let distinct = self.drop_duplicates(source);
-            if !holds_angle || (distinct && self.is_printable(&source[start..end])) {
+            if !is_delicate || (distinct && self.is_printable(&source[start..end])) {
                 return Some(RawTag { tag, name, slashed, end });
             }
         }
@@ -165,20 +165,21 @@ impl TagReader {
     }
 
     /// Reads attributes from `at` by the strict grammar, but for duplicates and control characters.
-    /// Returns the tag's end, whether it has a final slash, and whether a value holds `<`.
+    /// Returns the tag's end, whether it has a final slash, and whether recovery might
+    /// read it otherwise.
     #[inline]
     fn well_formed(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, bool, bool)> {
         self.attributes.clear();
-        let mut holds_angle = false;
+        let mut is_delicate = false;
         loop {
             let start = skip(bytes, at, is_space);
             match *bytes.get(start)? {
-                b'>' => return Some((start + 1, false, holds_angle)),
+                b'>' => return Some((start + 1, false, is_delicate)),
                 b'/' => {
                     return (*bytes.get(start + 1)? == b'>').then_some((
                         start + 2,
                         true,
-                        holds_angle,
+                        is_delicate,
                     ));
                 }
                 byte if start == at || ends_attribute_name(byte) => return None,
@@ -198,7 +199,7 @@ impl TagReader {
                             self.look_at(at);
                             return None;
                         }
-                        holds_angle |= bytes[at] == b'<';
+                        is_delicate |= bytes[at] == b'<';
                         verbatim &= bytes[at] == b'<';
                         at = scan::find(bytes, at + 1, [quote, b'<', b'&', b'\r', 0]);
                     }
@@ -209,6 +210,7 @@ impl TagReader {
                     if at == open {
                         return None;
                     }
+                    is_delicate |= &bytes[open..at] == b"/";
                     (value, verbatim) = (Some(open..at), false);
                 }
             }

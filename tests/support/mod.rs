@@ -57,7 +57,10 @@ pub fn json(text: &str) -> Value {
 }
 
 /// Settings for a property test that runs the same `cases` every time.
+/// `PROPTEST_CASES` asks for more.
 pub fn seeded(cases: u32) -> Config {
+    let cases =
+        if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -3,4 +3,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod depth;
+mod distill;
+mod json;
+mod laws;
+mod parse;
+mod policies;
 mod recorded;
+mod render;
+mod sanitize;
+mod scanners;
+mod spans;
+mod tree;

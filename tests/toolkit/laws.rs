@@ -1,0 +1,178 @@
+//! The round-trip laws, on generated input and on real pages.
+
+use coppice_html::sanitize::{Forced, UrlRule};
+use coppice_html::syntax::{BLOCK_ELEMENTS, CONTENT_ELEMENTS, SAFE_ELEMENTS};
+use coppice_html::{DistillOptions, Html, Node, SanitizeOptions};
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use crate::support::{pages, seeded};
+
+#[rustfmt::skip]
+const ELEMENTS: &[&str] = &[
+    "a", "article", "b", "br", "button", "center", "code", "dd", "div", "dl", "dt", "html", "img", "li",
+    "main", "marquee", "nav", "noscript", "optgroup", "option", "p", "pre", "rt", "ruby", "script",
+    "select", "span", "svg", "table", "tbody", "td", "template", "textarea", "title", "tr", "ul", "X-Y", "xmp",
+];
+
+#[rustfmt::skip]
+const ATTRIBUTES: &[&str] = &[
+    "align", "class", "hidden", "href", "HREF", "id", "onclick", "ping", "rel", "src", "srcset", "title", "xml:lang", "É",
+];
+
+#[rustfmt::skip]
+const VALUES: &[&str] = &[
+    "", "a", " ", "left", "#x", "/a", ",", " 2x", "//", "https://x.test/", "javascript:", "&amp;", "&am p;",
+    "&lt;", "&#1;", "&#13;", "<", ">", "'", "\0", "nofollow", "language-c", "?", "&comma;", "&num;",
+];
+
+#[rustfmt::skip]
+const SCRAPS: &[&str] = &[
+    "text", " ", "  \n", "\r\n", "\r", "\0", "é𝕏", "\u{A0}", "<", ">", "</", "<a", "/>", "=", "\"", "'", "&amp;", "&#13;",
+    "&", "<!--", "-->", "--!>", "<!", "<?", "<!DOCTYPE ", "<!doctype a PUBLIC ", "<![CDATA[", "</script ", "\u{1}",
+];
+
+/// Source text that is mostly tags, many of them broken.
+pub fn markup() -> impl Strategy<Value = String> {
+    let value = prop::collection::vec(select(VALUES), 0..4).prop_map(|parts| parts.concat());
+    let attribute = (select(ATTRIBUTES), value, select(&["\"", "\"", "'", ""][..]))
+        .prop_map(|(name, value, quote)| format!(" {name}={quote}{value}{quote}"));
+    let piece = prop_oneof![
+        8 => select(ELEMENTS).prop_map(|name| format!("<{name}>")),
+        4 => (select(ELEMENTS), prop::collection::vec(attribute, 1..4)).prop_map(|(name, list)| format!("<{name}{}>", list.concat())),
+        4 => select(ELEMENTS).prop_map(|name| format!("</{name}>")),
+        8 => select(SCRAPS).prop_map(String::from),
+    ];
+    prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+fn source() -> impl Strategy<Value = String> {
+    prop_oneof![
+        6 => markup(),
+        1 => (55..66usize, markup()).prop_map(|(depth, rest)| "<b>".repeat(depth) + &rest),
+        1 => any::<String>(),
+    ]
+}
+
+fn policy() -> impl Strategy<Value = SanitizeOptions> {
+    let lists = (
+        prop::option::of(subsequence(ELEMENTS, 0..ELEMENTS.len())),
+        subsequence(ATTRIBUTES, 0..ATTRIBUTES.len()),
+    );
+    (lists, any::<[bool; 10]>()).prop_map(|((elements, attributes), switches)| {
+        let changes: [fn(SanitizeOptions) -> SanitizeOptions; 10] = [
+            |policy| policy.comments(true),
+            |policy| policy.schemes(["javascript", "https"]),
+            |policy| policy.escape_unlisted(true).drop_elements(["span"]),
+            |policy| policy.id_prefix("u-"),
+            |policy| policy.allow_classes("*", ["language-*"]),
+            |policy| {
+                policy
+                    .restrict_urls(UrlRule::new("*", "*").resolve_relative("https://x.test/a,/?b"))
+            },
+            |policy| {
+                policy.restrict_urls(UrlRule::new("img", "src").hosts(["y.test"]).refuse_relative())
+            },
+            |policy| {
+                policy
+                    .force(Forced::tokens("*", "rel", ["noopener", "nofollow"]).on_external_links())
+            },
+            |policy| {
+                policy
+                    .force(Forced::tokens("*", "class", ["b", "a"]))
+                    .force(Forced::value("td", "align", "LEFT"))
+            },
+            |policy| {
+                policy.force(Forced::value("*", "id", "x")).force(Forced::value("a", "class", "c"))
+            },
+        ];
+        let policy = SanitizeOptions::default()
+            .elements(elements.as_deref().unwrap_or(SAFE_ELEMENTS))
+            .attributes(attributes);
+        changes
+            .iter()
+            .zip(switches)
+            .fold(policy, |policy, (change, on)| if on { change(policy) } else { policy })
+    })
+}
+
+fn distill_options() -> impl Strategy<Value = DistillOptions> {
+    let bases = select(&["", "https://x.test/a/?b&amp;", "file:///d/", "mailto:a"][..]);
+    (
+        prop::option::of(subsequence(ELEMENTS, 0..ELEMENTS.len())),
+        subsequence(BLOCK_ELEMENTS, 0..4),
+        bases,
+    )
+        .prop_map(|(elements, boilerplate, base)| {
+            // Keeping a region element lets a second call re-root the page.
+            let elements = elements
+                .as_deref()
+                .unwrap_or(CONTENT_ELEMENTS)
+                .iter()
+                .filter(|name| !["main", "article"].contains(name));
+            DistillOptions::default().elements(elements).boilerplate(boilerplate).base(base)
+        })
+}
+
+#[track_caller]
+fn assert_no_adjacent_text(page: &Html) {
+    for parent in page.walk() {
+        let children = parent.children();
+        assert!(
+            !children.iter().zip(children.iter().skip(1)).any(|(a, b)| a.is_text() && b.is_text()),
+            "{parent:?}"
+        );
+    }
+}
+
+fn check_laws(source: &str, policy: &SanitizeOptions) {
+    let page = Html::parse(source);
+    let again = Html::parse(page.to_html());
+    assert_eq!(again, page);
+    assert_eq!(again.to_html(), page.to_html());
+
+    let clean = page.sanitize(policy);
+    assert!(Node::ptr_eq(clean.sanitize(policy).document(), clean.document()), "{clean:?}");
+    assert_eq!(Html::parse(clean.to_html()).sanitize(policy), clean);
+    assert_no_adjacent_text(&page);
+    assert_no_adjacent_text(&clean);
+    assert!(Node::ptr_eq(page.map(Node::clone).document(), page.document()));
+    assert!(Node::ptr_eq(page.prune(|node| [node.clone()]).document(), page.document()));
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn the_three_laws_hold(source in source(), policy in policy()) {
+        check_laws(&source, &policy);
+    }
+
+    #[test]
+    fn distilling_is_idempotent(source in source(), options in distill_options()) {
+        let prose = Html::parse(&source).distill(&options);
+        assert_no_adjacent_text(&prose);
+        prop_assert_eq!(&prose.distill(&options), &prose);
+        prop_assert_eq!(&Html::parse(prose.to_html()).distill(&options), &prose);
+    }
+
+    #[test]
+    fn a_standard_tree_is_cleaned_once_and_survives_json(source in source(), policy in policy(), options in distill_options()) {
+        let page = Html::parse_standard(&source).unwrap();
+        let (clean, prose) = (page.sanitize(&policy), page.distill(&options));
+        assert_no_adjacent_text(&clean);
+        prop_assert!(Node::ptr_eq(clean.sanitize(&policy).document(), clean.document()));
+        prop_assert_eq!(prose.distill(&options), prose);
+        prop_assert_eq!(Html::from_json(&page.to_json()), Ok(page));
+    }
+}
+
+#[test]
+#[ignore = "needs the real pages"]
+fn the_three_laws_hold_on_real_pages() {
+    for (name, source) in pages() {
+        println!("{name}");
+        check_laws(&source, &SanitizeOptions::default());
+        check_laws(&source, &SanitizeOptions::for_articles());
+    }
+}
