@@ -19,6 +19,9 @@ pub use diff::{Diff, DiffOptions, diff, diff_with};
 pub use edit::SpliceError;
 pub use html::{Html, NodeStream, RewriteError};
 pub use provenance::Span;
+pub use edit::{Edit, EditError, Place};
+pub use html::{AttributeSpans, Html, NodeStream, RewriteError};
+pub use provenance::{Position, Span, Unit};
 pub use select::{Selector, SelectorError};
 
 /// The JSON form of trees: its errors, guards and schemas.

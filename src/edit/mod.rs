@@ -1,6 +1,10 @@
 //! Changing a page.
 
+mod change;
+mod follow;
 pub(crate) mod patch;
 mod splice;
 
 pub use splice::SpliceError;
+
+pub use change::{Edit, EditError, Place};

@@ -11,6 +11,7 @@
 mod layers;
 mod ledger;
 mod origin;
+mod position;
 mod reading;
 mod rope;
 mod seam;
@@ -21,6 +22,7 @@ mod table;
 mod window;
 
 pub(crate) use origin::{Identity, Origin, Piece};
+pub use position::{Position, Unit};
 pub(crate) use reading::{Reading, Record};
 pub(crate) use seam::Seam;
 pub(crate) use source::Source;

@@ -6,7 +6,7 @@ use triomphe::Arc;
 
 use super::ledger::Ledger;
 use super::{Identity, Origin, Reading, Record, Span};
-use crate::tree::{Address, AddressMap, Derivations, Lineage, Node};
+use crate::tree::{Address, AddressMap, AddressSet, Derivations, Lineage, Node};
 
 /// What is known about the nodes of one version. It answers for no others.
 #[derive(Clone)]
@@ -129,29 +129,29 @@ impl Provenance {
     ) -> Ledger {
         let reading = self.reading();
         // A parsed node that was cut from an earlier version has its span back when pasted.
-        let newcomer =
-            |node: &Node| match reading.and_then(|reading| reading.identity(node.address())) {
-                Some(_) => Origin::Parsed(node.address()),
-                None => Origin::made(),
-            };
-        let held = |node: &Node| {
-            ledger.get(reading, node.address()).map_or_else(|| newcomer(node), |entry| entry.origin)
-        };
+        let as_parsed = |node: &Node| reading?.identity(node.address()).map(|_| Origin::Parsed(node.address()));
+        let held = |node: &Node| ledger.get(reading, node.address()).map(|entry| entry.origin).or_else(|| as_parsed(node));
+        let newcomer = |node: &Node| as_parsed(node).unwrap_or_else(Origin::made);
         ledger.advance(reading, (before, after), origins(derivations, held), newcomer)
     }
 }
 
 /// The origin of each node that `derivations` lists, given those of the nodes that it started from.
-fn origins(derivations: &Derivations, held: impl Fn(&Node) -> Origin) -> AddressMap<Origin> {
+fn origins(derivations: &Derivations, held: impl Fn(&Node) -> Option<Origin>) -> AddressMap<Origin> {
     let mut origins = AddressMap::with_capacity(derivations.log().len());
+    let mut replacements = AddressSet::default();
     for (node, lineage) in derivations.log() {
-        let of =
-            |source: &Node| origins.get(&source.address()).cloned().unwrap_or_else(|| held(source));
+        let known = |node: &Node| origins.get(&node.address()).cloned().or_else(|| held(node));
+        let of = |source: &Node| known(source).unwrap_or_else(Origin::made);
         let origin = match lineage {
             Lineage::From(source) => of(source),
-            Lineage::Joined(texts) => {
-                Origin::joined(texts.iter().map(|text| (of(text), text.expanded_bytes())))
+            Lineage::Replaces(_) if replacements.contains(&node.address()) => Origin::made(),
+            Lineage::Replaces(_) if known(node).is_some() => continue,
+            Lineage::Replaces(source) => {
+                replacements.insert(node.address());
+                of(source)
             }
+            Lineage::Joined(texts) => Origin::joined(texts.iter().map(|text| (of(text), text.expanded_bytes()))),
             Lineage::Unclear => Origin::made(),
         };
         origins.insert(node.address(), origin);

@@ -4,6 +4,7 @@ mod lenient;
 mod markdown;
 mod markup;
 pub(crate) mod serialize;
+pub(crate) mod source;
 mod standard;
 mod text;
 mod validate;

@@ -10,6 +10,8 @@ use super::{AddressMap, Node};
 pub(crate) enum Lineage {
     /// It stands for this one node.
     From(Node),
+    /// It was put in this node's place, and stands for it unless it already stood for something.
+    Replaces(Node),
     /// It is the text of these nodes, joined.
     Joined(Box<[Node]>),
     /// It stands for no one node, even if it did before.

@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::slice;
 
 use super::walk::reach;
-use super::{Derivations, Node, Slot};
+use super::{Derivations, Node, Slot, is_ragged, join_row, nodes_in};
 
 /// What to do with a node that is about to be entered.
 pub(crate) enum Visit {
@@ -125,10 +125,10 @@ impl<'a> Draft<'a, '_> {
     /// Joins adjacent text among the children, and drops empty text. Says whether there was any.
     #[inline]
     pub(crate) fn join_text(&mut self) -> bool {
-        let ragged = is_ragged(self.parts());
+        let ragged = is_ragged(self.parts().iter().map(Part::slot));
         if ragged {
             let row = self.parts.drain(self.start..).map(Part::into_slot);
-            let joined = super::siblings::join_row(row, self.derivations);
+            let joined = join_row(row, self.derivations);
             self.parts.extend(joined.into_iter().map(Part::New));
             self.children_changed = true;
         }
@@ -195,23 +195,6 @@ impl<'a> Draft<'a, '_> {
         self.clear();
         self.push(node);
     }
-}
-
-/// Whether there is empty text among `parts`, or text next to text.
-#[inline]
-fn is_ragged(parts: &[Part<'_>]) -> bool {
-    let mut after_text = false;
-    parts.iter().any(|part| {
-        let (starts, ends, empty) = match part.slot() {
-            Slot::Child(node) => (node.is_text(), node.is_text(), node.is_empty_text()),
-            chunk => (
-                super::siblings::starts_with_text(chunk),
-                super::siblings::ends_with_text(chunk),
-                false,
-            ),
-        };
-        (std::mem::replace(&mut after_text, ends) && starts) || empty
-    })
 }
 
 struct Frame<'a> {
@@ -289,7 +272,7 @@ pub(crate) fn run<R: Rewriter>(
         let Frame { slot, node, start, mut changed, .. } = frame;
         if let Slot::Chunk { .. } = slot {
             // A ragged chunk stays open, so that joining text never has to look inside one.
-            if !changed && !is_ragged(&parts[start..]) {
+            if !changed && !is_ragged(parts[start..].iter().map(Part::slot)) {
                 parts.truncate(start);
                 parts.push(Part::Kept(slot));
                 rewriter.keep_chunk(node);
@@ -312,5 +295,5 @@ pub(crate) fn run<R: Rewriter>(
         frame = parent;
         frame.changed |= changed;
     }
-    Ok(parts.iter().flat_map(|part| super::siblings::nodes_in(part.slot())).cloned().collect())
+    Ok(parts.iter().flat_map(|part| nodes_in(part.slot())).cloned().collect())
 }

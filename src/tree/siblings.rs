@@ -75,11 +75,24 @@ pub(crate) fn nodes_in(slot: &Slot) -> Children<'_> {
     }
 }
 
-pub(super) fn starts_with_text(slot: &Slot) -> bool {
+/// Whether a row has empty text, or text next to text. It does not look inside chunks.
+#[inline]
+pub(crate) fn is_ragged<'a>(row: impl IntoIterator<Item = &'a Slot>) -> bool {
+    let mut after_text = false;
+    row.into_iter().any(|slot| {
+        let (starts, ends, empty) = match slot {
+            Slot::Child(node) => (node.is_text(), node.is_text(), node.is_empty_text()),
+            chunk => (starts_with_text(chunk), ends_with_text(chunk), false),
+        };
+        (std::mem::replace(&mut after_text, ends) && starts) || empty
+    })
+}
+
+fn starts_with_text(slot: &Slot) -> bool {
     nodes_in(slot).first().is_some_and(Node::is_text)
 }
 
-pub(super) fn ends_with_text(slot: &Slot) -> bool {
+fn ends_with_text(slot: &Slot) -> bool {
     nodes_in(slot).last().is_some_and(Node::is_text)
 }
 

@@ -130,8 +130,12 @@ impl Html {
                 .is_some_and(|record| record.range().is_none());
             !implied || removal.attribute.is_some() || removal.reason != Reason::Unlisted
         });
-        for removal in &mut removals {
-            removal.span = self.span(&removal.node);
+        for of_one_node in removals.chunk_by_mut(|a, b| Node::ptr_eq(&a.node, &b.node)) {
+            let attributes = self.all_attribute_spans(&of_one_node[0].node);
+            for removal in of_one_node {
+                let attribute = removal.attribute.as_ref().and_then(|name| attributes.get(&name.to_ascii_lowercase()));
+                removal.span = attribute.map(|spans| spans.whole).or_else(|| self.span(&removal.node));
+            }
         }
         (clean, removals)
     }

@@ -1,0 +1,75 @@
+//! Why an edit is refused.
+
+use crate::select::SelectorError;
+use crate::standard::StandardError;
+use crate::tree::{LimitError, Path};
+
+/// An edit was refused, and no new version was made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// This version has no node at the path, which may belong to another version.
+    #[error("there is no node at {0}")]
+    StalePath(Path),
+    /// The edit does not apply to the node, such as an attribute set on text.
+    #[error("cannot edit the node at {path}: {reason}")]
+    #[non_exhaustive]
+    WrongTarget {
+        /// The edit's target.
+        path: Path,
+        /// Why the edit does not apply.
+        reason: &'static str,
+    },
+    /// The result could not be written as HTML, such as `</script>` in a script.
+    #[error("the edit at {path} cannot be written: {reason}")]
+    #[non_exhaustive]
+    Unwritable {
+        /// The edit's target, or the parent of what it adds.
+        path: Path,
+        /// What could not be written.
+        reason: String,
+    },
+    /// One edit would undo or discard another.
+    #[error("the edits at {first} and {second} conflict: {reason}")]
+    #[non_exhaustive]
+    Conflict {
+        /// The target of one edit.
+        first: Path,
+        /// The target of the other, which is the same or lies inside it.
+        second: Path,
+        /// How they conflict.
+        reason: &'static str,
+    },
+    /// The selector is not valid.
+    #[error(transparent)]
+    Selector(#[from] SelectorError),
+    /// Markup to insert is past the limits for untrusted input.
+    #[error("cannot parse the markup to insert: {0}")]
+    Markup(#[from] StandardError),
+    /// The result is past a limit.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+}
+
+/// An [`EditError`] that has yet to learn its path, which costs a walk to the root.
+pub(super) enum Fault {
+    WrongTarget(&'static str),
+    Unwritable(String),
+    Other(EditError),
+}
+
+impl Fault {
+    pub(super) fn at(self, path: Path) -> EditError {
+        match self {
+            Fault::WrongTarget(reason) => EditError::WrongTarget { path, reason },
+            Fault::Unwritable(reason) => EditError::Unwritable { path, reason },
+            Fault::Other(error) => error,
+        }
+    }
+}
+
+impl<E: Into<EditError>> From<E> for Fault {
+    fn from(error: E) -> Fault {
+        Fault::Other(error.into())
+    }
+}

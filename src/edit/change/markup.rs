@@ -1,0 +1,37 @@
+//! Parsing markup as the content of the node that it is inserted into.
+
+use crate::Html;
+use crate::lenient::parse_document;
+use crate::render::Syntax;
+use crate::standard::context::is_ncname;
+use crate::standard::notes::Notes;
+use crate::standard::{FragmentContext, ParseOptions, ScriptingMode, StandardError, read};
+use crate::syntax::{Namespace, decode_entities};
+use crate::tree::{Node, Shape, Space};
+
+/// A document of what `markup` means inside `parent`, a node of `page`.
+pub(super) fn parse_in(markup: &str, parent: &Node, is_in_form: bool, page: &Html) -> Result<Node, StandardError> {
+    let syntax = Syntax::of(page.dialect());
+    if !page.dialect().is_standard() {
+        return Ok(match syntax.holds_only_text(parent) {
+            true if syntax.is_raw(parent) => Node::document([markup]),
+            true => Node::document([&*decode_entities(markup)]),
+            false => parse_document(markup),
+        });
+    }
+
+    let notes = page.provenance().reading().and_then(|reading| reading.notes::<Notes>());
+    let context = match (parent.shape(), parent.space()) {
+        (Shape::TemplateContent, _) => FragmentContext::html("template"),
+        (Shape::Element, space) => {
+            let namespace = parent.namespace().filter(|_| space != Space::Other).unwrap_or(Namespace::Html);
+            // No rule of the parser mentions a name that a context cannot have.
+            let context = FragmentContext::new(namespace, parent.name().filter(|name| is_ncname(name)).unwrap_or("x"));
+            parent.attribute("encoding").into_iter().fold(context, |context, value| context.attribute(("encoding", value)))
+        }
+        _ => notes.and_then(|notes| notes.context.clone()).unwrap_or_else(|| FragmentContext::html("body")),
+    };
+    let context = context.document_mode(notes.map(|notes| notes.document_mode).unwrap_or_default()).has_form_ancestor(is_in_form);
+    let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.dialect()));
+    Ok(read::text(markup, Some(&context), &options)?.reading.root().clone())
+}

@@ -1,0 +1,123 @@
+//! Finer places in the source than a node's span: lines, tags, attributes and characters.
+//!
+//! Offsets are bytes of [`Html::source`]. After the first call has indexed the document, none of
+//! these walks it.
+
+use std::ops::Range;
+
+use super::Html;
+use crate::provenance::{Position, Reading, Span, Unit};
+use crate::render::source::spelling::{StartTag, TextMap};
+use crate::tree::Node;
+
+/// Where one attribute stands in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AttributeSpans {
+    /// From the name through the value and its closing quote.
+    pub whole: Span,
+    /// The name.
+    pub name: Span,
+    /// The value without its quotes, if one is written.
+    pub value: Option<Span>,
+}
+
+impl Html {
+    /// The line and column of a byte offset; `None` past the end or inside a character.
+    ///
+    /// ```
+    /// use coppice_html::{Html, Position, Unit};
+    ///
+    /// let page = Html::parse("<p>\r\n𝕏<b>");
+    /// assert_eq!(page.position(9, Unit::Utf16), Some(Position { line: 1, column: 2 }));
+    /// assert_eq!(page.offset(Position { line: 1, column: 4 }, Unit::Utf8), Some(9));
+    /// ```
+    pub fn position(&self, offset: usize, unit: Unit) -> Option<Position> {
+        self.provenance().reading()?.source().position(offset, unit)
+    }
+
+    /// The byte offset of a line and column; `None` past the last line or inside a character.
+    /// A column past the end of its line means that end, as language servers expect.
+    pub fn offset(&self, position: Position, unit: Unit) -> Option<usize> {
+        self.provenance().reading()?.source().offset(position, unit)
+    }
+
+    /// The span of an element's start tag; `None` if the parser implied the element.
+    pub fn start_tag_span(&self, element: &Node) -> Option<Span> {
+        let (reading, tag) = self.start_tag(element)?;
+        Some(reading.source().span(tag.range?))
+    }
+
+    /// The span of an element's end tag; `None` if something else ended the element. By the
+    /// Standard, `</body>` and `</html>` end nothing.
+    pub fn end_tag_span(&self, element: &Node) -> Option<Span> {
+        let record = self.provenance().record(element).filter(|record| element.is_element() && record.range().is_some())?;
+        let tag = record.content_end as usize..record.end as usize;
+        Some(self.provenance().reading().filter(|_| !tag.is_empty())?.source().span(tag))
+    }
+
+    /// Where the attribute called `name` stands; `None` unless both the element and its source
+    /// have it. It costs one reading of the start tag.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<a HREF = '/x'>");
+    /// let spans = page.attribute_spans(&page.document().children()[0], "href").unwrap();
+    /// assert_eq!((spans.name.bytes(), spans.value.unwrap().bytes()), (3..7, 11..13));
+    /// ```
+    pub fn attribute_spans(&self, element: &Node, name: &str) -> Option<AttributeSpans> {
+        element.attribute(name)?;
+        self.all_attribute_spans(element).remove(&name.to_ascii_lowercase())
+    }
+
+    /// The spans of the attributes in an element's source, by their names in lower case.
+    pub(crate) fn all_attribute_spans(&self, element: &Node) -> ahash::AHashMap<String, AttributeSpans> {
+        let Some((reading, tag)) = self.start_tag(element) else { return Default::default() };
+        let span = |range| reading.source().span(range);
+        let entries = tag.attributes.into_iter().map(|spelled| {
+            let name = reading.source().slice(spelled.name.clone()).replace('\0', "\u{FFFD}").to_ascii_lowercase();
+            (name, AttributeSpans { whole: span(spelled.name.start..spelled.end), name: span(spelled.name), value: spelled.value.map(span) })
+        });
+        entries.collect()
+    }
+
+    /// Where the character at byte `offset` of a text node is spelled in the source, through
+    /// references and line ends. `None` if the text is not what its source says, or has no such
+    /// character and does not end there. It costs one reading of the text.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<p>a &amp;\r\nb");
+    /// let text = page.walk().last().unwrap();
+    /// assert_eq!(page.source_offset(text, "a &\n".len()), Some(12));
+    /// assert_eq!(page.text_offset(text, 12), Some("a &\n".len()));
+    /// ```
+    pub fn source_offset(&self, text: &Node, offset: usize) -> Option<usize> {
+        let (range, map) = self.text_map(text)?;
+        text.as_text()?.is_char_boundary(offset).then(|| range.start + map.to_source(offset))
+    }
+
+    /// The inverse of [`Html::source_offset`]. An offset inside a reference or a CRLF gives the
+    /// start of what that stands for.
+    pub fn text_offset(&self, text: &Node, source_offset: usize) -> Option<usize> {
+        let (range, map) = self.text_map(text)?;
+        let offset = map.to_text(source_offset.checked_sub(range.start).filter(|&at| at <= range.len())?);
+        text.as_text()?.is_char_boundary(offset).then_some(offset)
+    }
+
+    fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {
+        let record = self.provenance().record(text).filter(|_| self.has_spans())?;
+        // Text that the standard parser joined has no span, but its pieces lie within these bounds.
+        let range = record.start as usize..record.end.max(record.start) as usize;
+        let source = self.provenance().reading()?.source().slice(range.clone());
+        Some((range, TextMap::new(&source, text.as_text()?, self.dialect().is_standard())?))
+    }
+
+    fn start_tag(&self, element: &Node) -> Option<(&Reading, StartTag)> {
+        let (reading, record) = (self.provenance().reading()?, self.provenance().record(element)?);
+        element.is_element().then(|| (reading, StartTag::of(reading, element, record)))
+    }
+
+    pub(super) fn has_spans(&self) -> bool {
+        let notes = self.provenance().reading().map(Reading::notes::<crate::standard::notes::Notes>);
+        notes.is_some_and(|notes| notes.is_none_or(|notes| notes.captures_spans))
+    }
+}

@@ -1,0 +1,60 @@
+//! Writing a version as its source with only the changes made.
+//!
+//! The version's tree is compared with the parsed one, and each difference becomes a patch to the
+//! source. In HTML a patch can change how its surroundings read, so the result is parsed again.
+//! Where it does not give the tree, that part is written more freely, then its parent, and so on.
+
+mod children;
+mod patches;
+pub(crate) mod spelling;
+mod tags;
+mod verify;
+mod writer;
+
+use verify::{Faults, Freedom, Repairs};
+use writer::{Parsed, Writer};
+
+use super::render_html;
+use crate::lenient::parse_document;
+use crate::provenance::{Provenance, Reading};
+use crate::standard::notes::{self, Notes};
+use crate::tree::Node;
+
+/// The reading whose source `provenance` may be written from.
+pub(crate) fn retained(provenance: &Provenance) -> Option<&Reading> {
+    provenance.reading().filter(|reading| reading.notes::<Notes>().is_none_or(|notes| notes.retains_source))
+}
+
+pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
+    let Some(reading) = retained(provenance) else { return render_html(root) };
+    let source = reading.source().text();
+    if Node::ptr_eq(root, reading.root()) {
+        return source.into_owned();
+    } else if reading.notes::<Notes>().is_some_and(|notes| !notes.captures_spans) {
+        return render_html(root);
+    }
+    let reparse = |text: &str| match root.dialect().is_standard() {
+        true => notes::reparse(reading, text),
+        false => Some(parse_document(text)),
+    };
+
+    let parsed = Parsed::new(reading, &source);
+    let mut repairs = Repairs::default();
+    let mut unavoidable = None;
+    while repairs.freedom(root) != Freedom::Canonical {
+        let text = Writer::new(&parsed, provenance, &repairs).write(root);
+        let Some(actual) = reparse(&text) else { break };
+        if actual == *root {
+            return text;
+        }
+        // Some trees have no spelling at all. The most to hope for is then what the canonical
+        // form gives, so its faults are excused.
+        let excused = unavoidable.get_or_insert_with(|| {
+            reparse(&render_html(root)).map(|canonical| Faults::of_canonical(root, &canonical)).unwrap_or_default()
+        });
+        if !repairs.widen(root, &actual, excused) {
+            return text;
+        }
+    }
+    render_html(root)
+}

@@ -1,0 +1,223 @@
+//! Turning the differences between a version and its parse into patches.
+
+use std::ops::Range;
+
+use super::patches::{ExcerptId, Excerpts, Part};
+use super::spelling::{StartTag, TextMap};
+use super::tags::Respelling;
+use super::verify::{Freedom, Repairs};
+use crate::provenance::{Provenance, Reading, Record};
+use crate::render::Syntax;
+use crate::standard::marks::Marks;
+use crate::tree::{Address, AddressMap, Node, Shape, Traverse, Walk};
+
+/// The parsed tree, indexed once for all attempts.
+pub(super) struct Parsed<'a> {
+    pub(super) reading: &'a Reading,
+    pub(super) source: &'a str,
+    nodes: AddressMap<Old<'a>>,
+}
+
+/// A node of the parsed tree.
+#[derive(Clone, Copy)]
+pub(super) struct Old<'a> {
+    pub(super) node: &'a Node,
+    /// For the content of a template, the template.
+    pub(super) parent: &'a Node,
+    pub(super) record: Record,
+    /// Its place in document order, and that of the first node after its descendants.
+    pub(super) order: [usize; 2],
+    /// Whether the source from its start to its end is this node and nothing else.
+    pub(super) is_excerpt: bool,
+}
+
+impl<'a> Parsed<'a> {
+    pub(super) fn new(reading: &'a Reading, source: &'a str) -> Self {
+        let mut nodes = AddressMap::with_capacity(reading.root().expanded_nodes());
+        let mut ancestors: Vec<&Node> = Vec::new();
+        let mut walk = Walk::uncapped(reading.root());
+        while let Some(node) = walk.next() {
+            ancestors.truncate(walk.depth());
+            let parent = ancestors.last().copied().unwrap_or(node);
+            ancestors.push(if node.shape() == Shape::TemplateContent { parent } else { node });
+            let record = reading.record(node.address()).unwrap_or_default();
+            let is_tangled = reading.root().dialect().is_standard() && Marks::of(record).has(Marks::COPY | Marks::CUT_SHORT);
+            let order = [nodes.len(), nodes.len() + node.expanded_nodes()];
+            nodes.insert(node.address(), Old { node, parent, record, order, is_excerpt: !is_tangled && record.start <= record.end });
+        }
+        Parsed { reading, source, nodes }
+    }
+
+    pub(super) fn get(&self, address: Address) -> Option<Old<'a>> {
+        self.nodes.get(&address).copied()
+    }
+}
+
+impl Old<'_> {
+    pub(super) fn range(self) -> Range<usize> {
+        self.record.start as usize..self.record.end as usize
+    }
+
+    pub(super) fn end_tag(self) -> Option<Range<usize>> {
+        Some(self.record.content_end as usize..self.record.end as usize).filter(|tag| !tag.is_empty())
+    }
+}
+
+/// Work that is waiting. It is kept on a stack, so that no depth recurses.
+pub(super) enum Task<'a> {
+    /// Patch the source of the parsed node, in this excerpt, to be that of the new one.
+    Patch(&'a Node, Old<'a>, ExcerptId),
+    /// Write a container's children one by one, into this empty excerpt.
+    Fill(&'a Node, ExcerptId),
+    Insert(ExcerptId, Range<usize>, Vec<Part>),
+}
+
+pub(super) struct Writer<'a> {
+    pub(super) parsed: &'a Parsed<'a>,
+    pub(super) provenance: &'a Provenance,
+    pub(super) repairs: &'a Repairs,
+    pub(super) syntax: Syntax,
+    pub(super) excerpts: Excerpts,
+    pub(super) tasks: Vec<Task<'a>>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(parsed: &'a Parsed<'a>, provenance: &'a Provenance, repairs: &'a Repairs) -> Self {
+        let syntax = Syntax::of(parsed.reading.root().dialect());
+        Writer { parsed, provenance, repairs, syntax, excerpts: Excerpts::default(), tasks: Vec::new() }
+    }
+
+    pub(super) fn write(mut self, root: &'a Node) -> String {
+        let top = self.excerpts.add(0..self.parsed.source.len());
+        self.tasks.extend(self.parsed.get(self.parsed.reading.root().address()).map(|old| Task::Patch(root, old, top)));
+        while let Some(task) = self.tasks.pop() {
+            match task {
+                Task::Patch(new, old, excerpt) => self.patch(new, old, excerpt),
+                Task::Fill(new, excerpt) => {
+                    let parts = self.spell_children(new);
+                    self.excerpts.patch(excerpt, 0..0, parts);
+                }
+                Task::Insert(excerpt, range, parts) => self.excerpts.patch(excerpt, range, parts),
+            }
+        }
+        self.excerpts.write(top, self.parsed.source)
+    }
+
+    /// The parsed node whose source can be patched to be that of `new`, a child of `parent`.
+    pub(super) fn counterpart(&self, new: &Node, parent: &Node) -> Option<Old<'a>> {
+        let origin = self.provenance.parsed_origin(new)?;
+        let old = self.parsed.get(origin)?;
+        let kind = |node: &Node| (node.shape(), node.space(), self.syntax.is_void(node), self.syntax.holds_only_text(node), self.syntax.is_raw(node));
+        let is_alike = match new.shape() {
+            _ if self.repairs.freedom(new) != Freedom::Patched && !old.is_excerpt => false,
+            Shape::Text => self.reads_text_alike(old.parent, parent),
+            Shape::Element if Node::ptr_eq(new, old.node) => true,
+            // A handler's wrapper takes the origin of the node in it, which has the better claim.
+            Shape::Element => {
+                kind(new) == kind(old.node)
+                    && new.name().is_some_and(|name| self.syntax.is_tag_name(name))
+                    && !new.children().iter().any(|child| self.provenance.parsed_origin(child) == Some(origin))
+            }
+            Shape::Document | Shape::TemplateContent => false,
+            _ => new.shallow_eq(old.node),
+        };
+        (is_alike && new.shape() == old.node.shape()).then_some(old)
+    }
+
+    pub(super) fn reads_text_alike(&self, a: &Node, b: &Node) -> bool {
+        let way = |parent: &Node| (self.syntax.is_raw(parent), self.syntax.holds_only_text(parent));
+        way(a) == way(b)
+    }
+
+    fn patch(&mut self, new: &'a Node, old: Old<'a>, excerpt: ExcerptId) {
+        if Node::ptr_eq(new, old.node) && !self.repairs.reaches_into(new) {
+            return;
+        }
+        match new.as_text() {
+            Some(text) => self.patch_text(text, old, excerpt),
+            None if new.shape().is_container() => self.patch_container(new, old, excerpt),
+            None => {}
+        }
+    }
+
+    /// Replaces the middle of a text, so that the ends which are the same keep their spelling.
+    fn patch_text(&mut self, new: &str, old: Old<'a>, excerpt: ExcerptId) {
+        let (was, range) = (old.node.as_text().unwrap_or_default(), old.range());
+        let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+        let head: usize = was.chars().zip(new.chars()).map_while(same).sum();
+        let tail: usize = was[head..].chars().rev().zip(new[head..].chars().rev()).map_while(same).sum();
+
+        let is_standard = self.parsed.reading.root().dialect().is_standard();
+        let kept = TextMap::new(&self.parsed.source[range.clone()], was, is_standard).and_then(|map| {
+            let ends = [head, was.len() - tail].map(|at| map.to_source(at));
+            // One reference can stand for two characters, and cannot be cut between them.
+            (ends.map(|at| map.to_text(at)) == [head, was.len() - tail]).then_some(ends)
+        });
+        let (range, middle) = match kept {
+            _ if new == was => return,
+            Some([start, end]) => (range.start + start..range.start + end, &new[head..new.len() - tail]),
+            None => (range, new),
+        };
+        self.excerpts.patch(excerpt, range, vec![self.spell_text(middle, old.parent)]);
+    }
+
+    fn patch_container(&mut self, new: &'a Node, old: Old<'a>, excerpt: ExcerptId) {
+        let freedom = self.repairs.freedom(new);
+        if freedom == Freedom::Canonical {
+            return self.excerpts.patch(excerpt, old.range(), vec![self.canonical(new)]);
+        }
+        let tag = self.start_tag(old);
+        let start = old.range().start;
+        let tag_range = tag.range.clone().unwrap_or(start..start);
+        let is_rebuilt = freedom == Freedom::Rebuilt;
+        let is_opened = tag.is_self_closing && !new.children().is_empty();
+        if new.is_element() && (is_rebuilt || is_opened || !new.shallow_eq(old.node)) {
+            let Writer { syntax, parsed: &Parsed { source, .. }, .. } = *self;
+            let text = Respelling { source, syntax, old: old.node, tag: &tag, new, tidy: is_rebuilt }.write();
+            self.excerpts.patch(excerpt, tag_range.clone(), vec![Part::New(text)]);
+        }
+        if self.syntax.is_void(new) || (tag.is_self_closing && !is_opened) {
+            return;
+        }
+
+        let content = tag_range.end..tag_range.end.max(old.record.content_end as usize);
+        let is_renamed = new.name() != old.node.name();
+        if is_renamed || is_opened || (is_rebuilt && old.end_tag().is_none()) {
+            let range = old.end_tag().unwrap_or(content.end..content.end);
+            self.tasks.push(Task::Insert(excerpt, range, vec![self.end_tag(new)]));
+        }
+        if is_rebuilt || !self.patch_children(new, old, content.clone(), excerpt) {
+            let parts = self.spell_children(new);
+            self.excerpts.patch(excerpt, content, parts);
+        }
+    }
+
+    pub(super) fn start_tag(&self, old: Old<'a>) -> StartTag {
+        match old.node.is_element() {
+            true => StartTag::of(self.parsed.reading, old.node, old.record),
+            false => StartTag::default(),
+        }
+    }
+
+    pub(super) fn spell_text(&self, text: &str, parent: &Node) -> Part {
+        let mut out = String::new();
+        if self.syntax.is_raw(parent) {
+            out.push_str(text);
+        } else {
+            self.syntax.write_text(&mut out, text);
+        }
+        Part::New(out)
+    }
+
+    pub(super) fn end_tag(&self, element: &Node) -> Part {
+        let mut out = String::new();
+        self.syntax.write_end_tag(&mut out, element);
+        Part::New(out)
+    }
+
+    pub(super) fn canonical(&self, node: &Node) -> Part {
+        let mut out = String::new();
+        self.syntax.write(&mut out, Traverse::uncapped(node));
+        Part::New(out)
+    }
+}
