@@ -20,6 +20,7 @@ pub use edit::SpliceError;
 pub use html::{Html, NodeStream, RewriteError};
 pub use provenance::Span;
 pub use edit::{Edit, EditError, Place};
+pub use edit::{Edit, EditError, Pass, Place};
 pub use html::{AttributeSpans, Html, NodeStream, RewriteError};
 pub use provenance::{Position, Span, Unit};
 pub use select::{Selector, SelectorError};

@@ -8,7 +8,7 @@ impl Html {
     /// Where `node`, which is in the version `earlier`, stands in this one.
     ///
     /// That is the very same node if it is still here, or else the one that edits, rewrites or
-    /// splices made of it, or for text, the text that it was joined into. `None` if it is gone. It
+    /// splices made of it, or for parsed text, the text that it was joined into. `None` if it is gone. It
     /// may walk the document.
     ///
     /// ```
@@ -28,14 +28,18 @@ impl Html {
         }
         let identity = earlier.provenance().identity(node)?;
         let is_heir = |other: &Node| provenance.identity(other) == Some(identity);
-        let parsed = earlier.provenance().origin(node).and_then(|origin| origin.parsed().or(origin.pieces().iter().find_map(|piece| piece.origin)));
+        let parsed = earlier.provenance().origin(node).and_then(|origin| {
+            origin.parsed().or(origin.pieces().iter().find_map(|piece| piece.origin))
+        });
         let holds_piece = |other: &Node| {
             let is_it = |piece: &Piece| parsed.is_some() && piece.origin == parsed;
-            other.is_text() && provenance.origin(other).is_some_and(|origin| origin.pieces().iter().any(is_it))
+            other.is_text()
+                && provenance.origin(other).is_some_and(|origin| origin.pieces().iter().any(is_it))
         };
         // A wrapper can stand for a node along with the node that it wraps, so the name decides.
         let find = |wanted: &dyn Fn(&Node) -> bool| self.document().find_path(wanted, |_| true);
-        let path = find(&|other| other.same_name(node) && (is_heir(other) || holds_piece(other))).or_else(|| find(&is_heir))?;
+        let path = find(&|other| other.same_name(node) && (is_heir(other) || holds_piece(other)))
+            .or_else(|| find(&is_heir))?;
         self.cursor(&path)
     }
 }

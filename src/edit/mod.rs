@@ -2,9 +2,11 @@
 
 mod change;
 mod follow;
+mod pass;
 pub(crate) mod patch;
 mod splice;
 
 pub use splice::SpliceError;
 
 pub use change::{Edit, EditError, Place};
+pub use pass::Pass;

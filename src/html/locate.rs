@@ -21,15 +21,21 @@ impl Html {
     /// ```
     pub fn node_at(&self, offset: usize) -> Option<Cursor<'_>> {
         let provenance = self.provenance();
-        let reading = provenance.reading().filter(|reading| self.has_spans() && offset <= reading.source().len())?;
+        let reading = provenance
+            .reading()
+            .filter(|reading| self.has_spans() && offset <= reading.source().len())?;
         let is_standard = self.dialect().is_standard();
-        let found = Search { offset, is_standard, record: &|node| provenance.record(node) }.run(self.document());
+        let found = Search { offset, is_standard, record: &|node| provenance.record(node) }
+            .run(self.document());
         if provenance.is_pristine() {
             return Some(found);
         }
-        let parsed = Search { offset, is_standard, record: &|node| reading.record(node.address()) }.run(reading.root());
+        let parsed = Search { offset, is_standard, record: &|node| reading.record(node.address()) }
+            .run(reading.root());
         let wanted: Option<Address> = Some(parsed.node().address());
-        if provenance.parsed_origin(found.node()) != wanted && provenance.parsed_origin(parsed.node()) == wanted {
+        if provenance.parsed_origin(found.node()) != wanted
+            && provenance.parsed_origin(parsed.node()) == wanted
+        {
             return self.cursor(&self.path_of(parsed.node())?);
         }
         Some(found)
@@ -52,7 +58,8 @@ impl Search<'_> {
         while let Some(cursor) = pending.pop() {
             let node = cursor.node();
             // The copies of a formatting element start where it does, and yield to it.
-            let is_original = !(self.is_standard && (self.record)(node).is_some_and(|record| Marks::of(record).has(Marks::COPY)));
+            let is_original = !(self.is_standard
+                && (self.record)(node).is_some_and(|record| Marks::of(record).has(Marks::COPY)));
             let rank = self.claim(node).map(|start| (start, is_original, cursor.depth()));
             if rank > best.0 {
                 best = (rank, cursor.clone());
@@ -66,7 +73,11 @@ impl Search<'_> {
     fn claim(&self, node: &Node) -> Option<usize> {
         let record = (self.record)(node)?;
         // Text that the standard parser joined across a gap has no span, but it has these bounds.
-        let range = if node.is_text() { record.start as usize..record.end as usize } else { record.range()? };
+        let range = if node.is_text() {
+            record.start as usize..record.end as usize
+        } else {
+            record.range()?
+        };
         range.contains(&self.offset).then_some(range.start)
     }
 
@@ -76,19 +87,37 @@ impl Search<'_> {
         let (mut low, mut high) = (0, children.len());
         while low < high {
             let middle = low + (high - low) / 2;
-            let ends = (middle..high).take(LOOKAROUND).find_map(|at| Some((at, self.reach(&children[at])?)));
+            let ends = (middle..high)
+                .take(LOOKAROUND)
+                .find_map(|at| Some((at, self.reach(&children[at])?)));
             match ends {
                 Some((at, end)) if end <= self.offset => low = at + 1,
                 _ => high = middle,
             }
         }
         // The first child that ends past the offset is the answer, unless it is out of place.
-        let is_in_place = |at: &usize| (self.record)(&children[*at]).is_some_and(|record| !self.is_tangled(record) && record.range().is_some());
+        let is_in_place = |at: &usize| {
+            (self.record)(&children[*at])
+                .is_some_and(|record| !self.is_tangled(record) && record.range().is_some())
+        };
         let limit = children.len().min(low + LOOKAROUND);
         let end = (low..limit).find(is_in_place).map_or(limit, |at| at + 1);
+        // What is foster-parented into a template follows the table part that it interrupts.
+        let has_begun = |at: &usize| {
+            (self.record)(&children[*at]).is_some_and(|record| record.start as usize <= self.offset)
+        };
+        let end = end + (end..limit).take_while(has_begun).count();
         // Comments after `</body>` follow the `body`, but end before it does.
-        let start = if self.is_standard && (parent.has_name("html") || !parent.is_element()) && low <= LOOKAROUND { 0 } else { low };
-        let may_hold = move |at: &usize| self.reach(&children[*at]).is_none_or(|end| end > self.offset);
+        let start = if self.is_standard
+            && (parent.has_name("html") || !parent.is_element())
+            && low <= LOOKAROUND
+        {
+            0
+        } else {
+            low
+        };
+        let may_hold =
+            move |at: &usize| self.reach(&children[*at]).is_none_or(|end| end > self.offset);
         (start..end).filter(may_hold)
     }
 
@@ -99,7 +128,13 @@ impl Search<'_> {
             let record = (self.record)(node);
             end = end.max(record.map(|record| record.end as usize));
             match node.children().last() {
-                Some(last) if record.is_none_or(|record| self.is_tangled(record) || record.range().is_none()) => node = last,
+                Some(last)
+                    if record.is_none_or(|record| {
+                        self.is_tangled(record) || record.range().is_none()
+                    }) =>
+                {
+                    node = last
+                }
                 _ => break,
             }
         }

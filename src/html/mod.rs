@@ -2,13 +2,13 @@
 
 mod handle;
 mod json;
+mod locate;
 pub(crate) mod parse;
 pub(crate) mod parsed;
-mod locate;
 mod positions;
 mod query;
-mod source;
 mod rewrite;
+mod source;
 mod stream;
 mod tree_ref;
 

@@ -51,7 +51,10 @@ impl Html {
     /// The span of an element's end tag; `None` if something else ended the element. By the
     /// Standard, `</body>` and `</html>` end nothing.
     pub fn end_tag_span(&self, element: &Node) -> Option<Span> {
-        let record = self.provenance().record(element).filter(|record| element.is_element() && record.range().is_some())?;
+        let record = self
+            .provenance()
+            .record(element)
+            .filter(|record| element.is_element() && record.range().is_some())?;
         let tag = record.content_end as usize..record.end as usize;
         Some(self.provenance().reading().filter(|_| !tag.is_empty())?.source().span(tag))
     }
@@ -70,12 +73,26 @@ impl Html {
     }
 
     /// The spans of the attributes in an element's source, by their names in lower case.
-    pub(crate) fn all_attribute_spans(&self, element: &Node) -> ahash::AHashMap<String, AttributeSpans> {
+    pub(crate) fn all_attribute_spans(
+        &self,
+        element: &Node,
+    ) -> ahash::AHashMap<String, AttributeSpans> {
         let Some((reading, tag)) = self.start_tag(element) else { return Default::default() };
         let span = |range| reading.source().span(range);
         let entries = tag.attributes.into_iter().map(|spelled| {
-            let name = reading.source().slice(spelled.name.clone()).replace('\0', "\u{FFFD}").to_ascii_lowercase();
-            (name, AttributeSpans { whole: span(spelled.name.start..spelled.end), name: span(spelled.name), value: spelled.value.map(span) })
+            let name = reading
+                .source()
+                .slice(spelled.name.clone())
+                .replace('\0', "\u{FFFD}")
+                .to_ascii_lowercase();
+            (
+                name,
+                AttributeSpans {
+                    whole: span(spelled.name.start..spelled.end),
+                    name: span(spelled.name),
+                    value: spelled.value.map(span),
+                },
+            )
         });
         entries.collect()
     }
@@ -99,7 +116,8 @@ impl Html {
     /// start of what that stands for.
     pub fn text_offset(&self, text: &Node, source_offset: usize) -> Option<usize> {
         let (range, map) = self.text_map(text)?;
-        let offset = map.to_text(source_offset.checked_sub(range.start).filter(|&at| at <= range.len())?);
+        let offset =
+            map.to_text(source_offset.checked_sub(range.start).filter(|&at| at <= range.len())?);
         text.as_text()?.is_char_boundary(offset).then_some(offset)
     }
 
@@ -117,7 +135,8 @@ impl Html {
     }
 
     pub(super) fn has_spans(&self) -> bool {
-        let notes = self.provenance().reading().map(Reading::notes::<crate::standard::notes::Notes>);
+        let notes =
+            self.provenance().reading().map(Reading::notes::<crate::standard::notes::Notes>);
         notes.is_some_and(|notes| notes.is_none_or(|notes| notes.captures_spans))
     }
 }

@@ -97,6 +97,21 @@ impl Ledger {
         }
     }
 
+    /// The addresses for which the two ledgers may answer differently; `None` if that is any.
+    pub(super) fn differences<'a>(
+        &'a self,
+        other: &'a Ledger,
+    ) -> Option<impl Iterator<Item = Address> + 'a> {
+        let only_in = |a: &'a Ledger, b: &'a Ledger| {
+            a.layers
+                .iter()
+                .filter(|&layer| !b.layers.iter().any(|shared| std::ptr::eq(layer, shared)))
+        };
+        let layers = only_in(self, other).chain(only_in(other, self));
+        (self.complete == other.complete)
+            .then(|| layers.flat_map(Entries::changes).map(|change| change.address))
+    }
+
     /// The ledger of the tree under `after`, given this one of the tree under `before`.
     ///
     /// A node takes its origin from `origins`, or else keeps the one it has, or else is a newcomer.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use triomphe::ThinArc;
 
-use crate::tree::Address;
+use crate::tree::{Address, Lineage, Node};
 
 /// What a node shares with the nodes that were rebuilt from it, and with no others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,18 @@ pub(crate) struct Piece {
 impl Origin {
     pub(crate) fn made() -> Origin {
         Origin::Made(serial_number())
+    }
+
+    /// The origin of a node with this lineage, given what is known of its sources.
+    pub(crate) fn of(lineage: &Lineage, known: impl Fn(&Node) -> Option<Origin>) -> Origin {
+        let of = |source: &Node| known(source).unwrap_or_else(Origin::made);
+        match lineage {
+            Lineage::From(source) | Lineage::Replaces(source) => of(source),
+            Lineage::Joined(texts) => {
+                Origin::joined(texts.iter().map(|text| (of(text), text.expanded_bytes())))
+            }
+            Lineage::Unclear => Origin::made(),
+        }
     }
 
     /// The origin of text joined from parts of these origins and lengths.

@@ -41,7 +41,9 @@ impl Source {
     pub(crate) fn offset(&self, Position { line, column }: Position, unit: Unit) -> Option<usize> {
         let start = self.line_start(line)?;
         let end = self.line_start(line + 1).map_or(self.len(), |next| {
-            let is_crlf = next >= start + 2 && self.is_char_boundary(next - 2) && self.slice(next - 2..next) == "\r\n";
+            let is_crlf = next >= start + 2
+                && self.is_char_boundary(next - 2)
+                && self.slice(next - 2..next) == "\r\n";
             next - 1 - usize::from(is_crlf)
         });
         let [first, last] = [start, end].map(|offset| unit.of(self.rope().measure_to(offset)));
@@ -60,7 +62,8 @@ impl Source {
 
     fn line_start(&self, line: usize) -> Option<usize> {
         let (before, leaf) = self.rope().seek(|end| end.line_ends >= line);
-        let ends = memchr::memchr2_iter(b'\n', b'\r', leaf.as_bytes()).filter(|&at| !leaf[at..].starts_with("\r\n"));
+        let ends = memchr::memchr2_iter(b'\n', b'\r', leaf.as_bytes())
+            .filter(|&at| !leaf[at..].starts_with("\r\n"));
         let start = [0].into_iter().chain(ends.map(|at| at + 1)).nth(line - before.line_ends)?;
         Some(before.bytes + start)
     }

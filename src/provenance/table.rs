@@ -59,6 +59,36 @@ impl Provenance {
         }
     }
 
+    /// The provenance of `after`, which a pass made from a version with the provenance `input`.
+    ///
+    /// With the pass's `previous` output, only the nodes that are new since then are asked their
+    /// `origin`. The result lists every node, so the next input may be of another reading.
+    pub(crate) fn rederive(
+        input: &Provenance,
+        previous: Option<(&Provenance, &Node)>,
+        after: &Node,
+        origin: impl Fn(&Node) -> Option<Origin>,
+    ) -> Provenance {
+        let (ledger, before) = previous.map_or((Ledger::blank(), None), |(previous, root)| {
+            (previous.ledger().clone(), Some(root))
+        });
+        let newcomer = |node: &Node| origin(node).unwrap_or_else(Origin::made);
+        let ledger = ledger.advance(None, (before, after), AddressMap::default(), newcomer);
+        Provenance { reading: input.reading.clone(), ledger: Lazy::Ready(ledger) }
+    }
+
+    /// Whether each node that both versions hold has the same place in the source in both.
+    pub(crate) fn agrees_with(&self, other: &Provenance) -> bool {
+        let place = |table: &Provenance, address| {
+            table.ledger().get(table.reading(), address).map(|entry| entry.origin)
+        };
+        let agree = |address| match (place(self, address), place(other, address)) {
+            (Some(a), Some(b)) => a.parsed() == b.parsed() && a.pieces() == b.pieces(),
+            _ => true,
+        };
+        self.ledger().differences(other.ledger()).is_some_and(|mut addresses| addresses.all(agree))
+    }
+
     /// The parse or splice that this version descends from.
     pub(crate) fn reading(&self) -> Option<&Reading> {
         self.reading.as_deref()
@@ -129,31 +159,39 @@ impl Provenance {
     ) -> Ledger {
         let reading = self.reading();
         // A parsed node that was cut from an earlier version has its span back when pasted.
-        let as_parsed = |node: &Node| reading?.identity(node.address()).map(|_| Origin::Parsed(node.address()));
-        let held = |node: &Node| ledger.get(reading, node.address()).map(|entry| entry.origin).or_else(|| as_parsed(node));
+        let as_parsed =
+            |node: &Node| reading?.identity(node.address()).map(|_| Origin::Parsed(node.address()));
+        let held = |node: &Node| {
+            ledger
+                .get(reading, node.address())
+                .map(|entry| entry.origin)
+                .or_else(|| as_parsed(node))
+        };
         let newcomer = |node: &Node| as_parsed(node).unwrap_or_else(Origin::made);
         ledger.advance(reading, (before, after), origins(derivations, held), newcomer)
     }
 }
 
 /// The origin of each node that `derivations` lists, given those of the nodes that it started from.
-fn origins(derivations: &Derivations, held: impl Fn(&Node) -> Option<Origin>) -> AddressMap<Origin> {
+fn origins(
+    derivations: &Derivations,
+    held: impl Fn(&Node) -> Option<Origin>,
+) -> AddressMap<Origin> {
     let mut origins = AddressMap::with_capacity(derivations.log().len());
     let mut replacements = AddressSet::default();
     for (node, lineage) in derivations.log() {
         let known = |node: &Node| origins.get(&node.address()).cloned().or_else(|| held(node));
-        let of = |source: &Node| known(source).unwrap_or_else(Origin::made);
-        let origin = match lineage {
-            Lineage::From(source) => of(source),
-            Lineage::Replaces(_) if replacements.contains(&node.address()) => Origin::made(),
-            Lineage::Replaces(_) if known(node).is_some() => continue,
-            Lineage::Replaces(source) => {
-                replacements.insert(node.address());
-                of(source)
+        if let Lineage::Replaces(_) = lineage {
+            if replacements.contains(&node.address()) {
+                // It replaced two nodes, and so stands for neither.
+                origins.insert(node.address(), Origin::made());
+                continue;
+            } else if known(node).is_some() {
+                continue;
             }
-            Lineage::Joined(texts) => Origin::joined(texts.iter().map(|text| (of(text), text.expanded_bytes()))),
-            Lineage::Unclear => Origin::made(),
-        };
+            replacements.insert(node.address());
+        }
+        let origin = Origin::of(lineage, known);
         origins.insert(node.address(), origin);
     }
     origins

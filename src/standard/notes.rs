@@ -16,6 +16,7 @@ pub(crate) struct Notes {
     pub(crate) budgets: Budgets,
     pub(super) spent: Spent,
     pub(crate) captures_spans: bool,
+    pub(crate) retains_source: bool,
     pub(crate) context: Option<FragmentContext>,
     pub(crate) document_mode: DocumentMode,
     /// Whether an `<html>` or `<body>` tag may have come when its element existed already.
@@ -32,6 +33,16 @@ pub(crate) fn diagnostics(reading: &Reading) -> &[Diagnostic] {
     notes
         .diagnostics
         .get_or_init(|| notes.faults.iter().map(|fault| fault.describe(reading.source())).collect())
+}
+
+/// The tree of `text`, parsed as `reading` was. `None` if it is out of all proportion to the text.
+pub(crate) fn reparse(reading: &Reading, text: &str) -> Option<Node> {
+    let expansion = Budgets::untrusted().limit(super::Budget::Expansion)?;
+    let options = super::ParseOptions::default()
+        .budgets(Budgets::default().max_expansion(expansion))
+        .scripting_mode(super::ScriptingMode::of(reading.root().dialect()));
+    let context = reading.notes::<Notes>().and_then(|notes| notes.context.as_ref());
+    Some(super::read::text(text, context, &options).ok()?.reading.root().clone())
 }
 
 /// Where a start tag and its attributes lie in the source.

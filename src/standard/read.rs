@@ -84,6 +84,7 @@ fn finish(
         spent: builder.meter.spent(),
         repeats_root: builder.has_repeated_root(),
         captures_spans: options.capture_spans,
+        retains_source: options.retain_source,
         context: context.cloned(),
         document_mode: builder.document_mode,
         merged: builder.merged_attributes(),

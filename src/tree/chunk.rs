@@ -35,6 +35,14 @@ pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
     slots.append(&mut row);
 }
 
+/// One chunk for some children and chunks.
+pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
+    pack(&mut row, 0);
+    let level = row.first().map_or(0, level) + 1;
+    let node = Node::chunk(row);
+    Slot::Chunk { level, end: node.children().len() as u32, node }
+}
+
 /// Wraps each run of slots of level `lowest` in as few chunks as will hold it, evenly filled.
 fn group(row: Vec<Slot>, lowest: u8) -> Vec<Slot> {
     let mut grouped = Vec::new();

@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::slice;
 
 use super::walk::reach;
-use super::{Derivations, Node, Slot, is_ragged, join_row, nodes_in};
+use super::{Claim, Derivations, Node, Slot, is_ragged, join_row, nodes_in};
 
 /// What to do with a node that is about to be entered.
 pub(crate) enum Visit {
@@ -31,6 +31,9 @@ pub(crate) trait Rewriter {
     /// Whether a node at the lenient cap passes through unseen, or is handed over hollow.
     const KEEPS_AT_CAP: bool = false;
 
+    /// Whether `leave` joins the text among the children of each node that it keeps.
+    const JOINS_TEXT: bool = false;
+
     /// Called for every node but the root, parents first.
     fn enter(&mut self, _node: &Node) -> Visit {
         Visit::Descend
@@ -47,8 +50,14 @@ pub(crate) trait Rewriter {
         Visit::Descend
     }
 
-    /// Called after the children of a chunk that was descended into, if none of them changed.
-    fn keep_chunk(&mut self, _chunk: &Node) {}
+    /// Called after the children of a chunk that was descended into. Its parts are the chunk
+    /// itself if they are unchanged and their text needs no joining.
+    fn leave_chunk(&mut self, _draft: &mut Draft<'_, '_>) {}
+
+    /// The shared nodes that a caller's handler has returned since this was last called.
+    fn take_claims(&mut self) -> Vec<Claim> {
+        Vec::new()
+    }
 }
 
 /// A child or a chunk on the stack of results.
@@ -113,11 +122,11 @@ impl<'a> Draft<'a, '_> {
         matches!(self.parts(), [Part::Kept(slot)] if std::ptr::eq(*slot, self.slot))
     }
 
-    /// The only part, if there is exactly one and it is not a chunk.
+    /// The one node among the parts, if there is exactly one.
     #[inline]
     pub(crate) fn only(&self) -> Option<&Node> {
         match self.parts() {
-            [part] if matches!(part.slot(), Slot::Child(_)) => part.slot().node(),
+            [part] if nodes_in(part.slot()).len() == 1 => nodes_in(part.slot()).first(),
             _ => None,
         }
     }
@@ -176,6 +185,15 @@ impl<'a> Draft<'a, '_> {
     pub(crate) fn build(&mut self) -> &Node {
         self.keep();
         self.only().unwrap_or(self.source)
+    }
+
+    /// Gathers the parts into one chunk, if there are several.
+    pub(crate) fn pack(&mut self) {
+        if self.parts().len() > 1 {
+            let chunk =
+                super::chunk::gather(self.parts.drain(self.start..).map(Part::into_slot).collect());
+            self.parts.push(Part::New(chunk));
+        }
     }
 
     /// Removes all parts.
@@ -269,28 +287,27 @@ pub(crate) fn run<R: Rewriter>(
             above.push(std::mem::replace(&mut frame, inner));
         }
 
-        let Frame { slot, node, start, mut changed, .. } = frame;
-        if let Slot::Chunk { .. } = slot {
+        let mut draft = Draft {
+            source: frame.node,
+            slot: frame.slot,
+            parts: &mut parts,
+            start: frame.start,
+            children_changed: frame.changed,
+            is_root: above.is_empty(),
+            scratch: &mut scratch,
+            derivations,
+        };
+        let changed = if let Slot::Chunk { .. } = frame.slot {
             // A ragged chunk stays open, so that joining text never has to look inside one.
-            if !changed && !is_ragged(parts[start..].iter().map(Part::slot)) {
-                parts.truncate(start);
-                parts.push(Part::Kept(slot));
-                rewriter.keep_chunk(node);
+            if !frame.changed && !is_ragged(draft.parts().iter().map(Part::slot)) {
+                draft.keep();
             }
+            rewriter.leave_chunk(&mut draft);
+            draft.children_changed
         } else {
-            let mut draft = Draft {
-                source: node,
-                slot,
-                parts: &mut parts,
-                start,
-                children_changed: changed,
-                is_root: above.is_empty(),
-                scratch: &mut scratch,
-                derivations,
-            };
             rewriter.leave(&mut draft)?;
-            changed = !draft.is_kept();
-        }
+            !draft.is_kept()
+        };
         let Some(parent) = above.pop() else { break };
         frame = parent;
         frame.changed |= changed;

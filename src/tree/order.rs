@@ -14,7 +14,8 @@ pub(crate) fn longest_increasing(values: &[usize]) -> Vec<usize> {
             None => ends.push(at),
         }
     }
-    let mut run: Vec<usize> = std::iter::successors(ends.last().copied(), |&at| previous[at]).collect();
+    let mut run: Vec<usize> =
+        std::iter::successors(ends.last().copied(), |&at| previous[at]).collect();
     run.reverse();
     run
 }

@@ -1,10 +1,9 @@
-//! Rewriting and pruning with a caller's handler, and working out what its results stand for.
+//! Rewriting and pruning with a caller's handler.
 
 use std::convert::Infallible;
 
-use super::{
-    Address, AddressMap, AddressSet, Derivations, Draft, Lineage, Node, Rewriter, Walk, run,
-};
+use super::claims::Claims;
+use super::{AddressSet, Claim, Derivations, Draft, Node, Rewriter, run};
 
 /// Rewrites `document` from the leaves up. `f` gets each node with its children already rewritten,
 /// and the root last.
@@ -36,7 +35,7 @@ pub(crate) fn try_rewrite_document<E>(
     f: impl FnMut(&Node) -> Result<Node, E>,
 ) -> Result<(Node, Derivations), E> {
     let mut derivations = Derivations::default();
-    let mut map = Map { f, claims: Claims::default() };
+    let mut map = Mapper::new(f);
     let root = run(document, &mut map, &mut derivations)?.swap_remove(0);
     map.claims.settle(document, &mut derivations);
     Ok((root, derivations))
@@ -47,7 +46,7 @@ pub(crate) fn try_prune_document<I: IntoIterator<Item = Node>, E>(
     f: impl FnMut(&Node) -> Result<I, E>,
 ) -> Result<(Node, Derivations), E> {
     let mut derivations = Derivations::default();
-    let mut prune = Prune { f, claims: Claims::default(), results: Vec::new() };
+    let mut prune = Pruner::new(f);
     let root = run(document, &mut prune, &mut derivations)?.swap_remove(0);
     prune.claims.settle(document, &mut derivations);
     Ok((root, derivations))
@@ -58,12 +57,18 @@ fn into_dialect(root: Node, source: &Node) -> Node {
     root.with_dialect(source.dialect())
 }
 
-struct Map<F> {
+pub(crate) struct Mapper<F> {
     f: F,
     claims: Claims,
 }
 
-impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Map<F> {
+impl<F> Mapper<F> {
+    pub(crate) fn new(f: F) -> Self {
+        Mapper { f, claims: Claims::default() }
+    }
+}
+
+impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Mapper<F> {
     type Error = E;
     const KEEPS_AT_CAP: bool = true;
 
@@ -76,21 +81,31 @@ impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Map<F> {
             return Ok(());
         }
         let result = if is_root { into_dialect(result, source) } else { result };
-        self.claims.displaced.push(source.address());
+        self.claims.displace(source);
         self.claims.claim(&result, Some(source), draft.derivations);
         draft.clear();
         draft.push(result);
         Ok(())
     }
+
+    fn take_claims(&mut self) -> Vec<Claim> {
+        self.claims.take()
+    }
 }
 
-struct Prune<F> {
+pub(crate) struct Pruner<F> {
     f: F,
     claims: Claims,
     results: Vec<Node>,
 }
 
-impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter for Prune<F> {
+impl<F> Pruner<F> {
+    pub(crate) fn new(f: F) -> Self {
+        Pruner { f, claims: Claims::default(), results: Vec::new() }
+    }
+}
+
+impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter for Pruner<F> {
     type Error = E;
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), E> {
@@ -109,7 +124,7 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
             self.results = self.results.drain(..).map(|root| into_dialect(root, source)).collect();
         }
         if !self.results.iter().any(|result| Node::ptr_eq(result, source)) {
-            self.claims.displaced.push(source.address());
+            self.claims.displace(source);
         }
         let strangers = strangers(&self.results, candidate);
         let only_source = (self.results.len() == 1 && is_root == is_new_root).then_some(source);
@@ -128,6 +143,10 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
         }
         Ok(())
     }
+
+    fn take_claims(&mut self) -> Vec<Claim> {
+        self.claims.take()
+    }
 }
 
 /// Those of `results` that something else holds too, but that are not in `candidate`.
@@ -144,73 +163,5 @@ fn strangers(results: &[Node], candidate: &Node) -> AddressSet {
         }
         level.retain(|node| !node.children().is_empty() && seen.insert(node.address()));
         level = level.iter().flat_map(|node| node.children()).collect();
-    }
-}
-
-/// The nodes that a handler returned in place of others.
-///
-/// A node that nothing else holds is new, and stands for the node that it replaced. Any other may
-/// have been returned for something else as well, which is known only at the end.
-#[derive(Default)]
-struct Claims {
-    shared: Vec<(Node, Option<Node>)>,
-    /// The old nodes that were not returned for themselves.
-    displaced: Vec<Address>,
-}
-
-impl Claims {
-    fn note_rebuilt(&mut self, draft: &Draft<'_, '_>) {
-        if !draft.is_kept() {
-            self.displaced.push(draft.source().address());
-        }
-    }
-
-    fn claim(&mut self, result: &Node, source: Option<&Node>, derivations: &mut Derivations) {
-        if result.is_unique() {
-            derivations.record(result, source.cloned().map_or(Lineage::Unclear, Lineage::From));
-        } else {
-            self.shared.push((result.clone(), source.cloned()));
-        }
-    }
-
-    fn settle(self, document: &Node, derivations: &mut Derivations) {
-        if self.shared.is_empty() {
-            return;
-        }
-        let mut sources = AddressMap::<Option<Node>>::new();
-        for (result, source) in &self.shared {
-            let earlier = || match derivations.contains(result) {
-                true => derivations.source(result).cloned(),
-                false => source.clone(),
-            };
-            let agreed = sources.entry(result.address()).or_insert_with(earlier);
-            agreed.take_if(|agreed| Some(agreed.address()) != source.as_ref().map(Node::address));
-        }
-
-        let displaced: AddressSet = self.displaced.into_iter().collect();
-        let mut seen = AddressSet::new();
-        let mut walk = Walk::uncapped(document);
-        while let Some(old) = walk.next() {
-            let address = old.address();
-            if !old.children().is_empty() && !seen.insert(address) {
-                walk.skip_children();
-            } else if let Some(source) = sources.get_mut(&address) {
-                // An old node that moved stands for itself; one that also stayed has two sources.
-                *source =
-                    source.take().filter(|_| displaced.contains(&address)).map(|_| old.clone());
-            }
-        }
-
-        // Unclear nodes come last, so that a node which replaced one still finds its origin.
-        let mut verdicts: Vec<_> = (self.shared.into_iter())
-            .filter_map(|(result, _)| Some((sources.remove(&result.address())?, result)))
-            .collect();
-        verdicts.sort_by_key(|(source, _)| source.is_none());
-        for (source, result) in verdicts {
-            match source {
-                Some(source) => drop(derivations.derive(result, &source)),
-                None => derivations.record(&result, Lineage::Unclear),
-            }
-        }
     }
 }

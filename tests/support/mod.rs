@@ -5,9 +5,13 @@
 
 pub mod soup;
 
+pub mod markup;
+pub mod model;
+
 use std::fs;
 use std::path::PathBuf;
 
+use coppice_html::Html;
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 use serde_json::Value;
@@ -68,3 +72,7 @@ pub fn seeded(cases: u32) -> Config {
 pub fn on_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 * 1024).spawn(test).unwrap().join().unwrap();
 }
+
+/// The lenient parser and the standard one.
+pub const PARSERS: [fn(&str) -> Html; 2] =
+    [|source| Html::parse(source), |source| Html::parse_standard(source).unwrap()];

@@ -1,12 +1,11 @@
 //! Spans, as parsed and as carried through rewrites.
 
-use std::ops::Range;
-
 use coppice_html::tree::merge_text;
 use coppice_html::{DistillOptions, Html, Node, SanitizeOptions};
 use proptest::prelude::*;
 
-use crate::laws::markup;
+use crate::support::markup::markup;
+use crate::support::model::Model;
 use crate::support::seeded;
 
 /// The source of each node below the root, in document order.
@@ -104,24 +103,7 @@ fn a_version_answers_only_for_its_own_nodes() {
     assert_eq!(Html::from_document(page.document().clone()).span(rule), None);
 }
 
-/// A tree that is copied whole at every step, with each span in its node.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Model {
-    /// Without its children.
-    pub node: Node,
-    pub span: Option<Range<usize>>,
-    pub children: Vec<Model>,
-}
-
 impl Model {
-    pub fn of(page: &Html) -> Model {
-        page.fold(|node, children| Model {
-            node: node.with_children([""; 0]),
-            span: page.span(node).map(|span| span.bytes()),
-            children,
-        })
-    }
-
     fn step(mut self, step: &Step, count: &mut usize, is_root: bool) -> Vec<Model> {
         self.children =
             self.children.into_iter().flat_map(|child| child.step(step, count, false)).collect();

@@ -111,6 +111,7 @@ impl<'p> Cleaner<'p> {
 
 impl Rewriter for Cleaner<'_> {
     type Error = Infallible;
+    const JOINS_TEXT: bool = true;
 
     #[inline]
     fn enter(&mut self, node: &Node) -> Visit {

@@ -133,8 +133,12 @@ impl Html {
         for of_one_node in removals.chunk_by_mut(|a, b| Node::ptr_eq(&a.node, &b.node)) {
             let attributes = self.all_attribute_spans(&of_one_node[0].node);
             for removal in of_one_node {
-                let attribute = removal.attribute.as_ref().and_then(|name| attributes.get(&name.to_ascii_lowercase()));
-                removal.span = attribute.map(|spans| spans.whole).or_else(|| self.span(&removal.node));
+                let attribute = removal
+                    .attribute
+                    .as_ref()
+                    .and_then(|name| attributes.get(&name.to_ascii_lowercase()));
+                removal.span =
+                    attribute.map(|spans| spans.whole).or_else(|| self.span(&removal.node));
             }
         }
         (clean, removals)

@@ -5,11 +5,19 @@ use std::convert::Infallible;
 use super::error::Fault;
 use crate::render::Syntax;
 use crate::syntax::Tag;
-use crate::tree::{AddressSet, Derivations, Dialect, Draft, Node, Rewriter, Shape, Visit, census, is_ragged, run_total};
+use crate::tree::{
+    AddressSet, Derivations, Dialect, Draft, Node, Rewriter, Shape, Visit, census, is_ragged,
+    run_total,
+};
 
 /// `node` as it may join a page of `dialect`, in place of `old` if there is one. Only what it does
 /// not share with `old` is looked at.
-pub(super) fn admit(node: Node, old: Option<&Node>, dialect: Dialect, derivations: &mut Derivations) -> Result<Node, Fault> {
+pub(super) fn admit(
+    node: Node,
+    old: Option<&Node>,
+    dialect: Dialect,
+    derivations: &mut Derivations,
+) -> Result<Node, Fault> {
     if node.is_text() {
         return Ok(node);
     }
@@ -50,10 +58,13 @@ impl Rewriter for Joiner {
 
 pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Fault> {
     let syntax = Syntax::of(dialect);
-    let is_foreign_to_dialect = !dialect.is_standard() && node.shape() == Shape::ProcessingInstruction;
+    let is_foreign_to_dialect =
+        !dialect.is_standard() && node.shape() == Shape::ProcessingInstruction;
     let reason = if let Some(name) = node.name().filter(|name| !syntax.is_tag_name(name)) {
         format!("{name:?} is not a valid element name")
-    } else if let Some(attribute) = node.attributes().find(|attribute| !syntax.is_attribute_name(attribute.name())) {
+    } else if let Some(attribute) =
+        node.attributes().find(|attribute| !syntax.is_attribute_name(attribute.name()))
+    {
         format!("{:?} is not a valid attribute name", attribute.name())
     } else if !syntax.is_writable_leaf(node) || is_foreign_to_dialect {
         format!("{node:?} would not be read back as that one node")
@@ -64,7 +75,11 @@ pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Faul
 }
 
 /// Checks that `parent` can hold its children, unless `old` held the same ones in the same way.
-pub(super) fn check_children(parent: &Node, old: Option<&Node>, dialect: Dialect) -> Result<(), Fault> {
+pub(super) fn check_children(
+    parent: &Node,
+    old: Option<&Node>,
+    dialect: Dialect,
+) -> Result<(), Fault> {
     let syntax = Syntax::of(dialect);
     let (children, name) = (parent.children(), parent.name().unwrap_or_default());
     if children.is_empty() || !(syntax.is_void(parent) || syntax.holds_only_text(parent)) {

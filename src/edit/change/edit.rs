@@ -144,7 +144,11 @@ impl Edit {
     }
 
     /// Changes a whole word of a space-separated attribute, if it is there.
-    pub fn rename_token(attribute: impl Into<String>, old: impl Into<String>, new: impl Into<String>) -> Edit {
+    pub fn rename_token(
+        attribute: impl Into<String>,
+        old: impl Into<String>,
+        new: impl Into<String>,
+    ) -> Edit {
         Edit::one(Action::Attribute(attribute.into(), Update::RenameToken(old.into(), new.into())))
     }
 
@@ -188,14 +192,24 @@ impl Update {
             Update::Set(value) => return element.with_attribute(name, value),
             Update::Remove => return element.without_attribute(name),
             Update::AddToken(token) if !has(token) => {
-                let gap = if list.len() == list.trim_ascii_end().len() && !list.is_empty() { " " } else { "" };
+                let gap = if list.len() == list.trim_ascii_end().len() && !list.is_empty() {
+                    " "
+                } else {
+                    ""
+                };
                 [list, gap, token].concat()
             }
             Update::RemoveToken(token) if has(token) => swap_token(list, token, None),
-            Update::RenameToken(old, new) if has(old) && old != new => swap_token(list, old, Some(new.as_str()).filter(|new| !has(new))),
+            Update::RenameToken(old, new) if has(old) && old != new => {
+                swap_token(list, old, Some(new.as_str()).filter(|new| !has(new)))
+            }
             _ => return element.clone(),
         };
-        if list.is_empty() { element.without_attribute(name) } else { element.with_attribute(name, list) }
+        if list.is_empty() {
+            element.without_attribute(name)
+        } else {
+            element.with_attribute(name, list)
+        }
     }
 }
 

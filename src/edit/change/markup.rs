@@ -5,12 +5,17 @@ use crate::lenient::parse_document;
 use crate::render::Syntax;
 use crate::standard::context::is_ncname;
 use crate::standard::notes::Notes;
-use crate::standard::{FragmentContext, ParseOptions, ScriptingMode, StandardError, read};
+use crate::standard::{Budgets, FragmentContext, ParseOptions, ScriptingMode, StandardError, read};
 use crate::syntax::{Namespace, decode_entities};
 use crate::tree::{Node, Shape, Space};
 
 /// A document of what `markup` means inside `parent`, a node of `page`.
-pub(super) fn parse_in(markup: &str, parent: &Node, is_in_form: bool, page: &Html) -> Result<Node, StandardError> {
+pub(super) fn parse_in(
+    markup: &str,
+    parent: &Node,
+    is_in_form: bool,
+    page: &Html,
+) -> Result<Node, StandardError> {
     let syntax = Syntax::of(page.dialect());
     if !page.dialect().is_standard() {
         return Ok(match syntax.holds_only_text(parent) {
@@ -24,14 +29,27 @@ pub(super) fn parse_in(markup: &str, parent: &Node, is_in_form: bool, page: &Htm
     let context = match (parent.shape(), parent.space()) {
         (Shape::TemplateContent, _) => FragmentContext::html("template"),
         (Shape::Element, space) => {
-            let namespace = parent.namespace().filter(|_| space != Space::Other).unwrap_or(Namespace::Html);
+            let namespace =
+                parent.namespace().filter(|_| space != Space::Other).unwrap_or(Namespace::Html);
             // No rule of the parser mentions a name that a context cannot have.
-            let context = FragmentContext::new(namespace, parent.name().filter(|name| is_ncname(name)).unwrap_or("x"));
-            parent.attribute("encoding").into_iter().fold(context, |context, value| context.attribute(("encoding", value)))
+            let context = FragmentContext::new(
+                namespace,
+                parent.name().filter(|name| is_ncname(name)).unwrap_or("x"),
+            );
+            parent
+                .attribute("encoding")
+                .into_iter()
+                .fold(context, |context, value| context.attribute(("encoding", value)))
         }
-        _ => notes.and_then(|notes| notes.context.clone()).unwrap_or_else(|| FragmentContext::html("body")),
+        _ => notes
+            .and_then(|notes| notes.context.clone())
+            .unwrap_or_else(|| FragmentContext::html("body")),
     };
-    let context = context.document_mode(notes.map(|notes| notes.document_mode).unwrap_or_default()).has_form_ancestor(is_in_form);
-    let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.dialect()));
+    let context = context
+        .document_mode(notes.map(|notes| notes.document_mode).unwrap_or_default())
+        .has_form_ancestor(is_in_form);
+    let options = ParseOptions::default()
+        .budgets(Budgets::untrusted())
+        .scripting_mode(ScriptingMode::of(page.dialect()));
     Ok(read::text(markup, Some(&context), &options)?.reading.root().clone())
 }

@@ -13,9 +13,9 @@ pub use edit::{Edit, Place};
 pub use error::EditError;
 use plan::Plan;
 
+use crate::Html;
 use crate::select::{Select, ToSelector};
 use crate::tree::{Cursor, Node, Path};
-use crate::Html;
 
 impl Html {
     /// Puts `node` in place of the node at `path`. Short for [`Html::edit`] with [`Edit::replace`].

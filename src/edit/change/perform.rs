@@ -2,14 +2,14 @@
 
 use std::mem::take;
 
+use super::EditError;
 use super::admit::{admit, check_own_markup};
 use super::edit::{Action, Content, Edit, Place};
 use super::error::Fault;
 use super::markup::parse_in;
 use super::plan::{Plan, ROOT};
-use super::EditError;
-use crate::Html;
 use super::row::{Row, content_of, with_content};
+use crate::Html;
 use crate::tree::{Derivations, Lineage, Node, Shape};
 
 type Ask<'f> = &'f mut dyn FnMut(&Node) -> Edit;
@@ -22,15 +22,20 @@ impl Plan<'_> {
 
         let mut derivations = Derivations::default();
         for target in self.order()? {
-            let node = self.with_edited_children(target, &mut derivations).map_err(|fault| fault.at(self.path(target)))?;
+            let node = self
+                .with_edited_children(target, &mut derivations)
+                .map_err(|fault| fault.at(self.path(target)))?;
             if let Some(ask) = ask.as_mut().filter(|_| self.targets[target].is_match) {
                 self.targets[target].actions = ask(&node).0;
                 self.check_target(target)?;
                 if self.targets[target].is_moved() {
-                    return Err(Fault::WrongTarget("a rewrite cannot move it, but `apply` can").at(self.path(target)));
+                    return Err(Fault::WrongTarget("a rewrite cannot move it, but `apply` can")
+                        .at(self.path(target)));
                 }
             }
-            let result = self.act(target, node, &mut derivations).map_err(|fault| fault.at(self.path(target)))?;
+            let result = self
+                .act(target, node, &mut derivations)
+                .map_err(|fault| fault.at(self.path(target)))?;
             self.targets[target].result = Some(result);
         }
 
@@ -43,13 +48,19 @@ impl Plan<'_> {
     fn order(&self) -> Result<Vec<usize>, EditError> {
         let moved_to = |target: usize, places: [Place; 2]| {
             self.targets[target].actions.iter().filter_map(move |action| match action {
-                Action::Insert(place, Content::Moved(moved)) if places.contains(place) => Some(*moved),
+                Action::Insert(place, Content::Moved(moved)) if places.contains(place) => {
+                    Some(*moved)
+                }
                 _ => None,
             })
         };
         let root_actions = &self.targets[ROOT].actions;
-        if root_actions.iter().any(|action| matches!(action, Action::MoveTo(..) | Action::Insert(Place::Before | Place::After, _))) {
-            return Err(Fault::WrongTarget("the root has no siblings and cannot move").at(self.path(ROOT)));
+        if root_actions.iter().any(|action| {
+            matches!(action, Action::MoveTo(..) | Action::Insert(Place::Before | Place::After, _))
+        }) {
+            return Err(
+                Fault::WrongTarget("the root has no siblings and cannot move").at(self.path(ROOT))
+            );
         }
         let mut order = Vec::with_capacity(self.targets.len());
         let mut pending = vec![ROOT];
@@ -65,15 +76,22 @@ impl Plan<'_> {
 
         if order.len() < self.targets.len() {
             order.sort_unstable();
-            let lost = (0..self.targets.len()).find(|target| order.binary_search(target).is_err()).unwrap_or(ROOT);
+            let lost = (0..self.targets.len())
+                .find(|target| order.binary_search(target).is_err())
+                .unwrap_or(ROOT);
             return Err(Fault::WrongTarget("it would be moved into itself").at(self.path(lost)));
         }
         Ok(order)
     }
 
     /// A target's node with the results of the targets among its children in their places.
-    fn with_edited_children(&mut self, target: usize, derivations: &mut Derivations) -> Result<Node, Fault> {
-        let (node, children) = (self.targets[target].node, take(&mut self.targets[target].children));
+    fn with_edited_children(
+        &mut self,
+        target: usize,
+        derivations: &mut Derivations,
+    ) -> Result<Node, Fault> {
+        let (node, children) =
+            (self.targets[target].node, take(&mut self.targets[target].children));
         if children.is_empty() {
             return Ok(node.clone());
         }
@@ -93,23 +111,35 @@ impl Plan<'_> {
     }
 
     /// What takes the place of a target, whose node is `node` by now.
-    fn act(&mut self, target: usize, mut node: Node, derivations: &mut Derivations) -> Result<Vec<Node>, Fault> {
+    fn act(
+        &mut self,
+        target: usize,
+        mut node: Node,
+        derivations: &mut Derivations,
+    ) -> Result<Vec<Node>, Fault> {
         let actions = &self.targets[target].actions;
         if actions.is_empty() {
             return Ok(vec![node]);
         }
         let (page, dialect) = (self.page, self.page.dialect());
-        if actions.iter().any(|action| matches!(action, Action::Rename(_) | Action::Attribute(..))) {
-            let changed = actions.iter().try_fold(node.clone(), |element, action| change_tag(element, action))?;
+        if actions.iter().any(|action| matches!(action, Action::Rename(_) | Action::Attribute(..)))
+        {
+            let changed = actions
+                .iter()
+                .try_fold(node.clone(), |element, action| change_tag(element, action))?;
             check_own_markup(&changed, dialect)?;
             node = derivations.derive(changed, &node);
         }
-        if let Some(text) = actions.iter().find_map(|action| if let Action::SetText(text) = action { Some(text) } else { None }) {
+        if let Some(text) = actions
+            .iter()
+            .find_map(|action| if let Action::SetText(text) = action { Some(text) } else { None })
+        {
             node = with_text(&node, text, page, derivations)?;
         }
 
         let host = content_of(&node);
-        let [start, end] = [Place::Start, Place::End].map(|place| self.inserted(target, place, host, derivations));
+        let [start, end] =
+            [Place::Start, Place::End].map(|place| self.inserted(target, place, host, derivations));
         let (start, end) = (start?, end?);
         if !start.is_empty() || !end.is_empty() {
             let (mut row, len) = (Row::of(host), host.children().len());
@@ -121,14 +151,18 @@ impl Plan<'_> {
             node = Row::renamed(&node, page, derivations)?;
         }
 
-        let fate = self.targets[target].actions.iter().find(|action| matches!(action, Action::Replace(_) | Action::Remove | Action::Unwrap | Action::Wrap(_)));
+        let fate = self.targets[target].actions.iter().find(|action| {
+            matches!(action, Action::Replace(_) | Action::Remove | Action::Unwrap | Action::Wrap(_))
+        });
         match fate {
             None => Ok(vec![node]),
             Some(Action::Replace(new)) if target == ROOT && new.shape() == Shape::Document => {
                 let new = admit(new.with_dialect(dialect), Some(&node), dialect, derivations)?;
                 Ok(vec![derivations.derive(new, &node)])
             }
-            Some(_) if target == ROOT => Err(Fault::WrongTarget("only a document can take the root's place")),
+            Some(_) if target == ROOT => {
+                Err(Fault::WrongTarget("only a document can take the root's place"))
+            }
             Some(Action::Replace(new)) if Node::ptr_eq(new, &node) => Ok(vec![node]),
             Some(Action::Replace(new)) => {
                 derivations.record(new, Lineage::Replaces(node.clone()));
@@ -138,7 +172,8 @@ impl Plan<'_> {
             Some(Action::Unwrap) => Err(Fault::WrongTarget("only an element can be unwrapped")),
             Some(Action::Wrap(wrapper)) if wrapper.is_element() => {
                 let wrapper = admit(wrapper.clone(), None, dialect, derivations)?;
-                let (mut row, len) = (Row::of(content_of(&wrapper)), content_of(&wrapper).children().len());
+                let (mut row, len) =
+                    (Row::of(content_of(&wrapper)), content_of(&wrapper).children().len());
                 row.put(len..len, vec![node]);
                 let content = row.finish(page, derivations)?;
                 Ok(vec![with_content(&wrapper, content, derivations).with_dialect(dialect)])
@@ -149,18 +184,34 @@ impl Plan<'_> {
     }
 
     /// The nodes that go to a `place` of `target`, where their parent is `parent`.
-    fn inserted(&mut self, target: usize, place: Place, parent: &Node, derivations: &mut Derivations) -> Result<Vec<Node>, Fault> {
+    fn inserted(
+        &mut self,
+        target: usize,
+        place: Place,
+        parent: &Node,
+        derivations: &mut Derivations,
+    ) -> Result<Vec<Node>, Fault> {
         let mut nodes = Vec::new();
-        let host = if matches!(place, Place::Start | Place::End) { target } else { self.targets[target].parent };
+        let host = if matches!(place, Place::Start | Place::End) {
+            target
+        } else {
+            self.targets[target].parent
+        };
         for at in 0..self.targets[target].actions.len() {
             let content = match &self.targets[target].actions[at] {
                 Action::Insert(at, content) if *at == place => content,
                 _ => continue,
             };
             nodes.extend(match content {
-                _ if !parent.shape().is_container() => return Err(Fault::WrongTarget("it cannot have children")),
-                Content::Node(node) => spread(admit(node.clone(), None, self.page.dialect(), derivations)?),
-                Content::Markup(markup) => spread(parse_in(markup, parent, self.targets[host].is_in_form, self.page)?),
+                _ if !parent.shape().is_container() => {
+                    return Err(Fault::WrongTarget("it cannot have children"));
+                }
+                Content::Node(node) => {
+                    spread(admit(node.clone(), None, self.page.dialect(), derivations)?)
+                }
+                Content::Markup(markup) => {
+                    spread(parse_in(markup, parent, self.targets[host].is_in_form, self.page)?)
+                }
                 &Content::Moved(moved) => self.targets[moved].result.take().unwrap_or_default(),
             });
         }
@@ -175,10 +226,16 @@ fn spread(node: Node) -> Vec<Node> {
 
 fn change_tag(element: Node, action: &Action) -> Result<Node, Fault> {
     match action {
-        Action::Rename(_) | Action::Attribute(..) if !element.is_element() => Err(Fault::WrongTarget("it is not an element")),
+        Action::Rename(_) | Action::Attribute(..) if !element.is_element() => {
+            Err(Fault::WrongTarget("it is not an element"))
+        }
         Action::Rename(name) => Ok(element.with_name(name)),
         Action::Attribute(name, update) => {
-            match update.tokens().into_iter().find(|token| token.is_empty() || token.contains(|c: char| c.is_ascii_whitespace())) {
+            match update
+                .tokens()
+                .into_iter()
+                .find(|token| token.is_empty() || token.contains(|c: char| c.is_ascii_whitespace()))
+            {
                 Some(token) => Err(Fault::Unwritable(format!("{token:?} is not one word"))),
                 None => Ok(update.apply(&element, name)),
             }
@@ -187,17 +244,29 @@ fn change_tag(element: Node, action: &Action) -> Result<Node, Fault> {
     }
 }
 
-fn with_text(node: &Node, text: &str, page: &Html, derivations: &mut Derivations) -> Result<Node, Fault> {
+fn with_text(
+    node: &Node,
+    text: &str,
+    page: &Html,
+    derivations: &mut Derivations,
+) -> Result<Node, Fault> {
     let host = content_of(node);
-    let only_text = host.children().first().filter(|child| child.is_text() && host.children().len() == 1);
+    let only_text =
+        host.children().first().filter(|child| child.is_text() && host.children().len() == 1);
     let new = match node.shape() {
-        _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => return Ok(node.clone()),
+        _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => {
+            return Ok(node.clone());
+        }
         Shape::Text => Node::text(text),
         Shape::Comment => admit(Node::comment(text), None, page.dialect(), derivations)?,
-        Shape::Doctype | Shape::ProcessingInstruction => return Err(Fault::WrongTarget("it has no text to set")),
+        Shape::Doctype | Shape::ProcessingInstruction => {
+            return Err(Fault::WrongTarget("it has no text to set"));
+        }
         _ if text.is_empty() && host.children().is_empty() => return Ok(node.clone()),
         _ => {
-            let child = only_text.into_iter().fold(Node::text(text), |child, old| derivations.derive(child, old));
+            let child = only_text
+                .into_iter()
+                .fold(Node::text(text), |child, old| derivations.derive(child, old));
             let mut row = Row::of(host);
             row.put(0..host.children().len(), vec![child]);
             return Ok(with_content(node, row.finish(page, derivations)?, derivations));
@@ -205,4 +274,3 @@ fn with_text(node: &Node, text: &str, page: &Html, derivations: &mut Derivations
     };
     Ok(derivations.derive(new, node))
 }
-

@@ -44,7 +44,9 @@ impl<'a> Plan<'a> {
         for action in edit.0 {
             if let Action::MoveTo(place, destination) = &action {
                 let destination = self.find(destination)?;
-                self.targets[destination].actions.push(Action::Insert(*place, Content::Moved(target)));
+                self.targets[destination]
+                    .actions
+                    .push(Action::Insert(*place, Content::Moved(target)));
             }
             self.targets[target].actions.push(action);
         }
@@ -64,7 +66,8 @@ impl<'a> Plan<'a> {
 
     pub(super) fn path(&self, target: usize) -> Path {
         let upward = std::iter::successors(Some(target), |&at| Some(self.targets[at].parent));
-        let mut indexes: Vec<usize> = upward.take_while(|&at| at != ROOT).map(|at| self.targets[at].index).collect();
+        let mut indexes: Vec<usize> =
+            upward.take_while(|&at| at != ROOT).map(|at| self.targets[at].index).collect();
         indexes.reverse();
         indexes.into()
     }
@@ -81,7 +84,12 @@ impl<'a> Plan<'a> {
         let (next, is_in_form) = (self.targets.len(), self.targets[parent].is_in_form);
         let child = *self.targets[parent].children.entry(index).or_insert(next);
         if child == next {
-            self.targets.push(Target::new(node, parent, index, is_in_form || node.html_tag() == Tag::Form));
+            self.targets.push(Target::new(
+                node,
+                parent,
+                index,
+                is_in_form || node.html_tag() == Tag::Form,
+            ));
         }
         child
     }

@@ -22,7 +22,8 @@ pub(super) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub(super) fn of(parent: &'a Node) -> Row<'a> {
-        let mut slots = Vec::with_capacity(parent.lead_slots().len() + parent.child_slots().len() + 1);
+        let mut slots =
+            Vec::with_capacity(parent.lead_slots().len() + parent.child_slots().len() + 1);
         slots.extend_from_slice(parent.lead_slots());
         Row { parent, slots, done: 0, is_changed: false, may_be_ragged: false }
     }
@@ -34,7 +35,11 @@ impl<'a> Row<'a> {
         (self.done, self.is_changed) = (range.end, true);
     }
 
-    pub(super) fn finish(mut self, page: &Html, derivations: &mut Derivations) -> Result<Node, Fault> {
+    pub(super) fn finish(
+        mut self,
+        page: &Html,
+        derivations: &mut Derivations,
+    ) -> Result<Node, Fault> {
         let (parent, lead) = (self.parent, self.parent.lead_slots().len());
         if !self.is_changed {
             return Ok(parent.clone());
@@ -45,7 +50,10 @@ impl<'a> Row<'a> {
             self.slots.extend(joined);
         }
         // The lenient parser gives such an element one text child, even an empty one.
-        if self.slots.len() == lead && !page.dialect().is_standard() && Syntax::of(page.dialect()).holds_only_text(parent) {
+        if self.slots.len() == lead
+            && !page.dialect().is_standard()
+            && Syntax::of(page.dialect()).holds_only_text(parent)
+        {
             self.slots.push(Slot::Child(Node::text("")));
         }
         let node = Node::assemble(parent.label(), &mut self.slots, 0);
@@ -54,12 +62,21 @@ impl<'a> Row<'a> {
     }
 
     /// A renamed element, with its children as an element of its new name holds them.
-    pub(super) fn renamed(element: &Node, page: &Html, derivations: &mut Derivations) -> Result<Node, Fault> {
+    pub(super) fn renamed(
+        element: &Node,
+        page: &Html,
+        derivations: &mut Derivations,
+    ) -> Result<Node, Fault> {
         let is_template = page.dialect().is_standard() && element.html_tag() == Tag::Template;
         let (mut row, len) = (Row::of(element), element.children().len());
         match content_of(element) {
-            content if content.shape() == Shape::TemplateContent => row.put(0..len, content.children().to_vec()),
-            _ if is_template => row.put(0..len, vec![Node::template_content(element.children()).with_dialect(page.dialect())]),
+            content if content.shape() == Shape::TemplateContent => {
+                row.put(0..len, content.children().to_vec())
+            }
+            _ if is_template => row.put(
+                0..len,
+                vec![Node::template_content(element.children()).with_dialect(page.dialect())],
+            ),
             _ => row.put(0..0, Vec::new()),
         }
         row.finish(page, derivations)
@@ -74,8 +91,9 @@ pub(super) fn content_of(node: &Node) -> &Node {
 /// `node`, with `content` in place of its [`content_of`].
 pub(super) fn with_content(node: &Node, content: Node, derivations: &mut Derivations) -> Node {
     match content.shape() {
-        Shape::TemplateContent if node.is_element() => derivations.derive(node.with_children([content]), node),
+        Shape::TemplateContent if node.is_element() => {
+            derivations.derive(node.with_children([content]), node)
+        }
         _ => content,
     }
 }
-

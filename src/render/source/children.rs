@@ -26,24 +26,41 @@ enum Stretch<'a> {
 
 /// The children as they are written: a template's are those of its content.
 pub(super) fn written_children(parent: &Node) -> impl DoubleEndedIterator<Item = &Node> {
-    let content = parent.children().first().filter(|first| first.shape() == Shape::TemplateContent && parent.children().len() == 1);
+    let content = parent
+        .children()
+        .first()
+        .filter(|first| first.shape() == Shape::TemplateContent && parent.children().len() == 1);
     content.unwrap_or(parent).children().iter()
 }
 
 impl<'a> Writer<'a> {
     /// Patches `content`, which holds the children of `old`, to hold those of `new`. Returns false,
     /// having done nothing, if a child that must go is not one stretch of the source.
-    pub(super) fn patch_children(&mut self, new: &'a Node, old: Old<'a>, content: Range<usize>, excerpt: ExcerptId) -> bool {
+    pub(super) fn patch_children(
+        &mut self,
+        new: &'a Node,
+        old: Old<'a>,
+        content: Range<usize>,
+        excerpt: ExcerptId,
+    ) -> bool {
         let items = self.items(new);
         let stretches = self.stretches(old, &items);
         let places: AddressMap<usize> = (stretches.iter().enumerate())
-            .filter_map(|(at, stretch)| if let Stretch::Child(old) = stretch { Some((old.node.address(), at)) } else { None })
+            .filter_map(|(at, stretch)| {
+                if let Stretch::Child(old) = stretch {
+                    Some((old.node.address(), at))
+                } else {
+                    None
+                }
+            })
             .collect();
         let claims: Vec<(usize, usize)> = (items.iter().enumerate())
             .filter_map(|(at, item)| Some((at, *places.get(&item.old?.node.address())?)))
             .collect();
-        let staying = longest_increasing(&claims.iter().map(|&(_, place)| place).collect::<Vec<_>>());
-        let staying = || staying.iter().map(|&at| claims[at]).chain([(items.len(), stretches.len())]);
+        let staying =
+            longest_increasing(&claims.iter().map(|&(_, place)| place).collect::<Vec<_>>());
+        let staying =
+            || staying.iter().map(|&at| claims[at]).chain([(items.len(), stretches.len())]);
 
         let mut ranges = Vec::new();
         let mut next_place = 0;
@@ -60,16 +77,26 @@ impl<'a> Writer<'a> {
         let mut tasks = Vec::new();
         let mut next_item = 0;
         for ((at, _), gone) in staying().zip(ranges) {
-            let (before, come, after) = (items[..next_item].last(), &items[next_item..at], items.get(at));
+            let (before, come, after) =
+                (items[..next_item].last(), &items[next_item..at], items.get(at));
             let neighbour = come.first().or(after);
             let anchor = match (before.and_then(|item| item.old), after.and_then(|item| item.old)) {
                 (Some(before), _) => before.range().end,
-                (None, Some(after)) if after.is_excerpt => after.range().start.clamp(content.start, content.end),
+                (None, Some(after)) if after.is_excerpt => {
+                    after.range().start.clamp(content.start, content.end)
+                }
                 (None, Some(_)) => content.start,
                 (None, None) => content.end,
             };
-            let is_changed = !come.is_empty() || !gone.is_empty() || after.is_some_and(|item| item.old.is_some_and(|old| old.node.tag() != item.node.tag()));
-            if is_changed && let Some(before) = before && self.stays_open(before, neighbour) {
+            let is_changed = !come.is_empty()
+                || !gone.is_empty()
+                || after.is_some_and(|item| {
+                    item.old.is_some_and(|old| old.node.tag() != item.node.tag())
+                });
+            if is_changed
+                && let Some(before) = before
+                && self.stays_open(before, neighbour)
+            {
                 tasks.push(Task::Insert(excerpt, anchor..anchor, vec![self.end_tag(before.node)]));
             }
             let mut parts = self.spell_items(come, after, new);
@@ -102,15 +129,25 @@ impl<'a> Writer<'a> {
             let old = self.counterpart(node, parent);
             let Some(mut text) = node.as_text() else {
                 // What ran to the end of the source may be unfinished.
-                let old = old.filter(|old| !is_rebuilt || node.is_element() || old.range().end < self.parsed.source.len());
+                let old = old.filter(|old| {
+                    !is_rebuilt || node.is_element() || old.range().end < self.parsed.source.len()
+                });
                 items.push(Item { node, text: None, old });
                 continue;
             };
             if is_rebuilt {
                 // Spellings that are put side by side can run together, as `&am` and `p;` do.
                 let beside_text = items.last_mut().filter(|last| last.node.is_text());
-                let is_alone = beside_text.map(|last| (last.text, last.old) = (last.node.as_text(), None)).is_none();
-                let is_plain = |old: &Old<'_>| Node::ptr_eq(old.node, node) && old.record.range().is_some_and(|range| !self.parsed.source[range].contains(['<', '\0']));
+                let is_alone = beside_text
+                    .map(|last| (last.text, last.old) = (last.node.as_text(), None))
+                    .is_none();
+                let is_plain = |old: &Old<'_>| {
+                    Node::ptr_eq(old.node, node)
+                        && old
+                            .record
+                            .range()
+                            .is_some_and(|range| !self.parsed.source[range].contains(['<', '\0']))
+                };
                 let old = old.filter(|old| is_alone && is_plain(old));
                 items.push(Item { node, text: Some(text), old });
                 continue;
@@ -118,10 +155,18 @@ impl<'a> Writer<'a> {
                 items.push(Item { node, text: None, old });
                 continue;
             }
-            for piece in self.provenance.origin(node).as_ref().map_or(&[][..], |origin| origin.pieces()) {
+            for piece in
+                self.provenance.origin(node).as_ref().map_or(&[][..], |origin| origin.pieces())
+            {
                 let Some((head, rest)) = text.split_at_checked(piece.len) else { break };
-                let spells = |old: &Old<'_>| old.node.as_text() == Some(head) && self.reads_text_alike(old.parent, parent);
-                items.push(Item { node, text: Some(head), old: piece.origin.and_then(|origin| self.parsed.get(origin)).filter(spells) });
+                let spells = |old: &Old<'_>| {
+                    old.node.as_text() == Some(head) && self.reads_text_alike(old.parent, parent)
+                };
+                items.push(Item {
+                    node,
+                    text: Some(head),
+                    old: piece.origin.and_then(|origin| self.parsed.get(origin)).filter(spells),
+                });
                 text = rest;
             }
             items.extend((!text.is_empty()).then_some(Item { node, text: Some(text), old: None }));
@@ -134,7 +179,9 @@ impl<'a> Writer<'a> {
         let olds = || items.iter().filter_map(|item| item.old);
         let present: AddressSet = olds().map(|old| old.node.address()).collect();
         let mut unwrapped = AddressSet::new();
-        for mut inner in olds().filter(|inner| old.order[0] < inner.order[0] && inner.order[0] < old.order[1]) {
+        for mut inner in
+            olds().filter(|inner| old.order[0] < inner.order[0] && inner.order[0] < old.order[1])
+        {
             while !Node::ptr_eq(inner.parent, old.node)
                 && unwrapped.insert(inner.parent.address())
                 && let Some(parent) = self.parsed.get(inner.parent.address())
@@ -143,12 +190,21 @@ impl<'a> Writer<'a> {
             }
         }
 
-        let children = |parent: &'a Node| written_children(parent).rev().filter_map(|child| self.parsed.get(child.address())).map(Stretch::Child);
+        let children = |parent: &'a Node| {
+            written_children(parent)
+                .rev()
+                .filter_map(|child| self.parsed.get(child.address()))
+                .map(Stretch::Child)
+        };
         let mut pending: Vec<Stretch<'a>> = children(old.node).collect();
         let mut stretches = Vec::with_capacity(pending.len());
         while let Some(stretch) = pending.pop() {
             match stretch {
-                Stretch::Child(child) if unwrapped.contains(&child.node.address()) && !present.contains(&child.node.address()) && child.is_excerpt => {
+                Stretch::Child(child)
+                    if unwrapped.contains(&child.node.address())
+                        && !present.contains(&child.node.address())
+                        && child.is_excerpt =>
+                {
                     stretches.extend(self.start_tag(child).range.map(Stretch::Tag));
                     pending.extend(child.end_tag().map(Stretch::Tag));
                     pending.extend(children(child.node));
@@ -160,7 +216,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes items that are new where they stand, with `after` to follow them.
-    fn spell_items(&mut self, items: &[Item<'a>], after: Option<&Item<'a>>, parent: &Node) -> Vec<Part> {
+    fn spell_items(
+        &mut self,
+        items: &[Item<'a>],
+        after: Option<&Item<'a>>,
+        parent: &Node,
+    ) -> Vec<Part> {
         let is_rebuilt = self.repairs.freedom(parent) == Freedom::Rebuilt;
         let mut parts = Vec::new();
         for (at, item) in items.iter().enumerate() {
@@ -172,7 +233,9 @@ impl<'a> Writer<'a> {
                     let excerpt = self.excerpts.add(old.range());
                     self.tasks.push(Task::Patch(item.node, old, excerpt));
                     parts.push(Part::Excerpt(excerpt));
-                    if self.is_unclosed(item) && (is_rebuilt || self.stays_open(item, items.get(at + 1).or(after))) {
+                    if self.is_unclosed(item)
+                        && (is_rebuilt || self.stays_open(item, items.get(at + 1).or(after)))
+                    {
                         parts.push(self.end_tag(item.node));
                     }
                 }
@@ -185,7 +248,9 @@ impl<'a> Writer<'a> {
 
     /// Writes a node's own markup canonically. Its descendants may still have a source.
     fn spell_anew(&mut self, node: &'a Node, parts: &mut Vec<Part>) {
-        let holds_markup = !node.children().is_empty() && !self.syntax.is_void(node) && !self.syntax.holds_only_text(node);
+        let holds_markup = !node.children().is_empty()
+            && !self.syntax.is_void(node)
+            && !self.syntax.holds_only_text(node);
         if !holds_markup || self.repairs.freedom(node) == Freedom::Canonical {
             return parts.push(self.canonical(node));
         }
@@ -201,12 +266,18 @@ impl<'a> Writer<'a> {
         item.node.is_element()
             && !self.syntax.is_void(item.node)
             && self.repairs.freedom(item.node) == Freedom::Patched
-            && item.old.is_some_and(|old| old.end_tag().is_none() && old.node.name() == item.node.name() && !self.start_tag(old).is_self_closing)
+            && item.old.is_some_and(|old| {
+                old.end_tag().is_none()
+                    && old.node.name() == item.node.name()
+                    && !self.start_tag(old).is_self_closing
+            })
     }
 
     /// Whether `item` would swallow `next`. With nothing next, its parent's end closes it.
     fn stays_open(&self, item: &Item<'a>, next: Option<&Item<'a>>) -> bool {
-        let closes = |next: &Item<'_>| Nesting::of(next.node.html_tag()).closes & Nesting::of(item.node.html_tag()).own != 0;
+        let closes = |next: &Item<'_>| {
+            Nesting::of(next.node.html_tag()).closes & Nesting::of(item.node.html_tag()).own != 0
+        };
         next.is_some_and(|next| !closes(next)) && self.is_unclosed(item)
     }
 }

@@ -22,7 +22,9 @@ use crate::tree::Node;
 
 /// The reading whose source `provenance` may be written from.
 pub(crate) fn retained(provenance: &Provenance) -> Option<&Reading> {
-    provenance.reading().filter(|reading| reading.notes::<Notes>().is_none_or(|notes| notes.retains_source))
+    provenance
+        .reading()
+        .filter(|reading| reading.notes::<Notes>().is_none_or(|notes| notes.retains_source))
 }
 
 pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
@@ -50,7 +52,9 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
         // Some trees have no spelling at all. The most to hope for is then what the canonical
         // form gives, so its faults are excused.
         let excused = unavoidable.get_or_insert_with(|| {
-            reparse(&render_html(root)).map(|canonical| Faults::of_canonical(root, &canonical)).unwrap_or_default()
+            reparse(&render_html(root))
+                .map(|canonical| Faults::of_canonical(root, &canonical))
+                .unwrap_or_default()
         });
         if !repairs.widen(root, &actual, excused) {
             return text;

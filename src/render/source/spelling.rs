@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::lenient::{TagReader, scan_tag};
 use crate::provenance::{Reading, Record};
 use crate::render::ends_name;
-use crate::standard::notes;
+use crate::standard::{self, notes};
 use crate::syntax::{entities, is_space, scan};
 use crate::tree::Node;
 
@@ -37,23 +37,42 @@ impl StartTag {
         let start = record.start as usize;
         let mut reader = TagReader::for_source();
         // An element that was cut from its parent is longer than its tag, and may be far longer.
-        let text = reading.source().whole().map_or_else(|| reading.source().slice(start..record.end as usize), |whole| whole[start..].into());
-        let Some(tag) = reader.start_tag(&text, 0).filter(|_| text.starts_with('<')) else { return StartTag::default() };
+        let text = reading.source().whole().map_or_else(
+            || reading.source().slice(start..record.end as usize),
+            |whole| whole[start..].into(),
+        );
+        let Some(tag) = reader.start_tag(&text, 0).filter(|_| text.starts_with('<')) else {
+            return StartTag::default();
+        };
         let place = |range: Range<usize>| start + range.start..start + range.end;
-        let attributes = reader.attributes.into_iter().map(|raw| SpelledAttribute { name: place(raw.name), value: raw.value.map(place), end: start + raw.end });
-        StartTag { range: Some(place(0..tag.end)), name: place(tag.name), attributes: attributes.collect(), is_self_closing: false }
+        let attributes = reader.attributes.into_iter().map(|raw| SpelledAttribute {
+            name: place(raw.name),
+            value: raw.value.map(place),
+            end: start + raw.end,
+        });
+        StartTag {
+            range: Some(place(0..tag.end)),
+            name: place(tag.name),
+            attributes: attributes.collect(),
+            is_self_closing: false,
+        }
     }
 
     fn standard(reading: &Reading, element: &Node, record: Record) -> StartTag {
         let tag = notes::start_tag(reading, element, record);
         let name = tag.range.clone().map_or(0..0, |range| {
-            let len = reading.source().slice(range.clone()).bytes().position(ends_name).unwrap_or(1);
+            let len =
+                reading.source().slice(range.clone()).bytes().position(ends_name).unwrap_or(1);
             range.start + 1..range.start + len
         });
         let attribute = |whole: Range<usize>| {
             let text = reading.source().slice(whole.clone());
             // A name may begin with `=`.
-            let name_len = text.bytes().skip(1).position(|byte| is_space(byte) || byte == b'=').map_or(text.len(), |at| at + 1);
+            let name_len = text
+                .bytes()
+                .skip(1)
+                .position(|byte| is_space(byte) || byte == b'=')
+                .map_or(text.len(), |at| at + 1);
             let value = text[name_len..].trim_ascii_start().strip_prefix('=').map(|value| {
                 let value = value.trim_ascii_start();
                 let quote = usize::from(value.len() > 1 && value.starts_with(['"', '\'']));
@@ -62,7 +81,12 @@ impl StartTag {
             SpelledAttribute { name: whole.start..whole.start + name_len, value, end: whole.end }
         };
         let is_self_closing = tag.self_closing && element.space() != crate::tree::Space::Html;
-        StartTag { range: tag.range, name, attributes: tag.attributes.into_iter().map(attribute).collect(), is_self_closing }
+        StartTag {
+            range: tag.range,
+            name,
+            attributes: tag.attributes.into_iter().map(attribute).collect(),
+            is_self_closing,
+        }
     }
 }
 
@@ -75,12 +99,20 @@ impl TextMap {
     /// `None` unless `source` can be read as `text`.
     pub(crate) fn new(source: &str, text: &str, is_standard: bool) -> Option<TextMap> {
         // A node does not know its parent, and so not whether it is raw text. Each way is tried.
-        [(false, false), (true, false), (true, true)]
-            .into_iter()
-            .find_map(|(references, drops_tags)| TextMap::align(source, text, is_standard, references, drops_tags))
+        [(false, false), (true, false), (true, true)].into_iter().find_map(
+            |(references, drops_tags)| {
+                TextMap::align(source, text, is_standard, references, drops_tags)
+            },
+        )
     }
 
-    fn align(source: &str, text: &str, is_standard: bool, references: bool, drops_tags: bool) -> Option<TextMap> {
+    fn align(
+        source: &str,
+        text: &str,
+        is_standard: bool,
+        references: bool,
+        drops_tags: bool,
+    ) -> Option<TextMap> {
         let bytes = source.as_bytes();
         let (mut stretches, mut meaning) = (Vec::new(), String::new());
         let (mut from, mut to) = (0, 0);
@@ -94,10 +126,17 @@ impl TextMap {
                 [b'\r', b'\n', ..] => (2, "\n"),
                 [b'\r', ..] => (1, "\n"),
                 [0, ..] => (1, if text[to..].starts_with('\u{FFFD}') { "\u{FFFD}" } else { "" }),
-                [b'&', ..] if references && is_standard => (notes::push_reference(&mut meaning, &source[at..]), ""),
-                [b'&', ..] if references => (entities::push_reference(&mut meaning, &source[at..]), ""),
+                [b'&', ..] if references && is_standard => {
+                    (standard::push_reference(&mut meaning, &source[at..]), "")
+                }
+                [b'&', ..] if references => {
+                    (entities::push_reference(&mut meaning, &source[at..]), "")
+                }
                 [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/' | b'!', ..] if drops_tags => {
-                    let end = scan_tag(source, at).map_or_else(|| bytes.len().min(scan::find(bytes, at, [b'>']) + 1), |tag| tag.next);
+                    let end = scan_tag(source, at).map_or_else(
+                        || bytes.len().min(scan::find(bytes, at, [b'>']) + 1),
+                        |tag| tag.next,
+                    );
                     (end - at, "")
                 }
                 _ => (1, &source[at..=at]),
@@ -123,7 +162,10 @@ impl TextMap {
 }
 
 /// An offset inside a stretch goes to the start of its counterpart.
-fn translate<'a>(mut stretches: impl DoubleEndedIterator<Item = (&'a Range<usize>, &'a Range<usize>)>, offset: usize) -> usize {
+fn translate<'a>(
+    mut stretches: impl DoubleEndedIterator<Item = (&'a Range<usize>, &'a Range<usize>)>,
+    offset: usize,
+) -> usize {
     match stretches.rfind(|(from, _)| from.start <= offset) {
         Some((from, to)) if offset < from.end => to.start,
         Some((from, to)) => to.end + (offset - from.end),

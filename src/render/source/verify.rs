@@ -24,7 +24,10 @@ pub(super) struct Faults(AddressMap<Node>);
 impl Faults {
     pub(super) fn of_canonical(root: &Node, canonical: &Node) -> Faults {
         let pairs = compare(root, canonical, &Faults::default());
-        let faulty = pairs.iter().filter(|pair| pair.differs).map(|pair| (pair.expected.address(), pair.actual.clone()));
+        let faulty = pairs
+            .iter()
+            .filter(|pair| pair.differs)
+            .map(|pair| (pair.expected.address(), pair.actual.clone()));
         Faults(faulty.chain([(root.address(), canonical.clone())]).collect())
     }
 }
@@ -67,12 +70,19 @@ impl Repairs {
         let (mut passed, mut marked) = (vec![false; pairs.len()], vec![false; pairs.len()]);
         for &(mut at) in &blamed {
             let mut steps = 0;
-            while at > 0 && !passed[at] && (steps < stride || self.freedom(pairs[at].expected) == Freedom::Canonical) {
+            while at > 0
+                && !passed[at]
+                && (steps < stride || self.freedom(pairs[at].expected) == Freedom::Canonical)
+            {
                 (passed[at], at, steps) = (true, pairs[at].parent, steps + 1);
             }
             if !std::mem::replace(&mut passed[at], true) {
                 let freedom = self.freedoms.entry(pairs[at].expected.address()).or_default();
-                *freedom = if *freedom == Freedom::Patched { Freedom::Rebuilt } else { Freedom::Canonical };
+                *freedom = if *freedom == Freedom::Patched {
+                    Freedom::Rebuilt
+                } else {
+                    Freedom::Canonical
+                };
             }
             while !std::mem::replace(&mut marked[at], true) {
                 self.reached.insert(pairs[at].expected.address());
@@ -102,15 +112,25 @@ fn compare<'a>(expected: &'a Node, actual: &'a Node, excused: &Faults) -> Vec<Pa
             let (wanted, found) = (runs(expected), runs(actual));
             let agree = |(a, b): &(&Run<'_>, &Run<'_>)| match (a, b) {
                 (Run::Text(a), Run::Text(b)) => a == b,
-                (Run::Node(a), Run::Node(b)) => if a.is_element() { a.same_name(b) } else { a.shallow_eq(b) },
+                (Run::Node(a), Run::Node(b)) => {
+                    if a.is_element() {
+                        a.same_name(b)
+                    } else {
+                        a.shallow_eq(b)
+                    }
+                }
                 _ => false,
             };
             let head = wanted.iter().zip(&found).take_while(agree);
             let start = head.clone().count();
-            let tail = wanted[start..].iter().rev().zip(found[start..].iter().rev()).take_while(agree);
-            pairs[at].differs = start < wanted.len().max(found.len()) || !expected.shallow_eq(actual);
+            let tail =
+                wanted[start..].iter().rev().zip(found[start..].iter().rev()).take_while(agree);
+            pairs[at].differs =
+                start < wanted.len().max(found.len()) || !expected.shallow_eq(actual);
             pairs.extend(head.chain(tail).filter_map(|runs| match runs {
-                (&Run::Node(expected), &Run::Node(actual)) if expected.is_element() => Some(Pair { expected, actual, parent: at, differs: false }),
+                (&Run::Node(expected), &Run::Node(actual)) if expected.is_element() => {
+                    Some(Pair { expected, actual, parent: at, differs: false })
+                }
                 _ => None,
             }));
         }

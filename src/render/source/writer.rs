@@ -41,9 +41,19 @@ impl<'a> Parsed<'a> {
             let parent = ancestors.last().copied().unwrap_or(node);
             ancestors.push(if node.shape() == Shape::TemplateContent { parent } else { node });
             let record = reading.record(node.address()).unwrap_or_default();
-            let is_tangled = reading.root().dialect().is_standard() && Marks::of(record).has(Marks::COPY | Marks::CUT_SHORT);
+            let is_tangled = reading.root().dialect().is_standard()
+                && Marks::of(record).has(Marks::COPY | Marks::CUT_SHORT);
             let order = [nodes.len(), nodes.len() + node.expanded_nodes()];
-            nodes.insert(node.address(), Old { node, parent, record, order, is_excerpt: !is_tangled && record.start <= record.end });
+            nodes.insert(
+                node.address(),
+                Old {
+                    node,
+                    parent,
+                    record,
+                    order,
+                    is_excerpt: !is_tangled && record.start <= record.end,
+                },
+            );
         }
         Parsed { reading, source, nodes }
     }
@@ -59,7 +69,8 @@ impl Old<'_> {
     }
 
     pub(super) fn end_tag(self) -> Option<Range<usize>> {
-        Some(self.record.content_end as usize..self.record.end as usize).filter(|tag| !tag.is_empty())
+        Some(self.record.content_end as usize..self.record.end as usize)
+            .filter(|tag| !tag.is_empty())
     }
 }
 
@@ -82,14 +93,29 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(parsed: &'a Parsed<'a>, provenance: &'a Provenance, repairs: &'a Repairs) -> Self {
+    pub(super) fn new(
+        parsed: &'a Parsed<'a>,
+        provenance: &'a Provenance,
+        repairs: &'a Repairs,
+    ) -> Self {
         let syntax = Syntax::of(parsed.reading.root().dialect());
-        Writer { parsed, provenance, repairs, syntax, excerpts: Excerpts::default(), tasks: Vec::new() }
+        Writer {
+            parsed,
+            provenance,
+            repairs,
+            syntax,
+            excerpts: Excerpts::default(),
+            tasks: Vec::new(),
+        }
     }
 
     pub(super) fn write(mut self, root: &'a Node) -> String {
         let top = self.excerpts.add(0..self.parsed.source.len());
-        self.tasks.extend(self.parsed.get(self.parsed.reading.root().address()).map(|old| Task::Patch(root, old, top)));
+        self.tasks.extend(
+            self.parsed
+                .get(self.parsed.reading.root().address())
+                .map(|old| Task::Patch(root, old, top)),
+        );
         while let Some(task) = self.tasks.pop() {
             match task {
                 Task::Patch(new, old, excerpt) => self.patch(new, old, excerpt),
@@ -107,7 +133,15 @@ impl<'a> Writer<'a> {
     pub(super) fn counterpart(&self, new: &Node, parent: &Node) -> Option<Old<'a>> {
         let origin = self.provenance.parsed_origin(new)?;
         let old = self.parsed.get(origin)?;
-        let kind = |node: &Node| (node.shape(), node.space(), self.syntax.is_void(node), self.syntax.holds_only_text(node), self.syntax.is_raw(node));
+        let kind = |node: &Node| {
+            (
+                node.shape(),
+                node.space(),
+                self.syntax.is_void(node),
+                self.syntax.holds_only_text(node),
+                self.syntax.is_raw(node),
+            )
+        };
         let is_alike = match new.shape() {
             _ if self.repairs.freedom(new) != Freedom::Patched && !old.is_excerpt => false,
             Shape::Text => self.reads_text_alike(old.parent, parent),
@@ -116,7 +150,10 @@ impl<'a> Writer<'a> {
             Shape::Element => {
                 kind(new) == kind(old.node)
                     && new.name().is_some_and(|name| self.syntax.is_tag_name(name))
-                    && !new.children().iter().any(|child| self.provenance.parsed_origin(child) == Some(origin))
+                    && !new
+                        .children()
+                        .iter()
+                        .any(|child| self.provenance.parsed_origin(child) == Some(origin))
             }
             Shape::Document | Shape::TemplateContent => false,
             _ => new.shallow_eq(old.node),
@@ -145,17 +182,21 @@ impl<'a> Writer<'a> {
         let (was, range) = (old.node.as_text().unwrap_or_default(), old.range());
         let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
         let head: usize = was.chars().zip(new.chars()).map_while(same).sum();
-        let tail: usize = was[head..].chars().rev().zip(new[head..].chars().rev()).map_while(same).sum();
+        let tail: usize =
+            was[head..].chars().rev().zip(new[head..].chars().rev()).map_while(same).sum();
 
         let is_standard = self.parsed.reading.root().dialect().is_standard();
-        let kept = TextMap::new(&self.parsed.source[range.clone()], was, is_standard).and_then(|map| {
-            let ends = [head, was.len() - tail].map(|at| map.to_source(at));
-            // One reference can stand for two characters, and cannot be cut between them.
-            (ends.map(|at| map.to_text(at)) == [head, was.len() - tail]).then_some(ends)
-        });
+        let kept =
+            TextMap::new(&self.parsed.source[range.clone()], was, is_standard).and_then(|map| {
+                let ends = [head, was.len() - tail].map(|at| map.to_source(at));
+                // One reference can stand for two characters, and cannot be cut between them.
+                (ends.map(|at| map.to_text(at)) == [head, was.len() - tail]).then_some(ends)
+            });
         let (range, middle) = match kept {
             _ if new == was => return,
-            Some([start, end]) => (range.start + start..range.start + end, &new[head..new.len() - tail]),
+            Some([start, end]) => {
+                (range.start + start..range.start + end, &new[head..new.len() - tail])
+            }
             None => (range, new),
         };
         self.excerpts.patch(excerpt, range, vec![self.spell_text(middle, old.parent)]);
@@ -173,7 +214,9 @@ impl<'a> Writer<'a> {
         let is_opened = tag.is_self_closing && !new.children().is_empty();
         if new.is_element() && (is_rebuilt || is_opened || !new.shallow_eq(old.node)) {
             let Writer { syntax, parsed: &Parsed { source, .. }, .. } = *self;
-            let text = Respelling { source, syntax, old: old.node, tag: &tag, new, tidy: is_rebuilt }.write();
+            let text =
+                Respelling { source, syntax, old: old.node, tag: &tag, new, tidy: is_rebuilt }
+                    .write();
             self.excerpts.patch(excerpt, tag_range.clone(), vec![Part::New(text)]);
         }
         if self.syntax.is_void(new) || (tag.is_self_closing && !is_opened) {

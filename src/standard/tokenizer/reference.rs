@@ -56,6 +56,17 @@ pub(super) fn read(source: &str, at: usize, in_attribute: bool) -> Reference {
     }
 }
 
+/// Appends what the `&` at the start of `text` means there, and returns how many bytes spelled it.
+pub(crate) fn push_reference(out: &mut String, text: &str) -> usize {
+    let Reference { value, end, .. } = read(text, 0, false);
+    match value {
+        Some(Value::Named(named)) => out.push_str(named),
+        Some(Value::Numeric(c)) => out.push(c),
+        None => out.push_str(&text[..end]),
+    }
+    end
+}
+
 fn named(source: &str, start: usize, in_attribute: bool) -> Reference {
     let bytes = source.as_bytes();
     let len = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();

@@ -1,0 +1,19 @@
+//! Edits, passes, source-preserving output and positions, on both parsers' trees.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod edits;
+mod memory;
+mod passes;
+mod positions;
+mod random;
+mod source;
+
+use coppice_html::{Html, Path};
+
+/// The path of the first element that `selector` matches.
+#[track_caller]
+fn at(page: &Html, selector: &str) -> Path {
+    page.select(selector).unwrap().next().unwrap().path()
+}

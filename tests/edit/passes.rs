@@ -1,0 +1,97 @@
+//! Passes give what a fresh run gives, for less.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use coppice_html::{Html, Node, Pass, Path, SanitizeOptions};
+use proptest::prelude::*;
+
+use crate::random::steps;
+use crate::support::markup::markup;
+use crate::support::model::Model;
+use crate::support::{PARSERS, seeded};
+
+static RULE: LazyLock<Node> = LazyLock::new(|| Node::element("hr"));
+
+fn rewrite(node: &Node) -> Node {
+    match node.name() {
+        Some("a" | "p") => node.with_attribute("n", node.children().len().to_string()),
+        Some("b") => node.children().first().unwrap_or(node).clone(),
+        Some("br") => RULE.clone(),
+        Some("li") => Node::element("div").with_child(node),
+        _ => node.clone(),
+    }
+}
+
+fn prune(node: &Node) -> Vec<Node> {
+    match node.name() {
+        Some("img" | "script") => vec![],
+        Some("span" | "div") => node.children().to_vec(),
+        Some("code") => vec![Node::text("`"), node.clone()],
+        Some("dd") => vec![RULE.clone()],
+        _ => vec![node.clone()],
+    }
+}
+
+fn policy(kind: usize) -> SanitizeOptions {
+    SanitizeOptions::default().escape_unlisted(kind == 3)
+}
+
+fn pass(kind: usize) -> Pass {
+    match kind {
+        0 => Pass::map(rewrite),
+        1 => Pass::prune(prune),
+        _ => Pass::sanitize(policy(kind)),
+    }
+}
+
+fn fresh(page: Html, kind: usize) -> Html {
+    match kind {
+        0 => page.map(rewrite),
+        1 => page.prune(prune),
+        _ => page.sanitize(&policy(kind)),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_reused_pass_equals_a_fresh_one(
+        source in markup(),
+        width in prop::sample::select(&[0, 0, 0, 40][..]),
+        parser in 0..2usize,
+        kinds in prop::collection::vec(0..4usize, 1..4),
+        steps in steps(),
+    ) {
+        let mut pass = kinds.iter().map(|&kind| pass(kind)).reduce(Pass::then).unwrap();
+        let first = PARSERS[parser](&("<span>a</span>b<img><font>c</font>".repeat(width) + &source));
+        let mut versions = vec![first.clone()];
+        for step in steps {
+            versions.extend(step.apply(&versions[versions.len() - 1]));
+        }
+        for page in versions.into_iter().chain([first]) {
+            let (reused, fresh) = (pass.run(&page), kinds.iter().copied().fold(page, fresh));
+            prop_assert_eq!(Model::of(&reused), Model::of(&fresh));
+            prop_assert_eq!(PARSERS[parser](&reused.to_source()), PARSERS[parser](&fresh.to_source()));
+        }
+    }
+}
+
+#[test]
+fn only_the_way_to_a_change_is_redone() {
+    let calls = Arc::new(AtomicUsize::new(0));
+    let counter = calls.clone();
+    let mut pass = Pass::sanitize(SanitizeOptions::default()).then(Pass::map(move |node| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        node.with_attribute("seen", "")
+    }));
+    let page = Html::parse(format!("<ul>{}</ul>", "<li id=a><b>x</b>".repeat(5_000)));
+    pass.run(&page);
+    calls.store(0, Ordering::Relaxed);
+
+    let next = page.replace(&Path::from([0, 2_345, 0, 0]), "y").unwrap();
+    let cost = allocation_counter::measure(|| drop(pass.run(&next)));
+    assert_eq!(calls.load(Ordering::Relaxed), 5);
+    assert!(cost.count_total < 1_000, "{cost:?}");
+}
