@@ -35,8 +35,12 @@ fn read(file: &Path) -> Result<String> {
 }
 
 fn read_folder(folder: &Path) -> Result<Vec<String>> {
-    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm")));
+    let mut files =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
+    });
     files.sort();
     ensure!(!files.is_empty(), "the folder holds no .html file");
     files.iter().map(|file| read(file)).collect()
@@ -44,8 +48,10 @@ fn read_folder(folder: &Path) -> Result<Vec<String>> {
 
 /// An article of `sections` sections, with the furniture of a real page.
 fn generate(sections: usize) -> String {
-    let mut page = String::from("<!DOCTYPE html>\n<html lang=en><head><title>Woodland notes</title><script>");
-    page += &"for (let i = 0; i < stools.length && !done; i++) { cut(stools[i]); }\n".repeat(sections);
+    let mut page =
+        String::from("<!DOCTYPE html>\n<html lang=en><head><title>Woodland notes</title><script>");
+    page +=
+        &"for (let i = 0; i < stools.length && !done; i++) { cut(stools[i]); }\n".repeat(sections);
     page += "</script></head>\n<body><nav><a href=\"/\">Home</a></nav>\n<main>\n";
     for n in 0..sections {
         let _ = write!(

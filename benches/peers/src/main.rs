@@ -8,6 +8,7 @@
 //! Without a folder the pages are generated, and without a file the largest page is used.
 
 mod corpus;
+mod edits;
 mod heap;
 mod race;
 mod whole_pages;
@@ -38,6 +39,9 @@ const JOBS: &[Job] = &[
     ("sanitize", whole_pages::sanitize),
     ("render", whole_pages::render),
     ("heap", whole_pages::heap),
+    ("edit", edits::edit),
+    ("pass", edits::pass),
+    ("rewrite", edits::rewrite),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -13,7 +13,7 @@ type Run<'a, I> = Box<dyn FnMut(&I) + 'a>;
 
 pub struct Race<'a, I> {
     inputs: &'a [I],
-    contenders: Vec<(&'static str, Run<'a, I>)>,
+    contenders: Vec<(&'static str, u32, Run<'a, I>)>,
 }
 
 impl<'a, I> Race<'a, I> {
@@ -22,8 +22,22 @@ impl<'a, I> Race<'a, I> {
     }
 
     /// Adds a contender, whose time includes dropping its result. The first is the yardstick.
-    pub fn add<T>(mut self, name: &'static str, mut run: impl FnMut(&I) -> T + 'a) -> Self {
-        self.contenders.push((name, Box::new(move |input| drop(black_box(run(black_box(input)))))));
+    pub fn add<T>(self, name: &'static str, run: impl FnMut(&I) -> T + 'a) -> Self {
+        self.add_scaled(name, 1, run)
+    }
+
+    /// Adds a slow contender that does one `scale`th of the work, and whose time is scaled up.
+    pub fn add_scaled<T>(
+        mut self,
+        name: &'static str,
+        scale: u32,
+        mut run: impl FnMut(&I) -> T + 'a,
+    ) -> Self {
+        self.contenders.push((
+            name,
+            scale,
+            Box::new(move |input| drop(black_box(run(black_box(input))))),
+        ));
         self
     }
 
@@ -42,16 +56,19 @@ impl<'a, I> Race<'a, I> {
         for input in self.inputs {
             let mut best = vec![Duration::MAX; totals.len()];
             for _ in 0..ROUNDS {
-                for ((_, run), best) in self.contenders.iter_mut().zip(&mut best) {
+                for ((_, scale, run), best) in self.contenders.iter_mut().zip(&mut best) {
                     let start = Instant::now();
                     run(input);
-                    *best = start.elapsed().min(*best);
+                    *best = (start.elapsed() * *scale).min(*best);
                 }
             }
             totals.iter_mut().zip(best).for_each(|(total, best)| *total += best);
         }
-        for ((name, _), total) in self.contenders.iter().zip(&totals) {
-            row(name, format!("{:>12} {:>8.2}×", describe(*total), totals[0].div_duration_f64(*total)));
+        for ((name, ..), total) in self.contenders.iter().zip(&totals) {
+            row(
+                name,
+                format!("{:>12} {:>8.2}×", describe(*total), totals[0].div_duration_f64(*total)),
+            );
         }
     }
 }

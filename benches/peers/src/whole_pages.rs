@@ -27,12 +27,20 @@ pub fn sanitize(corpus: &Corpus) {
     Race::new(&corpus.pages)
         .add("ammonia", |page| ammonia::clean(page))
         .add("coppice, lenient", |page| Html::parse(page).sanitize(&options).to_html())
-        .add("coppice, standard", |page| Html::parse_standard(page).unwrap().sanitize(&options).to_html())
+        .add("coppice, standard", |page| {
+            Html::parse_standard(page).unwrap().sanitize(&options).to_html()
+        })
         .report_throughput(corpus.bytes());
 }
 
 pub fn render(corpus: &Corpus) {
-    let parse = |page: &String| (scraper::Html::parse_document(page), Html::parse(page), Html::parse_standard(page).unwrap());
+    let parse = |page: &String| {
+        (
+            scraper::Html::parse_document(page),
+            Html::parse(page),
+            Html::parse_standard(page).unwrap(),
+        )
+    };
     let trees: Vec<_> = corpus.pages.iter().map(parse).collect();
     Race::new(&trees)
         .add("scraper", |(tree, ..)| tree.html())
@@ -51,6 +59,8 @@ pub fn heap(corpus: &Corpus) {
     report("scraper", &|page| kept(|| scraper::Html::parse_document(page)));
     report("astral-tl", &|page| kept(|| astral(page)) + page.len());
     report("coppice, lenient", &|page| kept(|| Html::parse(page)));
-    report("coppice, lenient, after asking for a span", &|page| kept(|| indexed(Html::parse(page))));
+    report("coppice, lenient, after asking for a span", &|page| {
+        kept(|| indexed(Html::parse(page)))
+    });
     report("coppice, standard", &|page| kept(|| Html::parse_standard(page).unwrap()));
 }
