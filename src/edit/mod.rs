@@ -6,7 +6,6 @@ mod pass;
 pub(crate) mod patch;
 mod splice;
 
-pub use splice::SpliceError;
-
 pub use change::{Edit, EditError, Place};
 pub use pass::Pass;
+pub use splice::SpliceError;

@@ -68,6 +68,7 @@ pub(crate) fn resume(
 
     let repeats_root = builder.has_repeated_root();
     let mut new = Notes {
+        retains_source: true,
         budgets: notes.budgets,
         spent: builder.meter.spent(),
         captures_spans: true,

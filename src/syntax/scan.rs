@@ -22,7 +22,7 @@ pub(crate) fn find<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) 
 /// One bit for each byte of `block` that is among `needles`.
 #[inline(always)]
 pub(crate) fn mask<const N: usize>(block: &[u8; 16], needles: [u8; N]) -> u32 {
-    let block = u8x16::new(*block);
+    let block = u8x16::from_array(*block);
     let mut hits = u8x16::splat(0);
     for needle in needles {
         hits |= block.simd_eq(u8x16::splat(needle));

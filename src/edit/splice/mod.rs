@@ -130,10 +130,7 @@ impl Html {
                 regrow(reading, &parser, &edit)?
             }
             _ => {
-                let unchanged =
-                    reading.filter(|_| self.provenance().is_pristine() && !self.is_cleaned());
-                let mut source = unchanged
-                    .map_or_else(|| self.to_html(), |reading| reading.source().text().into_owned());
+                let mut source = self.to_source();
                 edit.check(source.len(), |offset| source.is_char_boundary(offset))?;
                 source.replace_range(edit.range, edit.text);
                 parser.read(&source)?.with_reparsed(0..source.len())

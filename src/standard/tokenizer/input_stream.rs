@@ -45,7 +45,7 @@ impl Scanner<'_> {
 /// The bytes of `block` that can begin a noncharacter, or a control other than NUL and whitespace.
 #[inline(always)]
 fn suspects(block: &[u8; 16]) -> u8x16 {
-    let block = u8x16::new(*block);
+    let block = u8x16::from_array(*block);
     let is = |byte| block.simd_eq(u8x16::splat(byte));
     let is_in = |first: u8, last: u8| {
         let from_first = block - u8x16::splat(first);
