@@ -60,3 +60,10 @@ fn an_error_outranks_a_diagnostic() {
     let out = Site::new(&[("a.html", "")]).run("check absent.html a.html").fails(&["absent.html"]);
     assert!(out.starts_with("a.html:1:1: "));
 }
+
+#[test]
+fn a_flood_of_diagnostics_is_cut_short_with_a_warning() {
+    let run = coppice("check --max-diagnostics 2", "<!doctype html></></></>");
+    assert_eq!((run.code, run.out.matches("<stdin>").count()), (1, 2));
+    assert!(run.err.contains("only 2 of 3") && run.err.contains("--max-diagnostics"));
+}

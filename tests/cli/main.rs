@@ -7,6 +7,7 @@ mod batch;
 mod check;
 mod convert;
 mod diff;
+mod edit;
 mod encoding;
 mod select;
 
@@ -131,6 +132,12 @@ fn a_bad_request_is_refused_before_any_output() {
         ("check --parser lenient", "--parser standard"),
         ("select a␣>", "a >\n     ^"),
         ("select a:hover", "hover"),
+        ("edit a", "--set-attr"),
+        ("edit a --set-attr id", "NAME=VALUE"),
+        ("edit a --set-attr a␣b=c", "<stdin>"),
+        ("edit a --remove --unwrap", "cannot be used with"),
+        ("edit a --remove --in-place", "standard input"),
+        ("edit a --remove --dry-run --to text", "--to html"),
     ] {
         assert_eq!(coppice(arguments, "<a>x</a>").fails(&[cause]), "");
     }

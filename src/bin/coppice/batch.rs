@@ -21,7 +21,7 @@ use crate::encoding::Decoded;
 use crate::files::{self, Input};
 use crate::input::InputOptions;
 use crate::output::OutputOptions;
-use crate::status::{self, Status, WARNING};
+use crate::status::{self, Status};
 
 /// How many pages may be begun and not yet printed, for each thread.
 const PAGES_AHEAD: usize = 8;
@@ -125,7 +125,7 @@ impl Batch {
     ) -> Result<Status> {
         let page = Page { source: self.input.read(&input)?, input };
         if let Some(doubt) = page.source.doubt() {
-            let warning = format!("{WARNING}warning:{WARNING:#} {}: {doubt}", page.input);
+            let warning = status::warning(format_args!("{}: {doubt}", page.input));
             let _ = events.send(Event::Message(warning));
         }
         let Some(path) = file else {
@@ -151,6 +151,8 @@ pub struct Out<'a> {
 impl Out<'_> {
     /// Writes a line to standard error, in this page's turn.
     pub fn say(&mut self, line: impl Display) {
+        // A failure to write comes up again with the rest of the result.
+        let _ = self.result.flush();
         let _ = self.events.send(Event::Message(line.to_string()));
     }
 }

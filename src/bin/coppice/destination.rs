@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::files::Input;
@@ -79,6 +79,28 @@ pub fn real_path(path: &Path) -> PathBuf {
         return real.as_os_str().to_ascii_lowercase().into();
     }
     real
+}
+
+/// Gives an existing file new contents in one step, with its permissions as they were. A symbolic
+/// link stays a link, and its target changes.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a regular file");
+    let mut draft = Draft::new(&path.canonicalize()?)?;
+    let file = draft.file.get_ref().as_file();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, so each of these is kept if it can be.
+        let _ = fchown(file, None, Some(metadata.gid()));
+        let _ = fchown(file, Some(metadata.uid()), None);
+    }
+    file.set_permissions(metadata.permissions())?;
+    draft.write_all(contents)?;
+    draft.flush()?;
+    // This is the only copy, so it must be on the disk before the old one goes.
+    draft.file.get_ref().as_file().sync_all()?;
+    Ok(draft.finish()?)
 }
 
 /// A file that takes its place in one step once it is complete, and otherwise leaves no trace.

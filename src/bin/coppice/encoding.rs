@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use coppice_html::standard::declared_encoding;
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// A page's text, with what it takes to store text the same way again.
 pub struct Decoded {
@@ -57,6 +57,61 @@ impl Decoded {
                 self.encoding.name()
             )
         })
+    }
+
+    /// The bytes that were read.
+    pub fn original(&self) -> Vec<u8> {
+        [&self.mark(), self.bytes.as_deref().unwrap_or(self.text.as_bytes())].concat()
+    }
+
+    /// The text of `bytes` in this page's encoding, with any byte order mark left in.
+    pub fn spell<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        self.encoding.decode_without_bom_handling(bytes).0
+    }
+
+    /// Stores a new `text` as this page was stored, or refuses if that would change other bytes.
+    ///
+    /// A character that the encoding lacks becomes a character reference, which is only right in
+    /// some places. So `means_the_same` is then asked about the text as stored.
+    pub fn encode(
+        &self,
+        text: &str,
+        means_the_same: impl Fn(&str) -> Result<bool>,
+    ) -> Result<Vec<u8>> {
+        if text == self.text {
+            return Ok(self.original());
+        }
+        let name = self.encoding.name();
+        ensure!(
+            self.bytes.as_ref().is_none_or(|bytes| *bytes == *encode(&self.text, self.encoding)),
+            "its bytes cannot be kept: {name} has several spellings for some of its characters; \
+             convert it to UTF-8 first"
+        );
+        let bytes = encode(text, self.encoding);
+        let stored = self.spell(&bytes);
+        ensure!(
+            stored == text || means_the_same(&stored)?,
+            "the edit has a character that {name} cannot hold in that place"
+        );
+        Ok([self.mark(), bytes].concat())
+    }
+
+    fn mark(&self) -> Cow<'static, [u8]> {
+        encode(
+            if matches!(self.evidence, Evidence::Bom(_)) { "\u{FEFF}" } else { "" },
+            self.encoding,
+        )
+    }
+}
+
+fn encode<'a>(text: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    // The Encoding Standard has no encoders for these two.
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        encoding.encode(text).0
     }
 }
 

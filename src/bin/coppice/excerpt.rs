@@ -2,48 +2,16 @@
 
 use std::ops::Range;
 
+use coppice_html::{Html, Unit};
 use unicode_width::UnicodeWidthStr;
 
 /// How many characters of a long line are shown on each side of a place.
 const CONTEXT: usize = 36;
-/// How many bytes lie between two counts of characters.
-const STRIDE: usize = 128;
 
-/// Finds lines and columns in logarithmic time, even when the whole page is one line.
-pub struct Lines<'a> {
-    text: &'a [u8],
-    starts: Vec<usize>,
-    /// The characters before each multiple of [`STRIDE`].
-    counts: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let text = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', text);
-        let starts = ends.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1);
-        let counts = text.chunks(STRIDE).scan(0, |total, chunk| {
-            *total += characters(chunk);
-            Some(*total)
-        });
-        Lines {
-            text,
-            starts: [0].into_iter().chain(starts).collect(),
-            counts: [0].into_iter().chain(counts).collect(),
-        }
-    }
-
-    /// The line and the column of a byte offset, from 1 and in characters.
-    pub fn locate(&self, offset: usize) -> (usize, usize) {
-        let before =
-            |at: usize| self.counts[at / STRIDE] + characters(&self.text[at - at % STRIDE..at]);
-        let line = self.starts.partition_point(|&start| start <= offset);
-        (line, before(offset) - before(self.starts[line - 1]) + 1)
-    }
-}
-
-fn characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+/// The line and the column of a byte offset, both from 1.
+pub fn locate(page: &Html, offset: usize) -> (usize, usize) {
+    let position = page.position(offset, Unit::Utf16).unwrap_or_default();
+    (position.line + 1, position.column + 1)
 }
 
 /// A stretch of one line, which is safe to show on a terminal.

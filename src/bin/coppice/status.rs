@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-pub const ERROR: Style = AnsiColor::Red.on_default().bold();
-pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// The outcome for one page or for a whole command. The greatest of several stands for them all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,11 @@ pub fn report(error: &anyhow::Error) -> Status {
     }
     say(format_args!("{ERROR}error:{ERROR:#} {error:#}"));
     Status::Failure
+}
+
+/// The line that tells of something that does not change the status.
+pub fn warning(message: impl Display) -> String {
+    format!("{WARNING}warning:{WARNING:#} {message}")
 }
 
 /// Writes a line to standard error. If that fails there is nobody left to tell.

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use coppice_html::Html;
 use coppice_html::standard::{Diagnostic, InsertionMode, TokenKind};
 use serde::{Serialize, Serializer};
 
 use crate::batch::{Batch, Out, Page};
-use crate::excerpt::{Excerpt, Lines, printable};
+use crate::excerpt::{Excerpt, locate, printable};
 use crate::input::Parser;
-use crate::status::Status;
+use crate::status::{Status, warning};
 
 /// List the places where pages break the HTML Standard's syntax; exit 1 if there are any
 #[derive(Args)]
@@ -19,6 +20,10 @@ Examples:
   coppice check page.html
   coppice check --to json site/")]
 pub struct Check {
+    /// Print at most this many for each page
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    max_diagnostics: usize,
+
     /// The form of the result
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
     #[arg(help_heading = "Output")]
@@ -37,7 +42,7 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Result<Status> {
-        let Check { to, batch } = self;
+        let Check { max_diagnostics, to, batch } = self;
         ensure!(
             batch.input.parser == Parser::Standard,
             "the lenient parser reports no diagnostics; `check` needs --parser standard"
@@ -46,12 +51,20 @@ impl Check {
         batch.run(batch.inputs(), Some(extension), |page: &Page, out: &mut Out| {
             let source = &page.source.text;
             let parsed = batch.input.parse(source)?;
-            let report = Report { file: page.input.to_string(), source, lines: Lines::new(source) };
+            let report = Report { file: page.input.to_string(), source, page: &parsed };
+            let total = parsed.diagnostics().len();
+            let shown = &parsed.diagnostics()[..total.min(max_diagnostics)];
             match to {
-                Format::Text => report.write_text(parsed.diagnostics(), out)?,
-                Format::Json => report.write_json(parsed.diagnostics(), out)?,
+                Format::Text => report.write_text(shown, out)?,
+                Format::Json => report.write_json(shown, out)?,
             }
-            Ok(if parsed.diagnostics().is_empty() { Status::Success } else { Status::Negative })
+            if total > shown.len() {
+                out.say(warning(format_args!(
+                    "{}: only {max_diagnostics} of {total} diagnostics are shown; raise --max-diagnostics",
+                    page.input
+                )));
+            }
+            Ok(if total == 0 { Status::Success } else { Status::Negative })
         })
     }
 }
@@ -59,7 +72,7 @@ impl Check {
 struct Report<'a> {
     file: String,
     source: &'a str,
-    lines: Lines<'a>,
+    page: &'a Html,
 }
 
 #[derive(Serialize)]
@@ -79,9 +92,8 @@ impl Report<'_> {
         // The Standard objects to each character of a misplaced word, and once is enough.
         diagnostics.dedup();
         for diagnostic in diagnostics {
-            let place = diagnostic.span().bytes();
-            let (line, column) = self.lines.locate(place.start);
-            let Excerpt { text, marked } = Excerpt::new(self.source, place);
+            let (line, column) = locate(self.page, diagnostic.span().bytes().start);
+            let Excerpt { text, marked } = Excerpt::new(self.source, diagnostic.span().bytes());
             let (file, id, detail) = (&self.file, diagnostic.id(), detail(diagnostic));
             let (indent, carets) = (" ".repeat(marked.start), "^".repeat(marked.len()));
             writeln!(
@@ -94,9 +106,8 @@ impl Report<'_> {
 
     fn write_json(&self, diagnostics: &[Diagnostic], out: &mut Out) -> io::Result<()> {
         let findings = diagnostics.iter().map(|diagnostic| {
-            let place = diagnostic.span().bytes();
-            let (line, column) = self.lines.locate(place.start);
-            let excerpt = Excerpt::new(self.source, place).text;
+            let (line, column) = locate(self.page, diagnostic.span().bytes().start);
+            let excerpt = Excerpt::new(self.source, diagnostic.span().bytes()).text;
             Finding { file: &self.file, line, column, diagnostic, excerpt }
         });
         serde_json::Serializer::new(&mut *out).collect_seq(findings)?;

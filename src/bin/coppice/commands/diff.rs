@@ -10,10 +10,10 @@ use clap::{Args, ValueEnum};
 use coppice_html::diff::ChangeKind;
 use coppice_html::{Diff, DiffOptions, Html, Node, diff_with};
 
-use crate::excerpt::{Excerpt, Lines};
+use crate::excerpt::{Excerpt, locate};
 use crate::files::Input;
 use crate::input::InputOptions;
-use crate::status::Status;
+use crate::status::{self, Status};
 
 /// Compare the trees of two pages; exit 1 if they differ
 #[derive(Args)]
@@ -87,7 +87,11 @@ impl Compare {
     }
 
     fn read(&self, input: Input) -> Result<Version> {
-        let source = self.input.read(&input).with_context(|| input.to_string())?.text;
+        let decoded = self.input.read(&input).with_context(|| input.to_string())?;
+        if let Some(doubt) = decoded.doubt() {
+            status::say(status::warning(format_args!("{input}: {doubt}")));
+        }
+        let source = decoded.text;
         let page = self.input.parse(&source).with_context(|| input.to_string())?;
         Ok(Version { input, source, page })
     }
@@ -99,7 +103,6 @@ fn write_text(changes: &Diff, versions: &[Version; 2], out: &mut impl Write) -> 
     const MARKS: [(char, Style); 2] =
         [('-', AnsiColor::Red.on_default()), ('+', AnsiColor::Green.on_default())];
 
-    let lines = versions.each_ref().map(|version| Lines::new(&version.source));
     for change in changes.changes() {
         writeln!(out, "{HEADING}{change}{HEADING:#}")?;
         let mut places =
@@ -116,8 +119,8 @@ fn write_text(changes: &Diff, versions: &[Version; 2], out: &mut impl Write) -> 
         }
         for (side, place) in places.into_iter().enumerate() {
             let Some(place) = place else { continue };
-            let (Version { input, source, .. }, (mark, style)) = (&versions[side], MARKS[side]);
-            let (line, column) = lines[side].locate(place.start);
+            let (Version { input, source, page }, (mark, style)) = (&versions[side], MARKS[side]);
+            let (line, column) = locate(page, place.start);
             let excerpt = Excerpt::new(source, place).text;
             writeln!(out, "{style}  {mark} {input}:{line}:{column}: {excerpt}{style:#}")?;
         }

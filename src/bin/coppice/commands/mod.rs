@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod diff;
 mod distill;
+mod edit;
 mod render;
 mod sanitize;
 mod select;
@@ -22,6 +23,7 @@ pub enum Command {
     Article(article::Article),
     Check(check::Check),
     Select(select::Select),
+    Edit(edit::Edit),
     Diff(diff::Compare),
     Completions(completions::Completions),
 }
@@ -35,6 +37,7 @@ impl Command {
             Command::Article(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Select(command) => command.run(),
+            Command::Edit(command) => command.run(),
             Command::Diff(command) => command.run(),
             Command::Completions(command) => command.run(),
         }

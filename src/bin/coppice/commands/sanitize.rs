@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum, ValueHint};
-use coppice_html::SanitizeOptions;
 use coppice_html::sanitize::Removal;
+use coppice_html::{Html, SanitizeOptions};
 use encoding_rs::UTF_8;
 
 use crate::batch::{Batch, Out, Page};
-use crate::excerpt::Lines;
+use crate::excerpt::locate;
 use crate::output::OutputOptions;
-use crate::status::{self, Status, WARNING};
+use crate::status::{self, Status};
 use crate::values::Names;
 
 /// Remove all that could run or load code, and all that is not on an allowlist
@@ -79,15 +79,15 @@ impl Sanitize {
         let Sanitize { policy, report, output, batch } = self;
         let options = policy.load()?;
         for warning in options.check() {
-            status::say(format_args!("{WARNING}warning:{WARNING:#} {warning}"));
+            status::say(status::warning(warning));
         }
         if !report {
             return batch.convert(&output, |page| page.sanitize(&options));
         }
         batch.run(batch.inputs(), output.extension()?, |page: &Page, out: &mut Out| {
-            let (clean, removals) =
-                batch.input.parse(&page.source.text)?.sanitize_with_report(&options);
-            list(page, &removals, out);
+            let html = batch.input.parse(&page.source.text)?;
+            let (clean, removals) = html.sanitize_with_report(&options);
+            list(&page.input.to_string(), &html, &removals, out);
             output.write(&clean, out)?;
             Ok(Status::Success)
         })
@@ -123,11 +123,10 @@ fn read_policy(path: &Path) -> Result<SanitizeOptions> {
     Ok(SanitizeOptions::from_json(&json)?)
 }
 
-fn list(page: &Page, removals: &[Removal], out: &mut Out) {
-    let (name, lines) = (page.input.to_string(), Lines::new(&page.source.text));
+fn list(name: &str, page: &Html, removals: &[Removal], out: &mut Out) {
     let describe = |removal: &Removal| match removal.span() {
         Some(span) => {
-            let (line, column) = lines.locate(span.bytes().start);
+            let (line, column) = locate(page, span.bytes().start);
             format!("{name}:{line}:{column}: removed {removal}")
         }
         None => format!("{name}: removed {removal}"),
