@@ -1,9 +1,46 @@
 //! An HTML toolkit on a persistent tree.
+//!
+//! An [`Html`] is one version of a page, and its [`Node`]s are immutable and shared. Every change
+//! returns a new version that shares all it left alone, so versions are cheap to keep, quick to
+//! compare, and can be written back with only their changes.
+//!
+//! ```
+//! use coppice_html::{Edit, Html, SanitizeOptions};
+//!
+//! let page = Html::parse_standard("<P>Cut it <a href='/when' onclick=count()>in winter</a>.")?;
+//!
+//! let marked = page.rewrite("a", |_| Edit::remove_attribute("onclick"))?;
+//! assert_eq!(marked.to_source(), "<P>Cut it <a href='/when'>in winter</a>.");
+//!
+//! let safe = page.sanitize(&SanitizeOptions::default());
+//! assert_eq!(safe.to_markdown(), "Cut it [in winter](/when).\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Parse as a browser does | [`Html::parse_standard`], and [`standard`] for bytes, streams and fragments |
+//! | Parse just what is written, never failing | [`Html::parse`] |
+//! | Find nodes | [`Html::select`], [`Html::walk`], [`Html::node_at`] |
+//! | Change them | [`Html::rewrite`], [`Edit`], [`Html::map`], [`Html::prune`], [`Pass`] |
+//! | Write a page | [`Html::to_source`], [`Html::to_html`], [`Html::to_text`], [`Html::to_markdown`], [`Html::to_json`] |
+//! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
+//! | Build an editor | [`Html::splice_source`], [`Html::span`], [`diff()`], [`History`] |
+//!
+//! Bad HTML is never an error, and no input causes a panic. A bad request is an error that names
+//! its cause and place.
+//!
+//! # Features
+//!
+//! - `cli`, on by default: the `coppice` command. A library user can turn it off.
+//! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
+//! - `futures`: `futures_core::Stream` for [`NodeStream`].
 
 mod content;
 pub mod diff;
 mod edit;
 mod html;
+pub mod json;
 pub mod lenient;
 mod persistent;
 mod provenance;
@@ -14,22 +51,34 @@ pub mod syntax;
 pub mod tree;
 
 pub use content::sanitize::{self, SanitizeOptions};
-pub use content::{Article, ArticleOptions, DistillOptions, resolve_attributes};
+pub use content::{Article, ArticleOptions, DistillOptions};
 pub use diff::{Diff, DiffOptions, diff, diff_with};
 pub use edit::{Edit, EditError, Pass, Place, SpliceError};
 pub use html::{AttributeSpans, Html, NodeStream, RewriteError};
 pub use provenance::{Position, Span, Unit};
 pub use select::{Selector, SelectorError};
 
-/// The JSON form of trees: its errors, guards and schemas.
-///
-/// [`Html::to_json`] and [`Html::from_json`] write and read it at any depth, and [`Node`] has the
-/// same pair. Both also implement serde's traits, up to [`MAX_SERDE_DEPTH`](json::MAX_SERDE_DEPTH).
-pub mod json {
-    pub use crate::tree::json::{
-        Guarded, JsonError, JsonShape, MAX_SERDE_DEPTH, is_comment_node, is_doctype_node,
-        is_element_node, is_html_attribute, is_html_document, is_html_node, is_text_node,
-    };
-}
-
 pub use tree::{Attribute, AttributeBuf, Category, Cursor, Dialect, LimitError, Node, Path};
+
+/// The examples in the README and the manual, run as tests.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => {
+            $(#[doc = include_str!($path)] mod $name {})*
+        };
+    }
+
+    pages! {
+        articles "../docs/articles.md"
+        data_model "../docs/data-model.md"
+        diff "../docs/diff.md"
+        json "../docs/json.md"
+        markdown "../docs/markdown.md"
+        positions "../docs/positions.md"
+        rewriting "../docs/rewriting.md"
+        sanitizing "../docs/sanitizing.md"
+        selectors "../docs/selectors.md"
+        toolkit "../docs/toolkit.md"
+    }
+}

@@ -25,7 +25,8 @@ fn upgraded(link: &Node) -> String {
 /// The heading's words joined by hyphens, with a number if that id is taken.
 fn new_id(heading: &Node, taken: &mut HashSet<String>) -> String {
     let text = render_text(heading).to_lowercase();
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let words: Vec<_> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
     let slug = if words.is_empty() { "section".into() } else { words.join("-") };
     let mut choices = [slug.clone()].into_iter().chain((2..).map(|n| format!("{slug}-{n}")));
     choices.find(|id| taken.insert(id.clone())).unwrap_or_default()
@@ -46,7 +47,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn only_six_things_change() {
     let source = include_str!("sample.html");
     let changes = [
-        ("'http://example.org/hurdles' onclick=\"count()\"", "'https://example.org/hurdles' onclick=\"count()\" rel=\"noopener\""),
+        (
+            "'http://example.org/hurdles' onclick=\"count()\"",
+            "'https://example.org/hurdles' onclick=\"count()\" rel=\"noopener\"",
+        ),
         ("<H1>", "<H1 id=\"how-to-coppice-hazel\">"),
         ("<h2>When", "<h2 id=\"when-where-to-cut\">When"),
         ("<h2>What", "<h2 id=\"what-grows-back\">What"),
@@ -54,6 +58,7 @@ fn only_six_things_change() {
         ("<script async src=\"https://tracker.example/count.js\"></script>", ""),
         ("intro note", "intro callout"),
     ];
-    let expected = changes.iter().fold(source.to_owned(), |text, (old, new)| text.replace(old, new));
+    let expected =
+        changes.iter().fold(source.to_owned(), |text, (old, new)| text.replace(old, new));
     assert_eq!(migrate(&Html::parse_standard(source).unwrap()).unwrap().to_source(), expected);
 }

@@ -10,7 +10,7 @@ use super::sanitize::{Cleaner, clean, resolve_safely, settle};
 use crate::render::Syntax;
 use crate::syntax::{
     BOILERPLATE_ELEMENTS, CONTENT_ELEMENTS, NameSet, REGION_ELEMENTS, SAFE_URL_SCHEMES, Tag,
-    URL_ATTRIBUTES, collapse_runs, is_blank, is_safe_url, lowercased, resolve_url,
+    URL_ATTRIBUTES, collapse_runs, is_blank, is_safe_url,
 };
 use crate::tree::{
     AttributeBuf, Derivations, Draft, Node, Rewriter, Shape, Slot, Visit, region_of, run_total,
@@ -94,21 +94,6 @@ impl Html {
             }
         }
     }
-}
-
-/// An element's attributes, with names in lower case and each of [`URL_ATTRIBUTES`] resolved
-/// against `base`. Nothing is checked for safety.
-pub fn resolve_attributes(element: &Node, base: &str) -> Vec<AttributeBuf> {
-    let resolve = |attribute: crate::Attribute<'_>| {
-        let name = lowercased(attribute.name());
-        match attribute.value() {
-            Some(url) if URL_ATTRIBUTES.contains(&&*name) => {
-                AttributeBuf::new(name, resolve_url(url, base))
-            }
-            value => AttributeBuf::from_parts(&name, value, attribute.namespace()),
-        }
-    };
-    element.attributes().map(resolve).collect()
 }
 
 /// Removes a page's furniture while it is sanitized, since sanitizing removes the evidence.

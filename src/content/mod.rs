@@ -8,4 +8,4 @@ pub(crate) mod outline;
 pub mod sanitize;
 
 pub use article::{Article, ArticleOptions};
-pub use distill::{DistillOptions, resolve_attributes};
+pub use distill::DistillOptions;

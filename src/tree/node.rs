@@ -155,11 +155,6 @@ impl Node {
         self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// Whether this is an element with no children.
-    pub fn is_empty_element(&self) -> bool {
-        self.is_element() && self.children().is_empty()
-    }
-
     /// An element's name, with its prefix if it has one. Parsed HTML names are in lower case.
     #[inline]
     pub fn name(&self) -> Option<&str> {

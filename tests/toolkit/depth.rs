@@ -45,7 +45,7 @@ fn traversals_stop_at_the_node_at_the_cap() {
     let renamed = page.map(|node| node.with_name("i"));
     assert!(Node::ptr_eq(renamed.walk().last().unwrap(), at_cap));
     assert_eq!(renamed.filter(|node| node.has_name("i")).len(), 64);
-    assert!(page.prune(|node| Some(node.clone())).walk().last().unwrap().is_empty_element());
+    assert!(page.prune(|node| Some(node.clone())).walk().last().unwrap().children().is_empty());
     assert_eq!(page.sanitize(&SanitizeOptions::default()).document().height(), 66);
 }
 

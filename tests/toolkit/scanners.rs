@@ -2,7 +2,8 @@
 
 use coppice_html::lenient::*;
 use coppice_html::syntax::*;
-use coppice_html::{AttributeBuf, Node, resolve_attributes};
+use coppice_html::tree::{attribute_of, is_empty_element, resolve_attributes};
+use coppice_html::{AttributeBuf, Node};
 
 #[test]
 fn the_strict_grammar_accepts() {
@@ -135,12 +136,12 @@ fn names_and_elements() {
     let document = parse_document(r#"<a href="../x" title="Home" download>t</a><img src="a.png">"#);
     let (anchor, image) = (&document.children()[0], &document.children()[1]);
     assert_eq!(
-        ["TITLE", "download", "id"].map(|name| anchor.attribute(name)),
+        ["TITLE", "download", "id"].map(|name| attribute_of(anchor, name)),
         [Some("Home"), Some(""), None]
     );
     assert_eq!(
         format!("{:?}", resolve_attributes(anchor, "https://x.dev/docs/")),
         r#"[href="https://x.dev/x", title="Home", download]"#
     );
-    assert!(image.is_empty_element() && !anchor.is_empty_element());
+    assert!(is_empty_element(image) && !is_empty_element(anchor));
 }

@@ -8,7 +8,8 @@ use coppice_html::{DistillOptions, Html, Node, SanitizeOptions};
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(([parser, kind, kept], source)) = split(data) else { return };
     let Some(page) = parse(parser, &source) else { return };
-    let seen = || page.walk().filter_map(Node::name).filter(|name| kept >> (name.len() % 8) & 1 == 1);
+    let seen =
+        || page.walk().filter_map(Node::name).filter(|name| kept >> (name.len() % 8) & 1 == 1);
     let policy = match kind % 4 {
         0 => SanitizeOptions::default(),
         1 => SanitizeOptions::for_comments(),

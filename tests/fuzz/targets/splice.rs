@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         source.replace_range(range.clone(), insertion);
         let Some(fresh) = parse(parser, &source) else { return };
         page = page.splice_source(range, insertion).unwrap();
-        assert_eq!((&page, spans(&page), page.diagnostics()), (&fresh, spans(&fresh), fresh.diagnostics()));
+        assert_eq!(
+            (&page, spans(&page), page.diagnostics()),
+            (&fresh, spans(&fresh), fresh.diagnostics())
+        );
         assert_eq!(page.to_source(), source);
     }
 });

@@ -10,8 +10,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(mut page) = parse(parser, &source) else { return };
     assert_eq!(page.to_source(), source);
     for step in steps.chunks(3) {
-        let nth = |n: usize| page.walk().nth(n % page.document().expanded_nodes()).unwrap_or(page.document());
-        let (Some(target), Some(other)) = (page.path_of(nth(step[0])), page.path_of(nth(step[1]))) else { return };
+        let nth = |n: usize| {
+            page.walk().nth(n % page.document().expanded_nodes()).unwrap_or(page.document())
+        };
+        let (Some(target), Some(other)) = (page.path_of(nth(step[0])), page.path_of(nth(step[1])))
+        else {
+            return;
+        };
         let place = [Place::Before, Place::Start, Place::End, Place::After][step[2] / 16 % 4];
         let text = ["", "x", "\n", "p;", "b>", "'\"&"][step[1] % 6];
         let edit = match step[2] % 16 {
