@@ -287,7 +287,7 @@ impl Syntax {
     }
 }
 
-pub(crate) fn is_writable_comment(text: &str) -> bool {
+fn is_writable_comment(text: &str) -> bool {
     !(text.starts_with('>')
         || text.starts_with("->")
         || text.contains("-->")

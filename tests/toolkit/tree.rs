@@ -174,7 +174,7 @@ fn a_rewrite_allocates_what_it_changes() {
 #[test]
 fn text_is_joined_across_the_seams_of_a_wide_list() {
     for gap in [1, 2, 31, 32, 33, 700] {
-        let unit = |n: usize| if n % gap == 0 { "t<script></script>" } else { "t<br>" };
+        let unit = |n: usize| if n.is_multiple_of(gap) { "t<script></script>" } else { "t<br>" };
         let clean = Html::parse((0..1500).map(unit).collect::<String>())
             .sanitize(&SanitizeOptions::default());
         assert_eq!(

@@ -124,9 +124,7 @@ impl Plan<'_> {
         let (page, dialect) = (self.page, self.page.dialect());
         if actions.iter().any(|action| matches!(action, Action::Rename(_) | Action::Attribute(..)))
         {
-            let changed = actions
-                .iter()
-                .try_fold(node.clone(), |element, action| change_tag(element, action))?;
+            let changed = actions.iter().try_fold(node.clone(), change_tag)?;
             check_own_markup(&changed, dialect)?;
             node = derivations.derive(changed, &node);
         }
