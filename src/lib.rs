@@ -39,6 +39,7 @@
 mod content;
 pub mod diff;
 mod edit;
+pub mod history;
 mod html;
 pub mod json;
 pub mod lenient;
@@ -54,6 +55,7 @@ pub use content::sanitize::{self, SanitizeOptions};
 pub use content::{Article, ArticleOptions, DistillOptions};
 pub use diff::{Diff, DiffOptions, diff, diff_with};
 pub use edit::{Edit, EditError, Pass, Place, SpliceError};
+pub use history::History;
 pub use html::{AttributeSpans, Html, NodeStream, RewriteError};
 pub use provenance::{Position, Span, Unit};
 pub use select::{Selector, SelectorError};
@@ -73,6 +75,7 @@ mod manual {
         articles "../docs/articles.md"
         data_model "../docs/data-model.md"
         diff "../docs/diff.md"
+        history "../docs/history.md"
         json "../docs/json.md"
         markdown "../docs/markdown.md"
         positions "../docs/positions.md"

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::change::{Edit, text_of};
 use super::{Change, Diff, NEW, OLD};
 use crate::render::Syntax;
+use crate::syntax::common_ends;
 use crate::tree::{AttributeBuf, Edge, Node, Path, Traverse};
 
 /// About how many bytes of a subtree or a text are shown, unless the format is `{:#}`.
@@ -118,17 +119,9 @@ fn contrast(texts: [&str; 2], whole: bool) -> [String; 2] {
     if whole || texts.iter().all(|text| text.len() <= WIDTH) {
         return texts.map(|text| quote(text, true));
     }
-    let (head, tail) = common_ends(texts);
+    let (head, tail) = common_ends(texts[OLD], texts[NEW]);
     let start = head.saturating_sub(CONTEXT);
     texts.map(|text| excerpt(text, start, (text.len() - tail + CONTEXT).min(head + WIDTH)))
-}
-
-/// How many bytes two texts begin with in common, and how many of the rest they end with.
-pub(super) fn common_ends([old, new]: [&str; 2]) -> (usize, usize) {
-    let same = |(a, b): &(u8, u8)| a == b;
-    let head = old.bytes().zip(new.bytes()).take_while(same).count();
-    let [old, new] = [old, new].map(|text| text.as_bytes()[head..].iter().copied().rev());
-    (head, old.zip(new).take_while(same).count())
 }
 
 fn excerpt(text: &str, start: usize, end: usize) -> String {

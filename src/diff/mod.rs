@@ -16,12 +16,14 @@ mod moves;
 mod options;
 mod places;
 mod row;
+mod source;
 
 use std::fmt;
 
 pub use change::{Change, ChangeKind};
 pub use error::DiffError;
 pub use options::DiffOptions;
+pub use source::{TextEdit, text_edits};
 
 use crate::html::Html;
 use crate::tree::{Dialect, Node};

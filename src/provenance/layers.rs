@@ -53,6 +53,16 @@ impl<T: Merge> Layers<T> {
             .map(|layer| &layer.changes)
     }
 
+    /// The layers of `self` and of `other` above those that they share, newest first.
+    pub(super) fn apart_from<'a>(&'a self, other: &'a Layers<T>) -> [Vec<&'a T>; 2] {
+        let [mut own, mut others] = [self, other].map(|layers| layers.iter().collect::<Vec<_>>());
+        while own
+            .pop_if(|lowest| others.pop_if(|other| std::ptr::eq(*lowest, *other)).is_some())
+            .is_some()
+        {}
+        [own, others]
+    }
+
     /// These layers with `changes` on top.
     pub(super) fn with(&self, changes: T) -> Layers<T> {
         let mut layers = self;

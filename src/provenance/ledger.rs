@@ -16,7 +16,7 @@ pub(super) struct Entry {
     pub(super) origin: Origin,
 }
 
-enum Entries {
+pub(super) enum Entries {
     Recent(Batch<Entry>),
     Settled(persistent::HashMap<Address, Change<Entry>>),
 }
@@ -30,7 +30,7 @@ impl Entries {
         }
     }
 
-    fn changes(&self) -> Box<dyn Iterator<Item = &Change<Entry>> + '_> {
+    pub(super) fn changes(&self) -> Box<dyn Iterator<Item = &Change<Entry>> + '_> {
         match self {
             Entries::Recent(batch) => Box::new(batch.changes().iter()),
             Entries::Settled(map) => Box::new(map.values()),
@@ -71,15 +71,15 @@ impl Merge for Entries {
 
 #[derive(Clone, Default)]
 pub(super) struct Ledger {
-    layers: Layers<Entries>,
+    pub(super) layers: Layers<Entries>,
     /// Whether the layers list every node. If not, they list the differences from the reading.
     complete: bool,
 }
 
 impl Ledger {
-    /// The ledger of a version that holds nothing.
-    pub(super) fn blank() -> Ledger {
-        Ledger { layers: Layers::default(), complete: true }
+    /// The ledger of a reading's own tree or, without one, of a version that holds nothing.
+    pub(super) fn starting_from(reading: Option<&Reading>) -> Ledger {
+        Ledger { layers: Layers::default(), complete: reading.is_none() }
     }
 
     /// Whether this is the ledger of the reading's own tree.

@@ -8,6 +8,7 @@
 //! Neither holds a node of its own: every live key is a node under a root that the version keeps,
 //! and a key is struck out when its node leaves, so a reused address never answers for the dead.
 
+mod archive;
 mod layers;
 mod ledger;
 mod origin;
@@ -21,6 +22,7 @@ mod span;
 mod table;
 mod window;
 
+pub(crate) use archive::{Placement, Revision};
 pub(crate) use origin::{Identity, Origin, Piece};
 pub use position::{Position, Unit};
 pub(crate) use reading::{Reading, Record};

@@ -77,7 +77,11 @@ impl Origin {
                 }
             }
         }
-        Origin::Joined(ThinArc::from_header_and_slice(serial_number(), &pieces))
+        Origin::of_pieces(&pieces)
+    }
+
+    pub(crate) fn of_pieces(pieces: &[Piece]) -> Origin {
+        Origin::Joined(ThinArc::from_header_and_slice(serial_number(), pieces))
     }
 
     pub(crate) fn parsed(&self) -> Option<Address> {

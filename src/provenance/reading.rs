@@ -45,7 +45,7 @@ impl Record {
         !anchors.iter().any(|&anchor| removed.contains(&(anchor as usize)))
     }
 
-    fn shifted(self, shifts: &Shifts) -> Record {
+    pub(super) fn shifted(self, shifts: &Shifts) -> Record {
         let start = shifts.start(self.start);
         let end = shifts.end(self.end).max(start);
         let content_end =
@@ -59,7 +59,7 @@ pub(crate) struct Reading {
     root: Node,
     source: Source,
     original: Arc<Original>,
-    splices: Layers<Splices>,
+    pub(super) splices: Layers<Splices>,
     /// The stretch of the source that was parsed, if a splice made this reading.
     reparsed: Option<Range<usize>>,
     /// Whatever else the parser wants kept. Only it knows the type.
@@ -79,9 +79,9 @@ struct Original {
 }
 
 /// The effect of some splices. Its records are in the offsets of the text after them.
-struct Splices {
-    records: Batch<(Record, Identity)>,
-    shifts: Shifts,
+pub(super) struct Splices {
+    pub(super) records: Batch<(Record, Identity)>,
+    pub(super) shifts: Shifts,
 }
 
 impl Merge for Splices {
@@ -203,9 +203,19 @@ impl Reading {
             records: Batch::new(records.into_iter().filter_map(change).collect()),
             shifts,
         };
+        self.covered(root, self.source.splice(range, text), splice)
+    }
+
+    /// Equal for readings that descend from one parse, for as long as they live.
+    pub(crate) fn ancestry(&self) -> usize {
+        self.original.heap_ptr().addr()
+    }
+
+    /// The reading of `root` and `source`, which `splice` made of this one.
+    pub(super) fn covered(&self, root: Node, source: Source, splice: Splices) -> Reading {
         Reading {
             root,
-            source: self.source.splice(range, text),
+            source,
             original: self.original.clone(),
             splices: self.splices.with(splice),
             reparsed: None,

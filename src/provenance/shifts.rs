@@ -24,6 +24,43 @@ impl Shifts {
         Shifts([stretch(0, 0, range.start), after].into())
     }
 
+    /// The effect of new texts in place of some ranges, which are in order, in a text of `len` bytes.
+    pub(super) fn of_splices(splices: &[(Range<usize>, String)], len: usize) -> Shifts {
+        let (mut old, mut new) = (0, 0);
+        let gaps = splices.iter().map(|(range, text)| (range.clone(), text.len()));
+        let stretches = gaps.chain([(len + 1..len + 1, 0)]).map(|(range, inserted)| {
+            let kept = range.start - old;
+            let stretch = Stretch { old: old as u32, new: new as u32, len: kept as u32 };
+            (old, new) = (range.end, new + kept + inserted);
+            stretch
+        });
+        Shifts(stretches.filter(|stretch| stretch.len > 0).collect())
+    }
+
+    /// The way back.
+    pub(super) fn inverse(&self) -> Shifts {
+        Shifts(
+            self.0
+                .iter()
+                .map(|&Stretch { old, new, len }| Stretch { old: new, new: old, len })
+                .collect(),
+        )
+    }
+
+    /// What lies before each stretch that survived, in the old text and in the new.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        self.0.iter().scan((0, 0), |ends, stretch| {
+            let [old, new, len] = [stretch.old, stretch.new, stretch.len].map(|at| at as usize);
+            let (old_end, new_end) = std::mem::replace(ends, (old + len, new + len));
+            Some((old_end..old, new_end..new))
+        })
+    }
+
+    /// How many bytes survived.
+    pub(super) fn kept(&self) -> usize {
+        self.0.iter().map(|stretch| stretch.len as usize).sum()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }

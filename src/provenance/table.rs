@@ -11,21 +11,21 @@ use crate::tree::{Address, AddressMap, AddressSet, Derivations, Lineage, Node};
 /// What is known about the nodes of one version. It answers for no others.
 #[derive(Clone)]
 pub(crate) struct Provenance {
-    reading: Option<Arc<Reading>>,
-    ledger: Lazy,
+    pub(super) reading: Option<Arc<Reading>>,
+    pub(super) ledger: Lazy,
 }
 
 #[derive(Clone)]
-enum Lazy {
+pub(super) enum Lazy {
     Ready(Ledger),
     /// Most results are written out and dropped with no question asked, so the first step away
     /// from a parse is only noted. Later steps are not: each would keep the version before it.
     Noted(Arc<Noted>),
 }
 
-struct Noted {
+pub(super) struct Noted {
     step: Mutex<Option<(Node, Derivations)>>,
-    ledger: OnceLock<Ledger>,
+    pub(super) ledger: OnceLock<Ledger>,
 }
 
 impl Provenance {
@@ -69,9 +69,10 @@ impl Provenance {
         after: &Node,
         origin: impl Fn(&Node) -> Option<Origin>,
     ) -> Provenance {
-        let (ledger, before) = previous.map_or((Ledger::blank(), None), |(previous, root)| {
-            (previous.ledger().clone(), Some(root))
-        });
+        let (ledger, before) = previous
+            .map_or((Ledger::starting_from(None), None), |(previous, root)| {
+                (previous.ledger().clone(), Some(root))
+            });
         let newcomer = |node: &Node| origin(node).unwrap_or_else(Origin::made);
         let ledger = ledger.advance(None, (before, after), AddressMap::default(), newcomer);
         Provenance { reading: input.reading.clone(), ledger: Lazy::Ready(ledger) }
@@ -135,14 +136,14 @@ impl Provenance {
         }
     }
 
-    fn ledger(&self) -> &Ledger {
+    pub(super) fn ledger(&self) -> &Ledger {
         let noted = match &self.ledger {
             Lazy::Ready(ledger) => return ledger,
             Lazy::Noted(noted) => noted,
         };
         noted.ledger.get_or_init(|| {
             let before = self.reading().map(Reading::root);
-            let start = if before.is_some() { Ledger::default() } else { Ledger::blank() };
+            let start = Ledger::starting_from(self.reading());
             match noted.step.lock().unwrap_or_else(PoisonError::into_inner).take() {
                 Some((after, derivations)) => self.advance(&start, before, &after, &derivations),
                 None => start,

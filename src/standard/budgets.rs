@@ -158,7 +158,7 @@ impl Budgets {
         self
     }
 
-    fn with(mut self, budget: Budget, limit: u64) -> Self {
+    pub(crate) fn with(mut self, budget: Budget, limit: u64) -> Self {
         self.0[budget as usize] = Some(limit);
         self
     }

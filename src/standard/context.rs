@@ -18,9 +18,9 @@ use crate::tree::{Attribute, AttributeBuf, Node};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct FragmentContext {
-    element: Node,
-    pub(super) document_mode: DocumentMode,
-    pub(super) has_form_ancestor: bool,
+    pub(crate) element: Node,
+    pub(crate) document_mode: DocumentMode,
+    pub(crate) has_form_ancestor: bool,
 }
 
 impl FragmentContext {
@@ -78,7 +78,7 @@ impl FragmentContext {
         self.has_form_ancestor || self.element.html_tag() == crate::syntax::Tag::Form
     }
 
-    pub(super) fn check(&self) -> Result<(), StandardError> {
+    pub(crate) fn check(&self) -> Result<(), StandardError> {
         const NAME: &str = "an XML name with no colon";
         if !matches!(
             self.element.namespace(),

@@ -30,7 +30,7 @@ pub(crate) struct Meter {
 }
 
 /// The use of the budgets that count over a whole parse.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Spent {
     nodes: u64,
     errors: u64,

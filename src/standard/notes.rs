@@ -24,15 +24,55 @@ pub(crate) struct Notes {
     /// Each attribute that a repeated `<html>` or `<body>` added, in order, with that tag.
     pub(super) merged: Vec<(Tag, Extent)>,
     pub(super) faults: Faults,
+    /// Whether these notes were loaded from a file, which holds no faults.
+    pub(super) is_restored: bool,
     pub(super) diagnostics: OnceLock<Vec<Diagnostic>>,
+}
+
+impl Notes {
+    /// The notes of a reading that was loaded. It has no seams, so what only a partial parse
+    /// consults is left blank.
+    pub(crate) fn restored(
+        budgets: Budgets,
+        context: Option<FragmentContext>,
+        merged: Vec<(Tag, Range<usize>)>,
+    ) -> Notes {
+        let extent =
+            |range: Range<usize>| Extent { start: range.start as u32, end: range.end as u32 };
+        Notes {
+            budgets,
+            spent: Spent::default(),
+            captures_spans: true,
+            retains_source: true,
+            context,
+            document_mode: DocumentMode::default(),
+            repeats_root: true,
+            merged: merged.into_iter().map(|(tag, range)| (tag, extent(range))).collect(),
+            faults: Faults::default(),
+            is_restored: true,
+            diagnostics: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn merged_attributes(&self) -> impl ExactSizeIterator<Item = (Tag, Range<usize>)> {
+        self.merged.iter().map(|(tag, span)| (*tag, span.range()))
+    }
 }
 
 /// The parse errors of a reading. A lenient one has none.
 pub(crate) fn diagnostics(reading: &Reading) -> &[Diagnostic] {
     let Some(notes) = reading.notes::<Notes>() else { return &[] };
-    notes
-        .diagnostics
-        .get_or_init(|| notes.faults.iter().map(|fault| fault.describe(reading.source())).collect())
+    notes.diagnostics.get_or_init(|| {
+        if !notes.is_restored {
+            return notes.faults.iter().map(|fault| fault.describe(reading.source())).collect();
+        }
+        // The source fitted the budgets once, and only the clock could say otherwise now.
+        let options = super::ParseOptions::default()
+            .budgets(notes.budgets.max_time_ms(u32::MAX.into()))
+            .scripting_mode(super::ScriptingMode::of(reading.root().dialect()));
+        let again = super::read::text(&reading.source().text(), notes.context.as_ref(), &options);
+        again.map(|again| diagnostics(&again.reading).to_vec()).unwrap_or_default()
+    })
 }
 
 /// The tree of `text`, parsed as `reading` was. `None` if it is out of all proportion to the text.

@@ -89,6 +89,7 @@ fn finish(
         document_mode: builder.document_mode,
         merged: builder.merged_attributes(),
         faults: Faults::new(builder.faults),
+        is_restored: false,
         diagnostics: OnceLock::new(),
     };
     let reading = Reading::new(root, source, records).with_notes(notes);

@@ -77,6 +77,7 @@ pub(crate) fn resume(
         repeats_root,
         merged: builder.merged_attributes(),
         faults: Faults::default(),
+        is_restored: false,
         diagnostics: OnceLock::new(),
     };
     let own = Faults::new(std::mem::take(&mut builder.faults));

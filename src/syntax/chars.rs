@@ -66,3 +66,11 @@ pub(crate) fn collapse_runs(value: &str) -> Cow<'_, str> {
     }
     Cow::Owned(collapsed + &value[copied..])
 }
+
+/// How many bytes of whole characters two texts begin with in common, and how many of the rest they
+/// end with.
+pub(crate) fn common_ends(a: &str, b: &str) -> (usize, usize) {
+    let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+    let head: usize = a.chars().zip(b.chars()).map_while(same).sum();
+    (head, a[head..].chars().rev().zip(b[head..].chars().rev()).map_while(same).sum())
+}

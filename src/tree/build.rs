@@ -214,7 +214,7 @@ impl Node {
 }
 
 /// The label of an element with exactly this name, and the name slot if it needs one.
-pub(super) fn name_parts(
+pub(crate) fn name_parts(
     namespace: Namespace<'_>,
     name: &str,
     dialect: Dialect,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Node, Slot};
+use super::{MAX_EXPANDED_NODES, Node, Slot, nodes_in};
 
 /// The most children or chunks in one row.
 pub(super) const FANOUT: usize = 32;
@@ -50,14 +50,28 @@ fn group(row: Vec<Slot>, lowest: u8) -> Vec<Slot> {
     while rest.len() > 0 {
         let mut run = rest.as_slice().iter().take_while(|slot| level(slot) == lowest).count();
         for chunks_left in (1..=run.div_ceil(FANOUT)).rev() {
-            let mut slots: Vec<Slot> = rest.by_ref().take(run.div_ceil(chunks_left)).collect();
+            let slots: Vec<Slot> = rest.by_ref().take(run.div_ceil(chunks_left)).collect();
             run -= slots.len();
-            number(&mut slots);
-            grouped.push(Slot::Chunk { level: lowest + 1, end: 0, node: Node::chunk(slots) });
+            grouped.push(chunk_of(slots));
         }
         grouped.extend(rest.next());
     }
     grouped
+}
+
+/// The chunk that holds `row`, which is not empty and [`is_row`].
+pub(crate) fn chunk_of(mut row: Vec<Slot>) -> Slot {
+    number(&mut row);
+    Slot::Chunk { level: level(&row[0]) + 1, end: 0, node: Node::chunk(row) }
+}
+
+/// Whether slots from outside can be the row of a node or a chunk as they are.
+pub(crate) fn is_row(row: &[Slot]) -> bool {
+    const MOST_LEVELS: u8 = 32;
+    row.len() <= FANOUT
+        && row.iter().all(|slot| level(slot) == level(&row[0]) && level(slot) < MOST_LEVELS)
+        && row.iter().map(|slot| nodes_in(slot).len() as u64).sum::<u64>()
+            <= MAX_EXPANDED_NODES as u64
 }
 
 /// Sets the running count of children in each chunk of a row.

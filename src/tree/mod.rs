@@ -27,8 +27,10 @@ mod text;
 mod walk;
 
 pub use attribute::{Attribute, AttributeBuf, Attributes};
+pub(crate) use build::name_parts;
 pub(crate) use census::{census, trim_shared};
 pub use children::{ChildIter, Children};
+pub(crate) use chunk::{chunk_of, is_row};
 pub(crate) use claims::{Claim, judge_claims};
 pub use cursor::Cursor;
 pub use derivations::Derivations;

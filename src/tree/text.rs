@@ -50,6 +50,11 @@ impl Str {
         }
     }
 
+    /// Where this begins in its [buffer](Str::buffer).
+    pub(crate) fn start(&self) -> usize {
+        self.start as usize
+    }
+
     /// All of the text that this is a stretch of.
     #[inline]
     pub(crate) fn buffer(&self) -> &str {

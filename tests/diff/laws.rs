@@ -1,5 +1,6 @@
 //! What holds for any two versions.
 
+use coppice_html::diff::text_edits;
 use coppice_html::{Html, Node};
 use proptest::prelude::*;
 
@@ -121,5 +122,26 @@ fn real_pages_lead_to_each_other_and_an_edit_to_each_link_is_one_change() {
             }
             previous = page;
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(support::seeded(400))]
+
+    #[test]
+    fn text_edits_lead_from_one_source_to_the_other(sources in [soup(6).boxed(), soup(6).boxed(), "[é𝕏\r\n<>a]{0,8}".boxed(), "[è𝕐\r\n<>a]{0,8}".boxed()]) {
+        let [a, b, c, d] = sources;
+        let (old, new) = (format!("{c}{a}{d}{b}{c}"), format!("{d}{a}{b}{d}"));
+        let edits = text_edits(&Html::parse(&old), &Html::parse(&new));
+        prop_assert!(edits.windows(2).all(|pair| pair[0].span().bytes().end < pair[1].span().bytes().start));
+
+        let (mut bytes, mut units) = (old.clone(), old.encode_utf16().collect::<Vec<_>>());
+        for edit in edits.iter().rev() {
+            let range = edit.span().bytes();
+            prop_assert!([range.start, range.end].iter().all(|&at| !(old[..at].ends_with('\r') && old[at..].starts_with('\n'))));
+            bytes.replace_range(range, edit.text());
+            units.splice(edit.span().utf16(), edit.text().encode_utf16());
+        }
+        prop_assert_eq!((&bytes, &String::from_utf16(&units).unwrap()), (&new, &new));
     }
 }

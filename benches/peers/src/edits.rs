@@ -9,7 +9,7 @@ use crate::race::{Race, row};
 const EDITS: usize = 1000;
 
 /// The paths of some text nodes, spread over the page in no order.
-fn text_paths(page: &Html) -> Vec<Path> {
+pub fn text_paths(page: &Html) -> Vec<Path> {
     let texts = page.filter(|node| node.is_text());
     let paths = (0..EDITS).map(|n| page.path_of(texts[n * 7919 % texts.len()]));
     page.span(page.document());
@@ -17,7 +17,7 @@ fn text_paths(page: &Html) -> Vec<Path> {
 }
 
 /// Replaces each text in turn and asks for its span, keeping every version.
-fn edit_all(page: &Html, paths: &[Path]) -> Vec<Html> {
+pub fn edit_all(page: &Html, paths: &[Path]) -> Vec<Html> {
     let mut versions = Vec::with_capacity(paths.len());
     for path in paths {
         let text = Node::text("edited");

@@ -11,6 +11,8 @@ mod corpus;
 mod edits;
 mod heap;
 mod race;
+mod select;
+mod versions;
 mod whole_pages;
 
 use std::path::PathBuf;
@@ -42,6 +44,9 @@ const JOBS: &[Job] = &[
     ("edit", edits::edit),
     ("pass", edits::pass),
     ("rewrite", edits::rewrite),
+    ("select", select::select),
+    ("diff", versions::diff),
+    ("history", versions::history),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -9,6 +9,7 @@ use super::verify::{Freedom, Repairs};
 use crate::provenance::{Provenance, Reading, Record};
 use crate::render::Syntax;
 use crate::standard::marks::Marks;
+use crate::syntax::common_ends;
 use crate::tree::{Address, AddressMap, Node, Shape, Traverse, Walk};
 
 /// The parsed tree, indexed once for all attempts.
@@ -180,10 +181,7 @@ impl<'a> Writer<'a> {
     /// Replaces the middle of a text, so that the ends which are the same keep their spelling.
     fn patch_text(&mut self, new: &str, old: Old<'a>, excerpt: ExcerptId) {
         let (was, range) = (old.node.as_text().unwrap_or_default(), old.range());
-        let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
-        let head: usize = was.chars().zip(new.chars()).map_while(same).sum();
-        let tail: usize =
-            was[head..].chars().rev().zip(new[head..].chars().rev()).map_while(same).sum();
+        let (head, tail) = common_ends(was, new);
 
         let is_standard = self.parsed.reading.root().dialect().is_standard();
         let kept =

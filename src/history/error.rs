@@ -1,0 +1,46 @@
+//! Why a history could not be saved or loaded.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::file::VERSION;
+use crate::tree::LimitError;
+
+/// A history could not be saved or loaded. Nothing was changed, and no part of one is returned.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HistoryError {
+    /// A file could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The path that was given.
+        path: PathBuf,
+        /// What the system reported.
+        cause: io::Error,
+    },
+    /// The data does not begin as a history does.
+    #[error("this is not a history file")]
+    NotHistory,
+    /// The file is in a version of the format that this release does not know.
+    #[error("the history is in version {0} of the format, and only version {VERSION} can be read")]
+    UnknownVersion(u32),
+    /// The file ends early.
+    #[error("the history is truncated after {0} bytes")]
+    Truncated(usize),
+    /// The file is not as it was written.
+    #[error("the history is corrupted: its checksum does not match")]
+    Corrupted,
+    /// The checksum matches, but what it covers is not a history that could have been saved.
+    #[error("the history is invalid at byte {offset}: {cause}")]
+    #[non_exhaustive]
+    Invalid {
+        /// Where in the file the fault was noticed.
+        offset: usize,
+        /// What is wrong there.
+        cause: &'static str,
+    },
+    /// A version is past a limit.
+    #[error("a version of the history is too large: {0}")]
+    Limit(LimitError),
+}

@@ -1,0 +1,126 @@
+//! The file format, which docs/history.md describes.
+//!
+//! A file is a list of tables, and an entry refers only to entries before it, so it can hold no
+//! cycle and is read in one pass. Whatever versions share is one entry. Each module here writes and
+//! reads its own tables, with the two directions side by side.
+
+mod bytes;
+mod nodes;
+mod notes;
+mod readings;
+mod steps;
+mod versions;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use twox_hash::XxHash64;
+
+use super::{History, HistoryError};
+use bytes::Input;
+
+const MAGIC: &[u8; 8] = b"COPPICEH";
+pub(super) const VERSION: u32 = 1;
+
+/// The magic number, the version and the length of the file.
+const HEADER_LEN: usize = 20;
+const CHECKSUM_LEN: usize = 8;
+
+type Result<T> = std::result::Result<T, HistoryError>;
+
+impl History {
+    /// Writes every version, with its sharing, source and spans, and the place in the history. A
+    /// version takes about as much room as its change.
+    ///
+    /// ```
+    /// use coppice_html::{History, Html};
+    ///
+    /// let mut history = History::new(Html::parse("<P CLASS=a>one"));
+    /// history.commit(Html::parse("<p>two"));
+    ///
+    /// let mut loaded = History::from_bytes(&history.to_bytes()?)?;
+    /// assert_eq!(loaded.undo().unwrap().to_source(), "<P CLASS=a>one");
+    /// # Ok::<(), coppice_html::history::HistoryError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a version is past the limits on depth or size, since it could not be loaded again.
+    pub fn to_bytes(&self) -> std::result::Result<Vec<u8>, HistoryError> {
+        let body = steps::write(self)?;
+        let len = HEADER_LEN + body.len() + CHECKSUM_LEN;
+        let mut bytes =
+            [MAGIC, &VERSION.to_le_bytes()[..], &(len as u64).to_le_bytes(), &body].concat();
+        bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
+        Ok(bytes)
+    }
+
+    /// Loads what [`History::to_bytes`] wrote, in time and memory proportional to its length.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are truncated, corrupted or from a later release, or describe a version that
+    /// is past the limits.
+    pub fn from_bytes(bytes: &[u8]) -> std::result::Result<History, HistoryError> {
+        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+            return Err(HistoryError::NotHistory);
+        }
+        let truncated = || HistoryError::Truncated(bytes.len());
+        let (version, rest) =
+            bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(truncated)?;
+        let version = u32::from_le_bytes(*version);
+        if version != VERSION {
+            return Err(HistoryError::UnknownVersion(version));
+        }
+        let len = u64::from_le_bytes(*rest.first_chunk().ok_or_else(truncated)?);
+        let (covered, checksum) = bytes
+            .split_last_chunk::<CHECKSUM_LEN>()
+            .filter(|(covered, _)| covered.len() >= HEADER_LEN && len <= bytes.len() as u64)
+            .ok_or_else(truncated)?;
+        if XxHash64::oneshot(0, covered) != u64::from_le_bytes(*checksum) {
+            return Err(HistoryError::Corrupted);
+        }
+        steps::read(&mut Input::new(covered, HEADER_LEN))
+    }
+
+    /// Writes [`History::to_bytes`] to a file, atomically: at any moment `path` holds either all of
+    /// what it held before, or all of this history. An existing file keeps its permissions, and a
+    /// symbolic link is followed.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written, or a version is past the limits.
+    pub fn save(&self, path: impl AsRef<Path>) -> std::result::Result<(), HistoryError> {
+        let path = path.as_ref();
+        replace_file(path, &self.to_bytes()?)
+            .map_err(|cause| HistoryError::Io { path: path.into(), cause })
+    }
+
+    /// Loads a file that [`History::save`] wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, and as for [`History::from_bytes`].
+    pub fn load(path: impl AsRef<Path>) -> std::result::Result<History, HistoryError> {
+        let path = path.as_ref();
+        History::from_bytes(
+            &fs::read(path).map_err(|cause| HistoryError::Io { path: path.into(), cause })?,
+        )
+    }
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    // Opened as any new file is, since a temporary file would be private to its owner.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".coppice-")
+        .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(&path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
