@@ -37,6 +37,7 @@
 //! - `futures`: `futures_core::Stream` for [`NodeStream`].
 
 mod content;
+mod dice;
 pub mod diff;
 mod edit;
 pub mod history;
@@ -49,6 +50,8 @@ pub mod render;
 pub mod select;
 pub mod standard;
 pub mod syntax;
+#[cfg(feature = "testing")]
+pub mod testing;
 pub mod tree;
 
 pub use content::sanitize::{self, SanitizeOptions};
@@ -84,4 +87,7 @@ mod manual {
         selectors "../docs/selectors.md"
         toolkit "../docs/toolkit.md"
     }
+
+    #[cfg(feature = "testing")]
+    pages! { testing "../docs/testing.md" }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::dice::Dice;
 use crate::syntax::{MAX_DEPTH, VOID_ELEMENTS};
 
 /// A part of the lenient JSON form, or the whole of it.
@@ -84,7 +85,7 @@ impl JsonShape {
 
     /// A valid value of this shape, which is always the same for one seed.
     pub fn generate(self, seed: u64) -> Value {
-        Dice(seed).value(self, 0)
+        Dice::new(seed).value(self, 0)
     }
 }
 
@@ -96,21 +97,7 @@ fn any_case_of(names: &[&str]) -> String {
     format!("^({})$", names.iter().map(any_case).collect::<Vec<_>>().join("|"))
 }
 
-/// The SplitMix64 sequence.
-struct Dice(u64);
-
 impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
     fn string(&mut self) -> String {
         (0..self.below(6))
             .map(|_| self.pick(&["a", "Z", "7", " ", "\n", "<", "&", "\"", "é", "𝕏"]))

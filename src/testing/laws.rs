@@ -1,0 +1,160 @@
+//! What most transforms should do, each as a [`Comparison`] that is ready to run.
+//!
+//! A transform that returns an error or panics breaks every law.
+//!
+//! ```
+//! use coppice_html::testing::laws;
+//! use coppice_html::{Edit, Html};
+//!
+//! let mark = |page: &Html| page.rewrite("a", |_| Edit::add_class("link"));
+//! laws::idempotent(mark).cases(200).assert();
+//! laws::changes_only("a", mark)?.cases(200).assert();
+//!
+//! let wrap = |page: &Html| page.rewrite("hr", |_| Edit::wrap(coppice_html::Node::element("div")));
+//! assert_eq!(laws::idempotent(wrap).run().unwrap().input().to_html(), "<hr>");
+//! # Ok::<(), coppice_html::SelectorError>(())
+//! ```
+
+use super::comparison::{Claim, are_alike};
+use super::output::{self, Outcome, Product};
+use super::{Comparison, Output};
+use crate::select::ToSelector;
+use crate::syntax::is_raw_element;
+use crate::tree::{AddressSet, walk_nodes};
+use crate::{DiffOptions, Html, Node, SelectorError};
+
+/// Running the transform on its own output changes nothing.
+pub fn idempotent<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
+    law("idempotent(transform)", "is not idempotent", ["once", "twice"], move |page, options| {
+        let once = apply(&transform, page);
+        let twice = once.clone().and_then(|once| apply(&transform, &once));
+        unless([once, twice], |once, twice| are_alike(once, twice, options))
+    })
+}
+
+/// The output, written as HTML and parsed again, is the same tree. An input that does not survive
+/// that itself, as some standard trees do not, is passed over.
+pub fn survives_reparse<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
+    let reparse = |page: &Html| Product::Markup(page.to_html()).into_page(page.dialect());
+    let fault = "makes a tree that parses differently";
+    law("survives_reparse(transform)", fault, ["output", "reparsed"], move |page, options| {
+        let output = apply(&transform, page);
+        let reparsed = output.clone().and_then(|output| reparse(&output));
+        unless([output, reparsed], |output, reparsed| {
+            are_alike(output, reparsed, options) || reparse(page).as_ref() != Ok(page)
+        })
+    })
+}
+
+/// The output has the input's text, in the same order. Scripts and style sheets are not text.
+pub fn keeps_text<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
+    law("keeps_text(transform)", "changes the text", BEFORE_AND_AFTER, move |page, options| {
+        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
+            are_alike(&text_of(before), &text_of(after), options)
+        })
+    })
+}
+
+/// All that lies outside the elements that `selector` matches stays exactly as it is. Anything may
+/// take a match's place, so the transform can change, remove or wrap it, or insert beside it.
+///
+/// # Errors
+///
+/// If `selector` is not valid.
+pub fn changes_only<'a, O: Output>(
+    selector: &(impl ToSelector + ?Sized),
+    transform: impl Fn(&Html) -> O + 'a,
+) -> Result<Comparison<'a>, SelectorError> {
+    let selector = selector.to_selector()?;
+    let call = format!("changes_only({:?}, transform).unwrap()", selector.to_string());
+    let fault = format!("changes more than `{selector}`");
+    Ok(law(&call, &fault, BEFORE_AND_AFTER, move |page, _| {
+        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
+            let (markup, mut hole) = (before.to_html(), String::from("hole"));
+            while markup.contains(&hole) {
+                hole = hole.repeat(2);
+            }
+            // A page that is past the limits for edits cannot be judged.
+            before.rewrite(&selector, |_| Node::comment(&hole)).ok().is_none_or(|pattern| {
+                fits(&after.to_html(), &pattern.to_html(), &format!("<!--{hole}-->"))
+            })
+        })
+    }))
+}
+
+/// A node that the transform leaves as it was is the very same node, and not a copy. Diffs, undo
+/// and memory all depend on that.
+pub fn shares_unchanged<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
+    let fault = "copies a node that it does not change";
+    law("shares_unchanged(transform)", fault, BEFORE_AND_AFTER, move |page, _| {
+        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
+            !has_copy(before.document(), after.document())
+        })
+    })
+}
+
+const BEFORE_AND_AFTER: [&str; 2] = ["before", "after"];
+
+fn law<'a>(
+    call: &str,
+    fault: &str,
+    labels: [&'static str; 2],
+    refute: impl Fn(&Html, &DiffOptions) -> Option<[Outcome; 2]> + 'a,
+) -> Comparison<'a> {
+    let headline = format!("the transform {fault}");
+    Comparison::of(Claim { headline, labels, call: Some(call.into()), refute: Box::new(refute) })
+}
+
+fn apply<O: Output>(transform: impl Fn(&Html) -> O, page: &Html) -> Outcome {
+    output::run(transform, page)?.into_page(page.dialect())
+}
+
+/// The outcomes, unless both are pages of which the law `holds`.
+fn unless(outcomes: [Outcome; 2], holds: impl Fn(&Html, &Html) -> bool) -> Option<[Outcome; 2]> {
+    (!matches!(&outcomes, [Ok(first), Ok(second)] if holds(first, second))).then_some(outcomes)
+}
+
+/// All of a page's text, as a page with one node.
+fn text_of(page: &Html) -> Html {
+    let (mut text, mut walk) = (String::new(), page.walk());
+    while let Some(node) = walk.next() {
+        text += node.as_text().unwrap_or_default();
+        if node.name().is_some_and(is_raw_element) {
+            walk.skip_children();
+        }
+    }
+    Html::from_document(Node::text(text))
+}
+
+/// Whether `markup` is `pattern` with anything in place of each `hole`.
+fn fits(markup: &str, pattern: &str, hole: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once(hole) else { return markup == pattern };
+    let (middle, last) = rest.rsplit_once(hole).unwrap_or(("", rest));
+    let inner = markup.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    inner.is_some_and(|inner| {
+        middle.split(hole).try_fold(inner, |rest, fixed| Some(rest.split_once(fixed)?.1)).is_some()
+    })
+}
+
+/// Whether a node of `before` is gone from `after`, and a new and equal one stands in its place.
+fn has_copy(before: &Node, after: &Node) -> bool {
+    let [in_before, in_after] =
+        [before, after].map(|root| walk_nodes(root).map(Node::address).collect::<AddressSet>());
+    let mut pending = vec![(before, after)];
+    while let Some((old, new)) = pending.pop() {
+        if old == new {
+            if !in_after.contains(&old.address()) && !in_before.contains(&new.address()) {
+                return true;
+            }
+            continue;
+        }
+        // Where children came or went, only those before the first change are sure of their place.
+        let pairs = old.children().iter().zip(new.children());
+        if old.children().len() == new.children().len() {
+            pending.extend(pairs);
+        } else {
+            pending.extend(pairs.take_while(|(old, new)| old == new));
+        }
+    }
+    false
+}

@@ -1,0 +1,56 @@
+//! Finding the smallest input on which a transform goes wrong. It needs the `testing` feature.
+//!
+//! - [`Comparison`] runs two transforms over a corpus and generated pages, and shrinks the first
+//!   difference. The [`laws`] do the same for one transform.
+//! - [`Generator`] makes documents, nodes, messy source and edits, for `proptest` and `quickcheck`.
+//! - [`shrink`](fn@shrink) reduces a page under any predicate.
+//! - [`assert_html_eq!`] fails with a diff.
+//!
+//! One seed always gives the same inputs, within a release.
+//!
+//! ```
+//! use coppice_html::testing::Comparison;
+//! use coppice_html::{Edit, Html};
+//!
+//! let old = |page: &Html| page.rewrite("a", |_| Edit::add_class("link"));
+//! let new = |page: &Html| page.rewrite("a", |_| Edit::set_attribute("class", "link"));
+//!
+//! let found = Comparison::new(old, new).run().unwrap();
+//! assert!(found.input().to_html().starts_with("<a class="));
+//! ```
+
+mod arbitrary;
+mod assertion;
+mod comparison;
+mod counterexample;
+mod generate;
+pub mod laws;
+mod output;
+mod shrink;
+
+pub use arbitrary::{CommentNode, DoctypeNode, Source, TextNode};
+#[doc(hidden)]
+pub use assertion::assert_same;
+pub use comparison::Comparison;
+pub use counterexample::Counterexample;
+pub use generate::{Action, EditStep, Generator, Vocabulary};
+pub use output::{Output, TransformError, on_strings};
+pub use shrink::shrink;
+
+#[doc(inline)]
+pub use crate::assert_html_eq;
+
+use crate::standard::{self, ParseOptions, ScriptingMode, StandardError};
+use crate::{Dialect, Html};
+
+/// Parses `source` with the parser of `dialect`, keeping spans and source.
+fn parse_as(dialect: Dialect, source: &str) -> Result<Html, StandardError> {
+    match dialect {
+        Dialect::Lenient => Ok(Html::parse(source)),
+        Dialect::Standard => Html::parse_standard(source),
+        Dialect::StandardScriptless => {
+            let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
+            standard::parse(source, &options).map(|parsed| parsed.html().clone())
+        }
+    }
+}
