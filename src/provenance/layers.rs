@@ -100,30 +100,58 @@ impl<V: Clone> Change<V> {
 }
 
 /// Changes to distinct addresses, in order of address.
-pub(super) struct Batch<V>(Box<[Change<V>]>);
+pub(super) struct Batch<V> {
+    changes: Box<[Change<V>]>,
+    /// A bit for each address, among sixteen times as many. Most searches pass through every layer
+    /// and find nothing, and this tells them so at once.
+    filter: Box<[u64]>,
+}
+
+/// The word and the bit for `address` in a filter of `words` words.
+#[inline]
+fn filter_bit(address: Address, words: usize) -> (usize, u64) {
+    let hash = u64::from(address.scatter());
+    (((hash * words as u64) >> 32) as usize, 1 << (hash % 64))
+}
 
 impl<V: Clone> Batch<V> {
     pub(super) fn new(mut changes: Vec<Change<V>>) -> Batch<V> {
         changes.sort_unstable_by_key(|change| change.address);
-        Batch(changes.into())
+        Batch::sorted(changes)
+    }
+
+    fn sorted(changes: Vec<Change<V>>) -> Batch<V> {
+        let mut filter = vec![0; changes.len() / 4 + 1];
+        for change in &changes {
+            let (word, bit) = filter_bit(change.address, filter.len());
+            filter[word] |= bit;
+        }
+        Batch { changes: changes.into(), filter: filter.into() }
     }
 
     pub(super) fn changes(&self) -> &[Change<V>] {
-        &self.0
+        &self.changes
     }
 
     #[inline]
     pub(super) fn get(&self, address: Address) -> Option<&Change<V>> {
-        Some(&self.0[self.0.binary_search_by_key(&address, |change| change.address).ok()?])
+        let (word, bit) = filter_bit(address, self.filter.len());
+        if self.filter[word] & bit == 0 {
+            return None;
+        }
+        Some(
+            &self.changes
+                [self.changes.binary_search_by_key(&address, |change| change.address).ok()?],
+        )
     }
 
     /// The effect of `self` followed by `newer`, with `carry` applied to the values that last.
     pub(super) fn then(&self, newer: &Batch<V>, carry: impl Fn(&V) -> V) -> Batch<V> {
         let carried =
             |change: &Change<V>| Change { now: change.now.as_ref().map(&carry), ..*change };
-        let mut merged = Vec::with_capacity(self.0.len() + newer.0.len());
-        let mut older = self.0.iter().peekable();
-        for change in &newer.0 {
+        let mut merged = Vec::with_capacity(self.changes.len() + newer.changes.len());
+        let mut older = self.changes.iter().peekable();
+        for change in &newer.changes {
             while let Some(old) = older.next_if(|old| old.address < change.address) {
                 merged.push(carried(old));
             }
@@ -133,6 +161,6 @@ impl<V: Clone> Batch<V> {
             }
         }
         merged.extend(older.map(carried));
-        Batch(merged.into())
+        Batch::sorted(merged)
     }
 }

@@ -30,6 +30,13 @@ pub(crate) fn mask<const N: usize>(block: &[u8; 16], needles: [u8; N]) -> u32 {
     hits.to_bitmask()
 }
 
+/// The bytes of `block` from `first` up to `last`, which may wrap round past 255.
+#[inline(always)]
+pub(crate) fn within(block: u8x16, first: u8, last: u8) -> u8x16 {
+    let from_first = block - u8x16::splat(first);
+    from_first.simd_eq(from_first.min(u8x16::splat(last.wrapping_sub(first))))
+}
+
 /// Searches the last few bytes, as the end of one overlapping block where there is room.
 #[inline]
 fn find_in_tail<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) -> usize {

@@ -19,6 +19,14 @@ pub(super) type Allocation = ThinArc<Head, Slot>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Address(usize);
 
+impl Address {
+    /// A cheap hash, with every bit well mixed.
+    #[inline]
+    pub(crate) fn scatter(self) -> u32 {
+        ((self.0 as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    }
+}
+
 pub(crate) type AddressMap<V> = ahash::AHashMap<Address, V>;
 pub(crate) type AddressSet = ahash::AHashSet<Address>;
 
@@ -112,7 +120,7 @@ pub(crate) enum Slot {
 
 impl Slot {
     /// An attribute that `source` spells exactly. Its element's label must hold that buffer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spelled(source: &str, name: Range<usize>, value: Option<Range<usize>>) -> Slot {
         let Range { start, end } = value.clone().unwrap_or(0..0);
         if name.len() > u16::MAX as usize || source.len() >= u32::MAX as usize {

@@ -8,6 +8,7 @@ use wide::u8x16;
 use super::{Extent, Scanner};
 use crate::standard::terms::ParseErrorId;
 use crate::syntax::is_html_code_point;
+use crate::syntax::scan::within;
 
 /// How far the search runs ahead: the source should still be cached when the tokenizer arrives.
 const REACH: usize = 4096;
@@ -42,16 +43,12 @@ impl Scanner<'_> {
     }
 }
 
-/// The bytes of `block` that can begin a noncharacter, or a control other than NUL and whitespace.
+/// The bytes of `block` that can begin a noncharacter, or a control other than whitespace.
 #[inline(always)]
 fn suspects(block: &[u8; 16]) -> u8x16 {
     let block = u8x16::from_array(*block);
     let is = |byte| block.simd_eq(u8x16::splat(byte));
-    let is_in = |first: u8, last: u8| {
-        let from_first = block - u8x16::splat(first);
-        from_first.simd_eq(from_first.min(u8x16::splat(last - first)))
-    };
-    is_in(0x01, 0x08) | is(0x0B) | is_in(0x0E, 0x1F) | is(0x7F) | is(0xC2) | is_in(0xEF, 0xFF)
+    within(block, 0xEF, 0x08) | is(0x0B) | within(block, 0x0E, 0x1F) | is(0x7F) | is(0xC2)
 }
 
 /// The index of the first suspect byte, or else the length.

@@ -2,28 +2,45 @@
 //! <https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state>.
 
 use ahash::AHashSet;
+use wide::u8x16;
 
 use super::text::Spelling;
 use super::{Attribute, Extent, Piece, Scanner, TagToken, Token};
 use crate::standard::budgets::Budget;
 use crate::standard::terms::ParseErrorId;
+use crate::syntax::scan::within;
 use crate::syntax::{Tag, entities, is_space, scan};
 
 /// Up to this many attributes, comparing names is cheaper than hashing them.
 const FEW_ATTRIBUTES: usize = 16;
 
-/// The bytes that stand for themselves in any name and do not end it.
-static PLAIN: [bool; 256] = {
-    let mut plain = [false; 256];
-    let mut byte = 0;
-    while byte < plain.len() {
-        let special =
-            matches!(byte as u8, 0 | b'A'..=b'Z' | b'/' | b'>' | b'=' | b'"' | b'\'' | b'<');
-        plain[byte] = !special && !is_space(byte as u8);
-        byte += 1;
+/// How many of the first bytes are those that nearly all names are made of. Near the end of the
+/// input it may be too few.
+#[inline(always)]
+fn plain_len(bytes: &[u8]) -> usize {
+    let mut len = 0;
+    while let Some(block) = bytes[len..].first_chunk() {
+        let block = u8x16::new(*block);
+        let plain =
+            within(block, b'_', b'z') | within(block, b'0', b':') | within(block, b'-', b'.');
+        let run = plain.to_bitmask().trailing_ones() as usize;
+        len += run;
+        if run < 16 {
+            break;
+        }
     }
-    plain
-};
+    len
+}
+
+/// The attribute names of the tag being read.
+struct Names {
+    /// The index of its first attribute.
+    first: usize,
+    /// A bit for each name, from its length and its last byte. Most names get a bit of their own.
+    sketch: u64,
+    /// All of them, once there are more than a few.
+    set: Option<AHashSet<Box<str>>>,
+}
 
 impl Scanner<'_> {
     #[inline]
@@ -90,8 +107,7 @@ impl Scanner<'_> {
     #[inline(always)]
     fn name<const ATTRIBUTE: bool>(&mut self) -> Piece {
         let start = self.at;
-        let plain =
-            self.bytes[start..].iter().take_while(|&&byte| PLAIN[usize::from(byte)]).count();
+        let plain = plain_len(&self.bytes[start..]);
         match self.bytes.get(start + plain) {
             Some(b' ' | b'>') => {}
             Some(b'=') if ATTRIBUTE && plain > 0 => {}
@@ -138,7 +154,7 @@ impl Scanner<'_> {
     /// Reads the rest of a tag into `token`, and returns whether the tag ends.
     fn attributes(&mut self, token: &mut TagToken) -> bool {
         let first = self.attributes.len();
-        let mut names = None;
+        let mut names = Names { first, sketch: 0, set: None };
         loop {
             self.skip_space();
             match self.bytes[self.at..] {
@@ -158,7 +174,7 @@ impl Scanner<'_> {
                     return false;
                 }
                 _ if self.meter.has_failed() => return false,
-                _ => token.attribute_bytes += self.attribute(first, &mut names),
+                _ => token.attribute_bytes += self.attribute(&mut names),
             }
         }
         self.at += 1;
@@ -166,15 +182,14 @@ impl Scanner<'_> {
         true
     }
 
-    /// Reads an attribute of the tag whose attributes begin at index `first`, and returns the
-    /// bytes that it adds to the tag.
+    /// Reads an attribute, and returns the bytes that it adds to the tag.
     #[inline(always)]
-    fn attribute(&mut self, first: usize, names: &mut Option<AHashSet<Box<str>>>) -> u32 {
+    fn attribute(&mut self, names: &mut Names) -> u32 {
         self.attributes_begun += 1;
         self.meter.check(Budget::AttributesPerElement, self.attributes_begun);
         let start = self.at;
         let name = self.name::<true>();
-        let duplicate = self.is_duplicate(name, first, names);
+        let duplicate = self.is_duplicate(name, names);
         if duplicate {
             self.error(ParseErrorId::DuplicateAttribute);
         }
@@ -203,19 +218,23 @@ impl Scanner<'_> {
     }
 
     #[inline(always)]
-    fn is_duplicate(
-        &mut self,
-        name: Piece,
-        first: usize,
-        names: &mut Option<AHashSet<Box<str>>>,
-    ) -> bool {
-        let earlier = &self.attributes[first..];
+    fn is_duplicate(&mut self, name: Piece, names: &mut Names) -> bool {
+        let buffer = if name.decoded { self.decoded.as_bytes() } else { self.bytes };
+        let bit = 1 << ((11 * name.len() + usize::from(buffer[name.extent.end as usize - 1])) % 64);
+        let is_doubtful = names.sketch & bit != 0 || self.attributes_begun > FEW_ATTRIBUTES;
+        names.sketch |= bit;
+        is_doubtful && self.is_repeated(name, names)
+    }
+
+    #[inline(never)]
+    fn is_repeated(&mut self, name: Piece, names: &mut Names) -> bool {
+        let earlier = &self.attributes[names.first..];
         if earlier.len() <= FEW_ATTRIBUTES {
             let same =
                 |other: Piece| other.len() == name.len() && self.piece(other) == self.piece(name);
             return earlier.iter().any(|other| same(other.name));
         }
-        let names = names.get_or_insert_with(|| {
+        let names = names.set.get_or_insert_with(|| {
             earlier.iter().map(|other| self.piece(other.name).into()).collect()
         });
         self.meter.tick();
