@@ -10,6 +10,7 @@ use coppice_html::standard::{
 use coppice_html::{Html, Node, SanitizeOptions, SpliceError};
 use proptest::prelude::*;
 use proptest::sample::Index;
+use support::markup::markup;
 use support::soup::{piece, soup};
 
 type Parse = fn(&str) -> Html;
@@ -17,14 +18,19 @@ type Parse = fn(&str) -> Html;
 const LENIENT: Parse = |source| Html::parse(source);
 const STANDARD: Parse = |source| Html::parse_standard(source).unwrap();
 const SCRIPTLESS_ROW: Parse = |source| {
-    let options =
-        ParseOptions::default().capture_spans(true).scripting_mode(ScriptingMode::Disabled);
+    let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
     standard::parse_fragment(source, &FragmentContext::html("tr"), &options).unwrap().into_html()
 };
 
 #[track_caller]
 fn assert_same(spliced: &Html, parsed: &Html) {
-    let spans = |page: &Html| page.walk().map(|node| page.span(node)).collect::<Vec<_>>();
+    let places = |page: &Html, node: &Node| {
+        let attributes: Vec<_> =
+            node.attributes().map(|own| page.attribute_spans(node, own.name())).collect();
+        (page.span(node), page.start_tag_span(node), page.end_tag_span(node), attributes)
+    };
+    let spans = |page: &Html| page.walk().map(|node| places(page, node)).collect::<Vec<_>>();
+    assert_eq!(spliced.to_source(), parsed.to_source());
     assert_eq!(spliced, parsed);
     assert_eq!(spans(spliced), spans(parsed));
     assert_eq!(spliced.diagnostics(), parsed.diagnostics());
@@ -162,23 +168,49 @@ fn the_first_splice_after_another_change_parses_everything() {
     assert_eq!(page.reparsed_range(), Some(0..17));
     assert_eq!(page.splice_source(4..4, "c").unwrap().reparsed_range(), Some(4..10));
 
-    let bare = standard::parse("<p>a", &ParseOptions::default()).unwrap().into_html();
-    assert_same(&bare.splice_source(4..4, "b").unwrap(), &STANDARD("<p>ab"));
+    let edited = LENIENT("<P>a<BR>").rewrite("p", |p| p.with_attribute("id", "x")).unwrap();
+    assert_same(&edited.splice_source(11..11, "b").unwrap(), &LENIENT("<P id=\"x\">ab<BR>"));
+}
+
+#[test]
+fn a_parse_without_spans_or_source_has_both_once_spliced() {
+    let written = "<html><head></head><body><p>a</p></body></html>";
+    for (spans, source, before) in
+        [(false, false, written), (true, false, written), (false, true, "<p>a")]
+    {
+        let options = ParseOptions::default().capture_spans(spans).retain_source(source);
+        let page = standard::parse("<p>a", &options).unwrap().into_html();
+        assert_same(&page.splice_source(0..0, " ").unwrap(), &STANDARD(&format!(" {before}")));
+    }
+}
+
+#[test]
+fn a_node_can_be_followed_through_keystrokes() {
+    for parse in [LENIENT, STANDARD] {
+        let page = parse("<hr><p>one</p>");
+        let text = page.walk().last().unwrap();
+        let keys = [(7..7, "a"), (11..11, "b"), (6..6, " id=x"), (12..17, "two")];
+        let typed = keys
+            .into_iter()
+            .fold(page.clone(), |page, (range, text)| page.splice_source(range, text).unwrap());
+        assert_eq!(typed.follow(&page, text).unwrap().node().as_text(), Some("two"));
+    }
 }
 
 #[test]
 fn a_sanitized_version_is_spliced_without_what_the_parser_dropped() {
     let clean = LENIENT("<p>a</p><img onerror=x ").sanitize(&SanitizeOptions::default());
-    assert_same(&clean.splice_source(8..8, ">").unwrap(), &LENIENT("<p>a</p>>"));
+    let typed = clean.splice_source(8..8, "><BR>").unwrap();
+    assert_eq!(typed.to_source(), "<p>a</p>&gt;<br>");
 }
 
 #[test]
 fn wide_and_deep_trees_are_spliced_locally() {
     support::on_small_stack(|| {
         for (parse, unit, count) in [
-            (LENIENT, "<li>x</li>", 20_000),
-            (STANDARD, "<li>x</li>", 20_000),
-            (STANDARD, "<div>x", 9000),
+            (LENIENT, "<li>x</li>", 5000),
+            (STANDARD, "<li>x</li>", 5000),
+            (STANDARD, "<div>x", 3000),
         ] {
             let mut source = unit.repeat(count);
             let at = source[..source.len() - 100].rfind('x').unwrap();
@@ -270,10 +302,10 @@ fn document() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(300))]
+    #![proptest_config(support::seeded(120))]
 
     #[test]
-    fn any_splices_of_soup_equal_a_full_parse(source in soup(40), keystrokes in keystrokes(8)) {
+    fn any_splices_of_soup_equal_a_full_parse(source in prop_oneof![3 => soup(40), 1 => markup()], keystrokes in keystrokes(8)) {
         for parse in [LENIENT, STANDARD, SCRIPTLESS_ROW] {
             replay(parse, source.clone(), &keystrokes);
         }

@@ -54,8 +54,7 @@ pub fn parse(
     source: impl AsRef<str>,
     options: &ParseOptions,
 ) -> Result<ParsedDocument, StandardError> {
-    read::text(source.as_ref(), None, options)
-        .map(|outcome| ParsedDocument::new(outcome, options.retains_source()))
+    read::text(source.as_ref(), None, options).map(ParsedDocument::new)
 }
 
 /// Parses a document from bytes, in their [declared encoding](crate::standard::declared_encoding),
@@ -69,8 +68,7 @@ pub fn parse_bytes(
     bytes: impl AsRef<[u8]>,
     options: &ParseOptions,
 ) -> Result<ParsedDocument, StandardError> {
-    read::bytes(bytes.as_ref(), options)
-        .map(|outcome| ParsedDocument::new(outcome, options.retains_source()))
+    read::bytes(bytes.as_ref(), options).map(ParsedDocument::new)
 }
 
 /// Parses a document like [`parse_bytes`], as it is read. A failure ends the reading.
@@ -144,8 +142,7 @@ impl StreamParser {
     ///
     /// As for [`StreamParser::push`].
     pub fn finish(self) -> Result<ParsedDocument, StandardError> {
-        let retains_source = self.0.options.retains_source();
-        self.0.finish().map(|outcome| ParsedDocument::new(outcome, retains_source))
+        self.0.finish().map(ParsedDocument::new)
     }
 }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Html;
 use crate::provenance::{Identity, Record, Span};
+use crate::render::source::retained;
 use crate::standard::marks::Marks;
 use crate::standard::notes::{self, Notes, StartTag};
 use crate::standard::read::Outcome;
@@ -202,17 +203,16 @@ impl Html {
 #[derive(Clone, Debug)]
 pub struct ParsedDocument {
     parsed: Parsed,
-    retains_source: bool,
 }
 
 impl ParsedDocument {
-    pub(super) fn new(outcome: Outcome, retains_source: bool) -> ParsedDocument {
-        ParsedDocument { parsed: Parsed::new(outcome), retains_source }
+    pub(super) fn new(outcome: Outcome) -> ParsedDocument {
+        ParsedDocument { parsed: Parsed::new(outcome) }
     }
 
     /// The exact decoded input, without any byte order mark, if it was retained.
     pub fn source_text(&self) -> Option<&str> {
-        self.html.provenance().reading()?.source().whole().filter(|_| self.retains_source)
+        retained(self.html.provenance())?.source().whole()
     }
 
     /// Keeps only the handle.

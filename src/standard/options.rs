@@ -113,7 +113,8 @@ impl ParseOptions {
         Self { capture_spans, ..self }
     }
 
-    /// Whether a document offers its decoded source, which patches need. Fragments do not.
+    /// Whether the result keeps its decoded source, which patches and
+    /// [`Html::to_source`](crate::Html::to_source) need.
     pub fn retain_source(self, retain_source: bool) -> Self {
         Self { retain_source, ..self }
     }
@@ -154,10 +155,6 @@ impl ParseOptions {
         Self { default_encoding: Some(label.into()), ..self }
     }
 
-    pub(crate) fn retains_source(&self) -> bool {
-        self.retain_source
-    }
-
     pub(super) fn check(&self, call: Call) -> Result<(), StandardError> {
         let limited = |budget| self.budgets.limit(budget).is_some();
         let decodes = !matches!(call, Call::Text | Call::Fragment);
@@ -167,10 +164,7 @@ impl ParseOptions {
             ("transportEncodingLabel", self.transport_encoding.is_some() && !decodes),
             ("defaultEncoding", self.default_encoding.is_some() && !decodes),
             ("budgets.maxEncodingPrescanBytes", limited(Budget::EncodingPrescanBytes) && !streams),
-            (
-                "sourceRetention",
-                self.retain_source && matches!(call, Call::Fragment | Call::Tokens),
-            ),
+            ("sourceRetention", self.retain_source && !builds),
             ("captureSpans", self.capture_spans && !builds),
             ("scriptingMode", self.scripting_mode != ScriptingMode::default() && !builds),
             ("trace", self.trace != TraceMode::None && !builds),

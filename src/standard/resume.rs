@@ -68,10 +68,10 @@ pub(crate) fn resume(
 
     let repeats_root = builder.has_repeated_root();
     let mut new = Notes {
-        retains_source: true,
         budgets: notes.budgets,
         spent: builder.meter.spent(),
         captures_spans: true,
+        retains_source: true,
         context: notes.context.clone(),
         document_mode: builder.document_mode,
         repeats_root,

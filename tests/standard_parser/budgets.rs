@@ -190,7 +190,7 @@ fn options_are_checked_first() {
             "budgets.maxEncodingPrescanBytes",
             UnknownOption,
         ),
-        (fragment(options().retain_source(true)), "sourceRetention", UnknownOption),
+        (fragment(options().default_encoding("utf-8")), "defaultEncoding", UnknownOption),
         (tokens(options().budgets(budgets.max_depth(9))), "budgets.maxDepth", UnknownOption),
     ] {
         let error = result.unwrap_err();

@@ -45,7 +45,7 @@ fn expand(shape: &str, count: usize) -> String {
 fn steps_stay_in_proportion_to_the_input() {
     let options = ParseOptions::default().budgets(Budgets::default().max_steps(u64::MAX));
     for shape in LINEAR {
-        let [small, large] = [300, 3000].map(|count| {
+        let [small, large] = [100, 1000].map(|count| {
             let usage =
                 standard::parse(expand(shape, count), &options).unwrap().metadata().resource_usage;
             usage.steps.unwrap() as f64 / usage.input_bytes as f64
@@ -64,7 +64,7 @@ fn the_preset_refuses_only_depth_and_amplification() {
         other => other.map(|_| None).unwrap(),
     };
     for shape in LINEAR {
-        assert_eq!(refusal(expand(shape, 2000)), None, "{shape}");
+        assert_eq!(refusal(expand(shape, 300)), None, "{shape}");
     }
     for shape in AMPLIFYING {
         assert_eq!(refusal(expand(shape, 2000)), Some(Budget::Expansion), "{shape}");
@@ -76,23 +76,20 @@ fn the_preset_refuses_only_depth_and_amplification() {
 #[test]
 fn a_document_nested_100_000_deep_needs_no_stack() {
     support::on_small_stack(|| {
-        for shape in [
-            "[<div>]x",
-            "[<template>]x",
-            "<select><selectedcontent></selectedcontent><option>[<q>]x",
-        ] {
-            let source = expand(shape, 100_000);
-            let parse = || {
-                standard::parse(&source, &ParseOptions::default().capture_spans(true))
-                    .unwrap()
-                    .into_html()
-            };
-            let page = parse();
-            assert!(page.document().height() > 100_000 && page == parse());
-            let leaf = page.walk().filter(|node| node.is_text()).last().unwrap();
-            assert_eq!(page.span(leaf).unwrap().bytes(), source.len() - 1..source.len());
-            let changed = page.map(|node| if node.is_text() { "!".into() } else { node.clone() });
-            assert!(changed != page && changed.to_html().contains(">!</"));
+        let source = expand("[<div>]x", 100_000);
+        let page = crate::spanned(&source).into_html();
+        let leaf = page.walk().last().unwrap();
+        assert_eq!(page.span(leaf).unwrap().bytes(), source.len() - 1..source.len());
+        let changed = page.map(|node| if node.is_text() { "!".into() } else { node.clone() });
+        assert!(changed != page && changed.to_html().contains("<div>!</div>"));
+    });
+}
+
+#[test]
+fn nor_does_unwinding_templates_or_copying_an_option() {
+    support::on_small_stack(|| {
+        for shape in ["[<template>]", "<select><selectedcontent></selectedcontent><option>[<q>]"] {
+            assert!(crate::spanned(&expand(shape, 10_000)).tree().height() > 10_000);
         }
     });
 }

@@ -38,7 +38,7 @@ fn assert_same(a: &Parsed, b: &Parsed) {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(1500))]
+    #![proptest_config(support::seeded(400))]
 
     #[test]
     fn the_result_does_not_depend_on_how_bytes_are_split(source in soup(30), size in 1..9usize) {

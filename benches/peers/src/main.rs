@@ -10,6 +10,7 @@
 mod corpus;
 mod edits;
 mod heap;
+mod keystrokes;
 mod race;
 mod select;
 mod versions;
@@ -42,6 +43,7 @@ const JOBS: &[Job] = &[
     ("render", whole_pages::render),
     ("heap", whole_pages::heap),
     ("edit", edits::edit),
+    ("keystroke", keystrokes::keystroke),
     ("pass", edits::pass),
     ("rewrite", edits::rewrite),
     ("select", select::select),

@@ -83,7 +83,7 @@ impl Edit<'_> {
 }
 
 impl Html {
-    /// Puts `text` in place of the bytes in `range` of this version's source,
+    /// Puts `text` in place of the bytes in `range` of this version's [source](Html::to_source),
     /// and gives the version that a full parse of the result would: the same tree, spans and
     /// diagnostics, from the same parser.
     ///

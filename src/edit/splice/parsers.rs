@@ -33,10 +33,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether the parse noted its seams, in the text that is the version's source.
     pub(super) fn notes_seams(&self) -> bool {
         match self {
             Parser::Lenient => true,
-            Parser::Standard(_, notes) => notes.is_some_and(|notes| notes.captures_spans),
+            Parser::Standard(_, notes) => {
+                notes.is_some_and(|notes| notes.captures_spans && notes.retains_source)
+            }
         }
     }
 
@@ -45,9 +48,7 @@ impl<'a> Parser<'a> {
         let Parser::Standard(dialect, notes) = *self else {
             return Ok(lenient::read(source.into()));
         };
-        let mut options = ParseOptions::untrusted()
-            .retain_source(false)
-            .scripting_mode(ScriptingMode::of(dialect));
+        let mut options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(dialect));
         if let Some(notes) = notes {
             options = options.budgets(notes.budgets);
         }

@@ -20,7 +20,7 @@ const FEW_ATTRIBUTES: usize = 16;
 fn plain_len(bytes: &[u8]) -> usize {
     let mut len = 0;
     while let Some(block) = bytes[len..].first_chunk() {
-        let block = u8x16::new(*block);
+        let block = u8x16::from_array(*block);
         let plain =
             within(block, b'_', b'z') | within(block, b'0', b':') | within(block, b'-', b'.');
         let run = plain.to_bitmask().trailing_ones() as usize;
