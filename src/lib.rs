@@ -79,12 +79,14 @@ mod manual {
         data_model "../docs/data-model.md"
         diff "../docs/diff.md"
         history "../docs/history.md"
+        editors "../docs/editors.md"
         json "../docs/json.md"
         markdown "../docs/markdown.md"
         positions "../docs/positions.md"
         rewriting "../docs/rewriting.md"
         sanitizing "../docs/sanitizing.md"
         selectors "../docs/selectors.md"
+        standard_parser "../docs/standard-parser.md"
         toolkit "../docs/toolkit.md"
     }
 
