@@ -24,7 +24,9 @@ pub use scanners::{
     RawText, ScannedNode, ScannedTag, parse_start_tag, scan_attributes, scan_comment, scan_doctype,
     scan_raw_text, scan_tag,
 };
-pub(crate) use tag::{RawAttribute, RawTag, TagReader, ends_attribute_name, is_tag_name};
+pub(crate) use tag::{
+    RawAttribute, RawTag, TagReader, ends_attribute_name, is_plain_attribute_name, is_tag_name,
+};
 
 use crate::tree::Node;
 

@@ -37,7 +37,7 @@ pub(crate) struct TagReader {
     /// quotes, and trying would be quadratic.
     no_tag_ends: bool,
     /// How far malformed tags have had to look to find out what they are. It may be past their ends.
-    pub(super) horizon: usize,
+    pub(crate) horizon: usize,
 }
 
 const TAG_NAME: u8 = 1;
@@ -70,6 +70,12 @@ fn is(byte: u8, class: u8) -> bool {
 
 pub(crate) fn ends_attribute_name(byte: u8) -> bool {
     is(byte, ENDS_ATTRIBUTE_NAME)
+}
+
+/// Whether `name` would be read as an attribute's name, and as just what it spells.
+#[inline]
+pub(crate) fn is_plain_attribute_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| is(byte, PLAIN))
 }
 
 /// Whether all of `name` would be read as a tag's name.

@@ -1,9 +1,9 @@
 //! Start tags that the lenient parser reads back as they were.
 
-use crate::lenient::{ends_attribute_name, scan_tag};
+use crate::lenient::{ends_attribute_name, is_plain_attribute_name, scan_tag};
 use crate::syntax::escape::push_escaped;
-use crate::syntax::lowercased;
-use crate::tree::{Attribute, Node};
+use crate::syntax::{lowercased, scan};
+use crate::tree::Node;
 
 pub(super) fn is_attribute_name(name: &str) -> bool {
     !name.is_empty() && !name.bytes().any(|byte| ends_attribute_name(byte) || byte == 0)
@@ -14,7 +14,7 @@ pub(super) fn write_start_tag(out: &mut String, name: &str, element: &Node) {
     let start = out.len();
     write_with(out, name, element, [b'&', b'"', b'\r']);
     // A `<` in a value is harmless unless the tag needs recovery, which stops at it.
-    if memchr::memchr(b'<', &out.as_bytes()[start + 1..]).is_some()
+    if scan::find(out.as_bytes(), start + 1, [b'<']) < out.len()
         && !scans_back(&out[start..], element)
     {
         out.truncate(start);
@@ -25,7 +25,10 @@ pub(super) fn write_start_tag(out: &mut String, name: &str, element: &Node) {
 fn scans_back(tag: &str, element: &Node) -> bool {
     scan_tag(tag, 0).is_some_and(|scanned| {
         let values = scanned.attributes.iter().map(|attribute| attribute.value());
-        scanned.next == tag.len() && values.eq(written(element).map(Attribute::value))
+        let written = element
+            .distinct_attributes()
+            .filter(|(_, attribute)| is_attribute_name(attribute.name()));
+        scanned.next == tag.len() && values.eq(written.map(|(_, attribute)| attribute.value()))
     })
 }
 
@@ -33,9 +36,14 @@ fn scans_back(tag: &str, element: &Node) -> bool {
 fn write_with<const N: usize>(out: &mut String, name: &str, element: &Node, special: [u8; N]) {
     out.push('<');
     out.push_str(&lowercased(name));
-    for attribute in written(element) {
+    for (_, attribute) in element.distinct_attributes() {
+        let name = match attribute.name() {
+            name if is_plain_attribute_name(name) => name.into(),
+            name if is_attribute_name(name) => lowercased(name),
+            _ => continue,
+        };
         out.push(' ');
-        out.push_str(&lowercased(attribute.name()));
+        out.push_str(&name);
         if let Some(value) = attribute.value() {
             out.push_str("=\"");
             push_escaped(out, value, special);
@@ -43,12 +51,4 @@ fn write_with<const N: usize>(out: &mut String, name: &str, element: &Node, spec
         }
     }
     out.push('>');
-}
-
-#[inline]
-fn written(element: &Node) -> impl Iterator<Item = Attribute<'_>> {
-    element
-        .distinct_attributes()
-        .map(|(_, attribute)| attribute)
-        .filter(|attribute| is_attribute_name(attribute.name()))
 }

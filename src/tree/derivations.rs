@@ -84,7 +84,9 @@ impl Derivations {
         if texts.len() < 2 {
             return texts.pop();
         }
-        let joined = Node::text(texts.iter().filter_map(Node::as_text).collect::<String>());
+        let mut joined = String::with_capacity(texts.iter().map(Node::expanded_bytes).sum());
+        joined.extend(texts.iter().filter_map(Node::as_text));
+        let joined = Node::text(joined);
         self.record(&joined, Lineage::Joined(texts.into()));
         Some(joined)
     }

@@ -244,7 +244,8 @@ pub(crate) fn run<R: Rewriter>(
     let slot = &Slot::Child(root.clone());
     let rest = root.child_slots().iter();
     let mut frame = Frame { slot, node: root, rest, start: 0, depth: 0, changed: false };
-    let (mut above, mut parts, mut scratch) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut above, mut parts, mut scratch) =
+        (Vec::with_capacity(32), Vec::with_capacity(128), Vec::new());
     loop {
         while let Some(slot) = frame.rest.next() {
             let Some(node) = slot.node() else { continue };

@@ -79,6 +79,18 @@ proptest! {
 }
 
 #[test]
+fn a_pass_keeps_up_with_splices() {
+    for parse in PARSERS {
+        let (mut pass, mut page) =
+            (pass(2).then(pass(0)), parse("<p id=a>one<font>two</font></p><p id=b>three</p>"));
+        for (at, text) in [(8, "é"), (0, "<li>"), (20, "<!--"), (25, "-->"), (4, "x")] {
+            page = page.splice_source(at..at, text).unwrap();
+            assert_eq!(Model::of(&pass.run(&page)), Model::of(&fresh(fresh(page.clone(), 2), 0)));
+        }
+    }
+}
+
+#[test]
 fn only_the_way_to_a_change_is_redone() {
     let calls = Arc::new(AtomicUsize::new(0));
     let counter = calls.clone();

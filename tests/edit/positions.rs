@@ -43,6 +43,19 @@ fn tags_and_attributes() {
 }
 
 #[test]
+fn a_long_tag_is_read_whole_from_a_spliced_source() {
+    let tag = format!("<p title='><{}' id=a>", "é".repeat(3_000));
+    for parse in PARSERS {
+        let page =
+            parse(&format!("{tag}text</p>")).splice_source(tag.len()..tag.len(), "more ").unwrap();
+        assert_eq!(
+            page.start_tag_span(page.get(&at(&page, "p")).unwrap()).unwrap().bytes(),
+            0..tag.len()
+        );
+    }
+}
+
+#[test]
 fn characters_through_references_and_line_ends() {
     for parse in PARSERS {
         let page = parse("<p>a&lt;\r\n</x>𝕏<style>&lt;\r\nb</style>");

@@ -65,7 +65,10 @@ fn the_size_bounds_a_value_and_is_reached() {
     for size in [0, 1, 10, 300] {
         let generator = Generator::default().size(size);
         let most = (0..60).map(|seed| generator.document(seed).walk().count() - 1).max().unwrap();
-        assert!((size * 2 / 3..=size + size / 8 + 20).contains(&most), "{most} nodes at size {size}");
+        assert!(
+            (size * 2 / 3..=size + size / 8 + 20).contains(&most),
+            "{most} nodes at size {size}"
+        );
     }
     assert_eq!(Generator::default().size(0).source(1), "");
 }

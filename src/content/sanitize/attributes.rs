@@ -136,7 +136,7 @@ impl Policy {
     #[inline]
     fn lists(&self, element: &Node, name: &str) -> bool {
         let admits =
-            |patterns: &super::rules::Patterns| patterns.admit(name, str::eq_ignore_ascii_case);
+            |patterns: &super::rules::Patterns| patterns.admit(name, <[u8]>::eq_ignore_ascii_case);
         admits(&self.attributes)
             || patterns_for(&self.element_attributes, element.name().unwrap_or_default())
                 .any(admits)

@@ -22,10 +22,13 @@ impl Patterns {
 
     /// Whether some pattern stands for `name`, by this test of equality.
     #[inline]
-    pub(super) fn admit(&self, name: &str, same: impl Fn(&str, &str) -> bool) -> bool {
-        self.0.iter().any(|pattern| match pattern.strip_suffix('*') {
-            Some(prefix) => name.get(..prefix.len()).is_some_and(|start| same(start, prefix)),
-            None => same(name, pattern),
+    pub(super) fn admit(&self, name: &str, same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+        let name = name.as_bytes();
+        self.0.iter().any(|pattern| match pattern.as_bytes() {
+            [prefix @ .., b'*'] => {
+                name.get(..prefix.len()).is_some_and(|start| same(start, prefix))
+            }
+            exact => exact.len() == name.len() && same(name, exact),
         })
     }
 }

@@ -34,15 +34,21 @@ impl StartTag {
         if reading.root().dialect().is_standard() {
             return StartTag::standard(reading, element, record);
         }
-        let start = record.start as usize;
-        let mut reader = TagReader::for_source();
-        // An element that was cut from its parent is longer than its tag, and may be far longer.
-        let text = reading.source().whole().map_or_else(
-            || reading.source().slice(start..record.end as usize),
-            |whole| whole[start..].into(),
-        );
-        let Some(tag) = reader.start_tag(&text, 0).filter(|_| text.starts_with('<')) else {
-            return StartTag::default();
+        let (source, start) = (reading.source(), record.start as usize);
+        // The tag's length is not known, and a spliced source is copied as it is read.
+        let mut len = 256;
+        let (tag, reader) = loop {
+            let end = (start + len..source.len())
+                .find(|&at| source.is_char_boundary(at))
+                .unwrap_or(source.len());
+            let (text, mut reader) = (source.slice(start..end), TagReader::for_source());
+            let is_all = end == source.len();
+            match reader.start_tag(&text, 0) {
+                _ if !text.starts_with('<') => return StartTag::default(),
+                Some(tag) if is_all || reader.horizon < text.len() => break (tag, reader),
+                None if is_all => return StartTag::default(),
+                _ => len *= 4,
+            }
         };
         let place = |range: Range<usize>| start + range.start..start + range.end;
         let attributes = reader.attributes.into_iter().map(|raw| SpelledAttribute {
