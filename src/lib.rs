@@ -83,6 +83,7 @@ mod manual {
         json "../docs/json.md"
         markdown "../docs/markdown.md"
         positions "../docs/positions.md"
+        readme "../README.md"
         rewriting "../docs/rewriting.md"
         sanitizing "../docs/sanitizing.md"
         selectors "../docs/selectors.md"
