@@ -80,6 +80,38 @@ fn a_hint_does_not_hide_the_only_prose() {
 }
 
 #[test]
+fn a_hint_on_every_paragraph_hides_none() {
+    let page = "<div><p class=can-share>$1<p class=can-share>$2<p class=can-share>$3</div>";
+    check(page, "<p>$1</p><p>$2</p><p>$3</p>");
+}
+
+#[test]
+fn wrappers_that_are_never_closed_lose_no_text() {
+    check(&"<div><p>$1</p>".repeat(60), &"<p>$1</p>".repeat(60));
+}
+
+#[test]
+fn names_in_tables_and_quotes_describe_their_content() {
+    check_within(
+        "<table><tbody><tr><td class=date>May<td><span class=author>Ann</span></table>",
+        "<table><tbody><tr><td>May</td><td>Ann</td></tr></tbody></table>",
+    );
+    check_within(
+        "<blockquote><p>Yes</p><footer>Ann</footer></blockquote>",
+        "<blockquote><p>Yes</p><p>Ann</p></blockquote>",
+    );
+}
+
+#[test]
+fn a_list_of_things_elsewhere_is_not_a_row_of_cards() {
+    let item = "<h3><a href=\"https://example.com/saw\">A folding pruning saw</a></h3><p>$4</p>";
+    check_within(
+        &format!("<div>{}</div>", format!("<div>{item}</div>").repeat(3)),
+        &item.repeat(3),
+    );
+}
+
+#[test]
 fn an_article_may_be_in_a_form_or_beside_an_empty_one() {
     check(
         &format!("<form>{MENU}<input><div><p>$1<p>$2</div><button>Go</button></form>"),
@@ -226,6 +258,7 @@ fn urls_are_resolved_and_then_judged() {
 #[test]
 fn a_page_without_prose_gives_what_it_has() {
     check("", "");
+    check("<p>La<p>La", "<p>La</p><p>La</p>");
     check("<body>Hello", "<p>Hello</p>");
     check("<nav>Menu</nav><ul><li>Saw<li>Axe</ul>", "<ul><li>Saw</li><li>Axe</li></ul>");
 }

@@ -7,6 +7,7 @@
 //! `FOLDER` holds the pages for the whole-page jobs, and `FILE` is the page for the editing ones.
 //! Without a folder the pages are generated, and without a file the largest page is used.
 
+mod content;
 mod corpus;
 mod edits;
 mod heap;
@@ -40,6 +41,8 @@ type Job = (&'static str, fn(&Corpus));
 const JOBS: &[Job] = &[
     ("parse", whole_pages::parse),
     ("sanitize", whole_pages::sanitize),
+    ("markdown", content::markdown),
+    ("article", content::article),
     ("render", whole_pages::render),
     ("heap", whole_pages::heap),
     ("edit", edits::edit),

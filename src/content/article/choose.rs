@@ -56,7 +56,7 @@ pub(super) fn choose(
 ) -> Choice {
     let survey = extent.survey;
     let range = extent.entries(headline.map(|line| line.entry));
-    let excluded = exclusions(extent, range.clone(), links);
+    let excluded = exclusions(extent, range.clone());
     let shown = range.clone().filter(|&at| !excluded[at]);
     let images = images::real_images(survey, shown, links);
 
@@ -64,10 +64,13 @@ pub(super) fn choose(
     let passages = survey.passages[survey.passages_in(range)].iter().filter(|p| !is_headline(p));
     let chooser = Chooser { extent, links, passages: passages.collect() };
     let mut keeps = chooser.judge(&excluded);
-    chooser.drop_repeats(&mut keeps);
-    chooser.drop_appeals(&mut keeps);
-    chooser.drop_lone_captions(&mut keeps, &images);
-    chooser.drop_lone_labels(&mut keeps, &images);
+    // Without prose, there is nothing to tell these from.
+    if chooser.passages.iter().any(|passage| passage.is_prose()) {
+        chooser.drop_repeats(&mut keeps);
+        chooser.drop_appeals(&mut keeps);
+        chooser.drop_lone_captions(&mut keeps, &images);
+        chooser.drop_lone_labels(&mut keeps, &images);
+    }
 
     let mut kept = vec![false; survey.entries.len()];
     let mut previous = None;
@@ -84,7 +87,7 @@ pub(super) fn choose(
 }
 
 /// Furniture, and within `range` also what is hidden inside a passage or points to other stories.
-fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>, links: &Links) -> Vec<bool> {
+fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
     let Extent { survey, weights, zones, .. } = extent;
     let mut excluded: Vec<bool> = zones.iter().map(|&zone| zone == Zone::Furniture).collect();
     let mut reader = HintReader::default();
@@ -94,10 +97,6 @@ fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>, links: &Links) -> Ve
         if matches!(entry.tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Ul | Tag::Ol) {
             structure_end = structure_end.max(entry.end);
         }
-        let opens_on_site = || {
-            let link = weight.opening_link.map(|link| survey.urls[link]);
-            link.is_some_and(|url| links.is_on_site(url) && !url.starts_with('#'))
-        };
         excluded[at] = match (entry.kind, entry.tag) {
             _ if excluded[at] || excluded[entry.parent] => true,
             (Kind::Inline, _) if weight.length == 0 && entry.end > at + 1 => {
@@ -107,7 +106,8 @@ fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>, links: &Links) -> Ve
             }
             (_, Tag::Div | Tag::Section | Tag::Article | Tag::Other) if at >= structure_end => {
                 let is_links = weight.prose == 0 && weight.linked * 2 > weight.open;
-                let is_card = weight.has_image && weight.length < CARD_LENGTH && opens_on_site();
+                let is_card =
+                    weight.has_image && weight.length < CARD_LENGTH && weight.opens_with_story;
                 (is_links || is_card) && !entry.node.may_contain(Tag::Table) && !weight.is_heading()
             }
             _ => false,
@@ -259,8 +259,7 @@ impl Chooser<'_> {
         // What follows: where the next passage that is kept starts, and how many were dropped before
         // it, in all and for being links.
         let (mut next, mut dropped, mut links) = (None, 0, 0);
-        let has_prose = self.passages.iter().any(|passage| passage.is_prose());
-        for (passage, keep) in self.passages.iter().zip(keeps).rev().filter(|_| has_prose) {
+        for (passage, keep) in self.passages.iter().zip(keeps).rev() {
             let is_label = || passage.length < LABEL_LENGTH && self.text(passage).ends_with(':');
             let is_bare = || !any_in(images, passage.entries.end..next.unwrap_or(usize::MAX));
             if !*keep {

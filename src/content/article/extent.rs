@@ -131,10 +131,13 @@ impl<'s, 'a> Extent<'s, 'a> {
 
 fn zones(survey: &Survey<'_>, weights: &Weights) -> Vec<Zone> {
     let mut zones = vec![Zone::Open; survey.entries.len()];
+    // In a table or a quote, a name like `date` or `footer` describes a part of the content.
+    let mut content_end = 0;
     for (index, (entry, weight)) in survey.entries.iter().zip(&weights.of).enumerate().skip(1) {
         let outer = zones[entry.parent];
         zones[index] = match weight.hints {
             _ if outer == Zone::Furniture || survey.encloses(index, weights.core) => outer,
+            hints if index < content_end && !hints.has(Hints::HIDDEN) => outer,
             _ if weight.is_furniture => Zone::Furniture,
             _ if outer == Zone::Gallery => outer,
             hints if hints.has(Hints::GALLERY) => Zone::Gallery,
@@ -142,6 +145,11 @@ fn zones(survey: &Survey<'_>, weights: &Weights) -> Vec<Zone> {
             hints if hints.has(Hints::LEAD) && outer == Zone::Open => Zone::Lead,
             _ => outer,
         };
+        if matches!(entry.tag, Tag::Table | Tag::Blockquote)
+            && !survey.encloses(index, weights.core)
+        {
+            content_end = content_end.max(entry.end);
+        }
     }
     zones
 }

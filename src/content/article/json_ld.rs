@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// The most authors that are read. Each may mean a search of the whole graph.
-const MAX_AUTHORS: usize = 64;
+const MAX_AUTHORS: usize = 32;
 
 /// The things that a page's scripts describe.
 #[derive(Default)]

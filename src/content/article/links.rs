@@ -15,10 +15,12 @@ const MAX_BASE_BYTES: usize = 512;
 pub(super) struct Links {
     base: Option<Url>,
     canonical: Option<Url>,
+    /// The hosts of the page's own site.
+    hosts: Vec<String>,
 }
 
 impl Links {
-    pub(super) fn new(address: Option<&str>, declared: &Declared) -> Links {
+    pub(super) fn new(address: Option<&str>, declared: &Declared, urls: &[&str]) -> Links {
         let address = address.and_then(|address| Url::parse(address).ok());
         let web_url = |url: &str, base: Option<&Url>| {
             let url = Url::options().base_url(base).parse(url).ok()?;
@@ -27,7 +29,13 @@ impl Links {
         let own = declared.base.as_deref().and_then(|own| web_url(own, address.as_ref()));
         let base = own.filter(|own| own.as_str().len() <= MAX_BASE_BYTES).or(address);
         let canonical = declared.urls.iter().find_map(|url| web_url(url, base.as_ref()));
-        Links { base, canonical }
+        let known = [&canonical, &base].into_iter().flatten().filter_map(Url::host_str);
+        let mut hosts: Vec<&str> = known.collect();
+        if hosts.is_empty() {
+            hosts.extend(commonest_host(urls));
+        }
+        let hosts = hosts.iter().map(|host| host.trim_start_matches("www.").to_owned()).collect();
+        Links { base, canonical, hosts }
     }
 
     /// `url` resolved against the base, unless the sanitizer would then refuse it. With no base, a
@@ -43,17 +51,27 @@ impl Links {
     /// Whether `url` leads to the page's own site, as far as that is known.
     pub(super) fn is_on_site(&self, url: &str) -> bool {
         // One long link may lie around many passages, and no host is longer than this.
-        let url =
-            &url[..(0..=url.len().min(300)).rfind(|&at| url.is_char_boundary(at)).unwrap_or(0)];
-        let Some((_, rest)) = url.split_once("//") else { return scheme_of(url).is_none() };
-        let host = rest.split(['/', '?', '#', ':']).next().unwrap_or(rest);
-        let own = [&self.canonical, &self.base].into_iter().flatten().filter_map(Url::host_str);
-        own.map(|own| own.trim_start_matches("www.")).any(|own| {
-            host.strip_suffix(own).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
-        })
+        let end = (0..=url.len().min(300)).rfind(|&at| url.is_char_boundary(at)).unwrap_or(0);
+        let Some(host) = host_in(&url[..end]) else { return scheme_of(&url[..end]).is_none() };
+        let mut subdomains = self.hosts.iter().filter_map(|own| host.strip_suffix(own));
+        subdomains.any(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
     }
 
     pub(super) fn into_canonical(self) -> Option<String> {
         self.canonical.map(String::from)
     }
+}
+
+/// The host as `url` writes it. This is only evidence, and so need not be exact.
+fn host_in(url: &str) -> Option<&str> {
+    let rest = url.trim_start_matches(|c: char| c.is_ascii_alphabetic()).trim_start_matches(':');
+    rest.strip_prefix("//")?.split(['/', '?', '#', ':']).next()
+}
+
+/// The host that most of `urls` lead to, if there are enough of them to be a site's navigation.
+fn commonest_host<'u>(urls: &[&'u str]) -> Option<&'u str> {
+    let mut hosts: Vec<&str> = urls.iter().filter_map(|url| host_in(url)).collect();
+    hosts.sort_unstable();
+    let commonest = hosts.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?;
+    (commonest.len() >= 10 && commonest.len() * 2 > urls.len()).then(|| commonest[0])
 }

@@ -123,10 +123,10 @@ impl Html {
     pub fn article(&self, options: &ArticleOptions) -> Article {
         let survey = Survey::of(self.document());
         let declared = Declared::read(&survey);
-        let links = Links::new(options.base.as_deref(), &declared);
+        let links = Links::new(options.base.as_deref(), &declared, &survey.urls);
         let headline = Headline::find(&survey, &declared);
         let start = headline.as_ref().map(|headline| headline.entry);
-        let weights = weigh::weigh(&survey, start);
+        let weights = weigh::weigh(&survey, start, &links);
         let choice = choose::choose(&Extent::new(&survey, &weights), headline.as_ref(), &links);
         let near = start.unwrap_or(weights.core);
         Article {

@@ -4,6 +4,7 @@
 //! itself, so an article in an ill-named wrapper still wins against a page with no other prose.
 
 use super::hints::{HintReader, Hints};
+use super::links::Links;
 use super::survey::{Kind, Passage, Survey};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
@@ -48,8 +49,8 @@ pub(super) struct Weight {
     score: f32,
     /// How many passages and children add to the score.
     sources: u32,
-    /// The index of the URL of a link as long as a title, if one comes before any prose.
-    pub(super) opening_link: Option<usize>,
+    /// Whether a link like the title of another story on the site comes before any prose.
+    pub(super) opens_with_story: bool,
     /// How many of its children look like cards, and how much prose they have.
     cards: u32,
     card_prose: usize,
@@ -68,11 +69,20 @@ pub(super) struct Weights {
     pub(super) core: usize,
 }
 
-pub(super) fn weigh(survey: &Survey<'_>, headline: Option<usize>) -> Weights {
-    let mut weights = vec![Weight::default(); survey.entries.len()];
-    add_up(survey, headline, &mut weights);
-    let core = densest(survey, headline, &weights);
-    Weights { of: weights, core }
+/// Weighs every entry. `headline` is the entry of the headline's first text.
+pub(super) fn weigh(survey: &Survey<'_>, headline: Option<usize>, links: &Links) -> Weights {
+    let weigh_pardoning = |class| {
+        let mut weights = of_own_passages(survey, links);
+        add_up(survey, headline, class, &mut weights);
+        Weights { core: densest(survey, headline, &weights), of: weights }
+    };
+    let first = weigh_pardoning(None);
+    // If what was taken for furniture wins, so were the other parts of the article in its class.
+    let mistaken = survey.ancestry(first.core).map(|at| &first.of[at]).find(|w| w.is_furniture);
+    match mistaken.filter(|w| w.class != 0 && !w.hints.has(Hints::COMMENTS.or(Hints::HIDDEN))) {
+        Some(weight) => weigh_pardoning(Some(weight.class)),
+        None => first,
+    }
 }
 
 /// What a passage says for the element that holds it, or against it.
@@ -87,7 +97,9 @@ fn score(passage: &Passage, tag: Tag) -> f32 {
     }
 }
 
-fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) {
+/// The weights of the entries, each from the passages that it holds itself.
+fn of_own_passages(survey: &Survey<'_>, links: &Links) -> Vec<Weight> {
+    let mut weights = vec![Weight::default(); survey.entries.len()];
     for passage in &survey.passages {
         let score = score(passage, survey.entries[passage.block].tag);
         let weight = &mut weights[passage.holder];
@@ -100,7 +112,17 @@ fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) 
         weight.score += score;
         weight.sources += u32::from(passage.is_prose());
     }
-    mark_opening_links(survey, weights);
+    mark_stories(survey, links, &mut weights);
+    weights
+}
+
+/// Adds each entry's weight to its parent's, unless it is furniture and not of the `pardoned` class.
+fn add_up(
+    survey: &Survey<'_>,
+    headline: Option<usize>,
+    pardoned: Option<u32>,
+    weights: &mut [Weight],
+) {
     headline.into_iter().for_each(|at| weights[survey.entries[at].parent].has_anchor = true);
 
     let mut reader = HintReader::default();
@@ -114,6 +136,10 @@ fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) 
         weight.has_anchor |= weight.hints.has(Hints::BODY) || entry.tag == Tag::Main;
         if weight.cards >= 3 && weight.card_prose * 4 >= weight.prose * 3 {
             weight.hints = weight.hints.or(Hints::FURNITURE).without(Hints::CONTENT);
+        }
+        if pardoned == Some(weight.class) {
+            weight.hints =
+                weight.hints.without(Hints::FURNITURE.or(Hints::DOUBTFUL).or(Hints::BYLINE));
         }
         weight.is_furniture = is_furniture(&weight, entry.node);
         weights[index] = weight;
@@ -129,7 +155,7 @@ fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) 
         parent.linked += weight.linked;
         parent.headings += weight.headings;
         parent.prose += weight.prose;
-        if weight.opening_link.is_some() && weight.length < CARD_LENGTH && weight.prose > 0 {
+        if weight.opens_with_story && weight.length < CARD_LENGTH && weight.prose > 0 {
             parent.cards += 1;
             parent.card_prose += weight.prose;
         }
@@ -139,14 +165,18 @@ fn add_up(survey: &Survey<'_>, headline: Option<usize>, weights: &mut [Weight]) 
     }
 }
 
-/// Marks the elements in which a link as long as a title comes before any prose.
-fn mark_opening_links(survey: &Survey<'_>, weights: &mut [Weight]) {
+/// Marks the elements that open with the title of another story.
+fn mark_stories(survey: &Survey<'_>, links: &Links, weights: &mut [Weight]) {
     let mut taken = 0;
     for passage in &survey.passages {
-        let is_title = passage.is_links() && passage.links == 1 && passage.linked >= 15;
+        let is_story = |url: &str| links.is_on_site(url) && !url.starts_with('#');
+        let is_title = passage.is_links()
+            && passage.links == 1
+            && passage.linked >= 15
+            && survey.url(passage).is_some_and(is_story);
         if is_title {
             let opened = survey.ancestry(passage.holder).take_while(|&at| at > taken);
-            opened.for_each(|at| weights[at].opening_link = passage.link);
+            opened.for_each(|at| weights[at].opens_with_story = true);
         }
         if is_title || passage.is_prose() {
             taken = passage.entries.start;
@@ -197,8 +227,9 @@ fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> 
         };
         let nearness = if survey.encloses(home, index) { nearness } else { nearness / 2.0 };
         let score = weight.score * trust[index] * nearness;
-        // Of wrappers with one score, the innermost is best.
-        if score > 0.0 && (score > best.1 || (score == best.1 && survey.encloses(best.0, index))) {
+        // Of wrappers around the same prose, the innermost is best.
+        let is_inner = survey.encloses(best.0, index) && weight.prose == weights[best.0].prose;
+        if score > 0.0 && (score > best.1 || (score == best.1 && is_inner)) {
             best = (index, score);
         }
     }
