@@ -138,6 +138,30 @@ fn an_article_may_be_split_across_siblings() {
 }
 
 #[test]
+fn lists_code_tables_and_figures_beside_the_prose_are_kept() {
+    let prose = "<p>$1</p><p>$2</p><p>$3</p>";
+    for part in [
+        "<h2>Tools</h2><ul><li>Saw</li><li>Axe</li></ul>",
+        "<pre>cut()</pre>",
+        "<table><tbody><tr><td>Age</td><td></td></tr></tbody></table>",
+        "<figure><img src=\"https://example.org/a.jpg\"></figure>",
+    ] {
+        let page = format!(
+            "<article><h1>Hazel</h1>{part}<div>{prose}</div><section>{part}</section></article>"
+        );
+        check(&page, &format!("{part}{prose}{part}"));
+    }
+}
+
+#[test]
+fn a_short_article_beats_a_wordy_footer() {
+    check(
+        "<article><h1>Hazel</h1><p>It regrows.</p></article><footer><p>$1</footer>",
+        "<p>It regrows.</p>",
+    );
+}
+
+#[test]
 fn the_next_article_on_the_page_is_left_out() {
     let article = |title, text| format!("<article><h1>{title}</h1><div>{text}</div></article>");
     let (own, next) =
@@ -171,6 +195,7 @@ fn structure_is_kept() {
         "<table><tbody><tr><th></th><th>Age</th></tr><tr><td></td><td colspan=\"2\">7</td></tr></tbody></table>",
         "<p>CO<sub>2</sub> per m<sup>2</sup></p>",
         "<blockquote><p>Yes</p></blockquote>",
+        "<p><a href=\"https://example.org/a.pdf\">The full report</a></p>",
         "<dl><dt>Stool</dt><dd>A stump</dd></dl>",
     ] {
         check_within(markup, markup);
@@ -188,7 +213,7 @@ fn structure_is_kept() {
 
 #[test]
 fn words_never_run_together() {
-    check_within("<div>One.</div><section>Two.</section>", "<p>One.</p><p>Two.</p>");
+    check_within("<div>One</div><section>Two</section>", "<p>One</p><p>Two</p>");
     check_within("<div>One.<div>Two.</div>Three.</div>", "<div>One.<p>Two.</p>Three.</div>");
     check_within("<div>One.<nav>Menu</nav>Two.</div>", "<p>One.<br>Two.</p>");
     check_within("<p>One<span> </span>two<i> </i>three<br></p>", "<p>One two three</p>");

@@ -140,46 +140,53 @@ impl Chooser<'_> {
             Some((_, last)) if at > last => Place::After,
             Some(_) => Place::Among,
         };
-        let keeps = |(at, p): (usize, &&Passage)| !excluded[p.holder] && self.keeps(p, place(at));
+        let keeps = |(at, p): (usize, &&Passage)| {
+            // Before the body, a heading is a subtitle unless it is over a list or the like.
+            let next = self.passages.get(at + usize::from(p.within.heading));
+            let is_structure =
+                next.is_some_and(|next| extent.is_open(next) && extent.is_structure(next));
+            let place =
+                if is_structure && place(at) == Place::Before { Place::Among } else { place(at) };
+            !excluded[p.holder] && self.keeps(p, place)
+        };
         self.passages.iter().enumerate().map(keeps).collect()
     }
 
     fn keeps(&self, passage: &Passage, place: Place) -> bool {
+        let Extent { survey, weights, .. } = self.extent;
         let Passage { within, length, ends_sentence, .. } = *passage;
+        let block = &survey.entries[passage.block];
+        let is_paragraph = block.tag == Tag::P;
+        let is_sentence = is_paragraph || ends_sentence || length >= LABEL_LENGTH;
         match self.zone(passage) {
             Zone::Gallery | Zone::Furniture => return false,
             Zone::Caption => return true,
-            Zone::Lead if !passage.is_links() && (ends_sentence || length >= LABEL_LENGTH) => {
-                return true;
-            }
+            Zone::Lead if is_sentence && !passage.is_links() => return true,
             Zone::Lead | Zone::Open => {}
         }
-        let Extent { survey, weights, .. } = self.extent;
-        let block = &survey.entries[passage.block];
-        let (is_paragraph, is_dressed) = (block.tag == Tag::P, self.extent.is_dressed(passage));
+
+        let is_dressed = self.extent.is_dressed(passage);
         if place == Place::Before && !self.extent.is_in_core(passage) && !is_dressed {
             let is_by_picture = weights.of[block.parent].has_image && !is_paragraph;
             return passage.is_prose() && ends_sentence && length >= LEAD_LENGTH && !is_by_picture;
-        } else if within.pre || place == Place::Alone || self.is_data(passage) {
+        } else if within.pre || place == Place::Alone || self.extent.is_data(passage) {
             return true;
         } else if passage.is_links() {
             return self.keeps_links(passage, place);
         } else if length < LABEL_LENGTH && wording::is_notice(&self.text(passage)) {
             return false;
         }
+
         let is_bold = matches!(survey.entries[passage.holder].tag, Tag::B | Tag::Strong);
+        // Furniture needs a class to be styled by, and what an author types has none.
+        let is_typed = block.node.attributes().len() == 0 && block.parent == weights.core;
         match place {
             _ if passage.is_prose() || passage.is_technical || is_dressed => true,
             _ if within.heading || within.item || within.quote => true,
-            Place::Among => is_paragraph || is_bold || ends_sentence || length >= LABEL_LENGTH,
+            Place::Among => is_sentence || is_bold || is_typed,
+            Place::After if is_typed => true,
             _ => is_paragraph && ends_sentence,
         }
-    }
-
-    /// Whether a passage is in a table that is part of the article, and not in one around it.
-    fn is_data(&self, passage: &Passage) -> bool {
-        let Extent { survey, weights, .. } = self.extent;
-        passage.within.cell.is_some_and(|cell| !survey.encloses(cell, weights.core))
     }
 
     /// Whether to keep a passage that is little but links. Those that go are a site's pointers to
@@ -192,7 +199,8 @@ impl Chooser<'_> {
         } else if self.links.is_on_site(url) {
             let is_title = passage.linked >= TITLE_LENGTH * passage.links;
             let is_in_sentence = passage.ends_sentence && passage.linked < passage.length;
-            let is_term = !is_title && (within.item || within.heading);
+            let is_term =
+                !is_title && (within.item || within.heading || self.extent.is_dressed(passage));
             place == Place::Among && (is_term || is_in_sentence)
         } else {
             place == Place::Among || within.item || self.extent.is_dressed(passage)
@@ -204,7 +212,8 @@ impl Chooser<'_> {
     fn drop_repeats(&self, keeps: &mut [bool]) {
         let is_extra = |passage: &Passage| {
             let within = passage.within;
-            let is_part = within.item || within.pre || within.heading || self.is_data(passage);
+            let is_part =
+                within.item || within.pre || within.heading || self.extent.is_data(passage);
             !(is_part || within.quote || passage.is_technical || self.extent.is_dressed(passage))
         };
         // A passage is known well enough by its length and its first text.

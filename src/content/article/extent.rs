@@ -64,10 +64,12 @@ impl<'s, 'a> Extent<'s, 'a> {
             (survey.passages_in(core.clone()), survey.passages_in(survey.below(scope)));
 
         let after = survey.passages[inner.end..outer.end].iter();
-        let end = self.continuation(after).map_or(core.end, |last| last.end);
+        let belongs = |p: &Passage| self.continues(p) || (scope > 0 && self.is_structure(p));
+        let end = self.continuation(after, belongs).map_or(core.end, |last| last.end);
+        let end = if scope > 0 { self.past_figures(end..survey.entries[scope].end) } else { end };
         let before = survey.passages[outer.start..inner.start].iter().rev();
         let before = before.take_while(|p| headline.is_none_or(|line| p.entries.start > line));
-        let start = self.continuation(before).map_or(core.start, |first| first.start);
+        let start = self.continuation(before, belongs).map_or(core.start, |first| first.start);
 
         let Some(line) = headline else { return start..end };
         let between = &survey.passages[survey.passages_in(line.min(start)..line.max(start))];
@@ -103,17 +105,52 @@ impl<'s, 'a> Extent<'s, 'a> {
             || self.is_dressed(passage)
     }
 
+    /// Whether a passage is in a table that is part of the article, and not in one around it.
+    pub(super) fn is_data(&self, passage: &Passage) -> bool {
+        passage.within.cell.is_some_and(|cell| !self.survey.encloses(cell, self.weights.core))
+    }
+
+    /// Whether a passage is in code, a table or a list, which need no prose to be content.
+    pub(super) fn is_structure(&self, passage: &Passage) -> bool {
+        let is_listed = || {
+            let list = self.survey.entries[passage.block].parent;
+            let weight = &self.weights.of[list];
+            passage.within.item
+                && weight.linked * 2 < weight.open
+                && weight.open > passage.length
+                && !self.survey.encloses(list, self.weights.core)
+        };
+        passage.within.pre || self.is_data(passage) || is_listed()
+    }
+
+    fn continues(&self, passage: &Passage) -> bool {
+        self.belongs(passage) && (passage.is_prose() || passage.ends_sentence)
+    }
+
+    /// The end of the figures that come before any text in `entries`, or else their start.
+    fn past_figures(&self, entries: Range<usize>) -> usize {
+        let mut passages = self.survey.passages[self.survey.passages_in(entries.clone())].iter();
+        let text = passages.find(|p| self.is_open(p)).map_or(entries.end, |p| p.entries.start);
+        let is_figure = |at: &usize| self.survey.entries[*at].tag == Tag::Figure;
+        (entries.start..text)
+            .rfind(is_figure)
+            .map_or(entries.start, |at| self.survey.entries[at].end)
+    }
+
     fn dress(&self, passage: &Passage) -> Dress {
         let look = |at: usize| (self.survey.entries[at].tag, self.weights.of[at].class);
         (passage.depth, [passage.block, self.survey.entries[passage.block].parent].map(look))
     }
 
     /// The entries of the last of `passages`, which lead away from the core, that still belongs.
-    fn continuation(&self, passages: impl Iterator<Item = &'s Passage>) -> Option<Range<usize>> {
+    fn continuation(
+        &self,
+        passages: impl Iterator<Item = &'s Passage>,
+        belongs: impl Fn(&Passage) -> bool,
+    ) -> Option<Range<usize>> {
         let (mut last, mut gap) = (None, 0);
         for passage in passages.filter(|passage| self.is_open(passage)) {
-            if self.belongs(passage) && (passage.is_prose() || (gap == 0 && passage.ends_sentence))
-            {
+            if belongs(passage) {
                 (last, gap) = (Some(passage), 0);
             } else {
                 gap += passage.length;

@@ -220,7 +220,7 @@ fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> 
                 distance += passed.length as f32 * share * trust[passed.holder];
             }
         }
-        trust[index] = trust[entry.parent] * trust_in(weight, trust[entry.parent]);
+        trust[index] = trust[entry.parent] * trust_in(weight, entry.tag, trust[entry.parent]);
         let nearness = match headline {
             Some(line) if entry.end <= line => 0.4,
             _ => HALVING_DISTANCE / (HALVING_DISTANCE + distance),
@@ -248,9 +248,10 @@ fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> 
 }
 
 /// The factor by which an element changes the `outer` trust in what it holds.
-fn trust_in(weight: &Weight, outer: f32) -> f32 {
+fn trust_in(weight: &Weight, tag: Tag, outer: f32) -> f32 {
     let hints = weight.hints;
     match weight.is_furniture {
+        true if matches!(tag, Tag::Footer | Tag::Nav) => 0.01,
         true if hints.has(Hints::COMMENTS) && !hints.has(Hints::CONTENT) => 0.05,
         // Wrappers that are ill-named tend to come several at a time.
         true if outer < 1.0 => 0.6,
