@@ -56,23 +56,31 @@ impl<'a> Select<'a> {
     }
 
     /// Moves on until the trail ends at a match.
+    #[inline]
     fn advance(&mut self) -> Option<()> {
         let names = self.selector.pattern().names;
         self.kept = self.trail.len();
         loop {
             let in_reach = self.trail.len() <= self.reach;
             let step = self.trail.last_mut()?;
-            let child = step.node.children().next_holding(step.next_child, names);
-            let Some((index, node)) = child.filter(|_| in_reach) else {
+            let child = (in_reach && may_hold_elements(step.node))
+                .then(|| step.node.children().next_holding(step.next_child, names));
+            let Some((index, node)) = child.flatten() else {
                 self.trail.pop();
-                self.cursors.truncate(self.trail.len());
-                self.places.truncate(self.trail.len());
+                if self.trail.len() < self.cursors.len().max(self.places.len()) {
+                    self.cursors.truncate(self.trail.len());
+                    self.places.truncate(self.trail.len());
+                }
                 self.kept = self.kept.min(self.trail.len());
                 continue;
             };
             step.next_child = index + 1;
-            let found = self.selector.pattern().admits(node) && self.relates(index, node);
-            self.trail.push(Step { node, index, next_child: 0 });
+            let pattern = self.selector.pattern();
+            let found =
+                pattern.admits(node) && (pattern.relations.is_empty() || self.relates(index, node));
+            if found || may_hold_elements(node) {
+                self.trail.push(Step { node, index, next_child: 0 });
+            }
             if found {
                 return Some(());
             }
@@ -82,9 +90,6 @@ impl<'a> Select<'a> {
     /// Whether `node`, a child of the last step, has the surroundings that the selector asks for.
     fn relates(&mut self, index: usize, node: &'a Node) -> bool {
         let pattern = self.selector.pattern();
-        if pattern.relations.is_empty() {
-            return true;
-        }
         let matcher = self.matcher.get_or_insert_with(|| {
             let mut matcher = Box::<Matcher<'a>>::default();
             let scope = matcher.locate(&self.cursors[0]);
@@ -98,6 +103,12 @@ impl<'a> Select<'a> {
         }
         matcher.relates(pattern, Spot { node, parent: self.places.last().copied(), index })
     }
+}
+
+/// Most elements hold only text, and their height says so without a visit to it.
+#[inline]
+fn may_hold_elements(node: &Node) -> bool {
+    node.height() > 1
 }
 
 impl<'a> Iterator for Select<'a> {

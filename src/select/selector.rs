@@ -59,6 +59,7 @@ impl Selector {
             })
     }
 
+    #[inline]
     pub(super) fn pattern(&self) -> &Pattern {
         &self.0.1
     }

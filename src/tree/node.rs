@@ -205,8 +205,11 @@ impl Node {
 
     /// Whether `token` is one of the space-separated words of the attribute called `name`, such
     /// as a class in `class`.
+    #[inline]
     pub fn has_token(&self, name: &str, token: &str) -> bool {
-        self.attribute(name).is_some_and(|list| list.split_ascii_whitespace().any(|t| t == token))
+        // Searching is several times quicker than splitting, and most lists lack the token.
+        let list = self.attribute(name).filter(|list| list.contains(token));
+        list.is_some_and(|list| list.split_ascii_whitespace().any(|word| word == token))
     }
 
     /// The children. A leaf has none, and a standard `template` has one, its content.
@@ -242,13 +245,17 @@ impl Node {
     #[inline]
     pub(crate) fn find_attribute(&self, name: &str) -> Option<(usize, Attribute<'_>)> {
         let Attributes { slots, buffer } = self.attributes();
-        slots.enumerate().find_map(|(at, slot)| match slot {
-            // The length is in the slot, which spares a visit to the source.
-            Slot::Spelled { name_len, .. } if usize::from(*name_len) != name.len() => None,
-            _ => Attribute::in_slot(slot, buffer)
-                .filter(|attribute| attribute.name().eq_ignore_ascii_case(name))
-                .map(|attribute| (at, attribute)),
-        })
+        let is_it = |own: &[u8]| own.eq_ignore_ascii_case(name.as_bytes());
+        let (at, slot) = slots.enumerate().find(|(_, slot)| match **slot {
+            // The length is in the slot, which mostly spares a visit to the source.
+            Slot::Spelled { name_len, name_start, .. } => {
+                usize::from(name_len) == name.len()
+                    && is_it(&buffer.as_bytes()[name_start as usize..][..name.len()])
+            }
+            Slot::Owned(ref owned) => is_it(owned.name().as_bytes()),
+            _ => false,
+        })?;
+        Some((at, Attribute::in_slot(slot, buffer)?))
     }
 
     /// The first attribute of each name, ASCII case ignored, with its slot.
