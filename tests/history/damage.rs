@@ -147,6 +147,6 @@ fn a_forged_file_is_refused_or_harmless() {
 
 #[test]
 #[ignore = "takes minutes in a debug build"]
-fn every_forgery_of_one_or_two_bytes_is_refused_or_harmless() {
-    assert!(forge(&small(0), 1) * forge(&small(3), 1) * forge(&varied(), 3) > 0);
+fn thousands_of_forged_files_are_refused_or_harmless() {
+    assert!(forge(&small(0), 3) > 0 && forge(&small(3), 3) > 0 && forge(&varied(), 23) > 0);
 }
