@@ -100,10 +100,10 @@ impl Rows<'_> {
 
         let mut pairs = Vec::new();
         for (gap, anchor) in gaps(all, equal) {
-            // In a long gap, one shared feature is the only likeness that can be looked up.
+            // In a long gap, likeness must be looked up. One lane alone would collide by chance.
             let hints = match gap.iter().all(|range| range.len() > BLOCK) {
                 true => self.anchors(&gap, |candidate| {
-                    let feature = (candidate.node.name(), candidate.digest.sketch.0[0]);
+                    let feature = (candidate.node.name(), &candidate.digest.sketch.0[..2]);
                     candidate.pin.unwrap_or_else(|| hash(feature))
                 }),
                 false => Vec::new(),
