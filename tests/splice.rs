@@ -11,7 +11,7 @@ use coppice_html::{Html, Node, SanitizeOptions, SpliceError};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use support::markup::markup;
-use support::soup::{piece, soup};
+use support::markup::{piece, soup};
 
 type Parse = fn(&str) -> Html;
 
@@ -289,8 +289,8 @@ fn document() -> impl Strategy<Value = String> {
             ("<p><i>", "</p><br>"),
         ][..],
     );
-    let leaf = prop_oneof![4 => prop::sample::select(&["a", " ", "<br>", "<!--c-->", "<script>s</script>"][..]), 1 => piece()];
-    let body = leaf.prop_map(str::to_owned).prop_recursive(5, 40, 4, move |inner| {
+    let leaf = prop_oneof![4 => prop::sample::select(&["a", " ", "<br>", "<!--c-->", "<script>s</script>"][..]).prop_map(str::to_owned), 1 => piece()];
+    let body = leaf.prop_recursive(5, 40, 4, move |inner| {
         (wrappers.clone(), prop::collection::vec(inner, 0..4))
             .prop_map(|((open, close), inner)| format!("{open}{}{close}", inner.concat()))
     });

@@ -4,7 +4,7 @@ use coppice_html::diff::text_edits;
 use coppice_html::{Html, Node};
 use proptest::prelude::*;
 
-use crate::support::soup::soup;
+use crate::support::markup::soup;
 use crate::{checked, ignoring, support};
 
 fn parse(source: &str, standard: bool) -> Html {

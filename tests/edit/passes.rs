@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use coppice_html::{Html, Node, Pass, Path, SanitizeOptions};
 use proptest::prelude::*;
 
-use crate::random::steps;
+use crate::random::{apply, steps};
 use crate::support::markup::markup;
 use crate::support::model::Model;
 use crate::support::{PARSERS, seeded};
@@ -68,7 +68,7 @@ proptest! {
         let first = PARSERS[parser](&("<span>a</span>b<img><font>c</font>".repeat(width) + &source));
         let mut versions = vec![first.clone()];
         for step in steps {
-            versions.extend(step.apply(&versions[versions.len() - 1]));
+            versions.extend(apply(&step, &versions[versions.len() - 1]));
         }
         for page in versions.into_iter().chain([first]) {
             let (reused, fresh) = (pass.run(&page), kinds.iter().copied().fold(page, fresh));

@@ -6,7 +6,7 @@ use coppice_html::history::VersionId;
 use coppice_html::{History, Html};
 use proptest::prelude::*;
 
-use crate::support::soup::{piece, soup};
+use crate::support::markup::{piece, soup};
 use crate::{changed, parse, portrait, reloaded, sharing, support};
 
 struct Step {
@@ -131,7 +131,7 @@ proptest! {
         let mut history = History::new(parse(&source, parser));
         history.set_limit(limit);
         for (way, at, text, how) in changes {
-            let next = changed(history.current(), if only_splices { 7 + way % 8 } else { way }, at, text);
+            let next = changed(history.current(), if only_splices { 7 + way % 8 } else { way }, at, &text);
             match how {
                 0 => {
                     history.undo();

@@ -8,7 +8,7 @@ use coppice_html::standard::{
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::{self, soup::soup};
+use crate::support::{self, markup::soup};
 
 fn options() -> ParseOptions {
     ParseOptions::untrusted()

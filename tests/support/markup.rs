@@ -1,7 +1,9 @@
 //! Generated source text.
 
+use coppice_html::testing::{Generator, Vocabulary};
 use proptest::prelude::*;
-use proptest::sample::select;
+
+// The names that generated policies speak of, and that `markup` therefore favours.
 
 #[rustfmt::skip]
 pub const ELEMENTS: &[&str] = &[
@@ -15,28 +17,22 @@ pub const ATTRIBUTES: &[&str] = &[
     "align", "class", "hidden", "href", "HREF", "id", "onclick", "ping", "rel", "src", "srcset", "title", "xml:lang", "É",
 ];
 
-#[rustfmt::skip]
-const VALUES: &[&str] = &[
-    "", "a", " ", "left", "#x", "/a", ",", " 2x", "//", "https://x.test/", "javascript:", "&amp;", "&am p;",
-    "&lt;", "&#1;", "&#13;", "<", ">", "'", "\0", "nofollow", "language-c", "?", "&comma;", "&num;",
-];
+/// Messy source text, most of whose names are those above.
+pub fn markup() -> impl Strategy<Value = String> + Clone {
+    let words = Vocabulary::empty().elements(ELEMENTS).words(["text", "é𝕏", "&"]);
+    let values = ["a", "/a", "https://x.test/", "language-c"];
+    let vocabulary = ATTRIBUTES.iter().fold(words, |all, name| all.attribute("*", name, values));
+    Generator::default().vocabulary(vocabulary).sources()
+}
 
-#[rustfmt::skip]
-const SCRAPS: &[&str] = &[
-    "text", " ", "  \n", "\r\n", "\r", "\0", "é𝕏", "\u{A0}", "<", ">", "</", "<a", "/>", "=", "\"", "'", "&amp;", "&#13;",
-    "&", "<!--", "-->", "--!>", "<!", "<?", "<!DOCTYPE ", "<!doctype a PUBLIC ", "<![CDATA[", "</script ", "\u{1}",
-];
+/// Messy source text of up to `most` pieces, whose names are those that parsers treat specially.
+pub fn soup(most: usize) -> impl Strategy<Value = String> + Clone {
+    let vocabulary = Vocabulary::empty().elements(["p", "div", "b", "a", "td"]);
+    Generator::default().size(most).vocabulary(vocabulary).sources()
+}
 
-/// Source text that is mostly tags, many of them broken.
-pub fn markup() -> impl Strategy<Value = String> {
-    let value = prop::collection::vec(select(VALUES), 0..4).prop_map(|parts| parts.concat());
-    let attribute = (select(ATTRIBUTES), value, select(&["\"", "\"", "'", ""][..]))
-        .prop_map(|(name, value, quote)| format!(" {name}={quote}{value}{quote}"));
-    let piece = prop_oneof![
-        8 => select(ELEMENTS).prop_map(|name| format!("<{name}>")),
-        4 => (select(ELEMENTS), prop::collection::vec(attribute, 1..4)).prop_map(|(name, list)| format!("<{name}{}>", list.concat())),
-        4 => select(ELEMENTS).prop_map(|name| format!("</{name}>")),
-        8 => select(SCRAPS).prop_map(String::from),
-    ];
-    prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+/// One tag or scrap.
+pub fn piece() -> impl Strategy<Value = String> + Clone {
+    let first = |pieces: [String; 6]| pieces.into_iter().find(|piece| !piece.is_empty());
+    prop::array::uniform(soup(1)).prop_map(move |pieces| first(pieces).unwrap_or_default())
 }

@@ -3,10 +3,9 @@
 // Each test file uses its own part of this.
 #![allow(dead_code)]
 
-pub mod soup;
-
 pub mod markup;
 pub mod model;
+pub mod policy;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,12 +1,12 @@
 //! The round-trip laws, on generated input and on real pages.
 
-use coppice_html::sanitize::{Forced, UrlRule};
-use coppice_html::syntax::{BLOCK_ELEMENTS, CONTENT_ELEMENTS, SAFE_ELEMENTS};
+use coppice_html::syntax::{BLOCK_ELEMENTS, CONTENT_ELEMENTS};
 use coppice_html::{DistillOptions, Html, Node, SanitizeOptions};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use crate::support::markup::{ATTRIBUTES, ELEMENTS, markup};
+use crate::support::markup::{ELEMENTS, markup};
+use crate::support::policy::policy;
 use crate::support::{pages, seeded};
 
 fn source() -> impl Strategy<Value = String> {
@@ -15,48 +15,6 @@ fn source() -> impl Strategy<Value = String> {
         1 => (55..66usize, markup()).prop_map(|(depth, rest)| "<b>".repeat(depth) + &rest),
         1 => any::<String>(),
     ]
-}
-
-fn policy() -> impl Strategy<Value = SanitizeOptions> {
-    let lists = (
-        prop::option::of(subsequence(ELEMENTS, 0..ELEMENTS.len())),
-        subsequence(ATTRIBUTES, 0..ATTRIBUTES.len()),
-    );
-    (lists, any::<[bool; 10]>()).prop_map(|((elements, attributes), switches)| {
-        let changes: [fn(SanitizeOptions) -> SanitizeOptions; 10] = [
-            |policy| policy.comments(true),
-            |policy| policy.schemes(["javascript", "https"]),
-            |policy| policy.escape_unlisted(true).drop_elements(["span"]),
-            |policy| policy.id_prefix("u-"),
-            |policy| policy.allow_classes("*", ["language-*"]),
-            |policy| {
-                policy
-                    .restrict_urls(UrlRule::new("*", "*").resolve_relative("https://x.test/a,/?b"))
-            },
-            |policy| {
-                policy.restrict_urls(UrlRule::new("img", "src").hosts(["y.test"]).refuse_relative())
-            },
-            |policy| {
-                policy
-                    .force(Forced::tokens("*", "rel", ["noopener", "nofollow"]).on_external_links())
-            },
-            |policy| {
-                policy
-                    .force(Forced::tokens("*", "class", ["b", "a"]))
-                    .force(Forced::value("td", "align", "LEFT"))
-            },
-            |policy| {
-                policy.force(Forced::value("*", "id", "x")).force(Forced::value("a", "class", "c"))
-            },
-        ];
-        let policy = SanitizeOptions::default()
-            .elements(elements.as_deref().unwrap_or(SAFE_ELEMENTS))
-            .attributes(attributes);
-        changes
-            .iter()
-            .zip(switches)
-            .fold(policy, |policy, (change, on)| if on { change(policy) } else { policy })
-    })
 }
 
 fn distill_options() -> impl Strategy<Value = DistillOptions> {
