@@ -6,7 +6,7 @@ use coppice_html::{Diff, Html, diff_with};
 use crate::ignoring;
 
 /// Written by version 1 of the format. It must load for ever, and must never be regenerated.
-const FROZEN: &str = include_str!("version-1.json");
+const FROZEN: &str = include_str!("../formats/diff-1.json");
 
 fn versions() -> [Html; 2] {
     [

@@ -8,7 +8,7 @@ use coppice_html::{Dialect, History, Html, LimitError, Node, Path, SanitizeOptio
 use crate::{changed, parse, portrait, reloaded, sharing, support, varied};
 
 /// Written by version 1 of the format. It must load for ever, and must never be regenerated.
-const FROZEN: &[u8] = include_bytes!("version-1.history");
+const FROZEN: &[u8] = include_bytes!("../formats/history-1.bin");
 
 fn size(history: &History) -> usize {
     history.to_bytes().unwrap().len()
