@@ -35,6 +35,8 @@ fn the_text_matches_what_people_labelled() {
     }
     for (precision, recall) in sums {
         let f1 = 2.0 * precision * recall / (precision + recall) / truth.len() as f64;
+        let [precision, recall] = [precision, recall].map(|sum| sum / truth.len() as f64);
+        println!("precision {precision:.3}, recall {recall:.3}, F1 {f1:.3}");
         assert!(f1 >= 0.96, "F1 is {f1:.3}");
     }
 }
