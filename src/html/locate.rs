@@ -6,7 +6,7 @@
 use super::Html;
 use crate::provenance::Record;
 use crate::standard::marks::Marks;
-use crate::tree::{Address, Cursor, Node};
+use crate::tree::{Address, Cursor, Node, Shape};
 
 impl Html {
     /// The innermost node whose span holds the byte at `offset` of the [source](Html::source), or
@@ -107,15 +107,10 @@ impl Search<'_> {
             (self.record)(&children[*at]).is_some_and(|record| record.start as usize <= self.offset)
         };
         let end = end + (end..limit).take_while(has_begun).count();
-        // Comments after `</body>` follow the `body`, but end before it does.
-        let start = if self.is_standard
-            && (parent.has_name("html") || !parent.is_element())
-            && low <= LOOKAROUND
-        {
-            0
-        } else {
-            low
-        };
+        // It also ends before that part does, as comments after `</body>` end before the `body`.
+        let may_be_outlasted =
+            self.is_standard && (parent.has_name("html") || !parent.is_element());
+        let start = if may_be_outlasted { low.saturating_sub(LOOKAROUND) } else { low };
         let may_hold =
             move |at: &usize| self.reach(&children[*at]).is_none_or(|end| end > self.offset);
         (start..end).filter(may_hold)
@@ -123,6 +118,10 @@ impl Search<'_> {
 
     /// Where `node` and all below it end.
     fn reach(&self, mut node: &Node) -> Option<usize> {
+        // A template's content has no bounds of its own, and its last child may not end last.
+        if node.shape() == Shape::TemplateContent {
+            return None;
+        }
         let mut end = None;
         for _ in 0..LOOKAROUND {
             let record = (self.record)(node);

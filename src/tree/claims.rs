@@ -51,10 +51,9 @@ impl Claims {
             return;
         }
         let displaced: AddressSet = self.displaced.into_iter().collect();
-        let earlier =
-            |node: &Node| derivations.contains(node).then(|| derivations.source(node).cloned());
+        let is_made = |node: &Node| derivations.contains(node);
         let mut verdicts =
-            judge_claims(&self.shared, document, earlier, |old| displaced.contains(&old));
+            judge_claims(&self.shared, document, is_made, |old| displaced.contains(&old));
         // Unclear nodes come last, so that a node which replaced one still finds its origin.
         verdicts.sort_by_key(|claim| claim.source.is_none());
         for Claim { result, source } in verdicts {
@@ -66,21 +65,20 @@ impl Claims {
     }
 }
 
-/// One claim for each node claimed, with the source that all its claims agree on, if they do.
+/// One claim for each node claimed, with its source if it was returned in just one place.
 ///
-/// `earlier` gives the source that a node had when it was new, if the same run made it.
+/// `is_made` says whether the same run made a node, and so has placed it once already.
 pub(crate) fn judge_claims<'c>(
     claims: impl IntoIterator<Item = &'c Claim>,
     document: &Node,
-    earlier: impl Fn(&Node) -> Option<Option<Node>>,
+    is_made: impl Fn(&Node) -> bool,
     is_displaced: impl Fn(Address) -> bool,
 ) -> Vec<Claim> {
     let mut verdicts = AddressMap::new();
     for Claim { result, source } in claims {
-        let first =
-            || Claim { result: result.clone(), source: earlier(result).unwrap_or(source.clone()) };
-        let agreed = &mut verdicts.entry(result.address()).or_insert_with(first).source;
-        agreed.take_if(|agreed| Some(agreed.address()) != source.as_ref().map(Node::address));
+        let is_first = !verdicts.contains_key(&result.address()) && !is_made(result);
+        let source = source.clone().filter(|_| is_first);
+        verdicts.insert(result.address(), Claim { result: result.clone(), source });
     }
     if verdicts.is_empty() {
         return Vec::new();

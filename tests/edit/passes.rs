@@ -79,6 +79,31 @@ proptest! {
 }
 
 #[test]
+fn one_node_returned_for_a_pasted_pair_has_no_span() {
+    let page = Html::parse("<dd id=a></dd><hr>");
+    let twice = page.replace(&Path::from([1]), &page.document().children()[0]).unwrap();
+    let mut chain = pass(2).then(pass(1));
+    for output in [chain.run(&twice), fresh(fresh(twice.clone(), 2), 1), fresh(twice, 1)] {
+        assert_eq!(output.span(&RULE), None);
+    }
+    assert_eq!(chain.run(&page).span(&RULE).map(|span| span.bytes()), Some(0..14));
+}
+
+#[test]
+fn a_pasted_copy_keeps_its_span_when_the_other_is_returned_for_its_parent() {
+    let page = Html::parse("<b><p></p></b><hr>");
+    let twice = page.replace(&Path::from([1]), page.get(&Path::from([0, 0])).unwrap()).unwrap();
+    let output = pass(0).run(&twice);
+    let spans: Vec<_> = output
+        .document()
+        .children()
+        .iter()
+        .map(|p| output.span(p).map(|span| span.bytes()))
+        .collect();
+    assert_eq!(spans, [None, Some(3..10)]);
+}
+
+#[test]
 fn a_pass_keeps_up_with_splices() {
     for parse in PARSERS {
         let (mut pass, mut page) =

@@ -184,7 +184,8 @@ proptest! {
         let mut page = if is_standard { Html::parse_standard(&source).unwrap() } else { Html::parse(&source) };
         let mut model = Model::of(&page);
         for (is_map, choices, asks) in steps {
-            if page.document().height() > 60 {
+            // A step can double the height, and the model has no depth cap.
+            if page.document().height() > 32 {
                 break;
             }
             let step = Step { is_map, choices };

@@ -26,6 +26,8 @@ pub(super) struct Memory {
     claims: AddressMap<Vec<Claim>>,
     /// The keys of `made` that belong to the last run alone.
     passing: Vec<Address>,
+    /// How many nodes occur in the input more than once.
+    repeated: usize,
 }
 
 #[derive(Default)]
@@ -84,6 +86,14 @@ impl Memory {
         (if is_unchanged { page } else { &memory.output }.clone(), memory)
     }
 
+    pub(super) fn has_repeated_input(&self) -> bool {
+        self.repeated > 0
+    }
+
+    pub(super) fn has_claims(&self) -> bool {
+        !self.claims.is_empty()
+    }
+
     fn blank(page: &Html) -> Memory {
         let (memos, made, claims) = Default::default();
         Memory {
@@ -93,6 +103,7 @@ impl Memory {
             made,
             claims,
             passing: Vec::new(),
+            repeated: 0,
         }
     }
 
@@ -101,7 +112,10 @@ impl Memory {
         self.passing.drain(..).for_each(|address| drop(self.made.remove(&address)));
         let counts = census(before, Some(self.input.document()));
         for (node, count) in &counts {
-            self.memos.entry(node.address()).or_default().occurrences += count;
+            let occurrences = &mut self.memos.entry(node.address()).or_default().occurrences;
+            self.repeated -= usize::from(*occurrences > 1);
+            *occurrences += count;
+            self.repeated += usize::from(*occurrences > 1);
         }
         for (node, _) in counts {
             if let Entry::Occupied(memo) = self.memos.entry(node.address())
@@ -137,13 +151,9 @@ impl Memory {
             }
             _ => false,
         };
-        let earlier = |node: &Node| self.made.contains_key(&node.address()).then_some(None);
-        let verdicts = judge_claims(
-            self.claims.values().flatten(),
-            self.input.document(),
-            earlier,
-            is_displaced,
-        );
+        let claims = self.claims.values().flatten();
+        let is_made = |node: &Node| self.made.contains_key(&node.address());
+        let verdicts = judge_claims(claims, self.input.document(), is_made, is_displaced);
         let origin = |source: Option<Node>| {
             source.and_then(|source| self.origin(&source)).unwrap_or_else(Origin::made)
         };

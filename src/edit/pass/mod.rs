@@ -74,9 +74,23 @@ impl Pass {
     /// Runs the pass on `page`.
     ///
     /// The first run costs a few fresh ones. A later one costs about the difference from the last
-    /// input; if a handler returns one node in many places, working out spans also walks the page.
+    /// input. Working out spans also walks the page if a handler returns a node that stands
+    /// elsewhere too, and takes a fresh run if the page then repeats a node as well.
     pub fn run(&mut self, page: &Html) -> Html {
-        self.stages.iter_mut().fold(page.clone(), |page, (stage, memory)| stage.run(&page, memory))
+        let output = self
+            .stages
+            .iter_mut()
+            .fold(page.clone(), |page, (stage, memory)| stage.run(&page, memory));
+        // A repeated node has one remembered result where a fresh run makes several. That shows
+        // only in which nodes keep a span when a handler goes on to return one of them.
+        let memories = self.stages.iter().filter_map(|(_, memory)| memory.as_ref());
+        if memories.skip_while(|memory| !memory.has_repeated_input()).any(Memory::has_claims) {
+            return self
+                .stages
+                .iter()
+                .fold(page.clone(), |page, (stage, _)| stage.run_afresh(&page));
+        }
+        output
     }
 
     fn of(stage: Stage) -> Pass {
@@ -85,16 +99,20 @@ impl Pass {
 }
 
 impl Stage {
+    fn run_afresh(&self, page: &Html) -> Html {
+        match self {
+            Stage::Map(f) => page.map(f),
+            Stage::Prune(f) => page.prune(f),
+            Stage::Sanitize(options) => page.sanitize(options),
+        }
+    }
+
     fn run(&self, page: &Html, memory: &mut Option<Memory>) -> Html {
         // Taken, so that a handler that panics leaves nothing half remembered.
         let last = memory.take();
         // At the lenient cap a result depends on the node's depth, and not on the node alone.
         if page.document().exceeds_cap() || page.document().check_size().is_err() {
-            return match self {
-                Stage::Map(f) => page.map(f),
-                Stage::Prune(f) => page.prune(f),
-                Stage::Sanitize(options) => page.sanitize(options),
-            };
+            return self.run_afresh(page);
         }
         let as_is = |root, _: &mut _| root;
         let (output, remembered) = match self {
