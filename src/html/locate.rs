@@ -116,7 +116,7 @@ impl Search<'_> {
         (start..end).filter(may_hold)
     }
 
-    /// Where `node` and all below it end.
+    /// Where `node` and all below it end; `None` if that cannot be told.
     fn reach(&self, mut node: &Node) -> Option<usize> {
         // A template's content has no bounds of its own, and its last child may not end last.
         if node.shape() == Shape::TemplateContent {
@@ -133,6 +133,16 @@ impl Search<'_> {
                     }) =>
                 {
                     node = last
+                }
+                // An empty copy that was cut short has only the original's start tag, which lies
+                // further back, so it tells nothing of where its ancestors end.
+                None if self.is_standard
+                    && record.is_some_and(|record| {
+                        Marks::of(record).has(Marks::COPY)
+                            && Marks::of(record).has(Marks::CUT_SHORT)
+                    }) =>
+                {
+                    return None;
                 }
                 _ => break,
             }

@@ -107,10 +107,14 @@ fn check_node_at(page: &Html) {
 }
 
 #[test]
-fn nodes_are_found_around_what_was_foster_parented() {
-    for source in
-        ["<template><thead>&<td>", "<template><tbody><a>", "<table>a<tr><b>b</b><td>c</table>d"]
-    {
+fn nodes_are_found_around_what_the_parser_rearranged() {
+    for source in [
+        "<template><thead>&<td>",
+        "<template><tbody><a>",
+        "<a><button><b><button><a>",
+        "<button><b>&<button></b>",
+        "<table>a<tr><b>b</b><td>c</table>d",
+    ] {
         check_node_at(&Html::parse_standard(source).unwrap());
     }
 }
