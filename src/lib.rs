@@ -49,6 +49,7 @@ mod provenance;
 pub mod render;
 pub mod select;
 pub mod standard;
+mod standard_parser;
 pub mod syntax;
 #[cfg(feature = "testing")]
 pub mod testing;

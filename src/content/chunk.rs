@@ -1,7 +1,7 @@
 //! Packing a tree's top-level nodes into pieces of markup of a bounded size.
 
 use crate::render::{Syntax, validate};
-use crate::standard::{Cancellation, Guard, NodeId, StandardError, TreeRef};
+use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
 
 /// How large [`chunk`] lets a chunk grow.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The headings and sections of a tree, found in one pass however they nest.
 
 use super::extract::prefix_within;
-use crate::standard::{Cancellation, Guard, NodeId, StandardError, TreeRef};
+use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
 use crate::syntax::TagSet;
 use crate::tree::{Category, Edge, Node, Traverse};
 

@@ -2,7 +2,7 @@
 
 mod change;
 mod follow;
-mod pass;
+pub(crate) mod pass;
 pub(crate) mod patch;
 mod splice;
 

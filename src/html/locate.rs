@@ -5,7 +5,7 @@
 
 use super::Html;
 use crate::provenance::Record;
-use crate::standard::marks::Marks;
+use crate::standard_parser::marks::Marks;
 use crate::tree::{Address, Cursor, Node, Shape};
 
 impl Html {

@@ -5,7 +5,9 @@ use std::io::Read;
 
 use super::Html;
 use super::parsed::{ParsedDocument, ParsedFragment};
-use crate::standard::{Diagnostic, FragmentContext, ParseOptions, StandardError, notes, read};
+use crate::standard_parser::{
+    Diagnostic, FragmentContext, ParseOptions, StandardError, notes, read,
+};
 
 impl Html {
     /// Parses a document as a browser would, with spans, its source, and limits for untrusted

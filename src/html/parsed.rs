@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::Html;
 use crate::provenance::{Identity, Record, Span};
 use crate::render::source::retained;
-use crate::standard::marks::Marks;
-use crate::standard::notes::{self, Notes, StartTag};
-use crate::standard::read::Outcome;
-use crate::standard::{
+use crate::standard_parser::marks::Marks;
+use crate::standard_parser::notes::{self, Notes, StartTag};
+use crate::standard_parser::read::Outcome;
+use crate::standard_parser::{
     Diagnostic, DocumentMode, FragmentContext, NodeId, ParseMetadata, ScriptingMode, Trace,
 };
 use crate::tree::{Edge, Node, Traverse};

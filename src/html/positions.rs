@@ -136,7 +136,7 @@ impl Html {
 
     pub(super) fn has_spans(&self) -> bool {
         let notes =
-            self.provenance().reading().map(Reading::notes::<crate::standard::notes::Notes>);
+            self.provenance().reading().map(Reading::notes::<crate::standard_parser::notes::Notes>);
         notes.is_some_and(|notes| notes.is_none_or(|notes| notes.captures_spans))
     }
 }

@@ -1,7 +1,7 @@
 //! The data model's serialization: check the whole tree, then write it to the letter.
 
 use super::{Syntax, validate};
-use crate::standard::{Cancellation, Guard, ScriptingMode, StandardError, TreeRef};
+use crate::standard_parser::{Cancellation, Guard, ScriptingMode, StandardError, TreeRef};
 use crate::tree::{Node, Traverse};
 
 /// How [`serialize`] writes.

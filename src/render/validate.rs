@@ -6,8 +6,8 @@
 use ahash::AHashSet;
 
 use super::standard::write_attribute_name;
-use crate::standard::context::is_ncname;
-use crate::standard::{Guard, StandardError, TreeRef};
+use crate::standard_parser::context::is_ncname;
+use crate::standard_parser::{Guard, StandardError, TreeRef};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::{Attribute, Category, Doctype, Node, Walk};
 

@@ -3,8 +3,9 @@
 use super::tape::{Source, Tape};
 use super::tidy::Tidy;
 use super::{SourceRole, TextOptions, TextPolicy};
-use crate::standard::{
-    self, Budget, Budgets, FragmentContext, Guard, NodeId, ParseOptions, StandardError, TreeRef,
+use crate::html::parse::parse_fragment;
+use crate::standard_parser::{
+    Budget, Budgets, FragmentContext, Guard, NodeId, ParseOptions, StandardError, TreeRef,
     plain_attribute,
 };
 use crate::syntax::{Tag, TagSet, is_blank};
@@ -218,7 +219,7 @@ impl Visible<'_> {
         let options = ParseOptions::default()
             .budgets(Budgets::default().max_nodes(max_nodes).max_time_ms(max_time_ms))
             .signal(self.options.cancellation.signal.clone().unwrap_or_default());
-        match standard::parse_fragment(markup, &FragmentContext::html("body"), &options) {
+        match parse_fragment(markup, &FragmentContext::html("body"), &options) {
             Ok(fragment) => self.guard.deadline.check().map(|()| fragment.tree().clone()),
             Err(StandardError::BudgetExceeded { budget: Budget::Nodes, .. }) => {
                 Err(StandardError::exceeded(Budget::FallbackNodes, max_nodes))

@@ -13,7 +13,7 @@ pub use options::{TextOptions, TextPolicy};
 pub(super) use tape::prefix_within;
 pub use tokens::{ProvenanceRange, SourceRole, TextToken, TextTokenKind, TextTokens};
 
-use crate::standard::{StandardError, TreeRef};
+use crate::standard_parser::{StandardError, TreeRef};
 
 /// The text of a tree, as far as the limits go.
 #[derive(Clone, Debug, PartialEq, Eq)]

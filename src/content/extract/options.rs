@@ -1,7 +1,7 @@
 //! The text policies and their settings.
 
-use crate::standard::Cancellation;
-use crate::standard::terms::terms;
+use crate::standard_parser::Cancellation;
+use crate::standard_parser::terms::terms;
 
 terms! {
     /// A fixed set of rules for turning a tree into text.

@@ -1,7 +1,7 @@
 //! Output that is measured in full and kept only up to a limit.
 
 use super::SourceRole;
-use crate::standard::NodeId;
+use crate::standard_parser::NodeId;
 use crate::tree::Category;
 
 /// What gave a stretch of the output.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::tape::{Source, Tape};
 use super::{TextExtractionResult, TextOptions, TextPolicy};
-use crate::standard::NodeId;
-use crate::standard::terms::terms;
+use crate::standard_parser::NodeId;
+use crate::standard_parser::terms::terms;
 use crate::tree::Category;
 
 /// A stretch of extracted text.

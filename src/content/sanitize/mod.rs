@@ -16,6 +16,7 @@ mod cleaner;
 mod file;
 pub(crate) mod floor;
 mod options;
+mod pass;
 mod presets;
 mod report;
 mod rules;

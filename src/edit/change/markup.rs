@@ -3,9 +3,11 @@
 use crate::Html;
 use crate::lenient::parse_document;
 use crate::render::Syntax;
-use crate::standard::context::is_ncname;
-use crate::standard::notes::Notes;
-use crate::standard::{Budgets, FragmentContext, ParseOptions, ScriptingMode, StandardError, read};
+use crate::standard_parser::context::is_ncname;
+use crate::standard_parser::notes::Notes;
+use crate::standard_parser::{
+    Budgets, FragmentContext, ParseOptions, ScriptingMode, StandardError, read,
+};
 use crate::syntax::{Namespace, decode_entities};
 use crate::tree::{Node, Shape, Space};
 

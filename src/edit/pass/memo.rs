@@ -14,7 +14,7 @@ use crate::tree::{
 /// ones at every level of nested wrappers would take more than linear memory.
 const LONGEST_ROW: usize = 64;
 
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// Keeps the keys of `memos` alive.
     input: Html,
     output: Html,
@@ -48,7 +48,7 @@ enum Outcome {
 
 impl Memory {
     /// Rewrites `page`, reusing what `last` knows, and then applies `finish` to the new root.
-    pub(super) fn run(
+    pub(crate) fn run(
         last: Option<Memory>,
         page: &Html,
         rewriter: impl Rewriter<Error = Infallible>,

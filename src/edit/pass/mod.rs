@@ -5,11 +5,10 @@ mod memo;
 use std::convert::Infallible;
 use std::fmt;
 
-use memo::Memory;
+pub(crate) use memo::Memory;
 
-use crate::content::sanitize::{Cleaner, settle};
+use crate::Html;
 use crate::tree::{Mapper, Node, Pruner};
-use crate::{Html, SanitizeOptions};
 
 /// A rewrite, held as a value that remembers its results by node address.
 ///
@@ -35,33 +34,27 @@ use crate::{Html, SanitizeOptions};
 /// # Ok::<(), coppice_html::EditError>(())
 /// ```
 pub struct Pass {
-    stages: Vec<(Stage, Option<Memory>)>,
+    stages: Vec<(Box<dyn Stage>, Option<Memory>)>,
 }
 
-type Handler<T> = Box<dyn Fn(&Node) -> T + Send + Sync>;
-
-enum Stage {
-    Map(Handler<Node>),
-    Prune(Handler<Vec<Node>>),
-    Sanitize(SanitizeOptions),
+/// One rewrite of a pass. Both ways to run it give the same tree and spans.
+pub(crate) trait Stage: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn run_afresh(&self, page: &Html) -> Html;
+    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory);
 }
 
 impl Pass {
     /// [`Html::map`] as a pass.
     pub fn map(f: impl Fn(&Node) -> Node + Send + Sync + 'static) -> Pass {
-        Pass::of(Stage::Map(Box::new(f)))
+        Pass::of(Map(Box::new(f)))
     }
 
     /// [`Html::prune`] as a pass.
     pub fn prune<I: IntoIterator<Item = Node>>(
         f: impl Fn(&Node) -> I + Send + Sync + 'static,
     ) -> Pass {
-        Pass::of(Stage::Prune(Box::new(move |node| f(node).into_iter().collect())))
-    }
-
-    /// [`Html::sanitize`] as a pass.
-    pub fn sanitize(options: SanitizeOptions) -> Pass {
-        Pass::of(Stage::Sanitize(options))
+        Pass::of(Prune(Box::new(move |node| f(node).into_iter().collect())))
     }
 
     /// This pass, then `next` on its result.
@@ -77,10 +70,18 @@ impl Pass {
     /// input. Working out spans also walks the page if a handler returns a node that stands
     /// elsewhere too, and takes a fresh run if the page then repeats a node as well.
     pub fn run(&mut self, page: &Html) -> Html {
-        let output = self
-            .stages
-            .iter_mut()
-            .fold(page.clone(), |page, (stage, memory)| stage.run(&page, memory));
+        let mut output = page.clone();
+        for (stage, memory) in &mut self.stages {
+            // Taken, so that a handler that panics leaves nothing half remembered.
+            let last = memory.take();
+            // At the lenient cap a result depends on the node's depth, and not on the node alone.
+            if output.document().check_limits().is_err() {
+                output = stage.run_afresh(&output);
+            } else {
+                let (next, remembered) = stage.run_after(last, &output);
+                (output, *memory) = (next, Some(remembered));
+            }
+        }
         // A repeated node has one remembered result where a fresh run makes several. That shows
         // only in which nodes keep a span when a handler goes on to return one of them.
         let memories = self.stages.iter().filter_map(|(_, memory)| memory.as_ref());
@@ -93,59 +94,50 @@ impl Pass {
         output
     }
 
-    fn of(stage: Stage) -> Pass {
-        Pass { stages: vec![(stage, None)] }
-    }
-}
-
-impl Stage {
-    fn run_afresh(&self, page: &Html) -> Html {
-        match self {
-            Stage::Map(f) => page.map(f),
-            Stage::Prune(f) => page.prune(f),
-            Stage::Sanitize(options) => page.sanitize(options),
-        }
-    }
-
-    fn run(&self, page: &Html, memory: &mut Option<Memory>) -> Html {
-        // Taken, so that a handler that panics leaves nothing half remembered.
-        let last = memory.take();
-        // At the lenient cap a result depends on the node's depth, and not on the node alone.
-        if page.document().exceeds_cap() || page.document().check_size().is_err() {
-            return self.run_afresh(page);
-        }
-        let as_is = |root, _: &mut _| root;
-        let (output, remembered) = match self {
-            Stage::Map(f) => Memory::run(
-                last,
-                page,
-                Mapper::new(|node: &Node| Ok::<_, Infallible>(f(node))),
-                as_is,
-            ),
-            Stage::Prune(f) => Memory::run(
-                last,
-                page,
-                Pruner::new(|node: &Node| Ok::<_, Infallible>(f(node))),
-                as_is,
-            ),
-            Stage::Sanitize(options) => {
-                let (output, remembered) =
-                    Memory::run(last, page, Cleaner::new(options, page.dialect()), settle);
-                (output.into_cleaned(), remembered)
-            }
-        };
-        *memory = Some(remembered);
-        output
+    pub(crate) fn of(stage: impl Stage + 'static) -> Pass {
+        Pass { stages: vec![(Box::new(stage), None)] }
     }
 }
 
 impl fmt::Debug for Pass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |(stage, _): &(Stage, _)| match stage {
-            Stage::Map(_) => "map",
-            Stage::Prune(_) => "prune",
-            Stage::Sanitize(_) => "sanitize",
-        };
-        f.debug_tuple("Pass").field(&self.stages.iter().map(name).collect::<Vec<_>>()).finish()
+        let names: Vec<_> = self.stages.iter().map(|(stage, _)| stage.name()).collect();
+        f.debug_tuple("Pass").field(&names).finish()
+    }
+}
+
+type Handler<T> = Box<dyn Fn(&Node) -> T + Send + Sync>;
+
+struct Map(Handler<Node>);
+
+impl Stage for Map {
+    fn name(&self) -> &'static str {
+        "map"
+    }
+
+    fn run_afresh(&self, page: &Html) -> Html {
+        page.map(&self.0)
+    }
+
+    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory) {
+        let mapper = Mapper::new(|node: &Node| Ok::<_, Infallible>(self.0(node)));
+        Memory::run(last, page, mapper, |root, _| root)
+    }
+}
+
+struct Prune(Handler<Vec<Node>>);
+
+impl Stage for Prune {
+    fn name(&self) -> &'static str {
+        "prune"
+    }
+
+    fn run_afresh(&self, page: &Html) -> Html {
+        page.prune(&self.0)
+    }
+
+    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory) {
+        let pruner = Pruner::new(|node: &Node| Ok::<_, Infallible>(self.0(node)));
+        Memory::run(last, page, pruner, |root, _| root)
     }
 }

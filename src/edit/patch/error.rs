@@ -1,7 +1,7 @@
 //! Why a patch is refused.
 
-use crate::standard::NodeId;
-use crate::standard::terms::terms;
+use crate::standard_parser::NodeId;
+use crate::standard_parser::terms::terms;
 
 /// A patch cannot be planned or applied. No part of it has been made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

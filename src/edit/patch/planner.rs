@@ -8,10 +8,11 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 
 use super::{PatchEdit, PatchError, PatchReason};
+use crate::html::parsed::ParsedDocument;
 use crate::render::{Syntax, ends_name, is_valid_attribute_name};
-use crate::standard::foreign_names::attribute_namespace;
-use crate::standard::marks::Marks;
-use crate::standard::{NodeId, ParsedDocument};
+use crate::standard_parser::NodeId;
+use crate::standard_parser::foreign_names::attribute_namespace;
+use crate::standard_parser::marks::Marks;
 use crate::syntax::{Tag, lowercased};
 use crate::tree::{AddressMap, Node, Space, Walk};
 

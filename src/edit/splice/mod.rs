@@ -19,8 +19,8 @@ use parsers::{Growth, Parser};
 
 use crate::Html;
 use crate::provenance::{Provenance, Reading};
-use crate::standard::StandardError;
-use crate::standard::resume::Setback;
+use crate::standard_parser::StandardError;
+use crate::standard_parser::resume::Setback;
 
 /// Why a source could not be spliced.
 #[derive(Clone, Debug, thiserror::Error)]

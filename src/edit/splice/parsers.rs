@@ -4,9 +4,9 @@ use super::Edit;
 use super::gap::{Gap, Level};
 use crate::lenient;
 use crate::provenance::{Reading, Record, Window};
-use crate::standard::notes::{self, Notes};
-use crate::standard::resume::{self, Setback, attributes_matter};
-use crate::standard::{ParseOptions, ScriptingMode, StandardError, read};
+use crate::standard_parser::notes::{self, Notes};
+use crate::standard_parser::resume::{self, Setback, attributes_matter};
+use crate::standard_parser::{ParseOptions, ScriptingMode, StandardError, read};
 use crate::syntax::Tag;
 use crate::tree::{Dialect, Node};
 

@@ -6,8 +6,8 @@ use super::Result;
 use super::bytes::{Input, Output};
 use super::nodes::{read_attribute, write_attribute};
 use crate::provenance::Source;
-use crate::standard::notes::Notes;
-use crate::standard::{Budget, Budgets, DocumentMode, FragmentContext};
+use crate::standard_parser::notes::Notes;
+use crate::standard_parser::{Budget, Budgets, DocumentMode, FragmentContext};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::Node;
 

@@ -11,7 +11,7 @@ use super::nodes::{NodeWriter, Nodes};
 use super::{HistoryError, Result, notes};
 use crate::html::Html;
 use crate::provenance::{Placement, Reading, Record, Revision};
-use crate::standard::notes::Notes;
+use crate::standard_parser::notes::Notes;
 use crate::tree::{AddressSet, Edge, Node, Traverse, census};
 
 /// How many bytes of a source take as long to index as one node takes to count.

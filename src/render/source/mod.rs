@@ -17,7 +17,7 @@ use writer::{Parsed, Writer};
 use super::render_html;
 use crate::lenient::parse_document;
 use crate::provenance::{Provenance, Reading};
-use crate::standard::notes::{self, Notes};
+use crate::standard_parser::notes::{self, Notes};
 use crate::tree::Node;
 
 /// The reading whose source `provenance` may be written from.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::lenient::{TagReader, scan_tag};
 use crate::provenance::{Reading, Record};
 use crate::render::ends_name;
-use crate::standard::{self, notes};
+use crate::standard_parser::{self, notes};
 use crate::syntax::{entities, is_space, scan};
 use crate::tree::Node;
 
@@ -133,7 +133,7 @@ impl TextMap {
                 [b'\r', ..] => (1, "\n"),
                 [0, ..] => (1, if text[to..].starts_with('\u{FFFD}') { "\u{FFFD}" } else { "" }),
                 [b'&', ..] if references && is_standard => {
-                    (standard::push_reference(&mut meaning, &source[at..]), "")
+                    (standard_parser::push_reference(&mut meaning, &source[at..]), "")
                 }
                 [b'&', ..] if references => {
                     (entities::push_reference(&mut meaning, &source[at..]), "")

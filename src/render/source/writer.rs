@@ -8,7 +8,7 @@ use super::tags::Respelling;
 use super::verify::{Freedom, Repairs};
 use crate::provenance::{Provenance, Reading, Record};
 use crate::render::Syntax;
-use crate::standard::marks::Marks;
+use crate::standard_parser::marks::Marks;
 use crate::syntax::common_ends;
 use crate::tree::{Address, AddressMap, Node, Shape, Traverse, Walk};
 

@@ -1,0 +1,38 @@
+//! The HTML Standard's parser, which builds the tree that a browser builds, and its data model.
+//!
+//! [`Html::parse_standard`](crate::Html::parse_standard) is the short way in. The calls here add
+//! options: bytes and streams in any encoding, fragments, budgets, cancellation and traces. Bad
+//! markup never fails a parse; it gives [`Diagnostic`]s.
+//!
+//! ```
+//! use coppice_html::standard::{self, ParseOptions};
+//!
+//! let parsed = standard::parse_bytes(b"<meta charset=latin1><p>caf\xE9", &ParseOptions::untrusted())?;
+//! assert_eq!(parsed.html().to_text(), "café");
+//! assert_eq!(parsed.metadata().encoding.name().unwrap(), "windows-1252");
+//! # Ok::<(), standard::StandardError>(())
+//! ```
+
+// Only a list of exports: each part lives in the folder that does its kind of work.
+pub use crate::content::chunk::{Chunk, ChunkOptions, chunk};
+pub use crate::content::extract::{
+    ProvenanceRange, SourceRole, TextExtractionResult, TextOptions, TextPolicy, TextToken,
+    TextTokenKind, TextTokens, extract_text, iterate_text,
+};
+pub use crate::content::outline::{Outline, OutlineEntry, outline};
+pub use crate::edit::patch::{
+    PatchEdit, PatchError, PatchPlan, PatchReason, PatchStep, apply_patch_plan, compute_patch,
+};
+pub use crate::html::parse::{StreamParser, parse, parse_bytes, parse_fragment, parse_stream};
+pub use crate::html::parsed::{Parsed, ParsedDocument, ParsedFragment, SpanProvenance};
+pub use crate::render::serialize::{SerializeOptions, serialize};
+pub use crate::standard_parser::{
+    Budget, Budgets, Cancellation, ConfigurationReason, Diagnostic, DocumentMode, Encoding,
+    EncodingSource, FragmentContext, InputKind, InsertionMode, Matches, NodeId, ParseErrorId,
+    ParseMetadata, ParseOptions, ResourceUsage, ScriptingMode, Signal, StandardError, Token,
+    TokenAttribute, TokenContext, TokenKind, Tokenization, TokenizationUsage, Trace, TraceDetail,
+    TraceEncoding, TraceEvent, TraceMode, TraceSummary, TreeRef, declared_encoding,
+    find_all_by_attr, find_all_by_attr_ns, find_all_by_tag_name, find_all_by_tag_name_ns,
+    find_by_id, get_attribute_value, get_attribute_value_ns, get_parse_error_spec_ref,
+    has_attribute, has_attribute_ns, tokenize_byte_stream_eager, walk, walk_elements,
+};

@@ -1,0 +1,202 @@
+//! Turning the finished drafts into immutable nodes and their records, children first.
+
+use super::TreeBuilder;
+use super::arena::{Arena, Content, Draft, DraftId};
+use crate::provenance::Record;
+use crate::standard_parser::foreign_names::{
+    adjusted_attribute, adjusted_element, attribute_namespace,
+};
+use crate::standard_parser::marks::Marks;
+use crate::standard_parser::tokenizer::{Attribute, Extent, Piece, Strings, TagToken};
+use crate::syntax::Tag;
+use crate::tree::{AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Space, Str};
+
+/// Makes nodes whose strings borrow from the buffers of a parse.
+pub(super) struct Freezer<'b> {
+    builder: &'b TreeBuilder<'b>,
+    strings: &'b Strings<'b>,
+    source: &'b Buffer,
+    decoded: Buffer,
+    dialect: Dialect,
+    /// The marks that every record gets.
+    common: Marks,
+    /// The slots of the containers that have been begun and not finished.
+    slots: Vec<Slot>,
+    pub(super) records: Vec<Record>,
+}
+
+impl TreeBuilder<'_> {
+    /// The tree, with a record for each node in post-order. `source` is a copy of the input.
+    pub(in crate::standard_parser) fn freeze(&mut self, source: &Buffer) -> (Node, Vec<Record>) {
+        self.arena[Arena::ROOT].span = Extent::new(0, source.len());
+        let mut freezer = Freezer::new(self, source);
+        (freezer.subtree(Arena::ROOT), freezer.records)
+    }
+
+    /// The span of each attribute that a repeated `<html>` or `<body>` added, with that tag.
+    pub(in crate::standard_parser) fn merged_attributes(&self) -> Vec<(Tag, Extent)> {
+        let in_tree =
+            self.merged.iter().filter(|merged| self.arena[merged.element].parent.is_some());
+        in_tree
+            .flat_map(|merged| {
+                merged.added.iter().map(|added| (self.arena.token(merged.element).tag, added.span))
+            })
+            .collect()
+    }
+
+    pub(in crate::standard_parser) fn dialect(&self) -> Dialect {
+        if self.scripting { Dialect::Standard } else { Dialect::StandardScriptless }
+    }
+}
+
+impl<'b> Freezer<'b> {
+    pub(super) fn new(builder: &'b TreeBuilder<'b>, source: &'b Buffer) -> Self {
+        let strings = &builder.tokenizer.strings;
+        Freezer {
+            builder,
+            strings,
+            source,
+            decoded: strings.decoded.as_str().into(),
+            dialect: builder.dialect(),
+            common: if builder.capture_spans { Marks::NONE } else { Marks::INFERRED },
+            slots: Vec::with_capacity(builder.arena.len().min(256)),
+            records: Vec::with_capacity(builder.arena.len()),
+        }
+    }
+
+    pub(super) fn subtree(&mut self, top: DraftId) -> Node {
+        let arena = &self.builder.arena;
+        // Each unfinished ancestor of `id`, with the index of its first slot.
+        let mut ancestors = Vec::new();
+        let mut id = top;
+        loop {
+            let mut draft = &arena[id];
+            let mut from = self.slots.len();
+            if let Content::Element(token, space) = &draft.content {
+                self.push_name_and_attributes(id, token, *space);
+            }
+            if let Some(child) = draft.first_child {
+                ancestors.push((draft, from));
+                id = child;
+                continue;
+            }
+            id = loop {
+                let node = self.finish(draft, from);
+                let Some(&parent) = ancestors.last() else { return node };
+                self.slots.push(Slot::Child(node));
+                if let Some(next) = draft.next {
+                    break next;
+                }
+                ancestors.pop();
+                (draft, from) = parent;
+            };
+        }
+    }
+
+    /// Makes the node for a draft whose slots begin at `from`.
+    #[inline(always)]
+    fn finish(&mut self, draft: &Draft, from: usize) -> Node {
+        let Extent { start, end } = draft.span;
+        let content_end = if draft.end_tag == 0 { end } else { draft.end_tag };
+        self.records.push(Record { start, content_end, end, flags: (draft.marks | self.common).0 });
+        match draft.content {
+            Content::Element(ref token, space) => {
+                // The label holds the source only if the name or an attribute may lie in it.
+                let text = match token.name {
+                    name if token.tag == Tag::Other && !name.decoded => self.text(name),
+                    _ if token.attributes.is_empty() && self.builder.merged.is_empty() => {
+                        Str::EMPTY
+                    }
+                    _ => Str::slice(self.source, 0..0),
+                };
+                Node::assemble(
+                    Label::element(token.tag, space, self.dialect, text),
+                    &mut self.slots,
+                    from,
+                )
+            }
+            Content::Text(piece) => Node::leaf(Shape::Text, self.text(piece)),
+            content => self.finish_rare(content, from),
+        }
+    }
+
+    #[inline(never)]
+    fn finish_rare(&mut self, content: Content, from: usize) -> Node {
+        let (arena, string) = (&self.builder.arena, |piece| self.strings.get(piece));
+        let shape = match content {
+            Content::JoinedText(index) => return Node::text(&arena.joined[index as usize]),
+            Content::Comment(piece) => return Node::leaf(Shape::Comment, self.text(piece)),
+            Content::Instruction { target, data } => {
+                return Node::processing_instruction(string(target), string(data));
+            }
+            Content::Doctype => {
+                let doctype = arena.doctype;
+                return Node::doctype(
+                    doctype.name.map_or("", string),
+                    doctype.public_id.map(string),
+                    doctype.system_id.map(string),
+                );
+            }
+            Content::Fragment => Shape::TemplateContent,
+            _ => Shape::Document,
+        };
+        Node::assemble(Label::new(shape, self.dialect, Str::EMPTY), &mut self.slots, from)
+    }
+
+    #[inline(always)]
+    fn text(&self, piece: Piece) -> Str {
+        Str::slice(if piece.decoded { &self.decoded } else { self.source }, piece.extent.range())
+    }
+
+    #[inline(always)]
+    fn push_name_and_attributes(&mut self, id: DraftId, token: &TagToken, space: Space) {
+        let builder = self.builder;
+        if space != Space::Html || token.tag == Tag::Other {
+            self.push_unusual_name(token, space);
+        }
+        for attribute in builder.tokenizer.attributes_of(token) {
+            self.push_attribute(attribute, space);
+        }
+        for merged in builder.merged.iter().filter(|merged| merged.element == id) {
+            merged.added.iter().for_each(|attribute| self.push_attribute(attribute, space));
+        }
+    }
+
+    /// Adds a name slot if neither the tag nor the source spells the element's name.
+    #[inline(never)]
+    fn push_unusual_name(&mut self, token: &TagToken, space: Space) {
+        if matches!(token.tag, Tag::Other | Tag::ForeignObject) {
+            let name = token.name(self.strings);
+            let exact = adjusted_element(name, space).or(token
+                .name
+                .decoded
+                .then_some(name)
+                .filter(|_| token.tag == Tag::Other));
+            self.slots.extend(exact.map(|name| Slot::name(name, None)));
+        }
+    }
+
+    #[inline(always)]
+    fn push_attribute(&mut self, attribute: &Attribute, space: Space) {
+        let Attribute { name, value, .. } = *attribute;
+        let slot = if space == Space::Html && !name.decoded && !value.decoded {
+            Slot::spelled(self.source, name.extent.range(), Some(value.extent.range()))
+        } else {
+            self.unusual_attribute(attribute, space)
+        };
+        self.slots.push(slot);
+    }
+
+    #[inline(never)]
+    fn unusual_attribute(&self, attribute: &Attribute, space: Space) -> Slot {
+        let (lower, value) = (self.strings.get(attribute.name), attribute.value);
+        let name = adjusted_attribute(lower, space).unwrap_or(lower);
+        let namespace = attribute_namespace(name).filter(|_| space != Space::Html);
+        let spelling = attribute.span.start as usize..attribute.span.start as usize + name.len();
+        if namespace.is_none() && !value.decoded && self.source.get(spelling.clone()) == Some(name)
+        {
+            return Slot::spelled(self.source, spelling, Some(value.extent.range()));
+        }
+        Slot::Owned(AttributeBuf::from_parts(name, Some(self.strings.get(value)), namespace))
+    }
+}

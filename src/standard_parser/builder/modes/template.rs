@@ -1,0 +1,72 @@
+//! Templates.
+
+use crate::standard_parser::builder::class::Class;
+use crate::standard_parser::builder::{Mode, TreeBuilder};
+use crate::standard_parser::tokenizer::{TagToken, Token};
+use crate::syntax::Tag::*;
+
+impl TreeBuilder<'_> {
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-intemplate>
+    pub(in crate::standard_parser::builder) fn in_template(&mut self, token: &Token) {
+        match token {
+            Token::Start(start) => {
+                let mode = match start.tag {
+                    Base | Basefont | Bgsound | Link | Meta | Noframes | Script | Style
+                    | Template | Title => {
+                        return self.apply(Mode::InHead, token);
+                    }
+                    Caption | Colgroup | Tbody | Tfoot | Thead => Mode::InTable,
+                    Col => Mode::InColumnGroup,
+                    Tr => Mode::InTableBody,
+                    Td | Th => Mode::InRow,
+                    _ => Mode::InBody,
+                };
+                self.template_modes.pop();
+                self.template_modes.push(mode);
+                self.reprocess_in(mode, token);
+            }
+            Token::End(end) if end.tag == Template => self.apply(Mode::InHead, token),
+            Token::End(_) => self.error(),
+            Token::Eof if !self.stack.has(Template) => self.stop(),
+            Token::Eof => {
+                self.error();
+                self.close_template();
+            }
+            _ => self.apply(Mode::InBody, token),
+        }
+    }
+
+    pub(super) fn open_template(&mut self, token: &TagToken) {
+        self.formatting.markers += 1;
+        self.frameset_ok = false;
+        self.switch_to(Mode::InTemplate);
+        self.template_modes.push(Mode::InTemplate);
+        self.insert_template(token);
+    }
+
+    pub(super) fn template_end_tag(&mut self) {
+        if !self.stack.has(Template) {
+            return self.error();
+        }
+        // "Generate all implied end tags thoroughly".
+        while self.stack.current().class.is(Class::IMPLIED_END)
+            || matches!(
+                self.stack.current().tag,
+                Caption | Colgroup | Tbody | Td | Tfoot | Th | Thead | Tr
+            )
+        {
+            self.pop();
+        }
+        if self.stack.current().tag != Template {
+            self.error();
+        }
+        self.close_template();
+    }
+
+    fn close_template(&mut self) {
+        self.pop_through(self.stack.last(Template));
+        self.clear_formatting_to_marker();
+        self.template_modes.pop();
+        self.reset_mode();
+    }
+}

@@ -1,0 +1,67 @@
+//! The errors that a character causes wherever it stands:
+//! <https://html.spec.whatwg.org/multipage/parsing.html#preprocessing-the-input-stream>.
+//!
+//! A search of their own runs a little ahead of the tokenizer, so no state has to look for them.
+
+use wide::u8x16;
+
+use super::{Extent, Scanner};
+use crate::standard_parser::terms::ParseErrorId;
+use crate::syntax::is_html_code_point;
+use crate::syntax::scan::within;
+
+/// How far the search runs ahead: the source should still be cached when the tokenizer arrives.
+const REACH: usize = 4096;
+
+impl Scanner<'_> {
+    /// Reports each control and noncharacter before `end` that has not been reported.
+    #[inline]
+    pub(super) fn inspect_before(&mut self, end: usize) {
+        if self.inspected < end {
+            self.inspect(end);
+        }
+    }
+
+    #[inline(never)]
+    fn inspect(&mut self, end: usize) {
+        while self.inspected < end {
+            let mut at = self.inspected;
+            if let Some(c) = self.source.get(at..).and_then(|rest| rest.chars().next()) {
+                let span = Extent::new(at, at + c.len_utf8());
+                match c {
+                    _ if c == '\0' || is_html_code_point(c.into()) => {}
+                    _ if c.is_control() => {
+                        self.record(ParseErrorId::ControlCharacterInInputStream, span)
+                    }
+                    _ => self.record(ParseErrorId::NoncharacterInInputStream, span),
+                }
+                at += c.len_utf8();
+            }
+            let ahead = &self.bytes[at..self.bytes.len().min(at + REACH)];
+            self.inspected = at + first_suspect(ahead);
+        }
+    }
+}
+
+/// The bytes of `block` that can begin a noncharacter, or a control other than whitespace.
+#[inline(always)]
+fn suspects(block: &[u8; 16]) -> u8x16 {
+    let block = u8x16::from_array(*block);
+    let is = |byte| block.simd_eq(u8x16::splat(byte));
+    within(block, 0xEF, 0x08) | is(0x0B) | within(block, 0x0E, 0x1F) | is(0x7F) | is(0xC2)
+}
+
+/// The index of the first suspect byte, or else the length.
+fn first_suspect(bytes: &[u8]) -> usize {
+    let (blocks, tail) = bytes.as_chunks::<16>();
+    let is_clean = |four: &&[[u8; 16]; 4]| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| suspects(&four[at]));
+        (a | b | c | d).to_bitmask() == 0
+    };
+    let clean = 4 * blocks.as_chunks().0.iter().take_while(is_clean).count();
+    let mut last = [b' '; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    let masks = blocks[clean..].iter().chain([&last]).map(|block| suspects(block).to_bitmask());
+    let found = masks.zip(clean..).find(|&(mask, _)| mask != 0);
+    found.map_or(bytes.len(), |(mask, block)| 16 * block + mask.trailing_zeros() as usize)
+}

@@ -1,0 +1,298 @@
+//! Tags and their attributes:
+//! <https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state>.
+
+use ahash::AHashSet;
+use wide::u8x16;
+
+use super::text::Spelling;
+use super::{Attribute, Extent, Piece, Scanner, TagToken, Token};
+use crate::standard_parser::budgets::Budget;
+use crate::standard_parser::terms::ParseErrorId;
+use crate::syntax::scan::within;
+use crate::syntax::{Tag, entities, is_space, scan};
+
+/// Up to this many attributes, comparing names is cheaper than hashing them.
+const FEW_ATTRIBUTES: usize = 16;
+
+/// How many of the first bytes are those that nearly all names are made of. Near the end of the
+/// input it may be too few.
+#[inline(always)]
+fn plain_len(bytes: &[u8]) -> usize {
+    let mut len = 0;
+    while let Some(block) = bytes[len..].first_chunk() {
+        let block = u8x16::from_array(*block);
+        let plain =
+            within(block, b'_', b'z') | within(block, b'0', b':') | within(block, b'-', b'.');
+        let run = plain.to_bitmask().trailing_ones() as usize;
+        len += run;
+        if run < 16 {
+            break;
+        }
+    }
+    len
+}
+
+/// The attribute names of the tag being read.
+struct Names {
+    /// The index of its first attribute.
+    first: usize,
+    /// A bit for each name, from its length and its last byte. Most names get a bit of their own.
+    sketch: u64,
+    /// All of them, once there are more than a few.
+    set: Option<AHashSet<Box<str>>>,
+}
+
+impl Scanner<'_> {
+    #[inline]
+    pub(super) fn start_tag(&mut self) -> Token {
+        self.tag().map_or(Token::Eof, Token::Start)
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#end-tag-open-state>
+    #[inline]
+    pub(super) fn end_tag_open(&mut self) -> Token {
+        match self.bytes[self.at] {
+            letter if letter.is_ascii_alphabetic() => self.end_tag(),
+            b'>' => {
+                self.error(ParseErrorId::MissingEndTagName);
+                self.at += 1;
+                Token::Gap
+            }
+            _ => {
+                self.error(ParseErrorId::InvalidFirstCharacterOfTagName);
+                self.bogus_comment()
+            }
+        }
+    }
+
+    #[inline]
+    fn end_tag(&mut self) -> Token {
+        let Some(tag) = self.tag() else { return Token::Eof };
+        if !tag.attributes.is_empty() {
+            self.error_at(ParseErrorId::EndTagWithAttributes, self.at - 1);
+        }
+        if tag.self_closing {
+            self.error_at(ParseErrorId::EndTagWithTrailingSolidus, self.at - 1);
+        }
+        Token::End(tag)
+    }
+
+    /// Reads from a tag's name through its `>`. A tag that the input cuts short is dropped.
+    #[inline(always)]
+    fn tag(&mut self) -> Option<TagToken> {
+        let mut token = self.tag_name();
+        if self.peek() == Some(b'>') {
+            self.at += 1;
+            return Some(token);
+        }
+        self.attributes(&mut token).then_some(token)
+    }
+
+    #[inline(always)]
+    fn tag_name(&mut self) -> TagToken {
+        let name = self.name::<false>();
+        let buffer: &[u8] = if name.decoded { self.decoded.as_bytes() } else { self.bytes };
+        let (start, len) = (name.extent.start as usize, name.len());
+        let tag = match buffer[start..].first_chunk() {
+            Some(word) => {
+                let word = u64::from_le_bytes(*word) & (u64::MAX >> (64 - 8 * len.min(8)));
+                Tag::of_word(word, &buffer[start..start + len])
+            }
+            None => Tag::of(self.piece(name)),
+        };
+        TagToken { name, ..TagToken::implied(tag) }
+    }
+
+    /// Reads the name of a tag or an attribute, in lower case.
+    #[inline(always)]
+    fn name<const ATTRIBUTE: bool>(&mut self) -> Piece {
+        let start = self.at;
+        let plain = plain_len(&self.bytes[start..]);
+        match self.bytes.get(start + plain) {
+            Some(b' ' | b'>') => {}
+            Some(b'=') if ATTRIBUTE && plain > 0 => {}
+            _ => return self.unusual_name(ATTRIBUTE),
+        }
+        self.at += plain;
+        Piece::verbatim(start, self.at)
+    }
+
+    #[inline(never)]
+    fn unusual_name(&mut self, attribute: bool) -> Piece {
+        let mut spelling = self.begin();
+        if attribute && self.peek() == Some(b'=') {
+            self.error(ParseErrorId::UnexpectedEqualsSignBeforeAttributeName);
+            self.at += 1;
+        }
+        while let Some(byte) = self.peek() {
+            match byte {
+                b'/' | b'>' => break,
+                b'=' if attribute => break,
+                b'"' | b'\'' | b'<' if attribute => {
+                    self.error(ParseErrorId::UnexpectedCharacterInAttributeName);
+                    self.at += 1;
+                }
+                _ if is_space(byte) => break,
+                _ => self.name_byte(&mut spelling, byte),
+            }
+        }
+        self.finish(spelling, self.at)
+    }
+
+    /// Consumes `byte` as part of a name.
+    pub(super) fn name_byte(&mut self, spelling: &mut Spelling, byte: u8) {
+        match byte {
+            b'\0' => self.decode(spelling, false),
+            b'A'..=b'Z' => {
+                let lower = char::from(byte.to_ascii_lowercase());
+                self.replace(spelling, self.at + 1, lower.encode_utf8(&mut [0; 4]));
+            }
+            _ => self.at += 1,
+        }
+    }
+
+    /// Reads the rest of a tag into `token`, and returns whether the tag ends.
+    fn attributes(&mut self, token: &mut TagToken) -> bool {
+        let first = self.attributes.len();
+        let mut names = Names { first, sketch: 0, set: None };
+        loop {
+            self.skip_space();
+            match self.bytes[self.at..] {
+                [b'>', ..] => break,
+                [b'/', b'>', ..] => {
+                    self.at += 1;
+                    token.self_closing = true;
+                    break;
+                }
+                [b'/', _, ..] => {
+                    self.at += 1;
+                    self.error(ParseErrorId::UnexpectedSolidusInTag);
+                }
+                [b'/'] | [] => {
+                    self.at = self.bytes.len();
+                    self.error(ParseErrorId::EofInTag);
+                    return false;
+                }
+                _ if self.meter.has_failed() => return false,
+                _ => token.attribute_bytes += self.attribute(&mut names),
+            }
+        }
+        self.at += 1;
+        token.attributes = Extent::new(first, self.attributes.len());
+        true
+    }
+
+    /// Reads an attribute, and returns the bytes that it adds to the tag.
+    #[inline(always)]
+    fn attribute(&mut self, names: &mut Names) -> u32 {
+        self.attributes_begun += 1;
+        self.meter.check(Budget::AttributesPerElement, self.attributes_begun);
+        let start = self.at;
+        let name = self.name::<true>();
+        let duplicate = self.is_duplicate(name, names);
+        if duplicate {
+            self.error(ParseErrorId::DuplicateAttribute);
+        }
+        let mut span = Extent::new(start, self.at);
+        let mut value = Piece::verbatim(self.at, self.at);
+        self.skip_space();
+        if self.peek() == Some(b'=') {
+            self.at += 1;
+            self.skip_space();
+            if let Some(given) = self.attribute_value() {
+                (value, span.end) = (given, self.at as u32);
+            }
+        }
+
+        let bytes = name.len() + value.len();
+        self.attribute_bytes += bytes;
+        // A reference that is cut off by the end of a chunk may yet shrink.
+        let cut_off = !self.ended && self.at == self.bytes.len();
+        let doubtful = if cut_off { entities::LONGEST_NAME + 1 } else { 0 };
+        self.meter.check(Budget::AttributeBytes, self.attribute_bytes.saturating_sub(doubtful));
+        if duplicate {
+            return 0;
+        }
+        self.attributes.push(Attribute { name, value, span });
+        bytes as u32
+    }
+
+    #[inline(always)]
+    fn is_duplicate(&mut self, name: Piece, names: &mut Names) -> bool {
+        let buffer = if name.decoded { self.decoded.as_bytes() } else { self.bytes };
+        let bit = 1 << ((11 * name.len() + usize::from(buffer[name.extent.end as usize - 1])) % 64);
+        let is_doubtful = names.sketch & bit != 0 || self.attributes_begun > FEW_ATTRIBUTES;
+        names.sketch |= bit;
+        is_doubtful && self.is_repeated(name, names)
+    }
+
+    #[inline(never)]
+    fn is_repeated(&mut self, name: Piece, names: &mut Names) -> bool {
+        let earlier = &self.attributes[names.first..];
+        if earlier.len() <= FEW_ATTRIBUTES {
+            let same =
+                |other: Piece| other.len() == name.len() && self.piece(other) == self.piece(name);
+            return earlier.iter().any(|other| same(other.name));
+        }
+        let names = names.set.get_or_insert_with(|| {
+            earlier.iter().map(|other| self.piece(other.name).into()).collect()
+        });
+        self.meter.tick();
+        !names.insert(self.piece(name).into())
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-value-state>
+    #[inline(always)]
+    fn attribute_value(&mut self) -> Option<Piece> {
+        match self.peek()? {
+            quote @ (b'"' | b'\'') => Some(self.quoted_value(quote)),
+            b'>' => {
+                self.error(ParseErrorId::MissingAttributeValue);
+                None
+            }
+            _ => Some(self.unquoted_value()),
+        }
+    }
+
+    #[inline(always)]
+    fn quoted_value(&mut self, quote: u8) -> Piece {
+        self.at += 1;
+        let mut spelling = self.begin();
+        loop {
+            self.at = scan::find(self.bytes, self.at, [quote, b'&', b'\r', b'\0']);
+            match self.peek() {
+                Some(byte) if byte == quote => break,
+                Some(_) => self.decode(&mut spelling, true),
+                None => return self.finish(spelling, self.at),
+            }
+        }
+        let value = self.finish(spelling, self.at);
+        self.at += 1;
+        if self.peek().is_some_and(|byte| !(byte == b'>' || byte == b'/' || is_space(byte))) {
+            self.error(ParseErrorId::MissingWhitespaceBetweenAttributes);
+        }
+        value
+    }
+
+    #[inline(never)]
+    fn unquoted_value(&mut self) -> Piece {
+        let mut spelling = self.begin();
+        while let Some(byte) = self.peek().filter(|&byte| byte != b'>' && !is_space(byte)) {
+            match byte {
+                b'&' | b'\0' => self.decode(&mut spelling, true),
+                b'"' | b'\'' | b'<' | b'=' | b'`' => {
+                    self.error(ParseErrorId::UnexpectedCharacterInUnquotedAttributeValue);
+                    self.at += 1;
+                }
+                _ => self.at += 1,
+            }
+        }
+        self.finish(spelling, self.at)
+    }
+
+    #[inline]
+    fn piece(&self, piece: Piece) -> &str {
+        let buffer: &str = if piece.decoded { self.decoded } else { self.source };
+        &buffer[piece.extent.range()]
+    }
+}
