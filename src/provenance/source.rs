@@ -50,6 +50,23 @@ impl Source {
         Cow::Owned(text)
     }
 
+    /// Reads something of unknown length from the start of `range`. A spliced source is copied as
+    /// it is read, so `read` is given ever more until it answers, and is told when it has all.
+    pub(crate) fn read_start<T>(
+        &self,
+        Range { start, end }: Range<usize>,
+        read: impl Fn(&str, bool) -> Option<T>,
+    ) -> Option<T> {
+        let mut len = if self.whole.is_some() { end - start } else { 256 };
+        loop {
+            let stop = (start + len..end).find(|&at| self.is_char_boundary(at)).unwrap_or(end);
+            match read(&self.slice(start..stop), stop == end) {
+                None if stop < end => len *= 4,
+                answer => return answer,
+            }
+        }
+    }
+
     pub(crate) fn text(&self) -> Cow<'_, str> {
         self.slice(0..self.len())
     }

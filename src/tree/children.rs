@@ -56,6 +56,16 @@ impl<'a> Children<'a> {
         self.iter().cloned().collect()
     }
 
+    /// The index of the first child that is not `before`, found by bisection.
+    pub(crate) fn partition_point(self, before: impl Fn(&Node) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if before(&self[middle]) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
     /// The first child at `from` or after whose name summary has any of `names`, with its index.
     #[inline]
     pub(crate) fn next_holding(self, from: usize, names: u64) -> Option<(usize, &'a Node)> {
