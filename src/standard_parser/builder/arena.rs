@@ -144,6 +144,8 @@ impl Index<DraftId> for Arena {
 
     #[inline]
     fn index(&self, id: DraftId) -> &Draft {
+        #[cfg(test)]
+        super::scale::count_look();
         &self.drafts[id.0.get() as usize - 1]
     }
 }
@@ -151,6 +153,8 @@ impl Index<DraftId> for Arena {
 impl IndexMut<DraftId> for Arena {
     #[inline]
     fn index_mut(&mut self, id: DraftId) -> &mut Draft {
+        #[cfg(test)]
+        super::scale::count_look();
         &mut self.drafts[id.0.get() as usize - 1]
     }
 }

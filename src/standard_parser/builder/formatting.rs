@@ -259,6 +259,8 @@ impl Index<u32> for FormattingList {
 
     #[inline]
     fn index(&self, entry: u32) -> &Listed {
+        #[cfg(test)]
+        super::scale::count_look();
         &self.entries[entry as usize]
     }
 }
@@ -266,6 +268,8 @@ impl Index<u32> for FormattingList {
 impl IndexMut<u32> for FormattingList {
     #[inline]
     fn index_mut(&mut self, entry: u32) -> &mut Listed {
+        #[cfg(test)]
+        super::scale::count_look();
         &mut self.entries[entry as usize]
     }
 }

@@ -15,6 +15,8 @@ mod freeze;
 mod insert;
 mod modes;
 mod quirks;
+#[cfg(test)]
+mod scale;
 mod seams;
 mod select;
 mod stack;

@@ -342,6 +342,8 @@ impl Index<u32> for Stack {
 
     #[inline]
     fn index(&self, entry: u32) -> &Open {
+        #[cfg(test)]
+        super::scale::count_look();
         &self.entries[entry as usize]
     }
 }
@@ -349,6 +351,8 @@ impl Index<u32> for Stack {
 impl IndexMut<u32> for Stack {
     #[inline]
     fn index_mut(&mut self, entry: u32) -> &mut Open {
+        #[cfg(test)]
+        super::scale::count_look();
         &mut self.entries[entry as usize]
     }
 }
