@@ -104,6 +104,7 @@ impl Budgets {
     /// The Standard has the parser copy formatting elements and selected options, so a small input
     /// can describe a huge tree. At every point, the input read so far plus the markup of the
     /// copies made so far must fit in this many times that input, which counts as at least 64 KiB.
+    /// A copy of a formatting element counts as at least its start tag in the source.
     pub fn max_expansion(self, factor: u64) -> Self {
         self.with(Budget::Expansion, factor)
     }

@@ -30,7 +30,13 @@ const LINEAR: &[&str] = &[
     "<select><selectedcontent></selectedcontent>[<div>][<option selected>#]",
 ];
 
-const AMPLIFYING: &[&str] = &["<p>[<b id=#>][<p>x]", "<p><a title='[xxxxxxxx]'>[<p>x]"];
+const AMPLIFYING: &[&str] = &[
+    "<p>[<b id=#>][<p>x]",
+    "<p><a title='[xxxxxxxx]'>[<p>x]",
+    // The tree is small here, but each copy has the whole tag as its source.
+    "<p><b[        ]>[<p>x]",
+    "<p><b[ a=1 a=2]>[<p>x]",
+];
 
 fn expand(shape: &str, count: usize) -> String {
     let repeat = |part: &str| (0..count).map(|n| part.replace('#', &n.to_string())).collect();

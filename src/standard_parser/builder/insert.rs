@@ -93,7 +93,9 @@ impl TreeBuilder<'_> {
             Content::Instruction { target, data } => target.len() + data.len() + "<? ?>".len(),
             Content::Root | Content::Fragment | Content::Doctype => 0,
         };
-        self.meter.count_copy(markup, self.tokenizer.offset());
+        // A copy's tag is read again when asked for, with any whitespace and duplicates in it.
+        let spelled = span.map_or(0, Extent::len);
+        self.meter.count_copy(markup.max(spelled), self.tokenizer.offset());
         self.create(content, span)
     }
 
