@@ -8,8 +8,8 @@ impl Html {
     /// Where `node`, which is in the version `earlier`, stands in this one.
     ///
     /// That is the very same node if it is still here, or else the one that edits, rewrites or
-    /// splices made of it, or for parsed text, the text that it was joined into. `None` if it is gone. It
-    /// may walk the document.
+    /// splices made of it, or for parsed text, the text that it was joined into. `None` if it is
+    /// gone. It may walk the document.
     ///
     /// ```
     /// use coppice_html::{Edit, Html, Path, Place};

@@ -1,18 +1,23 @@
 //! Finding the node at an offset.
 //!
-//! Siblings end in the order in which they stand, so each level is one binary search. Only where
-//! the standard parser rearranged misnested markup are a few neighbours tried as well.
+//! The standard parser rearranges misnested markup, so siblings need not stand in the order of
+//! their spans. But nothing crosses a [seam](crate::provenance::Seam), so at each level only the
+//! children between the two seams around the offset are looked at.
+
+use std::ops::Range;
 
 use super::Html;
-use crate::provenance::Record;
+use crate::provenance::{Reading, Record};
 use crate::standard_parser::marks::Marks;
-use crate::tree::{Address, Cursor, Node, Shape};
+use crate::tree::{AddressMap, Cursor, Node, Shape};
 
 impl Html {
     /// The innermost node whose span holds the byte at `offset` of the [source](Html::source), or
     /// else the root. `None` past the end, and if there are no spans.
     ///
-    /// It searches down one path. Only a node that an edit has moved is looked for by a walk.
+    /// It costs a binary search at each level. Inside misnested markup, a `template` or a `select`,
+    /// and in a version loaded from a history, it looks at each sibling instead. If an edit has
+    /// moved or removed the node, it walks the document.
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<p>a <b>bold</b></p>");
@@ -20,137 +25,101 @@ impl Html {
     /// assert_eq!((caret.node().as_text(), caret.path()), (Some("bold"), [0, 1, 0].into()));
     /// ```
     pub fn node_at(&self, offset: usize) -> Option<Cursor<'_>> {
-        let provenance = self.provenance();
-        let reading = provenance
-            .reading()
-            .filter(|reading| self.has_spans() && offset <= reading.source().len())?;
-        let is_standard = self.dialect().is_standard();
-        let found = Search { offset, is_standard, record: &|node| provenance.record(node) }
-            .run(self.document());
-        if provenance.is_pristine() {
-            return Some(found);
+        let reading = self.spanned_reading().filter(|reading| offset <= reading.source().len())?;
+        let parsed = innermost(reading, offset);
+        if self.provenance().is_pristine() {
+            return Some(parsed);
         }
-        let parsed = Search { offset, is_standard, record: &|node| reading.record(node.address()) }
-            .run(reading.root());
-        let wanted: Option<Address> = Some(parsed.node().address());
-        if provenance.parsed_origin(found.node()) != wanted
-            && provenance.parsed_origin(parsed.node()) == wanted
+        self.heir_in_place(reading, &parsed).or_else(|| self.nearest_heir(&parsed))
+    }
+
+    /// The node that stands for `parsed`, if it has only moved among its siblings, as have its
+    /// ancestors.
+    fn heir_in_place(&self, reading: &Reading, parsed: &Cursor<'_>) -> Option<Cursor<'_>> {
+        let child_for = |old: &Node, parent: &Node, near: usize| {
+            let children = parent.children();
+            let outward = (0..=children.len().max(near))
+                .flat_map(|distance| [Some(near + distance), near.checked_sub(distance)]);
+            outward.flatten().find(|&at| {
+                let origin = children.get(at).and_then(|new| self.provenance().parsed_origin(new));
+                origin == Some(old.address())
+            })
+        };
+        let (mut old, mut heir) = (reading.root(), Cursor::new(self.document()));
+        for &index in parsed.path().indexes() {
+            old = old.children().get(index)?;
+            heir = heir.child(child_for(old, heir.node(), index)?)?;
+        }
+        // A handler's wrapper has the span of the node in it.
+        while !Node::ptr_eq(heir.node(), old)
+            && let Some(inner) = child_for(old, heir.node(), 0)
         {
-            return self.cursor(&self.path_of(parsed.node())?);
+            heir = heir.child(inner)?;
         }
-        Some(found)
+        Some(heir)
+    }
+
+    /// The node that stands for `parsed`, or else for the nearest of its ancestors that is left.
+    fn nearest_heir(&self, parsed: &Cursor<'_>) -> Option<Cursor<'_>> {
+        let depths: AddressMap<usize> =
+            parsed.upward().map(|old| (old.node().address(), old.depth())).collect();
+        let heirs = self
+            .walk()
+            .filter_map(|node| Some((node, *depths.get(&self.provenance().parsed_origin(node)?)?)));
+        let heir = heirs.max_by_key(|&(_, depth)| depth).map_or(self.document(), |(node, _)| node);
+        self.cursor(&self.path_of(heir)?)
     }
 }
 
-struct Search<'r> {
-    offset: usize,
-    is_standard: bool,
-    record: &'r dyn Fn(&Node) -> Option<Record>,
-}
-
-/// How far a search looks past nodes that say nothing of where they are.
-const LOOKAROUND: usize = 64;
-
-impl Search<'_> {
-    fn run<'a>(&self, root: &'a Node) -> Cursor<'a> {
-        let mut best = (None, Cursor::new(root));
-        let mut pending = vec![Cursor::new(root)];
-        while let Some(cursor) = pending.pop() {
-            let node = cursor.node();
+/// Of the parsed nodes that hold `offset`, the one that starts last.
+fn innermost(reading: &Reading, offset: usize) -> Cursor<'_> {
+    let root = Cursor::new(reading.root());
+    let mut best = (None, root.clone());
+    let mut pending = vec![(root, record_of(reading, reading.root()), true)];
+    while let Some((cursor, record, is_among_seams)) = pending.pop() {
+        let node = cursor.node();
+        // Text that the standard parser joined across a gap has no span, but it has its bounds.
+        if bounds(record).contains(&offset) && (node.is_text() || record.range().is_some()) {
             // The copies of a formatting element start where it does, and yield to it.
-            let is_original = !(self.is_standard
-                && (self.record)(node).is_some_and(|record| Marks::of(record).has(Marks::COPY)));
-            let rank = self.claim(node).map(|start| (start, is_original, cursor.depth()));
+            let rank = Some((record.start, !Marks::of(record).has(Marks::COPY), cursor.depth()));
             if rank > best.0 {
                 best = (rank, cursor.clone());
             }
-            pending.extend(self.candidates(node).filter_map(|index| cursor.child(index)));
         }
-        best.1
-    }
-
-    /// Where `node` starts, if it holds the offset. Of two nodes that do, the later is inside.
-    fn claim(&self, node: &Node) -> Option<usize> {
-        let record = (self.record)(node)?;
-        // Text that the standard parser joined across a gap has no span, but it has these bounds.
-        let range = if node.is_text() {
-            record.start as usize..record.end as usize
-        } else {
-            record.range()?
-        };
-        range.contains(&self.offset).then_some(range.start)
-    }
-
-    /// The children of `parent` that may hold the offset, themselves or below.
-    fn candidates(&self, parent: &Node) -> impl Iterator<Item = usize> {
-        let children = parent.children();
-        let (mut low, mut high) = (0, children.len());
-        while low < high {
-            let middle = low + (high - low) / 2;
-            let ends = (middle..high)
-                .take(LOOKAROUND)
-                .find_map(|at| Some((at, self.reach(&children[at])?)));
-            match ends {
-                Some((at, end)) if end <= self.offset => low = at + 1,
-                _ => high = middle,
+        let (children, has_seams) = (node.children(), is_among_seams && !record.is_seamless());
+        let near = if has_seams { between_seams(reading, node, offset) } else { 0..children.len() };
+        for index in near {
+            let own = record_of(reading, &children[index]);
+            // These two may have descendants outside their own bounds.
+            let is_unbounded =
+                own.is_seamless() || children[index].shape() == Shape::TemplateContent;
+            if is_unbounded || bounds(own).contains(&offset) {
+                pending.extend(cursor.child(index).map(|child| (child, own, has_seams)));
             }
         }
-        // The first child that ends past the offset is the answer, unless it is out of place.
-        let is_in_place = |at: &usize| {
-            (self.record)(&children[*at])
-                .is_some_and(|record| !self.is_tangled(record) && record.range().is_some())
-        };
-        let limit = children.len().min(low + LOOKAROUND);
-        let end = (low..limit).find(is_in_place).map_or(limit, |at| at + 1);
-        // What is foster-parented into a template follows the table part that it interrupts.
-        let has_begun = |at: &usize| {
-            (self.record)(&children[*at]).is_some_and(|record| record.start as usize <= self.offset)
-        };
-        let end = end + (end..limit).take_while(has_begun).count();
-        // It also ends before that part does, as comments after `</body>` end before the `body`.
-        let may_be_outlasted =
-            self.is_standard && (parent.has_name("html") || !parent.is_element());
-        let start = if may_be_outlasted { low.saturating_sub(LOOKAROUND) } else { low };
-        let may_hold =
-            move |at: &usize| self.reach(&children[*at]).is_none_or(|end| end > self.offset);
-        (start..end).filter(may_hold)
     }
+    best.1
+}
 
-    /// Where `node` and all below it end; `None` if that cannot be told.
-    fn reach(&self, mut node: &Node) -> Option<usize> {
-        // A template's content has no bounds of its own, and its last child may not end last.
-        if node.shape() == Shape::TemplateContent {
-            return None;
-        }
-        let mut end = None;
-        for _ in 0..LOOKAROUND {
-            let record = (self.record)(node);
-            end = end.max(record.map(|record| record.end as usize));
-            match node.children().last() {
-                Some(last)
-                    if record.is_none_or(|record| {
-                        self.is_tangled(record) || record.range().is_none()
-                    }) =>
-                {
-                    node = last
-                }
-                // An empty copy that was cut short has only the original's start tag, which lies
-                // further back, so it tells nothing of where its ancestors end.
-                None if self.is_standard
-                    && record.is_some_and(|record| {
-                        Marks::of(record).has(Marks::COPY)
-                            && Marks::of(record).has(Marks::CUT_SHORT)
-                    }) =>
-                {
-                    return None;
-                }
-                _ => break,
-            }
-        }
-        end
-    }
+/// The children of `parent` from the last with a seam up to `offset` to the first with one past it.
+fn between_seams(reading: &Reading, parent: &Node, offset: usize) -> Range<usize> {
+    let children = parent.children();
+    let seams = |index: usize| {
+        let record = record_of(reading, &children[index]);
+        let opening = record.opening_seam().filter(|_| !record.is_seamless());
+        opening.into_iter().chain(record.closing_seam())
+    };
+    let ends_by = reading.ends_by(offset);
+    let near = children.partition_point(|child| ends_by(child.address()));
+    let first = (0..near).rfind(|&index| seams(index).any(|seam| seam.offset <= offset));
+    let last = (near..children.len()).find(|&index| seams(index).any(|seam| seam.offset > offset));
+    first.unwrap_or(0)..last.map_or(children.len(), |last| last + 1)
+}
 
-    fn is_tangled(&self, record: Record) -> bool {
-        self.is_standard && Marks::of(record).has(Marks::COPY | Marks::CUT_SHORT | Marks::DISTURBED)
-    }
+fn record_of(reading: &Reading, node: &Node) -> Record {
+    reading.record(node.address()).unwrap_or_default()
+}
+
+fn bounds(record: Record) -> Range<usize> {
+    record.start as usize..record.end as usize
 }

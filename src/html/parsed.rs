@@ -10,8 +10,9 @@ use super::Html;
 use crate::provenance::{Identity, Record, Span};
 use crate::render::source::retained;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::notes::{self, Notes, StartTag};
+use crate::standard_parser::notes::Notes;
 use crate::standard_parser::read::Outcome;
+use crate::standard_parser::start_tag::TagRanges;
 use crate::standard_parser::{
     Diagnostic, DocumentMode, FragmentContext, NodeId, ParseMetadata, ScriptingMode, Trace,
 };
@@ -147,15 +148,13 @@ impl Parsed {
             .collect()
     }
 
-    pub(crate) fn start_tag(&self, element: &Node) -> StartTag {
+    pub(crate) fn start_tag(&self, element: &Node) -> TagRanges {
         let found = self.html.provenance().reading().zip(self.record(element));
-        found
-            .map(|(reading, record)| notes::start_tag(reading, element, record))
-            .unwrap_or_default()
+        found.map(|(reading, record)| TagRanges::of(reading, element, record)).unwrap_or_default()
     }
 
     pub(crate) fn has_spans(&self) -> bool {
-        self.notes().is_some_and(|notes| notes.captures_spans)
+        self.html.spanned_reading().is_some()
     }
 
     /// What the tree builder noted about a node of this tree.

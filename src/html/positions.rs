@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::Html;
 use crate::provenance::{Position, Reading, Span, Unit};
-use crate::render::source::spelling::{StartTag, TextMap};
+use crate::render::source::{StartTag, TextMap};
+use crate::standard_parser::notes;
 use crate::tree::Node;
 
 /// Where one attribute stands in the source.
@@ -122,10 +123,10 @@ impl Html {
     }
 
     fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {
-        let record = self.provenance().record(text).filter(|_| self.has_spans())?;
+        let record = self.provenance().record(text)?;
         // Text that the standard parser joined has no span, but its pieces lie within these bounds.
         let range = record.start as usize..record.end.max(record.start) as usize;
-        let source = self.provenance().reading()?.source().slice(range.clone());
+        let source = self.spanned_reading()?.source().slice(range.clone());
         Some((range, TextMap::new(&source, text.as_text()?, self.dialect().is_standard())?))
     }
 
@@ -134,9 +135,8 @@ impl Html {
         element.is_element().then(|| (reading, StartTag::of(reading, element, record)))
     }
 
-    pub(super) fn has_spans(&self) -> bool {
-        let notes =
-            self.provenance().reading().map(Reading::notes::<crate::standard_parser::notes::Notes>);
-        notes.is_some_and(|notes| notes.is_none_or(|notes| notes.captures_spans))
+    /// The reading that this version descends from, if its nodes have spans.
+    pub(super) fn spanned_reading(&self) -> Option<&Reading> {
+        self.provenance().reading().filter(|reading| notes::has_spans(reading))
     }
 }

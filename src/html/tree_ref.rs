@@ -16,7 +16,8 @@ impl<'a> From<&'a ParsedFragment> for TreeRef<'a> {
     }
 }
 
-/// A handle may hold a page or a fragment, and counts as a page if it has a doctype.
+/// A handle may hold a page or a fragment, and unless it is trusted counts as a page only if it
+/// has a doctype.
 impl<'a> From<&'a Html> for TreeRef<'a> {
     fn from(page: &'a Html) -> Self {
         let root = page.document();

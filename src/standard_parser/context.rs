@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 
 use super::{DocumentMode, StandardError};
-use crate::syntax::{Namespace, lowercased};
+use crate::syntax::{Namespace, Tag, lowercased};
 use crate::tree::{Attribute, AttributeBuf, Node};
 
 /// The element whose content a fragment is, as when its `innerHTML` is set.
@@ -75,7 +75,7 @@ impl FragmentContext {
     }
 
     pub(crate) fn is_in_form(&self) -> bool {
-        self.has_form_ancestor || self.element.html_tag() == crate::syntax::Tag::Form
+        self.has_form_ancestor || self.element.html_tag() == Tag::Form
     }
 
     pub(crate) fn check(&self) -> Result<(), StandardError> {
@@ -132,6 +132,9 @@ pub(crate) fn is_ncname(name: &str) -> bool {
             | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}'
             | '\u{10000}'..='\u{EFFFF}')
     };
-    let may_follow = |c: char| matches!(c, '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}');
+    let may_follow = |c: char| {
+        matches!(c, '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}'
+            | '\u{203F}'..='\u{2040}')
+    };
     name.starts_with(may_begin) && name.chars().all(|c| may_begin(c) || may_follow(c))
 }

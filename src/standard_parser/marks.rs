@@ -19,6 +19,8 @@ impl Marks {
     /// foster-parented, the cause of foster parenting, closed before its descendants, or dropped
     /// from the list of active formatting elements.
     pub(crate) const DISTURBED: Marks = Marks(Record::SEAMLESS);
+    /// Either way, the node's span is not the source of just what it holds.
+    pub(crate) const MISNESTED: Marks = Marks(Marks::COPY.0 | Marks::CUT_SHORT.0);
 
     pub(crate) fn of(record: Record) -> Marks {
         Marks(record.flags)

@@ -22,6 +22,7 @@ mod options;
 mod query;
 pub(crate) mod read;
 pub(crate) mod resume;
+pub(crate) mod start_tag;
 pub(crate) mod terms;
 mod tokenizer;
 mod trace;

@@ -1,11 +1,9 @@
 //! Running the parser over each kind of input.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use super::builder::TreeBuilder;
 use super::encoding::{self, Encoding, Intake};
-use super::faults::Faults;
 use super::meter::Meter;
 use super::notes::Notes;
 use super::options::Call;
@@ -79,19 +77,7 @@ fn finish(
         builder.tracer.take().and_then(|tracer| tracer.finish(records.len(), &mut builder.meter));
     builder.meter.status_now()?;
     let usage = builder.meter.usage();
-    let notes = Notes {
-        budgets: options.budgets.for_splices(),
-        spent: builder.meter.spent(),
-        repeats_root: builder.has_repeated_root(),
-        captures_spans: options.capture_spans,
-        retains_source: options.retain_source,
-        context: context.cloned(),
-        document_mode: builder.document_mode,
-        merged: builder.merged_attributes(),
-        faults: Faults::new(builder.faults),
-        is_restored: false,
-        diagnostics: OnceLock::new(),
-    };
+    let notes = Notes::take(&mut builder, context, options);
     let reading = Reading::new(root, source, records).with_notes(notes);
     Ok(Outcome {
         reading,

@@ -1,7 +1,6 @@
 //! Parsing a stretch of a source that has been spliced, from a seam of the parse before.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::builder::TreeBuilder;
 pub(crate) use super::builder::attributes_matter;
@@ -50,7 +49,7 @@ pub(crate) fn resume(
     meter.status().map_err(Setback::Refused)?;
 
     let options =
-        ParseOptions::default().capture_spans(true).scripting_mode(ScriptingMode::of(dialect));
+        ParseOptions::untrusted().budgets(notes.budgets).scripting_mode(ScriptingMode::of(dialect));
     let mut builder = TreeBuilder::new(Tokenizer::new(&*window.text), &options, meter);
     builder.tokenizer.ended = window.is_last;
     if let Some(context) = &notes.context {
@@ -66,58 +65,44 @@ pub(crate) fn resume(
         return Err(Setback::ReachesInto(depth));
     }
 
-    let repeats_root = builder.has_repeated_root();
-    let mut new = Notes {
-        budgets: notes.budgets,
-        spent: builder.meter.spent(),
-        captures_spans: true,
-        retains_source: true,
-        context: notes.context.clone(),
-        document_mode: builder.document_mode,
-        repeats_root,
-        merged: builder.merged_attributes(),
-        faults: Faults::default(),
-        is_restored: false,
-        diagnostics: OnceLock::new(),
-    };
-    let own = Faults::new(std::mem::take(&mut builder.faults));
-    if is_everything {
-        new.faults = own;
-    } else {
-        // What the replaced stretch spent is not known, so the totals can only be too high.
-        new.spent = new.spent.plus(notes.spent);
-        let merged_here = notes.merged.iter().any(|(_, span)| old.contains(&span.range().start));
-        if repeats_root
-            || merged_here
-            || new.document_mode != notes.document_mode
-            || !new.spent.is_surely_within(&notes.budgets)
-        {
-            return Err(Setback::NeedsEverything);
-        }
-        let moved = |at: u32| {
-            if (at as usize) < old.end {
-                at
-            } else {
-                (at as usize - old.end + window.source.end) as u32
-            }
-        };
-        new.merged = notes
-            .merged
-            .iter()
-            .map(|&(tag, span)| (tag, Extent { start: moved(span.start), end: moved(span.end) }))
-            .collect();
-        new.repeats_root = notes.repeats_root;
-        let later = if window.is_last {
-            Faults::default()
-        } else {
-            notes.faults.after(old.end, window.source.end)
-        };
-        new.faults = notes
-            .faults
-            .before(old.start)
-            .followed_by(own.after(window.lead(), old.start))
-            .followed_by(later);
+    let mut new = Notes::take(&mut builder, notes.context.as_ref(), &options);
+    if !is_everything {
+        new = embed(new, notes, window, old).ok_or(Setback::NeedsEverything)?;
     }
     let (root, records) = builder.freeze(&window.text);
     Ok(Resumed { root, records, notes: new })
+}
+
+/// The notes of the whole new source, from a window's `own` and those from `before` the splice.
+/// `None` if only a parse of everything can tell them.
+fn embed(own: Notes, before: &Notes, window: &Window<'_>, old: Range<usize>) -> Option<Notes> {
+    // What the replaced stretch spent is not known, so the totals can only be too high.
+    let spent = own.spent.plus(before.spent);
+    if own.repeats_root
+        || before.merged_attributes().any(|(_, range)| old.contains(&range.start))
+        || own.document_mode != before.document_mode
+        || !spent.is_surely_within(&before.budgets)
+    {
+        return None;
+    }
+    let moved = |at: usize| if at < old.end { at } else { at - old.end + window.source.end };
+    let merged = before
+        .merged_attributes()
+        .map(|(tag, range)| (tag, Extent::new(moved(range.start), moved(range.end))));
+    let later = match window.is_last {
+        true => Faults::default(),
+        false => before.faults.after(old.end, window.source.end),
+    };
+    let faults = before
+        .faults
+        .before(old.start)
+        .followed_by(own.faults.after(window.lead(), old.start))
+        .followed_by(later);
+    Some(Notes {
+        spent,
+        repeats_root: before.repeats_root,
+        merged: merged.collect(),
+        faults,
+        ..own
+    })
 }

@@ -1,10 +1,11 @@
 //! Finding nodes, lines, tags and characters in the source.
 
+use allocation_counter::measure;
 use coppice_html::{Edit, Html, Node, Place, Position, Span, Unit};
 use proptest::prelude::*;
 
 use crate::at;
-use crate::support::markup::markup;
+use crate::support::markup::{markup, piece, soup};
 use crate::support::{PARSERS, pages, seeded};
 
 #[test]
@@ -91,6 +92,23 @@ fn the_node_at_an_offset_after_edits() {
     }
 }
 
+#[test]
+fn a_node_that_was_moved_and_changed_is_found_and_one_that_is_gone_leaves_its_parent() {
+    for parse in PARSERS {
+        let page = parse("<div><p>a</p><p><i>b</i><u>c</u></p></div>");
+        let edits = [
+            (at(&page, "i"), Edit::move_to(Place::Before, at(&page, "p"))),
+            (at(&page, "u"), Edit::remove()),
+        ];
+        let page = page.apply(edits).unwrap();
+        let page = page.rewrite("i", |_| Edit::rename("em")).unwrap();
+        assert_eq!(
+            [0, 16, 27].map(|offset| page.node_at(offset).unwrap().node().name()),
+            [Some("div"), Some("em"), Some("p")]
+        );
+    }
+}
+
 /// Each leaf is found at its first byte, and each start tag finds an element that starts there.
 #[track_caller]
 fn check_node_at(page: &Html) {
@@ -119,12 +137,49 @@ fn nodes_are_found_around_what_the_parser_rearranged() {
     }
 }
 
+#[test]
+fn nodes_are_found_past_any_number_of_rearranged_siblings() {
+    for (before, repeated, after) in [
+        ("<table>", "<br>", "<td>a"),
+        ("<p>a</body>", "<!---->", "<p>b"),
+        ("<p>a</html>", "<!---->", "<p>b"),
+        ("<template><tr>", "<br>", "<td>a"),
+        ("", "<b><p>x</b>y</p>", ""),
+    ] {
+        check_node_at(
+            &Html::parse_standard([before, &repeated.repeat(100), after].concat()).unwrap(),
+        );
+    }
+}
+
+#[test]
+fn finding_a_node_among_many_siblings_does_not_visit_them() {
+    for parse in PARSERS {
+        for item in ["<li>a", "<li>a</li>", "<b><p>x</b>y</p>"] {
+            let page = parse(&format!("<ul>{}</ul>", item.repeat(1_000)));
+            let edited = page.edit(&at(&page, "ul"), Edit::insert(Place::Start, "new")).unwrap();
+            for page in [page, edited] {
+                page.node_at(0).unwrap();
+                let used = measure(|| assert!(page.node_at(item.len() * 500).is_some()));
+                assert!(used.count_total < 50, "{item}: {used:?}");
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
     fn every_node_is_found_at_its_start(source in markup(), parser in 0..2usize) {
         check_node_at(&PARSERS[parser](&source));
+    }
+
+    #[test]
+    fn every_node_is_found_after_a_splice(source in soup(40), text in piece(), at: prop::sample::Index, parser in 0..2usize) {
+        let page = PARSERS[parser](&source);
+        let at = at.index(source.len() + 1);
+        check_node_at(&page.splice_source(at..at, text).unwrap_or(page));
     }
 
     #[test]

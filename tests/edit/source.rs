@@ -1,5 +1,6 @@
 //! Writing back only what changed.
 
+use allocation_counter::measure;
 use coppice_html::standard::{self, ParseOptions};
 use coppice_html::{DistillOptions, Edit, Html, Node, Pass, Place, SanitizeOptions};
 
@@ -152,6 +153,21 @@ fn a_cleaned_version_or_one_without_source_is_canonical() {
     }
     let unretained = standard::parse(source, &ParseOptions::default()).unwrap().into_html();
     assert_eq!((unretained.to_source(), unretained.source()), (unretained.to_html(), None));
+}
+
+#[test]
+fn changing_every_element_takes_work_in_proportion() {
+    for parse in PARSERS {
+        for unit in ["<b><p>x</b>y</p>", "<div>", "<li>x</li>", "<table>x<br></table>"] {
+            let [small, large] = [100, 1_000].map(|count| {
+                let page = parse(&unit.repeat(count));
+                let edited = page.rewrite("*", |_| Edit::set_attribute("a", "b")).unwrap();
+                measure(|| drop(edited.to_source()))
+            });
+            assert!(large.count_total < 12 * small.count_total, "{unit}: {small:?} {large:?}");
+            assert!(large.bytes_total < 15 * small.bytes_total, "{unit}: {small:?} {large:?}");
+        }
+    }
 }
 
 #[test]

@@ -171,7 +171,7 @@ impl<'a> Planner<'a> {
     fn extent(&self, target: NodeId) -> Result<Range<usize>, PatchReason> {
         let node = self.node(target, PatchReason::MissingNodeSpan)?;
         let range = self.range(node)?;
-        let is_misnested = self.document.marks(node).has(Marks::COPY | Marks::CUT_SHORT);
+        let is_misnested = self.document.marks(node).has(Marks::MISNESTED);
         require(!is_misnested, PatchReason::MisnestedTarget).map(|()| range)
     }
 

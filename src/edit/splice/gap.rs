@@ -34,14 +34,7 @@ impl<'a> Gap<'a> {
         let mut next = Some((reading.root(), gap.record(reading.root())));
         while let Some((node, record)) = next {
             let children = node.children();
-            let (mut index, mut end) = (0, children.len());
-            while index < end {
-                let middle = index.midpoint(end);
-                match children.get(middle) {
-                    Some(child) if ends_by(child.address()) => index = middle + 1,
-                    _ => end = middle,
-                }
-            }
+            let index = children.partition_point(|child| ends_by(child.address()));
             gap.levels.push(Level { node, record, index });
             let child =
                 children.get(index).filter(|child| child.is_element() && !record.is_seamless());

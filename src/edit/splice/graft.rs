@@ -4,7 +4,7 @@
 //! the second take over the later children of their old counterparts. Any node that comes out equal
 //! to the one it replaces is that node. The others own their strings, so the window is not kept.
 
-use super::Edit;
+use super::TextEdit;
 use super::gap::{Gap, Level};
 use super::twins::Twins;
 use crate::provenance::{Identity, Reading, Record, Window};
@@ -33,7 +33,7 @@ pub(super) fn graft<'a>(
     records: &[Record],
     window: &Window<'_>,
     (from, to): (&Gap<'a>, &Gap<'a>),
-    edit: &Edit<'_>,
+    edit: &TextEdit<'_>,
 ) -> Reading {
     let mut twins = Twins::new(from.nodes_until(to), |node| from.record(node), edit);
     let mut graft = Graft { old: from.reading, changes: Vec::with_capacity(2 * records.len()) };

@@ -48,12 +48,12 @@ pub enum SpliceError {
 }
 
 /// A change to the source: `text` in place of `range`.
-struct Edit<'a> {
+struct TextEdit<'a> {
     range: Range<usize>,
     text: &'a str,
 }
 
-impl Edit<'_> {
+impl TextEdit<'_> {
     fn check(
         &self,
         len: usize,
@@ -114,7 +114,7 @@ impl Html {
         range: Range<usize>,
         text: impl AsRef<str>,
     ) -> Result<Html, SpliceError> {
-        let edit = Edit { range, text: text.as_ref() };
+        let edit = TextEdit { range, text: text.as_ref() };
         let reading = self.provenance().reading();
         let parser = Parser::of(self.dialect(), reading);
         let is_as_parsed =
@@ -148,7 +148,11 @@ impl Html {
 }
 
 /// Tries ever wider stretches until one joins up with the old tree.
-fn regrow(old: &Reading, parser: &Parser<'_>, edit: &Edit<'_>) -> Result<Reading, StandardError> {
+fn regrow(
+    old: &Reading,
+    parser: &Parser<'_>,
+    edit: &TextEdit<'_>,
+) -> Result<Reading, StandardError> {
     let mut from = Gap::near(old, edit.range.start).back_to_seam(edit.range.start);
     let mut to = from.clone().on_to_seam(edit.range.end);
     loop {

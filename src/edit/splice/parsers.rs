@@ -1,11 +1,14 @@
 //! What a splice asks of either parser: to read a window, and to say whether it ends as it should.
 
-use super::Edit;
+use std::ops::Range;
+
+use super::TextEdit;
 use super::gap::{Gap, Level};
 use crate::lenient;
 use crate::provenance::{Reading, Record, Window};
-use crate::standard_parser::notes::{self, Notes};
+use crate::standard_parser::notes::Notes;
 use crate::standard_parser::resume::{self, Setback, attributes_matter};
+use crate::standard_parser::start_tag::TagRanges;
 use crate::standard_parser::{ParseOptions, ScriptingMode, StandardError, read};
 use crate::syntax::Tag;
 use crate::tree::{Dialect, Node};
@@ -56,7 +59,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The edited source between two seams.
-    pub(super) fn window<'r>(&self, from: &Gap<'r>, to: &Gap<'r>, edit: &Edit<'_>) -> Window<'r> {
+    pub(super) fn window<'r>(
+        &self,
+        from: &Gap<'r>,
+        to: &Gap<'r>,
+        edit: &TextEdit<'_>,
+    ) -> Window<'r> {
         let source = from.reading.source();
         let mut text =
             String::with_capacity(16 * from.levels.len() + edit.shift(to.offset()) - from.offset());
@@ -88,7 +96,7 @@ impl<'a> Parser<'a> {
         window: &Window<'_>,
         from: &Gap<'_>,
         to: &Gap<'_>,
-        edit: &Edit<'_>,
+        edit: &TextEdit<'_>,
     ) -> Result<Growth, Setback> {
         if let Parser::Standard(dialect, Some(notes)) = *self {
             let len = edit.shift(from.reading.source().len());
@@ -110,7 +118,7 @@ impl<'a> Parser<'a> {
         growth: &Growth,
         window: &Window<'_>,
         to: &Gap<'_>,
-        edit: &Edit<'_>,
+        edit: &TextEdit<'_>,
     ) -> bool {
         let Some(expected) = to.seam else { return true };
         // The open elements are the root's chain of last children, whose records come last.
@@ -145,7 +153,7 @@ impl<'a> Parser<'a> {
         gap: &Gap<'_>,
         old: &Level<'_>,
         (record, is_new): (Record, bool),
-        edit: &Edit<'_>,
+        edit: &TextEdit<'_>,
     ) -> bool {
         if let Parser::Standard(_, Some(notes)) = self
             && matches!(old.node.html_tag(), Tag::Html | Tag::Body)
@@ -161,12 +169,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The start tag of an open element, if more than its name matters to the parser.
-    fn decisive_tag(&self, gap: &Gap<'_>, level: &Level<'_>) -> Option<std::ops::Range<usize>> {
+    fn decisive_tag(&self, gap: &Gap<'_>, level: &Level<'_>) -> Option<Range<usize>> {
         if matches!(self, Parser::Lenient) || !attributes_matter(level.node) {
             return None;
         }
         let known =
             level.record.opening_seam().map(|seam| level.record.start as usize..seam.offset);
-        known.or_else(|| notes::start_tag(gap.reading, level.node, level.record).range)
+        known.or_else(|| TagRanges::of(gap.reading, level.node, level.record).range)
     }
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::Edit;
+use super::TextEdit;
 use crate::provenance::Record;
 use crate::syntax::Tag;
 use crate::tree::{Node, Shape};
@@ -32,7 +32,7 @@ impl<'a> Twins<'a> {
     pub(super) fn new(
         nodes: Vec<&'a Node>,
         record: impl Fn(&Node) -> Record,
-        edit: &Edit<'_>,
+        edit: &TextEdit<'_>,
     ) -> Twins<'a> {
         let (mut first, mut next) =
             (AHashMap::with_capacity(3 * nodes.len()), vec![[None; 3]; nodes.len()]);

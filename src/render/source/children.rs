@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::old::Old;
 use super::patches::{ExcerptId, Part};
 use super::verify::Freedom;
-use super::writer::{Old, Task, Writer};
+use super::writer::{Task, Writer};
 use crate::syntax::Nesting;
 use crate::tree::{AddressMap, AddressSet, Node, Shape, longest_increasing};
 
@@ -25,7 +26,9 @@ enum Stretch<'a> {
 }
 
 /// The children as they are written: a template's are those of its content.
-pub(super) fn written_children(parent: &Node) -> impl DoubleEndedIterator<Item = &Node> {
+pub(super) fn written_children(
+    parent: &Node,
+) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
     let content = parent
         .children()
         .first()
@@ -43,6 +46,9 @@ impl<'a> Writer<'a> {
         content: Range<usize>,
         excerpt: ExcerptId,
     ) -> bool {
+        if self.patch_in_place(new, old, excerpt) {
+            return true;
+        }
         let items = self.items(new);
         let stretches = self.stretches(old, &items);
         let places: AddressMap<usize> = (stretches.iter().enumerate())
@@ -110,6 +116,31 @@ impl<'a> Writer<'a> {
             next_item = at + 1;
         }
         self.tasks.extend(tasks.into_iter().rev());
+        true
+    }
+
+    /// The common case, in which no child came, went, moved or was renamed. Otherwise it returns
+    /// false, having done nothing.
+    fn patch_in_place(&mut self, new: &'a Node, old: Old<'a>, excerpt: ExcerptId) -> bool {
+        let (children, old_children) = (written_children(new), written_children(old.node));
+        if children.len() != old_children.len() {
+            return false;
+        }
+        let waiting = self.tasks.len();
+        for (child, was) in children.rev().zip(old_children.rev()) {
+            if Node::ptr_eq(child, was) && !self.repairs.reaches_into(child) {
+                continue;
+            }
+            match self.counterpart(child, new) {
+                Some(old) if Node::ptr_eq(old.node, was) && was.tag() == child.tag() => {
+                    self.tasks.push(Task::Patch(child, old, excerpt));
+                }
+                _ => {
+                    self.tasks.truncate(waiting);
+                    return false;
+                }
+            }
+        }
         true
     }
 

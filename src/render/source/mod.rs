@@ -5,14 +5,19 @@
 //! Where it does not give the tree, that part is written more freely, then its parent, and so on.
 
 mod children;
+mod old;
 mod patches;
-pub(crate) mod spelling;
-mod tags;
+mod respell;
+mod start_tag;
+mod text_map;
 mod verify;
 mod writer;
 
-use verify::{Faults, Freedom, Repairs};
-use writer::{Parsed, Writer};
+use old::OldTree;
+pub(crate) use start_tag::StartTag;
+pub(crate) use text_map::TextMap;
+use verify::{Excuses, Freedom, Repairs};
+use writer::Writer;
 
 use super::render_html;
 use crate::lenient::parse_document;
@@ -32,7 +37,7 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
     let source = reading.source().text();
     if Node::ptr_eq(root, reading.root()) {
         return source.into_owned();
-    } else if reading.notes::<Notes>().is_some_and(|notes| !notes.captures_spans) {
+    } else if !notes::has_spans(reading) {
         return render_html(root);
     }
     let reparse = |text: &str| match root.dialect().is_standard() {
@@ -40,7 +45,7 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
         false => Some(parse_document(text)),
     };
 
-    let parsed = Parsed::new(reading, &source);
+    let parsed = OldTree::new(reading, &source);
     let mut repairs = Repairs::default();
     let mut unavoidable = None;
     while repairs.freedom(root) != Freedom::Canonical {
@@ -53,7 +58,7 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
         // form gives, so its faults are excused.
         let excused = unavoidable.get_or_insert_with(|| {
             reparse(&render_html(root))
-                .map(|canonical| Faults::of_canonical(root, &canonical))
+                .map(|canonical| Excuses::of_canonical(root, &canonical))
                 .unwrap_or_default()
         });
         if !repairs.widen(root, &actual, excused) {

@@ -19,16 +19,16 @@ pub(super) enum Freedom {
 
 /// Where the canonical form itself does not give the tree, with what it gives there.
 #[derive(Default)]
-pub(super) struct Faults(AddressMap<Node>);
+pub(super) struct Excuses(AddressMap<Node>);
 
-impl Faults {
-    pub(super) fn of_canonical(root: &Node, canonical: &Node) -> Faults {
-        let pairs = compare(root, canonical, &Faults::default());
+impl Excuses {
+    pub(super) fn of_canonical(root: &Node, canonical: &Node) -> Excuses {
+        let pairs = compare(root, canonical, &Excuses::default());
         let faulty = pairs
             .iter()
             .filter(|pair| pair.differs)
             .map(|pair| (pair.expected.address(), pair.actual.clone()));
-        Faults(faulty.chain([(root.address(), canonical.clone())]).collect())
+        Excuses(faulty.chain([(root.address(), canonical.clone())]).collect())
     }
 }
 
@@ -53,7 +53,7 @@ impl Repairs {
     }
 
     /// Frees the innermost parts of `root` that `actual` got wrong. False if there are none.
-    pub(super) fn widen(&mut self, root: &Node, actual: &Node, excused: &Faults) -> bool {
+    pub(super) fn widen(&mut self, root: &Node, actual: &Node, excused: &Excuses) -> bool {
         let pairs = compare(root, actual, excused);
         // What goes wrong inside a child often spills over into its parent, so it is mended first.
         let mut is_explained = vec![false; pairs.len()];
@@ -104,7 +104,7 @@ struct Pair<'a> {
 }
 
 /// Pairs containers from the roots down, as far as their lists of children agree from either end.
-fn compare<'a>(expected: &'a Node, actual: &'a Node, excused: &Faults) -> Vec<Pair<'a>> {
+fn compare<'a>(expected: &'a Node, actual: &'a Node, excused: &Excuses) -> Vec<Pair<'a>> {
     let mut pairs = vec![Pair { expected, actual, parent: 0, differs: false }];
     let mut at = 0;
     while let Some(&Pair { expected, actual, .. }) = pairs.get(at) {

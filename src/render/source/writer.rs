@@ -2,78 +2,15 @@
 
 use std::ops::Range;
 
+use super::old::{Old, OldTree};
 use super::patches::{ExcerptId, Excerpts, Part};
-use super::spelling::{StartTag, TextMap};
-use super::tags::Respelling;
+use super::respell::Respelling;
 use super::verify::{Freedom, Repairs};
-use crate::provenance::{Provenance, Reading, Record};
+use super::{StartTag, TextMap};
+use crate::provenance::Provenance;
 use crate::render::Syntax;
-use crate::standard_parser::marks::Marks;
 use crate::syntax::common_ends;
-use crate::tree::{Address, AddressMap, Node, Shape, Traverse, Walk};
-
-/// The parsed tree, indexed once for all attempts.
-pub(super) struct Parsed<'a> {
-    pub(super) reading: &'a Reading,
-    pub(super) source: &'a str,
-    nodes: AddressMap<Old<'a>>,
-}
-
-/// A node of the parsed tree.
-#[derive(Clone, Copy)]
-pub(super) struct Old<'a> {
-    pub(super) node: &'a Node,
-    /// For the content of a template, the template.
-    pub(super) parent: &'a Node,
-    pub(super) record: Record,
-    /// Its place in document order, and that of the first node after its descendants.
-    pub(super) order: [usize; 2],
-    /// Whether the source from its start to its end is this node and nothing else.
-    pub(super) is_excerpt: bool,
-}
-
-impl<'a> Parsed<'a> {
-    pub(super) fn new(reading: &'a Reading, source: &'a str) -> Self {
-        let mut nodes = AddressMap::with_capacity(reading.root().expanded_nodes());
-        let mut ancestors: Vec<&Node> = Vec::new();
-        let mut walk = Walk::uncapped(reading.root());
-        while let Some(node) = walk.next() {
-            ancestors.truncate(walk.depth());
-            let parent = ancestors.last().copied().unwrap_or(node);
-            ancestors.push(if node.shape() == Shape::TemplateContent { parent } else { node });
-            let record = reading.record(node.address()).unwrap_or_default();
-            let is_tangled = reading.root().dialect().is_standard()
-                && Marks::of(record).has(Marks::COPY | Marks::CUT_SHORT);
-            let order = [nodes.len(), nodes.len() + node.expanded_nodes()];
-            nodes.insert(
-                node.address(),
-                Old {
-                    node,
-                    parent,
-                    record,
-                    order,
-                    is_excerpt: !is_tangled && record.start <= record.end,
-                },
-            );
-        }
-        Parsed { reading, source, nodes }
-    }
-
-    pub(super) fn get(&self, address: Address) -> Option<Old<'a>> {
-        self.nodes.get(&address).copied()
-    }
-}
-
-impl Old<'_> {
-    pub(super) fn range(self) -> Range<usize> {
-        self.record.start as usize..self.record.end as usize
-    }
-
-    pub(super) fn end_tag(self) -> Option<Range<usize>> {
-        Some(self.record.content_end as usize..self.record.end as usize)
-            .filter(|tag| !tag.is_empty())
-    }
-}
+use crate::tree::{Node, Shape, Traverse};
 
 /// Work that is waiting. It is kept on a stack, so that no depth recurses.
 pub(super) enum Task<'a> {
@@ -85,7 +22,7 @@ pub(super) enum Task<'a> {
 }
 
 pub(super) struct Writer<'a> {
-    pub(super) parsed: &'a Parsed<'a>,
+    pub(super) parsed: &'a OldTree<'a>,
     pub(super) provenance: &'a Provenance,
     pub(super) repairs: &'a Repairs,
     pub(super) syntax: Syntax,
@@ -95,7 +32,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(
-        parsed: &'a Parsed<'a>,
+        parsed: &'a OldTree<'a>,
         provenance: &'a Provenance,
         repairs: &'a Repairs,
     ) -> Self {
@@ -211,7 +148,7 @@ impl<'a> Writer<'a> {
         let is_rebuilt = freedom == Freedom::Rebuilt;
         let is_opened = tag.is_self_closing && !new.children().is_empty();
         if new.is_element() && (is_rebuilt || is_opened || !new.shallow_eq(old.node)) {
-            let Writer { syntax, parsed: &Parsed { source, .. }, .. } = *self;
+            let Writer { syntax, parsed: &OldTree { source, .. }, .. } = *self;
             let text =
                 Respelling { source, syntax, old: old.node, tag: &tag, new, tidy: is_rebuilt }
                     .write();

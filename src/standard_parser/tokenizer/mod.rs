@@ -74,15 +74,9 @@ impl<'a> Tokenizer<'a> {
         Self { strings, ended: true, ..Self::default() }
     }
 
-    /// The length of the start tag at the start of `source`, and the span of each attribute that it
-    /// gives its element; `None` if no whole start tag is there.
-    /// Last comes whether it closes itself.
-    pub(crate) fn start_tag(source: &'a str) -> Option<(usize, Vec<Extent>, bool)> {
-        let mut tokenizer = Tokenizer { inspected: usize::MAX, ..Tokenizer::new(source) };
-        let lexeme = tokenizer.next(false, &mut Meter::start(&Default::default(), None))?;
-        let Token::Start(tag) = lexeme.token else { return None };
-        let attributes = tokenizer.attributes.iter().map(|attribute| attribute.span).collect();
-        lexeme.text.is_empty().then_some((lexeme.span.len(), attributes, tag.self_closing))
+    /// Like [`Tokenizer::new`], but it does not search ahead for controls and noncharacters.
+    pub(crate) fn uninspecting(source: &'a str) -> Self {
+        Tokenizer { inspected: usize::MAX, ..Tokenizer::new(source) }
     }
 
     /// The offset of the next lexeme.

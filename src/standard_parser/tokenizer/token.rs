@@ -89,7 +89,7 @@ pub(crate) struct Attribute {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TagToken {
     pub(crate) tag: Tag,
-    /// The name in lower case. Only set for [`Tag::Other`].
+    /// The name in lower case. Only to be relied on for [`Tag::Other`].
     pub(crate) name: Piece,
     /// A range of the tokenizer's list of attributes.
     pub(crate) attributes: Extent,

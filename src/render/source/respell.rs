@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::spelling::{SpelledAttribute, StartTag};
+use super::start_tag::{SpelledAttribute, StartTag};
 use crate::render::Syntax;
 use crate::render::standard::write_attribute_name;
 use crate::syntax::is_space;
-use crate::tree::{Attribute, Node};
+use crate::tree::{Attribute, Node, Space};
 
 /// An element, and the tag of the parsed element that it stands for.
 pub(super) struct Respelling<'a> {
@@ -57,10 +57,11 @@ impl Respelling<'_> {
                 None => {
                     let start = out.len();
                     write_attribute_name(&mut out, attribute);
-                    if !new.dialect().is_standard() && new.space() == crate::tree::Space::Html {
+                    if !new.dialect().is_standard() && new.space() == Space::Html {
                         out[start..].make_ascii_lowercase();
                     }
-                    self.write_value(&mut out, attribute)
+                    self.write_value(&mut out, attribute);
+                    false
                 }
             };
         }
@@ -101,7 +102,8 @@ impl Respelling<'_> {
         let (Some(place), Some(value)) = (spelled.value.as_ref().filter(|_| is_sound), new.value())
         else {
             out.push_str(&source[spelled.name.clone()]);
-            return self.write_value(out, new);
+            self.write_value(out, new);
+            return false;
         };
 
         let mut escaped = String::new();
@@ -120,12 +122,11 @@ impl Respelling<'_> {
         quote(place).is_none() && !needs_quotes
     }
 
-    fn write_value(&self, out: &mut String, attribute: Attribute<'_>) -> bool {
+    fn write_value(&self, out: &mut String, attribute: Attribute<'_>) {
         if let Some(value) = attribute.value() {
             out.push_str("=\"");
             self.syntax.write_value(out, value);
             out.push('"');
         }
-        false
     }
 }
