@@ -219,7 +219,7 @@ fn phrasing() -> impl Strategy<Value = String> {
 fn flow() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![
         3 => phrasing(),
-        3 => element(&["p", "h2", "pre"], phrasing()),
+        3 => element(&["p", "h2", "pre", "xmp"], phrasing()),
         1 => Just("<hr>".to_owned()),
     ];
     row(leaf.prop_recursive(4, 16, 3, |inner| {

@@ -59,6 +59,10 @@ fn code() {
         ("<pre><code class='x language-c++'>a  *b*\n</code></pre>", "```c++\na  *b*\n```"),
         ("<pre class=lang-sh>\n<b>$</b> ls<br>x</pre>", "```sh\n$ ls\nx\n```"),
         ("<pre class='language-`'>```</pre>", "````\n```\n````"),
+        (
+            "<xmp>a</xmp>b<listing>c</listing><plaintext>d",
+            "```\na\n```\n\nb\n\n```\nc\n```\n\n```\nd\n```",
+        ),
         ("<pre><div>a</div><div>b</div></pre>", "```\na\nb\n```"),
         ("<code>a*b</code> <code>`c`</code>", "`a*b` `` `c` ``"),
         ("<code>a</code><code>b</code>", "`ab`"),

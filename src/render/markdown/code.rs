@@ -1,9 +1,8 @@
 //! Code spans and fenced blocks, whose fences are longer than any run of backticks in them.
 
 use super::escape::{self, Edges};
-use super::is_unshown;
 use super::line::Place;
-use crate::syntax::vocabulary::BLOCK;
+use super::{BLOCKS, is_unshown};
 use crate::syntax::{Tag, is_blank};
 use crate::tree::{Dialect, Edge, Node, Traverse};
 
@@ -40,7 +39,8 @@ pub(super) fn write_block(
             (Edge::Open(node), Tag::Other) => code.push_str(node.as_text().unwrap_or_default()),
             (Edge::Open(node), Tag::Code) => language = language.or_else(|| language_of(node)),
             (Edge::Open(_), Tag::Br) => code.push('\n'),
-            (_, tag) if BLOCK.contains(tag) && !code.is_empty() && !code.ends_with('\n') => {
+            // `element` is a block too, so the code ends its line before the closing fence.
+            (_, tag) if BLOCKS.contains(tag) && !code.is_empty() && !code.ends_with('\n') => {
                 code.push('\n');
             }
             _ => {}

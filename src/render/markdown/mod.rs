@@ -65,6 +65,8 @@ const UNSHOWN: TagSet = TagSet::named(&[
 
 const PREFORMATTED: TagSet = TagSet::named(&["listing", "plaintext", "pre", "xmp"]);
 
+const BLOCKS: TagSet = BLOCK.union(PREFORMATTED).with(Tag::Legend);
+
 /// Elements whose text stands apart from its neighbours without a line of its own.
 const BOXES: TagSet = TagSet::named(&["button", "option", "select", "td", "textarea", "th"]);
 
@@ -148,7 +150,7 @@ impl<'a> Writer<'a> {
                 self.inline.text(" ");
                 return Ending::Space;
             }
-            _ if BLOCK.union(PREFORMATTED).with(Tag::Legend).contains(tag) => {
+            _ if BLOCKS.contains(tag) => {
                 self.end_block();
                 return if self.one_line { Ending::Block } else { self.open_block(node, traverse) };
             }
