@@ -165,6 +165,16 @@ fn saving_replaces_a_file_whole_or_not_at_all() {
 
 #[cfg(unix)]
 #[test]
+fn saving_leaves_a_special_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("socket");
+    let _socket = std::os::unix::net::UnixListener::bind(&path).unwrap();
+    assert!(varied().save(&path).unwrap_err().to_string().contains("not a regular file"));
+    assert!(!path.is_file() && fs::read_dir(&folder).unwrap().count() == 1);
+}
+
+#[cfg(unix)]
+#[test]
 fn saving_keeps_permissions_and_links() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 

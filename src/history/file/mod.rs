@@ -90,7 +90,7 @@ impl History {
     ///
     /// # Errors
     ///
-    /// If the file cannot be written, or a version is past the limits.
+    /// If the file cannot be written or is not a regular one, or a version is past the limits.
     pub fn save(&self, path: impl AsRef<Path>) -> std::result::Result<(), HistoryError> {
         let path = path.as_ref();
         replace_file(path, &self.to_bytes()?)
@@ -117,6 +117,10 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .prefix(".coppice-")
         .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
     if let Ok(old) = fs::metadata(&path) {
+        // Renaming over a device or a pipe would destroy it.
+        if !old.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.write_all(bytes)?;
