@@ -55,6 +55,7 @@ fn furniture_loses_however_much_it_says() {
     for furniture in [
         format!("<aside>{more}</aside>"),
         format!("<div role=complementary>{more}</div>"),
+        format!("<div role=Navigation>{more}</div>"),
         format!("<div class='c commentList'>{more}</div>"),
         format!("<div id=sidebar-2>{more}</div>"),
         format!("<div style='color: red; DISPLAY: none !important'>{more}</div>"),
@@ -251,10 +252,15 @@ fn figures_have_their_real_sources() {
         "<img src=/placeholder.png data-full=/a.jpg>",
         "<picture><source srcset=/a.jpg><img></picture>",
         "<img src=/blurred.jpg><noscript><img src=/a.jpg></noscript>",
+        "<NOSCRIPT><IMG SRC=/a.jpg></NOSCRIPT>",
         "<noscript><img src=/a.jpg></noscript><img src=/count.gif width=1 height=1>",
     ] {
         check_within(&figure(image), &figure("<img src=\"https://example.org/a.jpg\">"));
     }
+    check_within(
+        &figure("<img data-full=/A.JPG>"),
+        &figure("<img src=\"https://example.org/A.JPG\">"),
+    );
     check(
         "<article><figure><img src='/a b.jpg'></figure><h1>Hazel</h1><div><p>$1<p>$2</div></article>",
         "<figure><img src=\"https://example.org/a%20b.jpg\"></figure><p>$1</p><p>$2</p>",

@@ -77,6 +77,7 @@ fn byline() {
                 "Ann and Bo",
             ),
             ("<h1>Ash</h1><p>Written by <a rel=author href=/a>Ann</a>", "Ann"),
+            ("<h1>Ash</h1><p>Written by <a rel='nofollow Author' href=/a>Ann</a>", "Ann"),
         ],
     );
 }

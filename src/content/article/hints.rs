@@ -5,7 +5,7 @@
 use ahash::AHashMap;
 
 use super::survey::HEADINGS;
-use crate::syntax::Tag;
+use crate::syntax::{Tag, lowercased};
 use crate::tree::Node;
 
 /// A set of things that an element may be.
@@ -68,6 +68,7 @@ impl<'a> HintReader<'a> {
             Tag::Article | Tag::Main => Hints::CONTENT,
             _ => Hints::NONE,
         };
+        let is_author = |relation: &str| relation.eq_ignore_ascii_case("author");
         let mut first_class = 0;
         for attribute in element.attributes() {
             let value = attribute.value().unwrap_or_default();
@@ -79,10 +80,10 @@ impl<'a> HintReader<'a> {
                     known.0
                 }
                 "id" if !is_title(value, tag) => of_name(value),
-                "role" => of_role(value),
+                "role" => of_role(&lowercased(value.trim_ascii())),
                 "itemprop" => of_property(value),
-                "rel" if value == "author" => Hints::BYLINE,
-                "hidden" if value != "until-found" => Hints::HIDDEN,
+                "rel" if value.split_ascii_whitespace().any(is_author) => Hints::BYLINE,
+                "hidden" if !value.eq_ignore_ascii_case("until-found") => Hints::HIDDEN,
                 "aria-hidden" if value.eq_ignore_ascii_case("true") && tag != Tag::Img => {
                     Hints::HIDDEN
                 }

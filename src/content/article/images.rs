@@ -19,7 +19,9 @@ const TWIN_DISTANCE: usize = 6;
 /// Whether `noscript` may hold an image. Its content is markup or text, as the parser had it.
 pub(super) fn may_stand_in(noscript: &Node) -> bool {
     let text = noscript.children().first().and_then(Node::as_text);
-    noscript.may_contain(Tag::Img) || text.is_some_and(|text| text.contains("<img"))
+    let has_tag =
+        |text: &str| text.as_bytes().windows(4).any(|start| start.eq_ignore_ascii_case(b"<img"));
+    noscript.may_contain(Tag::Img) || text.is_some_and(has_tag)
 }
 
 /// The images among `entries` that show something, each as an `img` with its real source.
@@ -119,5 +121,6 @@ fn is_placeholder(url: &str) -> bool {
 fn names_an_image(value: &str) -> bool {
     let path = value.split('?').next().unwrap_or(value);
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    !value.contains(' ') && matches!(extension, "avif" | "gif" | "jpeg" | "jpg" | "png" | "webp")
+    let known = ["avif", "gif", "jpeg", "jpg", "png", "webp"];
+    !value.contains(' ') && known.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
