@@ -52,3 +52,28 @@ fn a_tag_that_the_bytes_belie_is_obeyed_with_a_warning() {
     assert_eq!((run.code, &*run.out), (0, "Ã©\n"));
     assert!(run.err.starts_with("warning: <stdin>") && run.err.contains("--encoding utf-8"));
 }
+
+#[test]
+fn a_rendered_file_reads_rightly_whatever_its_tag_says() {
+    let tag = r#"<meta charset="latin1">"#;
+    let rows: [(&str, &[u8], &[u8], &str, bool); 5] = [
+        ("", b"", b"\xE9", "é", true),
+        ("", b"", b"&eacute;", "é", true),
+        ("", b"\xEF\xBB\xBF", "é".as_bytes(), "é", true),
+        ("", b"", b"e", "e", false),
+        ("--encoding utf-8", b"", "é".as_bytes(), "é", false),
+    ];
+    let site = Site::new(&[]);
+    for (option, mark, body, text, is_misdeclared) in rows {
+        site.write("page.html", [mark, tag.as_bytes(), body].concat());
+        let run = |more| site.run(&format!("render --parser lenient {option} {more} page.html"));
+        let printed = run("");
+        assert_eq!((printed.code, printed.out), (0, format!("{tag}{text}")));
+        assert_eq!(printed.err.contains("its meta tag says windows-1252"), is_misdeclared);
+
+        run("--out-dir out").ok();
+        let mark = if is_misdeclared { "\u{FEFF}" } else { "" };
+        assert_eq!(site.read("out/page.html"), format!("{mark}{tag}{text}"));
+        site.run(&format!("diff {option} page.html out/page.html")).ok();
+    }
+}

@@ -23,6 +23,12 @@ fn each_match_has_a_line() {
 }
 
 #[test]
+fn a_title_that_is_asked_for_is_in_the_markdown() {
+    let run = coppice("select title,h1 --to markdown", "<title>*a*</title><h1>b</h1>");
+    assert_eq!(run.ok(), "\\*a\\*\n# b\n");
+}
+
+#[test]
 fn a_match_in_json_has_its_span() {
     let line = coppice("select b --to json --spans", PAGE).ok();
     let node: serde_json::Value = serde_json::from_str(&line).unwrap();

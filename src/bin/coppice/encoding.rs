@@ -59,6 +59,14 @@ impl Decoded {
         })
     }
 
+    /// The encoding that `markup`, made from this page, declares though it is written in UTF-8.
+    /// A page that had to be read with `--encoding utf-8` is declared no worse than it was.
+    pub fn misdeclared(&self, markup: &str) -> Option<&'static Encoding> {
+        let was_so = (self.evidence, self.encoding) == (Evidence::Option, UTF_8);
+        declared(markup.as_bytes())
+            .filter(|&declared| declared != UTF_8 && !was_so && !markup.is_ascii())
+    }
+
     /// The bytes that were read.
     pub fn original(&self) -> Vec<u8> {
         [&self.mark(), self.bytes.as_deref().unwrap_or(self.text.as_bytes())].concat()

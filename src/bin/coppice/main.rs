@@ -30,7 +30,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  coppice distill --to text page.html
+  coppice article --to markdown page.html
   coppice sanitize --out-dir clean/ uploads/
   coppice select 'a[href]' --attr href page.html
   coppice edit img --set-attr loading=lazy --in-place site/

@@ -66,6 +66,10 @@ impl OutputOptions {
                 node.children().iter().filter_map(Node::as_text).collect()
             }
             Format::Text => render_text(node),
+            // Likewise, the Markdown of a page leaves its title out.
+            Format::Markdown if node.has_name("title") => {
+                render_markdown(&Node::text(render_text(node)))
+            }
             Format::Markdown => render_markdown(node),
             Format::Json if self.spans => page.node_to_json_with_spans(node),
             Format::Json => node.to_json(),

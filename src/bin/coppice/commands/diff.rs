@@ -78,11 +78,12 @@ impl Compare {
         let changes = diff_with(&versions[0].page, &versions[1].page, &options);
 
         let mut out = BufWriter::new(anstream::stdout().lock());
-        match self.to {
-            Format::Text => write_text(&changes, &versions, &mut out)?,
-            Format::Json => writeln!(io::stdout(), "{}", changes.to_json())?,
-        }
-        out.flush()?;
+        let written = match self.to {
+            Format::Text => write_text(&changes, &versions, &mut out),
+            // Past the filter for colours, which would drop a DEL from a string.
+            Format::Json => writeln!(io::stdout(), "{}", changes.to_json()),
+        };
+        written.and_then(|()| out.flush()).context("cannot write to standard output")?;
         Ok(if changes.is_empty() { Status::Success } else { Status::Negative })
     }
 
