@@ -37,6 +37,14 @@ fn pages_that_differ_only_in_what_is_ignored_are_the_same() {
 }
 
 #[test]
+fn colour_can_be_forced() {
+    let site = site();
+    let mut command = site.command("diff old.html new.html");
+    let output = command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("\n\x1B[31m  - old.html:2:1: "));
+}
+
+#[test]
 fn the_json_can_be_applied() {
     let run = site().run("diff --parser lenient --to json old.html new.html");
     assert_eq!(run.code, 1);

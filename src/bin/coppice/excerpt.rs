@@ -33,6 +33,10 @@ impl Excerpt {
 
         let mut text = String::with_capacity(before.len() + rest.len());
         let mut show = |part: &str| {
+            if part.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+                text.push_str(part);
+                return part.len();
+            }
             let start = text.len();
             text.extend(part.chars().map(printable));
             text[start..].width()

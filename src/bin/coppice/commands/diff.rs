@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
@@ -58,7 +59,7 @@ enum Format {
 }
 
 struct Version {
-    input: Input,
+    name: String,
     source: String,
     page: Html,
 }
@@ -77,35 +78,50 @@ impl Compare {
             .ignore_comments(self.ignore.contains(&Ignore::Comments));
         let changes = diff_with(&versions[0].page, &versions[1].page, &options);
 
-        let mut out = BufWriter::new(anstream::stdout().lock());
-        let written = match self.to {
-            Format::Text => write_text(&changes, &versions, &mut out),
-            // Past the filter for colours, which would drop a DEL from a string.
-            Format::Json => writeln!(io::stdout(), "{}", changes.to_json()),
-        };
-        written.and_then(|()| out.flush()).context("cannot write to standard output")?;
+        self.print(&changes, &versions).context("cannot write to standard output")?;
         Ok(if changes.is_empty() { Status::Success } else { Status::Negative })
     }
 
+    fn print(&self, changes: &Diff, versions: &[Version; 2]) -> io::Result<()> {
+        let stdout = io::stdout().lock();
+        // Stripping colours from the stream would take a system call for each line.
+        let in_colour = AutoStream::choice(&stdout) != ColorChoice::Never;
+        let mut out = BufWriter::with_capacity(
+            64 << 10,
+            if in_colour { AutoStream::always(stdout) } else { AutoStream::always_ansi(stdout) },
+        );
+        match self.to {
+            Format::Text => write_text(changes, versions, in_colour, &mut out)?,
+            Format::Json => writeln!(out, "{}", changes.to_json())?,
+        }
+        out.flush()
+    }
+
     fn read(&self, input: Input) -> Result<Version> {
-        let decoded = self.input.read(&input).with_context(|| input.to_string())?;
+        let name = input.to_string();
+        let decoded = self.input.read(&input).context(name.clone())?;
         if let Some(doubt) = decoded.doubt() {
-            status::say(status::warning(format_args!("{input}: {doubt}")));
+            status::say(status::warning(format_args!("{name}: {doubt}")));
         }
         let source = decoded.text;
-        let page = self.input.parse(&source).with_context(|| input.to_string())?;
-        Ok(Version { input, source, page })
+        let page = self.input.parse(&source).context(name.clone())?;
+        Ok(Version { name, source, page })
     }
 }
 
 /// Writes each change, and under it the line of each source that it is about.
-fn write_text(changes: &Diff, versions: &[Version; 2], out: &mut impl Write) -> io::Result<()> {
-    const HEADING: Style = Style::new().bold();
-    const MARKS: [(char, Style); 2] =
-        [('-', AnsiColor::Red.on_default()), ('+', AnsiColor::Green.on_default())];
+fn write_text(
+    changes: &Diff,
+    versions: &[Version; 2],
+    in_colour: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let [heading, red, green] =
+        [Style::new().bold(), AnsiColor::Red.on_default(), AnsiColor::Green.on_default()]
+            .map(|style| if in_colour { style } else { Style::new() });
 
     for change in changes.changes() {
-        writeln!(out, "{HEADING}{change}{HEADING:#}")?;
+        writeln!(out, "{heading}{change}{heading:#}")?;
         let mut places =
             [versions[0].place(change.old_node()), versions[1].place(change.new_node())];
         if let (ChangeKind::Text { .. } | ChangeKind::Comment { .. }, [Some(old), Some(new)]) =
@@ -120,10 +136,11 @@ fn write_text(changes: &Diff, versions: &[Version; 2], out: &mut impl Write) -> 
         }
         for (side, place) in places.into_iter().enumerate() {
             let Some(place) = place else { continue };
-            let (Version { input, source, page }, (mark, style)) = (&versions[side], MARKS[side]);
+            let Version { name, source, page } = &versions[side];
+            let (mark, style) = [('-', red), ('+', green)][side];
             let (line, column) = locate(page, place.start);
             let excerpt = Excerpt::new(source, place).text;
-            writeln!(out, "{style}  {mark} {input}:{line}:{column}: {excerpt}{style:#}")?;
+            writeln!(out, "{style}  {mark} {name}:{line}:{column}: {excerpt}{style:#}")?;
         }
     }
     Ok(())
