@@ -1,8 +1,7 @@
 //! The headings and sections of a tree, found in one pass however they nest.
 
-use super::extract::prefix_within;
 use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
-use crate::syntax::TagSet;
+use crate::syntax::{TagSet, prefix_within};
 use crate::tree::{Category, Edge, Node, Traverse};
 
 const LISTED: TagSet = TagSet::named(&["h1", "h2", "h3", "h4", "h5", "h6", "section", "article"]);

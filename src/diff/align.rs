@@ -3,33 +3,16 @@
 //! Equal subtrees are paired first. Between them, the likest of the rest are paired by dynamic
 //! programming, over pieces small enough that the whole stays linear.
 
-use std::hash::Hash;
-use std::ops::Range;
-
 use ahash::AHashMap;
-use similar::{Algorithm, DiffOp};
 
 use super::digest::{Digest, Digests, Sketch, hash};
 use super::row::Item;
+use super::subsequence::{Gap, Pair, between_common_ends, common_subsequence, gaps};
 use super::{NEW, OLD};
 use crate::tree::{Node, Shape, Space};
 
-/// An index on each side.
-pub(super) type Pair = [usize; 2];
-
 /// The most items that one item is weighed against.
 const BLOCK: usize = 64;
-
-/// A long common subsequence, found with bounded effort.
-pub(super) fn common_subsequence<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Pair> {
-    let mut pairs = Vec::new();
-    for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
-        if let DiffOp::Equal { old_index, new_index, len } = operation {
-            pairs.extend((0..len).map(|offset| [old_index + offset, new_index + offset]));
-        }
-    }
-    pairs
-}
 
 /// Whether some changes can turn `old` into `new` without renaming or replacing it.
 pub(super) fn is_same_kind(old: &Node, new: &Node) -> bool {
@@ -51,36 +34,26 @@ pub(super) fn align<'a>(
     verbatim: [bool; 2],
     digests: &mut Digests<'a>,
 ) -> Vec<Pair> {
-    let [old, new] = rows;
-    let same = |(a, b): &(&Item<'_>, &Item<'_>)| Node::ptr_eq(a.node, b.node);
-    let head = old.iter().zip(new).take_while(same).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-    let middle = rows.map(|row| &row[head..row.len() - tail]);
-
-    let inner = match middle {
-        [[], _] | [_, []] => Vec::new(),
+    let is_shared = |old: &Item<'a>, new: &Item<'a>| Node::ptr_eq(old.node, new.node);
+    between_common_ends(rows, is_shared, |middle| match middle {
         [[old], [new]] if is_same_kind(old.node, new.node) => vec![[0, 0]],
         _ => {
             let weigh = |side: usize| {
-                let candidate = |item: &Item<'a>| Candidate {
-                    node: item.node,
-                    blank: item.is_blank(),
-                    digest: digests.of_item(item, verbatim[side]),
-                    pin: None,
-                };
+                let candidate = |item| Candidate::new(item, digests.of_item(item, verbatim[side]));
                 middle[side].iter().map(candidate).collect()
             };
             Rows([OLD, NEW].map(weigh)).align()
         }
-    };
-    let before = (0..head).map(|at| [at, at]);
-    let after = (1..=tail).rev().map(|back| rows.map(|row| row.len() - back));
-    before.chain(inner.into_iter().map(|pair| pair.map(|at| head + at))).chain(after).collect()
+    })
 }
 
+/// An item with all that is asked of it, since it is weighed against many others.
 struct Candidate<'a> {
     node: &'a Node,
+    /// A hash of what [`is_same_kind`] compares.
+    kind: u64,
     blank: bool,
+    renamable: bool,
     digest: Digest,
     /// Marks an element that has a counterpart somewhere in the other row. Pairing it with anything
     /// else would hide a move.
@@ -88,9 +61,6 @@ struct Candidate<'a> {
 }
 
 struct Rows<'a>([Vec<Candidate<'a>>; 2]);
-
-/// A stretch of each row.
-type Gap = [Range<usize>; 2];
 
 impl Rows<'_> {
     fn align(mut self) -> Vec<Pair> {
@@ -114,6 +84,11 @@ impl Rows<'_> {
             }
             pairs.extend(anchor);
         }
+        // So far this rests on hashes, which can collide.
+        pairs.retain(|pair| {
+            let [old, new] = [OLD, NEW].map(|side| &self.0[side][pair[side]]);
+            is_same_kind(old.node, new.node) || old.can_be_renamed(new)
+        });
         pairs
     }
 
@@ -123,10 +98,8 @@ impl Rows<'_> {
             let solid = gap[side].clone().filter(|&at| !self.0[side][at].blank);
             solid.map(|at| (at, key(&self.0[side][at]))).unzip::<_, _, Vec<_>, Vec<_>>()
         });
-        let mut pairs = common_subsequence(&old_keys, &new_keys);
-        pairs.iter_mut().for_each(|pair| *pair = [old[pair[OLD]], new[pair[NEW]]]);
-        pairs.retain(|&[old, new]| is_same_kind(self.0[OLD][old].node, self.0[NEW][new].node));
-        pairs
+        let pairs = common_subsequence([&old_keys, &new_keys]);
+        pairs.into_iter().map(|pair| [old[pair[OLD]], new[pair[NEW]]]).collect()
     }
 
     fn pin(&mut self, paired: &[Pair]) {
@@ -178,15 +151,29 @@ impl Rows<'_> {
     }
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    fn new(item: &Item<'a>, digest: Digest) -> Candidate<'a> {
+        let node = item.node;
+        let kind = match node.shape() {
+            Shape::Chunk | Shape::Doctype | Shape::ProcessingInstruction => digest.whole,
+            shape => hash((shape, node.name(), node.space())),
+        };
+        // A renaming is known by its content, and puts an HTML name in lower case.
+        let is_spelled = |name: &str| !name.bytes().any(|byte| byte.is_ascii_uppercase());
+        let renamable = !node.children().is_empty()
+            && node.name().is_some_and(|name| node.space() != Space::Html || is_spelled(name));
+        Candidate { node, kind, blank: item.is_blank(), renamable, digest, pin: None }
+    }
+
     /// How good a pair these two make; zero if they make none.
+    #[inline]
     fn likeness(&self, new: &Candidate<'_>) -> u32 {
         let is_equal = self.digest.whole == new.digest.whole;
-        let shared = self.digest.sketch.likeness(&new.digest.sketch) as u32;
+        let shared = self.digest.sketch.likeness(&new.digest.sketch);
         let most = Sketch::LANES as u32;
         if self.pin != new.pin {
             0
-        } else if !is_same_kind(self.node, new.node) {
+        } else if self.kind != new.kind {
             let is_alike = self.digest.content == new.digest.content
                 || (2 * shared >= most && self.node.height() == new.node.height());
             if is_alike && self.can_be_renamed(new) { 4 + shared / 2 } else { 0 }
@@ -197,27 +184,9 @@ impl Candidate<'_> {
         }
     }
 
-    /// Renaming keeps the namespace, and puts an HTML name in lower case.
     fn can_be_renamed(&self, new: &Candidate<'_>) -> bool {
-        let is_plain = |node: &Node| {
-            let is_spelled = |name: &str| !name.contains(|c: char| c.is_ascii_uppercase());
-            !node.children().is_empty()
-                && node.name().is_some_and(|name| node.space() != Space::Html || is_spelled(name))
-        };
-        is_plain(self.node) && is_plain(new.node) && self.node.namespace() == new.node.namespace()
+        self.renamable && new.renamable && self.node.namespace() == new.node.namespace()
     }
-}
-
-/// The gap before each of `pairs` with that pair, and then the gap after the last.
-pub(super) fn gaps(within: Gap, pairs: Vec<Pair>) -> impl Iterator<Item = (Gap, Option<Pair>)> {
-    let mut start = within.each_ref().map(|range| range.start);
-    let end = within.map(|range| range.end);
-    pairs.into_iter().map(Some).chain([None]).map(move |pair| {
-        let stop = pair.unwrap_or(end);
-        let gap = [OLD, NEW].map(|side| start[side]..stop[side]);
-        start = stop.map(|at| at + 1);
-        (gap, pair)
-    })
 }
 
 /// Cuts a gap along its diagonal into pieces that are no more than [`BLOCK`] long on one side.

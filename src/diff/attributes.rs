@@ -2,8 +2,8 @@
 
 use ahash::AHashMap;
 
-use super::align::common_subsequence;
 use super::digest::hash;
+use super::subsequence::common_subsequence;
 use super::{DiffOptions, NEW, OLD};
 use crate::tree::{Attribute, AttributeBuf, Node};
 
@@ -25,7 +25,7 @@ pub(super) fn compare(elements: [&Node; 2], options: DiffOptions) -> Vec<Differe
         numbered.collect::<Vec<_>>()
     });
     let mut in_order = vec![false; lists[OLD].len()];
-    common_subsequence(&keys[OLD], &keys[NEW])
+    common_subsequence([&keys[OLD], &keys[NEW]])
         .into_iter()
         .for_each(|[old, _]| in_order[old] = true);
 

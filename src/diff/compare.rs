@@ -2,13 +2,18 @@
 
 use std::ops::Range;
 
-use super::align::{Pair, align, gaps, is_same_kind};
+use super::align::{align, is_same_kind};
 use super::change::{Edit, Entry, name_of};
 use super::digest::Digests;
 use super::places::{PlaceId, Places, ROOT};
 use super::row::{Item, is_verbatim, loose_items};
+use super::subsequence::{Pair, gaps};
 use super::{DiffOptions, NEW, OLD, attributes};
+use crate::syntax::prefix_within;
 use crate::tree::{Node, Shape, Slot, nodes_in, trim_shared};
+
+/// How many bytes of an element's name label a change to an attribute. Every such change repeats it.
+const MAX_LABEL_BYTES: usize = 128;
 
 /// The changes between two trees, and the places that they mention.
 pub(super) fn trees(roots: [&Node; 2], options: DiffOptions) -> ([Places; 2], Vec<Entry>) {
@@ -149,7 +154,8 @@ impl<'a> Comparer<'a> {
             self.note(spots.map(Some), Edit::Rename(nodes.map(name_of)), false);
         }
         for (states, ignored) in attributes::compare(nodes, self.options) {
-            self.note(spots.map(Some), Edit::Attribute { element: name_of(new), states }, ignored);
+            let element = prefix_within(new.name().unwrap_or_default(), MAX_LABEL_BYTES).into();
+            self.note(spots.map(Some), Edit::Attribute { element, states }, ignored);
         }
         let first = self.steps.len();
         self.compare_children(

@@ -14,6 +14,9 @@ use crate::tree::{Address, AddressSet, Node, Slot, Walk, census};
 /// Fixed, so that the same trees always give the same diff.
 const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
 
+/// A subtree of no more nodes than this is quicker to hash again than to look up.
+const NOT_WORTH_KEEPING: usize = 3;
+
 pub(super) fn hash(value: impl Hash) -> u64 {
     HASHER.hash_one(value)
 }
@@ -47,14 +50,19 @@ impl Sketch {
     }
 
     /// Roughly how much of their features two subtrees share, out of [`Sketch::LANES`].
-    pub(super) fn likeness(&self, other: &Sketch) -> usize {
-        self.0.iter().zip(other.0).filter(|&(&own, other)| own == other && own != u32::MAX).count()
+    #[inline]
+    pub(super) fn likeness(&self, other: &Sketch) -> u32 {
+        // No branch, so that this compiles to vector code.
+        let agrees = |(&own, &other): (&u32, &u32)| u32::from((own == other) & (own != u32::MAX));
+        self.0.iter().zip(&other.0).map(agrees).sum()
     }
 }
 
 pub(super) struct Digests<'a> {
     roots: [&'a Node; 2],
     options: DiffOptions,
+    /// Whether the versions are known to have no node in common, as two parses have none.
+    are_unrelated: bool,
     /// Every node and chunk that only one version has. Worked out on first need.
     unshared: Option<AddressSet>,
     known: AHashMap<(Address, bool), Digest>,
@@ -71,10 +79,14 @@ struct Frame<'a> {
 
 impl<'a> Digests<'a> {
     pub(super) fn new(roots: [&'a Node; 2], options: DiffOptions) -> Digests<'a> {
-        Digests { roots, options, unshared: None, known: AHashMap::new() }
+        let are_unrelated = !Node::ptr_eq(roots[OLD], roots[NEW]) && holds_alone(roots[OLD]);
+        Digests { roots, options, are_unrelated, unshared: None, known: AHashMap::new() }
     }
 
     pub(super) fn is_shared(&mut self, node: &Node) -> bool {
+        if self.are_unrelated {
+            return false;
+        }
         let unshared = self.unshared.get_or_insert_with(|| {
             let counts = census(Some(self.roots[OLD]), Some(self.roots[NEW]));
             counts.into_iter().map(|(node, _)| node.address()).collect()
@@ -115,7 +127,9 @@ impl<'a> Digests<'a> {
                 }
                 None => {
                     let digest = self.enclose(frame.node, frame.content.finish(), frame.sketch);
-                    self.known.insert((frame.node.address(), frame.verbatim), digest);
+                    if frame.node.expanded_nodes() > NOT_WORTH_KEEPING {
+                        self.known.insert((frame.node.address(), frame.verbatim), digest);
+                    }
                     let Some(parent) = above.pop() else { return digest };
                     frame = parent;
                     digest
@@ -138,6 +152,8 @@ impl<'a> Digests<'a> {
             Walk::uncapped(node).take(4).for_each(|node| node.shallow_hash(&mut opening));
             let sketch = Sketch::of(hash((opening.finish(), node.expanded_bytes())));
             Some(Digest { whole: hash(node.address()), content: hash(node.address()), sketch })
+        } else if node.expanded_nodes() <= NOT_WORTH_KEEPING {
+            None
         } else {
             self.known.get(&(node.address(), verbatim)).copied()
         }
@@ -171,6 +187,20 @@ impl<'a> Digests<'a> {
         }
         Digest { whole: whole.finish(), content, sketch }
     }
+}
+
+/// Whether nothing else holds any node below `root`. It opens only nodes that no other tree has.
+fn holds_alone(root: &Node) -> bool {
+    let (mut next, mut pending) = (Some(root), Vec::new());
+    while let Some(node) = next {
+        let row = node.child_slots().iter().filter_map(Slot::node);
+        if !row.clone().all(Node::is_unique) {
+            return false;
+        }
+        pending.extend(row);
+        next = pending.pop();
+    }
+    true
 }
 
 impl Digest {

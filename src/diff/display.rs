@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::change::{Edit, text_of};
 use super::{Change, Diff, NEW, OLD};
 use crate::render::Syntax;
-use crate::syntax::common_ends;
+use crate::syntax::{common_ends, prefix_within};
 use crate::tree::{AttributeBuf, Edge, Node, Path, Traverse};
 
 /// About how many bytes of a subtree or a text are shown, unless the format is `{:#}`.
@@ -54,10 +54,12 @@ impl Display for Change<'_> {
             }
             Edit::Rename([old, new]) => format!("rename {path}: <{old}> -> <{new}>"),
         };
-        line.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_debug()),
-            false => f.write_char(c),
-        })
+        let mut written = 0;
+        for (at, control) in line.match_indices(char::is_control) {
+            write!(f, "{}{}", &line[written..at], control.escape_debug())?;
+            written = at + control.len();
+        }
+        f.write_str(&line[written..])
     }
 }
 
@@ -85,8 +87,7 @@ fn subtree(root: &Node, syntax: Syntax, whole: bool) -> String {
             Edge::Close(node) => syntax.write_end_tag(&mut markup, node),
         }
         if !whole && markup.len() > WIDTH {
-            markup.truncate(boundary(&markup, WIDTH));
-            return markup + "…";
+            return format!("{}…", prefix_within(&markup, WIDTH));
         }
     }
     markup
@@ -125,12 +126,7 @@ fn contrast(texts: [&str; 2], whole: bool) -> [String; 2] {
 }
 
 fn excerpt(text: &str, start: usize, end: usize) -> String {
-    let (start, end) = (boundary(text, start), boundary(text, end));
+    let [start, end] = [start, end].map(|offset| prefix_within(text, offset).len());
     let dots = |is_cut: bool| if is_cut { "…" } else { "" };
     format!("{}{:?}{}", dots(start > 0), &text[start..end], dots(end < text.len()))
-}
-
-/// The last character boundary that is not after `offset`.
-fn boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }

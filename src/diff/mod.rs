@@ -17,6 +17,7 @@ mod options;
 mod places;
 mod row;
 mod source;
+mod subsequence;
 
 use std::fmt;
 

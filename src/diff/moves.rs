@@ -8,17 +8,42 @@ use std::collections::VecDeque;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::align::{Pair, identifier, is_same_kind};
+use super::align::{identifier, is_same_kind};
 use super::change::{Edit, Entry};
 use super::compare::{Comparer, Spot, Stray};
 use super::digest::{Digest, Sketch, hash};
 use super::places::PlaceId;
 use super::row::is_verbatim;
+use super::subsequence::Pair;
 use super::{NEW, OLD};
 use crate::tree::Node;
 
 /// The fewest nodes worth a move from inside one stray to inside another, which saves no change.
 const WORTH_SALVAGING: usize = 16;
+
+/// A stray element, with what it can be known by after a change.
+struct Portrait<'a> {
+    spot: Spot<'a>,
+    found: usize,
+    digest: Digest,
+    identifier: Option<u64>,
+}
+
+impl Portrait<'_> {
+    /// Hashes of which a like element probably has one too.
+    fn keys(&self) -> impl Iterator<Item = u64> {
+        let features = self.digest.sketch.0[..4].iter();
+        self.identifier
+            .into_iter()
+            .chain(features.map(|least| hash((self.spot.node.name(), least))))
+    }
+
+    fn resembles(&self, other: &Portrait<'_>) -> bool {
+        is_same_kind(self.spot.node, other.spot.node)
+            && ((self.identifier.is_some() && self.identifier == other.identifier)
+                || 2 * self.digest.sketch.likeness(&other.digest.sketch) > Sketch::LANES as u32)
+    }
+}
 
 /// The strays of one side with all that is in them, parents first.
 #[derive(Default)]
@@ -59,40 +84,29 @@ impl<'a> Comparer<'a> {
     fn move_likes(&mut self) {
         let [old, new] = [OLD, NEW].map(|side| {
             let elements = self.strays[side].iter().filter(|stray| stray.spot.node.is_element());
-            let digest = |stray: &Stray<'a>| {
-                (*stray, self.digests.of_node(stray.spot.node, stray.spot.verbatim))
+            let describe = |&Stray { spot, found }: &Stray<'a>| Portrait {
+                spot,
+                found,
+                digest: self.digests.of_node(spot.node, spot.verbatim),
+                identifier: identifier(spot.node),
             };
-            elements.map(digest).collect::<Vec<_>>()
+            elements.map(describe).collect::<Vec<_>>()
         });
-        let hashes = |strays: &[(Stray<'_>, Digest)]| -> AHashSet<u64> {
-            strays.iter().map(|(_, digest)| digest.whole).collect()
-        };
-        let (old_hashes, new_hashes) = (hashes(&old), hashes(&new));
-        let keys = |(stray, digest): &(Stray<'a>, Digest)| {
-            let node = stray.spot.node;
-            let features =
-                digest.sketch.0.into_iter().take(4).map(|least| hash((node.name(), least)));
-            identifier(node).into_iter().chain(features)
-        };
+        let [old_hashes, new_hashes] = [&old, &new]
+            .map(|strays| strays.iter().map(|stray| stray.digest.whole).collect::<AHashSet<_>>());
 
         let mut index = AHashMap::new();
-        for gone in old.iter().filter(|(_, digest)| !new_hashes.contains(&digest.whole)) {
-            index.extend(keys(gone).map(|key| (key, gone)));
+        for gone in old.iter().filter(|gone| !new_hashes.contains(&gone.digest.whole)) {
+            index.extend(gone.keys().map(|key| (key, gone)));
         }
-        for come in new.iter().filter(|(_, digest)| !old_hashes.contains(&digest.whole)) {
-            let is_like = |(stray, digest): &&(Stray<'_>, Digest)| {
-                let (old, new) = (stray.spot.node, come.0.spot.node);
-                self.found[stray.found].1.is_some()
-                    && is_same_kind(old, new)
-                    && (identifier(old).is_some_and(|id| Some(id) == identifier(new))
-                        || 2 * digest.sketch.likeness(&come.1.sketch) > Sketch::LANES)
-            };
-            if let Some((gone, _)) =
-                keys(come).filter_map(|key| index.get(&key).copied()).find(is_like)
+        for come in new.iter().filter(|come| !old_hashes.contains(&come.digest.whole)) {
+            let mut candidates = come.keys().filter_map(|key| index.get(&key));
+            if let Some(gone) =
+                candidates.find(|gone| self.found[gone.found].1.is_some() && gone.resembles(come))
             {
                 self.found[gone.found].1 = None;
-                self.found[come.0.found].1 = None;
-                self.note_move(&[[gone.spot, come.0.spot]], self.found[come.0.found].0);
+                self.found[come.found].1 = None;
+                self.note_move(&[[gone.spot, come.spot]], self.found[come.found].0);
             }
         }
     }

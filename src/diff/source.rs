@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::align::{common_subsequence, gaps};
+use super::subsequence::{common_subsequence, gaps};
 use super::{NEW, OLD};
 use crate::html::Html;
 use crate::provenance::Span;
@@ -62,7 +62,7 @@ pub fn text_edits(old: &Html, new: &Html) -> Vec<TextEdit> {
         units
     };
     let mut edits = Vec::new();
-    let same = common_subsequence(&pieces[OLD], &pieces[NEW]);
+    let same = common_subsequence([&pieces[OLD], &pieces[NEW]]);
     for (gap, _) in gaps(pieces.each_ref().map(|pieces| 0..pieces.len()), same) {
         let [gone, come] = narrowed(
             texts,

@@ -74,3 +74,8 @@ pub(crate) fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let head: usize = a.chars().zip(b.chars()).map_while(same).sum();
     (head, a[head..].chars().rev().zip(b[head..].chars().rev()).map_while(same).sum())
 }
+
+/// As many whole characters of `text` as fit in `bytes`.
+pub(crate) fn prefix_within(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}

@@ -50,7 +50,7 @@ fn parse_as(dialect: Dialect, source: &str) -> Result<Html, StandardError> {
         Dialect::Standard => Html::parse_standard(source),
         Dialect::StandardScriptless => {
             let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
-            standard::parse(source, &options).map(|parsed| parsed.html().clone())
+            standard::parse(source, &options).map(|parsed| parsed.into_html())
         }
     }
 }

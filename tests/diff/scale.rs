@@ -53,3 +53,13 @@ fn wide_lists_give_small_results() {
         old.map(|node| if node.as_text() == Some("1777") { "x".into() } else { node.clone() });
     assert_eq!(diff(&old, &edited).to_string(), "text /0/1777/0: \"1777\" -> \"x\"\n");
 }
+
+#[test]
+fn a_long_name_is_not_repeated_in_each_change() {
+    let name = "x".repeat(5000);
+    let attributes: String = (0..1000).map(|n| format!(" a{n}")).collect();
+    let [old, new] = ["", &attributes].map(|list| Html::parse(format!("<{name}{list}>")));
+    let changes = checked(&old, &new, ignoring(""));
+    assert_eq!(changes.len(), 1000);
+    assert!(changes.to_json().len() + changes.to_string().len() < 500 * 1000);
+}

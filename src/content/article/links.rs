@@ -6,7 +6,7 @@ use url::Url;
 
 use super::metadata::Declared;
 use crate::syntax::url::{scheme_of, with_spaces_encoded};
-use crate::syntax::{SAFE_URL_SCHEMES, is_safe_url};
+use crate::syntax::{SAFE_URL_SCHEMES, is_safe_url, prefix_within};
 
 /// The longest `<base>` that is obeyed. It is repeated in every link, so the content would
 /// otherwise be quadratic in the page.
@@ -51,8 +51,8 @@ impl Links {
     /// Whether `url` leads to the page's own site, as far as that is known.
     pub(super) fn is_on_site(&self, url: &str) -> bool {
         // One long link may lie around many passages, and no host is longer than this.
-        let end = (0..=url.len().min(300)).rfind(|&at| url.is_char_boundary(at)).unwrap_or(0);
-        let Some(host) = host_in(&url[..end]) else { return scheme_of(&url[..end]).is_none() };
+        let start = prefix_within(url, 300);
+        let Some(host) = host_in(start) else { return scheme_of(start).is_none() };
         let mut subdomains = self.hosts.iter().filter_map(|own| host.strip_suffix(own));
         subdomains.any(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
     }

@@ -10,7 +10,6 @@ mod tidy;
 mod tokens;
 
 pub use options::{TextOptions, TextPolicy};
-pub(super) use tape::prefix_within;
 pub use tokens::{ProvenanceRange, SourceRole, TextToken, TextTokenKind, TextTokens};
 
 use crate::standard_parser::{StandardError, TreeRef};

@@ -2,6 +2,7 @@
 
 use super::SourceRole;
 use crate::standard_parser::NodeId;
+use crate::syntax::prefix_within;
 use crate::tree::Category;
 
 /// What gave a stretch of the output.
@@ -43,9 +44,4 @@ impl Tape {
         self.text.truncate(len);
         while self.runs.pop_if(|(start, _)| *start >= len).is_some() {}
     }
-}
-
-/// As many whole characters of `text` as fit in `bytes`.
-pub(crate) fn prefix_within(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }

@@ -1,0 +1,269 @@
+//! A long common subsequence of two lists, in about linear time whatever they hold.
+//!
+//! It is a longest one if the lists differ by at most [`EFFORT`] items, not counting those that only
+//! one list has, or if no item is repeated.
+
+use std::cmp::Reverse;
+use std::hash::Hash;
+use std::iter::successors;
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::{NEW, OLD};
+
+/// An index on each side.
+pub(super) type Pair = [usize; 2];
+
+/// A stretch of each list.
+pub(super) type Gap = [Range<usize>; 2];
+
+/// How many items a search may pass over before it settles for the best way so far. The cost for
+/// each item is in proportion to this.
+const EFFORT: usize = 128;
+
+/// Pairs of equal items, in the order of both lists.
+pub(super) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
+    between_common_ends(lists, T::eq, |middle| {
+        let (symbols, counts) = number(middle);
+        let [(old, old_symbols), (new, new_symbols)] = symbols.map(|symbols| {
+            let shared = symbols.into_iter().enumerate().filter(|&(_, n)| !counts[n].contains(&0));
+            shared.unzip::<_, _, Vec<_>, Vec<_>>()
+        });
+        let pairs = pair_symbols([&old_symbols, &new_symbols], &counts);
+        pairs.into_iter().map(|pair| [old[pair[OLD]], new[pair[NEW]]]).collect()
+    })
+}
+
+/// Pairs the items that two lists begin and end with in common, and leaves the rest to `pair`.
+pub(super) fn between_common_ends<T>(
+    lists: [&[T]; 2],
+    is_same: impl Fn(&T, &T) -> bool,
+    pair: impl FnOnce([&[T]; 2]) -> Vec<Pair>,
+) -> Vec<Pair> {
+    let [old, new] = lists;
+    let same = |(a, b): &(&T, &T)| is_same(a, b);
+    let head = old.iter().zip(new).take_while(same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let inner = match lists.map(|list| &list[head..list.len() - tail]) {
+        [[], _] | [_, []] => Vec::new(),
+        middle => pair(middle),
+    };
+    let before = (0..head).map(|at| [at, at]);
+    let after = (1..=tail).rev().map(|back| lists.map(|list| list.len() - back));
+    before.chain(inner.into_iter().map(|pair| pair.map(|at| head + at))).chain(after).collect()
+}
+
+/// The gap before each of `pairs` with that pair, and then the gap after the last.
+pub(super) fn gaps(within: Gap, pairs: Vec<Pair>) -> impl Iterator<Item = (Gap, Option<Pair>)> {
+    let mut start = within.each_ref().map(|range| range.start);
+    let end = within.map(|range| range.end);
+    pairs.into_iter().map(Some).chain([None]).map(move |pair| {
+        let stop = pair.unwrap_or(end);
+        let gap = [OLD, NEW].map(|side| start[side]..stop[side]);
+        start = stop.map(|at| at + 1);
+        (gap, pair)
+    })
+}
+
+/// Each list as symbols, which number the distinct items, and how often each side has each symbol.
+fn number<T: Hash + Eq>(lists: [&[T]; 2]) -> ([Vec<usize>; 2], Vec<[usize; 2]>) {
+    let (mut known, mut counts) = (AHashMap::new(), Vec::new());
+    let symbols = [OLD, NEW].map(|side| {
+        let symbol_of = |item| {
+            let symbol = *known.entry(item).or_insert_with(|| {
+                counts.push([0; 2]);
+                counts.len() - 1
+            });
+            counts[symbol][side] += 1;
+            symbol
+        };
+        lists[side].iter().map(symbol_of).collect()
+    });
+    (symbols, counts)
+}
+
+/// A search that sees only so far loses its way at a long insertion, and landmarks mislead where
+/// it is they that moved. So both are tried.
+fn pair_symbols(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
+    let all = lists.map(|list| 0..list.len());
+    let mut search = Search { lists, matches: Vec::new() };
+    let mut unguided = Vec::new();
+    search.cross(all.clone(), &mut unguided);
+    if lists[OLD].len() + lists[NEW].len() - 2 * unguided.len() <= EFFORT {
+        return unguided;
+    }
+    let mut guided = Vec::new();
+    for (gap, landmark) in gaps(all, landmarks(lists, counts)) {
+        search.cross(gap, &mut guided);
+        guided.extend(landmark);
+    }
+    std::cmp::max_by_key(unguided, guided, Vec::len)
+}
+
+/// Of the symbols that each list has once, as many as keep their order, by patience sorting.
+fn landmarks(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
+    let mut in_new = vec![0; counts.len()];
+    lists[NEW].iter().enumerate().for_each(|(at, &symbol)| in_new[symbol] = at);
+    let pair = |old: usize| [old, in_new[lists[OLD][old]]];
+
+    // For each length, the old index of the lowest pair that ends a chain so long.
+    let mut ends: Vec<usize> = Vec::new();
+    let mut previous = vec![None; lists[OLD].len()];
+    for old in (0..lists[OLD].len()).filter(|&old| counts[lists[OLD][old]] == [1, 1]) {
+        let length = ends.partition_point(|&end| pair(end)[NEW] < pair(old)[NEW]);
+        previous[old] = ends[..length].last().copied();
+        match ends.get_mut(length) {
+            Some(end) => *end = old,
+            None => ends.push(old),
+        }
+    }
+    let mut chain: Vec<Pair> = successors(ends.pop(), |&old| previous[old]).map(pair).collect();
+    chain.reverse();
+    chain
+}
+
+/// Myers's greedy search, begun afresh each time that it has passed over [`EFFORT`] items.
+struct Search<'a> {
+    lists: [&'a [usize]; 2],
+    /// The most matches that can be made with each number of skips on each side. See [`cell`].
+    matches: Vec<usize>,
+}
+
+impl Search<'_> {
+    /// Appends the pairs found in `gap`.
+    fn cross(&mut self, mut gap: Gap, pairs: &mut Vec<Pair>) {
+        while gap.iter().all(|range| !range.is_empty()) {
+            let start = gap.each_ref().map(|range| range.start);
+            let skips = self.explore([OLD, NEW].map(|side| &self.lists[side][gap[side].clone()]));
+            let first = pairs.len();
+            for skips in successors(Some(skips), |&skips| self.way_to(skips)) {
+                let matches = self.inherited(skips)..self.matches[cell(skips)];
+                let place = |matched| [OLD, NEW].map(|side| start[side] + skips[side] + matched);
+                pairs.extend(matches.rev().map(place));
+            }
+            pairs[first..].reverse();
+            for side in [OLD, NEW] {
+                gap[side].start += skips[side] + pairs.len() - first;
+            }
+        }
+    }
+
+    /// The skips that lead to the end of both lists, or else those that make the most matches.
+    fn explore(&mut self, [old, new]: [&[usize]; 2]) -> Pair {
+        let ways = |total: usize| (0..=total).map(move |in_old| [in_old, total - in_old]);
+        self.matches.clear();
+        for total in 0..=EFFORT {
+            for skips in ways(total) {
+                let mut matched = self.inherited(skips);
+                while let Some(symbol) = old.get(skips[OLD] + matched)
+                    && new.get(skips[NEW] + matched) == Some(symbol)
+                {
+                    matched += 1;
+                }
+                self.matches.push(matched);
+                if skips[OLD] + matched >= old.len() && skips[NEW] + matched >= new.len() {
+                    return skips;
+                }
+            }
+        }
+        // Among equals, the one that heads straight for the end.
+        let straight = (EFFORT as u64 * old.len() as u64 / (old.len() + new.len()) as u64) as usize;
+        let worth =
+            |&skips: &Pair| (self.matches[cell(skips)], Reverse(skips[OLD].abs_diff(straight)));
+        ways(EFFORT).max_by_key(worth).unwrap_or([EFFORT; 2])
+    }
+
+    /// The better of the two ways that have one skip fewer.
+    #[inline]
+    fn way_to(&self, [old, new]: Pair) -> Option<Pair> {
+        match (old, new) {
+            (0, 0) => None,
+            (0, _) => Some([old, new - 1]),
+            (_, 0) => Some([old - 1, new]),
+            _ if self.matches[cell([old - 1, new])] >= self.matches[cell([old, new - 1])] => {
+                Some([old - 1, new])
+            }
+            _ => Some([old, new - 1]),
+        }
+    }
+
+    /// How many matches come before the last of `skips`.
+    #[inline]
+    fn inherited(&self, skips: Pair) -> usize {
+        self.way_to(skips).map_or(0, |way| self.matches[cell(way)])
+    }
+}
+
+/// The place of `skips` in a triangle that has a row for each total.
+#[inline]
+fn cell([old, new]: Pair) -> usize {
+    (old + new) * (old + new + 1) / 2 + old
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::dice::Dice;
+
+    /// The length of what is found, once it is known to be a common subsequence.
+    #[track_caller]
+    fn found(old: &[usize], new: &[usize]) -> usize {
+        let pairs = common_subsequence([old, new]);
+        assert!(pairs.iter().all(|pair| old[pair[OLD]] == new[pair[NEW]]));
+        assert!(pairs.is_sorted_by(|a, b| a[OLD] < b[OLD] && a[NEW] < b[NEW]));
+        pairs.len()
+    }
+
+    fn longest(old: &[usize], new: &[usize]) -> usize {
+        let row = vec![Cell::new(0); new.len() + 1];
+        for item in old {
+            let mut diagonal = 0;
+            for (other, cells) in new.iter().zip(row.windows(2)) {
+                let without = cells[0].get().max(cells[1].get());
+                diagonal = cells[1].replace(if item == other { diagonal + 1 } else { without });
+            }
+        }
+        row[new.len()].get()
+    }
+
+    fn random(len: usize, symbols: usize, dice: &mut Dice) -> Vec<usize> {
+        (0..len).map(|_| dice.below(symbols)).collect()
+    }
+
+    #[test]
+    fn short_lists_get_a_longest_one() {
+        let dice = &mut Dice::new(1);
+        for case in 0..600 {
+            let [old, new] = [(); 2].map(|()| random(dice.below(40), 1 + case % 12, dice));
+            assert_eq!(found(&old, &new), longest(&old, &new), "{old:?} {new:?}");
+        }
+    }
+
+    #[test]
+    fn so_do_shuffles() {
+        let dice = &mut Dice::new(2);
+        let old: Vec<usize> = (0..600).collect();
+        let mut new = old.clone();
+        new.sort_by_cached_key(|_| dice.roll());
+        assert_eq!(found(&old, &new), longest(&old, &new));
+    }
+
+    #[test]
+    fn long_lists_of_few_symbols_come_close() {
+        let dice = &mut Dice::new(3);
+        for (lens, symbols) in [([900, 900], 2), ([900, 700], 20), ([3, 2000], 3)] {
+            let [old, new] = lens.map(|len| random(len, symbols, dice));
+            assert!(found(&old, &new) * 10 >= longest(&old, &new) * 9);
+        }
+    }
+
+    #[test]
+    fn one_landmark_that_moved_does_not_mislead() {
+        let old: Vec<usize> = [9].into_iter().chain([0, 1, 2].repeat(300)).collect();
+        let new: Vec<usize> = [0, 1].repeat(300).into_iter().chain([2, 9]).collect();
+        assert!(found(&old, &new) >= 600);
+    }
+}
