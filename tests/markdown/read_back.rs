@@ -1,6 +1,7 @@
 //! Text stays text: `pulldown-cmark` finds the source's words in the output, each in its setting.
 
 use coppice_html::syntax::{SAFE_URL_SCHEMES, is_block_element, sanitize_url};
+use coppice_html::testing::Generator;
 use coppice_html::{Html, Node};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -240,6 +241,16 @@ proptest! {
         for page in trees(&source) {
             compare(&page).map_err(TestCaseError::fail)?;
         }
+    }
+}
+
+#[test]
+fn messy_source_makes_no_markup_of_its_own() {
+    let generator = Generator::default();
+    for seed in 0..1000 {
+        // If a fence is left open, the first of this block's closes it.
+        let source = generator.source(seed) + "<pre>&lt;script></pre>";
+        trees(&source).into_iter().for_each(|page| drop(read(&page.to_markdown())));
     }
 }
 
