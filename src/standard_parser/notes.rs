@@ -94,9 +94,10 @@ pub(crate) fn diagnostics(reading: &Reading) -> &[Diagnostic] {
         if !notes.is_restored {
             return notes.faults.iter().map(|fault| fault.describe(reading.source())).collect();
         }
-        // The source fitted the budgets once, and only the clock could say otherwise now.
+        // The source fitted the budgets once. But the clock may differ now, and decoded text may
+        // be longer than its bytes were.
         let options = ParseOptions::default()
-            .budgets(notes.budgets.max_time_ms(u32::MAX.into()))
+            .budgets(notes.budgets.max_time_ms(u32::MAX.into()).max_input_bytes(u64::MAX))
             .scripting_mode(ScriptingMode::of(reading.root().dialect()));
         let again = read::text(&reading.source().text(), notes.context.as_ref(), &options);
         again.map(|again| diagnostics(&again.reading).to_vec()).unwrap_or_default()

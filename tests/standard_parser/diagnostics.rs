@@ -1,6 +1,7 @@
 //! Parse errors: their ids, places and order.
 
-use coppice_html::standard::{ParseErrorId, get_parse_error_spec_ref};
+use coppice_html::History;
+use coppice_html::standard::{self, Budgets, ParseErrorId, ParseOptions, get_parse_error_spec_ref};
 use serde_json::json;
 
 use crate::spanned;
@@ -123,4 +124,13 @@ fn diagnostics_have_a_json_form_and_a_reference() {
         .filter(|id| get_parse_error_spec_ref(id).ends_with(&format!("#parse-error-{id}")));
     assert_eq!(named.count(), 52);
     assert!(get_parse_error_spec_ref("anything").ends_with("parsing.html#parse-errors"));
+}
+
+#[test]
+fn they_survive_a_saved_history_though_decoding_lengthened_the_source() {
+    let options = ParseOptions::untrusted().budgets(Budgets::untrusted().max_input_bytes(8));
+    let page = standard::parse_bytes(b"caf\xE9</i>", &options).unwrap().into_html();
+    let loaded = History::from_bytes(&History::new(page.clone()).to_bytes().unwrap()).unwrap();
+    assert_eq!(page.diagnostics().len(), 2);
+    assert_eq!(loaded.current().diagnostics(), page.diagnostics());
 }
