@@ -105,6 +105,23 @@ impl Provenance {
         Some(self.ledger().get(self.reading(), node.address())?.origin)
     }
 
+    /// [`Provenance::origin`], for a caller that asks only about nodes which this version holds.
+    /// If its step is still only noted, that spares counting which nodes those are.
+    pub(crate) fn held_origins(&self) -> impl Fn(&Node) -> Option<Origin> {
+        let as_parsed = |node: &Node| self.as_parsed(node);
+        let derived = match &self.ledger {
+            Lazy::Ready(_) => None,
+            Lazy::Noted(noted) => {
+                let step = noted.step.lock().unwrap_or_else(PoisonError::into_inner);
+                step.as_ref().map(|(_, derivations)| origins(derivations, as_parsed))
+            }
+        };
+        move |node| match &derived {
+            Some(derived) => derived.get(&node.address()).cloned().or_else(|| as_parsed(node)),
+            None => self.origin(node),
+        }
+    }
+
     /// The address of the parsed node that `node` stands for.
     pub(crate) fn parsed_origin(&self, node: &Node) -> Option<Address> {
         self.origin(node)?.parsed()
@@ -126,6 +143,11 @@ impl Provenance {
             Origin::Made(number) => Some(Identity::Made(number)),
             Origin::Joined(pieces) => Some(Identity::Made(pieces.header.header)),
         }
+    }
+
+    /// The origin of `node` if it is one of the reading's own.
+    fn as_parsed(&self, node: &Node) -> Option<Origin> {
+        self.reading()?.identity(node.address()).map(|_| Origin::Parsed(node.address()))
     }
 
     fn noted(reading: Option<Arc<Reading>>, after: &Node, derivations: Derivations) -> Provenance {
@@ -160,8 +182,7 @@ impl Provenance {
     ) -> Ledger {
         let reading = self.reading();
         // A parsed node that was cut from an earlier version has its span back when pasted.
-        let as_parsed =
-            |node: &Node| reading?.identity(node.address()).map(|_| Origin::Parsed(node.address()));
+        let as_parsed = |node: &Node| self.as_parsed(node);
         let held = |node: &Node| {
             ledger
                 .get(reading, node.address())
