@@ -12,6 +12,5 @@ mod validate;
 pub use markdown::render_markdown;
 pub(crate) use markup::Syntax;
 pub use markup::render_html;
-pub(crate) use standard::ends_name;
 pub use text::render_text;
 pub(crate) use validate::{is_valid_attribute_name, validate};

@@ -3,13 +3,9 @@
 //! <https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments>
 
 use super::Syntax;
-use crate::syntax::{Namespace, Tag, is_space};
+use crate::standard_parser::ends_name;
+use crate::syntax::{Namespace, Tag};
 use crate::tree::{Attribute, Node};
-
-/// Whether the tokenizer ends a tag's name, or an attribute's, at `byte`.
-pub(crate) fn ends_name(byte: u8) -> bool {
-    is_space(byte) || byte == b'/' || byte == b'>'
-}
 
 /// Whether the tokenizer would read all of `name` as a tag's name.
 pub(super) fn is_tag_name(name: &str) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::terms::{InsertionMode, ParseErrorId, TokenKind};
-use super::tokenizer::Extent;
+use super::tokenizer::{Extent, ends_name};
 use crate::provenance::{Source, Span};
 
 /// A parse error as the parser keeps it. Most are never looked at, so it holds no text.
@@ -55,10 +55,9 @@ impl Fault {
 
 /// The name that the tokenizer gives the start or end tag spelled `tag`.
 pub(super) fn name_of_tag(tag: &str) -> String {
-    let mut parts = tag[1..]
-        .trim_start_matches('/')
-        .split(|c: char| c.is_ascii_whitespace() || c == '/' || c == '>');
-    parts.next().unwrap_or_default().to_ascii_lowercase().replace('\0', "\u{FFFD}")
+    let rest = tag[1..].trim_start_matches('/');
+    let len = rest.bytes().position(ends_name).unwrap_or(rest.len());
+    rest[..len].to_ascii_lowercase().replace('\0', "\u{FFFD}")
 }
 
 /// A place where the input breaks the rules of HTML. The parser recovers as a browser does.

@@ -47,7 +47,7 @@ pub use query::{
     walk_elements,
 };
 pub use terms::{InsertionMode, ParseErrorId, TokenKind};
-pub(crate) use tokenizer::push_reference;
+pub(crate) use tokenizer::{ends_name, push_reference};
 pub use trace::{TokenContext, Trace, TraceDetail, TraceEncoding, TraceEvent, TraceSummary};
 pub(crate) use tree_ref::Guard;
 pub use tree_ref::TreeRef;

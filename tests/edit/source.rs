@@ -14,6 +14,9 @@ fn check_with(parsers: &[fn(&str) -> Html], rows: &[(&str, &str, Edit, &str)]) {
             let edited = parse(source).rewrite(selector, |_| edit.clone()).unwrap();
             assert_eq!(edited.to_source(), *expected, "{source:?}");
             assert_eq!(parse(expected), edited, "{source:?}");
+            // Asking for a span works out the side table, which is consulted from then on.
+            edited.span(edited.document());
+            assert_eq!(edited.to_source(), *expected, "{source:?}");
         }
     }
 }

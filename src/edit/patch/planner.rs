@@ -9,10 +9,10 @@ use ahash::{AHashMap, AHashSet};
 
 use super::{PatchEdit, PatchError, PatchReason};
 use crate::html::parsed::ParsedDocument;
-use crate::render::{Syntax, ends_name, is_valid_attribute_name};
-use crate::standard_parser::NodeId;
+use crate::render::{Syntax, is_valid_attribute_name};
 use crate::standard_parser::foreign_names::attribute_namespace;
 use crate::standard_parser::marks::Marks;
+use crate::standard_parser::{NodeId, ends_name};
 use crate::syntax::{Tag, lowercased};
 use crate::tree::{AddressMap, Node, Space, Walk};
 

@@ -6,8 +6,9 @@ use super::old::Old;
 use super::patches::{ExcerptId, Part};
 use super::verify::Freedom;
 use super::writer::{Task, Writer};
+use super::written_children;
 use crate::syntax::Nesting;
-use crate::tree::{AddressMap, AddressSet, Node, Shape, longest_increasing};
+use crate::tree::{AddressMap, AddressSet, Node, longest_increasing};
 
 /// A child, or one piece of a child that is joined text.
 #[derive(Clone, Copy)]
@@ -25,18 +26,7 @@ enum Stretch<'a> {
     Tag(Range<usize>),
 }
 
-/// The children as they are written: a template's are those of its content.
-pub(super) fn written_children(
-    parent: &Node,
-) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
-    let content = parent
-        .children()
-        .first()
-        .filter(|first| first.shape() == Shape::TemplateContent && parent.children().len() == 1);
-    content.unwrap_or(parent).children().iter()
-}
-
-impl<'a> Writer<'a> {
+impl<'a> Writer<'a, '_> {
     /// Patches `content`, which holds the children of `old`, to hold those of `new`. Returns false,
     /// having done nothing, if a child that must go is not one stretch of the source.
     pub(super) fn patch_children(
@@ -122,25 +112,25 @@ impl<'a> Writer<'a> {
     /// The common case, in which no child came, went, moved or was renamed. Otherwise it returns
     /// false, having done nothing.
     fn patch_in_place(&mut self, new: &'a Node, old: Old<'a>, excerpt: ExcerptId) -> bool {
-        let (children, old_children) = (written_children(new), written_children(old.node));
-        if children.len() != old_children.len() {
+        if written_children(new).len() != written_children(old.node).len() {
             return false;
         }
         let waiting = self.tasks.len();
-        for (child, was) in children.rev().zip(old_children.rev()) {
-            if Node::ptr_eq(child, was) && !self.repairs.reaches_into(child) {
+        for (child, place) in written_children(new).zip(old.children()) {
+            if Node::ptr_eq(child, place.node) && !self.repairs.reaches_into(child) {
                 continue;
             }
-            match self.counterpart(child, new) {
-                Some(old) if Node::ptr_eq(old.node, was) && was.tag() == child.tag() => {
-                    self.tasks.push(Task::Patch(child, old, excerpt));
-                }
-                _ => {
-                    self.tasks.truncate(waiting);
-                    return false;
-                }
+            let was = self.parsed.at(place);
+            let stays = self.parsed_origin(child) == Some(was.node.address())
+                && child.tag() == was.node.tag()
+                && self.can_patch(was, child, new);
+            if !stays {
+                self.tasks.truncate(waiting);
+                return false;
             }
+            self.tasks.push(Task::Patch(child, was, excerpt));
         }
+        self.tasks[waiting..].reverse();
         true
     }
 
@@ -186,9 +176,7 @@ impl<'a> Writer<'a> {
                 items.push(Item { node, text: None, old });
                 continue;
             }
-            for piece in
-                self.provenance.origin(node).as_ref().map_or(&[][..], |origin| origin.pieces())
-            {
+            for piece in (self.origin)(node).as_ref().map_or(&[][..], |origin| origin.pieces()) {
                 let Some((head, rest)) = text.split_at_checked(piece.len) else { break };
                 let spells = |old: &Old<'_>| {
                     old.node.as_text() == Some(head) && self.reads_text_alike(old.parent, parent)
@@ -210,9 +198,7 @@ impl<'a> Writer<'a> {
         let olds = || items.iter().filter_map(|item| item.old);
         let present: AddressSet = olds().map(|old| old.node.address()).collect();
         let mut unwrapped = AddressSet::new();
-        for mut inner in
-            olds().filter(|inner| old.order[0] < inner.order[0] && inner.order[0] < old.order[1])
-        {
+        for mut inner in olds().filter(|inner| old.is_ancestor_of(*inner)) {
             while !Node::ptr_eq(inner.parent, old.node)
                 && unwrapped.insert(inner.parent.address())
                 && let Some(parent) = self.parsed.get(inner.parent.address())
@@ -221,13 +207,11 @@ impl<'a> Writer<'a> {
             }
         }
 
-        let children = |parent: &'a Node| {
-            written_children(parent)
-                .rev()
-                .filter_map(|child| self.parsed.get(child.address()))
-                .map(Stretch::Child)
+        let children = |parent: Old<'a>| {
+            let children = parent.children().map(|place| Stretch::Child(self.parsed.at(place)));
+            children.collect::<Vec<_>>().into_iter().rev()
         };
-        let mut pending: Vec<Stretch<'a>> = children(old.node).collect();
+        let mut pending: Vec<Stretch<'a>> = children(old).collect();
         let mut stretches = Vec::with_capacity(pending.len());
         while let Some(stretch) = pending.pop() {
             match stretch {
@@ -238,7 +222,7 @@ impl<'a> Writer<'a> {
                 {
                     stretches.extend(self.start_tag(child).range.map(Stretch::Tag));
                     pending.extend(child.end_tag().map(Stretch::Tag));
-                    pending.extend(children(child.node));
+                    pending.extend(children(child));
                 }
                 _ => stretches.push(stretch),
             }

@@ -23,7 +23,7 @@ use super::render_html;
 use crate::lenient::parse_document;
 use crate::provenance::{Provenance, Reading};
 use crate::standard_parser::notes::{self, Notes};
-use crate::tree::Node;
+use crate::tree::{Node, Shape};
 
 /// The reading whose source `provenance` may be written from.
 pub(crate) fn retained(provenance: &Provenance) -> Option<&Reading> {
@@ -46,10 +46,11 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
     };
 
     let parsed = OldTree::new(reading, &source);
+    let origin = provenance.held_origins();
     let mut repairs = Repairs::default();
     let mut unavoidable = None;
     while repairs.freedom(root) != Freedom::Canonical {
-        let text = Writer::new(&parsed, provenance, &repairs).write(root);
+        let text = Writer::new(&parsed, &origin, &repairs).write(root);
         let Some(actual) = reparse(&text) else { break };
         if actual == *root {
             return text;
@@ -66,4 +67,13 @@ pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
         }
     }
     render_html(root)
+}
+
+/// The children as they are written: a template's are those of its content.
+fn written_children(parent: &Node) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
+    let content = parent
+        .children()
+        .first()
+        .filter(|first| first.shape() == Shape::TemplateContent && parent.children().len() == 1);
+    content.unwrap_or(parent).children().iter()
 }

@@ -38,11 +38,19 @@ impl Excerpts {
     pub(super) fn write(mut self, top: ExcerptId, source: &str) -> String {
         let mut out = String::with_capacity(source.len() + source.len() / 16);
         let mut pending = vec![Part::Excerpt(top)];
+        self.0.iter_mut().for_each(Excerpt::put_first_last);
         while let Some(part) = pending.pop() {
             match part {
                 Part::New(text) => out.push_str(&text),
                 Part::Source(range) => out.push_str(source.get(range).unwrap_or_default()),
-                Part::Excerpt(id) => pending.extend(self.0[id.0].take_parts().into_iter().rev()),
+                Part::Excerpt(id) => {
+                    let (kept, new) = self.0[id.0].advance();
+                    out.push_str(source.get(kept).unwrap_or_default());
+                    if let Some(new) = new {
+                        pending.push(Part::Excerpt(id));
+                        pending.extend(new.into_iter().rev());
+                    }
+                }
             }
         }
         out
@@ -50,20 +58,21 @@ impl Excerpts {
 }
 
 impl Excerpt {
-    fn take_parts(&mut self) -> Vec<Part> {
+    fn put_first_last(&mut self) {
         self.patches.sort_by_key(|(range, _)| (range.start, range.end));
-        let mut parts = Vec::new();
-        let mut at = self.range.start;
-        for (range, new) in self.patches.drain(..) {
+        self.patches.reverse();
+    }
+
+    /// Takes the source up to the next patch, and that patch if there is one.
+    fn advance(&mut self) -> (Range<usize>, Option<Vec<Part>>) {
+        while let Some((range, new)) = self.patches.pop() {
             // Copies of a formatting element share one tag, so the first patch to it stands for all.
             // Should they disagree, parsing the output shows it.
-            if at <= range.start && range.end <= self.range.end {
-                parts.push(Part::Source(at..range.start));
-                parts.extend(new);
-                at = range.end;
+            if self.range.start <= range.start && range.end <= self.range.end {
+                let start = std::mem::replace(&mut self.range.start, range.end);
+                return (start..range.start, Some(new));
             }
         }
-        parts.push(Part::Source(at..self.range.end));
-        parts
+        (self.range.clone(), None)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::lenient::TagReader;
 use crate::provenance::{Reading, Record};
-use crate::render::ends_name;
+use crate::standard_parser::ends_name;
 use crate::standard_parser::start_tag::TagRanges;
 use crate::syntax::is_space;
 use crate::tree::{Node, Space};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::children::written_children;
+use super::written_children;
 use crate::tree::{AddressMap, AddressSet, Node};
 
 /// How freely a container is written.
@@ -106,10 +106,12 @@ struct Pair<'a> {
 /// Pairs containers from the roots down, as far as their lists of children agree from either end.
 fn compare<'a>(expected: &'a Node, actual: &'a Node, excused: &Excuses) -> Vec<Pair<'a>> {
     let mut pairs = vec![Pair { expected, actual, parent: 0, differs: false }];
+    let (mut wanted, mut found) = (Vec::new(), Vec::new());
     let mut at = 0;
     while let Some(&Pair { expected, actual, .. }) = pairs.get(at) {
         if excused.0.get(&expected.address()) != Some(actual) {
-            let (wanted, found) = (runs(expected), runs(actual));
+            list_runs(expected, &mut wanted);
+            list_runs(actual, &mut found);
             let agree = |(a, b): &(&Run<'_>, &Run<'_>)| match (a, b) {
                 (Run::Text(a), Run::Text(b)) => a == b,
                 (Run::Node(a), Run::Node(b)) => {
@@ -145,8 +147,8 @@ enum Run<'a> {
     Node(&'a Node),
 }
 
-fn runs(parent: &Node) -> Vec<Run<'_>> {
-    let mut runs = Vec::new();
+fn list_runs<'a>(parent: &'a Node, runs: &mut Vec<Run<'a>>) {
+    runs.clear();
     for child in written_children(parent) {
         match (child.as_text(), runs.last_mut()) {
             (Some(""), _) => {}
@@ -155,5 +157,4 @@ fn runs(parent: &Node) -> Vec<Run<'_>> {
             (None, _) => runs.push(Run::Node(child)),
         }
     }
-    runs
 }

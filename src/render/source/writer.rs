@@ -7,10 +7,10 @@ use super::patches::{ExcerptId, Excerpts, Part};
 use super::respell::Respelling;
 use super::verify::{Freedom, Repairs};
 use super::{StartTag, TextMap};
-use crate::provenance::Provenance;
+use crate::provenance::Origin;
 use crate::render::Syntax;
 use crate::syntax::common_ends;
-use crate::tree::{Node, Shape, Traverse};
+use crate::tree::{Address, Node, Shape, Traverse};
 
 /// Work that is waiting. It is kept on a stack, so that no depth recurses.
 pub(super) enum Task<'a> {
@@ -21,39 +21,29 @@ pub(super) enum Task<'a> {
     Insert(ExcerptId, Range<usize>, Vec<Part>),
 }
 
-pub(super) struct Writer<'a> {
-    pub(super) parsed: &'a OldTree<'a>,
-    pub(super) provenance: &'a Provenance,
-    pub(super) repairs: &'a Repairs,
+pub(super) struct Writer<'a, 'w> {
+    pub(super) parsed: &'w OldTree<'a>,
+    /// What a node of the version stands for.
+    pub(super) origin: &'w dyn Fn(&Node) -> Option<Origin>,
+    pub(super) repairs: &'w Repairs,
     pub(super) syntax: Syntax,
     pub(super) excerpts: Excerpts,
     pub(super) tasks: Vec<Task<'a>>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a, 'w> Writer<'a, 'w> {
     pub(super) fn new(
-        parsed: &'a OldTree<'a>,
-        provenance: &'a Provenance,
-        repairs: &'a Repairs,
+        parsed: &'w OldTree<'a>,
+        origin: &'w dyn Fn(&Node) -> Option<Origin>,
+        repairs: &'w Repairs,
     ) -> Self {
         let syntax = Syntax::of(parsed.reading.root().dialect());
-        Writer {
-            parsed,
-            provenance,
-            repairs,
-            syntax,
-            excerpts: Excerpts::default(),
-            tasks: Vec::new(),
-        }
+        Writer { parsed, origin, repairs, syntax, excerpts: Excerpts::default(), tasks: Vec::new() }
     }
 
     pub(super) fn write(mut self, root: &'a Node) -> String {
         let top = self.excerpts.add(0..self.parsed.source.len());
-        self.tasks.extend(
-            self.parsed
-                .get(self.parsed.reading.root().address())
-                .map(|old| Task::Patch(root, old, top)),
-        );
+        self.tasks.push(Task::Patch(root, self.parsed.root(), top));
         while let Some(task) = self.tasks.pop() {
             match task {
                 Task::Patch(new, old, excerpt) => self.patch(new, old, excerpt),
@@ -69,8 +59,18 @@ impl<'a> Writer<'a> {
 
     /// The parsed node whose source can be patched to be that of `new`, a child of `parent`.
     pub(super) fn counterpart(&self, new: &Node, parent: &Node) -> Option<Old<'a>> {
-        let origin = self.provenance.parsed_origin(new)?;
-        let old = self.parsed.get(origin)?;
+        self.parsed.get(self.parsed_origin(new)?).filter(|&old| self.can_patch(old, new, parent))
+    }
+
+    pub(super) fn parsed_origin(&self, node: &Node) -> Option<Address> {
+        (self.origin)(node)?.parsed()
+    }
+
+    /// Whether the source of `old` can be patched to be that of `new`, which stands for it.
+    pub(super) fn can_patch(&self, old: Old<'a>, new: &Node, parent: &Node) -> bool {
+        let is_heir = |child: &Node| {
+            child.is_element() && self.parsed_origin(child) == Some(old.node.address())
+        };
         let kind = |node: &Node| {
             (
                 node.shape(),
@@ -88,15 +88,12 @@ impl<'a> Writer<'a> {
             Shape::Element => {
                 kind(new) == kind(old.node)
                     && new.name().is_some_and(|name| self.syntax.is_tag_name(name))
-                    && !new
-                        .children()
-                        .iter()
-                        .any(|child| self.provenance.parsed_origin(child) == Some(origin))
+                    && !new.children().iter().any(is_heir)
             }
             Shape::Document | Shape::TemplateContent => false,
             _ => new.shallow_eq(old.node),
         };
-        (is_alike && new.shape() == old.node.shape()).then_some(old)
+        is_alike && new.shape() == old.node.shape()
     }
 
     pub(super) fn reads_text_alike(&self, a: &Node, b: &Node) -> bool {

@@ -14,6 +14,12 @@ use crate::syntax::{Tag, entities, is_space, scan};
 /// Up to this many attributes, comparing names is cheaper than hashing them.
 const FEW_ATTRIBUTES: usize = 16;
 
+/// Whether `byte` ends the name of a tag or an attribute.
+#[inline]
+pub(crate) fn ends_name(byte: u8) -> bool {
+    is_space(byte) || byte == b'/' || byte == b'>'
+}
+
 /// How many of the first bytes are those that nearly all names are made of. Near the end of the
 /// input it may be too few.
 #[inline(always)]

@@ -1,9 +1,9 @@
 //! Runs of characters: the six states that read text, and the decoding that all strings share.
 
 use super::reference::{self, Value};
-use super::{Extent, Piece, Scanner, Text};
+use super::{Extent, Piece, Scanner, Text, ends_name};
 use crate::standard_parser::terms::ParseErrorId;
-use crate::syntax::{is_space, scan};
+use crate::syntax::scan;
 
 /// A string being read. It stays a range of the source until something in it is replaced.
 pub(super) struct Spelling {
@@ -130,9 +130,8 @@ impl Scanner<'_> {
         let Some(rest) = self.bytes[self.at..].strip_prefix(opener.as_bytes()) else {
             return false;
         };
-        let ends_name = |&byte: &u8| is_space(byte) || byte == b'/' || byte == b'>';
         !name.is_empty()
-            && rest.get(name.len()).is_some_and(ends_name)
+            && rest.get(name.len()).is_some_and(|&next| ends_name(next))
             && rest[..name.len()].eq_ignore_ascii_case(name.as_bytes())
     }
 
