@@ -202,10 +202,44 @@ fn cursors_move_in_every_direction() {
     assert_eq!(p.previous_sibling().unwrap().node().as_text(), Some("text"));
     assert_eq!((ids(p.previous_siblings()), ids(p.next_siblings())), ("b".into(), "fg".into()));
     assert_eq!(ids(p.children().rev()), "ed");
-    assert_eq!(ids(p.child(0).unwrap().ancestors().cloned()), "ca");
+    assert_eq!(ids(p.child(0).unwrap().ancestors()), "ca");
     assert_eq!(ids(p.select("div a").unwrap()), "de");
     assert_eq!(ids(p.select("p, :scope > :last-child").unwrap()), "e");
     assert_eq!(Cursor::new(page.document()).next_sibling(), None);
+}
+
+#[test]
+fn cursors_know_their_way_at_any_depth_and_width() {
+    let wide = Node::element("ul").with_children(vec![Node::element("li").with_child("x"); 70_000]);
+    let wrap = |inner: Node, n: usize| {
+        Node::element("div").with_children(vec![Node::comment(""); n % 3]).with_child(inner)
+    };
+    let root = Node::document([(0..200_000).fold(wide, wrap)]).with_dialect(Dialect::Standard);
+    let page = Html::from_document(root);
+    let last = page.select("li").unwrap().last().unwrap().child(0).unwrap();
+    let path = last.path();
+    assert_eq!((last.depth(), &path.indexes()[200_001..]), (200_003, &[69_999, 0][..]));
+    assert_eq!(page.cursor(&path).as_ref(), Some(&last));
+
+    let mut below = last.clone();
+    for above in last.ancestors() {
+        assert_eq!(
+            (above.depth(), below.index()),
+            (below.depth() - 1, path.indexes()[above.depth()])
+        );
+        assert!(Node::ptr_eq(&above.node().children()[below.index()], below.node()));
+        assert_eq!(below.previous_sibling().is_some(), below.index() > 0);
+        below = above;
+    }
+    assert_eq!(below, Cursor::new(page.document()));
+}
+
+#[test]
+fn a_cursor_borrows_its_page_only_while_it_is_used() {
+    let mut page = Html::parse("<p><b>x</b></p>");
+    let parent = page.select("b").unwrap().find_map(|bold| bold.parent()).unwrap();
+    page = page.replace(&parent.path(), "y").unwrap();
+    assert_eq!(page.to_html(), "y");
 }
 
 /// A selector, with its meaning spelled out in the slowest way.
@@ -255,7 +289,7 @@ impl Model {
 
 fn related<'a>(at: &Cursor<'a>, combinator: char, forward: bool) -> Vec<Cursor<'a>> {
     let mut all: Vec<_> = match (combinator, forward) {
-        (' ' | '>', false) => at.ancestors().cloned().collect(),
+        (' ' | '>', false) => at.ancestors().collect(),
         ('>', true) => return at.children().collect(),
         (' ', true) => {
             at.children().flat_map(|c| [vec![c.clone()], related(&c, ' ', true)].concat()).collect()

@@ -4,9 +4,10 @@
 //! `cargo run --example editor`
 
 use std::error::Error;
+use std::iter;
 
 use coppice_html::diff::text_edits;
-use coppice_html::{Edit, History, Html, Pass, Position, SanitizeOptions, Unit, diff};
+use coppice_html::{Cursor, Edit, History, Html, Pass, Position, SanitizeOptions, Unit, diff};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -48,7 +49,7 @@ impl Editor {
     /// The elements around the caret, outermost first.
     fn breadcrumbs(&self) -> String {
         let Some(here) = self.page().node_at(self.caret) else { return String::new() };
-        let nodes = [&here].into_iter().chain(here.ancestors());
+        let nodes = iter::successors(Some(here), Cursor::parent);
         let mut names: Vec<_> = nodes.filter_map(|cursor| cursor.node().name()).collect();
         names.reverse();
         names.join(" > ")

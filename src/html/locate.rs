@@ -61,8 +61,11 @@ impl Html {
 
     /// The node that stands for `parsed`, or else for the nearest of its ancestors that is left.
     fn nearest_heir(&self, parsed: &Cursor<'_>) -> Option<Cursor<'_>> {
-        let depths: AddressMap<usize> =
-            parsed.upward().map(|old| (old.node().address(), old.depth())).collect();
+        let depths: AddressMap<usize> = parsed
+            .ancestors()
+            .chain([parsed.clone()])
+            .map(|old| (old.node().address(), old.depth()))
+            .collect();
         let heirs = self
             .walk()
             .filter_map(|node| Some((node, *depths.get(&self.provenance().parsed_origin(node)?)?)));

@@ -57,28 +57,37 @@ impl<'s> OpenElements<'s> {
         self.exposed() & Nesting::of(tag).closes != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn contains(&self, tag: Tag, name: &str) -> bool {
         let capped = &self.stack[..self.stack.len().min(MAX_DEPTH)];
         capped.iter().rev().any(|open| open.is(tag, name))
-            || (self.is_full()
-                && self.overflow.get(&*lowercased(name)).is_some_and(|&count| count > 0))
+            || (self.is_full() && self.is_open_past_cap(name))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, open: Open<'s>) {
         if self.is_full() {
-            *self.overflow.entry(lowercased(open.name)).or_default() += 1;
+            *self.count_past_cap(open.name) += 1;
         }
         self.stack.push(open);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<Open<'s>> {
         let open = self.stack.pop()?;
         if self.is_full() {
-            self.overflow.entry(lowercased(open.name)).and_modify(|count| *count -= 1);
+            *self.count_past_cap(open.name) -= 1;
         }
         Some(open)
+    }
+
+    #[cold]
+    fn is_open_past_cap(&self, name: &str) -> bool {
+        self.overflow.get(&*lowercased(name)).is_some_and(|&count| count > 0)
+    }
+
+    #[cold]
+    fn count_past_cap(&mut self, name: &'s str) -> &mut usize {
+        self.overflow.entry(lowercased(name)).or_default()
     }
 }

@@ -184,6 +184,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads the content and the end tag of an element that holds only text.
+    #[inline(never)]
     fn raw_text(&mut self, open: Open<'s>, start: usize) -> usize {
         let (text_end, end) = raw_text::read(self.source.as_bytes(), start, open.tag.as_str());
         let end = end.unwrap_or(self.source.len());
@@ -201,6 +202,7 @@ impl<'s> Parser<'s> {
         end
     }
 
+    #[inline(never)]
     fn declaration(&mut self, start: usize) -> Option<usize> {
         let (source, bytes) = (self.source, self.source.as_bytes());
         let (node, end) = if let Some(doctype) = self.doctypes.read(bytes, start) {
@@ -233,31 +235,29 @@ impl<'s> Parser<'s> {
         {
             self.slots.push(Slot::name(&name, None));
         }
+        let (source, scratch) = (self.source, &mut self.scratch);
         let mut borrows = false;
-        for attribute in &self.tags.attributes {
-            let owned = if attribute.verbatim {
-                None
-            } else {
-                respell(self.source, attribute, &mut self.scratch)
-            };
-            borrows |= owned.is_none();
-            self.slots.push(match owned {
-                Some(owned) => Slot::Owned(owned),
-                None => Slot::spelled(self.source, attribute.name.clone(), attribute.value.clone()),
-            });
-        }
+        self.slots.extend(self.tags.attributes.iter().map(|attribute| {
+            if !attribute.verbatim
+                && let Some(owned) = respell(source, attribute, scratch)
+            {
+                return Slot::Owned(owned);
+            }
+            borrows = true;
+            Slot::spelled(source, attribute.name.clone(), attribute.value.clone())
+        }));
         borrows
     }
 
     /// Finishes an element whose own markup has just been read.
-    #[inline]
+    #[inline(always)]
     fn close_at_seam(&mut self, open: Open<'s>, end_tag: Range<usize>) {
         let flags = open.flags | Record::closing_flags(self.seam_state(end_tag.end));
         self.close(Open { flags, ..open }, end_tag);
     }
 
     /// Finishes an element that has left the stack. An implied end tag is an empty range.
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, open: Open<'s>, end_tag: Range<usize>) {
         if self.open.is_full() {
             return;
@@ -279,21 +279,27 @@ impl<'s> Parser<'s> {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_text(&mut self, range: Range<usize>, decoding: Decoding) {
-        let earlier = self.pending.take();
-        self.pending = Some(earlier.as_ref().unwrap_or(&range).start..range.end);
-        if earlier.is_some() || decoding != Decoding::Nothing {
-            let decoded = self.decoded.get_or_insert_with(|| {
-                self.scratch.clear();
-                std::mem::take(&mut self.scratch) + &self.source[earlier.unwrap_or_default()]
-            });
-            decode::push(decoded, &self.source[range], decoding == Decoding::References);
+        if self.pending.is_none() && decoding == Decoding::Nothing {
+            self.pending = Some(range);
+        } else {
+            self.decode_text(range, decoding);
         }
     }
 
+    fn decode_text(&mut self, range: Range<usize>, decoding: Decoding) {
+        let earlier = self.pending.take();
+        self.pending = Some(earlier.as_ref().unwrap_or(&range).start..range.end);
+        let decoded = self.decoded.get_or_insert_with(|| {
+            self.scratch.clear();
+            std::mem::take(&mut self.scratch) + &self.source[earlier.unwrap_or_default()]
+        });
+        decode::push(decoded, &self.source[range], decoding == Decoding::References);
+    }
+
     /// Makes a node of the pending text, unless it is empty.
-    #[inline]
+    #[inline(always)]
     fn flush_text(&mut self) {
         match &self.pending {
             Some(range) if self.decoded.as_ref().map_or(range.len(), String::len) > 0 => {
@@ -307,27 +313,31 @@ impl<'s> Parser<'s> {
     #[inline]
     fn emit_text(&mut self) {
         let Some(range) = self.pending.take() else { return };
-        let text = match self.decoded.take() {
-            Some(decoded) => {
-                self.scratch = decoded;
-                match self.scratch == self.source[range.clone()] {
-                    true => Str::slice(self.buffer, range.clone()),
-                    false => Str::new(&self.scratch),
-                }
-            }
-            None => Str::slice(self.buffer, range.clone()),
+        let node = match self.decoded.is_some() {
+            true => self.take_decoded(range.clone()),
+            false => Node::leaf(Shape::Text, Str::slice(self.buffer, range.clone())),
         };
-        self.emit(Node::leaf(Shape::Text, text), Record::new(range));
+        self.emit(node, Record::new(range));
     }
 
-    #[inline]
+    #[inline(never)]
+    fn take_decoded(&mut self, range: Range<usize>) -> Node {
+        self.scratch = self.decoded.take().unwrap_or_default();
+        match self.scratch == self.source[range.clone()] {
+            true => Node::leaf(Shape::Text, Str::slice(self.buffer, range)),
+            false => Node::text(&self.scratch),
+        }
+    }
+
+    #[inline(always)]
     fn emit(&mut self, node: Node, record: Record) {
-        self.slots.push(Slot::Child(node));
+        node.push_onto(&mut self.slots);
         self.records.push(record);
     }
 }
 
 /// The attribute that `raw` means, unless that is just what it spells.
+#[inline(never)]
 fn respell(source: &str, raw: &RawAttribute, scratch: &mut String) -> Option<AttributeBuf> {
     let name = decode::name(&source[raw.name.clone()], true);
     let spelled = raw.value.clone().map(|value| &source[value]);

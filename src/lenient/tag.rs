@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::{Tag, is_html_code_point, is_space, scan};
+use crate::syntax::{FEW_ATTRIBUTES, Tag, is_html_code_point, is_space, name_bit, scan};
 
 /// Where the parts of one attribute lie.
 #[derive(Clone, Debug)]
@@ -94,12 +94,12 @@ pub(super) fn skip(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> us
 }
 
 /// Reads the name that starts at `start`, if one does.
-#[inline]
+#[inline(always)]
 fn read_name(bytes: &[u8], start: usize) -> Option<(Tag, Range<usize>)> {
     if !bytes.get(start)?.is_ascii_alphabetic() {
         return None;
     }
-    let end = skip(bytes, start + 1, |byte| is(byte, TAG_NAME));
+    let end = skip(bytes, scan::skip_plain(bytes, start), |byte| is(byte, TAG_NAME));
     let name = &bytes[start..end];
     // Setting bit 5 lowercases a letter, and leaves digits, `:` and `-` as they are.
     let word = match bytes[start..].first_chunk() {
@@ -119,7 +119,7 @@ impl TagReader {
     }
 
     /// Reads the start tag whose `<` is at `start`; `None` if there is none or it never ends.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
         let (tag, name) = read_name(source.as_bytes(), start + 1)?;
         // Recovery reads a well-formed tag as the strict grammar does, unless a value holds `<`
@@ -130,19 +130,26 @@ impl TagReader {
                 return Some(RawTag { tag, name, slashed, end });
             }
         }
+        let (end, slashed) = self.recover(source, name.end)?;
+        Some(RawTag { tag, name, slashed, end })
+    }
 
+    /// Reads a malformed tag from the end of its name. Returns its end, and whether it has a final
+    /// slash.
+    #[cold]
+    fn recover(&mut self, source: &str, name_end: usize) -> Option<(usize, bool)> {
         // The strict grammar gave up before any `>` after its last attribute, or in an open quote.
-        let strict_end = self.attributes.last().map_or(name.end, |last| last.end);
+        let strict_end = self.attributes.last().map_or(name_end, |last| last.end);
         self.look_at(scan::find(source.as_bytes(), strict_end, [b'>']));
-        let (close, in_quote) = self.find_close(source.as_bytes(), name.end)?;
+        let (close, in_quote) = self.find_close(source.as_bytes(), name_end)?;
         let slashed = !in_quote
-            && match source.as_bytes()[name.end..close] {
+            && match source.as_bytes()[name_end..close] {
                 [b'/'] => true,
                 [.., before, b'/'] => is_space(before),
                 _ => false,
             };
-        self.recover_attributes(&source[..close - usize::from(slashed)], name.end);
-        Some(RawTag { tag, name, slashed, end: close + 1 })
+        self.recover_attributes(&source[..close - usize::from(slashed)], name_end);
+        Some((close + 1, slashed))
     }
 
     /// Reads the start tag whose `<` is at `start` by the strict grammar alone.
@@ -158,7 +165,7 @@ impl TagReader {
     }
 
     /// Reads the end tag whose `</` is at `start`; `None` if there is none or it never ends.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_tag(&mut self, source: &str, start: usize) -> Option<RawTag> {
         let bytes = source.as_bytes();
         let (tag, name) = read_name(bytes, start + 2)?;
@@ -173,11 +180,30 @@ impl TagReader {
     /// Reads attributes from `at` by the strict grammar, but for duplicates and control characters.
     /// Returns the tag's end, whether it has a final slash, and whether recovery might
     /// read it otherwise.
-    #[inline]
+    #[inline(always)]
     fn well_formed(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, bool, bool)> {
         self.attributes.clear();
         let mut is_delicate = false;
         loop {
+            // Nearly every attribute is one space, a plain name and a plain value in double quotes.
+            while bytes.get(at) == Some(&b' ') {
+                let name = at + 1..scan::skip_plain(bytes, at + 1);
+                if name.is_empty() || bytes.get(name.end..name.end + 2) != Some(b"=\"") {
+                    break;
+                }
+                let start = name.end + 2;
+                let close = scan::find(bytes, start, [b'"', b'<', b'&', b'\r', 0]);
+                if bytes.get(close) != Some(&b'"') {
+                    break;
+                }
+                at = close + 1;
+                let value = Some(start..close);
+                self.attributes.push(RawAttribute { name, value, end: at, verbatim: true });
+            }
+            if bytes.get(at) == Some(&b'>') {
+                return Some((at + 1, false, is_delicate));
+            }
+
             let start = skip(bytes, at, is_space);
             match *bytes.get(start)? {
                 b'>' => return Some((start + 1, false, is_delicate)),
@@ -282,15 +308,12 @@ impl TagReader {
     }
 
     /// Keeps the first attribute of each name, and says whether that was all of them.
-    #[inline]
+    #[inline(always)]
     fn drop_duplicates(&mut self, source: &str) -> bool {
         let count = self.attributes.len();
-        // Names that differ in length or in their last letter differ.
-        let sketch = |RawAttribute { name, verbatim, .. }: &RawAttribute| match verbatim {
-            false if source.as_bytes()[name.clone()].contains(&0) => u64::MAX,
-            _ => {
-                1 << ((name.len() * 11 + usize::from(source.as_bytes()[name.end - 1] | 0x20)) % 64)
-            }
+        let sketch = |RawAttribute { name, verbatim, .. }: &RawAttribute| {
+            let name = &source.as_bytes()[name.clone()];
+            if !verbatim && name.contains(&0) { u64::MAX } else { name_bit(name) }
         };
         let add = |seen: u64, bit: u64| (seen & bit == 0).then_some(seen | bit);
         if count < 2 || self.attributes.iter().map(sketch).try_fold(0, add).is_some() {
@@ -300,6 +323,7 @@ impl TagReader {
         self.attributes.len() == count
     }
 
+    #[cold]
     fn compare_names(&mut self, source: &str) {
         let name = |attribute: &RawAttribute| &source[attribute.name.clone()];
         let repeats = |(at, attribute): (usize, &RawAttribute)| {
@@ -308,7 +332,8 @@ impl TagReader {
                 .any(|earlier| name(earlier).eq_ignore_ascii_case(name(attribute)))
                 || (!attribute.verbatim && name(attribute).contains('\0'))
         };
-        if self.attributes.len() > 16 || self.attributes.iter().enumerate().any(repeats) {
+        if self.attributes.len() > FEW_ATTRIBUTES || self.attributes.iter().enumerate().any(repeats)
+        {
             let mut seen = ahash::AHashSet::new();
             let replaces_nul = self.replaces_nul;
             self.attributes.retain(|attribute| {

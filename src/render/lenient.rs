@@ -3,52 +3,64 @@
 use crate::lenient::{ends_attribute_name, is_plain_attribute_name, scan_tag};
 use crate::syntax::escape::push_escaped;
 use crate::syntax::{lowercased, scan};
-use crate::tree::Node;
+use crate::tree::{Attribute, Node};
 
 pub(super) fn is_attribute_name(name: &str) -> bool {
     !name.is_empty() && !name.bytes().any(|byte| ends_attribute_name(byte) || byte == 0)
 }
 
+/// Writes the attributes of the tag that begins at `start` in `out`.
 #[inline]
-pub(super) fn write_start_tag(out: &mut String, name: &str, element: &Node) {
-    let start = out.len();
-    write_with(out, name, element, [b'&', b'"', b'\r']);
+pub(super) fn write_attributes(out: &mut String, start: usize, element: &Node) {
+    let name_end = out.len();
+    let attributes = || element.distinct_attributes().map(|(_, attribute)| attribute);
     // A `<` in a value is harmless unless the tag needs recovery, which stops at it.
-    if scan::find(out.as_bytes(), start + 1, [b'<']) < out.len()
-        && !scans_back(&out[start..], element)
+    if write_with(out, attributes(), [b'&', b'"', b'\r'])
+        && !scans_back(&out[start..], attributes())
     {
-        out.truncate(start);
-        write_with(out, name, element, [b'&', b'"', b'\r', b'<']);
+        out.truncate(name_end);
+        write_with(out, attributes(), [b'&', b'"', b'\r', b'<']);
     }
 }
 
-fn scans_back(tag: &str, element: &Node) -> bool {
-    scan_tag(tag, 0).is_some_and(|scanned| {
+/// Whether a tag, which lacks its `>`, is read as having these attributes' values.
+#[cold]
+fn scans_back<'a>(tag: &str, attributes: impl Iterator<Item = Attribute<'a>>) -> bool {
+    let tag = format!("{tag}>");
+    scan_tag(&tag, 0).is_some_and(|scanned| {
         let values = scanned.attributes.iter().map(|attribute| attribute.value());
-        let written = element
-            .distinct_attributes()
-            .filter(|(_, attribute)| is_attribute_name(attribute.name()));
-        scanned.next == tag.len() && values.eq(written.map(|(_, attribute)| attribute.value()))
+        let written = attributes.filter(|attribute| is_attribute_name(attribute.name()));
+        scanned.next == tag.len()
+            && values.eq(written.map(|attribute| -> Option<&str> { attribute.value() }))
     })
 }
 
-#[inline]
-fn write_with<const N: usize>(out: &mut String, name: &str, element: &Node, special: [u8; N]) {
-    out.push('<');
-    out.push_str(&lowercased(name));
-    for (_, attribute) in element.distinct_attributes() {
-        let name = match attribute.name() {
-            name if is_plain_attribute_name(name) => name.into(),
-            name if is_attribute_name(name) => lowercased(name),
+/// Writes `attributes` with the `special` bytes escaped, and says whether a value holds `<`.
+#[inline(always)]
+fn write_with<'a, const N: usize>(
+    out: &mut String,
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    special: [u8; N],
+) -> bool {
+    let mut has_opener = false;
+    for attribute in attributes {
+        match attribute.name() {
+            name if is_plain_attribute_name(name) => {
+                out.push(' ');
+                out.push_str(name);
+            }
+            name if is_attribute_name(name) => out.extend([" ", &lowercased(name)]),
             _ => continue,
-        };
-        out.push(' ');
-        out.push_str(&name);
-        if let Some(value) = attribute.value() {
-            out.push_str("=\"");
-            push_escaped(out, value, special);
-            out.push('"');
         }
+        let Some(value) = attribute.value() else { continue };
+        out.push_str("=\"");
+        if scan::find(value.as_bytes(), 0, [b'&', b'"', b'\r', b'<']) == value.len() {
+            out.push_str(value);
+        } else {
+            has_opener |= value.contains('<');
+            push_escaped(out, value, special);
+        }
+        out.push('"');
     }
-    out.push('>');
+    has_opener
 }

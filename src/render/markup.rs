@@ -16,7 +16,8 @@ use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
 ///
 /// A tree built by hand gets safety before fidelity. These are left out: the children of a void
 /// element, the tags of an element with an invalid name, an invalid attribute or doctype, a comment
-/// that would close early, and the body of a `script` or `style` that holds its own end tag.
+/// that would close early, all but text in a `script`, `style`, `title` or `textarea`, and the body of
+/// a `script` or `style` that holds its own end tag. It takes time linear in the output.
 ///
 /// ```
 /// use coppice_html::{Node, render::render_html};
@@ -26,7 +27,7 @@ use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
 /// ```
 pub fn render_html(node: &Node) -> String {
     // Shared subtrees can make the estimate absurd, so it is only a start.
-    let estimate = node.expanded_bytes() + 8 * node.expanded_nodes();
+    let estimate = node.expanded_bytes().saturating_add(node.expanded_nodes().saturating_mul(12));
     let mut out = String::with_capacity(estimate.min(1 << 24));
     Syntax::of(node.dialect()).write(&mut out, Traverse::new(node));
     out
@@ -118,7 +119,14 @@ impl Syntax {
     ) -> Result<(), E> {
         // The open elements that hold only text, each with its depth and the start of its content.
         let mut text_only: Vec<(&Node, usize, usize)> = Vec::new();
-        while let Some(edge) = traverse.next() {
+        loop {
+            while text_only.is_empty()
+                && let Some(text) = traverse.next_text()
+            {
+                go_on()?;
+                self.write_text(out, text);
+            }
+            let Some(edge) = traverse.next() else { return Ok(()) };
             let Edge::Open(node) = edge else {
                 if let Some((element, _, start)) =
                     text_only.pop_if(|(_, depth, _)| *depth > traverse.depth())
@@ -151,7 +159,6 @@ impl Syntax {
                 _ => self.write_leaf(out, node),
             }
         }
-        Ok(())
     }
 
     /// Whether an element that holds only text is written with any other children it was given.
@@ -160,22 +167,40 @@ impl Syntax {
         self.literal || (self.dialect.is_standard() && element.tag() == Tag::Plaintext)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_start_tag(self, out: &mut String, element: &Node) {
-        let Some(name) = self.tag_name(element) else { return };
+        let start = out.len();
+        if !self.open_tag(out, "<", element) {
+            return;
+        }
         match self.dialect {
-            Dialect::Lenient => lenient::write_start_tag(out, name, element),
-            _ => standard::write_start_tag(out, name, element, self),
+            _ if element.lead_slots().is_empty() => {}
+            Dialect::Lenient => lenient::write_attributes(out, start, element),
+            _ => standard::write_attributes(out, element, self),
+        }
+        out.push('>');
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_end_tag(self, out: &mut String, element: &Node) {
+        if !self.is_void(element) && self.open_tag(out, "</", element) {
+            out.push('>');
         }
     }
 
-    #[inline]
-    pub(crate) fn write_end_tag(self, out: &mut String, element: &Node) {
-        if let Some(name) = self.tag_name(element).filter(|_| !self.is_void(element)) {
-            out.push_str("</");
+    /// Writes `opener` and the element's name, if that is one to write.
+    #[inline(always)]
+    fn open_tag(self, out: &mut String, opener: &str, element: &Node) -> bool {
+        if element.tag() != Tag::Other && element.name_slots().is_empty() {
+            out.push_str(opener);
+            element.tag().push_name(out);
+        } else if let Some(name) = self.tag_name(element) {
+            out.push_str(opener);
             self.write_name(out, name);
-            out.push('>');
+        } else {
+            return false;
         }
+        true
     }
 
     #[inline]
@@ -209,7 +234,7 @@ impl Syntax {
     }
 
     /// Appends text that is not raw.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_text(self, out: &mut String, text: &str) {
         match self.dialect {
             Dialect::Lenient => escape::push_text(out, text),

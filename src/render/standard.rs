@@ -19,9 +19,7 @@ pub(super) fn is_attribute_name(name: &str) -> bool {
 }
 
 #[inline]
-pub(super) fn write_start_tag(out: &mut String, name: &str, element: &Node, syntax: Syntax) {
-    out.push('<');
-    out.push_str(name);
+pub(super) fn write_attributes(out: &mut String, element: &Node, syntax: Syntax) {
     for attribute in
         element.attributes().filter(|attribute| syntax.is_attribute_name(attribute.name()))
     {
@@ -31,7 +29,6 @@ pub(super) fn write_start_tag(out: &mut String, name: &str, element: &Node, synt
         syntax.write_value(out, attribute.value().unwrap_or_default());
         out.push('"');
     }
-    out.push('>');
 }
 
 /// The three namespaces that the parser knows have fixed prefixes.

@@ -53,10 +53,12 @@ pub(super) struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     /// The spot of `cursor`.
     pub(super) fn locate(&mut self, cursor: &Cursor<'a>) -> Spot<'a> {
-        let ancestors: Vec<_> = cursor.ancestors().collect();
-        let parent = ancestors.iter().rev().fold(None, |parent, above| {
-            Some(self.place(Spot { node: above.node(), parent, index: above.index() }))
-        });
+        let ancestors: Vec<_> =
+            cursor.ancestors().map(|above| (above.node(), above.index())).collect();
+        let parent = ancestors
+            .into_iter()
+            .rev()
+            .fold(None, |parent, (node, index)| Some(self.place(Spot { node, parent, index })));
         Spot { node: cursor.node(), parent, index: cursor.index() }
     }
 

@@ -7,7 +7,7 @@ use selectors::attr::{AttrSelectorOperator, CaseSensitivity};
 use selectors::parser::AnPlusB;
 
 use crate::syntax::{Namespace, Tag};
-use crate::tree::{Node, Space, Walk};
+use crate::tree::{Node, Space, Walk, length_bit};
 
 pub(super) struct Pattern {
     /// The name summary bits of the elements that could match.
@@ -98,8 +98,18 @@ impl Pattern {
         }
     }
 
+    /// The length bits of the attributes that an element must have.
+    pub(super) fn attribute_lengths(&self) -> u16 {
+        let bit = |feature: &Feature| match feature {
+            Feature::Class(_) => length_bit("class".len()),
+            Feature::Attribute(name, _) => length_bit(name.len()),
+            _ => 0,
+        };
+        self.features.iter().map(bit).fold(0, |lengths, bit| lengths | bit)
+    }
+
     /// Whether `node` is an element with the features, whatever its surroundings.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admits(&self, node: &Node) -> bool {
         node.is_element()
             && node.tag().summary_bit() & self.names != 0
@@ -119,7 +129,7 @@ impl Feature {
             }
             Feature::Name(tag, _) => element.tag() == *tag,
             Feature::Namespace(uri) => element.namespace().map(Namespace::uri) == Some(uri),
-            Feature::Class(class) => element.has_token("class", class),
+            Feature::Class(class) => element.has_class(class),
             Feature::Attribute(name, test) => {
                 element.attribute(name).is_some_and(|value| passes(test, value))
             }

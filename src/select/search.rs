@@ -2,22 +2,25 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
-use std::sync::Arc;
 
 use super::Selector;
 use super::matcher::{Matcher, PlaceId, Spot};
-use crate::tree::{Cursor, Node, reach};
+use crate::tree::{Cursor, Node, Way, reach};
 
 /// The elements that a [`Selector`] matches, found lazily and in document order.
+#[must_use = "iterators are lazy and do nothing unless consumed"]
 pub struct Select<'a> {
     selector: Selector,
     /// The way down from where the search started to the node last looked at.
     trail: Vec<Step<'a>>,
-    /// The cursors for the first few steps, and their places. Most steps never need either.
-    cursors: Vec<Arc<Cursor<'a>>>,
+    scope: Cursor<'a>,
+    /// The ways into the first few steps, and their places. Most steps never need either.
+    ways: Vec<Way<'a>>,
     places: Vec<PlaceId>,
     matcher: Option<Box<Matcher<'a>>>,
     reach: usize,
+    /// What an element's attribute summary must have for it to match.
+    attributes: u16,
     /// The fewest steps that the trail has had since the last match.
     kept: usize,
 }
@@ -31,15 +34,15 @@ struct Step<'a> {
 impl<'a> Select<'a> {
     /// Searches below `scope`.
     pub(crate) fn new(selector: Selector, scope: Cursor<'a>) -> Select<'a> {
-        let node = scope.node();
-        let root = scope.ancestors().last().map_or(node, Cursor::node);
         let mut trail = Vec::with_capacity(32);
-        trail.push(Step { node, index: scope.index(), next_child: 0 });
+        trail.push(Step { node: scope.node(), index: scope.index(), next_child: 0 });
         Select {
+            attributes: selector.pattern().attribute_lengths(),
             selector,
             trail,
-            reach: reach(root).saturating_sub(scope.depth()),
-            cursors: vec![Arc::new(scope)],
+            reach: reach(scope.root()).saturating_sub(scope.depth()),
+            scope,
+            ways: Vec::new(),
             places: Vec::new(),
             matcher: None,
             kept: 1,
@@ -56,43 +59,48 @@ impl<'a> Select<'a> {
     }
 
     /// Moves on until the trail ends at a match.
-    #[inline]
     fn advance(&mut self) -> Option<()> {
         let names = self.selector.pattern().names;
         self.kept = self.trail.len();
-        loop {
-            let in_reach = self.trail.len() <= self.reach;
-            let step = self.trail.last_mut()?;
-            let child = (in_reach && may_hold_elements(step.node))
-                .then(|| step.node.children().next_holding(step.next_child, names));
-            let Some((index, node)) = child.flatten() else {
-                self.trail.pop();
-                if self.trail.len() < self.cursors.len().max(self.places.len()) {
-                    self.cursors.truncate(self.trail.len());
-                    self.places.truncate(self.trail.len());
+        'rows: loop {
+            let depth = self.trail.len();
+            let &Step { node: parent, next_child: mut next, .. } = self.trail.last()?;
+            if depth <= self.reach && may_hold_elements(parent) {
+                let children = parent.children();
+                while let Some((index, node)) = children.next_holding(next, names) {
+                    next = index + 1;
+                    if !node.may_have_attributes(self.attributes) {
+                        continue;
+                    }
+                    let pattern = self.selector.pattern();
+                    let found = pattern.admits(node)
+                        && (pattern.relations.is_empty() || self.relates(index, node));
+                    if found || may_hold_elements(node) {
+                        self.trail[depth - 1].next_child = next;
+                        self.trail.push(Step { node, index, next_child: 0 });
+                        if found {
+                            return Some(());
+                        }
+                        continue 'rows;
+                    }
                 }
-                self.kept = self.kept.min(self.trail.len());
-                continue;
-            };
-            step.next_child = index + 1;
-            let pattern = self.selector.pattern();
-            let found =
-                pattern.admits(node) && (pattern.relations.is_empty() || self.relates(index, node));
-            if found || may_hold_elements(node) {
-                self.trail.push(Step { node, index, next_child: 0 });
             }
-            if found {
-                return Some(());
+            self.trail.pop();
+            if self.ways.len() == depth {
+                self.ways.pop();
             }
+            self.places.truncate(depth - 1);
+            self.kept = self.kept.min(depth - 1);
         }
     }
 
     /// Whether `node`, a child of the last step, has the surroundings that the selector asks for.
+    #[inline(never)]
     fn relates(&mut self, index: usize, node: &'a Node) -> bool {
         let pattern = self.selector.pattern();
         let matcher = self.matcher.get_or_insert_with(|| {
             let mut matcher = Box::<Matcher<'a>>::default();
-            let scope = matcher.locate(&self.cursors[0]);
+            let scope = matcher.locate(&self.scope);
             matcher.scope = scope.node.is_element().then_some(scope);
             self.places.push(matcher.place(scope));
             matcher
@@ -114,14 +122,18 @@ fn may_hold_elements(node: &Node) -> bool {
 impl<'a> Iterator for Select<'a> {
     type Item = Cursor<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Cursor<'a>> {
         self.advance()?;
         let (found, above) = self.trail.split_last()?;
-        for step in &above[self.cursors.len()..] {
-            let parent = self.cursors.last()?.clone();
-            self.cursors.push(Arc::new(Cursor::under(parent, step.index, step.node)));
+        for step in &above[self.ways.len()..] {
+            let way = match self.ways.last() {
+                Some(way) => way.through(step.index, step.node),
+                None => self.scope.way_in(),
+            };
+            self.ways.push(way);
         }
-        Some(Cursor::under(self.cursors.last()?.clone(), found.index, found.node))
+        Some(self.ways.last()?.clone().to(found.index, found.node))
     }
 
     fn count(mut self) -> usize {

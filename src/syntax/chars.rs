@@ -38,6 +38,16 @@ pub(crate) fn lowercased(value: &str) -> Cow<'_, str> {
     }
 }
 
+/// Up to this many attributes, comparing their names is cheaper than hashing them.
+pub(crate) const FEW_ATTRIBUTES: usize = 16;
+
+/// One of 64 bits for a name, ASCII case ignored. Names with different bits
+/// differ, and most names of one tag get a bit of their own.
+#[inline(always)]
+pub(crate) fn name_bit(name: &[u8]) -> u64 {
+    1 << ((name.len() * 11 + name.last().map_or(0, |last| usize::from(last | 0x20))) % 64)
+}
+
 /// Turns each run of whitespace into one space, and removes it from both ends.
 ///
 /// ```

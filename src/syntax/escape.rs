@@ -20,6 +20,7 @@ pub fn encode_attribute(value: &str) -> String {
     out
 }
 
+#[inline(always)]
 pub(crate) fn push_text(out: &mut String, value: &str) {
     push_escaped(out, value, [b'&', b'<', b'>', b'\r']);
 }
@@ -32,11 +33,19 @@ pub(crate) fn push_attribute(out: &mut String, value: &str) {
 pub(crate) const NO_BREAK_SPACE: u8 = 0xA0;
 
 /// Appends `value`, with each of the `special` bytes written as a character reference.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_escaped<const N: usize>(out: &mut String, value: &str, special: [u8; N]) {
+    match scan::find(value.as_bytes(), 0, special) {
+        end if end == value.len() => out.push_str(value),
+        first => escape_from(first, out, value, special),
+    }
+}
+
+/// [`push_escaped`] for a `value` whose first special byte is at `at`.
+#[inline(never)]
+fn escape_from<const N: usize>(mut at: usize, out: &mut String, value: &str, special: [u8; N]) {
     let bytes = value.as_bytes();
     let mut copied = 0;
-    let mut at = scan::find(bytes, 0, special);
     while at < bytes.len() {
         let escape = match bytes[at] {
             b'&' => Some((at, "&amp;")),

@@ -15,7 +15,10 @@ pub(crate) mod url;
 pub(crate) mod vocabulary;
 pub(crate) mod words;
 
-pub(crate) use chars::{collapse_runs, common_ends, is_blank, is_space, lowercased, prefix_within};
+pub(crate) use chars::{
+    FEW_ATTRIBUTES, collapse_runs, common_ends, is_blank, is_space, lowercased, name_bit,
+    prefix_within,
+};
 pub use chars::{collapse_space, is_html_code_point, lowercase_ascii};
 pub use entities::{decode_entities, named_entities, named_entity};
 pub use escape::{encode_attribute, encode_text};

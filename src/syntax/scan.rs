@@ -30,6 +30,25 @@ pub(crate) fn mask<const N: usize>(block: &[u8; 16], needles: [u8; N]) -> u32 {
     hits.to_bitmask()
 }
 
+/// Where the small letters, digits, colons and hyphens from `from` end: what nearly every name is
+/// made of. It may stop short near the end of `bytes`.
+#[inline(always)]
+pub(crate) fn skip_plain(bytes: &[u8], from: usize) -> usize {
+    let mut at = from;
+    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let block = u8x16::from_array(*block);
+        let plain = within(block, b'a', b'z')
+            | within(block, b'0', b':')
+            | block.simd_eq(u8x16::splat(b'-'));
+        let run = plain.to_bitmask().trailing_ones() as usize;
+        at += run;
+        if run < 16 {
+            break;
+        }
+    }
+    at
+}
+
 /// The bytes of `block` from `first` up to `last`, which may wrap round past 255.
 #[inline(always)]
 pub(crate) fn within(block: u8x16, first: u8, last: u8) -> u8x16 {
@@ -37,18 +56,29 @@ pub(crate) fn within(block: u8x16, first: u8, last: u8) -> u8x16 {
     from_first.simd_eq(from_first.min(u8x16::splat(last.wrapping_sub(first))))
 }
 
-/// Searches the last few bytes, as the end of one overlapping block where there is room.
+/// Searches the last few bytes, by reading the two ends of `bytes` so that they overlap.
 #[inline]
 fn find_in_tail<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) -> usize {
-    let left = bytes.len().saturating_sub(from);
-    let found = match bytes.last_chunk() {
-        Some(block) => (mask(block, needles) >> (16 - left)).trailing_zeros() as usize,
-        None => {
-            let tail = &bytes[bytes.len() - left..];
-            tail.iter().position(|byte| needles.iter().any(|needle| needle == byte)).unwrap_or(left)
-        }
+    let len = bytes.len();
+    let ends = |first: u64, last: u64, width: usize| {
+        let hits = mask(&(u128::from(first) | u128::from(last) << 64).to_le_bytes(), needles);
+        let part = (1 << width) - 1;
+        (hits & part | (hits >> 8 & part) << (len - width)) >> from
     };
-    bytes.len().min(from + found)
+    let hits = if from >= len {
+        0
+    } else if let Some(block) = bytes.last_chunk() {
+        mask(block, needles) >> (16 - (len - from))
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        ends(u64::from_le_bytes(*first), u64::from_le_bytes(*last), 8)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        ends(u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into(), 4)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        ends(u16::from_le_bytes(*first).into(), u16::from_le_bytes(*last).into(), 2)
+    } else {
+        ends(bytes[0].into(), bytes[0].into(), 1)
+    };
+    if hits == 0 { len } else { from + hits.trailing_zeros() as usize }
 }
 
 #[cfg(test)]
@@ -63,7 +93,7 @@ mod tests {
                     (0..len).map(|at| if at == hit { b'<' } else { b'x' }).collect();
                 for from in 0..=len + 1 {
                     let expected = if hit >= from { hit } else { len };
-                    assert_eq!(find(&bytes, from, [b'&', b'<']), expected);
+                    assert_eq!(find(&bytes, from, [0, b'<']), expected);
                 }
             }
         }

@@ -13,6 +13,7 @@ macro_rules! tags {
 
         const TAGS: &[Tag] = &[$(Tag::$variant,)* Tag::Other];
         const NAMES: [&str; TAGS.len()] = [$($name,)* ""];
+        const PADDED: [&str; TAGS.len()] = [$(concat!($name, "                "),)* "                "];
     };
 }
 
@@ -69,7 +70,7 @@ impl Tag {
     }
 
     /// The tag of `name`, given its first eight bytes in lower case as a little-endian word.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn of_word(word: u64, name: &[u8]) -> Tag {
         let mut bucket = bucket_of(word);
         loop {
@@ -92,6 +93,14 @@ impl Tag {
     #[inline]
     pub(crate) const fn as_str(self) -> &'static str {
         NAMES[self as usize]
+    }
+
+    /// Appends the name. A copy of fixed length is one instruction, where any other is a call.
+    #[inline(always)]
+    pub(crate) fn push_name(self, out: &mut String) {
+        let end = out.len() + self.as_str().len();
+        out.push_str(&PADDED[self as usize][..16]);
+        out.truncate(end);
     }
 
     /// This tag's bit in a summary of the names below a node. Rare names share bits.
@@ -192,7 +201,10 @@ mod tests {
     #[test]
     fn every_name_finds_its_tag_in_any_case() {
         for &tag in TAGS {
-            assert_eq!(Tag::of(tag.as_str()), tag);
+            let mut name = String::new();
+            tag.push_name(&mut name);
+            assert_eq!(Tag::of(&name), tag);
+            assert_eq!(name, tag.as_str());
             assert_eq!(Tag::of(&tag.as_str().to_uppercase()), tag);
         }
     }

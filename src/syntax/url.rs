@@ -86,7 +86,8 @@ pub(crate) fn passes_floor(url: &str) -> bool {
 
 /// The scheme of an unmasked URL, as written; `None` if the URL is relative.
 pub(crate) fn scheme_of(url: &str) -> Option<&str> {
-    let end =
-        url.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"+.-".contains(&byte))?;
+    let is_in_scheme =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'.' | b'-');
+    let end = url.bytes().position(|byte| !is_in_scheme(byte))?;
     (url.as_bytes()[0].is_ascii_alphabetic() && url.as_bytes()[end] == b':').then(|| &url[..end])
 }

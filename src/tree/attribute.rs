@@ -48,7 +48,7 @@ impl<'a> Attribute<'a> {
     }
 
     /// Reads an attribute slot of an element whose text lies in `buffer`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn in_slot(slot: &'a Slot, buffer: &'a str) -> Option<Attribute<'a>> {
         match *slot {
             Slot::Spelled { name_len, name_start, value_start, value_end } => Some(Attribute {

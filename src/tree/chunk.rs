@@ -17,8 +17,8 @@ fn level(slot: &Slot) -> u8 {
     }
 }
 
-/// Turns the children and chunks at `from` and after into one short row of one level. The chunks
-/// among them are kept as they are.
+/// Turns the children and chunks at `from` and after into one short row of one level. A chunk
+/// among them is kept as it is, unless it must take in a few loose neighbours.
 pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
     let mut row = slots.split_off(from);
     loop {
@@ -44,19 +44,40 @@ pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
 }
 
 /// Wraps each run of slots of level `lowest` in as few chunks as will hold it, evenly filled.
-fn group(row: Vec<Slot>, lowest: u8) -> Vec<Slot> {
-    let mut grouped = Vec::new();
-    let mut rest = row.into_iter();
-    while rest.len() > 0 {
-        let mut run = rest.as_slice().iter().take_while(|slot| level(slot) == lowest).count();
-        for chunks_left in (1..=run.div_ceil(FANOUT)).rev() {
-            let slots: Vec<Slot> = rest.by_ref().take(run.div_ceil(chunks_left)).collect();
-            run -= slots.len();
-            grouped.push(chunk_of(slots));
+///
+/// A short run takes in the rows beside it. Chunks stay half full, so the tree stays shallow
+/// however its children were added.
+fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
+    ahead.reverse();
+    let (mut behind, mut run) = (Vec::with_capacity(ahead.len()), Vec::new());
+    loop {
+        while let Some(slot) = ahead.pop_if(|slot| level(slot) == lowest) {
+            run.push(slot);
         }
-        grouped.extend(rest.next());
+        if (1..FANOUT / 2).contains(&run.len()) {
+            if let Some(Slot::Chunk { node, level, .. }) = behind.pop() {
+                let row = node.child_slots().iter().cloned();
+                if level > lowest + 1 {
+                    behind.extend(row)
+                } else {
+                    drop(run.splice(..0, row))
+                }
+                continue;
+            } else if let Some(Slot::Chunk { node, .. }) = ahead.pop() {
+                ahead.extend(node.child_slots().iter().rev().cloned());
+                continue;
+            }
+        }
+        let mut slots = run.drain(..);
+        for chunks_left in (1..=slots.len().div_ceil(FANOUT)).rev() {
+            let share = slots.len().div_ceil(chunks_left);
+            behind.push(chunk_of(slots.by_ref().take(share).collect()));
+        }
+        match ahead.pop() {
+            Some(higher) => behind.push(higher),
+            None => return behind,
+        }
     }
-    grouped
 }
 
 /// The chunk that holds `row`, which is not empty and [`is_row`].
@@ -150,6 +171,27 @@ fn next_holding_in_chunks(row: &[Slot], from: usize, names: u64) -> Option<(usiz
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_stays_shallow_however_it_grows_and_shrinks() {
+        let levels = |list: &Node| list.child_slots().first().map_or(0, level);
+        let places: [fn(usize) -> usize; 4] = [|len| len, |_| 0, |len| len / 2, |len| len.min(32)];
+        for place in places {
+            let mut list = Node::element("ul");
+            let mut model = Vec::new();
+            for len in 0..10_000 {
+                let (at, item) = (place(len), Node::element("li"));
+                list = list.splice_children(at..at, [item.clone()]);
+                model.insert(at, item.address());
+            }
+            assert!(list.children().iter().map(Node::address).eq(model));
+            assert!(levels(&list) <= 3, "{} levels", levels(&list));
+            for len in (100..10_000).rev() {
+                list = list.splice_children(place(len)..place(len) + 1, []);
+            }
+            assert_eq!((list.children().len(), levels(&list)), (100, 1));
+        }
+    }
 
     #[test]
     fn splices_agree_with_a_vector_and_stay_shallow() {

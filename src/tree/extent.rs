@@ -38,36 +38,57 @@ pub(super) struct Extent {
     /// The open elements outside that the lenient parser would close on reading this, as a
     /// [`Nesting`] mask, with [`MISNESTED`] if it would close one inside.
     closes: u16,
+    /// The [`length_bit`] of every attribute's name.
+    attributes: u16,
+}
+
+/// A bit for names of this length. It tells `id`, `href` and `class` apart, and costs the parsers
+/// nothing to find.
+#[inline]
+pub(crate) fn length_bit(len: usize) -> u16 {
+    1 << (len % 16)
 }
 
 const MISNESTED: u16 = 1 << 15;
 
 impl Extent {
-    pub(super) const NOTHING: Extent =
-        Extent { names: 0, height: 0, nodes: 0, bytes: 0, closes: 0 };
+    const NOTHING: Extent =
+        Extent { names: 0, height: 0, nodes: 0, bytes: 0, closes: 0, attributes: 0 };
 
     #[inline]
     pub(super) fn of_leaf(bytes: usize) -> Extent {
-        Extent { nodes: 1, bytes: saturate(bytes), ..Extent::NOTHING }
+        Extent { nodes: 1, bytes: saturate(bytes as u64), ..Extent::NOTHING }
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, slot: &Slot) {
-        let bytes = match slot {
-            Slot::Child(node) | Slot::Chunk { node, .. } => {
-                let below = &node.head().extent;
-                self.names |= below.names;
-                self.height = self.height.max(below.height);
-                self.nodes = self.nodes.saturating_add(below.nodes);
-                self.closes |= below.closes;
-                below.bytes
-            }
-            Slot::Spelled { name_len, value_start, value_end, .. } => {
-                u32::from(*name_len) + (value_end - value_start)
-            }
-            Slot::Name(owned) | Slot::Owned(owned) => saturate(owned.len()),
-        };
-        self.bytes = self.bytes.saturating_add(bytes);
+    /// The totals of a node's slots, how many come before the children, and whether any is a chunk.
+    #[inline(always)]
+    pub(super) fn of_row(row: &[Slot]) -> (Extent, usize, bool) {
+        let mut extent = Extent::NOTHING;
+        let (mut nodes, mut bytes, mut lead, mut chunked) = (0, 0, 0, false);
+        for slot in row {
+            let (name_len, len) = match slot {
+                Slot::Spelled { name_len, value_start, value_end, .. } => {
+                    ((*name_len).into(), u64::from(*name_len) + u64::from(value_end - value_start))
+                }
+                Slot::Name(owned) | Slot::Owned(owned) => (owned.name().len(), owned.len() as u64),
+                Slot::Child(_) | Slot::Chunk { .. } => break,
+            };
+            extent.attributes |= length_bit(name_len);
+            bytes += len;
+            lead += 1;
+        }
+        for slot in &row[lead..] {
+            let (Slot::Child(node) | Slot::Chunk { node, .. }) = slot else { continue };
+            let below = &node.head().extent;
+            extent.names |= below.names;
+            extent.height = extent.height.max(below.height);
+            extent.closes |= below.closes;
+            extent.attributes |= below.attributes;
+            nodes += u64::from(below.nodes);
+            bytes += u64::from(below.bytes);
+            chunked |= matches!(slot, Slot::Chunk { .. });
+        }
+        (Extent { nodes: saturate(nodes), bytes: saturate(bytes), ..extent }, lead, chunked)
     }
 
     /// Turns the totals of a node's slots into the node's own.
@@ -78,7 +99,7 @@ impl Extent {
             Tag::Other => label.text.len(),
             known => known.as_str().len(),
         };
-        self.bytes = self.bytes.saturating_add(saturate(own_bytes));
+        self.bytes = self.bytes.saturating_add(saturate(own_bytes as u64));
         self.nodes = self.nodes.saturating_add(1);
         self.height = self.height.saturating_add(label.shape.is_container().into());
         if label.shape == Shape::Element {
@@ -91,7 +112,7 @@ impl Extent {
 }
 
 #[inline]
-fn saturate(size: usize) -> u32 {
+fn saturate(size: u64) -> u32 {
     u32::try_from(size).unwrap_or(u32::MAX)
 }
 
@@ -124,6 +145,12 @@ impl Node {
     #[inline]
     pub(crate) fn may_contain(&self, tag: Tag) -> bool {
         self.name_summary() & tag.summary_bit() != 0
+    }
+
+    /// False only if, for one of these [`length_bit`]s, no attribute here or below has it.
+    #[inline]
+    pub(crate) fn may_have_attributes(&self, lengths: u16) -> bool {
+        self.head().extent.attributes & lengths == lengths
     }
 
     /// Whether the lenient parser, reading this node, would close an exposed element of `mask`.

@@ -143,6 +143,18 @@ impl Slot {
         Slot::Name(AttributeBuf::from_parts(name, None, namespace))
     }
 
+    /// The name of the attribute in this slot of an element whose text lies in `buffer`.
+    #[inline(always)]
+    pub(crate) fn attribute_name<'a>(&'a self, buffer: &'a str) -> &'a [u8] {
+        match *self {
+            Slot::Spelled { name_len, name_start, .. } => {
+                &buffer.as_bytes()[name_start as usize..][..name_len.into()]
+            }
+            Slot::Owned(ref owned) => owned.name().as_bytes(),
+            _ => &[],
+        }
+    }
+
     /// The child or chunk in this slot.
     #[inline]
     pub(crate) fn node(&self) -> Option<&Node> {
@@ -167,21 +179,22 @@ impl Node {
     /// be mixed, in any number.
     #[inline]
     pub(crate) fn assemble(label: Label, slots: &mut Vec<Slot>, from: usize) -> Node {
-        let mut extent = Extent::NOTHING;
-        let mut lead = 0;
-        let mut chunked = false;
-        for slot in &slots[from..] {
-            chunked |= matches!(slot, Slot::Chunk { .. });
-            lead += usize::from(slot.node().is_none());
-            extent.add(slot);
-        }
-        if chunked || slots.len() - from - lead > FANOUT {
+        let row = &slots[from..];
+        let (mut extent, lead, chunked) = Extent::of_row(row);
+        extent.enclose(&label, matches!(row.first(), Some(Slot::Name(_))));
+        if chunked || row.len() - lead > FANOUT {
             chunk::pack(slots, from + lead);
         }
-        extent.enclose(&label, matches!(slots.get(from), Some(Slot::Name(_))));
         let Label { shape, tag, space, dialect, text } = label;
         let head = Head { shape, tag, space, dialect, lead: lead as u32, text, extent };
         Node(ThinArc::from_header_and_iter(head, slots.drain(from..)))
+    }
+
+    /// Appends this node as a child. A plain `push` builds the slot on the stack in two writes and
+    /// copies it in one read, which stalls the processor.
+    #[inline(always)]
+    pub(crate) fn push_onto(self, slots: &mut Vec<Slot>) {
+        slots.extend(std::iter::once(self).map(Slot::Child));
     }
 
     /// Builds a node from all of `slots`.
@@ -191,8 +204,7 @@ impl Node {
 
     /// A chunk of `slots`, which are few enough, of one level, and numbered.
     pub(super) fn chunk(slots: Vec<Slot>) -> Node {
-        let mut extent = Extent::NOTHING;
-        slots.iter().for_each(|slot| extent.add(slot));
+        let (extent, ..) = Extent::of_row(&slots);
         let (shape, tag, space, dialect) =
             (Shape::Chunk, Tag::Other, Space::Html, Dialect::Lenient);
         let head = Head { shape, tag, space, dialect, lead: 0, text: Str::EMPTY, extent };

@@ -1,7 +1,7 @@
 //! The persistent tree: nodes, and the ways to read and rebuild them without a handle.
 //!
 //! A [`Node`] is immutable and knows nothing of its parent or its position, so any number of
-//! versions can share it. Nothing here recurses on the depth of a tree.
+//! versions can share it. No depth of tree overflows the stack.
 
 mod attribute;
 mod build;
@@ -33,10 +33,12 @@ pub use children::{ChildIter, Children};
 pub(crate) use chunk::{chunk_of, is_row};
 pub(crate) use claims::{Claim, judge_claims};
 pub use cursor::Cursor;
+pub(crate) use cursor::Way;
 pub use derivations::Derivations;
 pub(crate) use derivations::Lineage;
 pub use element::{attribute_of, is_empty_element, resolve_attributes};
 pub(crate) use engine::{Draft, Rewriter, Visit, run, run_total};
+pub(crate) use extent::length_bit;
 pub use extent::{LimitError, MAX_EXPANDED_BYTES, MAX_EXPANDED_NODES};
 pub(crate) use layout::{Address, AddressMap, AddressSet, Label, Shape, Slot, Space};
 pub use node::{Category, Dialect, Doctype, Node, ProcessingInstruction};

@@ -2,7 +2,7 @@
 
 use super::layout::Allocation;
 use super::{Attribute, Attributes, Children, Shape, Slot, Space};
-use crate::syntax::{Namespace, Tag};
+use crate::syntax::{FEW_ATTRIBUTES, Namespace, Tag, scan};
 
 /// A document, an element or a leaf, with everything below it.
 ///
@@ -156,7 +156,7 @@ impl Node {
     }
 
     /// An element's name, with its prefix if it has one. Parsed HTML names are in lower case.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self) -> Option<&str> {
         self.is_element().then(|| match (self.name_slots(), self.tag()) {
             ([Slot::Name(name)], _) => name.name(),
@@ -207,9 +207,28 @@ impl Node {
     /// as a class in `class`.
     #[inline]
     pub fn has_token(&self, name: &str, token: &str) -> bool {
-        // Searching is several times quicker than splitting, and most lists lack the token.
-        let list = self.attribute(name).filter(|list| list.contains(token));
-        list.is_some_and(|list| list.split_ascii_whitespace().any(|word| word == token))
+        let Some(list) = self.attribute(name).map(str::as_bytes) else { return false };
+        let mut start = 0;
+        while start + token.len() <= list.len() && !token.is_empty() {
+            let end = scan::find(list, start, *b" \t\n\x0C\r");
+            if list[start..end] == *token.as_bytes() {
+                return true;
+            }
+            start = end + 1;
+        }
+        false
+    }
+
+    /// Whether `class` is one of this element's classes.
+    #[inline]
+    pub fn has_class(&self, class: &str) -> bool {
+        self.has_token("class", class)
+    }
+
+    /// Whether this element has an attribute called `name`, ASCII case ignored.
+    #[inline]
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.find_attribute(name).is_some()
     }
 
     /// The children. A leaf has none, and a standard `template` has one, its content.
@@ -242,36 +261,55 @@ impl Node {
     }
 
     /// The first attribute called `name`, ASCII case ignored, with its position.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_attribute(&self, name: &str) -> Option<(usize, Attribute<'_>)> {
         let Attributes { slots, buffer } = self.attributes();
-        let is_it = |own: &[u8]| own.eq_ignore_ascii_case(name.as_bytes());
-        let (at, slot) = slots.enumerate().find(|(_, slot)| match **slot {
-            // The length is in the slot, which mostly spares a visit to the source.
-            Slot::Spelled { name_len, name_start, .. } => {
-                usize::from(name_len) == name.len()
-                    && is_it(&buffer.as_bytes()[name_start as usize..][..name.len()])
-            }
-            Slot::Owned(ref owned) => is_it(owned.name().as_bytes()),
-            _ => false,
+        // Names are nearly always in lower case, where comparing them needs no folding.
+        let same = |(a, b): (&u8, u8)| *a == b || a.eq_ignore_ascii_case(&b);
+        let (at, slot) = slots.enumerate().find(|(_, slot)| {
+            let own = slot.attribute_name(buffer);
+            own.len() == name.len() && own.iter().zip(name.bytes()).all(same)
         })?;
         Some((at, Attribute::in_slot(slot, buffer)?))
     }
 
-    /// The first attribute of each name, ASCII case ignored, with its slot.
+    /// The text that this element's [`Slot::Spelled`] attributes lie in.
     #[inline]
+    pub(crate) fn buffer(&self) -> &str {
+        self.head().text.buffer()
+    }
+
+    /// The first attribute of each name, ASCII case ignored, with its slot.
+    #[inline(always)]
     pub(crate) fn distinct_attributes(&self) -> impl Iterator<Item = (&Slot, Attribute<'_>)> {
+        let buffer = self.buffer();
+        self.distinct_attribute_slots()
+            .filter_map(move |slot| Some((slot, Attribute::in_slot(slot, buffer)?)))
+    }
+
+    /// The slots of the [`Node::distinct_attributes`].
+    #[inline(always)]
+    pub(crate) fn distinct_attribute_slots(&self) -> impl Iterator<Item = &Slot> {
         // Parsers leave no duplicates, so there can be one only beside an attribute set by hand.
         let slots = self.attribute_slots();
         let trusted = slots.iter().all(|slot| matches!(slot, Slot::Spelled { .. }));
-        let mut seen = (slots.len() > 16).then(ahash::AHashSet::new);
-        let is_first =
-            move |&(at, (_, attribute)): &(usize, (&Slot, Attribute<'_>))| match &mut seen {
-                _ if trusted => true,
-                Some(seen) => seen.insert(attribute.name().to_ascii_lowercase()),
-                None => self.find_attribute(attribute.name()).is_some_and(|(first, _)| first == at),
-            };
-        slots.iter().zip(self.attributes()).enumerate().filter(is_first).map(|(_, pair)| pair)
+        let repeats = if trusted { Vec::new() } else { self.repeated_attributes() };
+        let firsts =
+            slots.iter().enumerate().filter(move |(at, _)| repeats.get(*at) != Some(&true));
+        firsts.map(|(_, slot)| slot)
+    }
+
+    /// For each attribute, whether an earlier one has its name. It may be empty if none does.
+    fn repeated_attributes(&self) -> Vec<bool> {
+        let names = self.attribute_slots().iter().map(|slot| slot.attribute_name(self.buffer()));
+        let repeats = |(at, name): (usize, &[u8])| {
+            names.clone().take(at).any(|earlier| earlier.eq_ignore_ascii_case(name))
+        };
+        if names.len() <= FEW_ATTRIBUTES && !names.clone().enumerate().any(repeats) {
+            return Vec::new();
+        }
+        let mut seen = ahash::AHashSet::new();
+        names.map(|name| !seen.insert(name.to_ascii_lowercase())).collect()
     }
 
     /// Whether this is a text node with no text, without reading the text.

@@ -57,6 +57,13 @@ impl<'a> Traverse<'a> {
         self.current.1 = [].iter();
     }
 
+    /// Passes the next node, with no edges, if it is text that lies in the same row as the last.
+    #[inline(always)]
+    pub(crate) fn next_text(&mut self) -> Option<&'a str> {
+        let [Slot::Child(node), rest @ ..] = self.current.1.as_slice() else { return None };
+        node.as_text().inspect(|_| self.current.1 = rest.iter())
+    }
+
     /// A separate traversal of the node just opened, which stops at the same cap as this one.
     pub(crate) fn fork(&self, opened: &'a Node) -> Traverse<'a> {
         Traverse { reach: self.reach - (self.depth - 1), ..Traverse::uncapped(opened) }
@@ -67,7 +74,7 @@ impl<'a> Traverse<'a> {
         self.depth
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, node: &'a Node) -> Edge<'a> {
         let slots = if self.depth < self.reach { node.child_slots() } else { &[] };
         self.above.push(std::mem::replace(&mut self.current, (Some(node), slots.iter())));
@@ -79,7 +86,7 @@ impl<'a> Traverse<'a> {
 impl<'a> Iterator for Traverse<'a> {
     type Item = Edge<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Edge<'a>> {
         loop {
             match self.current.1.next() {

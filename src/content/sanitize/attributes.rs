@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::options::Policy;
 use super::report::Log;
 use super::rules::{names, patterns_for};
+use super::sieve::{Sieve, Sifted};
 use super::urls::{Judge, host_of, is_among};
 use super::{Forced, Reason, SanitizeOptions, floor};
 use crate::syntax::lowercased;
@@ -51,30 +52,19 @@ impl Policy {
         slots: &mut Vec<Slot>,
         log: &mut Log,
     ) -> bool {
-        let forced = self.forced_on(element);
+        let sieve = self.sieve.get_or_init(|| Sieve::of(self));
+        let forced = if self.forced.is_empty() { Vec::new() } else { self.forced_on(element) };
         let mut unchanged = 0;
         let start = slots.len();
-        for (slot, attribute) in element.distinct_attributes() {
-            let name = lowercased(attribute.name());
-            let mut verdict = self.judge(element, &name, attribute, log);
-            if forced.iter().any(|rule| names(&rule.attribute, &name)) {
-                verdict = self.enforce(
-                    &forced,
-                    element,
-                    &name,
-                    verdict.ok().flatten(),
-                    attribute.value(),
-                );
-            }
-            match verdict {
-                Ok(value) if value.as_deref() == attribute.value() && name == attribute.name() => {
-                    unchanged += 1;
-                    slots.push(slot.clone());
-                }
-                Ok(value) => {
-                    slots.push(Slot::Owned(AttributeBuf::from_parts(&name, value.as_deref(), None)))
-                }
-                Err(reason) => log.note(element, Some(attribute.name()), None, reason),
+        for slot in element.distinct_attribute_slots() {
+            let is_kept = match (sieve.sift(slot.attribute_name(element.buffer())), slot) {
+                (Sifted::Unlisted, _) if log.0.is_none() => false,
+                (Sifted::Kept, Slot::Spelled { .. }) => true,
+                _ => self.decide_attribute(element, slot, &forced, slots, log),
+            };
+            if is_kept {
+                unchanged += 1;
+                slots.extend_from_slice(std::slice::from_ref(slot));
             }
         }
         for (at, rule) in forced.iter().enumerate() {
@@ -87,6 +77,44 @@ impl Policy {
             }
         }
         unchanged != element.attributes().len() || unchanged != slots.len() - start
+    }
+
+    /// Whether the attribute in `slot` is kept as it is. If it is changed, appends what it becomes.
+    #[inline(never)]
+    fn decide_attribute(
+        &self,
+        element: &Node,
+        slot: &Slot,
+        forced: &[&Forced],
+        slots: &mut Vec<Slot>,
+        log: &mut Log,
+    ) -> bool {
+        let Some(attribute) = Attribute::in_slot(slot, element.buffer()) else { return false };
+        let name = lowercased(attribute.name());
+        let mut verdict = self.judge(element, &name, attribute, log);
+        if forced.iter().any(|rule| names(&rule.attribute, &name)) {
+            let kept = verdict.ok().flatten();
+            verdict = self.enforce(forced, element, &name, kept, attribute.value());
+        }
+        match verdict {
+            Ok(value) if value.as_deref() == attribute.value() && name == attribute.name() => {
+                return true;
+            }
+            Ok(value) => {
+                slots.push(Slot::Owned(AttributeBuf::from_parts(&name, value.as_deref(), None)))
+            }
+            Err(reason) => log.note(element, Some(attribute.name()), None, reason),
+        }
+        false
+    }
+
+    /// False only if a listed attribute called `name` is kept whatever its value.
+    pub(super) fn looks_at_value(&self, name: &str) -> bool {
+        matches!(name, "align" | "id" | "name")
+            || (name == "class" && !self.classes.is_empty())
+            || floor::urls_in(name).is_some()
+            || self.filter.is_some()
+            || self.forced.iter().any(|rule| names(&rule.attribute, name))
     }
 
     /// The value that an attribute may keep. The floor has the last word on it.
@@ -122,7 +150,7 @@ impl Policy {
             "id" | "name" => self.prefixed("", text),
             _ => match floor::urls_in(name) {
                 Some(urls) => match self.url_judge(element, name).value(text, urls, &mut note)? {
-                    url if name == "href" && url.starts_with('#') => {
+                    url if name == "href" && url.starts_with('#') && !self.id_prefix.is_empty() => {
                         self.prefixed("#", &url[1..]).into_owned().into()
                     }
                     url => url,
@@ -181,7 +209,6 @@ impl Policy {
     }
 
     /// The forcing rules that apply to `element`.
-    #[inline]
     fn forced_on(&self, element: &Node) -> Vec<&Forced> {
         let host = || {
             let (_, href) = element.find_attribute("href")?;

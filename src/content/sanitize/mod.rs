@@ -21,6 +21,7 @@ mod presets;
 mod report;
 mod rules;
 mod settle;
+mod sieve;
 mod urls;
 
 pub use attributes::sanitize_attributes;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::file::{self, Version};
 use super::rules::Patterns;
+use super::sieve::Sieve;
 use super::{Forced, UrlRule};
 use crate::syntax::{NameSet, SAFE_ATTRIBUTES, SAFE_ELEMENTS, SAFE_URL_SCHEMES};
 use crate::tree::{Attribute, Node};
@@ -59,6 +60,9 @@ pub(super) struct Policy {
         serialize_with = "file::refuse_filter"
     )]
     pub(super) filter: Option<Filter>,
+    /// Made from the other fields on first use.
+    #[serde(skip)]
+    pub(super) sieve: OnceLock<Sieve>,
 }
 
 #[derive(Clone)]
@@ -80,6 +84,7 @@ impl Default for Policy {
             drop_elements: NameSet::default(),
             escape_unlisted: false,
             filter: None,
+            sieve: OnceLock::new(),
         }
     }
 }
@@ -193,7 +198,9 @@ impl SanitizeOptions {
     }
 
     fn set(mut self, change: impl FnOnce(&mut Policy)) -> Self {
-        change(Arc::make_mut(&mut self.0));
+        let policy = Arc::make_mut(&mut self.0);
+        change(policy);
+        policy.sieve.take();
         self
     }
 }

@@ -2,17 +2,12 @@
 //! <https://html.spec.whatwg.org/multipage/parsing.html#tag-name-state>.
 
 use ahash::AHashSet;
-use wide::u8x16;
 
 use super::text::Spelling;
 use super::{Attribute, Extent, Piece, Scanner, TagToken, Token};
 use crate::standard_parser::budgets::Budget;
 use crate::standard_parser::terms::ParseErrorId;
-use crate::syntax::scan::within;
-use crate::syntax::{Tag, entities, is_space, scan};
-
-/// Up to this many attributes, comparing names is cheaper than hashing them.
-const FEW_ATTRIBUTES: usize = 16;
+use crate::syntax::{FEW_ATTRIBUTES, Tag, entities, is_space, name_bit, scan};
 
 /// Whether `byte` ends the name of a tag or an attribute.
 #[inline]
@@ -20,29 +15,11 @@ pub(crate) fn ends_name(byte: u8) -> bool {
     is_space(byte) || byte == b'/' || byte == b'>'
 }
 
-/// How many of the first bytes are those that nearly all names are made of. Near the end of the
-/// input it may be too few.
-#[inline(always)]
-fn plain_len(bytes: &[u8]) -> usize {
-    let mut len = 0;
-    while let Some(block) = bytes[len..].first_chunk() {
-        let block = u8x16::from_array(*block);
-        let plain =
-            within(block, b'_', b'z') | within(block, b'0', b':') | within(block, b'-', b'.');
-        let run = plain.to_bitmask().trailing_ones() as usize;
-        len += run;
-        if run < 16 {
-            break;
-        }
-    }
-    len
-}
-
 /// The attribute names of the tag being read.
 struct Names {
     /// The index of its first attribute.
     first: usize,
-    /// A bit for each name, from its length and its last byte. Most names get a bit of their own.
+    /// The [`name_bit`] of each.
     sketch: u64,
     /// All of them, once there are more than a few.
     set: Option<AHashSet<Box<str>>>,
@@ -113,7 +90,7 @@ impl Scanner<'_> {
     #[inline(always)]
     fn name<const ATTRIBUTE: bool>(&mut self) -> Piece {
         let start = self.at;
-        let plain = plain_len(&self.bytes[start..]);
+        let plain = scan::skip_plain(self.bytes, start) - start;
         match self.bytes.get(start + plain) {
             Some(b' ' | b'>') => {}
             Some(b'=') if ATTRIBUTE && plain > 0 => {}
@@ -226,7 +203,7 @@ impl Scanner<'_> {
     #[inline(always)]
     fn is_duplicate(&mut self, name: Piece, names: &mut Names) -> bool {
         let buffer = if name.decoded { self.decoded.as_bytes() } else { self.bytes };
-        let bit = 1 << ((11 * name.len() + usize::from(buffer[name.extent.end as usize - 1])) % 64);
+        let bit = name_bit(&buffer[name.extent.range()]);
         let is_doubtful = names.sketch & bit != 0 || self.attributes_begun > FEW_ATTRIBUTES;
         names.sketch |= bit;
         is_doubtful && self.is_repeated(name, names)
