@@ -38,6 +38,10 @@ impl Record {
         (self.flags & Record::INFERRED == 0).then_some(self.start as usize..self.end as usize)
     }
 
+    pub(crate) fn offsets(self) -> [usize; 3] {
+        [self.start, self.content_end, self.end].map(|at| at as usize)
+    }
+
     /// Whether the bytes that its offsets move with are all outside `removed`. Only then does it
     /// come to the same place by one merged shift as by several.
     fn survives(self, removed: &Range<usize>) -> bool {

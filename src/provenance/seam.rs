@@ -19,6 +19,8 @@ const STATE: u32 = 63;
 const OPENING_STATE_AT: u32 = 4;
 const CLOSING_STATE_AT: u32 = 10;
 const TAG_LEN_AT: u32 = 16;
+/// The flags that are not of a seam. A history file stores them, so they keep their meanings.
+const LASTING_FLAGS: u32 = (1 << OPENING_STATE_AT) - 1;
 
 impl Record {
     /// The seams inside this node are void, because of something that the parser did later.
@@ -35,6 +37,12 @@ impl Record {
     #[inline]
     pub(crate) fn closing_flags(state: u32) -> u32 {
         state << CLOSING_STATE_AT
+    }
+
+    /// This record without its seams. They hold a parser's private state, which a later release
+    /// could not trust, so the first splice of a restored reading parses all of it.
+    pub(crate) fn lasting(self) -> Record {
+        Record { flags: self.flags & LASTING_FLAGS, ..self }
     }
 
     pub(crate) fn opening_seam(self) -> Option<Seam> {

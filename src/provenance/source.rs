@@ -40,6 +40,10 @@ impl Source {
         leaf.is_char_boundary(offset - before.bytes)
     }
 
+    pub(crate) fn has_boundaries(&self, offsets: impl IntoIterator<Item = usize>) -> bool {
+        offsets.into_iter().all(|offset| self.is_char_boundary(offset))
+    }
+
     /// The text in `range`, whose ends are character boundaries.
     pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, str> {
         if let Some(text) = &self.whole {

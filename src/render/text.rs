@@ -1,14 +1,17 @@
 //! Plain text that keeps lines, table cells and preformatted whitespace.
 
+use super::Syntax;
+use crate::syntax::Tag;
 use crate::syntax::vocabulary::{BLOCK, RAW};
-use crate::syntax::{Tag, is_blank};
-use crate::tree::{Edge, Node, Traverse};
+use crate::syntax::words::phrases;
+use crate::tree::{Dialect, Edge, Node, Traverse};
 
 /// Writes the text of `node`, without its scripts and styles.
 ///
 /// Blocks and `br` break the line, a tab separates the cells of a row, text below `pre` is kept as
 /// it is, and other whitespace collapses. Heading levels, list markers, link targets and `alt` text
-/// are lost.
+/// are lost. A standard tree also loses its templates, and the markup that it holds as text in
+/// `iframe`, `noembed`, `noframes` and `noscript`. It takes time linear in the tree.
 ///
 /// ```
 /// use coppice_html::{lenient::parse_document, render::render_text};
@@ -23,6 +26,7 @@ pub fn render_text(node: &Node) -> String {
     let mut rows: Vec<(usize, bool)> = Vec::new();
     let mut open_pres = 0usize;
 
+    let dialect = node.dialect();
     let mut traverse = Traverse::new(node);
     while let Some(edge) = traverse.next() {
         let tag = edge.node().tag();
@@ -32,7 +36,7 @@ pub fn render_text(node: &Node) -> String {
                 Some(text) => lines.write_words(text),
                 None => {}
             },
-            (Edge::Open(_), _) if RAW.contains(tag) => traverse.skip_children(),
+            (Edge::Open(node), _) if holds_no_prose(node, dialect) => traverse.skip_children(),
             (Edge::Open(_), Tag::Tr) => {
                 lines.separate('\n', tables.last_mut());
                 rows.push((traverse.depth(), false));
@@ -53,6 +57,14 @@ pub fn render_text(node: &Node) -> String {
         }
     }
     lines.out
+}
+
+fn holds_no_prose(element: &Node, dialect: Dialect) -> bool {
+    match element.html_tag() {
+        Tag::Xmp | Tag::Plaintext => false,
+        Tag::Template => dialect.is_standard(),
+        _ => RAW.contains(element.tag()) || Syntax::of(dialect).is_raw(element),
+    }
 }
 
 /// Whitespace that is written only if more text follows.
@@ -87,11 +99,11 @@ impl Lines {
     }
 
     fn write_words(&mut self, text: &str) {
-        for (at, word) in text.split(is_blank).enumerate() {
-            if at > 0 {
+        for (blank, phrase) in phrases(text) {
+            if !blank.is_empty() {
                 self.gap = self.gap.max(Gap::Space);
             }
-            self.write(word);
+            self.write(phrase);
         }
     }
 

@@ -81,16 +81,22 @@ fn named_reference(text: &str) -> Option<(&'static str, usize)> {
     Some((lookup(&text[1..=semicolon])?, semicolon + 1))
 }
 
+/// The number that the digits from `start` on spell, saturated, and where they end.
+#[inline]
+pub(crate) fn read_digits(text: &[u8], start: usize, radix: u32) -> (u32, usize) {
+    let digits = text[start..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
+    digits.fold((0, start), |(number, end), digit| {
+        (number.saturating_mul(radix).saturating_add(digit), end + 1)
+    })
+}
+
 fn numeric_reference(text: &[u8]) -> Option<(char, usize)> {
     let (radix, start) = match text {
         [_, b'#', b'x' | b'X', ..] => (16, 3),
         [_, b'#', ..] => (10, 2),
         _ => return None,
     };
-    let digits = text[start..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
-    let (number, end) = digits.fold((0u32, start), |(number, end), digit| {
-        (number.saturating_mul(radix).saturating_add(digit), end + 1)
-    });
+    let (number, end) = read_digits(text, start, radix);
     let c = char::from_u32(number).filter(|&c| c != '\0').unwrap_or(char::REPLACEMENT_CHARACTER);
     (end > start && text.get(end) == Some(&b';')).then_some((c, end + 1))
 }

@@ -10,7 +10,7 @@ use super::decode_entities;
 pub(crate) const FORBIDDEN_SCHEMES: &[&str] = &["javascript", "data", "vbscript", "file"];
 
 /// How many layers of references and padding a URL may hide under.
-const MAX_LAYERS: usize = 8;
+pub(crate) const MAX_LAYERS: usize = 8;
 
 /// The URL as it may be kept, or an empty string if it may not.
 ///

@@ -208,7 +208,7 @@ impl Node {
     }
 
     /// A new name for this element or one of its attributes. Case matters only outside HTML.
-    fn spelling<'a>(&self, name: &'a str) -> std::borrow::Cow<'a, str> {
+    pub(crate) fn spelling<'a>(&self, name: &'a str) -> std::borrow::Cow<'a, str> {
         if self.space() == Space::Html { lowercased(name) } else { name.into() }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::{AddressMap, Node};
+use super::{Address, AddressMap, Node};
 
 /// Where a node that an operation returned came from.
 #[derive(Clone)]
@@ -62,6 +62,16 @@ impl Derivations {
     /// Whether no node has an entry.
     pub fn is_empty(&self) -> bool {
         self.log.is_empty()
+    }
+
+    pub(crate) fn with_capacity(entries: usize) -> Derivations {
+        Derivations { log: Vec::with_capacity(entries), latest: OnceLock::new() }
+    }
+
+    /// Drops the last entry, if it is that of the node at `address` and nothing else holds it.
+    pub(crate) fn forget_if_unused(&mut self, address: Address) {
+        self.latest.take();
+        self.log.pop_if(|(node, _)| node.address() == address && node.is_unique());
     }
 
     #[inline]

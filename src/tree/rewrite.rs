@@ -22,6 +22,9 @@ pub fn rewrite_document(document: &Node, mut f: impl FnMut(&Node) -> Node) -> (N
 /// Nodes returned for the root become the children of a new one, unless they are one document.
 /// At the lenient cap a node is handed over without its children, so that nothing is kept unseen.
 /// Text that ends up next to text stays apart; [`merge_text`](super::merge_text) joins it.
+///
+/// The time follows the nodes that `f` returns, so unwrapping nested elements pays for their
+/// content at each level. [`Edit::unwrap`](crate::Edit::unwrap) does not.
 pub fn prune_document<I>(document: &Node, mut f: impl FnMut(&Node) -> I) -> (Node, Derivations)
 where
     I: IntoIterator<Item = Node>,
@@ -52,11 +55,6 @@ pub(crate) fn try_prune_document<I: IntoIterator<Item = Node>, E>(
     Ok((root, derivations))
 }
 
-/// A root that a handler built by hand keeps the dialect of the one that it replaces.
-fn into_dialect(root: Node, source: &Node) -> Node {
-    root.with_dialect(source.dialect())
-}
-
 pub(crate) struct Mapper<F> {
     f: F,
     claims: Claims,
@@ -80,7 +78,8 @@ impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Mapper<F> {
             self.claims.note_rebuilt(draft);
             return Ok(());
         }
-        let result = if is_root { into_dialect(result, source) } else { result };
+        // A root that a handler built by hand keeps the dialect of the one that it replaces.
+        let result = if is_root { result.with_dialect(source.dialect()) } else { result };
         self.claims.displace(source);
         self.claims.claim(&result, Some(source), draft.derivations);
         draft.clear();
@@ -121,12 +120,13 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
         let is_new_root =
             is_root && matches!(&self.results[..], [one] if one.shape() == source.shape());
         if is_new_root {
-            self.results = self.results.drain(..).map(|root| into_dialect(root, source)).collect();
+            self.results[0] = self.results[0].with_dialect(source.dialect());
         }
         if !self.results.iter().any(|result| Node::ptr_eq(result, source)) {
             self.claims.displace(source);
         }
         let strangers = strangers(&self.results, candidate);
+        let candidate = candidate.address();
         let only_source = (self.results.len() == 1 && is_root == is_new_root).then_some(source);
         for result in &self.results {
             if result.is_unique() || strangers.contains(&result.address()) {
@@ -139,6 +139,8 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
             draft.replace(root);
         } else {
             draft.clear();
+            // Or else each level of nested unwrapping would keep all that it had passed up.
+            draft.derivations.forget_if_unused(candidate);
             self.results.drain(..).for_each(|result| draft.push(result));
         }
         Ok(())
@@ -151,6 +153,9 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
 
 /// Those of `results` that something else holds too, but that are not in `candidate`.
 fn strangers(results: &[Node], candidate: &Node) -> AddressSet {
+    if results.iter().map(Node::address).eq(candidate.children().iter().map(Node::address)) {
+        return AddressSet::new();
+    }
     let mut strangers: AddressSet =
         results.iter().filter(|result| !result.is_unique()).map(Node::address).collect();
     // Level by level, because what is handed back is nearly always near the top.

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Children, Derivations, Node, Shape, Slot, walk_nodes};
-use crate::syntax::{Tag, collapse_runs};
+use super::{Children, Derivations, Node, Slot};
+use crate::syntax::collapse_runs;
 
 /// Joins adjacent text nodes and drops empty ones. Every other node keeps its pointer.
 ///
@@ -27,44 +27,6 @@ pub fn collapse_text(
         _ => child,
     };
     (children.into_iter().map(Into::into).map(collapse).collect(), derivations)
-}
-
-/// A document of the children of the first of `names` that occurs exactly once. If none does,
-/// the same document.
-pub fn extract_region(
-    document: &Node,
-    names: impl IntoIterator<Item = impl AsRef<str>>,
-) -> (Node, Derivations) {
-    let mut derivations = Derivations::default();
-    (region_of(document, names, &mut derivations), derivations)
-}
-
-pub(crate) fn region_of(
-    document: &Node,
-    names: impl IntoIterator<Item = impl AsRef<str>>,
-    derivations: &mut Derivations,
-) -> Node {
-    match names.into_iter().find_map(|name| sole_element(document, name.as_ref())) {
-        Some(region) => {
-            let root = Node::container(Shape::Document, document.dialect(), region.children());
-            derivations.derive(root, region)
-        }
-        None => document.clone(),
-    }
-}
-
-fn sole_element<'a>(root: &'a Node, name: &str) -> Option<&'a Node> {
-    let tag = Tag::of(name);
-    let mut found = None;
-    let mut walk = walk_nodes(root);
-    while let Some(node) = walk.next() {
-        if !node.may_contain(tag) {
-            walk.skip_children();
-        } else if node.has_name(name) && found.replace(node).is_some() {
-            return None;
-        }
-    }
-    found
 }
 
 /// The children that a child slot stands for.

@@ -11,7 +11,7 @@ fn check(source: &str, edits: impl Fn(&Html) -> Vec<(&'static str, Edit)>, expec
     for parse in PARSERS {
         let page = parse(source);
         let edited = page
-            .apply(edits(&page).into_iter().map(|(selector, edit)| (at(&page, selector), edit)))
+            .edit_all(edits(&page).into_iter().map(|(selector, edit)| (at(&page, selector), edit)))
             .unwrap();
         assert_eq!(edited.to_source(), expected);
         assert_eq!(edited, parse(expected));
@@ -28,7 +28,7 @@ fn refuses(source: &str, edits: impl Fn(&Html) -> Vec<(&'static str, Edit)>, cau
     for parse in PARSERS {
         let page = parse(source);
         let result = page
-            .apply(edits(&page).into_iter().map(|(selector, edit)| (at(&page, selector), edit)));
+            .edit_all(edits(&page).into_iter().map(|(selector, edit)| (at(&page, selector), edit)));
         let message = result.unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
@@ -48,6 +48,9 @@ fn structure() {
         (Edit::rename("EM"), "<p>a<em>b</em>c</p>"),
         (Edit::set_text("<x>"), "<p>a<b>&lt;x&gt;</b>c</p>"),
         (Edit::set_text(""), "<p>a<b></b>c</p>"),
+        (Edit::set_markup("<i>x</i>&lt;"), "<p>a<b><i>x</i>&lt;</b>c</p>"),
+        (Edit::replace_markup("1<i>x</i>"), "<p>a1<i>x</i>c</p>"),
+        (None.into(), page),
         (
             Edit::insert(Place::Before, "1").and(Edit::insert(Place::Before, "2")),
             "<p>a12<b>b</b>c</p>",
@@ -103,7 +106,8 @@ fn an_edit_that_changes_nothing_keeps_the_root() {
     for next in [
         page.edit(&[0].into(), same.and(Edit::rename("p"))),
         page.rewrite("p", Node::clone),
-        page.apply([]),
+        page.edit(&[0].into(), page.document().children()[0].clone()),
+        page.edit_all([]),
         page.rewrite("a", |_| Edit::remove()),
     ] {
         assert!(Node::ptr_eq(next.unwrap().document(), page.document()));
@@ -119,6 +123,8 @@ fn markup_is_parsed_in_its_parents_context() {
         Edit::insert_markup(Place::Before, "<th>h</th>"),
         &table.replace("<td>", "<th>h</th><td>"),
     );
+    check_one(table, "td", Edit::replace_markup("<th>a</th>"), &table.replace("td", "th"));
+    check_one(table, "tr", Edit::set_markup("<th>a</th>"), &table.replace("td", "th"));
     check_one(
         "<svg></svg>",
         "svg",
@@ -201,7 +207,7 @@ fn bad_requests() {
 
     let page = Html::parse("text");
     assert!(
-        matches!(page.replace(&[1].into(), "x"), Err(EditError::StalePath(path)) if path == [1].into())
+        matches!(page.replace(&[1].into(), "x"), Err(EditError::StalePath { path, .. }) if path == [1].into())
     );
     for (path, edit) in [
         (Path::from([0]), Edit::add_class("a")),
@@ -237,6 +243,10 @@ fn conflicts() {
         (Edit::replace("x"), "b", Edit::insert(Place::After, "y")),
         (Edit::set_text("x"), "p", Edit::insert(Place::End, "y")),
         (Edit::set_text("x"), "b", Edit::unwrap()),
+        (Edit::set_markup("x"), "p", Edit::set_text("y")),
+        (Edit::set_markup("x"), "b", Edit::unwrap()),
+        (Edit::replace_markup("x"), "p", Edit::remove()),
+        (Edit::set_attribute("ID", "a"), "p", Edit::remove_attribute("id")),
         (Edit::rename("a"), "p", Edit::rename("i")),
         (Edit::set_attribute("class", "a"), "p", Edit::add_class("b")),
         (Edit::add_class("a"), "p", Edit::remove_class("a")),

@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod admission;
 mod edits;
 mod memory;
+mod nested;
 mod passes;
 mod positions;
 mod random;

@@ -83,7 +83,7 @@ fn the_node_at_an_offset_after_edits() {
             (at(&page, "p"), Edit::wrap(Node::element("div"))),
             (at(&page, "i"), Edit::move_to(Place::Before, at(&page, "p"))),
         ];
-        let page = page.apply(edits).unwrap();
+        let page = page.edit_all(edits).unwrap();
         assert_eq!(
             [3, 11, 22].map(|offset| page.node_at(offset).unwrap().node().as_text()),
             [Some("a"), Some("b"), Some("c")]
@@ -100,7 +100,7 @@ fn a_node_that_was_moved_and_changed_is_found_and_one_that_is_gone_leaves_its_pa
             (at(&page, "i"), Edit::move_to(Place::Before, at(&page, "p"))),
             (at(&page, "u"), Edit::remove()),
         ];
-        let page = page.apply(edits).unwrap();
+        let page = page.edit_all(edits).unwrap();
         let page = page.rewrite("i", |_| Edit::rename("em")).unwrap();
         assert_eq!(
             [0, 16, 27].map(|offset| page.node_at(offset).unwrap().node().name()),

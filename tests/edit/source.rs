@@ -147,7 +147,7 @@ fn a_cleaned_version_or_one_without_source_is_canonical() {
     assert!(Node::ptr_eq(page.sanitize(&options).document(), page.document()));
     for version in [
         page.sanitize(&options),
-        page.sanitize(&options).map(Node::clone).apply([]).unwrap(),
+        page.sanitize(&options).map(Node::clone).edit_all([]).unwrap(),
         page.distill(&DistillOptions::default()),
         Pass::sanitize(options).then(Pass::map(Node::clone)).run(&page),
         Html::from_document(page.document().clone()),

@@ -61,6 +61,40 @@ fn url_rules() {
 }
 
 #[test]
+fn a_scheme_without_its_slashes_does_not_name_a_host() {
+    let (rule, kept) = (UrlRule::new("img", "src"), r#"<img src="https://cdn.example.org/a">"#);
+    for rule in [
+        rule.clone().hosts(["cdn.example.org"]),
+        rule.clone().refuse_relative(),
+        rule.resolve_relative("https://cdn.example.org/"),
+    ] {
+        check(
+            &defaults().allow_attributes("img", ["src"]).restrict_urls(rule),
+            &[
+                ("<img src=https:/cdn.example.org/../logout>", "<img>"),
+                ("<img src=HTTPS:cdn.example.org/../logout>", "<img>"),
+                ("<img src='http:\\cdn.example.org/a'>", "<img>"),
+                (kept, kept),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_comma_in_a_list_hides_no_url() {
+    let rule = UrlRule::new("a", "ping").schemes(["https"]).hosts(["ok.example"]);
+    let kept = r#"<a ping="https://ok.example/a,https://ok.example/b"></a>"#;
+    check(
+        &defaults().allow_attributes("a", ["ping"]).restrict_urls(rule),
+        &[
+            ("<a ping=https://ok.example/a,ftp://ok.example/b>", "<a></a>"),
+            ("<a ping='/a,https://other.test/b /c'>", r#"<a ping="/c"></a>"#),
+            (kept, kept),
+        ],
+    );
+}
+
+#[test]
 fn classes() {
     check(
         &defaults().allow_classes("code", ["language-*"]).allow_classes("*", ["note"]),

@@ -94,3 +94,18 @@ fn plain_text() {
         assert_eq!(Html::parse(source).to_text(), text, "{source:?}");
     }
 }
+
+#[test]
+fn plain_text_of_a_standard_tree_has_no_markup_that_a_browser_hides() {
+    for (source, text) in [
+        ("a<noscript><img src=x></noscript><iframe><b>f</b></iframe>b", "ab"),
+        ("a<noembed><b>e</b></noembed><noframes><b>f</b></noframes><template>t</template>", "a"),
+        ("a<svg><style>s</style></svg><xmp><b></xmp><plaintext><i>", "a<b><i>"),
+    ] {
+        assert_eq!(Html::parse_standard(source).unwrap().to_text(), text, "{source:?}");
+    }
+    let fallback = Html::parse("<noscript><b>n</b></noscript>");
+    assert_eq!(fallback.to_text(), "n");
+    let scriptless = fallback.document().with_dialect(Dialect::StandardScriptless);
+    assert_eq!(Html::from_document(scriptless).to_text(), "n");
+}

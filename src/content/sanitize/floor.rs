@@ -36,7 +36,7 @@ pub(super) fn alignment(tag: Tag, value: &str) -> Option<&'static str> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Urls {
     One,
-    /// Separated by whitespace or commas.
+    /// Separated by whitespace or, for some readers, commas. A URL must pass read either way.
     List,
     /// Image candidates, each a URL with an optional size.
     Candidates,

@@ -8,7 +8,7 @@ use super::floor::Urls;
 use super::rules::Relative;
 use super::{Reason, UrlRule};
 use crate::syntax::NameSet;
-use crate::syntax::url::{passes_floor, scheme_of, unmask};
+use crate::syntax::url::{MAX_LAYERS, passes_floor, scheme_of, unmask};
 
 /// What one attribute's URLs must meet.
 pub(super) struct Judge<'p> {
@@ -38,9 +38,16 @@ impl Judge<'_> {
                 |url: &str| url.split(',').all(passes_floor) && url.trim_matches(',') == url;
             let is_size =
                 size.bytes().all(|byte| byte.is_ascii_alphanumeric() || b". ".contains(&byte));
-            match self.url(url).and_then(|url| {
-                if is_plain(&url) && is_size { Ok(url) } else { Err(Reason::Unsafe) }
-            }) {
+            let judged = self.url(url).and_then(|url| {
+                if !is_plain(&url) || !is_size {
+                    return Err(Reason::Unsafe);
+                } else if urls == Urls::List && url.contains(',') {
+                    let mut parts = url.split(',').filter(|part| !part.is_empty());
+                    parts.try_for_each(|part| self.url(part).map(drop))?;
+                }
+                Ok(url)
+            });
+            match judged {
                 Ok(judged) => {
                     changed |= judged != url;
                     kept.push(format!("{judged} {size}").trim_end_matches(' ').to_owned());
@@ -57,7 +64,9 @@ impl Judge<'_> {
 
     fn url<'v>(&self, value: &'v str) -> Result<Cow<'v, str>, Reason> {
         let mut url = unmask(value).filter(|url| passes_floor(url)).ok_or(Reason::Unsafe)?;
-        if url.is_empty() {
+        let restricts_place =
+            |rule: &UrlRule| rule.hosts.is_some() || !matches!(rule.relative, Relative::Allow);
+        if url.is_empty() || (self.rule.is_some_and(restricts_place) && may_be_relative(&url)) {
             return Err(Reason::RefusedUrl);
         }
         if scheme_of(&url).is_none() {
@@ -77,6 +86,16 @@ impl Judge<'_> {
             && hosts.is_none_or(|hosts| host_of(&url).is_some_and(|host| is_among(&host, hosts)));
         if allowed { Ok(url) } else { Err(Reason::RefusedUrl) }
     }
+}
+
+/// Whether `url` is like `https:/a/b`, which names the host `a` except on a page of that scheme,
+/// where it is relative.
+fn may_be_relative(url: &str) -> bool {
+    const SPECIAL_SCHEMES: [&str; 5] = ["ftp", "http", "https", "ws", "wss"];
+    scheme_of(url).is_some_and(|scheme| {
+        SPECIAL_SCHEMES.iter().any(|special| special.eq_ignore_ascii_case(scheme))
+            && !matches!(url.as_bytes()[scheme.len()..], [b':', b'/' | b'\\', b'/' | b'\\', ..])
+    })
 }
 
 /// The URLs of a `srcset`, each with its size.
@@ -102,7 +121,7 @@ pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
 /// refuses it. A URL that cannot be resolved stays as it is.
 pub(crate) fn resolve_safely(url: &str, base: &Url) -> Option<String> {
     let mut url = url.to_owned();
-    for _ in 0..8 {
+    for _ in 0..MAX_LAYERS {
         let resolved = base.join(&url).map_or_else(|_| url.clone(), String::from);
         let unmasked = unmask(&resolved).filter(|url| passes_floor(url))?;
         if unmasked == url {

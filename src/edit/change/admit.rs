@@ -3,70 +3,96 @@
 use std::convert::Infallible;
 
 use super::error::Fault;
+use super::row::{Workshop, content_for, has_content, lacks_content};
 use crate::render::Syntax;
 use crate::syntax::Tag;
 use crate::tree::{
-    AddressSet, Derivations, Dialect, Draft, Node, Rewriter, Shape, Visit, census, is_ragged,
-    run_total,
+    AddressSet, Dialect, Draft, Node, Rewriter, Shape, Slot, Visit, census, is_ragged, run_total,
 };
 
-/// `node` as it may join a page of `dialect`, in place of `old` if there is one. Only what it does
-/// not share with `old` is looked at.
-pub(super) fn admit(
-    node: Node,
-    old: Option<&Node>,
-    dialect: Dialect,
-    derivations: &mut Derivations,
-) -> Result<Node, Fault> {
+/// `node` as it may join the page, in place of `old` if there is one. Only what it does not share
+/// with `old` is looked at.
+pub(super) fn admit(node: Node, old: Option<&Node>, shop: &mut Workshop) -> Result<Node, Fault> {
     if node.is_text() {
         return Ok(node);
     }
-    node.check_size()?;
+    node.check_size().map_err(Fault::Limit)?;
+    let dialect = shop.dialect;
     let mut added = census(old, Some(&node));
     added.retain(|(_, count)| *count > 0);
-    for (new, _) in added.iter().filter(|(new, _)| new.shape() != Shape::Chunk) {
-        let old = old.filter(|_| Node::ptr_eq(new, &node));
-        check_own_markup(new, dialect)?;
-        check_children(new, old, dialect)?;
+    let mut is_tidy = true;
+    for &(new, _) in &added {
+        let row = new.child_slots();
+        if row.iter().filter_map(Slot::node).any(|child| child.shape() == Shape::TemplateContent) {
+            check_template(new)?;
+        }
+        if new.shape() != Shape::Chunk {
+            check_own_markup(new, dialect)?;
+            check_children(new, old.filter(|_| Node::ptr_eq(new, &node)), dialect)?;
+        }
+        // A lone empty text is left alone, since the lenient parser gives an empty `script` one.
+        is_tidy &= !(lacks_content(new, dialect) || (row.len() > 1 && is_ragged(row)));
     }
-    // A lone empty text is left alone, since the lenient parser gives an empty `script` one.
-    if !added.iter().map(|(new, _)| new.child_slots()).any(|row| row.len() > 1 && is_ragged(row)) {
+    if is_tidy {
         return Ok(node);
     }
-    let mut joiner = Joiner(added.iter().map(|(new, _)| new.address()).collect());
-    Ok(run_total(&node, &mut joiner, derivations))
+    let mut tidier =
+        Tidier { added: added.iter().map(|(new, _)| new.address()).collect(), dialect };
+    // The page's dialect decides how deep the rewrite reaches, and not the node's own.
+    let root = shop.derivations.derive(node.with_dialect(dialect), &node);
+    Ok(run_total(&root, &mut tidier, &mut shop.derivations))
 }
 
-/// Joins the adjacent text in a set of nodes.
-struct Joiner(AddressSet);
+/// Makes added nodes as a parser would: adjacent text is joined, and a template has its content.
+struct Tidier {
+    added: AddressSet,
+    dialect: Dialect,
+}
 
-impl Rewriter for Joiner {
+impl Rewriter for Tidier {
     type Error = Infallible;
+    const KEEPS_AT_CAP: bool = true;
 
     fn enter(&mut self, node: &Node) -> Visit {
-        if self.0.contains(&node.address()) { Visit::Descend } else { Visit::Keep }
+        if self.added.contains(&node.address()) { Visit::Descend } else { Visit::Keep }
     }
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
         if draft.parts().len() > 1 {
             draft.join_text();
         }
-        draft.keep();
+        let node = draft.build();
+        if lacks_content(node, self.dialect) {
+            let template = node.with_children([content_for(node, self.dialect)]);
+            draft.replace(template);
+        }
         Ok(())
     }
+}
+
+/// Checks that `parent`, which has or had a template's content, is a template with that alone.
+pub(super) fn check_template(parent: &Node) -> Result<(), Fault> {
+    if parent.html_tag() == Tag::Template && parent.children().len() == 1 && has_content(parent) {
+        return Ok(());
+    }
+    Err(Fault::Unwritable("a template's content must be the only child of a <template>".into()))
 }
 
 pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Fault> {
     let syntax = Syntax::of(dialect);
     let is_foreign_to_dialect =
         !dialect.is_standard() && node.shape() == Shape::ProcessingInstruction;
+    // A browser ends a doctype at a `>` even between quotes.
+    let ends_early = node.as_doctype().is_some_and(|doctype| {
+        doctype.public_id().into_iter().chain(doctype.system_id()).any(|id| id.contains('>'))
+    });
     let reason = if let Some(name) = node.name().filter(|name| !syntax.is_tag_name(name)) {
         format!("{name:?} is not a valid element name")
     } else if let Some(attribute) =
         node.attributes().find(|attribute| !syntax.is_attribute_name(attribute.name()))
     {
         format!("{:?} is not a valid attribute name", attribute.name())
-    } else if !syntax.is_writable_leaf(node) || is_foreign_to_dialect {
+    } else if !syntax.is_writable_leaf(node) || is_foreign_to_dialect || ends_early {
         format!("{node:?} would not be read back as that one node")
     } else {
         return Ok(());

@@ -1,15 +1,21 @@
 //! Finding edits of which one would undo or discard another.
 
+use std::mem::discriminant;
+
+use ahash::AHashSet;
+
 use super::EditError;
+use super::attributes::{ByAttribute, Updates};
 use super::edit::{Action, Place};
 use super::plan::{Plan, ROOT};
 
 impl Action {
     /// Whether it decides what stands in the node's place.
-    fn is_fate(&self) -> bool {
+    pub(super) fn is_fate(&self) -> bool {
         matches!(
             self,
             Action::Replace(_)
+                | Action::ReplaceMarkup(_)
                 | Action::Remove
                 | Action::Unwrap
                 | Action::Wrap(_)
@@ -18,22 +24,27 @@ impl Action {
     }
 
     fn discards_node(&self) -> bool {
-        matches!(self, Action::Replace(_) | Action::Remove)
+        matches!(self, Action::Replace(_) | Action::ReplaceMarkup(_) | Action::Remove)
     }
 
-    fn discards_content(&self) -> bool {
-        self.discards_node() || matches!(self, Action::SetText(_))
+    pub(super) fn discards_content(&self) -> bool {
+        self.discards_node() || matches!(self, Action::SetText(_) | Action::SetMarkup(_))
     }
 
-    fn changes_tag(&self) -> bool {
+    pub(super) fn changes_tag(&self) -> bool {
         matches!(self, Action::Rename(_) | Action::Attribute(..))
     }
 
-    fn changes_content(&self) -> bool {
-        matches!(self, Action::SetText(_) | Action::Insert(Place::Start | Place::End, _))
+    pub(super) fn changes_content(&self) -> bool {
+        matches!(
+            self,
+            Action::SetText(_)
+                | Action::SetMarkup(_)
+                | Action::Insert(Place::Start | Place::End, _)
+        )
     }
 
-    /// Why this and `other` cannot both be done to one node.
+    /// Why this and `other` cannot both be done to one node, whatever attributes they name.
     fn clashes_with(&self, other: &Action) -> Option<&'static str> {
         let one_way = |a: &Action, b: &Action| {
             (a.discards_content() && b.changes_content())
@@ -48,16 +59,23 @@ impl Action {
                 Some("one discards what the other changes")
             }
             (Action::Rename(_), Action::Rename(_)) => Some("both rename the element"),
-            (Action::Attribute(a, first), Action::Attribute(b, second))
-                if a.eq_ignore_ascii_case(b) =>
-            {
-                let (first, second) = (first.tokens(), second.tokens());
-                let overlap = first.is_empty()
-                    || second.is_empty()
-                    || first.iter().any(|token| second.contains(token));
-                overlap.then_some("both change the same attribute or token")
-            }
             _ => None,
+        }
+    }
+}
+
+impl Updates<'_> {
+    fn clash(&self) -> Option<String> {
+        let name = self.name;
+        let mut seen = AHashSet::new();
+        if self.list.len() < 2 {
+            None
+        } else if self.list.iter().any(|update| update.tokens().next().is_none()) {
+            Some(format!("both change the attribute {name:?}"))
+        } else {
+            let mut tokens = self.list.iter().flat_map(|update| update.tokens());
+            let token = tokens.find(|&token| !seen.insert(token))?;
+            Some(format!("both change the token {token:?} of {name:?}"))
         }
     }
 }
@@ -65,26 +83,27 @@ impl Action {
 impl Plan<'_> {
     /// Checks the actions of one target against each other.
     pub(super) fn check_target(&self, target: usize) -> Result<(), EditError> {
-        // There may be any number of insertions, and the first of each kind stands for them all.
         let actions = &self.targets[target].actions;
         if actions.len() < 2 {
             return Ok(());
         }
-        let inside = actions
-            .iter()
-            .find(|action| matches!(action, Action::Insert(Place::Start | Place::End, _)));
-        let rivals: Vec<&Action> = actions
-            .iter()
-            .filter(|action| !matches!(action, Action::Insert(..)))
-            .chain(inside)
-            .collect();
-        let mut pairs = rivals
-            .iter()
-            .enumerate()
-            .flat_map(|(at, a)| rivals[at + 1..].iter().map(move |b| (a, b)));
-        pairs
-            .find_map(|(a, b)| a.clashes_with(b))
-            .map_or(Ok(()), |reason| Err(self.conflict(target, target, reason)))
+        // There may be any number of actions, and the first two of each kind stand for them all.
+        let mut rivals: Vec<&Action> = Vec::new();
+        for action in actions {
+            let alike = rivals.iter().filter(|rival| discriminant(**rival) == discriminant(action));
+            if alike.count() < 2
+                && !matches!(action, Action::Insert(Place::Before | Place::After, _))
+            {
+                if let Some(reason) = rivals.iter().find_map(|rival| rival.clashes_with(action)) {
+                    return Err(self.conflict(target, target, reason));
+                }
+                rivals.push(action);
+            }
+        }
+        match ByAttribute::of(actions).groups.iter().find_map(Updates::clash) {
+            Some(reason) => Err(self.conflict(target, target, &reason)),
+            None => Ok(()),
+        }
     }
 
     /// Checks that nothing is changed inside what is discarded. It may be removed or moved out.
@@ -100,7 +119,7 @@ impl Plan<'_> {
             let is_lost = |action: &Action| match action {
                 Action::Insert(Place::Before | Place::After, _) => true,
                 Action::Remove => false,
-                _ => !target.is_moved(),
+                _ => !target.is_moved,
             };
             if let Some(outer) = around.filter(|_| target.actions.iter().any(is_lost)) {
                 return Err(self.conflict(
@@ -110,12 +129,13 @@ impl Plan<'_> {
                 ));
             }
             let own = target.actions.iter().any(Action::discards_content).then_some(at);
-            discarders.push(around.filter(|_| !target.is_moved()).or(own));
+            discarders.push(around.filter(|_| !target.is_moved).or(own));
         }
         Ok(())
     }
 
-    pub(super) fn conflict(&self, first: usize, second: usize, reason: &'static str) -> EditError {
+    fn conflict(&self, first: usize, second: usize, reason: &str) -> EditError {
+        let reason = reason.to_owned();
         EditError::Conflict { first: self.path(first), second: self.path(second), reason }
     }
 }

@@ -16,11 +16,12 @@ pub enum Place {
 }
 
 /// What to do to one node, for [`Html::edit`](crate::Html::edit),
-/// [`Html::apply`](crate::Html::apply) or [`Html::rewrite`](crate::Html::rewrite).
+/// [`Html::edit_all`](crate::Html::edit_all) or [`Html::rewrite`](crate::Html::rewrite).
 ///
-/// Strings are plain text, except for [`Edit::insert_markup`]. Text that an edit leaves next to
-/// text is joined. Where an edit takes a node, a document stands for its children. The default
-/// edit changes nothing, and a [`Node`] converts to the edit that puts it in the target's place.
+/// Strings are plain text, except in the calls whose names end in `_markup`. Text that an edit
+/// leaves next to text is joined. Where an edit takes a node, a document stands for its children.
+/// The default edit changes nothing, as does `None`, and a [`Node`] converts to the edit that puts
+/// it in the target's place.
 ///
 /// ```
 /// use coppice_html::{Edit, Html, Path};
@@ -37,12 +38,14 @@ pub struct Edit(pub(super) Vec<Action>);
 #[derive(Clone, Debug)]
 pub(super) enum Action {
     Replace(Node),
+    ReplaceMarkup(String),
     Remove,
     Unwrap,
     Wrap(Node),
     MoveTo(Place, Path),
     Insert(Place, Content),
     SetText(String),
+    SetMarkup(String),
     Rename(String),
     /// An attribute's name, and what happens to it.
     Attribute(String, Update),
@@ -77,9 +80,15 @@ impl Edit {
     }
 
     /// Puts `node` in the target's place. A new node takes the target's span, and one that is
-    /// pasted from elsewhere in the page keeps its own.
+    /// pasted from elsewhere in the page keeps its own. A string is text.
     pub fn replace(node: impl Into<Node>) -> Edit {
         Edit::one(Action::Replace(node.into()))
+    }
+
+    /// Puts markup in the target's place, as `outerHTML` does. It is read as in
+    /// [`Edit::insert_markup`], and is not sanitized.
+    pub fn replace_markup(markup: impl Into<String>) -> Edit {
+        Edit::one(Action::ReplaceMarkup(markup.into()))
     }
 
     /// Removes the target with all that is in it.
@@ -116,6 +125,12 @@ impl Edit {
     /// Makes `text` the whole content of an element, a text node or a comment.
     pub fn set_text(text: impl Into<String>) -> Edit {
         Edit::one(Action::SetText(text.into()))
+    }
+
+    /// Makes markup the whole content of an element, as `innerHTML` does. It is read as in
+    /// [`Edit::insert_markup`], and is not sanitized.
+    pub fn set_markup(markup: impl Into<String>) -> Edit {
+        Edit::one(Action::SetMarkup(markup.into()))
     }
 
     /// Gives an element another name.
@@ -174,60 +189,9 @@ impl From<Node> for Edit {
     }
 }
 
-impl Update {
-    /// The words that it names. With none, it concerns the whole value.
-    pub(super) fn tokens(&self) -> Vec<&str> {
-        match self {
-            Update::Set(_) | Update::Remove => vec![],
-            Update::AddToken(token) | Update::RemoveToken(token) => vec![token],
-            Update::RenameToken(old, new) => vec![old, new],
-        }
+/// `None` changes nothing, so that a handler can skip a match.
+impl From<Option<Edit>> for Edit {
+    fn from(edit: Option<Edit>) -> Edit {
+        edit.unwrap_or_default()
     }
-
-    /// `element` after this happens to its attribute `name`.
-    pub(super) fn apply(&self, element: &Node, name: &str) -> Node {
-        let list = element.attribute(name).unwrap_or_default();
-        let has = |token: &str| element.has_token(name, token);
-        let list = match self {
-            Update::Set(value) => return element.with_attribute(name, value),
-            Update::Remove => return element.without_attribute(name),
-            Update::AddToken(token) if !has(token) => {
-                let gap = if list.len() == list.trim_ascii_end().len() && !list.is_empty() {
-                    " "
-                } else {
-                    ""
-                };
-                [list, gap, token].concat()
-            }
-            Update::RemoveToken(token) if has(token) => swap_token(list, token, None),
-            Update::RenameToken(old, new) if has(old) && old != new => {
-                swap_token(list, old, Some(new.as_str()).filter(|new| !has(new)))
-            }
-            _ => return element.clone(),
-        };
-        if list.is_empty() {
-            element.without_attribute(name)
-        } else {
-            element.with_attribute(name, list)
-        }
-    }
-}
-
-/// `list` with `new` for the first `old` and nothing for any other. The rest keeps its spacing.
-fn swap_token(list: &str, old: &str, mut new: Option<&str>) -> String {
-    let mut out = String::with_capacity(list.len());
-    let mut rest = list;
-    let mut is_last_gone = false;
-    while !rest.is_empty() {
-        let word_len = rest.find(|c: char| c.is_ascii_whitespace()).unwrap_or(rest.len());
-        let next = rest[word_len..].trim_ascii_start();
-        let (word, gap) = rest[..rest.len() - next.len()].split_at(word_len);
-        let word = if word == old { new.take() } else { Some(word) };
-        out.extend(word.into_iter().flat_map(|word| [word, gap]));
-        (rest, is_last_gone) = (next, word.is_none());
-    }
-    if is_last_gone {
-        out.truncate(out.trim_ascii_end().len());
-    }
-    out
 }

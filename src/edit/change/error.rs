@@ -5,12 +5,16 @@ use crate::standard_parser::StandardError;
 use crate::tree::{LimitError, Path};
 
 /// An edit was refused, and no new version was made.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum EditError {
     /// This version has no node at the path, which may belong to another version.
-    #[error("there is no node at {0}")]
-    StalePath(Path),
+    #[error("there is no node at {path}")]
+    #[non_exhaustive]
+    StalePath {
+        /// The path that was given.
+        path: Path,
+    },
     /// The edit does not apply to the node, such as an attribute set on text.
     #[error("cannot edit the node at {path}: {reason}")]
     #[non_exhaustive]
@@ -18,7 +22,7 @@ pub enum EditError {
         /// The edit's target.
         path: Path,
         /// Why the edit does not apply.
-        reason: &'static str,
+        reason: String,
     },
     /// The result could not be written as HTML, such as `</script>` in a script.
     #[error("the edit at {path} cannot be written: {reason}")]
@@ -38,14 +42,20 @@ pub enum EditError {
         /// The target of the other, which is the same or lies inside it.
         second: Path,
         /// How they conflict.
-        reason: &'static str,
+        reason: String,
     },
     /// The selector is not valid.
     #[error(transparent)]
     Selector(#[from] SelectorError),
     /// Markup to insert is past the limits for untrusted input.
-    #[error("cannot parse the markup to insert: {0}")]
-    Markup(#[from] StandardError),
+    #[error("cannot parse the markup to insert at {path}")]
+    #[non_exhaustive]
+    Markup {
+        /// The edit's target, or the parent of what it adds.
+        path: Path,
+        /// Why the parser refused it.
+        source: StandardError,
+    },
     /// The result is past a limit.
     #[error(transparent)]
     Limit(#[from] LimitError),
@@ -55,21 +65,17 @@ pub enum EditError {
 pub(super) enum Fault {
     WrongTarget(&'static str),
     Unwritable(String),
-    Other(EditError),
+    Markup(StandardError),
+    Limit(LimitError),
 }
 
 impl Fault {
     pub(super) fn at(self, path: Path) -> EditError {
         match self {
-            Fault::WrongTarget(reason) => EditError::WrongTarget { path, reason },
+            Fault::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
             Fault::Unwritable(reason) => EditError::Unwritable { path, reason },
-            Fault::Other(error) => error,
+            Fault::Markup(source) => EditError::Markup { path, source },
+            Fault::Limit(error) => error.into(),
         }
-    }
-}
-
-impl<E: Into<EditError>> From<E> for Fault {
-    fn from(error: E) -> Fault {
-        Fault::Other(error.into())
     }
 }

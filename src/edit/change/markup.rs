@@ -1,13 +1,12 @@
 //! Parsing markup as the content of the node that it is inserted into.
 
+use super::error::Fault;
 use crate::Html;
 use crate::lenient::parse_document;
 use crate::render::Syntax;
 use crate::standard_parser::context::is_ncname;
 use crate::standard_parser::notes::Notes;
-use crate::standard_parser::{
-    Budgets, FragmentContext, ParseOptions, ScriptingMode, StandardError, read,
-};
+use crate::standard_parser::{Budgets, FragmentContext, ParseOptions, ScriptingMode, read};
 use crate::syntax::{Namespace, decode_entities};
 use crate::tree::{Node, Shape, Space};
 
@@ -17,7 +16,7 @@ pub(super) fn parse_in(
     parent: &Node,
     is_in_form: bool,
     page: &Html,
-) -> Result<Node, StandardError> {
+) -> Result<Node, Fault> {
     let syntax = Syntax::of(page.dialect());
     if !page.dialect().is_standard() {
         return Ok(match syntax.holds_only_text(parent) {
@@ -53,5 +52,5 @@ pub(super) fn parse_in(
     let options = ParseOptions::default()
         .budgets(Budgets::untrusted())
         .scripting_mode(ScriptingMode::of(page.dialect()));
-    Ok(read::text(markup, Some(&context), &options)?.reading.root().clone())
+    Ok(read::text(markup, Some(&context), &options).map_err(Fault::Markup)?.reading.root().clone())
 }

@@ -1,13 +1,17 @@
 //! Edits: checked changes at chosen places, at a cost that follows the change.
 
 mod admit;
+mod attributes;
 mod conflicts;
 mod edit;
 mod error;
+mod exposure;
 mod markup;
+mod order;
 mod perform;
 mod plan;
 mod row;
+mod tokens;
 
 pub use edit::{Edit, Place};
 pub use error::EditError;
@@ -20,6 +24,16 @@ use crate::tree::{Cursor, Node, Path};
 impl Html {
     /// Puts `node` in place of the node at `path`. Short for [`Html::edit`] with [`Edit::replace`].
     ///
+    /// ```
+    /// use coppice_html::{Html, Node, Path};
+    ///
+    /// let page = Html::parse("<p>old</p><hr>");
+    /// let edited = page.replace(&Path::from([0, 0]), "1 < 2")?;
+    /// assert_eq!(edited.to_html(), "<p>1 &lt; 2</p><hr>");
+    /// assert!(Node::ptr_eq(&edited.document().children()[1], &page.document().children()[1]));
+    /// # Ok::<(), coppice_html::EditError>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`Html::edit`].
@@ -29,7 +43,7 @@ impl Html {
 
     /// Makes one edit at `path`.
     ///
-    /// It copies the way down to that node and shares the rest. Time and memory follow that way
+    /// It copies that node's ancestors and shares the rest. Time and memory follow the node's depth
     /// and the nodes added or removed, however large the document or wide a parent is.
     ///
     /// ```
@@ -45,9 +59,9 @@ impl Html {
     ///
     /// If there is no node at `path`, the edit does not apply to that node, or the result could
     /// not be written or is past a limit.
-    pub fn edit(&self, path: &Path, edit: Edit) -> Result<Html, EditError> {
+    pub fn edit(&self, path: &Path, edit: impl Into<Edit>) -> Result<Html, EditError> {
         let mut plan = Plan::new(self);
-        plan.add(path, edit)?;
+        plan.add(path, edit.into())?;
         plan.perform(None)
     }
 
@@ -59,24 +73,32 @@ impl Html {
     ///
     /// let page = Html::parse("<hr><p>a</p>");
     /// let edits = [(Path::from([0]), Edit::remove()), (Path::from([1]), Edit::set_text("b"))];
-    /// assert_eq!(page.apply(edits)?.to_html(), "<p>b</p>");
+    /// assert_eq!(page.edit_all(edits)?.to_html(), "<p>b</p>");
     /// # Ok::<(), coppice_html::EditError>(())
     /// ```
     ///
     /// # Errors
     ///
     /// As for [`Html::edit`], and [`EditError::Conflict`] if one edit would undo or discard another.
-    pub fn apply(&self, edits: impl IntoIterator<Item = (Path, Edit)>) -> Result<Html, EditError> {
+    pub fn edit_all(
+        &self,
+        edits: impl IntoIterator<Item = (Path, Edit)>,
+    ) -> Result<Html, EditError> {
         let mut plan = Plan::new(self);
         edits.into_iter().try_for_each(|(path, edit)| plan.add(&path, edit))?;
         plan.perform(None)
     }
 
-    /// Edits every element that `selector` matches. `f` returns an [`Edit`], or a node to put in
-    /// the element's place.
+    /// Edits every element that `selector` matches. `f` returns an [`Edit`], a node to put in the
+    /// element's place, or an `Option<Edit>` to skip some.
+    ///
+    /// `f` gets the matched node, which has no parent. To decide by ancestors, or to fail, use
+    /// [`Html::select`] and pass the paths to [`Html::edit_all`].
     ///
     /// The matches are those in this version. `f` gets them in document order, except that a match
-    /// inside another comes first, and the outer one is then handed over with it rewritten.
+    /// inside another comes first, and the outer one is then handed over with it rewritten. If its
+    /// child was unwrapped, the text among its children is not joined until `f` has returned, so
+    /// unwrapping costs the same however deeply the matches nest.
     /// Subtrees that lack the names which the selector needs are not visited.
     ///
     /// ```

@@ -1,16 +1,21 @@
 //! Carrying out a plan, from its deepest targets up.
+//!
+//! Nested elements that are all unwrapped must not each pay for what the others passed up. So an
+//! element that takes in an unwrapped one's children, and may be unwrapped in turn, is built
+//! [loosely](super::row::Row::finish_loosely). Its text is joined once, in the ancestor that stays.
 
 use std::mem::take;
 
 use super::EditError;
 use super::admit::{admit, check_own_markup};
+use super::attributes::ByAttribute;
 use super::edit::{Action, Content, Edit, Place};
 use super::error::Fault;
 use super::markup::parse_in;
-use super::plan::{Plan, ROOT};
-use super::row::{Row, content_of, with_content};
+use super::plan::{Outcome, Plan, ROOT};
+use super::row::{Workshop, content_of};
 use crate::Html;
-use crate::tree::{Derivations, Lineage, Node, Shape};
+use crate::tree::{Lineage, Node, Shape, Slot};
 
 type Ask<'f> = &'f mut dyn FnMut(&Node) -> Edit;
 
@@ -20,165 +25,197 @@ impl Plan<'_> {
         (0..self.targets.len()).try_for_each(|target| self.check_target(target))?;
         self.check_nesting()?;
 
-        let mut derivations = Derivations::default();
+        let shop = &mut Workshop::new(self.page.dialect(), self.targets.len());
         for target in self.order()? {
             let node = self
-                .with_edited_children(target, &mut derivations)
+                .with_edited_children(target, shop)
                 .map_err(|fault| fault.at(self.path(target)))?;
             if let Some(ask) = ask.as_mut().filter(|_| self.targets[target].is_match) {
-                self.targets[target].actions = ask(&node).0;
+                let actions = ask(&node).0;
+                if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
+                    let fault = Fault::WrongTarget("a rewrite cannot move it, but `edit_all` can");
+                    return Err(fault.at(self.path(target)));
+                }
+                self.targets[target].actions = actions;
                 self.check_target(target)?;
-                if self.targets[target].is_moved() {
-                    return Err(Fault::WrongTarget("a rewrite cannot move it, but `apply` can")
-                        .at(self.path(target)));
-                }
             }
-            let result = self
-                .act(target, node, &mut derivations)
-                .map_err(|fault| fault.at(self.path(target)))?;
-            self.targets[target].result = Some(result);
+            self.targets[target].outcome =
+                self.act(target, node, shop).map_err(|fault| fault.at(self.path(target)))?;
         }
 
-        let root = self.targets[ROOT].result.take().unwrap_or_default().swap_remove(0);
-        root.check_limits()?;
-        Ok(self.page.derive(root, derivations))
-    }
-
-    /// The targets, each after all that ends up inside it.
-    fn order(&self) -> Result<Vec<usize>, EditError> {
-        let moved_to = |target: usize, places: [Place; 2]| {
-            self.targets[target].actions.iter().filter_map(move |action| match action {
-                Action::Insert(place, Content::Moved(moved)) if places.contains(place) => {
-                    Some(*moved)
-                }
-                _ => None,
-            })
+        let Outcome::One(root) = take(&mut self.targets[ROOT].outcome) else {
+            let fault = Fault::WrongTarget("only a document can take the root's place");
+            return Err(fault.at(self.path(ROOT)));
         };
-        let root_actions = &self.targets[ROOT].actions;
-        if root_actions.iter().any(|action| {
-            matches!(action, Action::MoveTo(..) | Action::Insert(Place::Before | Place::After, _))
-        }) {
-            return Err(
-                Fault::WrongTarget("the root has no siblings and cannot move").at(self.path(ROOT))
-            );
-        }
-        let mut order = Vec::with_capacity(self.targets.len());
-        let mut pending = vec![ROOT];
-        while let Some(target) = pending.pop() {
-            order.push(target);
-            for &child in self.targets[target].children.values() {
-                pending.extend((!self.targets[child].is_moved()).then_some(child));
-                pending.extend(moved_to(child, [Place::Before, Place::After]));
-            }
-            pending.extend(moved_to(target, [Place::Start, Place::End]));
-        }
-        order.reverse();
-
-        if order.len() < self.targets.len() {
-            order.sort_unstable();
-            let lost = (0..self.targets.len())
-                .find(|target| order.binary_search(target).is_err())
-                .unwrap_or(ROOT);
-            return Err(Fault::WrongTarget("it would be moved into itself").at(self.path(lost)));
-        }
-        Ok(order)
+        root.check_limits()?;
+        self.check_exposure(&root, &shop.derivations)?;
+        Ok(self.page.derive(root, take(&mut shop.derivations)))
     }
 
-    /// A target's node with the results of the targets among its children in their places.
-    fn with_edited_children(
-        &mut self,
-        target: usize,
-        derivations: &mut Derivations,
-    ) -> Result<Node, Fault> {
+    /// A target's node with the outcomes of the targets among its children in their places.
+    fn with_edited_children(&mut self, target: usize, shop: &mut Workshop) -> Result<Node, Fault> {
         let (node, children) =
             (self.targets[target].node, take(&mut self.targets[target].children));
-        if children.is_empty() {
-            return Ok(node.clone());
-        }
-        let mut row = Row::of(node);
-        for (index, child) in children {
-            let mut nodes = self.inserted(child, Place::Before, node, derivations)?;
-            if !self.targets[child].is_moved() {
-                let result = self.targets[child].result.take().unwrap_or_default();
-                if nodes.is_empty() { nodes = result } else { nodes.extend(result) }
+        let passes_up = |(_, child): (usize, usize)| {
+            let child = &self.targets[child];
+            child.is_loose || matches!(child.outcome, Outcome::ChildrenOf(_))
+        };
+        let is_loose = self.may_be_unwrapped(target) && children.iter().any(passes_up);
+        self.targets[target].is_loose = is_loose;
+
+        let mut row = None;
+        for (index, child) in children.iter() {
+            let before = self.inserted(child, Place::Before, node, shop)?;
+            let after = self.inserted(child, Place::After, node, shop)?;
+            let child = &mut self.targets[child];
+            let outcome =
+                if child.is_moved { Outcome::default() } else { take(&mut child.outcome) };
+            let is_same = matches!(&outcome, Outcome::One(same) if Node::ptr_eq(same, child.node));
+            if is_same && before.is_empty() && after.is_empty() {
+                continue;
             }
-            nodes.extend(self.inserted(child, Place::After, node, derivations)?);
-            if !matches!(&nodes[..], [same] if Node::ptr_eq(same, self.targets[child].node)) {
-                row.put(index..index + 1, nodes);
+            let (one, slots) = match outcome {
+                Outcome::One(node) => (Some(Slot::Child(node)), Vec::new()),
+                Outcome::Many(nodes) => (None, nodes.into_iter().map(Slot::Child).collect()),
+                // Joining does not look inside chunks, so loose ones are opened for it.
+                Outcome::ChildrenOf(inner) if child.is_loose && !is_loose => {
+                    (None, inner.children().iter().cloned().map(Slot::Child).collect())
+                }
+                Outcome::ChildrenOf(inner) => (None, inner.child_slots().to_vec()),
+            };
+            let row = row.get_or_insert_with(|| shop.row(node));
+            if !before.is_empty() {
+                row.put(index..index, before.into_iter().map(Slot::Child));
+            }
+            row.put(index..index + 1, one.into_iter().chain(slots));
+            if !after.is_empty() {
+                row.put(index + 1..index + 1, after.into_iter().map(Slot::Child));
             }
         }
-        row.finish(self.page, derivations)
+        match row {
+            None => Ok(node.clone()),
+            Some(row) if is_loose => row.finish_loosely(shop),
+            Some(row) => row.finish(shop),
+        }
     }
 
-    /// What takes the place of a target, whose node is `node` by now.
-    fn act(
+    /// Whether the children of `target` may be about to take an element's place.
+    fn may_be_unwrapped(&self, target: usize) -> bool {
+        let mut target = &self.targets[target];
+        if target.node.shape() == Shape::TemplateContent && target.actions.is_empty() {
+            target = &self.targets[target.parent];
+        }
+        target.node.is_element() && (target.is_match || target.is_unwrapped())
+    }
+
+    /// What takes the place of a target, whose node is `given` by now.
+    fn act(&mut self, target: usize, given: Node, shop: &mut Workshop) -> Result<Outcome, Fault> {
+        let own = &mut self.targets[target];
+        if own.actions.is_empty() && !(own.is_loose && given.is_element()) {
+            return Ok(Outcome::One(given));
+        }
+        let mut node = given.clone();
+        if own.is_loose && (!own.is_unwrapped() || own.actions.iter().any(Action::discards_content))
+        {
+            let all = 0..content_of(own.node).children().len();
+            node = shop.splice(own.node, all, content_of(&given).children().iter().cloned())?;
+            own.is_loose = false;
+            if own.actions.iter().any(|action| matches!(action, Action::Replace(_))) {
+                // What replaces it may have been built around it.
+                shop.derivations.record(&given, Lineage::From(node.clone()));
+            }
+        }
+        let old_tag = node.tag();
+        let node = with_new_tag(node, &own.actions, shop)?;
+        let mut node = self.with_new_content(target, node, shop)?;
+        if node.tag() != old_tag {
+            node = shop.refit(&node)?;
+        }
+        self.settle_fate(target, node, &given, shop)
+    }
+
+    fn with_new_content(
         &mut self,
         target: usize,
-        mut node: Node,
-        derivations: &mut Derivations,
-    ) -> Result<Vec<Node>, Fault> {
-        let actions = &self.targets[target].actions;
-        if actions.is_empty() {
-            return Ok(vec![node]);
+        node: Node,
+        shop: &mut Workshop,
+    ) -> Result<Node, Fault> {
+        let (own, host) = (&self.targets[target], content_of(&node));
+        let len = host.children().len();
+        match own.actions.iter().find(|action| action.changes_content()) {
+            None => Ok(node),
+            Some(Action::SetText(text)) => with_text(&node, text, shop),
+            Some(_) if !host.shape().is_container() => {
+                Err(Fault::WrongTarget("it cannot have children"))
+            }
+            Some(Action::SetMarkup(markup)) => {
+                let parsed = parse_in(markup, host, own.is_in_form, self.page)?;
+                shop.splice(&node, 0..len, self.note_parsed(parsed))
+            }
+            Some(_) => {
+                let start = self.inserted(target, Place::Start, host, shop)?;
+                let end = self.inserted(target, Place::End, host, shop)?;
+                if start.is_empty() && end.is_empty() {
+                    return Ok(node);
+                }
+                let mut row = shop.row(host);
+                row.put(0..0, start.into_iter().map(Slot::Child));
+                row.put(len..len, end.into_iter().map(Slot::Child));
+                if self.targets[target].is_loose {
+                    // It is about to be unwrapped, so only its content counts.
+                    return row.finish_loosely(shop);
+                }
+                let content = row.finish(shop)?;
+                Ok(shop.with_content(&node, content))
+            }
         }
-        let (page, dialect) = (self.page, self.page.dialect());
-        if actions.iter().any(|action| matches!(action, Action::Rename(_) | Action::Attribute(..)))
-        {
-            let changed = actions.iter().try_fold(node.clone(), change_tag)?;
-            check_own_markup(&changed, dialect)?;
-            node = derivations.derive(changed, &node);
-        }
-        if let Some(text) = actions
-            .iter()
-            .find_map(|action| if let Action::SetText(text) = action { Some(text) } else { None })
-        {
-            node = with_text(&node, text, page, derivations)?;
-        }
+    }
 
-        let host = content_of(&node);
-        let [start, end] =
-            [Place::Start, Place::End].map(|place| self.inserted(target, place, host, derivations));
-        let (start, end) = (start?, end?);
-        if !start.is_empty() || !end.is_empty() {
-            let (mut row, len) = (Row::of(host), host.children().len());
-            row.put(0..0, start);
-            row.put(len..len, end);
-            node = with_content(&node, row.finish(page, derivations)?, derivations);
-        }
-        if node.tag() != self.targets[target].node.tag() {
-            node = Row::renamed(&node, page, derivations)?;
-        }
-
-        let fate = self.targets[target].actions.iter().find(|action| {
-            matches!(action, Action::Replace(_) | Action::Remove | Action::Unwrap | Action::Wrap(_))
-        });
-        match fate {
-            None => Ok(vec![node]),
+    /// What stands where `node` did. `given` is what a handler saw of it.
+    fn settle_fate(
+        &mut self,
+        target: usize,
+        node: Node,
+        given: &Node,
+        shop: &mut Workshop,
+    ) -> Result<Outcome, Fault> {
+        let (own, dialect) = (&self.targets[target], shop.dialect);
+        Ok(match own.actions.iter().find(|action| action.is_fate()) {
+            None | Some(Action::MoveTo(..)) => Outcome::One(node),
             Some(Action::Replace(new)) if target == ROOT && new.shape() == Shape::Document => {
-                let new = admit(new.with_dialect(dialect), Some(&node), dialect, derivations)?;
-                Ok(vec![derivations.derive(new, &node)])
+                let new = admit(new.with_dialect(dialect), Some(&node), shop)?;
+                Outcome::One(shop.derivations.derive(new, &node))
             }
-            Some(_) if target == ROOT => {
-                Err(Fault::WrongTarget("only a document can take the root's place"))
+            Some(_) if target == ROOT => Outcome::default(),
+            Some(Action::Replace(new)) if Node::ptr_eq(new, given) => Outcome::One(node),
+            Some(Action::Replace(new)) if new.shape() == Shape::Document => {
+                Outcome::Many(admit(new.clone(), Some(&node), shop)?.children().to_vec())
             }
-            Some(Action::Replace(new)) if Node::ptr_eq(new, &node) => Ok(vec![node]),
             Some(Action::Replace(new)) => {
-                derivations.record(new, Lineage::Replaces(node.clone()));
-                Ok(spread(admit(new.clone(), Some(&node), dialect, derivations)?))
+                shop.derivations.record(new, Lineage::Replaces(node.clone()));
+                Outcome::One(admit(new.clone(), Some(&node), shop)?)
             }
-            Some(Action::Unwrap) if node.is_element() => Ok(content_of(&node).children().to_vec()),
-            Some(Action::Unwrap) => Err(Fault::WrongTarget("only an element can be unwrapped")),
+            Some(Action::ReplaceMarkup(markup)) => {
+                let parent = &self.targets[own.parent];
+                let parsed = parse_in(markup, parent.node, parent.is_in_form, self.page)?;
+                Outcome::Many(self.note_parsed(parsed))
+            }
+            Some(Action::Unwrap) if own.node.is_element() => {
+                Outcome::ChildrenOf(content_of(&node).clone())
+            }
+            Some(Action::Unwrap) => {
+                return Err(Fault::WrongTarget("only an element can be unwrapped"));
+            }
             Some(Action::Wrap(wrapper)) if wrapper.is_element() => {
-                let wrapper = admit(wrapper.clone(), None, dialect, derivations)?;
-                let (mut row, len) =
-                    (Row::of(content_of(&wrapper)), content_of(&wrapper).children().len());
-                row.put(len..len, vec![node]);
-                let content = row.finish(page, derivations)?;
-                Ok(vec![with_content(&wrapper, content, derivations).with_dialect(dialect)])
+                let wrapper = admit(wrapper.clone(), None, shop)?;
+                let len = content_of(&wrapper).children().len();
+                Outcome::One(shop.splice(&wrapper, len..len, [node])?.with_dialect(dialect))
             }
-            Some(Action::Wrap(_)) => Err(Fault::WrongTarget("only an element can be a wrapper")),
-            Some(_) => Ok(Vec::new()),
-        }
+            Some(Action::Wrap(_)) => {
+                return Err(Fault::WrongTarget("only an element can be a wrapper"));
+            }
+            Some(_) => Outcome::default(),
+        })
     }
 
     /// The nodes that go to a `place` of `target`, where their parent is `parent`.
@@ -187,88 +224,81 @@ impl Plan<'_> {
         target: usize,
         place: Place,
         parent: &Node,
-        derivations: &mut Derivations,
+        shop: &mut Workshop,
     ) -> Result<Vec<Node>, Fault> {
         let mut nodes = Vec::new();
-        let host = if matches!(place, Place::Start | Place::End) {
-            target
-        } else {
-            self.targets[target].parent
+        let host = match place {
+            Place::Start | Place::End => target,
+            Place::Before | Place::After => self.targets[target].parent,
         };
         for at in 0..self.targets[target].actions.len() {
             let content = match &self.targets[target].actions[at] {
                 Action::Insert(at, content) if *at == place => content,
                 _ => continue,
             };
-            nodes.extend(match content {
-                _ if !parent.shape().is_container() => {
-                    return Err(Fault::WrongTarget("it cannot have children"));
-                }
-                Content::Node(node) => {
-                    spread(admit(node.clone(), None, self.page.dialect(), derivations)?)
-                }
+            match content {
+                Content::Node(node) => match admit(node.clone(), None, shop)? {
+                    all if all.shape() == Shape::Document => nodes.extend(all.children().to_vec()),
+                    node => nodes.push(node),
+                },
                 Content::Markup(markup) => {
-                    spread(parse_in(markup, parent, self.targets[host].is_in_form, self.page)?)
+                    let parsed =
+                        parse_in(markup, parent, self.targets[host].is_in_form, self.page)?;
+                    nodes.extend(self.note_parsed(parsed));
                 }
-                &Content::Moved(moved) => self.targets[moved].result.take().unwrap_or_default(),
-            });
+                &Content::Moved(moved) => {
+                    if let Outcome::One(node) = take(&mut self.targets[moved].outcome) {
+                        nodes.push(node);
+                    }
+                }
+            }
         }
         Ok(nodes)
     }
-}
 
-/// A document stands for its children.
-fn spread(node: Node) -> Vec<Node> {
-    if node.shape() == Shape::Document { node.children().to_vec() } else { vec![node] }
-}
-
-fn change_tag(element: Node, action: &Action) -> Result<Node, Fault> {
-    match action {
-        Action::Rename(_) | Action::Attribute(..) if !element.is_element() => {
-            Err(Fault::WrongTarget("it is not an element"))
-        }
-        Action::Rename(name) => Ok(element.with_name(name)),
-        Action::Attribute(name, update) => {
-            match update
-                .tokens()
-                .into_iter()
-                .find(|token| token.is_empty() || token.contains(|c: char| c.is_ascii_whitespace()))
-            {
-                Some(token) => Err(Fault::Unwritable(format!("{token:?} is not one word"))),
-                None => Ok(update.apply(&element, name)),
-            }
-        }
-        _ => Ok(element),
+    /// The children of `document`, which was parsed from markup.
+    fn note_parsed(&mut self, document: Node) -> Vec<Node> {
+        let nodes = document.children().to_vec();
+        self.parsed.push(document);
+        nodes
     }
 }
 
-fn with_text(
-    node: &Node,
-    text: &str,
-    page: &Html,
-    derivations: &mut Derivations,
-) -> Result<Node, Fault> {
-    let host = content_of(node);
-    let only_text =
-        host.children().first().filter(|child| child.is_text() && host.children().len() == 1);
+fn with_new_tag(node: Node, actions: &[Action], shop: &mut Workshop) -> Result<Node, Fault> {
+    if !actions.iter().any(Action::changes_tag) {
+        return Ok(node);
+    } else if !node.is_element() {
+        return Err(Fault::WrongTarget("it is not an element"));
+    }
+    let mut changed = ByAttribute::of(actions).apply(&node)?;
+    for action in actions {
+        if let Action::Rename(name) = action {
+            changed = changed.with_name(name);
+        }
+    }
+    check_own_markup(&changed, shop.dialect)?;
+    Ok(shop.derivations.derive(changed, &node))
+}
+
+fn with_text(node: &Node, text: &str, shop: &mut Workshop) -> Result<Node, Fault> {
+    let children = content_of(node).children();
+    let only_text = children.first().filter(|child| child.is_text() && children.len() == 1);
     let new = match node.shape() {
         _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => {
             return Ok(node.clone());
         }
         Shape::Text => Node::text(text),
-        Shape::Comment => admit(Node::comment(text), None, page.dialect(), derivations)?,
+        Shape::Comment => admit(Node::comment(text), None, shop)?,
         Shape::Doctype | Shape::ProcessingInstruction => {
             return Err(Fault::WrongTarget("it has no text to set"));
         }
-        _ if text.is_empty() && host.children().is_empty() => return Ok(node.clone()),
+        _ if text.is_empty() && children.is_empty() => return Ok(node.clone()),
         _ => {
             let child = only_text
                 .into_iter()
-                .fold(Node::text(text), |child, old| derivations.derive(child, old));
-            let mut row = Row::of(host);
-            row.put(0..host.children().len(), vec![child]);
-            return Ok(with_content(node, row.finish(page, derivations)?, derivations));
+                .fold(Node::text(text), |child, old| shop.derivations.derive(child, old));
+            return shop.splice(node, 0..children.len(), [child]);
         }
     };
-    Ok(derivations.derive(new, node))
+    Ok(shop.derivations.derive(new, node))
 }

@@ -97,10 +97,7 @@ fn named(source: &str, start: usize, in_attribute: bool) -> Reference {
 }
 
 fn numeric(bytes: &[u8], start: usize, radix: u32) -> Reference {
-    let digits = bytes[start..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
-    let (number, end) = digits.fold((0u32, start), |(number, end), digit| {
-        (number.saturating_mul(radix).saturating_add(digit), end + 1)
-    });
+    let (number, end) = entities::read_digits(bytes, start, radix);
     if end == start {
         return Reference::literal(
             end,

@@ -4,8 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::deserialize::load;
-use super::load::Loader;
-use crate::syntax::vocabulary::VOID;
+use super::load::{Loader, is_overfull};
 use crate::tree::{AttributeBuf, Category, Node, census};
 
 /// What a guard can be asked about: a [`serde_json::Value`], or a [`Node`] built by hand.
@@ -29,10 +28,9 @@ impl sealed::Sealed for Value {
 
 impl sealed::Sealed for Node {
     fn valid_category(&self) -> Option<Category> {
-        let is_overfull =
-            |(node, _): &(&Node, i64)| VOID.contains(node.tag()) && !node.children().is_empty();
-        let valid = self.check_limits().is_ok()
-            && (self.dialect().is_standard() || !census(None, Some(self)).iter().any(is_overfull));
+        let has_overfull = || census(None, Some(self)).iter().any(|(node, _)| is_overfull(node));
+        let valid =
+            self.check_limits().is_ok() && (self.dialect().is_standard() || !has_overfull());
         valid.then(|| self.category())
     }
 }

@@ -107,7 +107,7 @@ impl Loader {
                 Some(self.fault(None, "only a tree that marks its dialect can hold this node"));
         }
         if self.fault_if_lenient.is_none() {
-            if VOID.contains(node.tag()) && !node.children().is_empty() {
+            if is_overfull(&node) {
                 self.fault_if_lenient =
                     Some(self.fault(Some("children"), "a void element has no children"));
             } else if self.depth() > MAX_DEPTH + 1 && node.shape().is_container() {
@@ -241,4 +241,9 @@ impl<'de> serde::de::Visitor<'de> for AttributeList {
             }
         }
     }
+}
+
+/// Whether `node` is a void element of the lenient dialect, and has children.
+pub(super) fn is_overfull(node: &Node) -> bool {
+    VOID.contains(node.tag()) && !node.children().is_empty()
 }

@@ -8,6 +8,7 @@ mod fields;
 mod guards;
 mod load;
 mod read;
+mod samples;
 mod shapes;
 mod write;
 

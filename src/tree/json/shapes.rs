@@ -1,14 +1,13 @@
-//! JSON Schemas and sample values for the lenient JSON form.
+//! JSON Schemas for the lenient JSON form.
 
 use serde_json::{Value, json};
 
-use crate::dice::Dice;
 use crate::syntax::{MAX_DEPTH, VOID_ELEMENTS};
 
 /// A part of the lenient JSON form, or the whole of it.
 ///
-/// Each has a schema and a generator here, a guard in this module, and a parser in its
-/// `Deserialize` impl.
+/// Each has a schema and a generator here, and a guard in this module. The `Deserialize` impls of
+/// [`Node`](crate::Node) and [`AttributeBuf`](crate::tree::AttributeBuf) parse them.
 ///
 /// ```
 /// use coppice_html::json::{JsonShape, is_doctype_node};
@@ -82,11 +81,6 @@ impl JsonShape {
             }
         }
     }
-
-    /// A valid value of this shape, which is always the same for one seed.
-    pub fn generate(self, seed: u64) -> Value {
-        Dice::new(seed).value(self, 0)
-    }
 }
 
 /// A pattern for exactly one of `names`, in any ASCII case.
@@ -95,57 +89,4 @@ fn any_case_of(names: &[&str]) -> String {
         name.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>()
     };
     format!("^({})$", names.iter().map(any_case).collect::<Vec<_>>().join("|"))
-}
-
-impl Dice {
-    fn string(&mut self) -> String {
-        (0..self.below(6))
-            .map(|_| self.pick(&["a", "Z", "7", " ", "\n", "<", "&", "\"", "é", "𝕏"]))
-            .collect()
-    }
-
-    /// `record`, with a string under some of `keys`.
-    fn maybe(&mut self, mut record: Value, keys: &[&str]) -> Value {
-        for key in keys {
-            if self.below(2) == 0 {
-                record[key] = self.string().into();
-            }
-        }
-        record
-    }
-
-    fn value(&mut self, shape: JsonShape, depth: usize) -> Value {
-        let text = self.string();
-        match shape {
-            JsonShape::Attribute => self.maybe(json!({"name": text}), &["value"]),
-            JsonShape::Text => json!({"category": "text", "value": text}),
-            JsonShape::Comment => json!({"category": "comment", "value": text}),
-            JsonShape::Doctype => {
-                self.maybe(json!({"category": "doctype", "name": text}), &["public", "system"])
-            }
-            JsonShape::Node => {
-                let name = self.pick(&["p", "a", "div", "x-card", "br"]);
-                let child_shapes = [
-                    JsonShape::Node,
-                    JsonShape::Node,
-                    JsonShape::Text,
-                    JsonShape::Comment,
-                    JsonShape::Doctype,
-                ];
-                let width =
-                    if depth == 4 || VOID_ELEMENTS.contains(&name) { 0 } else { self.below(4) };
-                let mut child = |_| {
-                    let shape = self.pick(&child_shapes);
-                    self.value(shape, depth + 1)
-                };
-                let children: Vec<Value> = (0..width).map(&mut child).collect();
-                if depth == 0 {
-                    return json!({"category": "document", "children": children});
-                }
-                let attributes: Vec<Value> =
-                    (0..self.below(3)).map(|_| self.value(JsonShape::Attribute, depth)).collect();
-                json!({"category": "element", "name": name, "attributes": attributes, "children": children})
-            }
-        }
-    }
 }
