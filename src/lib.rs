@@ -34,20 +34,22 @@
 //!
 //! - `cli`, on by default: the `coppice` command. A library user can turn it off.
 //! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
-//! - `futures`: `futures_core::Stream` for [`NodeStream`].
+//! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
 mod content;
 mod dice;
 pub mod diff;
-mod edit;
+pub mod edit;
 pub mod history;
 mod html;
 pub mod json;
 pub mod lenient;
+mod lenient_parser;
 mod persistent;
 mod provenance;
 pub mod render;
 pub mod select;
+pub mod source;
 pub mod standard;
 mod standard_parser;
 pub mod syntax;
@@ -55,16 +57,22 @@ pub mod syntax;
 pub mod testing;
 pub mod tree;
 
-pub use content::sanitize::{self, SanitizeOptions};
+pub use content::sanitize;
+#[doc(inline)]
+pub use content::sanitize::SanitizeOptions;
 pub use content::{Article, ArticleOptions, DistillOptions};
-pub use diff::{Diff, DiffOptions, diff, diff_with};
-pub use edit::{Edit, EditError, Pass, Place, SpliceError};
+#[doc(inline)]
+pub use diff::{Diff, diff};
+#[doc(inline)]
+pub use edit::{Edit, Pass, Place};
+#[doc(inline)]
 pub use history::History;
-pub use html::{AttributeSpans, Html, NodeStream, RewriteError};
-pub use provenance::{Position, Span, Unit};
-pub use select::{Selector, SelectorError};
-
-pub use tree::{Attribute, AttributeBuf, Category, Cursor, Dialect, LimitError, Node, Path};
+pub use html::Html;
+pub use provenance::Span;
+#[doc(inline)]
+pub use select::Selector;
+#[doc(inline)]
+pub use tree::{Category, Cursor, Dialect, Node, Path};
 
 /// The examples in the README and the manual, run as tests.
 #[cfg(doctest)]

@@ -3,6 +3,25 @@
 use coppice_html::{DistillOptions, History, Html, Node, SanitizeOptions, diff, standard};
 
 #[test]
+fn errors_can_be_cloned_and_sent() {
+    use coppice_html::{edit, history, json, sanitize, select, testing, tree};
+
+    fn check<E: std::error::Error + Clone + Send + Sync + 'static>() {}
+    check::<diff::DiffError>();
+    check::<edit::EditError>();
+    check::<edit::MapError<std::fmt::Error>>();
+    check::<edit::SpliceError>();
+    check::<history::HistoryError>();
+    check::<json::JsonError>();
+    check::<sanitize::PolicyError>();
+    check::<select::SelectorError>();
+    check::<standard::PatchError>();
+    check::<standard::StandardError>();
+    check::<testing::TransformError>();
+    check::<tree::LimitError>();
+}
+
+#[test]
 fn the_parts_fit_together() -> Result<(), Box<dyn std::error::Error>> {
     let source = "<h1>Café</h1><p onclick=x()>Cut hazel to the ground in winter.</p><p>old</p>";
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 /// The modules of the crate, from the top down, as docs/architecture.md lists them.
 const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
-    &["standard", "json"],
+    &["lenient", "standard", "json", "source"],
     &["history"],
     &["content"],
     &["edit", "diff"],
     &["html"],
     &["select", "render"],
-    &["lenient", "standard_parser"],
+    &["lenient_parser", "standard_parser"],
     &["provenance"],
     &["tree"],
     &["syntax"],

@@ -4,10 +4,11 @@ mod support;
 
 use std::ops::Range;
 
+use coppice_html::edit::SpliceError;
 use coppice_html::standard::{
     self, Budget, Budgets, FragmentContext, ParseOptions, ScriptingMode, StandardError,
 };
-use coppice_html::{Html, Node, SanitizeOptions, SpliceError};
+use coppice_html::{Html, Node, SanitizeOptions};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use support::markup::markup;

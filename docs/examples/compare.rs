@@ -3,8 +3,9 @@
 //! Run it with `cargo run --example compare --features testing`. Any arguments are HTML files to
 //! try first, and to learn classes and words from.
 
+use coppice_html::edit::EditError;
 use coppice_html::testing::{Comparison, laws};
-use coppice_html::{Edit, EditError, Html};
+use coppice_html::{Edit, Html};
 
 /// Renames the class `btn` to `button`.
 fn old(page: &Html) -> Result<Html, EditError> {

@@ -7,7 +7,8 @@ use std::error::Error;
 use std::iter;
 
 use coppice_html::diff::text_edits;
-use coppice_html::{Cursor, Edit, History, Html, Pass, Position, SanitizeOptions, Unit, diff};
+use coppice_html::source::{Position, Unit};
+use coppice_html::{Cursor, Edit, History, Html, Pass, SanitizeOptions, diff};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

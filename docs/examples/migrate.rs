@@ -5,8 +5,9 @@
 use std::collections::HashSet;
 use std::{env, error::Error, fs};
 
+use coppice_html::edit::EditError;
 use coppice_html::render::render_text;
-use coppice_html::{Edit, EditError, Html, Node};
+use coppice_html::{Edit, Html, Node};
 
 fn migrate(page: &Html) -> Result<Html, EditError> {
     let mut ids = page.walk().filter_map(|node| node.attribute("id")).map(String::from).collect();

@@ -150,7 +150,7 @@ impl Reducer<'_> {
     fn resolved(&self, element: &Node) -> Option<Vec<Slot>> {
         let base = self.base.as_ref()?;
         let mut changed = false;
-        let resolve = |(slot, attribute): (&Slot, crate::Attribute<'_>)| {
+        let resolve = |(slot, attribute): (&Slot, crate::tree::Attribute<'_>)| {
             let Some(url) =
                 attribute.value().filter(|_| URL_ATTRIBUTES.contains(&attribute.name()))
             else {

@@ -10,7 +10,7 @@ use crate::tree::{Attribute, AttributeBuf, Node};
 /// An attribute's position and value on each side that has it, and whether the change is ignored.
 pub(super) type Difference = ([Option<(usize, AttributeBuf)>; 2], bool);
 
-pub(super) fn compare(elements: [&Node; 2], options: DiffOptions) -> Vec<Difference> {
+pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Difference> {
     if elements[OLD].attributes().eq(elements[NEW].attributes()) {
         return Vec::new();
     }
@@ -52,12 +52,12 @@ pub(super) fn compare(elements: [&Node; 2], options: DiffOptions) -> Vec<Differe
 }
 
 /// A hash of what counts in `attribute`.
-pub(super) fn digest(attribute: Attribute<'_>, options: DiffOptions) -> u64 {
+pub(super) fn digest(attribute: Attribute<'_>, options: &DiffOptions) -> u64 {
     classes(attribute, options).map_or_else(|| hash(attribute), hash)
 }
 
 /// The names in a `class` attribute, if it is to be read as a set.
-fn classes(attribute: Attribute<'_>, options: DiffOptions) -> Option<Vec<&str>> {
+fn classes<'a>(attribute: Attribute<'a>, options: &DiffOptions) -> Option<Vec<&'a str>> {
     (options.ignore_class_order && attribute.name().eq_ignore_ascii_case("class")).then(|| {
         let mut names: Vec<_> =
             attribute.value().unwrap_or_default().split_ascii_whitespace().collect();

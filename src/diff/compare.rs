@@ -16,7 +16,7 @@ use crate::tree::{Node, Shape, Slot, nodes_in, trim_shared};
 const MAX_LABEL_BYTES: usize = 128;
 
 /// The changes between two trees, and the places that they mention.
-pub(super) fn trees(roots: [&Node; 2], options: DiffOptions) -> ([Places; 2], Vec<Entry>) {
+pub(super) fn trees(roots: [&Node; 2], options: &DiffOptions) -> ([Places; 2], Vec<Entry>) {
     let mut comparer = Comparer::new(roots, options, Pairing::ByLikeness);
     comparer.run();
     comparer.find_moves();
@@ -65,7 +65,7 @@ pub(super) struct Stray<'a> {
 }
 
 pub(super) struct Comparer<'a> {
-    options: DiffOptions,
+    options: &'a DiffOptions,
     pairing: Pairing,
     pub(super) digests: Digests<'a>,
     pub(super) places: [Places; 2],
@@ -80,7 +80,7 @@ pub(super) struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    fn new(roots: [&'a Node; 2], options: DiffOptions, pairing: Pairing) -> Comparer<'a> {
+    fn new(roots: [&'a Node; 2], options: &'a DiffOptions, pairing: Pairing) -> Comparer<'a> {
         let spots = roots.map(|node| Some(Spot { node, place: ROOT, verbatim: false }));
         Comparer {
             options,

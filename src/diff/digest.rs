@@ -60,7 +60,7 @@ impl Sketch {
 
 pub(super) struct Digests<'a> {
     roots: [&'a Node; 2],
-    options: DiffOptions,
+    options: &'a DiffOptions,
     /// Whether the versions are known to have no node in common, as two parses have none.
     are_unrelated: bool,
     /// Every node and chunk that only one version has. Worked out on first need.
@@ -78,7 +78,7 @@ struct Frame<'a> {
 }
 
 impl<'a> Digests<'a> {
-    pub(super) fn new(roots: [&'a Node; 2], options: DiffOptions) -> Digests<'a> {
+    pub(super) fn new(roots: [&'a Node; 2], options: &'a DiffOptions) -> Digests<'a> {
         let are_unrelated = !Node::ptr_eq(roots[OLD], roots[NEW]) && holds_alone(roots[OLD]);
         Digests { roots, options, are_unrelated, unshared: None, known: AHashMap::new() }
     }

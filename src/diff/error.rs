@@ -14,15 +14,25 @@ pub enum DiffError {
     #[error(transparent)]
     Limit(#[from] LimitError),
     /// The JSON is in a version of the format that this release does not know.
-    #[error("the diff is in version {0} of the format, and only version {VERSION} can be read")]
-    UnknownVersion(u64),
+    #[error(
+        "the diff is in version {version} of the format, and only version {VERSION} can be read"
+    )]
+    #[non_exhaustive]
+    UnknownVersion {
+        /// The version that it states.
+        version: u64,
+    },
     /// The JSON is not a diff, or its changes do not lead from its old tree to its new one.
-    #[error("invalid diff: {0}")]
-    Invalid(String),
+    #[error("invalid diff: {reason}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong with it.
+        reason: String,
+    },
 }
 
 impl DiffError {
-    pub(super) fn invalid(cause: impl ToString) -> DiffError {
-        DiffError::Invalid(cause.to_string())
+    pub(super) fn invalid(reason: impl ToString) -> DiffError {
+        DiffError::Invalid { reason: reason.to_string() }
     }
 }

@@ -180,7 +180,7 @@ impl Header {
                 Err(DiffError::invalid(format_args!("the format is not {FORMAT:?}")))
             }
             VERSION => Ok(()),
-            version => Err(DiffError::UnknownVersion(version)),
+            version => Err(DiffError::UnknownVersion { version }),
         }
     }
 }
@@ -212,7 +212,7 @@ impl StoredSide {
     fn restore(self, places: Places) -> Result<Side, DiffError> {
         let hash = u64::from_str_radix(&self.fingerprint, 16)
             .map_err(|_| DiffError::invalid("a fingerprint is not 16 hexadecimal digits"))?;
-        let dialect = meaning(&DIALECTS, &self.dialect).map_err(DiffError::Invalid)?;
+        let dialect = meaning(&DIALECTS, &self.dialect).map_err(DiffError::invalid)?;
         Ok(Side { tree: Tree::Hashed(hash), dialect, cleaned: self.cleaned, places })
     }
 }

@@ -59,14 +59,15 @@ pub fn diff(old: &Html, new: &Html) -> Diff {
 /// [`diff`](fn@diff), leaving out of the list what `options` say to ignore.
 ///
 /// ```
-/// use coppice_html::{DiffOptions, Html, diff_with};
+/// use coppice_html::diff::{DiffOptions, diff_with};
+/// use coppice_html::Html;
 ///
 /// let (tight, loose) = (Html::parse("<p>a b</p>"), Html::parse("<p>\n  a\n  b\n</p>\n"));
 /// assert!(diff_with(&tight, &loose, &DiffOptions::default().ignore_whitespace(true)).is_empty());
 /// ```
 pub fn diff_with(old: &Html, new: &Html, options: &DiffOptions) -> Diff {
     let ([old_places, new_places], entries) =
-        compare::trees([old.document(), new.document()], *options);
+        compare::trees([old.document(), new.document()], options);
     Diff { sides: [Side::of(old, old_places), Side::of(new, new_places)], entries }
 }
 

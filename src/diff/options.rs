@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// An ignored difference is not listed, counted or printed. The diff still holds it, so that
 /// applying the diff gives exactly the new version.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DiffOptions {
     pub(super) ignore_whitespace: bool,
@@ -42,7 +42,7 @@ impl DiffOptions {
         DiffOptions { ignore_comments: ignore, ..self }
     }
 
-    pub(super) fn is_exact(self) -> bool {
-        self == DiffOptions::default()
+    pub(super) fn is_exact(&self) -> bool {
+        *self == DiffOptions::default()
     }
 }

@@ -49,7 +49,11 @@ pub(super) fn exact_items<'a>(
 }
 
 /// The children of `parent` that count under `options`. Where it is `verbatim`, all space counts.
-pub(super) fn loose_items(parent: &Node, options: DiffOptions, verbatim: bool) -> Vec<Item<'_>> {
+pub(super) fn loose_items<'a>(
+    parent: &'a Node,
+    options: &DiffOptions,
+    verbatim: bool,
+) -> Vec<Item<'a>> {
     let joins = options.ignore_comments || options.ignore_whitespace;
     let mut items: Vec<Item<'_>> = Vec::with_capacity(parent.children().len());
     for (index, child) in parent.children().iter().enumerate() {

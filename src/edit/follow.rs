@@ -19,7 +19,7 @@ impl Html {
     /// let after = before.edit(&Path::from([0]), edit)?;
     /// let paragraph = after.follow(&before, &before.document().children()[0]).unwrap();
     /// assert_eq!(paragraph.path(), Path::from([1]));
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn follow(&self, earlier: &Html, node: &Node) -> Option<Cursor<'_>> {
         let provenance = self.provenance();

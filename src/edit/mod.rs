@@ -1,4 +1,7 @@
-//! Changing a page.
+//! Changing a page: edits, passes, and the reasons that a change is refused.
+//!
+//! The calls are methods of [`Html`](crate::Html), such as [`rewrite`](crate::Html::rewrite) and
+//! [`splice_source`](crate::Html::splice_source). A refused change leaves every version as it was.
 
 mod change;
 mod follow;
@@ -6,6 +9,7 @@ pub(crate) mod pass;
 pub(crate) mod patch;
 mod splice;
 
+pub use crate::html::MapError;
 pub use change::{Edit, EditError, Place};
 pub use pass::Pass;
 pub use splice::SpliceError;

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::file::VERSION;
 use crate::tree::LimitError;
 
 /// A history could not be saved or loaded. Nothing was changed, and no part of one is returned.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum HistoryError {
     /// A file could not be read or written.
@@ -17,30 +18,40 @@ pub enum HistoryError {
         /// The path that was given.
         path: PathBuf,
         /// What the system reported.
-        cause: io::Error,
+        cause: Arc<io::Error>,
     },
     /// The data does not begin as a history does.
     #[error("this is not a history file")]
     NotHistory,
     /// The file is in a version of the format that this release does not know.
-    #[error("the history is in version {0} of the format, and only version {VERSION} can be read")]
-    UnknownVersion(u32),
+    #[error(
+        "the history is in version {version} of the format, and only version {VERSION} can be read"
+    )]
+    #[non_exhaustive]
+    UnknownVersion {
+        /// The version that it states.
+        version: u64,
+    },
     /// The file ends early.
-    #[error("the history is truncated after {0} bytes")]
-    Truncated(usize),
+    #[error("the history is truncated after {len} bytes")]
+    #[non_exhaustive]
+    Truncated {
+        /// How many bytes there are.
+        len: usize,
+    },
     /// The file is not as it was written.
     #[error("the history is corrupted: its checksum does not match")]
     Corrupted,
     /// The checksum matches, but what it covers is not a history that could have been saved.
-    #[error("the history is invalid at byte {offset}: {cause}")]
+    #[error("the history is invalid at byte {offset}: {reason}")]
     #[non_exhaustive]
     Invalid {
         /// Where in the file the fault was noticed.
         offset: usize,
         /// What is wrong there.
-        cause: &'static str,
+        reason: String,
     },
     /// A version is past a limit.
-    #[error("a version of the history is too large: {0}")]
-    Limit(LimitError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
 }

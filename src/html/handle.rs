@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::provenance::{Provenance, Reading, Span};
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
-use crate::{lenient, render};
+use crate::{lenient_parser, render};
 
 /// One version of a page or fragment: a tree, and where its nodes came from.
 ///
@@ -36,7 +36,7 @@ impl Html {
     /// It takes linear time, keeps a copy of the source, and records spans unless the source is
     /// 4 GiB or longer.
     pub fn parse(source: impl AsRef<str>) -> Html {
-        Html::from_reading(lenient::read(source.as_ref().into()))
+        Html::from_reading(lenient_parser::read(source.as_ref().into()))
     }
 
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes

@@ -12,7 +12,7 @@ use crate::standard_parser::marks::Marks;
 use crate::tree::{AddressMap, Cursor, Node, Shape};
 
 impl Html {
-    /// The innermost node whose span holds the byte at `offset` of the [source](Html::source), or
+    /// The innermost node whose span holds the byte at `offset` of the [source](Html::parsed_source), or
     /// else the root. `None` past the end, and if there are no spans.
     ///
     /// It costs a binary search at each level. Inside misnested markup, a `template` or a `select`,

@@ -1,6 +1,6 @@
 //! Finer places in the source than a node's span: lines, tags, attributes and characters.
 //!
-//! Offsets are bytes of [`Html::source`]. After the first call has indexed the document, none of
+//! Offsets are bytes of [`Html::parsed_source`]. After the first call has indexed the document, none of
 //! these walks it.
 
 use std::ops::Range;
@@ -27,7 +27,8 @@ impl Html {
     /// The line and column of a byte offset; `None` past the end or inside a character.
     ///
     /// ```
-    /// use coppice_html::{Html, Position, Unit};
+    /// use coppice_html::source::{Position, Unit};
+    /// use coppice_html::Html;
     ///
     /// let page = Html::parse("<p>\r\n𝕏<b>");
     /// assert_eq!(page.position(9, Unit::Utf16), Some(Position { line: 1, column: 2 }));

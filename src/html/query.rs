@@ -1,8 +1,8 @@
 //! Reading a version.
 
-use super::{Html, NodeStream};
+use super::Html;
 use crate::select::{Select, ToSelector};
-use crate::tree::{Cursor, Node, Path, Walk, fold_node, walk_nodes};
+use crate::tree::{Cursor, Node, NodeStream, Path, Walk, fold_node, walk_nodes};
 
 impl Html {
     /// Walks every node lazily: the root first, parents before children, in document order.
@@ -58,7 +58,7 @@ impl Html {
     /// let page = coppice_html::Html::parse("<p><a href=/one>1</a> <a>2</a> <a href=/three>3</a>");
     /// let links: Vec<_> = page.select("p > a")?.filter_map(|a| a.node().attribute("href")).collect();
     /// assert_eq!(links, ["/one", "/three"]);
-    /// # Ok::<(), coppice_html::SelectorError>(())
+    /// # Ok::<(), coppice_html::select::SelectorError>(())
     /// ```
     pub fn select<S: ToSelector + ?Sized>(&self, selector: &S) -> S::Checked<Select<'_>> {
         Cursor::new(self.document()).select(selector)

@@ -6,7 +6,7 @@ use crate::tree::{self, Derivations, LimitError, Node};
 /// Why [`Html::try_map`] or [`Html::try_prune`] made no new version.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum RewriteError<E> {
+pub enum MapError<E> {
     /// The handler returned this error.
     #[error(transparent)]
     Handler(E),
@@ -57,10 +57,7 @@ impl Html {
     /// # Errors
     ///
     /// The handler's first error, or the limit that the tree or the result is past.
-    pub fn try_map<E>(
-        &self,
-        f: impl FnMut(&Node) -> Result<Node, E>,
-    ) -> Result<Html, RewriteError<E>> {
+    pub fn try_map<E>(&self, f: impl FnMut(&Node) -> Result<Node, E>) -> Result<Html, MapError<E>> {
         self.try_derive(|root| tree::try_rewrite_document(root, f))
     }
 
@@ -69,10 +66,7 @@ impl Html {
     /// # Errors
     ///
     /// The handler's first error, or the limit that the tree or the result is past.
-    pub fn try_prune<I, E>(
-        &self,
-        f: impl FnMut(&Node) -> Result<I, E>,
-    ) -> Result<Html, RewriteError<E>>
+    pub fn try_prune<I, E>(&self, f: impl FnMut(&Node) -> Result<I, E>) -> Result<Html, MapError<E>>
     where
         I: IntoIterator<Item = Node>,
     {
@@ -82,9 +76,9 @@ impl Html {
     fn try_derive<E>(
         &self,
         rewrite: impl FnOnce(&Node) -> Result<(Node, Derivations), E>,
-    ) -> Result<Html, RewriteError<E>> {
+    ) -> Result<Html, MapError<E>> {
         self.document().check_limits()?;
-        let (root, derivations) = rewrite(self.document()).map_err(RewriteError::Handler)?;
+        let (root, derivations) = rewrite(self.document()).map_err(MapError::Handler)?;
         root.check_limits()?;
         Ok(self.derive(root, derivations))
     }

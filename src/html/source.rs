@@ -7,9 +7,10 @@ use crate::render::source::{render_source, retained};
 
 impl Html {
     /// The text that this version's spans index: what it was parsed or last spliced from.
+    /// Edits of the tree leave it as it was; [`Html::to_source`] gives the text with them made.
     ///
     /// `None` for a tree that was adopted or loaded from JSON, or parsed without retention.
-    pub fn source(&self) -> Option<Cow<'_, str>> {
+    pub fn parsed_source(&self) -> Option<Cow<'_, str>> {
         retained(self.provenance()).map(|reading| reading.source().text())
     }
 
@@ -29,7 +30,7 @@ impl Html {
     /// let page = Html::parse("<UL>\r\n<li><A HREF='/a'>&copy;</A>\r\n</UL>");
     /// let marked = page.rewrite("a", |_| Edit::set_attribute("rel", "me"))?;
     /// assert_eq!(marked.to_source(), "<UL>\r\n<li><A HREF='/a' rel=\"me\">&copy;</A>\r\n</UL>");
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn to_source(&self) -> String {
         if self.is_cleaned() || self.document().exceeds_cap() {

@@ -1,6 +1,6 @@
 //! Start tags that the lenient parser reads back as they were.
 
-use crate::lenient::{ends_attribute_name, is_plain_attribute_name, scan_tag};
+use crate::lenient_parser::{ends_attribute_name, is_plain_attribute_name, scan_tag};
 use crate::syntax::escape::push_escaped;
 use crate::syntax::{lowercased, scan};
 use crate::tree::{Attribute, Node};

@@ -81,7 +81,8 @@ impl Syntax {
     pub(crate) fn ends_early(self, element: &Node, text: &str) -> bool {
         match self.dialect {
             Dialect::Lenient => {
-                crate::lenient::find_end_tag(text.as_bytes(), 0, element.tag().as_str()).is_some()
+                crate::lenient_parser::find_end_tag(text.as_bytes(), 0, element.tag().as_str())
+                    .is_some()
             }
             _ => standard::ends_early(element.tag(), text),
         }
@@ -91,7 +92,7 @@ impl Syntax {
     #[inline]
     pub(crate) fn is_tag_name(self, name: &str) -> bool {
         match self.dialect {
-            Dialect::Lenient => crate::lenient::is_tag_name(name),
+            Dialect::Lenient => crate::lenient_parser::is_tag_name(name),
             _ => self.literal || standard::is_tag_name(name),
         }
     }

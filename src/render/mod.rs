@@ -1,4 +1,4 @@
-//! Writing a bare node out. A handle's `to_html` and `to_text` call these on its root.
+//! Writing a node out. `to_html`, `to_text` and `to_markdown`, on a node or a handle, call these.
 
 mod lenient;
 mod markdown;
@@ -14,3 +14,22 @@ pub(crate) use markup::Syntax;
 pub use markup::render_html;
 pub use text::render_text;
 pub(crate) use validate::{is_valid_attribute_name, validate};
+
+use crate::tree::Node;
+
+impl Node {
+    /// Writes this node and all below it as canonical HTML; see [`render_html`].
+    pub fn to_html(&self) -> String {
+        render_html(self)
+    }
+
+    /// Writes this node as plain text; see [`render_text`].
+    pub fn to_text(&self) -> String {
+        render_text(self)
+    }
+
+    /// Writes this node as Markdown; see [`render_markdown`].
+    pub fn to_markdown(&self) -> String {
+        render_markdown(self)
+    }
+}

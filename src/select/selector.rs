@@ -22,7 +22,7 @@ use crate::tree::Cursor;
 /// assert_eq!(found.len(), 1);
 /// assert_eq!(found[0].node().attribute("href"), Some("https://example.com"));
 /// assert!(!external.matches(&found[0].previous_sibling().unwrap()));
-/// # Ok::<(), coppice_html::SelectorError>(())
+/// # Ok::<(), coppice_html::select::SelectorError>(())
 /// ```
 #[derive(Clone)]
 pub struct Selector(Arc<(Box<str>, Pattern)>);
@@ -94,6 +94,7 @@ pub trait ToSelector: sealed::Sealed {
     type Checked<T>;
 
     /// Calls `f` with the selector, if there is one.
+    #[doc(hidden)]
     fn with_selector<T>(&self, f: impl FnOnce(Selector) -> T) -> Self::Checked<T>;
 
     /// The selector.
@@ -101,6 +102,7 @@ pub trait ToSelector: sealed::Sealed {
     /// # Errors
     ///
     /// If this is a string that [`Selector::parse`] refuses.
+    #[doc(hidden)]
     fn to_selector(&self) -> Result<Selector, SelectorError>;
 }
 
@@ -144,7 +146,7 @@ impl<'a> Cursor<'a> {
     /// let list = page.select("#top")?.next().unwrap();
     /// assert_eq!(list.select("li")?.count(), 3);
     /// assert_eq!(list.select(":scope > li")?.count(), 2);
-    /// # Ok::<(), coppice_html::SelectorError>(())
+    /// # Ok::<(), coppice_html::select::SelectorError>(())
     /// ```
     pub fn select<S: ToSelector + ?Sized>(&self, selector: &S) -> S::Checked<Select<'a>> {
         selector.with_selector(|selector| Select::new(selector, self.clone()))

@@ -63,6 +63,7 @@ pub enum Token {
 
 /// An attribute of a [`Token::StartTag`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct TokenAttribute {
     /// Its name.
     pub name: String,

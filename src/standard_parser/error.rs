@@ -33,8 +33,12 @@ pub enum StandardError {
         actual: u64,
     },
     /// The reader of a stream failed.
-    #[error("cannot read the stream")]
-    StreamRead(#[source] Arc<io::Error>),
+    #[error("cannot read the stream: {cause}")]
+    #[non_exhaustive]
+    StreamRead {
+        /// What the reader reported.
+        cause: Arc<io::Error>,
+    },
     /// The call's [`Signal`](super::Signal) fired.
     #[error("aborted: {reason}")]
     #[non_exhaustive]
@@ -61,7 +65,7 @@ impl StandardError {
         match self {
             Self::Configuration { .. } => "INVALID_CONFIGURATION",
             Self::BudgetExceeded { .. } => "BUDGET_EXCEEDED",
-            Self::StreamRead(_) => "STREAM_READ_FAILED",
+            Self::StreamRead { .. } => "STREAM_READ_FAILED",
             Self::Aborted { .. } => "ABORTED",
         }
     }

@@ -8,7 +8,8 @@ use proptest::test_runner::TestRunner;
 use super::shrink::{Reducible, Search};
 use super::{EditStep, Generator};
 use crate::dice::Dice;
-use crate::{AttributeBuf, Html, Node};
+use crate::tree::AttributeBuf;
+use crate::{Html, Node};
 
 /// Messy source text, as an `Arbitrary` type; see [`Generator::sources`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,17 +4,18 @@ use std::fmt;
 
 use super::counterexample::Mismatch;
 use super::output::{Output, Product};
-use crate::DiffOptions;
+use crate::diff::DiffOptions;
 
 /// Asserts that two pages are equal, and otherwise panics with both and their diff. It needs the
 /// `testing` feature.
 ///
 /// Each side is an [`Output`](crate::testing::Output): a page, a node, a string of markup, or a
 /// `Result` of one. Markup is parsed in the other side's dialect, or leniently. After the two sides
-/// may come `ignoring = ` and [`DiffOptions`](crate::DiffOptions), and then a message to format.
+/// may come `ignoring = ` and [`DiffOptions`](crate::diff::DiffOptions), and then a message to format.
 ///
 /// ```
-/// use coppice_html::{DiffOptions, Html, assert_html_eq};
+/// use coppice_html::diff::DiffOptions;
+/// use coppice_html::{Html, assert_html_eq};
 ///
 /// let list = Html::parse("<ul><li class=a>one</ul>");
 /// assert_html_eq!(list, "<UL><li class='a'>one</li></UL>");
@@ -37,7 +38,7 @@ macro_rules! assert_html_eq {
     };
     ($left:expr, $right:expr $(, $($message:tt)*)?) => {
         $crate::assert_html_eq!(
-            $left, $right, ignoring = $crate::DiffOptions::default() $(, $($message)*)?
+            $left, $right, ignoring = $crate::diff::DiffOptions::default() $(, $($message)*)?
         )
     };
 }

@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::mem::discriminant;
+use std::rc::Rc;
 
 use super::counterexample::{Counterexample, Mismatch, Origin, visible_diff};
 use super::output::{self, Outcome, Output, Product};
 use super::shrink::{MAX_TRIALS, shrink_failing};
-use super::{Generator, Vocabulary};
+use super::{Generator, TransformError, Vocabulary};
+use crate::Html;
 use crate::dice::Dice;
-use crate::{DiffOptions, Html};
+use crate::diff::DiffOptions;
 
 /// Runs two transforms over a corpus and generated pages, and shrinks the first difference.
 ///
@@ -31,6 +33,8 @@ use crate::{DiffOptions, Html};
 #[must_use = "a comparison does nothing until it is run"]
 pub struct Comparison<'a> {
     claim: Claim<'a>,
+    /// How the first of two transforms fails on a page. A law counts any failure as a difference.
+    failure: Option<Box<Failure<'a>>>,
     corpus: Vec<Html>,
     generator: Option<Generator>,
     seed: u64,
@@ -53,6 +57,8 @@ pub(super) struct Claim<'a> {
 /// Gives the two outcomes that refute a claim on an input, if they do.
 type Refute<'a> = dyn Fn(&Html, &DiffOptions) -> Option<[Outcome; 2]> + 'a;
 
+type Failure<'a> = dyn Fn(&Html) -> Option<TransformError> + 'a;
+
 /// Whether two pages have no difference that counts.
 pub(super) fn are_alike(old: &Html, new: &Html, options: &DiffOptions) -> bool {
     old == new || visible_diff(old, new, options).is_empty()
@@ -65,8 +71,13 @@ impl<'a> Comparison<'a> {
         old: impl Fn(&Html) -> A + 'a,
         new: impl Fn(&Html) -> B + 'a,
     ) -> Comparison<'a> {
+        let old = Rc::new(old);
+        let failure = {
+            let old = Rc::clone(&old);
+            move |page: &Html| output::run(&*old, page).err()
+        };
         let refute = move |page: &Html, options: &DiffOptions| {
-            let sides = [output::run(&old, page), output::run(&new, page)];
+            let sides = [output::run(&*old, page), output::run(&new, page)];
             let outcomes = Product::align(sides, page.dialect());
             let agree = match &outcomes {
                 [Ok(old), Ok(new)] => are_alike(old, new, options),
@@ -76,17 +87,15 @@ impl<'a> Comparison<'a> {
             (!agree).then_some(outcomes)
         };
         let headline = "the transforms differ".into();
-        Comparison::of(Claim {
-            headline,
-            labels: ["old", "new"],
-            call: None,
-            refute: Box::new(refute),
-        })
+        let claim =
+            Claim { headline, labels: ["old", "new"], call: None, refute: Box::new(refute) };
+        Comparison { failure: Some(Box::new(failure)), ..Comparison::of(claim) }
     }
 
     pub(super) fn of(claim: Claim<'a>) -> Comparison<'a> {
         Comparison {
             claim,
+            failure: None,
             corpus: Vec::new(),
             generator: None,
             seed: 0,
@@ -141,10 +150,8 @@ impl<'a> Comparison<'a> {
     #[must_use = "to panic on a difference, call `assert`"]
     pub fn run(&self) -> Option<Counterexample> {
         let refute = |page: &Html| (self.claim.refute)(page, &self.options);
-        let corpus = self.corpus.iter().cloned().enumerate();
-        let (origin, page, mut outcomes) = corpus
-            .map(|(index, page)| (Origin::Corpus { index }, page))
-            .chain(std::iter::once_with(|| self.generated()).flatten())
+        let (origin, page, mut outcomes) = self
+            .inputs()
             .find_map(|(origin, page)| refute(&page).map(|outcomes| (origin, page, outcomes)))?;
 
         let kind = |outcomes: &[Outcome; 2]| {
@@ -169,12 +176,29 @@ impl<'a> Comparison<'a> {
     ///
     /// # Panics
     ///
-    /// If there is a difference, with its report.
+    /// If there is a difference, with its report. Also if both transforms fail on every input, as
+    /// they do when they share a bad selector, since then nothing was compared.
     #[track_caller]
     pub fn assert(&self) {
         if let Some(found) = self.run() {
             panic!("{found}");
         }
+        if let Some(error) = self.constant_failure() {
+            panic!("nothing was compared: on every input, both transforms {error}");
+        }
+    }
+
+    /// The last failure, if the first transform succeeds on no input.
+    fn constant_failure(&self) -> Option<TransformError> {
+        let failure = self.failure.as_ref()?;
+        self.inputs().try_fold(None, |_, (_, page)| failure(&page).map(Some))?
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = (Origin, Html)> {
+        let corpus = self.corpus.iter().cloned().enumerate();
+        corpus
+            .map(|(index, page)| (Origin::Corpus { index }, page))
+            .chain(std::iter::once_with(|| self.generated()).flatten())
     }
 
     fn generated(&self) -> impl Iterator<Item = (Origin, Html)> {
@@ -204,12 +228,12 @@ impl<'a> Comparison<'a> {
     /// A statement that makes this comparison on `input` alone.
     fn check_as_code(&self) -> String {
         // Each option is stored under the name of its setter.
-        let stored = serde_json::to_value(self.options).unwrap_or_default();
+        let stored = serde_json::to_value(&self.options).unwrap_or_default();
         let set = stored.as_object().into_iter().flatten().filter(|(_, value)| **value == true);
         let setters: String = set.map(|(name, _)| format!(".{name}(true)")).collect();
         let ignoring = |before: &str, after: &str| match setters.as_str() {
             "" => String::new(),
-            _ => format!("{before}coppice_html::DiffOptions::default(){setters}{after}"),
+            _ => format!("{before}coppice_html::diff::DiffOptions::default(){setters}{after}"),
         };
         match &self.claim.call {
             Some(call) => format!(

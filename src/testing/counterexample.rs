@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::output::{Outcome, with_text_joined};
 use super::{TransformError, parse_as};
-use crate::{Dialect, Diff, DiffOptions, Html, diff_with};
+use crate::diff::{DiffOptions, diff_with};
+use crate::{Dialect, Diff, Html};
 
 /// How many characters of a page, and how many changes, are printed unless the format is `{:#}`.
 const SHOWN_CHARACTERS: usize = 2_000;

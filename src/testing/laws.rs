@@ -12,16 +12,18 @@
 //!
 //! let wrap = |page: &Html| page.rewrite("hr", |_| Edit::wrap(coppice_html::Node::element("div")));
 //! assert_eq!(laws::idempotent(wrap).run().unwrap().input().to_html(), "<hr>");
-//! # Ok::<(), coppice_html::SelectorError>(())
+//! # Ok::<(), coppice_html::select::SelectorError>(())
 //! ```
 
 use super::comparison::{Claim, are_alike};
 use super::output::{self, Outcome, Product};
 use super::{Comparison, Output};
+use crate::diff::DiffOptions;
+use crate::select::SelectorError;
 use crate::select::ToSelector;
 use crate::syntax::is_raw_element;
 use crate::tree::{AddressSet, walk_nodes};
-use crate::{DiffOptions, Html, Node, SelectorError};
+use crate::{Html, Node};
 
 /// Running the transform on its own output changes nothing.
 pub fn idempotent<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {

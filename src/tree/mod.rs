@@ -24,6 +24,7 @@ mod path;
 mod region;
 mod rewrite;
 mod siblings;
+mod stream;
 mod text;
 mod walk;
 
@@ -51,6 +52,7 @@ pub(crate) use rewrite::{Mapper, Pruner, try_prune_document, try_rewrite_documen
 pub use rewrite::{prune_document, rewrite_document};
 pub use siblings::{collapse_text, merge_text};
 pub(crate) use siblings::{is_ragged, join_row, nodes_in};
+pub use stream::NodeStream;
 pub(crate) use text::{Buffer, Str};
 pub(crate) use walk::{Edge, Traverse, reach};
 pub use walk::{Walk, fold_node, walk_nodes};

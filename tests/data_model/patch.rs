@@ -127,7 +127,7 @@ fn steps_follow_the_source() {
     let steps = |edits| -> Vec<String> {
         let describe = |step: &PatchStep| match step {
             PatchStep::Slice(span) => format!("{:?}", span.utf16()),
-            PatchStep::Insert { at, text } => format!("{text}@{}", at.utf16().start),
+            PatchStep::Insert { at, text, .. } => format!("{text}@{}", at.utf16().start),
         };
         plan(&parsed, edits).unwrap().steps().iter().map(describe).collect()
     };

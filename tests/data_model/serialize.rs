@@ -3,7 +3,8 @@ use coppice_html::standard::{
     TreeRef,
 };
 use coppice_html::syntax::Namespace;
-use coppice_html::{AttributeBuf, Html, Node};
+use coppice_html::tree::AttributeBuf;
+use coppice_html::{Html, Node};
 
 use crate::{document, fragment, named, refused_part};
 

@@ -1,7 +1,8 @@
 //! The changes that are listed for everyday edits.
 
 use coppice_html::diff::DiffError;
-use coppice_html::{Dialect, Html, LimitError, Node, SanitizeOptions, diff};
+use coppice_html::tree::LimitError;
+use coppice_html::{Dialect, Html, Node, SanitizeOptions, diff};
 
 use crate::{checked, ignoring};
 

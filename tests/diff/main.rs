@@ -8,7 +8,8 @@ mod listing;
 mod scale;
 mod stored;
 
-use coppice_html::{Diff, DiffOptions, Html, diff_with};
+use coppice_html::diff::{DiffOptions, diff_with};
+use coppice_html::{Diff, Html};
 
 fn ignoring(what: &str) -> DiffOptions {
     DiffOptions::default()

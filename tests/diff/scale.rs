@@ -16,7 +16,10 @@ fn shared_subtrees_are_never_opened() {
         Html::from_document(Node::document([part("p"), huge.clone(), part("div")]))
     };
     for ignore in ["", "wakc"] {
-        assert_eq!(coppice_html::diff_with(&page("a"), &page("b"), &ignoring(ignore)).len(), 2);
+        assert_eq!(
+            coppice_html::diff::diff_with(&page("a"), &page("b"), &ignoring(ignore)).len(),
+            2
+        );
     }
 }
 

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::cell::{Cell, Ref, RefCell};
 
+use coppice_html::Node;
 use coppice_html::standard::DocumentMode;
 use coppice_html::syntax::Namespace;
-use coppice_html::{AttributeBuf, Node};
+use coppice_html::tree::AttributeBuf;
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
 use html5ever::{Attribute, QualName};

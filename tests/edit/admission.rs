@@ -1,6 +1,8 @@
 //! What may join a page: text that stays text in a browser, templates, and deep subtrees.
 
-use coppice_html::{Dialect, Edit, EditError, Html, LimitError, Node, Path, Place};
+use coppice_html::edit::EditError;
+use coppice_html::tree::LimitError;
+use coppice_html::{Dialect, Edit, Html, Node, Path, Place};
 
 use crate::at;
 
@@ -121,9 +123,10 @@ fn the_page_decides_how_deep_an_added_subtree_may_be() {
 }
 
 #[test]
-fn markup_past_a_limit_names_its_place_and_chains_its_cause() {
+fn markup_past_a_limit_names_its_place_and_its_cause() {
     let page = Html::parse_standard("<p>").unwrap();
     let error = page.edit(&at(&page, "p"), Edit::set_markup("<span>".repeat(10_001))).unwrap_err();
-    assert_eq!(error.clone().to_string(), "cannot parse the markup to insert at /0/1/0");
-    assert!(std::error::Error::source(&error).is_some());
+    let EditError::Markup { cause, .. } = &error else { panic!("{error}") };
+    assert_eq!(cause.code(), "BUDGET_EXCEEDED");
+    assert_eq!(error.to_string(), format!("cannot parse the markup to insert at /0/1/0: {cause}"));
 }

@@ -1,6 +1,8 @@
 //! Each edit, each refusal, batches, and following a node.
 
-use coppice_html::{Edit, EditError, Html, LimitError, Node, Path, Place};
+use coppice_html::edit::EditError;
+use coppice_html::tree::LimitError;
+use coppice_html::{Edit, Html, Node, Path, Place};
 
 use crate::at;
 use crate::support::{PARSERS, on_small_stack};
@@ -316,7 +318,7 @@ fn a_node_is_followed_through_versions() {
             [follow([0].into()), follow([1].into()), follow([0, 1].into())],
             [Some([0, 0].into()), Some([1].into()), None]
         );
-        assert_eq!(follow([0, 2].into()), first.source().map(|_| [0, 0, 0].into()));
+        assert_eq!(follow([0, 2].into()), first.parsed_source().map(|_| [0, 0, 0].into()));
     }
 }
 

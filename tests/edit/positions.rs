@@ -1,7 +1,8 @@
 //! Finding nodes, lines, tags and characters in the source.
 
 use allocation_counter::measure;
-use coppice_html::{Edit, Html, Node, Place, Position, Span, Unit};
+use coppice_html::source::{Position, Unit};
+use coppice_html::{Edit, Html, Node, Place, Span};
 use proptest::prelude::*;
 
 use crate::at;

@@ -1,7 +1,8 @@
 //! Random edits against a model that copies the whole tree.
 
+use coppice_html::edit::EditError;
 use coppice_html::testing::{Action, EditStep, Generator, Vocabulary};
-use coppice_html::{EditError, Html, Node, Path, Place};
+use coppice_html::{Html, Node, Path, Place};
 use proptest::prelude::*;
 
 use crate::support::markup::markup;

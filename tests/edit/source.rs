@@ -155,7 +155,7 @@ fn a_cleaned_version_or_one_without_source_is_canonical() {
         assert_eq!(version.to_source(), "<p>a</p>");
     }
     let unretained = standard::parse(source, &ParseOptions::default()).unwrap().into_html();
-    assert_eq!((unretained.to_source(), unretained.source()), (unretained.to_html(), None));
+    assert_eq!((unretained.to_source(), unretained.parsed_source()), (unretained.to_html(), None));
 }
 
 #[test]

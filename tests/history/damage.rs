@@ -1,7 +1,8 @@
 //! Files that were cut, corrupted or forged.
 
 use coppice_html::history::HistoryError;
-use coppice_html::{History, Html, LimitError, Node, SanitizeOptions, diff};
+use coppice_html::tree::LimitError;
+use coppice_html::{History, Html, Node, SanitizeOptions, diff};
 use twox_hash::XxHash64;
 
 use crate::{changed, parse, portrait, varied};
@@ -24,14 +25,14 @@ fn every_truncation_and_every_changed_byte_is_noticed() {
     let bytes = varied().to_bytes().unwrap();
     for at in 0..bytes.len() {
         assert!(
-            matches!(History::from_bytes(&bytes[..at]), Err(HistoryError::Truncated(len)) if len == at)
+            matches!(History::from_bytes(&bytes[..at]), Err(HistoryError::Truncated { len, .. }) if len == at)
         );
         let mut damaged = bytes.clone();
         damaged[at] ^= 0x10;
         match History::from_bytes(&damaged).unwrap_err() {
             HistoryError::NotHistory => assert!(at < 8),
-            HistoryError::UnknownVersion(_) => assert!((8..12).contains(&at)),
-            HistoryError::Truncated(_) => assert!((12..20).contains(&at)),
+            HistoryError::UnknownVersion { .. } => assert!((8..12).contains(&at)),
+            HistoryError::Truncated { .. } => assert!((12..20).contains(&at)),
             other => assert!(matches!(other, HistoryError::Corrupted)),
         }
     }

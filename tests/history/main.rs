@@ -71,7 +71,7 @@ fn changed(page: &Html, way: usize, at: usize, text: &str) -> Html {
 
 /// All that a caller can learn about a version.
 fn portrait(page: &Html) -> String {
-    let mut out = format!("{page:?} {:?} {:?}\n", page.source(), page.reparsed_range());
+    let mut out = format!("{page:?} {:?} {:?}\n", page.parsed_source(), page.reparsed_range());
     writeln!(out, "{:?} {:?}", page.to_source(), page.diagnostics()).unwrap();
     for node in page.walk() {
         let tags = (page.start_tag_span(node), page.end_tag_span(node));
@@ -81,7 +81,7 @@ fn portrait(page: &Html) -> String {
             (node.dialect(), page.span(node), page.node_id(node), page.source_offset(node, 0));
         writeln!(out, "{own:?} {tags:?} {attributes:?}").unwrap();
     }
-    for offset in (0..page.source().map_or(0, |source| source.len())).step_by(7).take(50) {
+    for offset in (0..page.parsed_source().map_or(0, |source| source.len())).step_by(7).take(50) {
         write!(out, "{:?}", page.node_at(offset).map(|at| at.path())).unwrap();
     }
     out

@@ -3,7 +3,8 @@
 use std::fs;
 
 use coppice_html::history::{HistoryError, VersionId};
-use coppice_html::{Dialect, History, Html, LimitError, Node, Path, SanitizeOptions, diff};
+use coppice_html::tree::LimitError;
+use coppice_html::{Dialect, History, Html, Node, Path, SanitizeOptions, diff};
 
 use crate::{changed, parse, portrait, reloaded, sharing, support, varied};
 

@@ -49,7 +49,7 @@ fn dump(parent: &Node, depth: usize, out: &mut String) {
             _ => "content".into(),
         };
         writeln!(out, "| {}{line}", "  ".repeat(depth)).unwrap();
-        let printed = |attribute: coppice_html::Attribute<'_>| match attribute.namespace() {
+        let printed = |attribute: coppice_html::tree::Attribute<'_>| match attribute.namespace() {
             Some(_) => {
                 format!("{} {}", attribute.prefix().unwrap_or("xmlns"), attribute.local_name())
             }

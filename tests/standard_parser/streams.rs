@@ -112,7 +112,7 @@ fn a_readers_error_is_passed_on() {
     }
     let error = standard::parse_stream(b"<p>".chain(Broken), &options()).unwrap_err();
     assert!(
-        matches!(error, StandardError::StreamRead(cause) if cause.kind() == io::ErrorKind::ConnectionReset)
+        matches!(error, StandardError::StreamRead { cause, .. } if cause.kind() == io::ErrorKind::ConnectionReset)
     );
 }
 

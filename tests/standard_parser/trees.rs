@@ -1,10 +1,11 @@
 //! The trees that documents and fragments give.
 
+use coppice_html::Html;
 use coppice_html::standard::{
     self, DocumentMode, FragmentContext, ParseOptions, ScriptingMode, StandardError,
 };
 use coppice_html::syntax::Namespace;
-use coppice_html::{AttributeBuf, Html};
+use coppice_html::tree::AttributeBuf;
 
 #[track_caller]
 fn check_in(context: &FragmentContext, rows: &[(&str, &str)]) {

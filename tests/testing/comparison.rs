@@ -1,7 +1,8 @@
 //! What a comparison counts as a difference, and what it reports.
 
+use coppice_html::diff::DiffOptions;
 use coppice_html::testing::{Comparison, Generator, TransformError, Vocabulary, on_strings};
-use coppice_html::{Dialect, DiffOptions, Edit, Html, Node, assert_html_eq};
+use coppice_html::{Dialect, Edit, Html, Node, assert_html_eq};
 
 use crate::{has, panic_message, rewriting};
 
@@ -22,7 +23,7 @@ fn the_report_has_the_input_the_outputs_the_diff_and_a_test() {
 #[test]
 fn smallest_counterexample() {{
     let input = coppice_html::Html::parse("<b></b>");
-    coppice_html::assert_html_eq!(old(&input), new(&input), ignoring = coppice_html::DiffOptions::default().ignore_comments(true));
+    coppice_html::assert_html_eq!(old(&input), new(&input), ignoring = coppice_html::diff::DiffOptions::default().ignore_comments(true));
 }}
 "#,
         found.trials()
@@ -150,4 +151,11 @@ fn the_assertion_takes_pages_nodes_strings_and_results() {
     );
     let failure: Result<Html, _> = Err("no page");
     assert!(panic_message(|| assert_html_eq!(failure, failure)).contains("left: failed: no page"));
+}
+
+#[test]
+#[should_panic(expected = "nothing was compared: on every input, both transforms failed")]
+fn transforms_that_never_run_do_not_pass() {
+    let mistyped = |page: &Html| page.rewrite("p[", |_| coppice_html::Edit::remove());
+    Comparison::new(mistyped, mistyped).cases(20).assert();
 }

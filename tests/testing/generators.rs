@@ -6,7 +6,8 @@ use std::fmt::Debug;
 use coppice_html::testing::{
     Action, CommentNode, DoctypeNode, EditStep, Generator, Source, TextNode, Vocabulary,
 };
-use coppice_html::{AttributeBuf, Dialect, Html, Node, json};
+use coppice_html::tree::AttributeBuf;
+use coppice_html::{Dialect, Html, Node, json};
 use proptest::prelude::*;
 use proptest::test_runner::{TestError, TestRunner};
 use quickcheck::Gen;

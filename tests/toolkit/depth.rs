@@ -3,10 +3,10 @@
 use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 
+use coppice_html::edit::MapError;
 use coppice_html::json::is_html_document;
-use coppice_html::{
-    Dialect, DistillOptions, Html, LimitError, Node, RewriteError, SanitizeOptions,
-};
+use coppice_html::tree::LimitError;
+use coppice_html::{Dialect, DistillOptions, Html, Node, SanitizeOptions};
 
 use crate::support::on_small_stack;
 
@@ -60,14 +60,14 @@ fn checked_calls_refuse_a_tree_past_the_cap() {
     };
     assert_eq!(
         page.try_map(|node| Ok::<_, Infallible>(wrap(node))),
-        Err(RewriteError::Limit(LimitError::TooDeep))
+        Err(MapError::Limit(LimitError::TooDeep))
     );
     assert_eq!(
         page.try_prune(|node| Ok::<_, Infallible>([wrap(node)])),
-        Err(RewriteError::Limit(LimitError::TooDeep))
+        Err(MapError::Limit(LimitError::TooDeep))
     );
-    assert_eq!(page.try_map(|_| Err("stop")), Err(RewriteError::Handler("stop")));
-    assert_eq!(page.try_prune(|_| Err::<Vec<Node>, _>("stop")), Err(RewriteError::Handler("stop")));
+    assert_eq!(page.try_map(|_| Err("stop")), Err(MapError::Handler("stop")));
+    assert_eq!(page.try_prune(|_| Err::<Vec<Node>, _>("stop")), Err(MapError::Handler("stop")));
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn sharing_that_describes_a_huge_tree_saturates_or_is_refused() {
     assert_eq!(huge.span(page.walk().last().unwrap()).map(|span| span.bytes()), Some(192..193));
     assert_eq!(
         page.try_map(|node| Ok::<_, Infallible>(double(node))),
-        Err(RewriteError::Limit(LimitError::TooManyNodes))
+        Err(MapError::Limit(LimitError::TooManyNodes))
     );
 
     let long = Node::text("x".repeat(1 << 20));

@@ -1,7 +1,8 @@
 //! The JSON form, its guards and its schemas.
 
 use coppice_html::json::*;
-use coppice_html::{AttributeBuf, Dialect, Html, Node};
+use coppice_html::tree::AttributeBuf;
+use coppice_html::{Dialect, Html, Node};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

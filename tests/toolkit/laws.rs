@@ -69,6 +69,18 @@ proptest! {
         check_laws(&source, &policy);
     }
 
+    /// A report and a filter each make the sanitizer judge attributes that it would settle by name.
+    #[test]
+    fn watching_the_sanitizer_changes_nothing(source in source(), policy in policy()) {
+        let page = Html::parse(&source);
+        let has_filter = policy.to_json().is_err();
+        let watched = match has_filter {
+            true => policy.clone(),
+            false => policy.clone().filter_attributes(|_, own| Some(own.value().unwrap_or_default().into())),
+        };
+        prop_assert_eq!(page.sanitize_with_report(&watched).0, page.sanitize(&policy));
+    }
+
     #[test]
     fn distilling_is_idempotent(source in source(), options in distill_options()) {
         let prose = Html::parse(&source).distill(&options);

@@ -1,7 +1,8 @@
 //! The canonical form, its refusals, and plain text.
 
 use coppice_html::render::render_html;
-use coppice_html::{AttributeBuf, Dialect, Html, Node};
+use coppice_html::tree::AttributeBuf;
+use coppice_html::{Dialect, Html, Node};
 
 #[test]
 fn the_canonical_form() {

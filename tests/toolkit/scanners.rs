@@ -1,9 +1,10 @@
 //! The scanners and the small helpers.
 
+use coppice_html::Node;
 use coppice_html::lenient::*;
 use coppice_html::syntax::*;
+use coppice_html::tree::AttributeBuf;
 use coppice_html::tree::{attribute_of, is_empty_element, resolve_attributes};
-use coppice_html::{AttributeBuf, Node};
 
 #[test]
 fn the_strict_grammar_accepts() {

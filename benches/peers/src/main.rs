@@ -10,6 +10,7 @@
 mod content;
 mod corpus;
 mod edits;
+mod folder;
 mod heap;
 mod keystrokes;
 mod race;
@@ -52,6 +53,7 @@ const JOBS: &[Job] = &[
     ("select", select::select),
     ("diff", versions::diff),
     ("history", versions::history),
+    ("folder", folder::folder),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use coppice_html::{Html, Unit};
+use coppice_html::Html;
+use coppice_html::source::Unit;
 use unicode_width::UnicodeWidthStr;
 
 /// How many characters of a long line are shown on each side of a place.

@@ -3,7 +3,7 @@
 use super::links::Links;
 use super::survey::{Kind, Survey};
 use crate::content::sanitize::candidates;
-use crate::lenient::parse_document;
+use crate::lenient_parser::parse_document;
 use crate::syntax::Tag;
 use crate::tree::{Node, walk_nodes};
 

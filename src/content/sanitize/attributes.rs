@@ -15,7 +15,8 @@ use crate::tree::{Attribute, AttributeBuf, Node, Slot};
 ///
 /// ```
 /// use coppice_html::syntax::{SAFE_ATTRIBUTES, SAFE_URL_SCHEMES};
-/// use coppice_html::{AttributeBuf, Node, sanitize::sanitize_attributes};
+/// use coppice_html::tree::AttributeBuf;
+/// use coppice_html::{Node, sanitize::sanitize_attributes};
 ///
 /// let link = Node::element("a").with_attributes([("href", "javascript:x"), ("title", "Home")]);
 /// let kept = sanitize_attributes(&link, SAFE_ATTRIBUTES, SAFE_URL_SCHEMES);

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::options::Policy;
 use super::report::Log;
 use super::{Reason, SanitizeOptions, floor, settle};
-use crate::lenient::{is_tag_name, parse_document};
+use crate::lenient_parser::{is_tag_name, parse_document};
 use crate::render::{Syntax, render_html};
 use crate::syntax::Tag;
 use crate::tree::{

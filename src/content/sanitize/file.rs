@@ -8,9 +8,17 @@ use super::SanitizeOptions;
 use super::options::{Filter, Policy};
 
 /// A policy could not be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("invalid policy: {0}")]
-pub struct PolicyError(serde_json::Error);
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("invalid policy: {reason}")]
+pub struct PolicyError {
+    reason: String,
+}
+
+impl PolicyError {
+    fn new(cause: serde_json::Error) -> PolicyError {
+        PolicyError { reason: cause.to_string() }
+    }
+}
 
 impl SanitizeOptions {
     /// Reads a policy. A key that is left out has its default.
@@ -27,7 +35,7 @@ impl SanitizeOptions {
     ///
     /// On bad JSON, an unknown key or a newer version, with the line and the column.
     pub fn from_json(json: &str) -> Result<SanitizeOptions, PolicyError> {
-        serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(PolicyError)
+        serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(PolicyError::new)
     }
 
     /// Writes the policy with every key spelled out.
@@ -36,7 +44,7 @@ impl SanitizeOptions {
     ///
     /// If it has an attribute filter, which is code and cannot be stored.
     pub fn to_json(&self) -> Result<String, PolicyError> {
-        serde_json::to_string_pretty(self).map_err(PolicyError)
+        serde_json::to_string_pretty(self).map_err(PolicyError::new)
     }
 }
 

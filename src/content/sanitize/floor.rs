@@ -1,6 +1,6 @@
 //! What no policy can allow.
 
-use crate::lenient::ends_attribute_name;
+use crate::lenient_parser::ends_attribute_name;
 use crate::syntax::{
     TABLE_ALIGNMENTS, TABLE_CELL_ELEMENTS, Tag, TagSet, UNSAFE_ELEMENTS, is_blank,
 };

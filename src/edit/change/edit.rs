@@ -29,7 +29,7 @@ pub enum Place {
 /// let edit = Edit::rename("h2").and(Edit::add_class("title")).and(Edit::set_text("1 < 2"));
 /// let page = Html::parse("<p>old</p>").edit(&Path::from([0]), edit)?;
 /// assert_eq!(page.to_html(), r#"<h2 class="title">1 &lt; 2</h2>"#);
-/// # Ok::<(), coppice_html::EditError>(())
+/// # Ok::<(), coppice_html::edit::EditError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "an edit does nothing until it is given to a version"]

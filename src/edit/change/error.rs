@@ -48,13 +48,13 @@ pub enum EditError {
     #[error(transparent)]
     Selector(#[from] SelectorError),
     /// Markup to insert is past the limits for untrusted input.
-    #[error("cannot parse the markup to insert at {path}")]
+    #[error("cannot parse the markup to insert at {path}: {cause}")]
     #[non_exhaustive]
     Markup {
         /// The edit's target, or the parent of what it adds.
         path: Path,
         /// Why the parser refused it.
-        source: StandardError,
+        cause: StandardError,
     },
     /// The result is past a limit.
     #[error(transparent)]
@@ -74,7 +74,7 @@ impl Fault {
         match self {
             Fault::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
             Fault::Unwritable(reason) => EditError::Unwritable { path, reason },
-            Fault::Markup(source) => EditError::Markup { path, source },
+            Fault::Markup(cause) => EditError::Markup { path, cause },
             Fault::Limit(error) => error.into(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use crate::Html;
-use crate::lenient::parse_document;
+use crate::lenient_parser::parse_document;
 use crate::render::Syntax;
 use crate::standard_parser::context::is_ncname;
 use crate::standard_parser::notes::Notes;

@@ -31,7 +31,7 @@ impl Html {
     /// let edited = page.replace(&Path::from([0, 0]), "1 < 2")?;
     /// assert_eq!(edited.to_html(), "<p>1 &lt; 2</p><hr>");
     /// assert!(Node::ptr_eq(&edited.document().children()[1], &page.document().children()[1]));
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     ///
     /// # Errors
@@ -52,7 +52,7 @@ impl Html {
     /// let page = Html::parse("<ul><li>b</li></ul>");
     /// let longer = page.edit(&Path::from([0]), Edit::insert_markup(Place::Start, "<li>a</li>"))?;
     /// assert_eq!(longer.to_html(), "<ul><li>a</li><li>b</li></ul>");
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     ///
     /// # Errors
@@ -74,7 +74,7 @@ impl Html {
     /// let page = Html::parse("<hr><p>a</p>");
     /// let edits = [(Path::from([0]), Edit::remove()), (Path::from([1]), Edit::set_text("b"))];
     /// assert_eq!(page.edit_all(edits)?.to_html(), "<p>b</p>");
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     ///
     /// # Errors
@@ -109,7 +109,7 @@ impl Html {
     ///     .rewrite("img:not([loading])", |image| image.with_attribute("loading", "lazy"))?
     ///     .rewrite("script[src*=track]", |_| Edit::remove())?;
     /// assert_eq!(page.to_html(), r#"<img src="a.png" loading="lazy">"#);
-    /// # Ok::<(), coppice_html::EditError>(())
+    /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     ///
     /// # Errors

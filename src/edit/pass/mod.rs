@@ -31,7 +31,7 @@ use crate::tree::{Mapper, Node, Pruner};
 ///
 /// assert_eq!(second.to_html(), "<p><strong>One</strong></p><p>Three</p>");
 /// assert!(Node::ptr_eq(&first.document().children()[0], &second.document().children()[0]));
-/// # Ok::<(), coppice_html::EditError>(())
+/// # Ok::<(), coppice_html::edit::EditError>(())
 /// ```
 pub struct Pass {
     stages: Vec<(Box<dyn Stage>, Option<Memory>)>,

@@ -84,6 +84,7 @@ pub enum PatchStep {
     /// Source that is kept. It is never empty.
     Slice(Span),
     /// The replacement of one range, which is empty for a removal.
+    #[non_exhaustive]
     Insert {
         /// The empty span at the start of the range.
         at: Span,

@@ -102,7 +102,7 @@ impl Html {
     /// assert_eq!(typed, Html::parse("<p>one</p><p>two <b>more</b></p>"));
     /// assert_eq!(typed.reparsed_range(), Some(13..32));
     /// assert!(Node::ptr_eq(&page.document().children()[0], &typed.document().children()[0]));
-    /// # Ok::<(), coppice_html::SpliceError>(())
+    /// # Ok::<(), coppice_html::edit::SpliceError>(())
     /// ```
     ///
     /// # Errors
@@ -138,6 +138,26 @@ impl Html {
         };
         let root = reading.root().clone();
         Ok(self.succeed(Provenance::of_reading(reading), root))
+    }
+
+    /// Parses this version's [source](Html::to_source) afresh, with the parser and the options that
+    /// it came from, so that spans and diagnostics describe the text as edits have left it.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html};
+    ///
+    /// let edited = Html::parse("<p>one").rewrite("p", |_| Edit::set_attribute("id", "a"))?;
+    /// let fresh = edited.reparse()?;
+    /// assert_eq!(fresh.parsed_source().unwrap(), r#"<p id="a">one"#);
+    /// assert_eq!(fresh.span(fresh.walk().last().unwrap()).unwrap().bytes(), 10..13);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a standard parse would exceed the budgets of the original one.
+    pub fn reparse(&self) -> Result<Html, SpliceError> {
+        self.splice_source(0..0, "")
     }
 
     /// The bytes of this version's source that [`Html::splice_source`] parsed to make it; `None` if

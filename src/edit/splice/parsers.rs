@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::TextEdit;
 use super::gap::{Gap, Level};
-use crate::lenient;
+use crate::lenient_parser;
 use crate::provenance::{Reading, Record, Window};
 use crate::standard_parser::notes::Notes;
 use crate::standard_parser::resume::{self, Setback, attributes_matter};
@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
     /// Parses a whole source, with nothing to reuse.
     pub(super) fn read(&self, source: &str) -> Result<Reading, StandardError> {
         let Parser::Standard(dialect, notes) = *self else {
-            return Ok(lenient::read(source.into()));
+            return Ok(lenient_parser::read(source.into()));
         };
         let mut options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(dialect));
         if let Some(notes) = notes {
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
             });
         }
         // Each ancestor was opened inside just those before it, so their tags open them again.
-        let (root, records) = lenient::read_window(window);
+        let (root, records) = lenient_parser::read_window(window);
         Ok(Growth { root, records, notes: None })
     }
 

@@ -111,7 +111,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn fault(&self, cause: &'static str) -> HistoryError {
-        HistoryError::Invalid { offset: self.offset, cause }
+        HistoryError::Invalid { offset: self.offset, reason: cause.into() }
     }
 
     pub(super) fn ensure(&self, holds: bool, cause: &'static str) -> Result<()> {

@@ -66,12 +66,12 @@ impl History {
         if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
             return Err(HistoryError::NotHistory);
         }
-        let truncated = || HistoryError::Truncated(bytes.len());
+        let truncated = || HistoryError::Truncated { len: bytes.len() };
         let (version, rest) =
             bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(truncated)?;
         let version = u32::from_le_bytes(*version);
         if version != VERSION {
-            return Err(HistoryError::UnknownVersion(version));
+            return Err(HistoryError::UnknownVersion { version: version.into() });
         }
         let len = u64::from_le_bytes(*rest.first_chunk().ok_or_else(truncated)?);
         let (covered, checksum) = bytes
@@ -94,7 +94,7 @@ impl History {
     pub fn save(&self, path: impl AsRef<Path>) -> std::result::Result<(), HistoryError> {
         let path = path.as_ref();
         replace_file(path, &self.to_bytes()?)
-            .map_err(|cause| HistoryError::Io { path: path.into(), cause })
+            .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })
     }
 
     /// Loads a file that [`History::save`] wrote.
@@ -105,7 +105,8 @@ impl History {
     pub fn load(path: impl AsRef<Path>) -> std::result::Result<History, HistoryError> {
         let path = path.as_ref();
         History::from_bytes(
-            &fs::read(path).map_err(|cause| HistoryError::Io { path: path.into(), cause })?,
+            &fs::read(path)
+                .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })?,
         )
     }
 }

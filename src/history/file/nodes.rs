@@ -208,7 +208,7 @@ impl Nodes {
         let id = input.number()?;
         let root = self.get(input, id)?;
         input.ensure(root.shape() == Shape::Document, "a root is not a document")?;
-        root.check_limits().map_err(super::HistoryError::Limit)?;
+        root.check_limits()?;
         Ok(root)
     }
 }

@@ -8,7 +8,7 @@ use ahash::AHashMap;
 
 use super::bytes::{Input, Output, Table};
 use super::nodes::{NodeWriter, Nodes};
-use super::{HistoryError, Result, notes};
+use super::{Result, notes};
 use crate::html::Html;
 use crate::provenance::{Placement, Reading, Record, Revision};
 use crate::standard_parser::notes::Notes;
@@ -39,7 +39,7 @@ impl<'a> ReadingWriter<'a> {
         if let Some(id) = self.table.get(&key(reading)) {
             return Ok(id);
         }
-        reading.root().check_limits().map_err(HistoryError::Limit)?;
+        reading.root().check_limits()?;
         let relative = self.latest.insert(reading.ancestry(), reading);
         let base =
             previous.filter(|previous| previous.ancestry() == reading.ancestry()).or(relative);

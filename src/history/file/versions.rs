@@ -5,10 +5,10 @@
 
 use ahash::AHashMap;
 
+use super::Result;
 use super::bytes::{Input, Output, Table};
 use super::nodes::{NodeWriter, Nodes};
 use super::readings::ReadingWriter;
-use super::{HistoryError, Result};
 use crate::html::Html;
 use crate::provenance::{Origin, Piece, Provenance, Reading};
 use crate::tree::{Address, AddressMap, MAX_EXPANDED_BYTES, Node, census};
@@ -63,7 +63,7 @@ impl<'a> VersionWriter<'a> {
         if let Some(id) = self.table.get(&key) {
             return Ok(self.written[id]);
         }
-        root.check_limits().map_err(HistoryError::Limit)?;
+        root.check_limits()?;
         let previous = previous.and_then(|previous| Some((previous, previous.provenance?)));
         let reading = provenance.reading().map(|reading| {
             let likely = previous.and_then(|(_, provenance)| provenance.reading());

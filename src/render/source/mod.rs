@@ -20,7 +20,7 @@ use verify::{Excuses, Freedom, Repairs};
 use writer::Writer;
 
 use super::render_html;
-use crate::lenient::parse_document;
+use crate::lenient_parser::parse_document;
 use crate::provenance::{Provenance, Reading};
 use crate::standard_parser::notes::{self, Notes};
 use crate::tree::{Node, Shape};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lenient::TagReader;
+use crate::lenient_parser::TagReader;
 use crate::provenance::{Reading, Record};
 use crate::standard_parser::ends_name;
 use crate::standard_parser::start_tag::TagRanges;

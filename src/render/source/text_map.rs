@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lenient::scan_tag;
+use crate::lenient_parser::scan_tag;
 use crate::standard_parser;
 use crate::syntax::{entities, scan};
 

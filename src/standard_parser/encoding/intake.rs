@@ -83,7 +83,7 @@ pub(in crate::standard_parser) fn read_chunks(
             Ok(0) => return Ok(()),
             Ok(len) => push(&chunk[..len])?,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => push(&[])?,
-            Err(error) => return Err(StandardError::StreamRead(Arc::new(error))),
+            Err(error) => return Err(StandardError::StreamRead { cause: Arc::new(error) }),
         }
     }
 }

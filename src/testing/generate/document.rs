@@ -5,7 +5,8 @@ use crate::dice::Dice;
 use crate::render::render_html;
 use crate::syntax::{is_block_element, is_void_element};
 use crate::testing::parse_as;
-use crate::{AttributeBuf, Html, Node};
+use crate::tree::AttributeBuf;
+use crate::{Html, Node};
 
 /// How deep free content nests. It bounds the recursion here, and with the parts of tables keeps a
 /// page under the lenient cap.

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::Generator;
 use crate::dice::Dice;
+use crate::edit::EditError;
 use crate::testing::shrink::Reducible;
-use crate::{AttributeBuf, Category, Edit, EditError, Html, Node, Path, Place};
+use crate::tree::AttributeBuf;
+use crate::{Category, Edit, Html, Node, Path, Place};
 
 /// Text that could join its neighbours in the source into a reference, a tag or a line break.
 const AWKWARD_TEXTS: &[&str] = &["", "x", "p;", "b>", "\n", "é<&'"];

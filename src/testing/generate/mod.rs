@@ -15,7 +15,8 @@ pub use vocabulary::Vocabulary;
 
 use super::arbitrary::Generated;
 use crate::dice::Dice;
-use crate::{AttributeBuf, Dialect, Html, Node};
+use crate::tree::AttributeBuf;
+use crate::{Dialect, Html, Node};
 
 /// The size of a default generator.
 const DEFAULT_SIZE: usize = 40;

@@ -6,7 +6,8 @@ use super::common;
 use crate::dice::Dice;
 use crate::render::Syntax;
 use crate::syntax::{Namespace, is_raw_element};
-use crate::{AttributeBuf, Dialect, Html};
+use crate::tree::AttributeBuf;
+use crate::{Dialect, Html};
 
 /// How many words, and how many values of one attribute of one element, are learned.
 const MOST_LEARNED: usize = 500;

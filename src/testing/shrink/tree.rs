@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::{Reducible, slice_out};
 use crate::testing::parse_as;
+use crate::tree::AttributeBuf;
 use crate::tree::fold_node;
-use crate::{AttributeBuf, Category, Html, Node};
+use crate::{Category, Html, Node};
 
 #[derive(Clone, Copy)]
 enum Row {

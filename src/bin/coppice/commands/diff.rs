@@ -9,7 +9,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::diff::ChangeKind;
-use coppice_html::{Diff, DiffOptions, Html, Node, diff_with};
+use coppice_html::diff::{DiffOptions, diff_with};
+use coppice_html::{Diff, Html, Node};
 
 use crate::excerpt::{Excerpt, locate};
 use crate::files::Input;

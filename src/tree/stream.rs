@@ -2,7 +2,7 @@
 
 use std::iter::FusedIterator;
 
-use crate::tree::Node;
+use super::Node;
 
 /// The children of a root, in order. It owns the root, so it can move to another thread.
 ///
@@ -14,7 +14,7 @@ pub struct NodeStream {
 }
 
 impl NodeStream {
-    pub(super) fn new(root: Node) -> NodeStream {
+    pub(crate) fn new(root: Node) -> NodeStream {
         NodeStream { root, next: 0 }
     }
 }

@@ -1,23 +1,17 @@
-//! The lenient parser, and the scanners that it is made of.
-//!
-//! It builds the tree that the source spells and adds nothing to it, so a fragment and a page are
-//! the same shape. It has no options, reports nothing, never fails and takes linear time. It is
-//! not a browser's parser: there are no namespaces, no implied `html` or `tbody`, and no repair of
-//! misnested formatting.
-//!
-//! Most callers want [`Html::parse`](crate::Html::parse). The scanners read one construct each.
-//! They take and return byte offsets, and do not normalize line ends.
+//! The lenient parser: one pass, with a stack of open elements and no insertion modes.
 
 mod declaration;
 mod decode;
 mod normalize;
 mod open_elements;
+mod open_position;
 mod parser;
 mod raw_text;
 mod scanners;
 mod tag;
 
 pub use normalize::{normalize_source, project_span};
+pub use open_position::{OpenPosition, find_open_position, project_depth};
 pub(crate) use parser::{read, read_window};
 pub(crate) use raw_text::find_end_tag;
 pub use scanners::{
