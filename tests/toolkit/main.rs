@@ -5,6 +5,7 @@ mod support;
 
 mod depth;
 mod distill;
+mod growth;
 mod json;
 mod laws;
 mod parse;
