@@ -7,15 +7,19 @@ use std::process::{Command, Stdio};
 use crate::corpus::Corpus;
 use crate::race::Race;
 
+/// How often each page is in the folder, so that starting a process is a small part of the time.
+const COPIES: usize = 5;
+
 pub fn folder(corpus: &Corpus) {
     let coppice = build_command();
     let scratch = tempfile::tempdir().unwrap();
-    let (pages, out) = (scratch.path().join("pages"), scratch.path().join("out"));
+    let pages = scratch.path().join("pages");
     fs::create_dir(&pages).unwrap();
-    for (number, page) in corpus.pages.iter().enumerate() {
+    for (number, page) in (0..COPIES).flat_map(|_| &corpus.pages).enumerate() {
         fs::write(pages.join(format!("{number}.html")), page).unwrap();
     }
     let run = |command: &str, threads: &str| {
+        let out = tempfile::tempdir_in(&scratch).unwrap().keep();
         let status = Command::new(&coppice)
             .env("RAYON_NUM_THREADS", threads)
             .args([command.as_ref(), "--out-dir".as_ref(), &*out, &*pages])
@@ -28,7 +32,7 @@ pub fn folder(corpus: &Corpus) {
         Race::new(&[command])
             .add("one thread", |command| run(command, "1"))
             .add("two threads", |command| run(command, "2"))
-            .report_throughput(corpus.bytes());
+            .report_throughput(COPIES * corpus.bytes());
     }
 }
 
