@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::Selector;
 use super::matcher::{Matcher, PlaceId, Spot};
-use crate::tree::{Cursor, Node, Way, reach};
+use crate::tree::{Cursor, Node, Sweep, Way, reach};
 
 /// The elements that a [`Selector`] matches, found lazily and in document order.
 #[must_use = "iterators are lazy and do nothing unless consumed"]
@@ -28,19 +28,22 @@ pub struct Select<'a> {
 struct Step<'a> {
     node: &'a Node,
     index: usize,
-    next_child: usize,
+    /// The children yet to be looked at.
+    rest: Sweep<'a>,
 }
 
 impl<'a> Select<'a> {
     /// Searches below `scope`.
     pub(crate) fn new(selector: Selector, scope: Cursor<'a>) -> Select<'a> {
         let mut trail = Vec::with_capacity(32);
-        trail.push(Step { node: scope.node(), index: scope.index(), next_child: 0 });
+        let reach = reach(scope.root()).saturating_sub(scope.depth());
+        let rest = if reach > 0 { scope.node().children().sweep(0) } else { Sweep::default() };
+        trail.push(Step { node: scope.node(), index: scope.index(), rest });
         Select {
             attributes: selector.pattern().attribute_lengths(),
             selector,
             trail,
-            reach: reach(scope.root()).saturating_sub(scope.depth()),
+            reach,
             scope,
             ways: Vec::new(),
             places: Vec::new(),
@@ -64,25 +67,23 @@ impl<'a> Select<'a> {
         self.kept = self.trail.len();
         'rows: loop {
             let depth = self.trail.len();
-            let &Step { node: parent, next_child: mut next, .. } = self.trail.last()?;
-            if depth <= self.reach && may_hold_elements(parent) {
-                let children = parent.children();
-                while let Some((index, node)) = children.next_holding(next, names) {
-                    next = index + 1;
-                    if !node.may_have_attributes(self.attributes) {
-                        continue;
+            let mut rest = self.trail.last()?.rest;
+            while let Some((index, node)) = rest.next_holding(names) {
+                if !node.may_have_attributes(self.attributes) {
+                    continue;
+                }
+                let pattern = self.selector.pattern();
+                let found = pattern.admits(node)
+                    && (pattern.relations.is_empty() || self.relates(index, node));
+                let descends = may_hold_elements(node) && depth < self.reach;
+                if found || descends {
+                    self.trail[depth - 1].rest = rest;
+                    let rest = if descends { node.children().sweep(0) } else { Sweep::default() };
+                    self.trail.push(Step { node, index, rest });
+                    if found {
+                        return Some(());
                     }
-                    let pattern = self.selector.pattern();
-                    let found = pattern.admits(node)
-                        && (pattern.relations.is_empty() || self.relates(index, node));
-                    if found || may_hold_elements(node) {
-                        self.trail[depth - 1].next_child = next;
-                        self.trail.push(Step { node, index, next_child: 0 });
-                        if found {
-                            return Some(());
-                        }
-                        continue 'rows;
-                    }
+                    continue 'rows;
                 }
             }
             self.trail.pop();

@@ -54,7 +54,10 @@ pub fn resolve_url(value: &str, base: &str) -> String {
 /// `value` with every layer of references and padding removed; `None` if there are too many.
 pub(crate) fn unmask(value: &str) -> Option<Cow<'_, str>> {
     // No early exit, so that this compiles to vector code.
-    if value.bytes().fold(true, |plain, byte| plain & byte.is_ascii_graphic() & (byte != b'&')) {
+    let is_graphic = value.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
+    // A reference needs a `#` or a `;`, which the `&` of a query seldom has beside it.
+    let has = |byte: u8| value.as_bytes().contains(&byte);
+    if is_graphic && !(has(b'&') && (has(b';') || has(b'#'))) {
         return Some(Cow::Borrowed(value));
     }
     let mut url = Cow::Borrowed(value);

@@ -69,7 +69,45 @@ impl<'a> Children<'a> {
     /// The first child at `from` or after whose name summary has any of `names`, with its index.
     #[inline]
     pub(crate) fn next_holding(self, from: usize, names: u64) -> Option<(usize, &'a Node)> {
-        chunk::next_holding(self.0, from, names)
+        self.sweep(from).next_holding(names)
+    }
+
+    /// Starts a search of the children at `from` and after.
+    #[inline]
+    pub(crate) fn sweep(self, from: usize) -> Sweep<'a> {
+        match self.0.first() {
+            Some(Slot::Chunk { .. }) => Sweep { run: &[], index: from, chunks: self.0 },
+            _ => Sweep { run: self.0.get(from..).unwrap_or_default(), index: from, chunks: &[] },
+        }
+    }
+}
+
+/// A search of some children by their name summaries, which passes over whole chunks.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sweep<'a> {
+    /// The rest of the lowest row, which starts at `index`.
+    run: &'a [Slot],
+    index: usize,
+    /// All of a wide list, where further rows come from.
+    chunks: &'a [Slot],
+}
+
+impl<'a> Sweep<'a> {
+    /// The next child whose name summary has any of `names`, with its index.
+    #[inline(always)]
+    pub(crate) fn next_holding(&mut self, names: u64) -> Option<(usize, &'a Node)> {
+        loop {
+            while let Some(child) = self.run.split_off_first().and_then(Slot::node) {
+                self.index += 1;
+                if child.name_summary() & names != 0 {
+                    return Some((self.index - 1, child));
+                }
+            }
+            if self.chunks.is_empty() {
+                return None;
+            }
+            (self.index, self.run) = chunk::run_holding(self.chunks, self.index, names)?;
+        }
     }
 }
 

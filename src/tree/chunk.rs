@@ -10,6 +10,10 @@ use super::{MAX_EXPANDED_NODES, Node, Slot, nodes_in};
 /// The most children or chunks in one row.
 pub(super) const FANOUT: usize = 32;
 
+/// The most in a row that an edit builds. Long rows are quicker to parse, and short ones to copy
+/// again at the next edit, which is likely to pass the same way.
+pub(super) const EDITED_FANOUT: usize = 12;
+
 fn level(slot: &Slot) -> u8 {
     match slot {
         Slot::Chunk { level, .. } => *level,
@@ -19,14 +23,14 @@ fn level(slot: &Slot) -> u8 {
 
 /// Turns the children and chunks at `from` and after into one short row of one level. A chunk
 /// among them is kept as it is, unless it must take in a few loose neighbours.
-pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
+pub(super) fn pack(slots: &mut Vec<Slot>, from: usize, fanout: usize) {
     let mut row = slots.split_off(from);
     loop {
         let lowest = row.iter().map(level).min().unwrap_or(0);
-        if row.len() <= FANOUT && row.iter().all(|slot| level(slot) == lowest) {
+        if row.len() <= fanout && row.iter().all(|slot| level(slot) == lowest) {
             break;
         }
-        row = group(row, lowest);
+        row = group(row, lowest, fanout);
     }
     while let [Slot::Chunk { node, .. }] = &row[..] {
         row = node.child_slots().to_vec();
@@ -37,7 +41,7 @@ pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
 
 /// One chunk for some children and chunks.
 pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
-    pack(&mut row, 0);
+    pack(&mut row, 0, FANOUT);
     let level = row.first().map_or(0, level) + 1;
     let node = Node::chunk(row);
     Slot::Chunk { level, end: node.children().len() as u32, node }
@@ -47,14 +51,14 @@ pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
 ///
 /// A short run takes in the rows beside it. Chunks stay half full, so the tree stays shallow
 /// however its children were added.
-fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
+fn group(mut ahead: Vec<Slot>, lowest: u8, fanout: usize) -> Vec<Slot> {
     ahead.reverse();
     let (mut behind, mut run) = (Vec::with_capacity(ahead.len()), Vec::new());
     loop {
         while let Some(slot) = ahead.pop_if(|slot| level(slot) == lowest) {
             run.push(slot);
         }
-        if (1..FANOUT / 2).contains(&run.len()) {
+        if (1..fanout / 2).contains(&run.len()) {
             if let Some(Slot::Chunk { node, level, .. }) = behind.pop() {
                 let row = node.child_slots().iter().cloned();
                 if level > lowest + 1 {
@@ -69,7 +73,7 @@ fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
             }
         }
         let mut slots = run.drain(..);
-        for chunks_left in (1..=slots.len().div_ceil(FANOUT)).rev() {
+        for chunks_left in (1..=slots.len().div_ceil(fanout)).rev() {
             let share = slots.len().div_ceil(chunks_left);
             behind.push(chunk_of(slots.by_ref().take(share).collect()));
         }
@@ -142,26 +146,18 @@ pub(super) fn run_at(mut row: &[Slot], mut index: usize) -> &[Slot] {
     row.get(index..).unwrap_or_default()
 }
 
-/// The first child at `from` or after whose name summary has any of `names`, with its index.
-#[inline]
-pub(super) fn next_holding(row: &[Slot], from: usize, names: u64) -> Option<(usize, &Node)> {
-    if let Some(Slot::Chunk { .. }) = row.first() {
-        return next_holding_in_chunks(row, from, names);
-    }
-    let mut children = (from..).zip(row.get(from..)?.iter().map_while(Slot::node));
-    children.find(|(_, child)| child.name_summary() & names != 0)
-}
-
-fn next_holding_in_chunks(row: &[Slot], from: usize, names: u64) -> Option<(usize, &Node)> {
+/// The first lowest row of these chunks whose name summary has any of `names`, cut to the children
+/// at `from` and after, with the index that it then starts at.
+pub(super) fn run_holding(row: &[Slot], from: usize, names: u64) -> Option<(usize, &[Slot])> {
     let mut start = 0;
     for slot in row {
-        let Slot::Chunk { end, node, .. } = slot else { continue };
+        let Slot::Chunk { end, node, .. } = slot else { return Some((from, row.get(from..)?)) };
         if from < *end as usize
             && node.name_summary() & names != 0
-            && let Some((index, child)) =
-                next_holding(node.child_slots(), from.saturating_sub(start), names)
+            && let Some((index, run)) =
+                run_holding(node.child_slots(), from.saturating_sub(start), names)
         {
-            return Some((start + index, child));
+            return Some((start + index, run));
         }
         start = *end as usize;
     }

@@ -56,7 +56,7 @@ impl<'a> Cursor<'a> {
         let mut indexes = Vec::with_capacity(self.depth());
         for cursor in self.flights().filter(|cursor| cursor.depth() > 0) {
             indexes.push(cursor.index);
-            indexes.extend(cursor.way.steps().iter().rev().map(|&step| usize::from(step)));
+            indexes.extend(cursor.way.steps.iter().rev());
         }
         indexes.reverse();
         indexes.into()
@@ -66,12 +66,11 @@ impl<'a> Cursor<'a> {
     pub fn parent(&self) -> Option<Cursor<'a>> {
         let Way { base, parent, depth, .. } = self.way;
         let node = parent?;
-        let Some((&index, steps)) = self.way.steps().split_last() else {
+        let Some((index, steps)) = self.way.steps.split_last() else {
             return Some(self.flights().nth(1).map_or_else(|| Cursor::new(base), Cursor::clone));
         };
-        let parent = steps.iter().try_fold(base, |node, &step| node.children().get(step.into()));
-        let way = Way { parent, depth: depth - 1, len: self.way.len - 1, ..self.way.clone() };
-        Some(way.to(index.into(), node))
+        let parent = steps.iter().try_fold(base, |node, step| node.children().get(step));
+        Some(Way { parent, depth: depth - 1, steps, ..self.way.clone() }.to(index, node))
     }
 
     /// The parent, its parent, and so on up to the root.
@@ -143,8 +142,33 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The most steps in one flight.
-const FLIGHT: usize = 31;
+/// Up to 32 small indexes, a byte each, the last one lowest. They move by shifts of whole words,
+/// since writing one byte of a cursor and then copying it stalls the processor.
+#[derive(Clone, Copy, Default)]
+struct Flight {
+    words: [u64; 4],
+    len: usize,
+}
+
+impl Flight {
+    /// `None` if `step` does not fit.
+    #[inline]
+    fn then(self, step: usize) -> Option<Flight> {
+        let (step, [a, b, c, d]) = (u64::from(u8::try_from(step).ok()?), self.words);
+        let words = [a << 8 | step, b << 8 | a >> 56, c << 8 | b >> 56, d << 8 | c >> 56];
+        (self.len < size_of_val(&words)).then_some(Flight { words, len: self.len + 1 })
+    }
+
+    fn split_last(self) -> Option<(usize, Flight)> {
+        let [a, b, c, d] = self.words;
+        let words = [a >> 8 | b << 56, b >> 8 | c << 56, c >> 8 | d << 56, d >> 8];
+        Some((self.iter().next_back()?, Flight { words, len: self.len - 1 }))
+    }
+
+    fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.len).rev().map(move |at| self.words[at / 8].to_le_bytes()[at % 8].into())
+    }
+}
 
 /// The way down to one row of siblings: flights of steps, with a shared landing between each two.
 #[derive(Clone)]
@@ -155,9 +179,8 @@ pub(crate) struct Way<'a> {
     /// Where the last flight starts, which is the root unless there is a landing.
     base: &'a Node,
     landing: Option<Arc<Landing<'a>>>,
-    /// The first `len` lead from `base` to `parent`.
-    steps: [u16; FLIGHT],
-    len: u8,
+    /// They lead from `base` to `parent`.
+    steps: Flight,
 }
 
 struct Landing<'a> {
@@ -172,7 +195,7 @@ struct Landing<'a> {
 
 impl<'a> Way<'a> {
     fn starting_at(base: &'a Node) -> Way<'a> {
-        Way { parent: None, depth: 0, base, landing: None, steps: [0; FLIGHT], len: 0 }
+        Way { parent: None, depth: 0, base, landing: None, steps: Flight::default() }
     }
 
     /// The cursor at `node`, which has `index` in this row.
@@ -184,13 +207,14 @@ impl<'a> Way<'a> {
     /// The way on to the children of `node`, which has `index` in this row.
     #[inline]
     pub(crate) fn through(&self, index: usize, node: &'a Node) -> Way<'a> {
-        let mut way = Way { parent: Some(node), depth: self.depth + 1, ..self.clone() };
-        match (way.steps.get_mut(usize::from(self.len)), u16::try_from(index)) {
-            _ if self.parent.is_none() => {}
-            (Some(step), Ok(index)) => (*step, way.len) = (index, self.len + 1),
-            _ => (way.base, way.landing, way.len) = (node, Some(self.land(index, node)), 0),
-        }
-        way
+        let (parent, depth) = (Some(node), self.depth + 1);
+        // The root is the base, so no step leads to it.
+        let steps = if self.parent.is_none() { Some(self.steps) } else { self.steps.then(index) };
+        let (base, landing) = match steps {
+            Some(_) => (self.base, self.landing.clone()),
+            None => (node, Some(self.land(index, node))),
+        };
+        Way { parent, depth, base, landing, steps: steps.unwrap_or_default() }
     }
 
     #[cold]
@@ -200,10 +224,6 @@ impl<'a> Way<'a> {
             .find(|landing| landing.number == number & (number - 1));
         let cursor = self.clone().to(index, node);
         Arc::new(Landing { cursor, number, far_above: far_above.cloned() })
-    }
-
-    fn steps(&self) -> &[u16] {
-        &self.steps[..self.len.into()]
     }
 }
 

@@ -89,18 +89,6 @@ impl Derivations {
         node
     }
 
-    /// One text node for all of `texts`, or `None` if there are none.
-    pub(crate) fn join(&mut self, mut texts: Vec<Node>) -> Option<Node> {
-        if texts.len() < 2 {
-            return texts.pop();
-        }
-        let mut joined = String::with_capacity(texts.iter().map(Node::expanded_bytes).sum());
-        joined.extend(texts.iter().filter_map(Node::as_text));
-        let joined = Node::text(joined);
-        self.record(&joined, Lineage::Joined(texts.into()));
-        Some(joined)
-    }
-
     pub(crate) fn log(&self) -> &[(Node, Lineage)] {
         &self.log
     }

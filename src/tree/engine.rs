@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::slice;
 
 use super::walk::reach;
-use super::{Claim, Derivations, Node, Slot, is_ragged, join_row, nodes_in};
+use super::{Claim, Derivations, Joiner, Node, Slot, is_ragged, nodes_in};
 
 /// What to do with a node that is about to be entered.
 pub(crate) enum Visit {
@@ -96,6 +96,7 @@ pub(crate) struct Draft<'a, 'e> {
     children_changed: bool,
     is_root: bool,
     scratch: &'e mut Vec<Slot>,
+    joiner: &'e mut Joiner,
     pub(crate) derivations: &'e mut Derivations,
 }
 
@@ -137,8 +138,7 @@ impl<'a> Draft<'a, '_> {
         let ragged = is_ragged(self.parts().iter().map(Part::slot));
         if ragged {
             let row = self.parts.drain(self.start..).map(Part::into_slot);
-            let joined = join_row(row, self.derivations);
-            self.parts.extend(joined.into_iter().map(Part::New));
+            self.joiner.load(row).join(self.derivations, |slot| self.parts.push(Part::New(slot)));
             self.children_changed = true;
         }
         ragged
@@ -246,6 +246,7 @@ pub(crate) fn run<R: Rewriter>(
     let mut frame = Frame { slot, node: root, rest, start: 0, depth: 0, changed: false };
     let (mut above, mut parts, mut scratch) =
         (Vec::with_capacity(32), Vec::with_capacity(128), Vec::new());
+    let mut joiner = Joiner::default();
     loop {
         while let Some(slot) = frame.rest.next() {
             let Some(node) = slot.node() else { continue };
@@ -296,6 +297,7 @@ pub(crate) fn run<R: Rewriter>(
             children_changed: frame.changed,
             is_root: above.is_empty(),
             scratch: &mut scratch,
+            joiner: &mut joiner,
             derivations,
         };
         let changed = if let Slot::Chunk { .. } = frame.slot {

@@ -266,11 +266,17 @@ impl Node {
         let Attributes { slots, buffer } = self.attributes();
         // Names are nearly always in lower case, where comparing them needs no folding.
         let same = |(a, b): (&u8, u8)| *a == b || a.eq_ignore_ascii_case(&b);
-        let (at, slot) = slots.enumerate().find(|(_, slot)| {
+        for (at, slot) in slots.enumerate() {
+            if matches!(*slot, Slot::Spelled { name_len, .. } if usize::from(name_len) != name.len())
+            {
+                continue;
+            }
             let own = slot.attribute_name(buffer);
-            own.len() == name.len() && own.iter().zip(name.bytes()).all(same)
-        })?;
-        Some((at, Attribute::in_slot(slot, buffer)?))
+            if own.len() == name.len() && own.iter().zip(name.bytes()).all(same) {
+                return Some((at, Attribute::in_slot(slot, buffer)?));
+            }
+        }
+        None
     }
 
     /// The text that this element's [`Slot::Spelled`] attributes lie in.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Children, Derivations, Node, Slot};
+use super::{Children, Derivations, Lineage, Node, Slot};
 use crate::syntax::collapse_runs;
 
 /// Joins adjacent text nodes and drops empty ones. Every other node keeps its pointer.
@@ -13,8 +13,11 @@ use crate::syntax::collapse_runs;
 /// assert_eq!(merge_text([Node::text("a "), Node::text("b")]), [Node::text("a b")]);
 /// ```
 pub fn merge_text(children: impl IntoIterator<Item = impl Into<Node>>) -> Vec<Node> {
-    let row = children.into_iter().map(|child| Slot::Child(child.into()));
-    join_row(row, &mut Derivations::default()).iter().filter_map(Slot::node).cloned().collect()
+    let row: Vec<Slot> = children.into_iter().map(|child| Slot::Child(child.into())).collect();
+    let mut merged = Vec::new();
+    let put = |slot: Slot| merged.extend(slot.node().cloned());
+    Joiner::default().load(row.into_iter()).join(&mut Derivations::default(), put);
+    merged
 }
 
 /// Turns each run of whitespace in the text nodes of `children` into one space.
@@ -58,31 +61,54 @@ fn ends_with_text(slot: &Slot) -> bool {
     nodes_in(slot).last().is_some_and(Node::is_text)
 }
 
-/// [`merge_text`] for children and chunks. A chunk is opened only where text meets its ends.
-pub(crate) fn join_row(
-    row: impl IntoIterator<Item = Slot>,
-    derivations: &mut Derivations,
-) -> Vec<Slot> {
-    let mut joined = Vec::new();
-    let mut texts = Vec::new();
-    let mut rest: Vec<Slot> = row.into_iter().collect();
-    rest.retain(|slot| !matches!(slot, Slot::Child(node) if node.is_empty_text()));
-    rest.reverse();
-    while let Some(slot) = rest.pop() {
-        match slot {
-            Slot::Child(node) if node.is_text() => texts.push(node),
-            Slot::Chunk { ref node, .. }
-                if (!texts.is_empty() && starts_with_text(&slot))
-                    || (ends_with_text(&slot) && rest.last().is_some_and(starts_with_text)) =>
-            {
-                rest.extend(node.child_slots().iter().rev().cloned());
-            }
-            _ => {
-                joined.extend(derivations.join(std::mem::take(&mut texts)).map(Slot::Child));
-                joined.push(slot);
+/// Does [`merge_text`] for children and chunks, with buffers that serve one row after another.
+#[derive(Default)]
+pub(crate) struct Joiner {
+    /// What is yet to be looked at, last first.
+    rest: Vec<Slot>,
+    run: Vec<Node>,
+    text: String,
+}
+
+impl Joiner {
+    /// Takes the row to be joined.
+    pub(crate) fn load(&mut self, row: impl DoubleEndedIterator<Item = Slot>) -> &mut Joiner {
+        let is_empty = |slot: &Slot| matches!(slot, Slot::Child(node) if node.is_empty_text());
+        self.rest.extend(row.rev().filter(|slot| !is_empty(slot)));
+        self
+    }
+
+    /// Hands over the joined row. A chunk is opened only where text meets its ends.
+    pub(crate) fn join(&mut self, derivations: &mut Derivations, mut put: impl FnMut(Slot)) {
+        while let Some(slot) = self.rest.pop() {
+            match slot {
+                Slot::Child(node) if node.is_text() => self.run.push(node),
+                Slot::Chunk { ref node, .. }
+                    if (!self.run.is_empty() && starts_with_text(&slot))
+                        || (ends_with_text(&slot)
+                            && self.rest.last().is_some_and(starts_with_text)) =>
+                {
+                    self.rest.extend(node.child_slots().iter().rev().cloned());
+                }
+                _ => {
+                    self.end_run(derivations).into_iter().for_each(&mut put);
+                    put(slot);
+                }
             }
         }
+        self.end_run(derivations).into_iter().for_each(put);
     }
-    joined.extend(derivations.join(texts).map(Slot::Child));
-    joined
+
+    /// One node for the neighbouring texts, if there are any.
+    #[inline]
+    fn end_run(&mut self, derivations: &mut Derivations) -> Option<Slot> {
+        if self.run.len() < 2 {
+            return self.run.pop().map(Slot::Child);
+        }
+        self.text.clear();
+        self.text.extend(self.run.iter().filter_map(Node::as_text));
+        let joined = Node::text(&self.text);
+        derivations.record(&joined, Lineage::Joined(self.run.drain(..).collect()));
+        Some(Slot::Child(joined))
+    }
 }

@@ -33,7 +33,8 @@ pub(crate) struct Traverse<'a> {
     root: Option<&'a Node>,
     /// The open node, or `None` within a chunk, and its slots still to visit.
     current: Row<'a>,
-    above: Vec<Row<'a>>,
+    /// Slices, since copying an iterator that has just moved stalls the processor.
+    above: Vec<(Option<&'a Node>, &'a [Slot])>,
     depth: usize,
     reach: usize,
 }
@@ -77,9 +78,15 @@ impl<'a> Traverse<'a> {
     #[inline(always)]
     fn open(&mut self, node: &'a Node) -> Edge<'a> {
         let slots = if self.depth < self.reach { node.child_slots() } else { &[] };
-        self.above.push(std::mem::replace(&mut self.current, (Some(node), slots.iter())));
+        self.enter(Some(node), slots);
         self.depth += 1;
         Edge::Open(node)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, node: Option<&'a Node>, slots: &'a [Slot]) {
+        self.above.push((self.current.0, self.current.1.as_slice()));
+        self.current = (node, slots.iter());
     }
 }
 
@@ -90,16 +97,15 @@ impl<'a> Iterator for Traverse<'a> {
     fn next(&mut self) -> Option<Edge<'a>> {
         loop {
             match self.current.1.next() {
-                Some(Slot::Chunk { node, .. }) => {
-                    let row = (None, node.child_slots().iter());
-                    self.above.push(std::mem::replace(&mut self.current, row));
-                }
+                Some(Slot::Chunk { node, .. }) => self.enter(None, node.child_slots()),
                 Some(slot) => return slot.node().map(|node| self.open(node)),
                 None => {
-                    let Some(row) = self.above.pop() else {
+                    let Some((above, rest)) = self.above.pop() else {
                         return self.root.take().map(|root| self.open(root));
                     };
-                    if let (Some(node), _) = std::mem::replace(&mut self.current, row) {
+                    if let (Some(node), _) =
+                        std::mem::replace(&mut self.current, (above, rest.iter()))
+                    {
                         self.depth -= 1;
                         return Some(Edge::Close(node));
                     }

@@ -56,7 +56,9 @@ impl Html {
     }
 
     fn cleaned_by(&self, cleaner: &mut Cleaner<'_>) -> Html {
-        let mut derivations = Derivations::default();
+        // About a third of a real page's nodes are rebuilt.
+        let expected = (self.document().expanded_nodes() / 3).min(1 << 16);
+        let mut derivations = Derivations::with_capacity(expected);
         let root = clean(self.document(), cleaner, &mut derivations);
         self.derive(root, derivations).into_cleaned()
     }

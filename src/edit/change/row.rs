@@ -7,7 +7,7 @@ use super::admit::{check_children, check_template};
 use super::error::Fault;
 use crate::render::Syntax;
 use crate::syntax::Tag;
-use crate::tree::{Derivations, Dialect, Node, Shape, Slot, is_ragged, join_row};
+use crate::tree::{Derivations, Dialect, Joiner, Node, Shape, Slot, is_ragged};
 
 /// What the rows of one new version have in common.
 pub(super) struct Workshop {
@@ -99,8 +99,9 @@ impl Row<'_> {
         let (parent, lead) = (self.parent, self.parent.lead_slots().len());
         self.copy_rest();
         if self.may_be_ragged && is_ragged(&self.slots[lead..]) {
-            let joined = join_row(self.slots.drain(lead..), &mut shop.derivations);
-            self.slots.extend(joined);
+            let mut joiner = Joiner::default();
+            joiner.load(self.slots.drain(lead..));
+            joiner.join(&mut shop.derivations, |slot| self.slots.push(slot));
         }
         // The lenient parser gives such an element one text child, even an empty one.
         if self.slots.len() == lead
@@ -125,7 +126,7 @@ impl Row<'_> {
     }
 
     fn assemble(mut self, shop: &mut Workshop) -> Result<Node, Fault> {
-        let node = Node::assemble(self.parent.label(), &mut self.slots, 0);
+        let node = Node::assemble_edited(self.parent.label(), &mut self.slots);
         shop.spare = self.slots;
         if self.gains_content || (node.html_tag() == Tag::Template && has_content(self.parent)) {
             check_template(&node)?;

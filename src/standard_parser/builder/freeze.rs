@@ -83,7 +83,7 @@ impl<'b> Freezer<'b> {
             id = loop {
                 let node = self.finish(draft, from);
                 let Some(&parent) = ancestors.last() else { return node };
-                self.slots.push(Slot::Child(node));
+                node.push_onto(&mut self.slots);
                 if let Some(next) = draft.next {
                     break next;
                 }

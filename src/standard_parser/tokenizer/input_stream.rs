@@ -43,25 +43,34 @@ impl Scanner<'_> {
     }
 }
 
-/// The bytes of `block` that can begin a noncharacter, or a control other than whitespace.
+/// A bit for each of the 16 places where one of `blocks` has a byte that can begin a noncharacter,
+/// or a control other than whitespace.
 #[inline(always)]
-fn suspects(block: &[u8; 16]) -> u8x16 {
-    let block = u8x16::from_array(*block);
-    let is = |byte| block.simd_eq(u8x16::splat(byte));
-    within(block, 0xEF, 0x08) | is(0x0B) | within(block, 0x0E, 0x1F) | is(0x7F) | is(0xC2)
+fn suspects(blocks: &[[u8; 16]]) -> u32 {
+    // Each range's least distance from its first byte needs only one comparison, at the end.
+    const RANGES: [(u8, u8); 2] = [(0xEF, 0x08), (0x0E, 0x1F)];
+    let (mut nearest, mut hits) = ([u8x16::splat(u8::MAX); 2], u8x16::splat(0));
+    for block in blocks.iter().map(|block| u8x16::from_array(*block)) {
+        for (nearest, (first, _)) in nearest.iter_mut().zip(RANGES) {
+            *nearest = nearest.min(block - u8x16::splat(first));
+        }
+        let is = |byte| block.simd_eq(u8x16::splat(byte));
+        hits |= is(0x0B) | is(0x7F) | is(0xC2);
+    }
+    for (nearest, (first, last)) in nearest.into_iter().zip(RANGES) {
+        hits |= within(nearest, 0, last.wrapping_sub(first));
+    }
+    hits.to_bitmask()
 }
 
 /// The index of the first suspect byte, or else the length.
 fn first_suspect(bytes: &[u8]) -> usize {
     let (blocks, tail) = bytes.as_chunks::<16>();
-    let is_clean = |four: &&[[u8; 16]; 4]| {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|at| suspects(&four[at]));
-        (a | b | c | d).to_bitmask() == 0
-    };
-    let clean = 4 * blocks.as_chunks().0.iter().take_while(is_clean).count();
+    let clean =
+        8 * blocks.as_chunks::<8>().0.iter().take_while(|eight| suspects(*eight) == 0).count();
     let mut last = [b' '; 16];
     last[..tail.len()].copy_from_slice(tail);
-    let masks = blocks[clean..].iter().chain([&last]).map(|block| suspects(block).to_bitmask());
+    let masks = blocks[clean..].iter().chain([&last]).map(|block| suspects(&[*block]));
     let found = masks.zip(clean..).find(|&(mask, _)| mask != 0);
     found.map_or(bytes.len(), |(mask, block)| 16 * block + mask.trailing_zeros() as usize)
 }
