@@ -104,7 +104,7 @@ pub struct TokenizationUsage {
     pub encoding_prescan_bytes: usize,
 }
 
-/// Decodes a stream as [`parse_stream`](super::parse_stream) does, and lists its tokens.
+/// Decodes a stream as [`parse_stream`](crate::standard::parse_stream) does, and lists its tokens.
 ///
 /// No tree is built, so nothing changes the tokenizer's state: tags inside `script` or `title`
 /// come out as tags. Only the encodings, the signal, and the budgets that need no tree apply.

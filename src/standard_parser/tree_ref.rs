@@ -6,9 +6,11 @@ use crate::tree::{AddressSet, Category, Dialect, Node};
 
 /// A tree for the data model's functions to read, to any depth and whatever its dialect.
 ///
-/// They take a reference to a [`ParsedDocument`](super::ParsedDocument), a
-/// [`ParsedFragment`](super::ParsedFragment), an [`Html`](crate::Html) or a [`Node`], and convert
-/// it to this. What comes straight from the standard parser is trusted. Anything else is refused if
+/// They take a reference to a [`ParsedDocument`](crate::standard::ParsedDocument), a
+/// [`ParsedFragment`](crate::standard::ParsedFragment), an [`Html`](crate::Html) or a [`Node`],
+/// and convert it to this.
+///
+/// What comes straight from the standard parser is trusted. Anything else is refused if
 /// one node occurs in it twice.
 ///
 /// Ids follow from positions: the root is 1, and the others count from 2, children before their

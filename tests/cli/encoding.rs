@@ -56,8 +56,8 @@ fn a_tag_that_the_bytes_belie_is_obeyed_with_a_warning() {
 #[test]
 fn a_rendered_file_reads_rightly_whatever_its_tag_says() {
     let tag = r#"<meta charset="latin1">"#;
-    let rows: [(&str, &[u8], &[u8], &str, bool); 5] = [
-        ("", b"", b"\xE9", "é", true),
+    let rows = [
+        ("", &b""[..], &b"\xE9"[..], "é", true),
         ("", b"", b"&eacute;", "é", true),
         ("", b"\xEF\xBB\xBF", "é".as_bytes(), "é", true),
         ("", b"", b"e", "e", false),
