@@ -34,7 +34,8 @@ impl Html {
     /// Parses a page or a fragment with the lenient parser, which never fails and adds nothing.
     ///
     /// It takes linear time, keeps a copy of the source, and records spans unless the source is
-    /// 4 GiB or longer.
+    /// 4 GiB or longer. Every character is content, even a leading byte order mark;
+    /// [`parse_bytes`](crate::standard::parse_bytes) reads a file as it was saved.
     pub fn parse(source: impl AsRef<str>) -> Html {
         Html::from_reading(lenient_parser::read(source.as_ref().into()))
     }

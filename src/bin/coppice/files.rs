@@ -23,7 +23,7 @@ pub enum Input {
 impl Input {
     /// The page that `path` names; `-` is standard input.
     pub fn named(path: &Path) -> Input {
-        if path == "-" {
+        if path == Path::new("-") {
             return Input::Stdin;
         }
         Input::File { path: path.into(), relative: path.file_name().unwrap_or_default().into() }
