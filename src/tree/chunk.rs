@@ -10,10 +10,6 @@ use super::{MAX_EXPANDED_NODES, Node, Slot, nodes_in};
 /// The most children or chunks in one row.
 pub(super) const FANOUT: usize = 32;
 
-/// The most in a row that an edit builds. Long rows are quicker to parse, and short ones to copy
-/// again at the next edit, which is likely to pass the same way.
-pub(super) const EDITED_FANOUT: usize = 12;
-
 fn level(slot: &Slot) -> u8 {
     match slot {
         Slot::Chunk { level, .. } => *level,
@@ -23,14 +19,14 @@ fn level(slot: &Slot) -> u8 {
 
 /// Turns the children and chunks at `from` and after into one short row of one level. A chunk
 /// among them is kept as it is, unless it must take in a few loose neighbours.
-pub(super) fn pack(slots: &mut Vec<Slot>, from: usize, fanout: usize) {
+pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
     let mut row = slots.split_off(from);
     loop {
         let lowest = row.iter().map(level).min().unwrap_or(0);
-        if row.len() <= fanout && row.iter().all(|slot| level(slot) == lowest) {
+        if row.len() <= FANOUT && row.iter().all(|slot| level(slot) == lowest) {
             break;
         }
-        row = group(row, lowest, fanout);
+        row = group(row, lowest);
     }
     while let [Slot::Chunk { node, .. }] = &row[..] {
         row = node.child_slots().to_vec();
@@ -41,7 +37,7 @@ pub(super) fn pack(slots: &mut Vec<Slot>, from: usize, fanout: usize) {
 
 /// One chunk for some children and chunks.
 pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
-    pack(&mut row, 0, FANOUT);
+    pack(&mut row, 0);
     let level = row.first().map_or(0, level) + 1;
     let node = Node::chunk(row);
     Slot::Chunk { level, end: node.children().len() as u32, node }
@@ -51,14 +47,14 @@ pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
 ///
 /// A short run takes in the rows beside it. Chunks stay half full, so the tree stays shallow
 /// however its children were added.
-fn group(mut ahead: Vec<Slot>, lowest: u8, fanout: usize) -> Vec<Slot> {
+fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
     ahead.reverse();
     let (mut behind, mut run) = (Vec::with_capacity(ahead.len()), Vec::new());
     loop {
         while let Some(slot) = ahead.pop_if(|slot| level(slot) == lowest) {
             run.push(slot);
         }
-        if (1..fanout / 2).contains(&run.len()) {
+        if (1..FANOUT / 2).contains(&run.len()) {
             if let Some(Slot::Chunk { node, level, .. }) = behind.pop() {
                 let row = node.child_slots().iter().cloned();
                 if level > lowest + 1 {
@@ -73,7 +69,7 @@ fn group(mut ahead: Vec<Slot>, lowest: u8, fanout: usize) -> Vec<Slot> {
             }
         }
         let mut slots = run.drain(..);
-        for chunks_left in (1..=slots.len().div_ceil(fanout)).rev() {
+        for chunks_left in (1..=slots.len().div_ceil(FANOUT)).rev() {
             let share = slots.len().div_ceil(chunks_left);
             behind.push(chunk_of(slots.by_ref().take(share).collect()));
         }

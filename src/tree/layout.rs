@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use triomphe::ThinArc;
 
-use super::chunk::{self, EDITED_FANOUT, FANOUT};
+use super::chunk::{self, FANOUT};
 use super::extent::Extent;
 use super::{AttributeBuf, Dialect, Node, Str};
 use crate::syntax::{Namespace, Tag};
@@ -179,21 +179,11 @@ impl Node {
     /// be mixed, in any number.
     #[inline]
     pub(crate) fn assemble(label: Label, slots: &mut Vec<Slot>, from: usize) -> Node {
-        Node::assemble_in_rows(label, slots, from, FANOUT)
-    }
-
-    /// Builds a node from all of `slots`, laid out for further edits.
-    pub(crate) fn assemble_edited(label: Label, slots: &mut Vec<Slot>) -> Node {
-        Node::assemble_in_rows(label, slots, 0, EDITED_FANOUT)
-    }
-
-    #[inline(always)]
-    fn assemble_in_rows(label: Label, slots: &mut Vec<Slot>, from: usize, fanout: usize) -> Node {
         let row = &slots[from..];
         let (mut extent, lead, chunked) = Extent::of_row(row);
         extent.enclose(&label, matches!(row.first(), Some(Slot::Name(_))));
-        if chunked || row.len() - lead > fanout {
-            chunk::pack(slots, from + lead, fanout);
+        if chunked || row.len() - lead > FANOUT {
+            chunk::pack(slots, from + lead);
         }
         let Label { shape, tag, space, dialect, text } = label;
         let head = Head { shape, tag, space, dialect, lead: lead as u32, text, extent };

@@ -28,13 +28,18 @@ pub fn edit_all(page: &Html, paths: &[Path]) -> Vec<Html> {
     versions
 }
 
+/// Replaces each text in `page` itself, keeping every version.
+fn edit_each(page: &Html, paths: &[Path]) -> Vec<Html> {
+    paths.iter().map(|path| page.replace(path, "edited").unwrap()).collect()
+}
+
 pub fn edit(corpus: &Corpus) {
     let peer = scraper::Html::parse_document(&corpus.large);
     let pages = [
-        ("coppice, lenient", Html::parse(&corpus.large)),
-        ("coppice, standard", Html::parse_standard(&corpus.large).unwrap()),
+        ("a series with spans, lenient", Html::parse(&corpus.large)),
+        ("a series with spans, standard", Html::parse_standard(&corpus.large).unwrap()),
         (
-            "coppice, under 100,000 siblings",
+            "a series under 100,000 siblings",
             Html::parse(format!("<ul>{}</ul>", "<li>item".repeat(100_000))),
         ),
     ]
@@ -43,6 +48,8 @@ pub fn edit(corpus: &Corpus) {
     // A thousand clones would not fit in memory, so each stands for fifty.
     let clones = |_: &()| (0..EDITS / 50).map(|_| peer.clone()).collect::<Vec<_>>();
     let race = Race::new(&[()]).add_scaled("scraper, cloning the tree", 50, clones);
+    let (_, paths, page) = &pages[1];
+    let race = race.add("coppice, one edit of the parsed page", |()| edit_each(page, paths));
     let race = pages
         .iter()
         .fold(race, |race, (name, paths, page)| race.add(name, |()| edit_all(page, paths)));
@@ -51,6 +58,10 @@ pub fn edit(corpus: &Corpus) {
     row(
         "scraper, kept for each version",
         format!("{:>9.1} KB", kept(|| peer.clone()) as f64 / 1e3),
+    );
+    row(
+        "coppice, one edit of the parsed page, kept",
+        format!("{:>9.1} KB", kept(|| edit_each(page, paths)) as f64 / 1e3 / EDITS as f64),
     );
     for (name, paths, page) in &pages {
         row(

@@ -126,7 +126,7 @@ impl Row<'_> {
     }
 
     fn assemble(mut self, shop: &mut Workshop) -> Result<Node, Fault> {
-        let node = Node::assemble_edited(self.parent.label(), &mut self.slots);
+        let node = Node::assemble(self.parent.label(), &mut self.slots, 0);
         shop.spare = self.slots;
         if self.gains_content || (node.html_tag() == Tag::Template && has_content(self.parent)) {
             check_template(&node)?;
