@@ -23,10 +23,11 @@ pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
     let mut row = slots.split_off(from);
     loop {
         let lowest = row.iter().map(level).min().unwrap_or(0);
-        if row.len() <= FANOUT && row.iter().all(|slot| level(slot) == lowest) {
-            break;
-        }
-        row = group(row, lowest);
+        row = match row.iter().all(|slot| level(slot) == lowest) {
+            true if row.len() <= FANOUT => break,
+            true => chunks_of(&mut row).collect(),
+            false => group(row, lowest),
+        };
     }
     while let [Slot::Chunk { node, .. }] = &row[..] {
         row = node.child_slots().to_vec();
@@ -43,13 +44,13 @@ pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
     Slot::Chunk { level, end: node.children().len() as u32, node }
 }
 
-/// Wraps each run of slots of level `lowest` in as few chunks as will hold it, evenly filled.
+/// Wraps each run of slots of level `lowest` in chunks.
 ///
 /// A short run takes in the rows beside it. Chunks stay half full, so the tree stays shallow
 /// however its children were added.
 fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
     ahead.reverse();
-    let (mut behind, mut run) = (Vec::with_capacity(ahead.len()), Vec::new());
+    let (mut behind, mut run) = (Vec::with_capacity(ahead.len()), Vec::with_capacity(FANOUT));
     loop {
         while let Some(slot) = ahead.pop_if(|slot| level(slot) == lowest) {
             run.push(slot);
@@ -68,16 +69,21 @@ fn group(mut ahead: Vec<Slot>, lowest: u8) -> Vec<Slot> {
                 continue;
             }
         }
-        let mut slots = run.drain(..);
-        for chunks_left in (1..=slots.len().div_ceil(FANOUT)).rev() {
-            let share = slots.len().div_ceil(chunks_left);
-            behind.push(chunk_of(slots.by_ref().take(share).collect()));
-        }
+        behind.extend(chunks_of(&mut run));
         match ahead.pop() {
             Some(higher) => behind.push(higher),
             None => return behind,
         }
     }
+}
+
+/// As few chunks as will hold `run`, evenly filled.
+fn chunks_of(run: &mut Vec<Slot>) -> impl Iterator<Item = Slot> {
+    let mut slots = run.drain(..);
+    (1..=slots.len().div_ceil(FANOUT)).rev().map(move |chunks_left| {
+        let share = slots.len().div_ceil(chunks_left);
+        chunk_of(slots.by_ref().take(share).collect())
+    })
 }
 
 /// The chunk that holds `row`, which is not empty and [`is_row`].
