@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use std::{env, error::Error, fs};
 
 use coppice_html::edit::EditError;
-use coppice_html::render::render_text;
 use coppice_html::{Edit, Html, Node};
 
 fn migrate(page: &Html) -> Result<Html, EditError> {
@@ -25,7 +24,7 @@ fn upgraded(link: &Node) -> String {
 
 /// The heading's words joined by hyphens, with a number if that id is taken.
 fn new_id(heading: &Node, taken: &mut HashSet<String>) -> String {
-    let text = render_text(heading).to_lowercase();
+    let text = heading.to_text().to_lowercase();
     let words: Vec<_> =
         text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
     let slug = if words.is_empty() { "section".into() } else { words.join("-") };

@@ -13,7 +13,8 @@ use crate::syntax::{
     URL_ATTRIBUTES, collapse_runs, is_blank, is_safe_url,
 };
 use crate::tree::{
-    AttributeBuf, Derivations, Draft, Node, Rewriter, Shape, Slot, Visit, region_of, run_total,
+    Attribute, AttributeBuf, Derivations, Draft, Node, Rewriter, Shape, Slot, Visit, region_of,
+    run_total,
 };
 use crate::{Html, SanitizeOptions};
 
@@ -108,7 +109,7 @@ impl Rewriter for Stripper<'_> {
     fn enter(&mut self, node: &Node) -> Visit {
         let is_furniture = node.name().is_some_and(|name| {
             self.boilerplate.contains_element(node.tag(), name)
-                || node.attribute("hidden").is_some()
+                || node.has_attribute("hidden")
                 || node
                     .attribute("aria-hidden")
                     .is_some_and(|v| v.trim_matches(is_blank).eq_ignore_ascii_case("true"))
@@ -150,7 +151,7 @@ impl Reducer<'_> {
     fn resolved(&self, element: &Node) -> Option<Vec<Slot>> {
         let base = self.base.as_ref()?;
         let mut changed = false;
-        let resolve = |(slot, attribute): (&Slot, crate::tree::Attribute<'_>)| {
+        let resolve = |(slot, attribute): (&Slot, Attribute<'_>)| {
             let Some(url) =
                 attribute.value().filter(|_| URL_ATTRIBUTES.contains(&attribute.name()))
             else {

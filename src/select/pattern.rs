@@ -142,7 +142,7 @@ impl Feature {
                 .skip(1)
                 .all(|node| !node.is_element() && node.as_text().is_none_or(str::is_empty)),
             Feature::Link => {
-                matches!(element.tag(), Tag::A | Tag::Area) && element.attribute("href").is_some()
+                matches!(element.tag(), Tag::A | Tag::Area) && element.has_attribute("href")
             }
             Feature::Among(options, wanted) => {
                 options.iter().any(|option| option.admits(element)) == *wanted

@@ -104,7 +104,7 @@ impl Node {
     #[must_use]
     pub fn without_attribute(&self, name: impl AsRef<str>) -> Node {
         let name = name.as_ref();
-        if self.attribute(name).is_none() {
+        if !self.has_attribute(name) {
             return self.clone();
         }
         let slots = self.attribute_slots().iter().zip(self.attributes());

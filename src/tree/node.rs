@@ -192,7 +192,7 @@ impl Node {
     #[inline]
     pub fn attributes(&self) -> Attributes<'_> {
         let slots = if self.is_element() { self.attribute_slots() } else { &[] };
-        Attributes { slots: slots.iter(), buffer: self.head().text.buffer() }
+        Attributes { slots: slots.iter(), buffer: self.buffer() }
     }
 
     /// The value of the attribute called `name`, ASCII case ignored. An attribute with no value

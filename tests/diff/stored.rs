@@ -1,7 +1,6 @@
 //! The JSON form.
 
-use coppice_html::diff::DiffError;
-use coppice_html::diff::diff_with;
+use coppice_html::diff::{DiffError, diff_with};
 use coppice_html::{Diff, Html};
 
 use crate::ignoring;

@@ -3,8 +3,7 @@
 use coppice_html::Node;
 use coppice_html::lenient::*;
 use coppice_html::syntax::*;
-use coppice_html::tree::AttributeBuf;
-use coppice_html::tree::{attribute_of, is_empty_element, resolve_attributes};
+use coppice_html::tree::{AttributeBuf, attribute_of, is_empty_element, resolve_attributes};
 
 #[test]
 fn the_strict_grammar_accepts() {

@@ -70,7 +70,7 @@ impl Policy {
         }
         for (at, rule) in forced.iter().enumerate() {
             let name = lowercased(&rule.attribute);
-            if element.attribute(&name).is_none()
+            if !element.has_attribute(&name)
                 && !forced[..at].iter().any(|earlier| names(&earlier.attribute, &name))
                 && let Ok(value) = self.enforce(&forced, element, &name, None, None)
             {

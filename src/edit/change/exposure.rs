@@ -64,8 +64,8 @@ impl Surroundings {
             .chain(data.into_iter().flatten());
         for text in unescaped.map(Cow::Borrowed).chain(raw).filter(|text| text.contains("</")) {
             let mut around = READ_AS_TEXT.iter().zip(self.read_as_text).filter(|(_, is)| *is);
-            let ended =
-                around.find(|(tag, _)| lowercased(&text).contains(&["</", tag.as_str()].concat()));
+            let lowered = lowercased(&text);
+            let ended = around.find(|(tag, _)| lowered.contains(&["</", tag.as_str()].concat()));
             exposed.extend(ended.map(|(&tag, _)| (tag, text)));
         }
         exposed

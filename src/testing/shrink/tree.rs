@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::{Reducible, slice_out};
 use crate::testing::parse_as;
-use crate::tree::AttributeBuf;
-use crate::tree::fold_node;
+use crate::tree::{AttributeBuf, fold_node};
 use crate::{Category, Html, Node};
 
 #[derive(Clone, Copy)]

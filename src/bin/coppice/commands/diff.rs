@@ -8,8 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use coppice_html::diff::ChangeKind;
-use coppice_html::diff::{DiffOptions, diff_with};
+use coppice_html::diff::{ChangeKind, DiffOptions, diff_with};
 use coppice_html::{Diff, Html, Node};
 
 use crate::excerpt::{Excerpt, locate};

@@ -45,8 +45,7 @@ impl Select {
         let extension = if is_plain { Some("txt") } else { output.extension()? };
         let inputs = batch.inputs();
         let names_files = inputs.len() > 1 && batch.out_dir.is_none();
-        let has_attr =
-            |node: &&Node| attr.as_ref().is_none_or(|name| node.attribute(name).is_some());
+        let has_attr = |node: &&Node| attr.as_ref().is_none_or(|name| node.has_attribute(name));
         let found = AtomicBool::new(false);
 
         let status = batch.run(inputs, extension, |page: &Page, out: &mut Out| {
