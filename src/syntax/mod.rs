@@ -12,6 +12,7 @@ mod nesting;
 pub(crate) mod scan;
 mod tag;
 pub(crate) mod url;
+pub(crate) mod url_attributes;
 pub(crate) mod vocabulary;
 pub(crate) mod words;
 

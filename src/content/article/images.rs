@@ -2,9 +2,9 @@
 
 use super::links::Links;
 use super::survey::{Kind, Survey};
-use crate::content::sanitize::candidates;
 use crate::lenient_parser::parse_document;
 use crate::syntax::Tag;
+use crate::syntax::url_attributes::candidates;
 use crate::tree::{Node, walk_nodes};
 
 /// Where scripts look for the source of an image, best first.

@@ -9,6 +9,7 @@ use super::sieve::{Sieve, Sifted};
 use super::urls::{Judge, host_of, is_among};
 use super::{Forced, Reason, SanitizeOptions, floor};
 use crate::syntax::lowercased;
+use crate::syntax::url_attributes::urls_in;
 use crate::tree::{Attribute, AttributeBuf, Node, Slot};
 
 /// The attributes that `element` may keep under these allowlists, with names in lower case.
@@ -34,7 +35,7 @@ pub fn sanitize_attributes(
 }
 
 pub(super) fn can_be_forced(name: &str) -> bool {
-    floor::allows_attribute(name) && floor::urls_in(name).is_none()
+    floor::allows_attribute(name) && urls_in(name).is_none()
 }
 
 pub(super) fn is_prefix_char(c: char) -> bool {
@@ -113,7 +114,7 @@ impl Policy {
     pub(super) fn looks_at_value(&self, name: &str) -> bool {
         matches!(name, "align" | "id" | "name")
             || (name == "class" && !self.classes.is_empty())
-            || floor::urls_in(name).is_some()
+            || urls_in(name).is_some()
             || self.filter.is_some()
             || self.forced.iter().any(|rule| names(&rule.attribute, name))
     }
@@ -149,7 +150,7 @@ impl Policy {
             "align" => floor::alignment(element.tag(), text).ok_or(Reason::Unsafe)?.into(),
             "class" if limits_classes => self.judge_classes(element, text, note)?,
             "id" | "name" => self.prefixed("", text),
-            _ => match floor::urls_in(name) {
+            _ => match urls_in(name) {
                 Some(urls) => match self.url_judge(element, name).value(text, urls, &mut note)? {
                     url if name == "href" && url.starts_with('#') && !self.id_prefix.is_empty() => {
                         self.prefixed("#", &url[1..]).into_owned().into()

@@ -9,6 +9,7 @@ use super::rules::Relative;
 use super::{SanitizeOptions, floor};
 use crate::syntax::Tag;
 use crate::syntax::url::FORBIDDEN_SCHEMES;
+use crate::syntax::url_attributes::urls_in;
 
 /// Something that a policy asks for, and that sanitizing will not do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,9 +97,7 @@ impl SanitizeOptions {
             }
         }
         for rule in &policy.urls {
-            if rule.attribute != "*"
-                && floor::urls_in(&rule.attribute.to_ascii_lowercase()).is_none()
-            {
+            if rule.attribute != "*" && urls_in(&rule.attribute.to_ascii_lowercase()).is_none() {
                 warn(PolicyWarning::HoldsNoUrl, &rule.attribute);
             }
             if let Relative::Resolve(base) = &rule.relative

@@ -31,37 +31,3 @@ pub(super) fn alignment(tag: Tag, value: &str) -> Option<&'static str> {
     let listed = TABLE_ALIGNMENTS.iter().find(|listed| listed.eq_ignore_ascii_case(value))?;
     CELLS.contains(tag).then_some(listed)
 }
-
-/// How an attribute holds URLs.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Urls {
-    One,
-    /// Separated by whitespace or, for some readers, commas. A URL must pass read either way.
-    List,
-    /// Image candidates, each a URL with an optional size.
-    Candidates,
-}
-
-/// How the attribute of this name, in lower case, holds URLs, if it does.
-#[inline]
-pub(crate) fn urls_in(name: &str) -> Option<Urls> {
-    match name {
-        "action" | "cite" | "formaction" | "href" | "poster" | "src" => Some(Urls::One),
-        // Obsolete or rare, but some browser follows each of them.
-        "background" | "classid" | "codebase" | "data" | "datasrc" | "dynsrc" | "icon"
-        | "longdesc" | "lowsrc" | "manifest" | "usemap" => Some(Urls::One),
-        "archive" | "attributionsrc" | "ping" | "profile" => Some(Urls::List),
-        "imagesrcset" | "srcset" => Some(Urls::Candidates),
-        _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_listed_url_attribute_is_checked() {
-        for name in crate::syntax::URL_ATTRIBUTES {
-            assert!(super::urls_in(name) == Some(super::Urls::One), "{name}");
-        }
-    }
-}

@@ -32,7 +32,7 @@ pub use options::SanitizeOptions;
 pub use report::{Reason, Removal};
 pub use rules::{Forced, UrlRule};
 pub(crate) use settle::settle;
-pub(crate) use urls::{candidates, resolve_safely};
+pub(crate) use urls::resolve_safely;
 
 use crate::Html;
 use crate::tree::Derivations;

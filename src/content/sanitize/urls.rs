@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use url::Url;
 
-use super::floor::Urls;
 use super::rules::Relative;
 use super::{Reason, UrlRule};
 use crate::syntax::NameSet;
 use crate::syntax::url::{MAX_LAYERS, passes_floor, scheme_of, unmask};
+use crate::syntax::url_attributes::{Urls, candidates};
 
 /// What one attribute's URLs must meet.
 pub(super) struct Judge<'p> {
@@ -96,25 +96,6 @@ fn may_be_relative(url: &str) -> bool {
         SPECIAL_SCHEMES.iter().any(|special| special.eq_ignore_ascii_case(scheme))
             && !matches!(url.as_bytes()[scheme.len()..], [b':', b'/' | b'\\', b'/' | b'\\', ..])
     })
-}
-
-/// The URLs of a `srcset`, each with its size.
-pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
-    let mut candidates = Vec::new();
-    loop {
-        rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');
-        if rest.is_empty() {
-            return candidates;
-        }
-        let (url, after) = rest.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((rest, ""));
-        let size;
-        (size, rest) = if url.ends_with(',') {
-            ("", after)
-        } else {
-            after.split_once(',').unwrap_or((after, ""))
-        };
-        candidates.push((url.trim_end_matches(','), size.trim_ascii()));
-    }
 }
 
 /// Resolves `url` against `base` until the floor has nothing more to decode; `None` if the floor
