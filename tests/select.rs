@@ -71,6 +71,72 @@ fn selectors_find_their_elements() {
     }
 }
 
+#[track_caller]
+fn check_both_parsers(source: &str, rows: &[(&str, &str)]) {
+    for page in [Html::parse(source), Html::parse_standard(source).unwrap()] {
+        for (css, expected) in rows {
+            assert_eq!(ids(page.select(css).unwrap()), *expected, "{css} {:?}", page.dialect());
+        }
+    }
+}
+
+#[test]
+fn contains_reads_text_across_tags_and_line_breaks() {
+    check_both_parsers(
+        "<div id=a><p id=b>Read\n  <b id=c> mo</b>re, café</p><p id=d>2 a<!--z-->b</p></div>",
+        &[
+            (":contains('Read more')", "ab"),
+            (":contains(Read more)", "ab"),
+            (":contains(read)", ""),
+            (":contains(mo)", "abc"),
+            (":contains('é2')", "a"),
+            ("p:contains(2 ab)", "d"),
+            (":contains(z)", ""),
+            ("p:not(:contains(café))", "d"),
+            (":contains('')", "abcd"),
+        ],
+    );
+}
+
+#[test]
+fn form_controls_have_the_state_that_a_browser_loads_them_in() {
+    check_both_parsers(
+        "<input id=a type=CHECKBOX checked><input id=b checked><input id=c type=radio checked>\
+         <select><option id=d disabled><optgroup><option id=e><option id=f></optgroup></select>\
+         <select><optgroup><option id=g selected></optgroup><option id=h selected></select>\
+         <select multiple><option id=i selected><option id=j selected><option id=k></select>\
+         <select size=3><option id=l></select><select><option id=m><option id=n></select>",
+        &[(":checked", "acehijm")],
+    );
+    check_both_parsers(
+        "<fieldset id=a disabled><legend><input id=b></legend><legend><input id=c></legend>\
+         <button id=d></button></fieldset><p id=e disabled></p>\
+         <select id=f><optgroup id=g disabled><option id=h></optgroup><option id=i></select>",
+        &[(":disabled", "acdgh"), (":enabled", "bfi")],
+    );
+}
+
+#[test]
+fn a_language_is_inherited_from_the_nearest_declaration() {
+    check_both_parsers(
+        "<div id=a lang=de-Latn-CH><p id=b><i id=c lang=EN><b id=d></b></i><i id=e lang=''></i></p>\
+         <svg id=f xml:lang=fr lang=en></svg></div><p id=g lang=de-x-ch></p><p id=h lang=den></p>",
+        &[
+            (":lang(de)", "abg"),
+            (":lang(de-ch)", "ab"),
+            (":lang('*-CH')", "ab"),
+            (":lang(en, fr)", "cdf"),
+            (":lang('')", "e"),
+        ],
+    );
+}
+
+#[test]
+fn an_svg_link_may_use_xlink() {
+    let source = "<svg><a id=a xlink:href=x></a><a id=b href=x></a><use id=c xlink:href=x /></svg>";
+    check_both_parsers(source, &[(":any-link", "ab"), (":link", "ab")]);
+}
+
 #[test]
 fn bad_selectors_say_what_and_where() {
     for (css, cause, position) in [
@@ -91,8 +157,11 @@ fn bad_selectors_say_what_and_where() {
         ("li:nth-child(x)", "unexpected `x`", 13),
         (":has(:has(a))", "unexpected `has(`", 6),
         ("a:hover b", "unsupported pseudo-class `:hover`", 1),
-        (":is(:checked)", "unsupported pseudo-class `:checked`", 4),
-        ("p:contains('x')", "unsupported pseudo-class `:contains`", 1),
+        (":is(:focus)", "unsupported pseudo-class `:focus`", 4),
+        ("p:dir(ltr)", "unsupported pseudo-class `:dir`", 1),
+        ("p:contains()", "unexpected `)`", 11),
+        ("p:contains('a' b)", "unexpected `b`", 15),
+        ("p:lang(1)", "unexpected `1`", 7),
         (":host(a)", "unsupported pseudo-class `:host`", 0),
         ("p::before", "unsupported pseudo-element `::before`", 1),
         ("p:after", "unsupported pseudo-element `:after`", 1),
@@ -136,6 +205,9 @@ fn deep_and_wide_trees_take_linear_time() {
             (":has(.x)", 0),
             ("b:not(.x *)", N),
             (":has(b b)", N - 2),
+            (":contains(x)", N),
+            (":contains(y) :not(:has(*))", 0),
+            (":lang(en)", 0),
         ] {
             assert_eq!(deep.select(css).unwrap().collect::<Vec<_>>().len(), count, "{css}");
         }

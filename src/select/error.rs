@@ -1,8 +1,12 @@
-//! Saying what is wrong with a selector, and where.
+//! The error for a bad selector, with the offset of the mistake.
+//!
+//! The `selectors` crate reports no offset, so it is found by a binary search for the shortest
+//! prefix of the selector that cannot be completed.
 
 use std::ops::Range;
 
-use super::grammar::{self, Fault, MAX_NESTING, MAX_STEPS};
+use super::compile::{MAX_STEPS, compile};
+use super::grammar::{ErrorKind, MAX_NESTING};
 
 /// A selector is malformed, or asks for something that is not supported.
 ///
@@ -25,12 +29,12 @@ impl SelectorError {
     }
 
     /// Blames the first token after which nothing could complete the selector.
-    pub(super) fn locate(css: &str, fault: Fault) -> SelectorError {
+    pub(super) fn locate(css: &str, kind: ErrorKind) -> SelectorError {
         let tokens = tokens(css);
         let Some(token) = tokens.get(tokens.partition_point(|token| is_viable(&css[..token.end])))
         else {
-            let cause = match fault {
-                Fault::Unclosed => "missing closing bracket or quote",
+            let cause = match kind {
+                ErrorKind::Unclosed => "missing closing bracket or quote",
                 _ => "unexpected end",
             };
             return SelectorError { cause: cause.into(), position: css.len() };
@@ -38,26 +42,28 @@ impl SelectorError {
 
         let word = &css[token.clone()];
         let before = &css[..token.start];
-        let (position, cause) = match fault {
-            Fault::PseudoClass | Fault::PseudoElement => {
+        let (position, cause) = match kind {
+            ErrorKind::PseudoClass | ErrorKind::PseudoElement => {
                 let start = before.trim_end_matches(':').len();
                 let name =
                     tokens.iter().find(|next| next.start >= start && &css[(*next).clone()] != ":");
                 let name = css[start..name.unwrap_or(token).end].trim_end_matches('(');
-                let kind = if fault == Fault::PseudoClass { "class" } else { "element" };
-                (start, format!("unsupported pseudo-{kind} `{name}`"))
+                let noun = if kind == ErrorKind::PseudoClass { "class" } else { "element" };
+                (start, format!("unsupported pseudo-{noun} `{name}`"))
             }
-            Fault::Prefix => {
+            ErrorKind::Prefix => {
                 let prefix =
                     tokens.iter().find(|prefix| prefix.end == token.start).unwrap_or(token);
                 (prefix.start, format!("unknown namespace prefix `{}`", &css[prefix.clone()]))
             }
-            Fault::TooDeep => (token.start, format!("more than {MAX_NESTING} nested brackets")),
-            Fault::TooLong => (token.start, format!("more than {MAX_STEPS} steps")),
-            Fault::Malformed | Fault::Unclosed if word.trim().is_empty() => {
+            ErrorKind::TooDeep => (token.start, format!("more than {MAX_NESTING} nested brackets")),
+            ErrorKind::TooLong => (token.start, format!("more than {MAX_STEPS} steps")),
+            ErrorKind::Malformed | ErrorKind::Unclosed if word.trim().is_empty() => {
                 (token.start, "unexpected space".into())
             }
-            Fault::Malformed | Fault::Unclosed => (token.start, format!("unexpected `{word}`")),
+            ErrorKind::Malformed | ErrorKind::Unclosed => {
+                (token.start, format!("unexpected `{word}`"))
+            }
         };
         SelectorError { cause, position }
     }
@@ -67,7 +73,7 @@ impl SelectorError {
 /// a name, a number, or the rest of a qualified name.
 fn is_viable(prefix: &str) -> bool {
     ["", "root", " root", "1", "|a"].iter().any(|ending| {
-        matches!(grammar::read(&format!("{prefix}{ending}")), Ok(_) | Err(Fault::Unclosed))
+        matches!(compile(&format!("{prefix}{ending}")), Ok(_) | Err(ErrorKind::Unclosed))
     })
 }
 

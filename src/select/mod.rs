@@ -4,10 +4,13 @@
 //! depth of the tree and searches the same ancestors and siblings again for every element. Ours
 //! remembers each search, so a whole [`Select`] takes time linear in the tree.
 
+mod compile;
+mod contains;
 mod error;
 mod grammar;
 mod matcher;
 mod pattern;
+mod pseudo_class;
 mod search;
 mod selector;
 

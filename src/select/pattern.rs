@@ -1,22 +1,26 @@
-//! What a selector asks of one element.
+//! The compiled form of a selector: a tree of conditions on one element.
 //!
-//! A combinator is one more question about that element: `nav a` is an `a` with an ancestor that is
-//! a `nav`, and `nav:has(a)` is the same question asked the other way.
+//! `compile.rs` builds it, and `search.rs` and `matcher.rs` test elements against it. A combinator
+//! becomes one more condition: `nav a` is an `a` with an ancestor that is a `nav`, and `nav:has(a)`
+//! is a `nav` with a descendant that is an `a`.
 
 use selectors::attr::{AttrSelectorOperator, CaseSensitivity};
 use selectors::parser::AnPlusB;
 
+use super::pseudo_class::{declared_language, is_in_range, is_link};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::{Node, Space, Walk, length_bit};
 
+/// The conditions that an element must all meet.
 pub(super) struct Pattern {
-    /// The name summary bits of the elements that could match.
+    /// The [summary bits](Tag::summary_bit) of the names that could match. A search skips a subtree
+    /// that has none of them.
     pub(super) names: u64,
     pub(super) features: Vec<Feature>,
     pub(super) relations: Vec<Relation>,
 }
 
-/// A question that the element can answer alone.
+/// A condition that can be tested on the node alone.
 pub(super) enum Feature {
     /// The name matters only if the tag is `Other`.
     Name(Tag, Box<str>),
@@ -27,10 +31,13 @@ pub(super) enum Feature {
     LocalAttribute(Box<str>, Option<ValueTest>),
     Empty,
     Link,
+    /// The element's own language attribute is within one of these ranges.
+    Language(Vec<Box<str>>),
     /// Whether any of these patterns, which have no relations, matching is `true`.
     Among(Vec<Pattern>, bool),
 }
 
+/// The `^="https" i` of `[href^="https" i]`.
 pub(super) struct ValueTest {
     pub(super) operator: AttrSelectorOperator,
     pub(super) value: Box<str>,
@@ -38,7 +45,7 @@ pub(super) struct ValueTest {
     pub(super) case_elsewhere: CaseSensitivity,
 }
 
-/// A question about the element's surroundings.
+/// A condition on the nodes around or below the element, which the `Matcher` tests and caches.
 pub(super) enum Relation {
     /// Some element along the axis matches.
     Along(Axis, Pattern),
@@ -49,10 +56,13 @@ pub(super) enum Relation {
         from_end: bool,
         among: Peers,
     },
+    /// The text below the element holds this string, in which white space is collapsed.
+    Contains(Box<str>),
     Root,
     Scope,
 }
 
+/// Which elements a [`Relation::Along`] looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Axis {
     Parent,
@@ -63,6 +73,8 @@ pub(super) enum Axis {
     Descendant,
     Next,
     Later,
+    /// The nearest element that declares a language, which may be the element itself.
+    LanguageSource,
 }
 
 /// The siblings that an `:nth-*` pseudo-class counts.
@@ -75,6 +87,16 @@ impl Pattern {
     /// `*`.
     pub(super) fn any() -> Pattern {
         Pattern { names: u64::MAX, features: Vec::new(), relations: Vec::new() }
+    }
+
+    /// Asks for `feature` too.
+    pub(super) fn add(&mut self, feature: Feature) {
+        self.names &= match feature {
+            Feature::Name(tag, _) => tag.summary_bit(),
+            Feature::Link => Tag::A.summary_bit() | Tag::Area.summary_bit(),
+            _ => u64::MAX,
+        };
+        self.features.push(feature);
     }
 
     /// An element that has an element matching `other` along `axis`.
@@ -98,7 +120,8 @@ impl Pattern {
         }
     }
 
-    /// The length bits of the attributes that an element must have.
+    /// The [`length_bit`] of each attribute name that an element must have, by which a search
+    /// rejects most elements without reading their attributes.
     pub(super) fn attribute_lengths(&self) -> u16 {
         let bit = |feature: &Feature| match feature {
             Feature::Class(_) => length_bit("class".len()),
@@ -141,9 +164,9 @@ impl Feature {
             Feature::Empty => Walk::uncapped(element)
                 .skip(1)
                 .all(|node| !node.is_element() && node.as_text().is_none_or(str::is_empty)),
-            Feature::Link => {
-                matches!(element.tag(), Tag::A | Tag::Area) && element.has_attribute("href")
-            }
+            Feature::Link => is_link(element),
+            Feature::Language(ranges) => declared_language(element)
+                .is_some_and(|language| ranges.iter().any(|range| is_in_range(language, range))),
             Feature::Among(options, wanted) => {
                 options.iter().any(|option| option.admits(element)) == *wanted
             }

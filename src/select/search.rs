@@ -1,10 +1,13 @@
-//! The walk that finds every match, and passes over whatever holds no name that could match.
+//! [`Select`], the iterator that `Html::select` and `Cursor::select` return.
+//!
+//! It walks the tree depth first, and skips each subtree whose summary of element names shows that
+//! nothing in it can match.
 
 use std::fmt;
 use std::iter::FusedIterator;
 
 use super::Selector;
-use super::matcher::{Matcher, PlaceId, Spot};
+use super::matcher::{ContainerId, Matcher, Occurrence};
 use crate::tree::{Cursor, Node, Sweep, Way, reach};
 
 /// The elements that a [`Selector`] matches, found lazily and in document order.
@@ -14,10 +17,13 @@ pub struct Select<'a> {
     /// The way down from where the search started to the node last looked at.
     trail: Vec<Step<'a>>,
     scope: Cursor<'a>,
-    /// The ways into the first few steps, and their places. Most steps never need either.
+    /// For the first steps of the trail, what a cursor at one of their children needs. It is
+    /// filled only when a match is returned.
     ways: Vec<Way<'a>>,
-    places: Vec<PlaceId>,
+    /// Likewise, their ids in `matcher`, filled only when a relation is tested.
+    containers: Vec<ContainerId>,
     matcher: Option<Box<Matcher<'a>>>,
+    /// How many levels below `scope` the dialect lets a search go.
     reach: usize,
     /// What an element's attribute summary must have for it to match.
     attributes: u16,
@@ -46,14 +52,15 @@ impl<'a> Select<'a> {
             reach,
             scope,
             ways: Vec::new(),
-            places: Vec::new(),
+            containers: Vec::new(),
             matcher: None,
             kept: 1,
         }
     }
 
-    /// The next match without its cursor: how many indexes of the last match's path it keeps, and
-    /// the indexes and nodes that follow those. Over a whole search that is linear at any depth.
+    /// The path of the next match, relative to the last one's: how many leading indexes they share,
+    /// and the indexes and nodes after those. `rewrite` uses it, since whole paths would take
+    /// quadratic time in a deep tree.
     pub(crate) fn next_turn(
         &mut self,
     ) -> Option<(usize, impl Iterator<Item = (usize, &'a Node)> + use<'a, '_>)> {
@@ -90,7 +97,7 @@ impl<'a> Select<'a> {
             if self.ways.len() == depth {
                 self.ways.pop();
             }
-            self.places.truncate(depth - 1);
+            self.containers.truncate(depth - 1);
             self.kept = self.kept.min(depth - 1);
         }
     }
@@ -103,14 +110,15 @@ impl<'a> Select<'a> {
             let mut matcher = Box::<Matcher<'a>>::default();
             let scope = matcher.locate(&self.scope);
             matcher.scope = scope.node.is_element().then_some(scope);
-            self.places.push(matcher.place(scope));
+            self.containers.push(matcher.register(scope));
             matcher
         });
-        for &Step { node, index, .. } in &self.trail[self.places.len()..] {
-            let parent = self.places.last().copied();
-            self.places.push(matcher.place(Spot { node, parent, index }));
+        for &Step { node, index, .. } in &self.trail[self.containers.len()..] {
+            let parent = self.containers.last().copied();
+            self.containers.push(matcher.register(Occurrence { node, parent, index }));
         }
-        matcher.relates(pattern, Spot { node, parent: self.places.last().copied(), index })
+        matcher
+            .relates(pattern, Occurrence { node, parent: self.containers.last().copied(), index })
     }
 }
 

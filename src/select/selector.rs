@@ -1,13 +1,14 @@
-//! A parsed selector, and what can stand for one.
+//! [`Selector`], and the [`ToSelector`] trait that lets a call take either that or a string.
 
 use std::fmt;
 use std::str::FromStr;
 
 use triomphe::Arc;
 
+use super::compile::compile;
 use super::matcher::Matcher;
 use super::pattern::Pattern;
-use super::{Select, SelectorError, grammar};
+use super::{Select, SelectorError};
 use crate::tree::Cursor;
 
 /// A list of CSS selectors, parsed once for use on any number of pages. It is cheap to clone.
@@ -36,7 +37,7 @@ impl Selector {
     /// `:hover` or `::before`.
     pub fn parse(css: impl AsRef<str>) -> Result<Selector, SelectorError> {
         let css = css.as_ref();
-        let pattern = grammar::read(css).map_err(|fault| SelectorError::locate(css, fault))?;
+        let pattern = compile(css).map_err(|fault| SelectorError::locate(css, fault))?;
         Ok(Selector(Arc::new((css.into(), pattern))))
     }
 
@@ -54,8 +55,8 @@ impl Selector {
         pattern.admits(cursor.node())
             && (pattern.relations.is_empty() || {
                 let mut matcher = Matcher::default();
-                let spot = matcher.locate(cursor);
-                matcher.relates(pattern, spot)
+                let element = matcher.locate(cursor);
+                matcher.relates(pattern, element)
             })
     }
 
