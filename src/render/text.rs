@@ -53,7 +53,7 @@ pub fn render_text(node: &Node) -> String {
             _ => {}
         }
         if BLOCK.with(Tag::Br).contains(tag) && !matches!(tag, Tag::Tr | Tag::Td | Tag::Th) {
-            lines.gap = Gap::Break;
+            lines.pending_space = PendingSpace::Break;
         }
     }
     lines.out
@@ -69,7 +69,7 @@ fn holds_no_prose(element: &Node, dialect: Dialect) -> bool {
 
 /// Whitespace that is written only if more text follows.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Gap {
+enum PendingSpace {
     #[default]
     None,
     Space,
@@ -79,7 +79,7 @@ enum Gap {
 #[derive(Default)]
 struct Lines {
     out: String,
-    gap: Gap,
+    pending_space: PendingSpace,
     /// Whether text has been written since the start or the last separator.
     begun: bool,
 }
@@ -89,9 +89,9 @@ impl Lines {
         if text.is_empty() {
             return;
         }
-        match std::mem::take(&mut self.gap) {
-            Gap::Space if self.begun => self.out.push(' '),
-            Gap::Break if self.begun => self.out.push('\n'),
+        match std::mem::take(&mut self.pending_space) {
+            PendingSpace::Space if self.begun => self.out.push(' '),
+            PendingSpace::Break if self.begun => self.out.push('\n'),
             _ => {}
         }
         self.out.push_str(text);
@@ -101,7 +101,7 @@ impl Lines {
     fn write_words(&mut self, text: &str) {
         for (blank, phrase) in phrases(text) {
             if !blank.is_empty() {
-                self.gap = self.gap.max(Gap::Space);
+                self.pending_space = self.pending_space.max(PendingSpace::Space);
             }
             self.write(phrase);
         }

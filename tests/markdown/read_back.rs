@@ -1,4 +1,5 @@
-//! Text stays text: `pulldown-cmark` finds the source's words in the output, each in its setting.
+//! Text stays text: readers find the source's words in the output, each in its setting.
+//! `pulldown-cmark` reads CommonMark, and `comrak` reads as GitHub does, linking bare URLs.
 
 use coppice_html::syntax::{SAFE_URL_SCHEMES, is_block_element, sanitize_url};
 use coppice_html::testing::Generator;
@@ -116,17 +117,40 @@ fn letters(page: &Html) -> Vec<Letter> {
     out
 }
 
-/// The HTML that `markdown` means, having checked that it spells out only harmless tags.
-fn read(markdown: &str) -> Html {
+fn assert_harmless(tag: &str) {
     const TAGS: &[&str] =
         &["br", "code", "del", "em", "ins", "kbd", "mark", "strong", "sub", "sup", "u"];
+    assert!(TAGS.contains(&tag.trim_matches(['<', '/', '>'])), "{tag}");
+}
+
+/// As [`read`], by a reader that links bare URLs.
+fn read_as_github(markdown: &str) -> Html {
+    use comrak::nodes::NodeValue;
+
+    let mut options = comrak::Options::default();
+    (options.extension.table, options.extension.strikethrough) = (true, true);
+    (options.extension.autolink, options.render.r#unsafe) = (true, true);
+    let arena = comrak::Arena::new();
+    let root = comrak::parse_document(&arena, markdown, &options);
+    for node in root.descendants() {
+        match &node.data.borrow().value {
+            NodeValue::HtmlBlock(block) => panic!("an HTML block: {}", block.literal),
+            NodeValue::HtmlInline(tag) => assert_harmless(tag),
+            _ => {}
+        }
+    }
+    let mut html = String::new();
+    comrak::format_html(root, &options, &mut html).unwrap();
+    Html::parse(html)
+}
+
+/// The HTML that `markdown` means, having checked that it spells out only harmless tags.
+fn read(markdown: &str) -> Html {
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
     let mut html = String::new();
     let checked = events.inspect(|event| match event {
         Event::Html(block) => panic!("an HTML block: {block}"),
-        Event::InlineHtml(tag) => {
-            assert!(TAGS.contains(&tag.trim_matches(['<', '/', '>'])), "{tag}")
-        }
+        Event::InlineHtml(tag) => assert_harmless(tag),
         _ => {}
     });
     pulldown_cmark::html::push_html(&mut html, checked);
@@ -149,14 +173,26 @@ fn plain(url: Option<&str>) -> Option<String> {
 
 /// Reads `page`'s Markdown back. The error shows the first character that differs.
 fn compare(page: &Html) -> Result<(), String> {
-    let markdown = page.to_markdown();
-    let (before, after) = (letters(page), letters(&read(&markdown)));
+    let (before, markdown) = (letters(page), page.to_markdown());
+    compare_letters(&before, &letters(&read(&markdown)), &markdown, false)?;
+    compare_letters(&before, &letters(&read_as_github(&markdown)), &markdown, true)
+        .map_err(|fault| format!("as GitHub reads it: {fault}"))
+}
+
+fn compare_letters(
+    before: &[Letter],
+    after: &[Letter],
+    markdown: &str,
+    autolinks: bool,
+) -> Result<(), String> {
     for at in 0..before.len().max(after.len()) {
         let same = before.get(at).zip(after.get(at)).is_some_and(|(old, new)| {
             let (was, is) = (&old.setting, &new.setting);
             let keeps_blocks = is.in_cell
                 || (was.heading == is.heading && (was.pre == is.pre || is.heading.is_some()));
-            let keeps_link = is.pre || plain(was.link.as_deref()) == plain(is.link.as_deref());
+            let keeps_link = is.pre
+                || (autolinks && was.link.is_none())
+                || plain(was.link.as_deref()) == plain(is.link.as_deref());
             (old.c, old.starts_word) == (new.c, new.starts_word)
                 && (is.pre || was.styles == is.styles)
                 && (was.code == is.code || old.c == IMAGE)
@@ -171,8 +207,8 @@ fn compare(page: &Html) -> Result<(), String> {
                     letters.iter().skip(at.saturating_sub(30)).take(60).map(|l| l.c).collect();
                 format!("{:?} in {text:?}", letters.get(at))
             };
-            let shown = if markdown.len() < 2000 { &markdown[..] } else { "" };
-            return Err(format!("was {}\nis  {}\n{shown}", near(&before), near(&after)));
+            let shown = if markdown.len() < 2000 { markdown } else { "" };
+            return Err(format!("was {}\nis  {}\n{shown}", near(before), near(after)));
         }
     }
     Ok(())
@@ -185,6 +221,7 @@ fn text() -> impl Strategy<Value = String> {
         "a", "word", "字", "é", " ", " ", "\n", "\t", "\u{A0}", "\u{85}", "*", "**", "_", "`", "```", "~",
         "~~", "[", "]", "(", ")", "]:", "!", "#", "-", "---", "+", "=", ":", "|", "\\", "1", "1.", "2)",
         "&amp;", "amp;", "&amp;#35;", "&lt;", "&lt;b>", ">", "\"", ".", "。", "「", "€", "Ⓐ", "😀", "http://x",
+        "https://example.org/", "www.example.org/", "a@example.org", "&lt;img src=x>",
     ];
     prop::collection::vec(select(PIECES), 1..4).prop_map(|pieces| pieces.concat())
 }
@@ -250,7 +287,10 @@ fn messy_source_makes_no_markup_of_its_own() {
     for seed in 0..1000 {
         // If a fence is left open, the first of this block's closes it.
         let source = generator.source(seed) + "<pre>&lt;script></pre>";
-        trees(&source).into_iter().for_each(|page| drop(read(&page.to_markdown())));
+        for markdown in trees(&source).iter().map(Html::to_markdown) {
+            read(&markdown);
+            read_as_github(&markdown);
+        }
     }
 }
 

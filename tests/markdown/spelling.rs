@@ -82,6 +82,7 @@ fn emphasis() {
         ("<b>Note:</b>a", "<strong>Note:</strong>a"),
         ("这是<b>重点</b>。", "这是**重点**。"),
         ("这是<b>「重点」</b>吗", "这是<strong>「重点」</strong>吗"),
+        ("<b>c.</b><del>b</del>", "<strong>c.</strong>~~b~~"),
         ("<b>a</b><i>b</i>", "**a**<em>b</em>"),
         ("<b><div>a</div><div>b</div></b>", "**a**\n\n**b**"),
         (
@@ -137,6 +138,31 @@ fn text_is_escaped_only_where_it_could_be_syntax() {
         ),
         ("a<br>===", "a\\\n\\==="),
         ("<h1>1. a #</h1>", r"# 1. a \#"),
+    ]);
+}
+
+#[test]
+fn a_bare_url_swallows_no_markup() {
+    check(&[
+        (
+            "https://example.org/a_b?c=1&amp;d www.example.org.",
+            "https://example.org/a_b?c=1&d www.example.org.",
+        ),
+        ("https://example.org/Mercury_(planet)", "https://example.org/Mercury_(planet)"),
+        (
+            "<b>https://example.org</b> <a href=u>https://example.org</a>",
+            "**https://example.org** [https://example.org](u)",
+        ),
+        (
+            "https://example.org/&lt;img src=x onerror=f()>",
+            r"https\://example.org/\<img src=x onerror=f()>",
+        ),
+        ("www.example.org/<code>a &lt;img></code>", r"www\.example.org/`a <img>`"),
+        (
+            "https://example.org/~a/https://example.com/*",
+            r"https\://example.org/\~a/https\://example.com/\*",
+        ),
+        ("https://example.org<br>a", "https\\://example.org\\\na"),
     ]);
 }
 

@@ -1,24 +1,24 @@
 //! Code spans and fenced blocks, whose fences are longer than any run of backticks in them.
 
 use super::escape::{self, Edges};
-use super::line::Place;
+use super::line::LineKind;
 use super::{BLOCKS, is_unshown};
 use crate::syntax::{Tag, is_blank};
 use crate::tree::{Dialect, Edge, Node, Traverse};
 
 /// Appends `text`, which neither starts nor ends with a space, as inline code.
-pub(super) fn write_span(out: &mut String, text: &str, place: Place) {
+pub(super) fn write_span(out: &mut String, text: &str, kind: LineKind) {
     // A table has no way to say `\|` in code, and `]:` can turn a link into a definition.
-    if (place == Place::Cell && text.contains("\\|")) || text.contains("]:") {
+    if (kind == LineKind::Cell && text.contains("\\|")) || text.contains("]:") {
         out.push_str("<code>");
-        escape::push_text(out, text, place, Edges::default());
+        escape::push_text(out, text, kind, Edges { before_markup: true, ..Edges::default() });
         return out.push_str("</code>");
     }
     let fence = "`".repeat(longest_backticks(text) + 1);
     let padding = if text.starts_with('`') || text.ends_with('`') { " " } else { "" };
     out.extend([&fence, padding]);
-    match place {
-        Place::Cell => out.push_str(&text.replace('|', "\\|")),
+    match kind {
+        LineKind::Cell => out.push_str(&text.replace('|', "\\|")),
         _ => out.push_str(text),
     }
     out.extend([padding, &fence]);

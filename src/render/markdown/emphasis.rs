@@ -51,42 +51,55 @@ fn flanks(inner: Side, outer: Side) -> bool {
 pub(super) fn choose_spellings(line: &mut Line<'_>) {
     // Where each style that was given asterisks opens and closes, for the two that can be open.
     let mut starred: [Option<(usize, usize)>; 2] = [None; 2];
+    let has_strike = (0..line.marks.len()).any(|mark| is_strike(line, mark));
     for open in 0..line.marks.len() {
         let (_, Mark::Open { style, close, .. }) = line.marks[open] else { continue };
         if !matches!(style, Style::Emphasis | Style::Strong | Style::Strike) {
             continue;
         }
-        let (left, right) = (before(line, open), after(line, open));
-        let mut fits = flanks(right, left) && flanks(before(line, close), after(line, close));
-        if style != Style::Strike {
+        let fits_reader = |skips_tildes: bool| {
+            let sides = |mark| (before(line, mark, skips_tildes), after(line, mark, skips_tildes));
+            let ((left, right), (last, next)) = (sides(open), sides(close));
             let touches =
                 |mark: usize| mark + 1 == open && line.marks[mark].0 == line.marks[open].0;
             let may_close = left != Side::Space && (left, right) != (Side::Punctuation, Side::Word);
             // Asterisks must neither run into some that close, nor be able to close others.
-            fits &= !starred.iter().flatten().any(|&(other_open, other_close)| {
+            let collides = |&(other_open, other_close): &(usize, usize)| {
                 touches(other_close) || (other_close > open && may_close && !touches(other_open))
-            });
-            if fits {
-                starred[usize::from(style == Style::Strong)] = Some((open, close));
-            }
+            };
+            flanks(right, left)
+                && flanks(last, next)
+                && (style == Style::Strike || !starred.iter().flatten().any(collides))
+        };
+        // GitHub-style readers look past `~~` for a delimiter's neighbours, and others do not.
+        let fits = fits_reader(false) && (!has_strike || fits_reader(true));
+        if fits && style != Style::Strike {
+            starred[usize::from(style == Style::Strong)] = Some((open, close));
         }
         line.marks[open].1 = Mark::Open { style, close, as_html: !fits };
     }
 }
 
+fn is_strike(line: &Line<'_>, index: usize) -> bool {
+    let open = if let (_, Mark::Close { open }) = line.marks[index] { open } else { index };
+    matches!(line.marks[open].1, Mark::Open { style: Style::Strike, .. })
+}
+
 /// What comes before the mark at `index`. However another mark is spelled, it is punctuation.
-fn before(line: &Line<'_>, index: usize) -> Side {
+fn before(line: &Line<'_>, index: usize, skips_tildes: bool) -> Side {
     let at = line.marks[index].0;
-    match index.checked_sub(1) {
-        Some(previous) if line.marks[previous].0 == at => Side::Punctuation,
-        _ => line.text[..at].chars().next_back().map_or(Side::Space, Side::of),
+    let mut touching = (0..index).rev().take_while(|&other| line.marks[other].0 == at);
+    match touching.any(|other| !(skips_tildes && is_strike(line, other))) {
+        true => Side::Punctuation,
+        false => line.text[..at].chars().next_back().map_or(Side::Space, Side::of),
     }
 }
 
-fn after(line: &Line<'_>, index: usize) -> Side {
+fn after(line: &Line<'_>, index: usize, skips_tildes: bool) -> Side {
     let at = line.marks[index].0;
-    match line.marks.get(index + 1) {
-        Some(&(next, _)) if next == at => Side::Punctuation,
-        _ => line.text[at..].chars().next().map_or(Side::Space, Side::of),
+    let mut touching = (index + 1..line.marks.len()).take_while(|&other| line.marks[other].0 == at);
+    match touching.any(|other| !(skips_tildes && is_strike(line, other))) {
+        true => Side::Punctuation,
+        false => line.text[at..].chars().next().map_or(Side::Space, Side::of),
     }
 }

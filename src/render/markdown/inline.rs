@@ -3,7 +3,7 @@
 //! Styles and whitespace are put off until content follows. So a style is never empty, never begins
 //! or ends with whitespace, and begins again in each block that its element spans.
 
-use super::line::{Line, Mark, Place};
+use super::line::{Line, LineKind, Mark};
 use super::target::Target;
 use crate::syntax::{Tag, is_blank, words};
 use crate::tree::Node;
@@ -28,7 +28,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Gap {
+enum PendingSpace {
     #[default]
     None,
     Space(char),
@@ -42,7 +42,7 @@ pub(super) struct Inline<'a> {
     wanted: Vec<Style>,
     /// The styles that are open in the line, each with the index of its mark.
     written: Vec<(Style, usize)>,
-    gap: Gap,
+    pending_space: PendingSpace,
     link_repeats: usize,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Inline<'a> {
 
     /// Whether the last thing was a line break.
     pub(super) fn ends_line(&self) -> bool {
-        self.gap == Gap::Break
+        self.pending_space == PendingSpace::Break
     }
 
     /// The style of a new link. Links cannot nest, so this ends an open one, as in a browser.
@@ -100,7 +100,7 @@ impl<'a> Inline<'a> {
     pub(super) fn line_break(&mut self) {
         if !self.is_empty() {
             self.close_down_to(self.agreed().min(self.outside_code()));
-            self.gap = Gap::Break;
+            self.pending_space = PendingSpace::Break;
         }
     }
 
@@ -116,10 +116,10 @@ impl<'a> Inline<'a> {
     }
 
     /// Appends what has been gathered to `out`, and starts afresh.
-    pub(super) fn flush(&mut self, out: &mut String, place: Place) {
+    pub(super) fn flush(&mut self, out: &mut String, kind: LineKind) {
         self.close_down_to(0);
-        self.line.flush(out, place);
-        self.gap = Gap::None;
+        self.line.flush(out, kind);
+        self.pending_space = PendingSpace::None;
         if !self.wanted.iter().any(|style| matches!(style, Style::Link(_))) {
             self.line.targets.clear();
         }
@@ -130,13 +130,13 @@ impl<'a> Inline<'a> {
             return;
         }
         self.close_down_to(self.agreed());
-        self.gap = match (self.gap, blank) {
-            (Gap::Break, _) => Gap::Break,
+        self.pending_space = match (self.pending_space, blank) {
+            (PendingSpace::Break, _) => PendingSpace::Break,
             // On their own between words, these were chosen for how they look.
-            (Gap::None, "\u{A0}") => Gap::Space('\u{A0}'),
-            (Gap::None, "\u{202F}") => Gap::Space('\u{202F}'),
-            (Gap::None, "\u{3000}") => Gap::Space('\u{3000}'),
-            _ => Gap::Space(' '),
+            (PendingSpace::None, "\u{A0}") => PendingSpace::Space('\u{A0}'),
+            (PendingSpace::None, "\u{202F}") => PendingSpace::Space('\u{202F}'),
+            (PendingSpace::None, "\u{3000}") => PendingSpace::Space('\u{3000}'),
+            _ => PendingSpace::Space(' '),
         };
     }
 
@@ -145,10 +145,10 @@ impl<'a> Inline<'a> {
     fn catch_up(&mut self, for_text: bool) {
         let styles = |this: &Self| if for_text { this.wanted.len() } else { this.outside_code() };
         self.close_down_to(self.agreed().min(styles(self)));
-        match std::mem::take(&mut self.gap) {
-            Gap::None => {}
-            Gap::Space(space) => self.line.text.push(space),
-            Gap::Break => self.line.mark(Mark::Break),
+        match std::mem::take(&mut self.pending_space) {
+            PendingSpace::None => {}
+            PendingSpace::Space(space) => self.line.text.push(space),
+            PendingSpace::Break => self.line.mark(Mark::Break),
         }
         for &style in &self.wanted[self.written.len()..styles(self)] {
             self.link_repeats += usize::from(matches!(style, Style::Link(_)));

@@ -8,7 +8,7 @@ use crate::syntax::collapse_runs;
 
 /// The kind of block that a line is written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum LineKind {
     Paragraph,
     Heading,
     Cell,
@@ -59,51 +59,66 @@ impl<'a> Line<'a> {
     }
 
     /// Appends the line to `out`, and empties it of text and marks.
-    pub(super) fn flush(&mut self, out: &mut String, place: Place) {
+    pub(super) fn flush(&mut self, out: &mut String, kind: LineKind) {
         emphasis::choose_spellings(self);
         let mut copied = 0;
-        let mut starts_line = place == Place::Paragraph;
-        let mut marks = self.marks.iter();
-        while let Some(&(at, mark)) = marks.next() {
+        let mut starts_line = kind == LineKind::Paragraph;
+        let mut marks = self.marks.iter().enumerate();
+        while let Some((index, &(at, mark))) = marks.next() {
             let before_link = matches!(mark, Mark::Open { style: Style::Link(_), .. });
-            let edges = Edges { starts_line, before_link, ends_heading: false };
-            escape::push_text(out, &self.text[copied..at], place, edges);
+            let before_markup = !self.ends_bare_url(index);
+            let edges = Edges { starts_line, before_link, before_markup, ends_heading: false };
+            escape::push_text(out, &self.text[copied..at], kind, edges);
             (copied, starts_line) = (at, false);
             match mark {
                 Mark::Open { style: Style::Code, close, .. } => {
                     copied = self.marks[close].0;
-                    code::write_span(out, &self.text[at..copied], place);
+                    code::write_span(out, &self.text[at..copied], kind);
                     marks.next();
                 }
                 Mark::Open { style, as_html, .. } => self.write_edge(out, style, as_html, None),
                 Mark::Close { open } => {
                     if let (_, Mark::Open { style, as_html, .. }) = self.marks[open] {
-                        self.write_edge(out, style, as_html, Some(place));
+                        self.write_edge(out, style, as_html, Some(kind));
                     }
                 }
-                Mark::Break if place == Place::Paragraph => {
+                Mark::Break if kind == LineKind::Paragraph => {
                     out.push_str("\\\n");
                     starts_line = true;
                 }
                 Mark::Break => out.push_str("<br>"),
                 Mark::Image { alt, target } => {
                     out.push_str("![");
-                    escape::push_text(out, &collapse_runs(alt), place, Edges::default());
-                    self.targets[target].write(out, place);
+                    let edges = Edges { before_markup: true, ..Edges::default() };
+                    escape::push_text(out, &collapse_runs(alt), kind, edges);
+                    self.targets[target].write(out, kind);
                 }
             }
         }
-        let ends_heading = place == Place::Heading;
-        let edges = Edges { starts_line, before_link: false, ends_heading };
-        escape::push_text(out, &self.text[copied..], place, edges);
+        let ends_heading = kind == LineKind::Heading;
+        let edges = Edges { starts_line, ends_heading, ..Edges::default() };
+        escape::push_text(out, &self.text[copied..], kind, edges);
         self.text.clear();
         self.marks.clear();
     }
 
+    /// Whether a bare URL may stand right before the mark at `index`: readers link nothing in the
+    /// text of a link, and leave the asterisks at the end of a word out of a URL.
+    fn ends_bare_url(&self, index: usize) -> bool {
+        let (at, Mark::Close { open }) = self.marks[index] else { return false };
+        let ends_word = matches!(self.text.as_bytes().get(at), None | Some(b' '))
+            && self.marks.get(index + 1).is_none_or(|&(next, _)| next > at);
+        match self.marks[open].1 {
+            Mark::Open { style: Style::Link(_), .. } => open + 1 == index,
+            Mark::Open { style: Style::Emphasis | Style::Strong, .. } => ends_word,
+            _ => false,
+        }
+    }
+
     /// Writes the start of `style`, or its end if `closing` says where that is.
-    fn write_edge(&self, out: &mut String, style: Style, as_html: bool, closing: Option<Place>) {
+    fn write_edge(&self, out: &mut String, style: Style, as_html: bool, closing: Option<LineKind>) {
         let (delimiter, name) = match (style, closing) {
-            (Style::Link(target), Some(place)) => return self.targets[target].write(out, place),
+            (Style::Link(target), Some(kind)) => return self.targets[target].write(out, kind),
             (Style::Link(_), None) => return out.push('['),
             (Style::Emphasis, _) => (Some("*"), "em"),
             (Style::Strong, _) => (Some("**"), "strong"),

@@ -4,6 +4,7 @@
 //! does not have. URLs pass the sanitizer's floor, and the only HTML is a few inline tags without
 //! attributes. Whatever Markdown has to repeat stops at a limit, so the output is linear.
 
+mod bare_url;
 mod blocks;
 mod code;
 mod emphasis;
@@ -15,7 +16,7 @@ mod target;
 
 use blocks::Blocks;
 use inline::{Inline, Style};
-use line::Place;
+use line::LineKind;
 use table::Table;
 use target::Target;
 
@@ -215,7 +216,7 @@ impl<'a> Writer<'a> {
                 self.one_line = false;
                 if !self.inline.is_empty() {
                     self.scratch.extend([&"######"[..level], " "]);
-                    self.inline.flush(&mut self.scratch, Place::Heading);
+                    self.inline.flush(&mut self.scratch, LineKind::Heading);
                     self.write_scratch();
                 }
             }
@@ -237,7 +238,7 @@ impl<'a> Writer<'a> {
             Ending::Cell => {
                 self.one_line = false;
                 if let Some(table) = &mut self.table {
-                    table.end_cell(|out| self.inline.flush(out, Place::Cell));
+                    table.end_cell(|out| self.inline.flush(out, LineKind::Cell));
                 }
             }
             Ending::Lines(began_code) => {
@@ -258,7 +259,7 @@ impl<'a> Writer<'a> {
     #[inline]
     fn end_paragraph(&mut self) {
         if !self.inline.is_empty() {
-            self.inline.flush(&mut self.scratch, Place::Paragraph);
+            self.inline.flush(&mut self.scratch, LineKind::Paragraph);
             self.write_scratch();
         }
     }

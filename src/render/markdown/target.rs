@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::escape::push_enclosed;
-use super::line::Place;
+use super::line::LineKind;
 use crate::syntax::url::{passes_floor, unmask, with_spaces_encoded};
 use crate::syntax::{collapse_runs, is_blank};
 use crate::tree::Node;
@@ -32,12 +32,16 @@ impl<'a> Target<'a> {
     }
 
     /// Appends all that follows the text of the link or the image.
-    pub(super) fn write(&self, out: &mut String, place: Place) {
+    pub(super) fn write(&self, out: &mut String, kind: LineKind) {
         out.push_str("](");
-        push_enclosed(out, &self.url, place, *b"()");
+        push_enclosed(out, &self.url, kind, *b"()");
         if !self.title.is_empty() {
             out.push_str(" \"");
-            push_enclosed(out, &collapse_runs(self.title), place, *b"\"\"");
+            push_enclosed(out, &collapse_runs(self.title), kind, *b"\"\"");
+            // GitHub-style readers take `\\"` for an escaped quote if another quote follows.
+            if self.title.ends_with('\\') {
+                out.replace_range(out.len() - 2.., "&#92;");
+            }
             out.push('"');
         }
         out.push(')');
