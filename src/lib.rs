@@ -60,7 +60,9 @@ pub mod tree;
 pub use content::sanitize;
 #[doc(inline)]
 pub use content::sanitize::SanitizeOptions;
-pub use content::{Article, ArticleOptions, DistillOptions};
+pub use content::{
+    Article, ArticleField, ArticleJsonOptions, ArticleOptions, DistillOptions, UnknownArticleField,
+};
 #[doc(inline)]
 pub use diff::{Diff, diff};
 #[doc(inline)]

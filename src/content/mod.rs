@@ -7,5 +7,5 @@ pub(crate) mod extract;
 pub(crate) mod outline;
 pub mod sanitize;
 
-pub use article::{Article, ArticleOptions};
+pub use article::{Article, ArticleField, ArticleJsonOptions, ArticleOptions, UnknownArticleField};
 pub use distill::DistillOptions;

@@ -1,6 +1,6 @@
 //! The title, byline, date, language and URL.
 
-use coppice_html::Article;
+use coppice_html::{Article, ArticleField, ArticleJsonOptions};
 
 use crate::articles;
 
@@ -36,6 +36,18 @@ fn json_ld_comes_before_open_graph_and_meta() {
                 .map(Some),
         );
     }
+}
+
+#[test]
+fn json_has_the_chosen_fields_once_each() {
+    let [article, _] = articles("<h1>\"Ash\"</h1><p>It regrows.");
+    let fields = ["Text", "title", "date", "text"].map(|name| name.parse().unwrap());
+    assert_eq!(
+        article.to_json(&ArticleJsonOptions::default().fields(fields)),
+        r#"{"text":"It regrows.","title":"\"Ash\"","date":null}"#,
+    );
+    let error = "titel".parse::<ArticleField>().unwrap_err().to_string();
+    assert!(error.starts_with("an article has no field `titel`; it has title, byline"), "{error}");
 }
 
 #[test]
