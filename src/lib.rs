@@ -33,13 +33,16 @@
 //! # Features
 //!
 //! - `cli`, on by default: the `coppice` command. A library user can turn it off.
+//! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
 //! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
 mod content;
-mod dice;
 pub mod diff;
 pub mod edit;
+#[cfg(feature = "encoding")]
+pub mod encoding;
+pub mod files;
 pub mod history;
 mod html;
 pub mod json;
@@ -47,7 +50,9 @@ pub mod lenient;
 mod lenient_parser;
 mod persistent;
 mod provenance;
+mod random;
 pub mod render;
+pub mod report;
 pub mod select;
 pub mod source;
 pub mod standard;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
     &["lenient", "standard", "json", "source"],
-    &["history"],
+    &["history", "encoding", "report"],
     &["content"],
     &["edit", "diff"],
     &["html"],
@@ -16,7 +16,7 @@ const STOREYS: &[&[&str]] = &[
     &["provenance"],
     &["tree"],
     &["syntax"],
-    &["dice", "persistent"],
+    &["files", "random", "persistent"],
 ];
 
 #[test]

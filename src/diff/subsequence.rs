@@ -206,7 +206,7 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::dice::Dice;
+    use crate::random::SeededRandom;
 
     /// The length of what is found, once it is known to be a common subsequence.
     #[track_caller]
@@ -229,33 +229,33 @@ mod tests {
         row[new.len()].get()
     }
 
-    fn random(len: usize, symbols: usize, dice: &mut Dice) -> Vec<usize> {
-        (0..len).map(|_| dice.below(symbols)).collect()
+    fn sequence(len: usize, symbols: usize, random: &mut SeededRandom) -> Vec<usize> {
+        (0..len).map(|_| random.below(symbols)).collect()
     }
 
     #[test]
     fn short_lists_get_a_longest_one() {
-        let dice = &mut Dice::new(1);
+        let random = &mut SeededRandom::new(1);
         for case in 0..600 {
-            let [old, new] = [(); 2].map(|()| random(dice.below(40), 1 + case % 12, dice));
+            let [old, new] = [(); 2].map(|()| sequence(random.below(40), 1 + case % 12, random));
             assert_eq!(found(&old, &new), longest(&old, &new), "{old:?} {new:?}");
         }
     }
 
     #[test]
     fn so_do_shuffles() {
-        let dice = &mut Dice::new(2);
+        let random = &mut SeededRandom::new(2);
         let old: Vec<usize> = (0..600).collect();
         let mut new = old.clone();
-        new.sort_by_cached_key(|_| dice.roll());
+        new.sort_by_cached_key(|_| random.next_u64());
         assert_eq!(found(&old, &new), longest(&old, &new));
     }
 
     #[test]
     fn long_lists_of_few_symbols_come_close() {
-        let dice = &mut Dice::new(3);
+        let random = &mut SeededRandom::new(3);
         for (lens, symbols) in [([900, 900], 2), ([900, 700], 20), ([3, 2000], 3)] {
-            let [old, new] = lens.map(|len| random(len, symbols, dice));
+            let [old, new] = lens.map(|len| sequence(len, symbols, random));
             assert!(found(&old, &new) * 10 >= longest(&old, &new) * 9);
         }
     }

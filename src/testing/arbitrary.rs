@@ -7,7 +7,7 @@ use proptest::test_runner::TestRunner;
 
 use super::shrink::{Reducible, Search};
 use super::{EditStep, Generator};
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::tree::AttributeBuf;
 use crate::{Html, Node};
 
@@ -31,7 +31,7 @@ pub struct DoctypeNode(pub Node);
 #[derive(Clone, Debug)]
 pub(super) struct Generated<T> {
     pub(super) generator: Generator,
-    pub(super) make: fn(&Generator, &mut Dice) -> T,
+    pub(super) make: fn(&Generator, &mut SeededRandom) -> T,
 }
 
 impl<T: Reducible + Debug> Strategy for Generated<T> {
@@ -40,7 +40,7 @@ impl<T: Reducible + Debug> Strategy for Generated<T> {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let seed = proptest::num::u64::ANY.new_tree(runner)?.current();
-        let value = (self.make)(&self.generator, &mut Dice::new(seed));
+        let value = (self.make)(&self.generator, &mut SeededRandom::new(seed));
         Ok(Shrinking { search: Search::new(value), candidate: None })
     }
 }
@@ -90,8 +90,8 @@ macro_rules! arbitrary {
 
         impl quickcheck::Arbitrary for $type {
             fn arbitrary(source: &mut quickcheck::Gen) -> $type {
-                let mut dice = Dice::new(quickcheck::Arbitrary::arbitrary(source));
-                $wrap(Generator::default().size(source.size()).$make(&mut dice))
+                let mut random = SeededRandom::new(quickcheck::Arbitrary::arbitrary(source));
+                $wrap(Generator::default().size(source.size()).$make(&mut random))
             }
 
             fn shrink(&self) -> Box<dyn Iterator<Item = $type>> {

@@ -9,8 +9,8 @@ use super::output::{self, Outcome, Output, Product};
 use super::shrink::{MAX_TRIALS, shrink_failing};
 use super::{Generator, TransformError, Vocabulary};
 use crate::Html;
-use crate::dice::Dice;
 use crate::diff::DiffOptions;
+use crate::random::SeededRandom;
 
 /// Runs two transforms over a corpus and generated pages, and shrinks the first difference.
 ///
@@ -213,9 +213,9 @@ impl<'a> Comparison<'a> {
             (None, _) => vec![Generator::default()],
         };
         let valid = if self.messy { self.cases - self.cases / 4 } else { self.cases };
-        let mut dice = Dice::new(self.seed);
+        let mut random = SeededRandom::new(self.seed);
         (0..self.cases).filter_map(move |case| {
-            let (generator, seed) = (&generators[case % generators.len()], dice.roll());
+            let (generator, seed) = (&generators[case % generators.len()], random.next_u64());
             let page = if case < valid {
                 generator.document(seed)
             } else {

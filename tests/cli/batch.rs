@@ -36,7 +36,7 @@ fn output_keeps_its_order_however_long_each_page_takes() {
 #[test]
 fn a_bad_file_does_not_stop_the_rest() {
     let site = Site::new(&[("a.html", "a"), ("c.html", "c"), ("empty/x.txt", "")]);
-    site.write("b.html", b"\xEF\xBB\xBF\xFF");
+    site.write("b.html", "<i>".repeat(10_000));
     let run = site.run("render --to text a.html b.html absent.html empty c.html");
     let blamed: Vec<_> = run.err.lines().map(|line| line.split(": ").nth(1).unwrap()).collect();
     assert_eq!(blamed, ["b.html", "absent.html", "empty"]);
@@ -51,6 +51,31 @@ fn a_closed_pipe_ends_it_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_closed_pipe_never_turns_a_1_into_a_0() {
+    let bad = "</i>".repeat(20_000);
+    let site = Site::new(&[("good.html", "<!doctype html>"), ("bad.html", &bad)]);
+    site.write("long.html", "<hr>".repeat(20_000));
+    let late = format!("check --to json {} bad.html", "good.html ".repeat(100));
+    for arguments in ["check bad.html", &late, "diff good.html long.html"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = site.command(arguments).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stderr), (Some(1), &b""[..]), "{arguments}");
+    }
+}
+
+#[test]
+fn an_out_dir_inside_the_input_is_not_read_on_later_runs() {
+    let site = Site::new(&[("site/a.html", "<P>1")]);
+    for text in ["1", "2", "3"] {
+        site.write("site/a.html", text);
+        site.run("sanitize --out-dir ./site/out/ site").ok();
+        assert_eq!(site.list("site/out"), [".written-by-coppice", "a.html"]);
+        assert_eq!(site.read("site/out/a.html"), text);
+    }
 }
 
 #[test]

@@ -64,6 +64,11 @@ fn limits_are_named() {
     site.run("render --max-bytes 4 four.html").ok();
     site.run("render --max-bytes 3 four.html").fails(&["four.html", "3 bytes", "--max-bytes"]);
     site.feed("render --max-bytes 3", "<br>").fails(&["<stdin>", "3 bytes"]);
-    site.run("render deep.html").fails(&["deep.html", "10000", "depth"]);
+    site.run("render deep.html").fails(&["deep.html", "10000", "--max-depth"]);
+    site.run("render --max-depth 20000 deep.html").ok();
+    let formatting: String = (0..500).map(|number| format!("<b id={number}>")).collect();
+    site.write("wide.html", format!("<p>{formatting}{}", "<p>x".repeat(500)));
+    site.run("render wide.html").fails(&["wide.html", "16 times", "--max-expansion"]);
+    site.run("render --to text --max-expansion 1000 wide.html").ok();
     site.run("render --parser lenient deep.html").ok();
 }

@@ -67,7 +67,7 @@ fn a_file_is_left_whole_if_the_edit_cannot_be_stored() {
     let rows: [(&[u8], &str, &str); 4] = [
         // Shift_JIS spells U+2252 in two ways, and its encoder picks the other.
         (b"<meta charset=sjis>\x87\x90<p>x", "p --remove", "bytes cannot be kept"),
-        (b"<meta charset=sjis><p>x", "p --set-text ¥", "cannot hold"),
+        (b"<meta charset=sjis><style>x</style>", "style --set-text ¥", "cannot hold"),
         (b"<meta charset=latin1><script>x</script>", "script --set-text 日", "cannot hold"),
         (b"<script>x</script>", "script --set-text </script>", "cannot be written"),
     ];

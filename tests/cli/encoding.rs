@@ -3,13 +3,11 @@ use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use crate::{Site, coppice};
 
 #[test]
-fn the_mark_then_the_option_then_the_tag_then_a_guess_decides() {
-    let (french, russian) =
-        ("Un café très sucré à côté", "Съешь ещё этих мягких французских булок");
+fn the_mark_then_the_option_then_a_declaration_decides() {
     let tagged =
         |label: &str, bytes: &[u8]| [format!("<META CHARSET={label}>").as_bytes(), bytes].concat();
     let utf16 = |unit: fn(u16) -> [u8; 2]| "\u{FEFF}é😀".encode_utf16().flat_map(unit).collect();
-    let rows: [(&str, Vec<u8>, &str); 9] = [
+    let rows: [(&str, Vec<u8>, &str); 8] = [
         ("", "é".into(), "é"),
         ("--encoding latin1", "\u{FEFF}<meta charset=gbk>é".into(), "é"),
         ("", utf16(u16::to_le_bytes), "é😀"),
@@ -17,8 +15,7 @@ fn the_mark_then_the_option_then_the_tag_then_a_guess_decides() {
         ("--encoding UTF-8", tagged("latin1", "é".as_bytes()), "é"),
         ("", tagged("sjis", &SHIFT_JIS.encode("日本").0), "日本"),
         ("", tagged("utf-16", "é".as_bytes()), "é"),
-        ("", WINDOWS_1252.encode(french).0.into(), french),
-        ("", WINDOWS_1251.encode(russian).0.into(), russian),
+        ("", b"<?xml version='1.0' encoding='koi8-r'?>\xD1".into(), "я"),
     ];
     for parser in ["standard", "lenient"] {
         for (option, bytes, text) in &rows {
@@ -29,7 +26,48 @@ fn the_mark_then_the_option_then_the_tag_then_a_guess_decides() {
 }
 
 #[test]
-fn undecodable_bytes_are_an_error_that_names_the_place_and_the_evidence() {
+fn a_guess_is_named_with_the_byte_that_ruled_out_utf8() {
+    for (encoding, text, byte) in [
+        (WINDOWS_1252, "Un café très sucré à côté", "0xE9 at offset 6"),
+        (WINDOWS_1251, "Съешь ещё этих мягких французских булок", "0xD1 at offset 0"),
+    ] {
+        let run = coppice("render --to text", encoding.encode(text).0);
+        assert_eq!((run.code, run.out.trim_end()), (0, text));
+        let words = ["warning: <stdin>", encoding.name(), byte, "--encoding utf-8"];
+        assert!(words.iter().all(|word| run.err.contains(word)), "{run:?}");
+    }
+}
+
+#[test]
+fn a_character_with_only_a_lookalike_gets_a_reference() {
+    for label in ["shift_jis", "euc-jp"] {
+        let run = coppice("edit p --set-text ¥‾−\\", format!("<meta charset={label}><p>x"));
+        assert_eq!(run.ok(), format!("<meta charset={label}><p>&#165;&#8254;&#8722;\\"));
+    }
+}
+
+#[test]
+fn a_changed_declaration_changes_the_bytes_or_is_refused() {
+    let latin = &b"<meta charset=latin1><p>\xE9"[..];
+    let xhtml = &b"<?xml encoding='latin1'?><meta charset=latin1>\xE9"[..];
+    let edit = |page: &[u8], change: &str| coppice(&format!("edit meta {change}"), page);
+    assert_eq!(edit(latin, "--set-attr charset=utf-8").ok(), "<meta charset=utf-8><p>é");
+    assert_eq!(edit(latin, "--set-attr charset=sjis").ok(), "<meta charset=sjis><p>&#233;");
+    assert_eq!(
+        edit("<meta charset=utf-8><p>é".as_bytes(), "--set-attr charset=latin1").bytes,
+        latin
+    );
+    assert_eq!(edit("<meta charset=utf-8>é".as_bytes(), "--remove").ok(), "é");
+    edit(latin, "--remove").fails(&["no longer declare", "windows-1252"]);
+    edit(latin, "--set-attr charset=klingon").fails(&["no longer declare"]);
+    edit(latin, "--set-attr charset=iso-2022-kr").fails(&["cannot be stored"]);
+    edit(xhtml, "--set-attr charset=utf-8").fails(&["XML declaration"]);
+    edit("<meta charset=utf-8><script>日</script>".as_bytes(), "--set-attr charset=latin1")
+        .fails(&["cannot hold"]);
+}
+
+#[test]
+fn undecodable_bytes_get_a_warning_or_a_refusal_that_names_the_place_and_the_evidence() {
     let long = ["é".repeat(5000).as_bytes(), b"\xFF"].concat();
     let rows: [(&str, &[u8], &[&str]); 5] = [
         ("--encoding utf-8", &long, &["offset 10000", "UTF-8", "--encoding"]),
@@ -42,6 +80,9 @@ fn undecodable_bytes_are_an_error_that_names_the_place_and_the_evidence() {
     for (option, bytes, words) in rows {
         site.write("page.html", bytes);
         let run = site.run(&format!("render {option} page.html"));
+        assert!(run.code == 0 && run.out.contains('\u{FFFD}'), "{run:?}");
+        assert!(words.iter().all(|word| run.err.contains(word)), "{run:?}");
+        let run = site.run(&format!("edit p --remove {option} page.html"));
         assert_eq!(run.fails(&[&["page.html"], words].concat()), "");
     }
 }

@@ -9,6 +9,8 @@ mod convert;
 mod diff;
 mod edit;
 mod encoding;
+#[cfg(unix)]
+mod files;
 mod select;
 
 use std::fs;

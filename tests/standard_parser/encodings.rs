@@ -57,6 +57,28 @@ fn only_a_whole_meta_in_the_window_counts() {
 }
 
 #[test]
+fn an_xml_declaration_ranks_between_a_meta_and_the_default() {
+    let options = ParseOptions::default();
+    for (page, name, source) in [
+        ("<?xml version=\"1.0\" encoding=\"utf-8\"?><p>café", "utf-8", XmlDeclaration),
+        ("<?xml encoding\u{1}=\n'KOI8-R'>", "koi8-r", XmlDeclaration),
+        ("<?xml encoding='utf-16'?>", "utf-8", XmlDeclaration),
+        ("<?xml encoding='koi8-r'?><meta charset=gbk>", "gbk", Meta),
+        (" <?xml encoding='gbk'?>", "windows-1252", Default),
+        ("<?XML encoding='gbk'?>", "windows-1252", Default),
+        ("<?xml encoding=gbk ?>", "windows-1252", Default),
+        ("<?xml encoding=' gbk'?>", "windows-1252", Default),
+        ("<?xml encoding='gbk'", "windows-1252", Default),
+        ("<?xml?><a encoding='gbk'>", "windows-1252", Default),
+    ] {
+        check(page.as_bytes(), &options, (name, source, page.len()));
+    }
+    check(b"<\0?\0x\0m\0l\0", &options, ("utf-16le", XmlDeclaration, 6));
+    check(b"\0<\0?\0x\0m\0l", &options, ("utf-16be", XmlDeclaration, 6));
+    check(b"<?xml encoding='gbk'?>", &options.transport_encoding("big5"), ("big5", Transport, 1));
+}
+
+#[test]
 fn undeclared_bytes_are_in_the_default_encoding() {
     let text = |bytes: &[u8], options: ParseOptions| {
         standard::parse_bytes(bytes, &options.retain_source(true))

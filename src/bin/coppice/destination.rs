@@ -1,14 +1,25 @@
-//! Writing results to files: whole or not at all, and never over an input or another result.
+//! Writing results to files, for `--out-dir` and `--in-place`: whole or not at all, and never over
+//! an input or another result.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
+use coppice_html::files::{AtomicFile, write_atomically};
+use tempfile::SpooledTempFile;
 
 use crate::files::Input;
+use crate::interrupt::uninterrupted;
+
+/// Left in an output folder that lies inside an input folder, so that a later run can tell its
+/// pages from the user's own.
+const MARKER: &str = ".written-by-coppice";
+const MARKER_TEXT: &str = "coppice writes its results here, and does not read them as input.\n";
+
+/// How much of a result waits in memory. The rest waits in a file that has no name.
+const PENDING_BYTES: usize = 4 << 20;
 
 /// Hands out the paths under `--out-dir`.
 pub struct OutDir<'a> {
@@ -16,32 +27,63 @@ pub struct OutDir<'a> {
     /// The results' extension; `None` keeps each input's own.
     extension: Option<&'a str>,
     /// The real path of every file that is spoken for.
-    taken: HashMap<PathBuf, Claim>,
+    taken: HashMap<PathBuf, TakenBy>,
 }
 
-enum Claim {
+enum TakenBy {
     Input,
     ResultOf(String),
 }
 
 impl<'a> OutDir<'a> {
+    /// Takes the results of earlier runs out of `inputs`, which were listed from `paths`.
+    pub fn leave_out_results(
+        folder: &Path,
+        extension: Option<&str>,
+        paths: &[PathBuf],
+        inputs: &mut Vec<Result<Input>>,
+    ) -> Result<()> {
+        let real = real_path(folder);
+        let Some(outer) = folder_around(&real, paths) else { return Ok(()) };
+        let is_inside = |input: &Result<Input>| {
+            let path = input.as_ref().ok().and_then(Input::path);
+            path.and_then(Path::parent).is_some_and(|parent| real_path(parent).starts_with(&real))
+        };
+        if folder.join(MARKER).exists() {
+            inputs.retain(|input| !is_inside(input));
+        }
+        ensure!(
+            extension.is_some() || !inputs.iter().any(is_inside),
+            "{} lies inside {} and has pages of its own, so results could overwrite the input; \
+             empty it, or choose another --out-dir",
+            folder.display(),
+            outer.display()
+        );
+        Ok(())
+    }
+
+    /// Makes the folder for the results of `inputs`, which were listed from `paths`.
     pub fn create<'i>(
         folder: &'a Path,
         extension: Option<&'a str>,
+        paths: &[PathBuf],
         inputs: impl Iterator<Item = &'i Input>,
     ) -> Result<Self> {
         let mut taken = HashMap::new();
         for input in inputs {
             let path = input.path().context("--out-dir needs files, not standard input")?;
-            taken.insert(real_path(path), Claim::Input);
+            taken.insert(real_path(path), TakenBy::Input);
         }
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create the folder {}", folder.display()))?;
+        let cannot_create = || format!("cannot create the folder {}", folder.display());
+        fs::create_dir_all(folder).with_context(cannot_create)?;
+        if extension.is_none() && folder_around(&real_path(folder), paths).is_some() {
+            fs::write(folder.join(MARKER), MARKER_TEXT).with_context(cannot_create)?;
+        }
         Ok(OutDir { folder, extension, taken })
     }
 
     /// Reserves the file for the result of `input`.
-    pub fn claim(&mut self, input: &Input) -> Result<PathBuf> {
+    pub fn reserve(&mut self, input: &Input) -> Result<PathBuf> {
         let mut path = self.folder.to_owned();
         if let Input::File { relative, .. } = input {
             path.push(relative);
@@ -50,13 +92,13 @@ impl<'a> OutDir<'a> {
             path.set_extension(extension);
         }
         match self.taken.entry(real_path(&path)) {
-            Entry::Vacant(free) => free.insert(Claim::ResultOf(input.to_string())),
+            Entry::Vacant(free) => free.insert(TakenBy::ResultOf(input.to_string())),
             Entry::Occupied(taken) => match taken.get() {
-                Claim::Input => bail!(
+                TakenBy::Input => bail!(
                     "{input}: its result would overwrite the input {}; choose another --out-dir",
                     path.display()
                 ),
-                Claim::ResultOf(other) => bail!(
+                TakenBy::ResultOf(other) => bail!(
                     "{input}: its result would overwrite {}, the result of {other}",
                     path.display()
                 ),
@@ -64,6 +106,12 @@ impl<'a> OutDir<'a> {
         };
         Ok(path)
     }
+}
+
+/// The one of `paths` that the real path `inner` lies below.
+fn folder_around<'a>(inner: &Path, paths: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let parent = inner.parent()?;
+    paths.iter().find(|path| path.is_dir() && parent.starts_with(real_path(path)))
 }
 
 /// One spelling for all the paths that lead to a file, whether or not it exists yet.
@@ -81,57 +129,38 @@ pub fn real_path(path: &Path) -> PathBuf {
     real
 }
 
-/// Gives an existing file new contents in one step, with its permissions as they were. A symbolic
-/// link stays a link, and its target changes.
+/// Gives a file new contents in one step, and keeps who may read and write it.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a regular file");
-    let mut draft = Draft::new(&path.canonicalize()?)?;
-    let file = draft.file.get_ref().as_file();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, so each of these is kept if it can be.
-        let _ = fchown(file, None, Some(metadata.gid()));
-        let _ = fchown(file, Some(metadata.uid()), None);
-    }
-    file.set_permissions(metadata.permissions())?;
-    draft.write_all(contents)?;
-    draft.flush()?;
-    // This is the only copy, so it must be on the disk before the old one goes.
-    draft.file.get_ref().as_file().sync_all()?;
-    Ok(draft.finish()?)
+    Ok(uninterrupted(|| write_atomically(path, contents))?)
 }
 
-/// A file that takes its place in one step once it is complete, and otherwise leaves no trace.
-pub struct Draft {
-    path: PathBuf,
-    file: BufWriter<NamedTempFile>,
-}
+/// A result that a job is still writing. It has no name on the disk until it is complete, so
+/// neither a failure nor an interrupt can leave a part of it behind.
+pub struct PendingResult(BufWriter<SpooledTempFile>);
 
-impl Draft {
-    pub fn new(path: &Path) -> io::Result<Draft> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Opened as any new file is, since a temporary file would be private to its owner.
-        let file = tempfile::Builder::new()
-            .prefix(".coppice-")
-            .make_in(folder, |path| File::create_new(path))?;
-        Ok(Draft { path: path.into(), file: BufWriter::new(file) })
+impl PendingResult {
+    pub fn new() -> PendingResult {
+        PendingResult(BufWriter::new(SpooledTempFile::new(PENDING_BYTES)))
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.file.into_inner()?.persist(self.path)?;
-        Ok(())
+    pub fn store(self, path: &Path) -> io::Result<()> {
+        let mut contents = self.0.into_inner()?;
+        contents.rewind()?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        uninterrupted(|| {
+            let mut file = BufWriter::with_capacity(256 << 10, AtomicFile::create(path)?);
+            io::copy(&mut contents, &mut file)?;
+            file.into_inner()?.commit()
+        })
     }
 }
 
-impl Write for Draft {
+impl Write for PendingResult {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.0.flush()
     }
 }

@@ -1,4 +1,5 @@
-//! Turning the paths on the command line into a list of pages.
+//! Turning the paths on the command line into a list of inputs, for `Batch::plan`. A folder stands
+//! for the pages below it.
 
 use std::ffi::OsStr;
 use std::fmt;

@@ -1,16 +1,18 @@
 //! The `coppice` command: one file for each command, over the library's public API.
 //!
+//! A command in `commands` says what to do with one page. `files` lists the pages, `input` reads
+//! them, `batch` runs the command on each, and `output` and `destination` write what it makes.
 //! Results go to standard output and messages to standard error.
 
 mod batch;
 mod commands;
 mod destination;
-mod encoding;
-mod excerpt;
 mod files;
 mod input;
+mod interrupt;
 mod output;
 mod status;
+mod unified_diff;
 mod values;
 
 use std::process::ExitCode;
@@ -42,6 +44,7 @@ Exit status:
 
 fn main() -> ExitCode {
     let status = Cli::parse().command.run().unwrap_or_else(|error| status::report(&error));
+    interrupt::settle();
     ExitCode::from(match status {
         Status::Success => 0,
         Status::Negative => 1,

@@ -1,4 +1,4 @@
-//! The options that say how a tree is written, and the writing.
+//! `--to` and `--spans`, for the commands whose result is a tree, and the writing of that tree.
 
 use std::io::{self, Write};
 

@@ -1,9 +1,10 @@
-//! How a command ends, and what it says on standard error.
+//! The exit status of a command, and the errors and warnings that it writes to standard error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Context;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -17,11 +18,8 @@ pub enum Status {
     Failure,
 }
 
-/// Tells the user of `error`, unless it is only that they have stopped reading.
+/// Tells the user of `error`.
 pub fn report(error: &anyhow::Error) -> Status {
-    if is_closed_pipe(error) {
-        return Status::Success;
-    }
     say(format_args!("{ERROR}error:{ERROR:#} {error:#}"));
     Status::Failure
 }
@@ -36,6 +34,11 @@ pub fn say(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+/// The outcome of writing to standard output. A reader that has gone is no error, so the command
+/// goes on to return the status that it has found.
+pub fn printed(outcome: io::Result<()>) -> anyhow::Result<()> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
 }

@@ -1,4 +1,4 @@
-//! Readers for the values of options that several commands have.
+//! The parsers that `clap` calls for kinds of argument that several commands take.
 
 use std::convert::Infallible;
 

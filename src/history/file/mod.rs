@@ -11,13 +11,13 @@ mod readings;
 mod steps;
 mod versions;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 
 use twox_hash::XxHash64;
 
 use super::{History, HistoryError};
+use crate::files::write_atomically;
 use bytes::Input;
 
 const MAGIC: &[u8; 8] = b"COPPICEH";
@@ -85,15 +85,16 @@ impl History {
     }
 
     /// Writes [`History::to_bytes`] to a file, atomically: at any moment `path` holds either all of
-    /// what it held before, or all of this history. An existing file keeps its permissions, and a
-    /// symbolic link is followed.
+    /// what it held before, or all of this history. [`AtomicFile`](crate::files::AtomicFile)
+    /// says what an existing file keeps.
     ///
     /// # Errors
     ///
-    /// If the file cannot be written or is not a regular one, or a version is past the limits.
+    /// If the file cannot be written, is read-only or is not a regular one, or a version is past
+    /// the limits.
     pub fn save(&self, path: impl AsRef<Path>) -> std::result::Result<(), HistoryError> {
         let path = path.as_ref();
-        replace_file(path, &self.to_bytes()?)
+        write_atomically(path, &self.to_bytes()?)
             .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })
     }
 
@@ -109,23 +110,4 @@ impl History {
                 .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })?,
         )
     }
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    // Opened as any new file is, since a temporary file would be private to its owner.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".coppice-")
-        .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        // Renaming over a device or a pipe would destroy it.
-        if !old.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }

@@ -5,6 +5,7 @@
 
 mod intake;
 mod prescan;
+mod xml_declaration;
 
 use encoding_rs::WINDOWS_1252;
 pub(super) use intake::{Intake, read_chunks};
@@ -31,6 +32,8 @@ terms! {
         Meta = "meta",
         /// Nothing declared an encoding.
         Default = "default",
+        /// An XML declaration at the very start. It ranks below a `meta` and above the default.
+        XmlDeclaration = "xml-declaration",
     }
 }
 
@@ -54,6 +57,11 @@ impl Encoding {
     pub fn source(self) -> EncodingSource {
         self.source
     }
+
+    #[cfg(feature = "encoding")]
+    pub(crate) fn charset(self) -> Option<Charset> {
+        self.charset
+    }
 }
 
 /// Writes `{name, source}`.
@@ -67,7 +75,8 @@ impl Serialize for Encoding {
 }
 
 /// The encoding that `bytes` are declared to have, without parsing them: by a byte order mark, or
-/// else by a known `transport_label`, or else by a `meta` in the first 16,384 bytes.
+/// else by a known `transport_label`, or else by a `meta` in the first 16,384 bytes, or else by an
+/// XML declaration.
 ///
 /// ```
 /// use coppice_html::standard::{EncodingSource, declared_encoding};
@@ -153,12 +162,14 @@ impl Sniffer {
 
     /// The choice for an input that ends after `bytes`.
     fn choose(&mut self, bytes: &[u8]) -> Choice {
-        let default = Choice {
-            charset: self.default,
-            source: EncodingSource::Default,
-            evidence: bytes.len(),
-        };
-        self.declared(bytes).unwrap_or(default)
+        self.declared(bytes).unwrap_or_else(|| {
+            // Only now is it certain that no `meta` outranks an XML declaration.
+            let (charset, source) = match xml_declaration::named_encoding(self.in_window(bytes)) {
+                Some(charset) => (charset, EncodingSource::XmlDeclaration),
+                None => (self.default, EncodingSource::Default),
+            };
+            Choice { charset, source, evidence: bytes.len() }
+        })
     }
 
     /// The choice for an input that begins with `bytes`, once nothing that follows can change it.
@@ -188,8 +199,15 @@ impl Sniffer {
                 evidence: bytes.len().min(rules_out_bom),
             });
         }
-        let charset =
-            prescan::find_meta(&bytes[..bytes.len().min(self.window)], &mut self.prescanned)?;
+        let bytes = self.in_window(bytes);
+        if let Some((charset, evidence)) = xml_declaration::utf16(bytes) {
+            return Some(Choice { charset, source: EncodingSource::XmlDeclaration, evidence });
+        }
+        let charset = prescan::find_meta(bytes, &mut self.prescanned)?;
         Some(Choice { charset, source: EncodingSource::Meta, evidence: self.prescanned })
+    }
+
+    fn in_window<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[..bytes.len().min(self.window)]
     }
 }

@@ -1,7 +1,7 @@
 //! Valid documents: each element stands where HTML lets it, so no parser has anything to repair.
 
 use super::{Generator, Vocabulary};
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::render::render_html;
 use crate::syntax::{is_block_element, is_void_element};
 use crate::testing::parse_as;
@@ -23,8 +23,8 @@ const NOT_CONTENT: &[&str] = &[
 ];
 
 impl Generator {
-    pub(in crate::testing) fn make_document(&self, dice: &mut Dice) -> Html {
-        let source = render_html(&self.tree(dice));
+    pub(in crate::testing) fn make_document(&self, random: &mut SeededRandom) -> Html {
+        let source = render_html(&self.tree(random));
         // No page of the largest size is past a limit, unless the vocabulary's words are huge.
         parse_as(self.dialect, &source).unwrap_or_else(|_| {
             Html::from_document(Html::parse(source).document().with_dialect(self.dialect))
@@ -32,9 +32,9 @@ impl Generator {
     }
 
     /// A document as it is built, before any parser has seen it.
-    pub(super) fn tree(&self, dice: &mut Dice) -> Node {
-        let is_whole = self.dialect.is_standard() || (self.size >= 8 && dice.one_in(5));
-        let mut author = Author::new(self, dice);
+    pub(super) fn tree(&self, random: &mut SeededRandom) -> Node {
+        let is_whole = self.dialect.is_standard() || (self.size >= 8 && random.one_in(5));
+        let mut author = Author::new(self, random);
         let mut content = Vec::new();
         while author.budget > 0 {
             author.add_content(&mut content, true);
@@ -42,28 +42,30 @@ impl Generator {
         Node::document(if is_whole { author.frame(content) } else { content })
     }
 
-    pub(in crate::testing) fn make_node(&self, dice: &mut Dice) -> Node {
-        match dice.below(10) {
-            0 => self.make_text(dice),
-            1 => self.make_comment(dice),
-            _ => Author::new(self, dice).any_element(true).unwrap_or_else(|| self.make_text(dice)),
+    pub(in crate::testing) fn make_node(&self, random: &mut SeededRandom) -> Node {
+        match random.below(10) {
+            0 => self.make_text(random),
+            1 => self.make_comment(random),
+            _ => Author::new(self, random)
+                .any_element(true)
+                .unwrap_or_else(|| self.make_text(random)),
         }
     }
 
-    pub(in crate::testing) fn make_text(&self, dice: &mut Dice) -> Node {
-        Node::text(self.vocabulary.phrase(dice))
+    pub(in crate::testing) fn make_text(&self, random: &mut SeededRandom) -> Node {
+        Node::text(self.vocabulary.phrase(random))
     }
 
-    pub(in crate::testing) fn make_comment(&self, dice: &mut Dice) -> Node {
-        comment(&self.vocabulary, dice)
+    pub(in crate::testing) fn make_comment(&self, random: &mut SeededRandom) -> Node {
+        comment(&self.vocabulary, random)
     }
 
-    pub(in crate::testing) fn make_attribute(&self, dice: &mut Dice) -> AttributeBuf {
-        self.vocabulary.any_attribute(dice)
+    pub(in crate::testing) fn make_attribute(&self, random: &mut SeededRandom) -> AttributeBuf {
+        self.vocabulary.any_attribute(random)
     }
 
-    pub(in crate::testing) fn make_doctype(&self, dice: &mut Dice) -> Node {
-        let (public, system) = dice.pick(&[
+    pub(in crate::testing) fn make_doctype(&self, random: &mut SeededRandom) -> Node {
+        let (public, system) = random.pick(&[
             (None, None),
             (None, Some("about:legacy-compat")),
             (Some("-//W3C//DTD HTML 4.01 Transitional//EN"), None),
@@ -73,13 +75,13 @@ impl Generator {
     }
 }
 
-fn comment(vocabulary: &Vocabulary, dice: &mut Dice) -> Node {
-    Node::comment(format!(" {} ", vocabulary.phrase(dice).replace("--", "-").replace('>', "")))
+fn comment(vocabulary: &Vocabulary, random: &mut SeededRandom) -> Node {
+    Node::comment(format!(" {} ", vocabulary.phrase(random).replace("--", "-").replace('>', "")))
 }
 
 struct Author<'a> {
     vocabulary: &'a Vocabulary,
-    dice: &'a mut Dice,
+    random: &'a mut SeededRandom,
     /// How many more nodes there may be. An element that is begun still gets the parts it needs.
     budget: usize,
     /// The elements that are being filled with free content.
@@ -87,15 +89,15 @@ struct Author<'a> {
 }
 
 impl<'a> Author<'a> {
-    fn new(generator: &'a Generator, dice: &'a mut Dice) -> Author<'a> {
-        let budget = generator.size.min(1 + dice.below(generator.size.max(1)));
-        Author { vocabulary: &generator.vocabulary, dice, budget, open: Vec::new() }
+    fn new(generator: &'a Generator, random: &'a mut SeededRandom) -> Author<'a> {
+        let budget = generator.size.min(1 + random.below(generator.size.max(1)));
+        Author { vocabulary: &generator.vocabulary, random, budget, open: Vec::new() }
     }
 
     fn frame(&mut self, content: Vec<Node>) -> Vec<Node> {
         let mut head = self.start("head");
         for name in ["meta", "title", "link"] {
-            if self.vocabulary.elements.iter().any(|own| own == name) && self.dice.one_in(2) {
+            if self.vocabulary.elements.iter().any(|own| own == name) && self.random.one_in(2) {
                 head = head.with_child(self.element(name, false));
             }
         }
@@ -106,9 +108,9 @@ impl<'a> Author<'a> {
     /// Adds one node to `row`: a block only if `allows_blocks`, and never text after text.
     fn add_content(&mut self, row: &mut Vec<Node>, allows_blocks: bool) {
         let follows_text = row.last().is_some_and(Node::is_text);
-        let node = match self.dice.below(24) {
-            0 => Some(comment(self.vocabulary, self.dice)),
-            1 | 2 if !follows_text => Some(Node::text(self.dice.pick(&[" ", "\n", "\n  "]))),
+        let node = match self.random.below(24) {
+            0 => Some(comment(self.vocabulary, self.random)),
+            1 | 2 if !follows_text => Some(Node::text(self.random.pick(&[" ", "\n", "\n  "]))),
             case if !follows_text && case < if allows_blocks { 7 } else { 15 } => None,
             _ => self.any_element(allows_blocks),
         };
@@ -119,13 +121,13 @@ impl<'a> Author<'a> {
     }
 
     fn text(&mut self) -> Node {
-        Node::text(self.vocabulary.phrase(self.dice))
+        Node::text(self.vocabulary.phrase(self.random))
     }
 
     /// An element of the vocabulary that may stand here, if a few tries find one.
     fn any_element(&mut self, allows_blocks: bool) -> Option<Node> {
         let name = (0..4).find_map(|_| {
-            let name = whole_of(self.dice.any_of(&self.vocabulary.elements)?);
+            let name = whole_of(self.random.any_of(&self.vocabulary.elements)?);
             let fits = (allows_blocks || !is_block_element(name))
                 && !(UNNESTED.contains(&name) && self.open.contains(&name));
             (fits && !NOT_CONTENT.contains(&name)).then_some(name)
@@ -136,7 +138,7 @@ impl<'a> Author<'a> {
     /// An element with attributes, and as yet no children.
     fn start(&mut self, name: &str) -> Node {
         self.budget = self.budget.saturating_sub(1);
-        Node::element(name).with_attributes(self.vocabulary.attributes_for(name, self.dice))
+        Node::element(name).with_attributes(self.vocabulary.attributes_for(name, self.random))
     }
 
     fn element(&mut self, name: &'a str, is_among_blocks: bool) -> Node {
@@ -147,14 +149,14 @@ impl<'a> Author<'a> {
             "table" => {
                 let mut parts = Vec::new();
                 for (part, rarity) in [("caption", 6), ("thead", 3), ("tbody", 1), ("tfoot", 8)] {
-                    if self.dice.one_in(rarity) {
+                    if self.random.one_in(rarity) {
                         parts.push(self.element(part, true));
                     }
                 }
                 parts
             }
             "thead" | "tbody" | "tfoot" => self.several(&["tr"]),
-            "tr" if self.dice.one_in(4) => self.several(&["th"]),
+            "tr" if self.random.one_in(4) => self.several(&["th"]),
             "tr" => self.several(&["td"]),
             "select" | "datalist" => self.several(&["option"]),
             "hgroup" => self.several(&["h2"]),
@@ -165,8 +167,8 @@ impl<'a> Author<'a> {
                 [self.content(name, true), self.several_at_most(1, &["figcaption"])].concat()
             }
             "details" => [self.several_at_most(1, &["summary"]), self.content(name, true)].concat(),
-            "script" => vec![self.dice.pick(&["go()", "if (a < b && c) d = '<p>';"]).into()],
-            "style" => vec![self.dice.pick(&["p { margin: 0 }", "a > b { color: red }"]).into()],
+            "script" => vec![self.random.pick(&["go()", "if (a < b && c) d = '<p>';"]).into()],
+            "style" => vec![self.random.pick(&["p { margin: 0 }", "a > b { color: red }"]).into()],
             "noscript" => vec!["Scripts are off.".into()],
             "option" | "textarea" | "title" => vec![self.text()],
             _ if name == "iframe" || is_void_element(name) => vec![],
@@ -186,7 +188,7 @@ impl<'a> Author<'a> {
     /// The elements called `names`, once and then up to `most` times.
     fn several_at_most(&mut self, most: usize, names: &[&'a str]) -> Vec<Node> {
         let mut row = Vec::new();
-        for left in (1..=1 + self.dice.below(most)).rev() {
+        for left in (1..=1 + self.random.below(most)).rev() {
             // Each gets its share, or the first would often leave nothing for the others.
             let saved = self.budget - self.budget / left;
             self.budget -= saved;
@@ -202,7 +204,7 @@ impl<'a> Author<'a> {
     fn content(&mut self, parent: &'a str, allows_blocks: bool) -> Vec<Node> {
         let mut row = Vec::new();
         self.open.push(parent);
-        for _ in 0..self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3, 3, 5]) {
+        for _ in 0..self.random.pick(&[0, 1, 1, 1, 1, 2, 2, 3, 3, 5]) {
             if self.budget > 0 && self.open.len() < MAX_NESTING {
                 self.add_content(&mut row, allows_blocks);
             }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Generator;
-use crate::dice::Dice;
 use crate::edit::EditError;
+use crate::random::SeededRandom;
 use crate::testing::shrink::Reducible;
 use crate::tree::AttributeBuf;
 use crate::{Category, Edit, Html, Node, Path, Place};
@@ -109,15 +109,15 @@ fn nth_node(page: &Html, number: usize) -> Path {
 }
 
 impl Generator {
-    pub(in crate::testing) fn make_edit(&self, dice: &mut Dice) -> EditStep {
-        let place = dice.pick(&[Place::Before, Place::Start, Place::End, Place::After]);
-        let name = dice.any_of(&self.vocabulary.elements).map_or("div", String::as_str);
-        let (text, attribute) = (dice.pick(AWKWARD_TEXTS), self.make_attribute(dice));
-        let node = match dice.one_in(2) {
+    pub(in crate::testing) fn make_edit(&self, random: &mut SeededRandom) -> EditStep {
+        let place = random.pick(&[Place::Before, Place::Start, Place::End, Place::After]);
+        let name = random.any_of(&self.vocabulary.elements).map_or("div", String::as_str);
+        let (text, attribute) = (random.pick(AWKWARD_TEXTS), self.make_attribute(random));
+        let node = match random.one_in(2) {
             true => Node::text(text),
-            false => self.clone().size(self.size.min(4)).make_node(dice),
+            false => self.clone().size(self.size.min(4)).make_node(random),
         };
-        let action = match dice.below(12) {
+        let action = match random.below(12) {
             0 => Action::Remove,
             1 => Action::Unwrap,
             2 => Action::Wrap(Node::element(name)),
@@ -127,11 +127,11 @@ impl Generator {
             7 => Action::MoveTo(place),
             8 => Action::SetAttribute(attribute),
             9 => Action::SetAttribute(AttributeBuf::new(attribute.name(), text)),
-            10 => Action::RemoveAttribute(dice.pick(&["class", "href", attribute.name()]).into()),
+            10 => Action::RemoveAttribute(random.pick(&["class", "href", attribute.name()]).into()),
             _ => Action::Rename(name.into()),
         };
         // Pages may be far larger than the generator's own.
-        EditStep { target: dice.below(1 << 20), other: dice.below(1 << 20), action }
+        EditStep { target: random.below(1 << 20), other: random.below(1 << 20), action }
     }
 }
 

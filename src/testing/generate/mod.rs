@@ -14,7 +14,7 @@ use proptest::strategy::Strategy;
 pub use vocabulary::Vocabulary;
 
 use super::arbitrary::Generated;
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::tree::AttributeBuf;
 use crate::{Dialect, Html, Node};
 
@@ -117,12 +117,12 @@ impl Generator {
 
     /// The one of [`Generator::documents`] that `seed` gives.
     pub fn document(&self, seed: u64) -> Html {
-        self.make_document(&mut Dice::new(seed))
+        self.make_document(&mut SeededRandom::new(seed))
     }
 
     /// The one of [`Generator::sources`] that `seed` gives.
     pub fn source(&self, seed: u64) -> String {
-        self.make_source(&mut Dice::new(seed)).0
+        self.make_source(&mut SeededRandom::new(seed)).0
     }
 
     /// A page parsed from messy source, unless that is past a limit.
@@ -130,12 +130,12 @@ impl Generator {
         super::parse_as(self.dialect, &self.source(seed)).ok()
     }
 
-    fn strategy<T: Debug>(&self, make: fn(&Generator, &mut Dice) -> T) -> Generated<T> {
+    fn strategy<T: Debug>(&self, make: fn(&Generator, &mut SeededRandom) -> T) -> Generated<T> {
         Generated { generator: self.clone(), make }
     }
 }
 
-impl Dice {
+impl SeededRandom {
     fn one_in(&mut self, cases: usize) -> bool {
         self.below(cases) == 0
     }

@@ -1,7 +1,7 @@
 //! Messy source text, dense in the cases where parsers, writers and sanitizers go wrong.
 
 use super::Generator;
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::render::Syntax;
 use crate::syntax::{encode_attribute, is_void_element};
 use crate::testing::Source;
@@ -53,66 +53,69 @@ const SCRAPS: &[&str] = &[
 ];
 
 impl Generator {
-    pub(in crate::testing) fn make_source(&self, dice: &mut Dice) -> Source {
-        let count = dice.below(self.size + 1);
-        let mut pieces = match dice.below(5) {
-            0 => self.damaged_document(dice),
-            1 | 2 => self.soup(count, &[], dice),
+    pub(in crate::testing) fn make_source(&self, random: &mut SeededRandom) -> Source {
+        let count = random.below(self.size + 1);
+        let mut pieces = match random.below(5) {
+            0 => self.damaged_document(random),
+            1 | 2 => self.soup(count, &[], random),
             // With few names and pieces, each meets its own kind.
             _ => {
-                let names: Vec<&str> = (0..2 + dice.below(6)).map(|_| self.name(dice)).collect();
-                let few = self.soup(2 + dice.below(18), &names, dice);
-                (0..count).filter_map(|_| dice.any_of(&few).cloned()).collect()
+                let names: Vec<&str> =
+                    (0..2 + random.below(6)).map(|_| self.name(random)).collect();
+                let few = self.soup(2 + random.below(18), &names, random);
+                (0..count).filter_map(|_| random.any_of(&few).cloned()).collect()
             }
         };
         pieces.truncate(self.size);
         Source(pieces.concat())
     }
 
-    fn name(&self, dice: &mut Dice) -> &str {
-        let own = dice.any_of(&self.vocabulary.elements).filter(|_| dice.one_in(2));
-        own.map_or_else(|| dice.pick(ELEMENTS), String::as_str)
+    fn name(&self, random: &mut SeededRandom) -> &str {
+        let own = random.any_of(&self.vocabulary.elements).filter(|_| random.one_in(2));
+        own.map_or_else(|| random.pick(ELEMENTS), String::as_str)
     }
 
     /// Tags and scraps in no order. The tags have these `names`, or any if there are none.
-    fn soup(&self, count: usize, names: &[&str], dice: &mut Dice) -> Vec<String> {
+    fn soup(&self, count: usize, names: &[&str], random: &mut SeededRandom) -> Vec<String> {
         let piece = |_| {
-            let name = dice.any_of(names).copied().unwrap_or_else(|| self.name(dice));
-            match dice.below(13) {
+            let name = random.any_of(names).copied().unwrap_or_else(|| self.name(random));
+            match random.below(13) {
                 0..4 => format!("<{name}>"),
                 4..6 => {
-                    let list: String = (0..=dice.below(3)).map(|_| self.attribute(dice)).collect();
+                    let list: String =
+                        (0..=random.below(3)).map(|_| self.attribute(random)).collect();
                     format!("<{name}{list}>")
                 }
                 6..8 => format!("</{name}>"),
-                8 => dice.pick(TAGS).into(),
-                _ => dice.pick(SCRAPS).into(),
+                8 => random.pick(TAGS).into(),
+                _ => random.pick(SCRAPS).into(),
             }
         };
         (0..count).map(piece).collect()
     }
 
     /// An attribute whose value is not escaped, and so may end early.
-    fn attribute(&self, dice: &mut Dice) -> String {
-        let (own, quote) = (self.vocabulary.any_attribute(dice), dice.pick(&["\"", "\"", "'", ""]));
-        let name = if dice.one_in(2) { own.name() } else { dice.pick(ATTRIBUTES) };
+    fn attribute(&self, random: &mut SeededRandom) -> String {
+        let (own, quote) =
+            (self.vocabulary.any_attribute(random), random.pick(&["\"", "\"", "'", ""]));
+        let name = if random.one_in(2) { own.name() } else { random.pick(ATTRIBUTES) };
         let value = match own.value() {
-            Some(value) if dice.one_in(6) => value.to_owned(),
-            _ => (0..dice.below(4)).map(|_| dice.pick(VALUES)).collect(),
+            Some(value) if random.one_in(6) => value.to_owned(),
+            _ => (0..random.below(4)).map(|_| random.pick(VALUES)).collect(),
         };
         format!(" {name}={quote}{value}{quote}")
     }
 
     /// A valid document as a person might type it, with a few pieces lost, swapped or added.
-    fn damaged_document(&self, dice: &mut Dice) -> Vec<String> {
+    fn damaged_document(&self, random: &mut SeededRandom) -> Vec<String> {
         let mut pieces = Vec::new();
-        for edge in Traverse::new(&self.tree(dice)) {
+        for edge in Traverse::new(&self.tree(random)) {
             match (edge, edge.node().name()) {
-                (Edge::Open(element), Some(_)) => pieces.push(start_tag(element, dice)),
+                (Edge::Open(element), Some(_)) => pieces.push(start_tag(element, random)),
                 (Edge::Open(leaf), None) => {
                     let mut piece = String::new();
                     Syntax::of(Dialect::Lenient).write_leaf(&mut piece, leaf);
-                    let (plain, odd) = dice.pick(&[
+                    let (plain, odd) = random.pick(&[
                         ("\n", "\r\n"),
                         ("é", "&eacute;"),
                         ("a", "&#97;"),
@@ -120,41 +123,43 @@ impl Generator {
                     ]);
                     pieces.push(piece.replace(plain, odd));
                 }
-                (Edge::Close(_), Some(name)) if !is_void_element(name) && !dice.one_in(8) => {
-                    pieces.push(format!("</{}>", in_any_case(name, dice)));
+                (Edge::Close(_), Some(name)) if !is_void_element(name) && !random.one_in(8) => {
+                    pieces.push(format!("</{}>", in_any_case(name, random)));
                 }
                 (Edge::Close(_), _) => {}
             }
         }
         // The root is a piece, so there is one.
-        for _ in 0..dice.below(4) {
-            let (at, other) = (dice.below(pieces.len()), dice.below(pieces.len()));
-            match dice.below(3) {
+        for _ in 0..random.below(4) {
+            let (at, other) = (random.below(pieces.len()), random.below(pieces.len()));
+            match random.below(3) {
                 0 => pieces[at].clear(),
                 1 => pieces.swap(at, other),
-                _ => pieces[at] += &self.soup(1, &[], dice).concat(),
+                _ => pieces[at] += &self.soup(1, &[], random).concat(),
             }
         }
         pieces
     }
 }
 
-fn start_tag(element: &Node, dice: &mut Dice) -> String {
+fn start_tag(element: &Node, random: &mut SeededRandom) -> String {
     let name = element.name().unwrap_or_default();
-    let mut tag = format!("<{}", in_any_case(name, dice));
+    let mut tag = format!("<{}", in_any_case(name, random));
     for attribute in element.attributes() {
-        tag = tag + dice.pick(&[" ", " ", " ", "  ", "\n"]) + &in_any_case(attribute.name(), dice);
+        tag = tag
+            + random.pick(&[" ", " ", " ", "  ", "\n"])
+            + &in_any_case(attribute.name(), random);
         let Some(value) = attribute.value().map(encode_attribute) else { continue };
-        tag += &match dice.below(6) {
+        tag += &match random.below(6) {
             0 => format!("='{}'", value.replace('\'', "&#39;")),
             1 => format!("={value}"),
             2 => format!(" = \"{value}\""),
             _ => format!("=\"{value}\""),
         };
     }
-    tag + if is_void_element(name) { dice.pick(&[">", "/>", " />"]) } else { ">" }
+    tag + if is_void_element(name) { random.pick(&[">", "/>", " />"]) } else { ">" }
 }
 
-fn in_any_case(name: &str, dice: &mut Dice) -> String {
-    if dice.one_in(6) { name.to_ascii_uppercase() } else { name.to_owned() }
+fn in_any_case(name: &str, random: &mut SeededRandom) -> String {
+    if random.one_in(6) { name.to_ascii_uppercase() } else { name.to_owned() }
 }

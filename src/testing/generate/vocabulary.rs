@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::common;
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::render::Syntax;
 use crate::syntax::{Namespace, is_raw_element};
 use crate::tree::AttributeBuf;
@@ -135,64 +135,68 @@ impl Vocabulary {
     }
 
     /// Attributes for `element`, each name at most once.
-    pub(super) fn attributes_for(&self, element: &str, dice: &mut Dice) -> Vec<AttributeBuf> {
+    pub(super) fn attributes_for(
+        &self,
+        element: &str,
+        random: &mut SeededRandom,
+    ) -> Vec<AttributeBuf> {
         let [own, global] =
             [element, "*"].map(|key| self.attributes.get(key).map_or(&[][..], Vec::as_slice));
         // The first of each list is the usual one, such as `href` or `class`.
         let mut chosen: Vec<&Entry> = Vec::new();
-        chosen.extend(own.first().filter(|_| !dice.one_in(6)));
-        chosen.extend(own.iter().skip(1).filter(|_| dice.one_in(own.len().max(4) / 2 + 1)));
-        chosen.extend(global.first().filter(|_| dice.one_in(3)));
-        while dice.one_in(5) {
-            chosen.extend(dice.any_of(global));
+        chosen.extend(own.first().filter(|_| !random.one_in(6)));
+        chosen.extend(own.iter().skip(1).filter(|_| random.one_in(own.len().max(4) / 2 + 1)));
+        chosen.extend(global.first().filter(|_| random.one_in(3)));
+        while random.one_in(5) {
+            chosen.extend(random.any_of(global));
         }
-        let turn = if dice.one_in(4) { dice.below(chosen.len() + 1) } else { 0 };
+        let turn = if random.one_in(4) { random.below(chosen.len() + 1) } else { 0 };
         chosen.rotate_left(turn);
         let mut seen = BTreeSet::new();
         chosen.retain(|entry| seen.insert(&entry.name));
-        chosen.iter().map(|entry| entry.instance(dice)).collect()
+        chosen.iter().map(|entry| entry.instance(random)).collect()
     }
 
     /// An attribute of any element; `title` if there are none.
-    pub(super) fn any_attribute(&self, dice: &mut Dice) -> AttributeBuf {
+    pub(super) fn any_attribute(&self, random: &mut SeededRandom) -> AttributeBuf {
         let entries = match self.attributes.get("*") {
-            Some(global) if dice.one_in(2) => Some(global),
-            _ => self.attributes.values().nth(dice.below(self.attributes.len().max(1))),
+            Some(global) if random.one_in(2) => Some(global),
+            _ => self.attributes.values().nth(random.below(self.attributes.len().max(1))),
         };
-        match entries.and_then(|entries| dice.any_of(entries)) {
-            Some(entry) => entry.instance(dice),
-            None => AttributeBuf::new("title", self.phrase(dice)),
+        match entries.and_then(|entries| random.any_of(entries)) {
+            Some(entry) => entry.instance(random),
+            None => AttributeBuf::new("title", self.phrase(random)),
         }
     }
 
     /// A few words, which are never none.
-    pub(super) fn phrase(&self, dice: &mut Dice) -> String {
-        let edge = |dice: &mut Dice| dice.pick(&["", "", "", "", "", " ", " ", "\n  "]);
-        let mut phrase = edge(dice).to_owned();
+    pub(super) fn phrase(&self, random: &mut SeededRandom) -> String {
+        let edge = |random: &mut SeededRandom| random.pick(&["", "", "", "", "", " ", " ", "\n  "]);
+        let mut phrase = edge(random).to_owned();
         loop {
-            let word = dice.any_of(&self.words).map_or("text", String::as_str);
-            phrase += &if dice.one_in(10) { near_miss(word, dice) } else { word.to_owned() };
-            if dice.one_in(2) {
-                return phrase + edge(dice);
+            let word = random.any_of(&self.words).map_or("text", String::as_str);
+            phrase += &if random.one_in(10) { near_miss(word, random) } else { word.to_owned() };
+            if random.one_in(2) {
+                return phrase + edge(random);
             }
-            phrase += gap(dice);
+            phrase += gap(random);
         }
     }
 }
 
 impl Entry {
-    fn instance(&self, dice: &mut Dice) -> AttributeBuf {
-        let value = |dice: &mut Dice| {
-            let value = dice.any_of(&self.values).map_or("", String::as_str);
-            if dice.one_in(4) { near_miss(value, dice) } else { value.to_owned() }
+    fn instance(&self, random: &mut SeededRandom) -> AttributeBuf {
+        let value = |random: &mut SeededRandom| {
+            let value = random.any_of(&self.values).map_or("", String::as_str);
+            if random.one_in(4) { near_miss(value, random) } else { value.to_owned() }
         };
-        match dice.below(32) {
+        match random.below(32) {
             0 => AttributeBuf::new(&self.name, ""),
             case if case == 1 || self.values.is_empty() => AttributeBuf::valueless(&self.name),
             _ => {
-                let mut list = value(dice);
-                while is_list(&self.name) && dice.one_in(2) {
-                    list = list + gap(dice) + &value(dice);
+                let mut list = value(random);
+                while is_list(&self.name) && random.one_in(2) {
+                    list = list + gap(random) + &value(random);
                 }
                 AttributeBuf::new(&self.name, list)
             }
@@ -204,21 +208,21 @@ fn is_list(attribute: &str) -> bool {
     matches!(attribute, "class" | "rel")
 }
 
-fn gap(dice: &mut Dice) -> &'static str {
-    if dice.one_in(8) { dice.pick(&["  ", "\n", "\t"]) } else { " " }
+fn gap(random: &mut SeededRandom) -> &'static str {
+    if random.one_in(8) { random.pick(&["  ", "\n", "\t"]) } else { " " }
 }
 
 /// Something that careless code takes for `word`, or wrongly does not.
-fn near_miss(word: &str, dice: &mut Dice) -> String {
-    match dice.below(8) {
+fn near_miss(word: &str, random: &mut SeededRandom) -> String {
+    match random.below(8) {
         0 | 1 => word.to_ascii_uppercase(),
         2 => {
             let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
             first.to_uppercase() + rest
         }
-        3 | 4 => [word, dice.pick(&["s", "-x", "2"])].concat(),
-        5 => [dice.pick(&["b", "no-"]), word].concat(),
+        3 | 4 => [word, random.pick(&["s", "-x", "2"])].concat(),
+        5 => [random.pick(&["b", "no-"]), word].concat(),
         6 => word.repeat(2),
-        _ => [" ", word, dice.pick(&["", " "])].concat(),
+        _ => [" ", word, random.pick(&["", " "])].concat(),
     }
 }

@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::JsonShape;
-use crate::dice::Dice;
+use crate::random::SeededRandom;
 use crate::syntax::VOID_ELEMENTS;
 
 impl JsonShape {
     /// A valid value of this shape, which is always the same for one seed.
     pub fn generate(self, seed: u64) -> Value {
-        Dice::new(seed).value(self, 0)
+        SeededRandom::new(seed).value(self, 0)
     }
 }
 
-impl Dice {
+impl SeededRandom {
     fn string(&mut self) -> String {
         (0..self.below(6))
             .map(|_| self.pick(&["a", "Z", "7", " ", "\n", "<", "&", "\"", "é", "𝕏"]))

@@ -1,4 +1,4 @@
-//! `coppice article`.
+//! `coppice article`: a page's main content, with what is known about it.
 
 use std::io::Write;
 
@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use coppice_html::{ArticleOptions, Html, Node};
 use serde_json::Value;
 
-use crate::batch::{Batch, Out, Page};
+use crate::batch::{Batch, Out, Page, Purpose};
 use crate::output::{Format, OutputOptions};
 use crate::status::Status;
 use crate::values;
@@ -36,7 +36,7 @@ impl Article {
     pub fn run(self) -> Result<Status> {
         let options = self.base.iter().fold(ArticleOptions::default(), ArticleOptions::base);
         let job = |page: &Page, out: &mut Out| {
-            let article = self.batch.input.parse(&page.source.text)?.article(&options);
+            let article = self.batch.input.parse(page.source.text())?.article(&options);
             match (self.output.to, article.title()) {
                 (Format::Json, _) => self.write_json(&article, out)?,
                 (Format::Text, _) | (_, None) => self.output.write(article.content(), out)?,
@@ -44,7 +44,7 @@ impl Article {
             }
             Ok(Status::Success)
         };
-        self.batch.run(self.batch.inputs(), self.output.extension()?, job)
+        self.batch.run(self.batch.plan(Purpose::Convert, self.output.extension()?)?, job)
     }
 
     fn write_json(&self, article: &coppice_html::Article, out: &mut Out) -> Result<()> {

@@ -1,4 +1,4 @@
-//! `coppice completions`.
+//! `coppice completions`: the completion script for a shell.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use crate::Cli;
-use crate::status::Status;
+use crate::status::{self, Status};
 
 /// Print the script that completes commands and options in a shell
 #[derive(Args)]
@@ -27,7 +27,7 @@ impl Completions {
         // The generator panics if its writer fails, as a closed pipe does.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "coppice", &mut script);
-        io::stdout().write_all(&script)?;
+        status::printed(io::stdout().write_all(&script))?;
         Ok(Status::Success)
     }
 }

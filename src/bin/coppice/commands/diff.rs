@@ -1,4 +1,4 @@
-//! `coppice diff`.
+//! `coppice diff`: the changes between the trees of two pages.
 
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -9,9 +9,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::diff::{ChangeKind, DiffOptions, diff_with};
+use coppice_html::report::{Excerpt, Location};
 use coppice_html::{Diff, Html, Node};
 
-use crate::excerpt::{Excerpt, locate};
 use crate::files::Input;
 use crate::input::InputOptions;
 use crate::status::{self, Status};
@@ -23,7 +23,7 @@ Examples:
   coppice diff old.html new.html
   coppice diff --ignore whitespace,comments old.html new.html
   coppice sanitize page.html | coppice diff --to json page.html -")]
-pub struct Compare {
+pub struct DiffPages {
     /// The page before, or - for standard input
     old: PathBuf,
 
@@ -64,7 +64,7 @@ struct Version {
     page: Html,
 }
 
-impl Compare {
+impl DiffPages {
     pub fn run(self) -> Result<Status> {
         let (old, new) = (Input::named(&self.old), Input::named(&self.new));
         ensure!(old.path().or(new.path()).is_some(), "only one page can come from standard input");
@@ -78,7 +78,7 @@ impl Compare {
             .ignore_comments(self.ignore.contains(&Ignore::Comments));
         let changes = diff_with(&versions[0].page, &versions[1].page, &options);
 
-        self.print(&changes, &versions).context("cannot write to standard output")?;
+        status::printed(self.print(&changes, &versions))?;
         Ok(if changes.is_empty() { Status::Success } else { Status::Negative })
     }
 
@@ -99,11 +99,11 @@ impl Compare {
 
     fn read(&self, input: Input) -> Result<Version> {
         let name = input.to_string();
-        let decoded = self.input.read(&input).context(name.clone())?;
-        if let Some(doubt) = decoded.doubt() {
-            status::say(status::warning(format_args!("{name}: {doubt}")));
+        let read = self.input.read(input).context(name.clone())?;
+        if let Some(warning) = read.warning() {
+            status::say(warning);
         }
-        let source = decoded.text;
+        let source = read.source.text().to_owned();
         let page = self.input.parse(&source).context(name.clone())?;
         Ok(Version { name, source, page })
     }
@@ -138,9 +138,11 @@ fn write_text(
             let Some(place) = place else { continue };
             let Version { name, source, page } = &versions[side];
             let (mark, style) = [('-', red), ('+', green)][side];
-            let (line, column) = locate(page, place.start);
-            let excerpt = Excerpt::new(source, place).text;
-            writeln!(out, "{style}  {mark} {name}:{line}:{column}: {excerpt}{style:#}")?;
+            if let Some((at, excerpt)) =
+                Location::of(page, place.start).zip(Excerpt::new(source, place))
+            {
+                writeln!(out, "{style}  {mark} {name}:{at}: {}{style:#}", excerpt.text())?;
+            }
         }
     }
     Ok(())

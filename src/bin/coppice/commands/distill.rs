@@ -1,4 +1,4 @@
-//! `coppice distill`.
+//! `coppice distill`: each page reduced to its prose.
 
 use anyhow::Result;
 use clap::{Args, ValueHint};
@@ -47,6 +47,6 @@ impl Distill {
         if let Some(names) = self.boilerplate {
             options = options.boilerplate(names);
         }
-        self.batch.convert(&self.output, |page| page.distill(&options))
+        self.batch.convert(&self.output, |page, _| page.distill(&options))
     }
 }

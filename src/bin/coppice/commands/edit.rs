@@ -1,22 +1,17 @@
-//! `coppice edit`.
+//! `coppice edit`: one change to the matches of a selector, written back into the source.
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use coppice_html::Selector;
-use similar::TextDiff;
 
-use crate::batch::{Batch, Out, Page};
+use crate::batch::{Batch, Out, Page, Purpose};
 use crate::destination::{real_path, replace};
 use crate::output::{Format, OutputOptions};
 use crate::status::Status;
-use crate::values;
-
-/// After this long, a diff settles for a longer answer that is just as true.
-const DIFF_TIME: Duration = Duration::from_millis(500);
+use crate::{unified_diff, values};
 
 /// Change the elements that a CSS selector matches, and keep every other byte
 #[derive(Args)]
@@ -67,23 +62,23 @@ pub struct Edit {
 
 impl Edit {
     pub fn run(self) -> Result<Status> {
-        let mut inputs = self.batch.inputs();
+        let mut plan = self.batch.plan(Purpose::Rewrite, self.output.extension()?)?;
         if self.in_place || self.dry_run {
             ensure!(self.output.to == Format::Html, "--in-place and --dry-run need --to html");
             // A file that is reached by two names is still edited once.
             let mut seen = HashSet::new();
-            inputs.retain(|input| {
+            plan.inputs.retain(|input| {
                 let path = input.as_ref().ok().and_then(|input| input.path());
                 path.is_none_or(|path| seen.insert(real_path(path)))
             });
         }
         if self.in_place {
-            let are_files = inputs.iter().flatten().all(|input| input.path().is_some());
+            let are_files = plan.inputs.iter().flatten().all(|input| input.path().is_some());
             ensure!(are_files, "--in-place needs files, not standard input");
         }
         let change = self.change();
-        self.batch.run(inputs, self.output.extension()?, |page: &Page, out: &mut Out| {
-            let html = self.batch.input.parse(&page.source.text)?;
+        self.batch.run(plan, |page: &Page, out: &mut Out| {
+            let html = self.batch.input.parse(page.source.text())?;
             let edited = html.rewrite(&self.selector, |_| change.clone())?;
             match self.output.to {
                 Format::Html => self.write_source(page, &edited.to_source(), out)?,
@@ -104,27 +99,18 @@ impl Edit {
     }
 
     fn write_source(&self, page: &Page, source: &str, out: &mut Out) -> Result<()> {
-        let parse = |text: &str| self.batch.input.parse(text);
-        let bytes = page.source.encode(source, |stored| Ok(parse(stored)? == parse(source)?))?;
+        let parse = |text: &str| self.batch.input.parse(text).ok();
+        let bytes = page.source.encode(source, |stored| {
+            parse(stored).is_some_and(|stored| Some(stored) == parse(source))
+        })?;
         match page.input.path() {
             _ if !self.in_place && !self.dry_run => out.write_all(&bytes)?,
-            _ if source == page.source.text => {}
+            _ if source == page.source.text() => {}
             Some(path) if !self.dry_run => replace(path, &bytes).context("cannot replace it")?,
-            _ => write_diff(page, &bytes, out)?,
+            _ => unified_diff::write(page, source, &bytes, out)?,
         }
         Ok(())
     }
-}
-
-fn write_diff(page: &Page, bytes: &[u8], out: &mut Out) -> Result<()> {
-    let old = page.source.original();
-    let (old, new) = (page.source.spell(&old), page.source.spell(bytes));
-    // A lone carriage return ends no line for `patch`.
-    let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let diff =
-        TextDiff::configure().timeout(DIFF_TIME).newline_terminated(true).diff_slices(&old, &new);
-    let name = page.input.to_string();
-    Ok(write!(out, "{}", diff.unified_diff().header(&name, &name))?)
 }
 
 fn assignment(argument: &str) -> Result<(String, String), &'static str> {

@@ -24,7 +24,7 @@ pub enum Command {
     Check(check::Check),
     Select(select::Select),
     Edit(edit::Edit),
-    Diff(diff::Compare),
+    Diff(diff::DiffPages),
     Completions(completions::Completions),
 }
 

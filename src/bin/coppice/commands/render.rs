@@ -1,11 +1,11 @@
-//! `coppice render`.
+//! `coppice render`: each page parsed and written out again.
 
 use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
 
-use crate::batch::{Batch, Out, Page};
+use crate::batch::{Batch, Out, Page, Purpose};
 use crate::output::{Format, OutputOptions};
 use crate::status::{Status, warning};
 
@@ -28,18 +28,17 @@ impl Render {
     pub fn run(self) -> Result<Status> {
         let Render { output, batch } = self;
         if output.to != Format::Html {
-            return batch.convert(&output, |page| page);
+            return batch.convert(&output, |page, _| page);
         }
-        batch.run(batch.inputs(), output.extension()?, |page: &Page, out: &mut Out| {
-            let markup = batch.input.parse(&page.source.text)?.to_html();
+        let plan = batch.plan(Purpose::Convert, output.extension()?)?;
+        batch.run(plan, |page: &Page, out: &mut Out| {
+            let markup = batch.input.parse(page.source.text())?.to_html();
             match page.source.misdeclared(&markup) {
                 // A byte order mark outranks the tag, and leaves the markup as it is.
                 Some(_) if batch.out_dir.is_some() => write!(out, "\u{FEFF}")?,
                 Some(declared) => out.say(warning(format_args!(
-                    "{}: the result is UTF-8, but its meta tag says {}; \
-                     --out-dir writes a file that browsers read rightly",
-                    page.input,
-                    declared.name()
+                    "{page}: the result is UTF-8, but its meta tag says {declared}; \
+                     --out-dir writes a file that browsers read rightly"
                 ))),
                 None => {}
             }

@@ -1,16 +1,16 @@
-//! `coppice sanitize`.
+//! `coppice sanitize`: each page cleaned by a policy that flags or a file describe.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum, ValueHint};
+use coppice_html::report::Location;
 use coppice_html::sanitize::Removal;
 use coppice_html::{Html, SanitizeOptions};
 use encoding_rs::UTF_8;
 
-use crate::batch::{Batch, Out, Page};
-use crate::excerpt::locate;
+use crate::batch::{Batch, Out, Page, Purpose};
 use crate::output::OutputOptions;
 use crate::status::{self, Status};
 use crate::values::Names;
@@ -82,12 +82,13 @@ impl Sanitize {
             status::say(status::warning(warning));
         }
         if !report {
-            return batch.convert(&output, |page| page.sanitize(&options));
+            return batch.convert(&output, |page, _| page.sanitize(&options));
         }
-        batch.run(batch.inputs(), output.extension()?, |page: &Page, out: &mut Out| {
-            let html = batch.input.parse(&page.source.text)?;
+        let plan = batch.plan(Purpose::Convert, output.extension()?)?;
+        batch.run(plan, |page: &Page, out: &mut Out| {
+            let html = batch.input.parse(page.source.text())?;
             let (clean, removals) = html.sanitize_with_report(&options);
-            list(&page.input.to_string(), &html, &removals, out);
+            list(&page.to_string(), &html, &removals, out);
             output.write(&clean, out)?;
             Ok(Status::Success)
         })
@@ -124,11 +125,11 @@ fn read_policy(path: &Path) -> Result<SanitizeOptions> {
 }
 
 fn list(name: &str, page: &Html, removals: &[Removal], out: &mut Out) {
-    let describe = |removal: &Removal| match removal.span() {
-        Some(span) => {
-            let (line, column) = locate(page, span.bytes().start);
-            format!("{name}:{line}:{column}: removed {removal}")
-        }
+    let describe = |removal: &Removal| match removal
+        .span()
+        .and_then(|span| Location::of(page, span.bytes().start))
+    {
+        Some(location) => format!("{name}:{location}: removed {removal}"),
         None => format!("{name}: removed {removal}"),
     };
     // Standard error has no buffer.

@@ -1,4 +1,4 @@
-//! `coppice select`.
+//! `coppice select`: the matches of a selector, their attributes, or their number.
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use coppice_html::{Node, Selector};
 
-use crate::batch::{Batch, Out, Page};
+use crate::batch::{Batch, Out, Page, Purpose};
 use crate::output::{Format, OutputOptions};
 use crate::status::Status;
 use crate::values;
@@ -43,22 +43,23 @@ impl Select {
         let Select { selector, attr, count, output, batch } = self;
         let is_plain = output.to != Format::Json && (count || attr.is_some());
         let extension = if is_plain { Some("txt") } else { output.extension()? };
-        let inputs = batch.inputs();
-        let names_files = inputs.len() > 1 && batch.out_dir.is_none();
+        // A count is printed for a page with no match too, so the status is still open after it.
+        let plan = batch.plan(if count { Purpose::Judge } else { Purpose::Convert }, extension)?;
+        let names_files = plan.inputs.len() > 1 && batch.out_dir.is_none();
         let has_attr = |node: &&Node| attr.as_ref().is_none_or(|name| node.has_attribute(name));
         let found = AtomicBool::new(false);
 
-        let status = batch.run(inputs, extension, |page: &Page, out: &mut Out| {
-            let html = batch.input.parse(&page.source.text)?;
+        let status = batch.run(plan, |page: &Page, out: &mut Out| {
+            let html = batch.input.parse(page.source.text())?;
             let mut matches =
                 html.select(&selector).map(|at| at.node()).filter(has_attr).peekable();
             found.fetch_or(matches.peek().is_some(), Ordering::Relaxed);
             match (count, &attr) {
                 (true, _) if !is_plain => {
-                    let (file, count) = (page.input.to_string(), matches.count());
+                    let (file, count) = (page.to_string(), matches.count());
                     writeln!(out, "{}", serde_json::json!({ "file": file, "count": count }))?;
                 }
-                (true, _) if names_files => writeln!(out, "{}:{}", page.input, matches.count())?,
+                (true, _) if names_files => writeln!(out, "{page}:{}", matches.count())?,
                 (true, _) => writeln!(out, "{}", matches.count())?,
                 (_, Some(name)) => {
                     for value in matches.filter_map(|node| node.attribute(name)) {
