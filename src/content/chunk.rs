@@ -1,6 +1,6 @@
 //! Packing a tree's top-level nodes into pieces of markup of a bounded size.
 
-use crate::render::{Syntax, validate};
+use crate::render::{MarkupRules, validate};
 use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
 
 /// How large [`chunk`] lets a chunk grow.
@@ -90,7 +90,7 @@ pub fn chunk<'a>(
     let mut guard = Guard::new(tree, &options.cancellation);
     validate(tree, &mut guard)?;
 
-    let syntax = Syntax::to_the_letter(tree.dialect());
+    let syntax = MarkupRules::to_the_letter(tree.dialect());
     let mut chunks: Vec<Chunk> = Vec::new();
     let mut last_chunk_chars = 0;
     let mut next_id = tree.first_id();

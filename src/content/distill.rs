@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use url::Url;
 
 use super::sanitize::{Cleaner, clean, resolve_safely, settle};
-use crate::render::Syntax;
+use crate::render::MarkupRules;
 use crate::syntax::{
     BOILERPLATE_ELEMENTS, CONTENT_ELEMENTS, NameSet, REGION_ELEMENTS, SAFE_URL_SCHEMES, Tag,
     URL_ATTRIBUTES, collapse_runs, is_blank, is_safe_url,
 };
 use crate::tree::{
-    Attribute, AttributeBuf, Derivations, Draft, Node, Rewriter, Shape, Slot, Visit, region_of,
-    run_total,
+    AttributeBuf, AttributeRef, Derivations, Draft, Node, Rewriter, StoredAttribute, Visit,
+    region_of, run_total,
 };
 use crate::{Html, SanitizeOptions};
 
@@ -83,7 +83,7 @@ impl Html {
         let mut reducer = Reducer {
             elements: options.elements.as_ref().unwrap_or(&CONTENT),
             base: options.base.as_deref().and_then(|base| Url::parse(base).ok()),
-            syntax: Syntax::of(self.dialect()),
+            syntax: MarkupRules::of(self.dialect()),
             open_verbatim: 0,
         };
         // Settling can empty an element or move text out of `code`, and reducing can unsettle.
@@ -126,7 +126,7 @@ impl Rewriter for Stripper<'_> {
 struct Reducer<'o> {
     elements: &'o NameSet,
     base: Option<Url>,
-    syntax: Syntax,
+    syntax: MarkupRules,
     /// How many `pre` and `code` elements that will be kept are open.
     open_verbatim: usize,
 }
@@ -148,22 +148,23 @@ impl Reducer<'_> {
     }
 
     /// The element's attributes with their URLs resolved, if that changes any.
-    fn resolved(&self, element: &Node) -> Option<Vec<Slot>> {
+    fn resolved(&self, element: &Node) -> Option<Vec<StoredAttribute>> {
         let base = self.base.as_ref()?;
         let mut changed = false;
-        let resolve = |(slot, attribute): (&Slot, Attribute<'_>)| {
+        let resolve = |own: AttributeRef<'_>| {
+            let attribute = own.get();
             let Some(url) =
                 attribute.value().filter(|_| URL_ATTRIBUTES.contains(&attribute.name()))
             else {
-                return Some(slot.clone());
+                return Some(own.to_stored());
             };
             let resolved =
                 resolve_safely(url, base).filter(|url| is_safe_url(url, SAFE_URL_SCHEMES));
             changed |= resolved.as_deref() != Some(url);
-            Some(Slot::Owned(AttributeBuf::new(attribute.name(), resolved?)))
+            Some(AttributeBuf::new(attribute.name(), resolved?).into())
         };
-        let slots = element.distinct_attributes().filter_map(resolve).collect();
-        changed.then_some(slots)
+        let attributes = element.distinct_attribute_refs().filter_map(resolve).collect();
+        changed.then_some(attributes)
     }
 }
 
@@ -172,11 +173,7 @@ impl Rewriter for Reducer<'_> {
 
     fn enter(&mut self, node: &Node) -> Visit {
         self.open_verbatim += usize::from(self.is_verbatim(node));
-        if matches!(node.shape(), Shape::Element | Shape::Text) {
-            Visit::Descend
-        } else {
-            Visit::Drop
-        }
+        if node.is_element() || node.is_text() { Visit::Descend } else { Visit::Drop }
     }
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
@@ -199,7 +196,7 @@ impl Rewriter for Reducer<'_> {
         let resolved = self.resolved(source);
         let is_bare = resolved.as_ref().map_or(source.attributes().len(), Vec::len) == 0;
         let is_doubled = is_bare && draft.only().is_some_and(|child| child.same_name(source));
-        let is_empty = draft.parts().is_empty() && !self.syntax.is_void(source);
+        let is_empty = draft.part_count() == 0 && !self.syntax.is_void(source);
         match resolved {
             _ if source.is_element() && (is_doubled || is_empty) => {}
             Some(attributes) => draft.keep_with(attributes),

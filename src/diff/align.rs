@@ -9,16 +9,16 @@ use super::digest::{Digest, Digests, Sketch, hash};
 use super::row::Item;
 use super::subsequence::{Gap, Pair, between_common_ends, common_subsequence, gaps};
 use super::{NEW, OLD};
-use crate::tree::{Node, Shape, Space};
+use crate::tree::{Category, Node, Space};
 
 /// The most items that one item is weighed against.
 const BLOCK: usize = 64;
 
 /// Whether some changes can turn `old` into `new` without renaming or replacing it.
 pub(super) fn is_same_kind(old: &Node, new: &Node) -> bool {
-    match old.shape() {
-        Shape::Chunk => Node::ptr_eq(old, new),
-        Shape::Doctype | Shape::ProcessingInstruction => old.shallow_eq(new),
+    match old.category() {
+        _ if old.is_group() || new.is_group() => Node::ptr_eq(old, new),
+        Category::Doctype | Category::ProcessingInstruction => old.shallow_eq(new),
         _ => old.same_name(new),
     }
 }
@@ -154,9 +154,10 @@ impl Rows<'_> {
 impl<'a> Candidate<'a> {
     fn new(item: &Item<'a>, digest: Digest) -> Candidate<'a> {
         let node = item.node;
-        let kind = match node.shape() {
-            Shape::Chunk | Shape::Doctype | Shape::ProcessingInstruction => digest.whole,
-            shape => hash((shape, node.name(), node.space())),
+        let kind = match node.category() {
+            _ if node.is_group() => digest.whole,
+            Category::Doctype | Category::ProcessingInstruction => digest.whole,
+            category => hash((category, node.name(), node.space())),
         };
         // A renaming is known by its content, and puts an HTML name in lower case.
         let is_spelled = |name: &str| !name.bytes().any(|byte| byte.is_ascii_uppercase());

@@ -8,7 +8,7 @@ use super::change::{Edit, Entry, text_of};
 use super::places::{Directory, PlaceId, Places, ROOT};
 use super::{Diff, DiffError, NEW, OLD, Tree};
 use crate::html::Html;
-use crate::tree::{Derivations, Node, Slot};
+use crate::tree::{Derivations, Node, Splicer};
 
 impl Diff {
     /// Turns `base`, which must equal the diff's old version, into its new version.
@@ -127,7 +127,7 @@ impl<'a> Patch<'a> {
             let mut arrived = 0;
             for &child in row {
                 let index = places.step(child).1 - arrived;
-                let has_room = parent.shape().is_container() && index <= parent.children().len();
+                let has_room = parent.is_container() && index <= parent.children().len();
                 let arrival = self.arrivals[child].as_ref().filter(|_| has_room);
                 let node = arrival.or(parent.children().get(index));
                 nodes[child] = node.ok_or_else(|| nothing_at(places, child))?.clone();
@@ -153,21 +153,16 @@ fn nothing_at(places: &Places, place: PlaceId) -> DiffError {
 
 /// `parent` after some splices, in order: an index, whether the child there goes, and what comes.
 fn spliced(parent: &Node, splices: impl Iterator<Item = (usize, bool, Option<Node>)>) -> Node {
-    let mut slots = parent.lead_slots().to_vec();
-    let (mut next, mut changed) = (0, false);
+    let mut splicer = None;
     for (index, replaces, node) in splices {
         let old = parent.children().get(index).filter(|_| replaces);
         if old.map(Node::address) != node.as_ref().map(Node::address) {
-            parent.copy_children(next..index, &mut slots);
-            slots.extend(node.map(Slot::Child));
-            (next, changed) = (index + usize::from(replaces), true);
+            let splicer = splicer.get_or_insert_with(|| Splicer::new(parent));
+            splicer.remove(index..index + usize::from(replaces));
+            splicer.add(node);
         }
     }
-    if !changed {
-        return parent.clone();
-    }
-    parent.copy_children(next..parent.children().len(), &mut slots);
-    Node::assemble(parent.label(), &mut slots, 0)
+    splicer.map_or_else(|| parent.clone(), Splicer::finish)
 }
 
 /// `node` with its text, name and attributes changed. An edit that does not fit is passed over:
@@ -194,14 +189,14 @@ fn edited(mut node: Node, edits: &[&Edit]) -> Node {
 
     gone.sort_unstable();
     come.sort_unstable_by_key(|(at, _)| *at);
-    let slots = node.attribute_slots().iter().enumerate();
+    let all = node.attribute_refs().enumerate();
     let mut kept =
-        slots.filter(|(at, _)| gone.binary_search(at).is_err()).map(|(_, slot)| slot.clone());
-    let mut slots = Vec::new();
+        all.filter(|(at, _)| gone.binary_search(at).is_err()).map(|(_, own)| own.to_stored());
+    let mut attributes = Vec::new();
     for (at, attribute) in come {
-        slots.extend(kept.by_ref().take(at.saturating_sub(slots.len())));
-        slots.push(Slot::Owned(attribute.clone()));
+        attributes.extend(kept.by_ref().take(at.saturating_sub(attributes.len())));
+        attributes.push(attribute.clone().into());
     }
-    slots.extend(kept);
-    node.with_attribute_slots(slots)
+    attributes.extend(kept);
+    node.with_stored_attributes(attributes)
 }

@@ -10,7 +10,7 @@ use super::row::{Item, is_verbatim, loose_items};
 use super::subsequence::{Pair, gaps};
 use super::{DiffOptions, NEW, OLD, attributes};
 use crate::syntax::prefix_within;
-use crate::tree::{Node, Shape, Slot, nodes_in, trim_shared};
+use crate::tree::{Category, ChildRun, Node};
 
 /// How many bytes of an element's name label a change to an attribute. Every such change repeats it.
 const MAX_LABEL_BYTES: usize = 128;
@@ -144,7 +144,7 @@ impl<'a> Comparer<'a> {
         if Node::ptr_eq(old, new) {
             return;
         }
-        if !old.shape().is_container() {
+        if !old.is_container() {
             if !old.shallow_eq(new) {
                 self.note(spots.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
             }
@@ -166,11 +166,12 @@ impl<'a> Comparer<'a> {
 
     /// Queues the steps for the children of `parents`, whose `verbatim` now describes their inside.
     fn compare_children(&mut self, parents: [Spot<'a>; 2]) {
-        let (slots, start) = narrow(parents.map(|parent| parent.node.child_slots()));
-        match slots {
-            [[], []] => return,
+        let differing = ChildRun::differing(parents.map(|parent| parent.node));
+        let start = differing[OLD].start();
+        match differing.map(ChildRun::only_child) {
+            _ if differing.iter().all(|run| run.is_empty()) => return,
             // The usual step on the way down to a local edit.
-            [[Slot::Child(old)], [Slot::Child(new)]]
+            [Some(old), Some(new)]
                 if (old.is_element() || self.options.is_exact()) && is_same_kind(old, new) =>
             {
                 return self.queue(parents, [Some((start, old)), Some((start, new))], false);
@@ -179,7 +180,7 @@ impl<'a> Comparer<'a> {
         }
 
         let rows = [OLD, NEW].map(|side| match self.options.is_exact() {
-            true => self.digests.exact_items(slots[side], start),
+            true => self.digests.exact_items(differing[side]),
             false => loose_items(parents[side].node, self.options, parents[side].verbatim),
         });
         let pairs: Vec<Pair> = match self.pairing {
@@ -266,7 +267,8 @@ impl<'a> Comparer<'a> {
         if matches!(children, [Some((_, old)), Some((_, new))] if Node::ptr_eq(old, new)) {
             return;
         }
-        let is_comment = children.iter().flatten().any(|(_, node)| node.shape() == Shape::Comment);
+        let is_comment =
+            children.iter().flatten().any(|(_, node)| node.category() == Category::Comment);
         let spots = [OLD, NEW].map(|side| {
             let (index, node) = children[side]?;
             Some(Spot {
@@ -281,21 +283,4 @@ impl<'a> Comparer<'a> {
 
 fn child<'a>(parent: Spot<'a>, index: usize) -> Option<(usize, &'a Node)> {
     Some((index, parent.node.children().get(index)?))
-}
-
-/// The slots between what two rows begin and end with in common, and the index of the first child
-/// in them. It follows a single chunk that differs down to its children.
-fn narrow(mut rows: [&[Slot]; 2]) -> ([&[Slot]; 2], usize) {
-    let mut start = 0;
-    loop {
-        let (old, new) = trim_shared(rows[OLD], rows[NEW]);
-        let shared = rows[OLD].iter().zip(rows[NEW]).take_while(|(old, new)| {
-            old.node().map(Node::address) == new.node().map(Node::address)
-        });
-        start += shared.map(|(slot, _)| nodes_in(slot).len()).sum::<usize>();
-        let ([Slot::Chunk { node: old, .. }], [Slot::Chunk { node: new, .. }]) = (old, new) else {
-            return ([old, new], start);
-        };
-        rows = [old.child_slots(), new.child_slots()];
-    }
 }

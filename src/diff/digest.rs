@@ -7,9 +7,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use ahash::{AHashMap, AHasher, RandomState};
 
-use super::row::{Item, exact_items, is_verbatim, loose_items};
+use super::row::{Item, is_verbatim, loose_items};
 use super::{DiffOptions, NEW, OLD, attributes};
-use crate::tree::{Address, AddressSet, Node, Slot, Walk, census};
+use crate::tree::{Address, AddressSet, ChildRun, Node, Walk, occurrence_changes};
 
 /// Fixed, so that the same trees always give the same diff.
 const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
@@ -63,7 +63,7 @@ pub(super) struct Digests<'a> {
     options: &'a DiffOptions,
     /// Whether the versions are known to have no node in common, as two parses have none.
     are_unrelated: bool,
-    /// Every node and chunk that only one version has. Worked out on first need.
+    /// Every node and group that only one version has. Worked out on first need.
     unshared: Option<AddressSet>,
     known: AHashMap<(Address, bool), Digest>,
 }
@@ -88,17 +88,15 @@ impl<'a> Digests<'a> {
             return false;
         }
         let unshared = self.unshared.get_or_insert_with(|| {
-            let counts = census(Some(self.roots[OLD]), Some(self.roots[NEW]));
+            let counts = occurrence_changes(Some(self.roots[OLD]), Some(self.roots[NEW]));
             counts.into_iter().map(|(node, _)| node.address()).collect()
         });
         !unshared.contains(&node.address())
     }
 
-    /// The items of `slots`, which start at child `index`, when nothing is ignored.
-    pub(super) fn exact_items(&mut self, slots: &'a [Slot], index: usize) -> Vec<Item<'a>> {
-        let mut items = Vec::with_capacity(slots.len());
-        exact_items(slots, index, &mut |chunk| self.is_shared(chunk), &mut items);
-        items
+    /// The items of some children, when nothing is ignored.
+    pub(super) fn exact_items(&mut self, children: ChildRun<'a>) -> Vec<Item<'a>> {
+        children.items(|group| self.is_shared(group), Item::new)
     }
 
     /// The digest of an item whose parent is `verbatim` or not.
@@ -161,7 +159,7 @@ impl<'a> Digests<'a> {
 
     fn open(&mut self, node: &'a Node, verbatim: bool) -> Frame<'a> {
         let items = match self.options.is_exact() {
-            true => self.exact_items(node.child_slots(), 0),
+            true => self.exact_items(ChildRun::of(node)),
             false => loose_items(node, self.options, verbatim || is_verbatim(node)),
         };
         let content = HASHER.build_hasher();
@@ -193,7 +191,7 @@ impl<'a> Digests<'a> {
 fn holds_alone(root: &Node) -> bool {
     let (mut next, mut pending) = (Some(root), Vec::new());
     while let Some(node) = next {
-        let row = node.child_slots().iter().filter_map(Slot::node);
+        let row = node.stored_children();
         if !row.clone().all(Node::is_unique) {
             return false;
         }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::DiffOptions;
 use crate::syntax::TagSet;
 use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
-use crate::tree::{Node, Shape, Slot};
+use crate::tree::{Category, Node};
 
-/// One child, a run of text that reads as one, or a chunk that both versions share.
+/// One child, a run of text that reads as one, or a group of children that both versions share.
 pub(super) struct Item<'a> {
     pub(super) range: Range<usize>,
     /// For a run, its first node.
@@ -18,33 +18,13 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    fn new(index: usize, node: &'a Node) -> Item<'a> {
-        let len = if node.shape() == Shape::Chunk { node.children().len() } else { 1 };
-        Item { range: index..index + len, node, text: node.as_text().map(Cow::Borrowed) }
+    pub(super) fn new(range: Range<usize>, node: &'a Node) -> Item<'a> {
+        Item { range, node, text: node.as_text().map(Cow::Borrowed) }
     }
 
     /// Whether this is whitespace, which is too common to tell where anything else belongs.
     pub(super) fn is_blank(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.trim_ascii_start().is_empty())
-    }
-}
-
-/// Appends the children in `slots`, the first of which is at `index`. A chunk stays closed if it
-/// `is_shared`.
-pub(super) fn exact_items<'a>(
-    slots: &'a [Slot],
-    mut index: usize,
-    is_shared: &mut impl FnMut(&Node) -> bool,
-    items: &mut Vec<Item<'a>>,
-) {
-    for node in slots.iter().filter_map(Slot::node) {
-        let item = Item::new(index, node);
-        index = item.range.end;
-        if node.shape() == Shape::Chunk && !is_shared(node) {
-            exact_items(node.child_slots(), item.range.start, is_shared, items);
-        } else {
-            items.push(item);
-        }
     }
 }
 
@@ -62,8 +42,8 @@ pub(super) fn loose_items<'a>(
                 run.to_mut().push_str(text);
                 range.end = index + 1;
             }
-            _ if options.ignore_comments && child.shape() == Shape::Comment => {}
-            _ => items.push(Item::new(index, child)),
+            _ if options.ignore_comments && child.category() == Category::Comment => {}
+            _ => items.push(Item::new(index..index + 1, child)),
         }
     }
     if options.ignore_whitespace && !verbatim {

@@ -11,6 +11,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::{NEW, OLD};
+use crate::tree::longest_increasing;
 
 /// An index on each side.
 pub(super) type Pair = [usize; 2];
@@ -101,26 +102,13 @@ fn pair_symbols(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
     std::cmp::max_by_key(unguided, guided, Vec::len)
 }
 
-/// Of the symbols that each list has once, as many as keep their order, by patience sorting.
+/// Of the symbols that each list has once, as many as keep their order.
 fn landmarks(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
     let mut in_new = vec![0; counts.len()];
     lists[NEW].iter().enumerate().for_each(|(at, &symbol)| in_new[symbol] = at);
-    let pair = |old: usize| [old, in_new[lists[OLD][old]]];
-
-    // For each length, the old index of the lowest pair that ends a chain so long.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = vec![None; lists[OLD].len()];
-    for old in (0..lists[OLD].len()).filter(|&old| counts[lists[OLD][old]] == [1, 1]) {
-        let length = ends.partition_point(|&end| pair(end)[NEW] < pair(old)[NEW]);
-        previous[old] = ends[..length].last().copied();
-        match ends.get_mut(length) {
-            Some(end) => *end = old,
-            None => ends.push(old),
-        }
-    }
-    let mut chain: Vec<Pair> = successors(ends.pop(), |&old| previous[old]).map(pair).collect();
-    chain.reverse();
-    chain
+    let unique = (0..lists[OLD].len()).filter(|&old| counts[lists[OLD][old]] == [1, 1]);
+    let (old, new): (Vec<_>, Vec<_>) = unique.map(|old| (old, in_new[lists[OLD][old]])).unzip();
+    longest_increasing(&new).into_iter().map(|at| [old[at], new[at]]).collect()
 }
 
 /// Myers's greedy search, begun afresh each time that it has passed over [`EFFORT`] items.

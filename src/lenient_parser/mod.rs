@@ -6,14 +6,12 @@ mod normalize;
 mod open_elements;
 mod open_position;
 mod parser;
-mod raw_text;
 mod scanners;
 mod tag;
 
 pub use normalize::{normalize_source, project_span};
 pub use open_position::{OpenPosition, find_open_position, project_depth};
 pub(crate) use parser::{read, read_window};
-pub(crate) use raw_text::find_end_tag;
 pub use scanners::{
     RawText, ScannedNode, ScannedTag, parse_start_tag, scan_attributes, scan_comment, scan_doctype,
     scan_raw_text, scan_tag,

@@ -1,4 +1,5 @@
-//! The parser's view of line ends and NUL, for callers who scan by hand.
+//! Public helpers that normalize line ends and NUL as the parser does, for callers of the scanners.
+//! The parser itself uses `decode.rs`.
 
 use std::ops::Range;
 

@@ -1,16 +1,22 @@
-//! The stack of open elements, which goes on counting past the depth cap.
+//! The lenient parser's stack of open elements.
+//!
+//! An element past the depth cap makes no node, but it stays on the stack so that its end tag does not
+//! close another.
 
 use std::borrow::Cow;
 
 use crate::syntax::{MAX_DEPTH, Nesting, Tag, lowercased};
+use crate::tree::ContainerStart;
 
-pub(super) struct Open<'s> {
+/// An element whose start tag has been read, and which is not yet closed.
+pub(super) struct OpenElement<'s> {
     pub(super) tag: Tag,
     /// As the source spells it.
     pub(super) name: &'s str,
-    /// Where its start tag begins in the source, and its slots in the parser's row.
+    /// Where its start tag begins in the source.
     pub(super) start: usize,
-    pub(super) first_slot: usize,
+    /// Where its attributes and children begin in the parser's `NodeBuilder`.
+    pub(super) begun: ContainerStart,
     /// Whether an attribute of its points into the source.
     pub(super) borrows: bool,
     /// The flags of its record so far.
@@ -19,7 +25,7 @@ pub(super) struct Open<'s> {
     pub(super) exposed: u16,
 }
 
-impl Open<'_> {
+impl OpenElement<'_> {
     #[inline]
     pub(super) fn is(&self, tag: Tag, name: &str) -> bool {
         self.tag == tag && (tag != Tag::Other || self.name.eq_ignore_ascii_case(name))
@@ -28,7 +34,7 @@ impl Open<'_> {
 
 #[derive(Default)]
 pub(super) struct OpenElements<'s> {
-    stack: Vec<Open<'s>>,
+    stack: Vec<OpenElement<'s>>,
     /// How many of each name are open past the cap, where a search could be long.
     overflow: ahash::AHashMap<Cow<'s, str>, usize>,
 }
@@ -65,7 +71,7 @@ impl<'s> OpenElements<'s> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, open: Open<'s>) {
+    pub(super) fn push(&mut self, open: OpenElement<'s>) {
         if self.is_full() {
             *self.count_past_cap(open.name) += 1;
         }
@@ -73,7 +79,7 @@ impl<'s> OpenElements<'s> {
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<Open<'s>> {
+    pub(super) fn pop(&mut self) -> Option<OpenElement<'s>> {
         let open = self.stack.pop()?;
         if self.is_full() {
             *self.count_past_cap(open.name) -= 1;

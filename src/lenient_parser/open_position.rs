@@ -1,5 +1,7 @@
-//! Depths of open elements, for a scanner that keeps two stacks: the elements that have nodes, and
-//! the overflow past the depth cap. Our parser keeps both in one stack, whose index is the depth.
+//! Public helpers that the lenient toolkit specifies for callers who write a parser of their own.
+//!
+//! They find the depth of an open element among two stacks: the elements that have nodes, and the
+//! overflow past the depth cap. Our parser keeps both in one stack and does not call them.
 
 use std::borrow::Borrow;
 use std::collections::HashMap;

@@ -1,19 +1,20 @@
-//! One pass from source to tree.
+//! The lenient parser's one pass from source to tree, with a span record for each node.
 //!
-//! The attributes and finished children of all open elements wait in one row of slots, and closing
-//! an element moves its share of the row into its one allocation. Records are written as nodes are
-//! finished, which puts children before their parent.
+//! It reads text and markup in turn, and keeps a stack of open elements. An element becomes a node
+//! when it is closed, so the records list children before their parent.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::declaration::{self, DoctypeReader};
-use super::open_elements::{Open, OpenElements};
-use super::{RawAttribute, RawTag, TagReader, decode, raw_text};
+use super::open_elements::{OpenElement, OpenElements};
+use super::{RawAttribute, RawTag, TagReader, decode};
 use crate::provenance::{Reading, Record, Window};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
-use crate::syntax::{Nesting, Tag, lowercased, scan};
-use crate::tree::{AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Space, Str};
+use crate::syntax::{Nesting, Tag, lowercased, raw_text, scan};
+use crate::tree::{
+    AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
+};
 
 pub(crate) fn read(source: Buffer) -> Reading {
     let (root, records) = Parser::over(&source).finish();
@@ -36,7 +37,7 @@ struct Parser<'s> {
     tags: TagReader,
     doctypes: DoctypeReader,
     open: OpenElements<'s>,
-    slots: Vec<Slot>,
+    nodes: NodeBuilder,
     records: Vec<Record>,
     /// The span of text that is not yet a node, because more may join it.
     pending: Option<Range<usize>>,
@@ -62,7 +63,7 @@ impl<'s> Parser<'s> {
             tags: TagReader::for_source(),
             doctypes: DoctypeReader::default(),
             open: OpenElements::default(),
-            slots: Vec::with_capacity(256.min(buffer.len())),
+            nodes: NodeBuilder::with_capacity(256.min(buffer.len())),
             records: Vec::with_capacity(buffer.len() / 64),
             pending: None,
             decoded: None,
@@ -100,8 +101,7 @@ impl<'s> Parser<'s> {
         }
         self.flush_text();
         self.records.push(Record::new(0..end));
-        let label = Label::new(Shape::Document, Dialect::Lenient, Str::EMPTY);
-        (Node::assemble(label, &mut self.slots, 0), self.records)
+        (self.nodes.finish_document(ContainerStart::default(), Dialect::Lenient), self.records)
     }
 
     /// Reads any text at `start`, up to the next `<` that starts markup.
@@ -151,10 +151,10 @@ impl<'s> Parser<'s> {
         if makes_node {
             self.flush_text();
         }
-        let (name, first_slot) = (&self.source[name], self.slots.len());
-        let borrows = makes_node && self.add_lead_slots(tag, name);
+        let (name, begun) = (&self.source[name], self.nodes.begin());
+        let borrows = makes_node && self.add_name_and_attributes(tag, name);
         let exposed = Nesting::of(tag).expose(self.open.exposed());
-        let open = Open { tag, name, start, first_slot, borrows, flags: 0, exposed };
+        let open = OpenElement { tag, name, start, begun, borrows, flags: 0, exposed };
 
         if VOID.contains(tag) {
             self.close_at_seam(open, end..end);
@@ -163,7 +163,7 @@ impl<'s> Parser<'s> {
             self.raw_text(open, end)
         } else {
             let flags = Record::opening_flags(end - start, self.seam_state(end));
-            self.open.push(Open { flags, ..open });
+            self.open.push(OpenElement { flags, ..open });
             end
         }
     }
@@ -185,8 +185,9 @@ impl<'s> Parser<'s> {
 
     /// Reads the content and the end tag of an element that holds only text.
     #[inline(never)]
-    fn raw_text(&mut self, open: Open<'s>, start: usize) -> usize {
-        let (text_end, end) = raw_text::read(self.source.as_bytes(), start, open.tag.as_str());
+    fn raw_text(&mut self, open: OpenElement<'s>, start: usize) -> usize {
+        let (text_end, end) =
+            raw_text::lenient_extent(self.source.as_bytes(), start, open.tag.as_str());
         let end = end.unwrap_or(self.source.len());
         let decoding = match memchr::memchr2(b'\r', 0, &self.source.as_bytes()[start..text_end]) {
             _ if LITERAL.contains(open.tag) => Decoding::References,
@@ -215,11 +216,10 @@ impl<'s> Parser<'s> {
             if text.end == end && declaration::has_doctype_keyword(bytes, start) {
                 return None;
             }
-            let text = match decode::normalized(&source[text.clone()]) {
-                Cow::Borrowed(_) => Str::slice(self.buffer, text),
-                Cow::Owned(text) => Str::new(&text),
-            };
-            (Node::leaf(Shape::Comment, text), end)
+            match decode::normalized(&source[text.clone()]) {
+                Cow::Borrowed(_) => (Node::comment_in(self.buffer, text), end),
+                Cow::Owned(text) => (Node::comment(text), end),
+            }
         };
         self.flush_text();
         let flags = Record::closing_flags(self.seam_state(end));
@@ -227,48 +227,46 @@ impl<'s> Parser<'s> {
         Some(end)
     }
 
-    /// Adds the slots that come before an element's children, and says whether any borrows.
+    /// Stores the name and attributes of the tag just read. Says whether any borrows from the source.
     #[inline]
-    fn add_lead_slots(&mut self, tag: Tag, name: &str) -> bool {
+    fn add_name_and_attributes(&mut self, tag: Tag, name: &str) -> bool {
         if tag == Tag::Other
             && let Cow::Owned(name) = lowercased(name)
         {
-            self.slots.push(Slot::name(&name, None));
+            self.nodes.push_name(&name);
         }
         let (source, scratch) = (self.source, &mut self.scratch);
         let mut borrows = false;
-        self.slots.extend(self.tags.attributes.iter().map(|attribute| {
+        self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
             if !attribute.verbatim
                 && let Some(owned) = respell(source, attribute, scratch)
             {
-                return Slot::Owned(owned);
+                return owned.into();
             }
             borrows = true;
-            Slot::spelled(source, attribute.name.clone(), attribute.value.clone())
+            StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone())
         }));
         borrows
     }
 
     /// Finishes an element whose own markup has just been read.
     #[inline(always)]
-    fn close_at_seam(&mut self, open: Open<'s>, end_tag: Range<usize>) {
+    fn close_at_seam(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
         let flags = open.flags | Record::closing_flags(self.seam_state(end_tag.end));
-        self.close(Open { flags, ..open }, end_tag);
+        self.close(OpenElement { flags, ..open }, end_tag);
     }
 
     /// Finishes an element that has left the stack. An implied end tag is an empty range.
     #[inline(always)]
-    fn close(&mut self, open: Open<'s>, end_tag: Range<usize>) {
+    fn close(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
         if self.open.is_full() {
             return;
         }
         self.flush_text();
-        let text = match open.borrows || open.tag == Tag::Other {
-            true => Str::slice(self.buffer, open.start + 1..open.start + 1 + open.name.len()),
-            false => Str::EMPTY,
-        };
-        let label = Label::element(open.tag, Space::Html, Dialect::Lenient, text);
-        let node = Node::assemble(label, &mut self.slots, open.first_slot);
+        let name = open.start + 1..open.start + 1 + open.name.len();
+        let name = (open.borrows || open.tag == Tag::Other).then_some((self.buffer, name));
+        let node =
+            self.nodes.finish_element(open.begun, (open.tag, Space::Html), Dialect::Lenient, name);
         self.emit(
             node,
             Record {
@@ -315,7 +313,7 @@ impl<'s> Parser<'s> {
         let Some(range) = self.pending.take() else { return };
         let node = match self.decoded.is_some() {
             true => self.take_decoded(range.clone()),
-            false => Node::leaf(Shape::Text, Str::slice(self.buffer, range.clone())),
+            false => Node::text_in(self.buffer, range.clone()),
         };
         self.emit(node, Record::new(range));
     }
@@ -324,14 +322,14 @@ impl<'s> Parser<'s> {
     fn take_decoded(&mut self, range: Range<usize>) -> Node {
         self.scratch = self.decoded.take().unwrap_or_default();
         match self.scratch == self.source[range.clone()] {
-            true => Node::leaf(Shape::Text, Str::slice(self.buffer, range)),
+            true => Node::text_in(self.buffer, range),
             false => Node::text(&self.scratch),
         }
     }
 
     #[inline(always)]
     fn emit(&mut self, node: Node, record: Record) {
-        node.push_onto(&mut self.slots);
+        self.nodes.push_child(node);
         self.records.push(record);
     }
 }

@@ -1,10 +1,11 @@
-//! The parser's pieces, for reading one construct by hand.
+//! The public scanners of [`lenient`](crate::lenient), which read one tag, comment or doctype at an
+//! offset. They wrap the readers that the parser uses.
 
 use std::ops::Range;
 
 use super::declaration::{self, DoctypeReader};
-use super::{RawTag, TagReader, raw_text};
-use crate::syntax::{decode_entities, lowercased};
+use super::{RawTag, TagReader};
+use crate::syntax::{decode_entities, lowercased, raw_text};
 use crate::tree::{AttributeBuf, Node};
 
 /// A start or end tag.
@@ -105,7 +106,7 @@ pub fn scan_doctype(source: &str, offset: usize) -> Option<ScannedNode> {
 pub fn scan_raw_text(source: &str, offset: usize, name: &str, entities: bool) -> RawText {
     let start =
         (offset..source.len()).find(|&at| source.is_char_boundary(at)).unwrap_or(source.len());
-    let (end, next) = raw_text::read(source.as_bytes(), start, name);
+    let (end, next) = raw_text::lenient_extent(source.as_bytes(), start, name);
     let text = &source[start..end];
     let node = if entities { Node::text(decode_entities(text)) } else { Node::text(text) };
     RawText { node, span: start..end, next: next.unwrap_or(source.len()), closed: next.is_some() }

@@ -1,4 +1,7 @@
-//! Reading one tag: by the strict grammar if it can be, and otherwise by recovery.
+//! Reading one start or end tag for the lenient parser, its scanners and write-back.
+//!
+//! A tag is read by the strict grammar if it can be. Otherwise *recovery* finds its `>` and keeps what
+//! attributes it can.
 
 use std::ops::Range;
 

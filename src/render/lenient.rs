@@ -1,9 +1,9 @@
-//! Start tags that the lenient parser reads back as they were.
+//! Writing attributes in the lenient dialect, so that its parser reads them back as they were.
 
 use crate::lenient_parser::{ends_attribute_name, is_plain_attribute_name, scan_tag};
 use crate::syntax::escape::push_escaped;
 use crate::syntax::{lowercased, scan};
-use crate::tree::{Attribute, Node};
+use crate::tree::{Attribute, AttributeRef, Node};
 
 pub(super) fn is_attribute_name(name: &str) -> bool {
     !name.is_empty() && !name.bytes().any(|byte| ends_attribute_name(byte) || byte == 0)
@@ -13,7 +13,7 @@ pub(super) fn is_attribute_name(name: &str) -> bool {
 #[inline]
 pub(super) fn write_attributes(out: &mut String, start: usize, element: &Node) {
     let name_end = out.len();
-    let attributes = || element.distinct_attributes().map(|(_, attribute)| attribute);
+    let attributes = || element.distinct_attribute_refs().map(AttributeRef::get);
     // A `<` in a value is harmless unless the tag needs recovery, which stops at it.
     if write_with(out, attributes(), [b'&', b'"', b'\r'])
         && !scans_back(&out[start..], attributes())

@@ -1,10 +1,13 @@
-//! Writing HTML: the traversal, which asks a dialect's [`Syntax`] how each piece is spelled.
+//! Writing a tree as HTML, for `to_html`, `serialize` and the new parts of a write-back.
+//!
+//! [`MarkupRules`] knows how one dialect spells each piece, and which trees it cannot spell. Edits and
+//! the sanitizer ask it the latter. Start tags are in `lenient.rs` and `standard.rs`.
 
 use std::convert::Infallible;
 
 use super::{lenient, standard};
 use crate::syntax::vocabulary::{LITERAL, RAW, STANDARD_RAW, STANDARD_VOID, VOID};
-use crate::syntax::{Tag, escape};
+use crate::syntax::{Tag, escape, raw_text};
 use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
 
 /// Writes `node` as canonical HTML, by the rules of its dialect.
@@ -29,26 +32,26 @@ pub fn render_html(node: &Node) -> String {
     // Shared subtrees can make the estimate absurd, so it is only a start.
     let estimate = node.expanded_bytes().saturating_add(node.expanded_nodes().saturating_mul(12));
     let mut out = String::with_capacity(estimate.min(1 << 24));
-    Syntax::of(node.dialect()).write(&mut out, Traverse::new(node));
+    MarkupRules::of(node.dialect()).write(&mut out, Traverse::new(node));
     out
 }
 
 /// How a dialect spells markup.
 #[derive(Clone, Copy)]
-pub(crate) struct Syntax {
+pub(crate) struct MarkupRules {
     dialect: Dialect,
     /// Whether to follow the Standard to the letter, and neither refuse nor protect anything.
     literal: bool,
 }
 
-impl Syntax {
-    pub(crate) fn of(dialect: Dialect) -> Syntax {
-        Syntax { dialect, literal: false }
+impl MarkupRules {
+    pub(crate) fn of(dialect: Dialect) -> MarkupRules {
+        MarkupRules { dialect, literal: false }
     }
 
     /// The Standard's serialization exactly, for a tree that has been validated.
-    pub(crate) fn to_the_letter(dialect: Dialect) -> Syntax {
-        Syntax { dialect, literal: true }
+    pub(crate) fn to_the_letter(dialect: Dialect) -> MarkupRules {
+        MarkupRules { dialect, literal: true }
     }
 
     /// Whether `element` is written as a start tag alone.
@@ -81,8 +84,7 @@ impl Syntax {
     pub(crate) fn ends_early(self, element: &Node, text: &str) -> bool {
         match self.dialect {
             Dialect::Lenient => {
-                crate::lenient_parser::find_end_tag(text.as_bytes(), 0, element.tag().as_str())
-                    .is_some()
+                raw_text::lenient_end(text.as_bytes(), 0, element.tag().as_str()).is_some()
             }
             _ => standard::ends_early(element.tag(), text),
         }
@@ -111,7 +113,7 @@ impl Syntax {
         let Ok(()) = self.try_write(out, traverse, || Ok::<(), Infallible>(()));
     }
 
-    /// [`Syntax::write`], which asks before each node whether to `go_on`.
+    /// [`MarkupRules::write`], which asks before each node whether to `go_on`.
     pub(crate) fn try_write<E>(
         self,
         out: &mut String,
@@ -175,7 +177,7 @@ impl Syntax {
             return;
         }
         match self.dialect {
-            _ if element.lead_slots().is_empty() => {}
+            _ if !element.may_have_own_attributes() => {}
             Dialect::Lenient => lenient::write_attributes(out, start, element),
             _ => standard::write_attributes(out, element, self),
         }
@@ -192,7 +194,7 @@ impl Syntax {
     /// Writes `opener` and the element's name, if that is one to write.
     #[inline(always)]
     fn open_tag(self, out: &mut String, opener: &str, element: &Node) -> bool {
-        if element.tag() != Tag::Other && element.name_slots().is_empty() {
+        if element.tag() != Tag::Other && !element.has_stored_name() {
             out.push_str(opener);
             element.tag().push_name(out);
         } else if let Some(name) = self.tag_name(element) {

@@ -10,8 +10,8 @@ mod text;
 mod validate;
 
 pub use markdown::render_markdown;
-pub(crate) use markup::Syntax;
 pub use markup::render_html;
+pub(crate) use markup::{MarkupRules, MarkupRules as Syntax};
 pub use text::render_text;
 pub(crate) use validate::{is_valid_attribute_name, validate};
 

@@ -1,6 +1,6 @@
 //! The data model's serialization: check the whole tree, then write it to the letter.
 
-use super::{Syntax, validate};
+use super::{MarkupRules, validate};
 use crate::standard_parser::{Cancellation, Guard, ScriptingMode, StandardError, TreeRef};
 use crate::tree::{Node, Traverse};
 
@@ -61,11 +61,11 @@ pub fn serialize<'a>(
     validate(tree, &mut guard)?;
     let dialect = options.scripting_mode.map_or(tree.dialect(), ScriptingMode::dialect);
     let mut out = String::new();
-    Syntax::to_the_letter(dialect).write_guarded(&mut out, tree.root(), &mut guard)?;
+    MarkupRules::to_the_letter(dialect).write_guarded(&mut out, tree.root(), &mut guard)?;
     Ok(out)
 }
 
-impl Syntax {
+impl MarkupRules {
     /// Appends all of `node`, unless the deadline comes first.
     pub(crate) fn write_guarded(
         self,

@@ -2,8 +2,8 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments>
 
-use super::Syntax;
-use crate::standard_parser::ends_name;
+use super::MarkupRules;
+use crate::syntax::raw_text::{self, ends_name};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::{Attribute, Node};
 
@@ -19,14 +19,14 @@ pub(super) fn is_attribute_name(name: &str) -> bool {
 }
 
 #[inline]
-pub(super) fn write_attributes(out: &mut String, element: &Node, syntax: Syntax) {
+pub(super) fn write_attributes(out: &mut String, element: &Node, rules: MarkupRules) {
     for attribute in
-        element.attributes().filter(|attribute| syntax.is_attribute_name(attribute.name()))
+        element.attributes().filter(|attribute| rules.is_attribute_name(attribute.name()))
     {
         out.push(' ');
         write_attribute_name(out, attribute);
         out.push_str("=\"");
-        syntax.write_value(out, attribute.value().unwrap_or_default());
+        rules.write_value(out, attribute.value().unwrap_or_default());
         out.push('"');
     }
 }
@@ -46,35 +46,9 @@ pub(crate) fn write_attribute_name(out: &mut String, attribute: Attribute<'_>) {
 
 /// Whether the tokenizer would find the end tag of the raw text element `tag` within `text`.
 pub(super) fn ends_early(tag: Tag, text: &str) -> bool {
-    #[derive(PartialEq)]
-    enum Script {
-        Plain,
-        /// After `<!--`.
-        Escaped,
-        /// After `<!--` and then `<script`, where an end tag only undoes the latter.
-        DoubleEscaped,
+    match tag {
+        Tag::Plaintext => false,
+        Tag::Script => raw_text::script_end(text.as_bytes(), 0, "script").is_ok(),
+        _ => raw_text::standard_end(text.as_bytes(), 0, tag.as_str()).is_some(),
     }
-
-    let (bytes, name) = (text.as_bytes(), tag.as_str().as_bytes());
-    let names_tag = |rest: &[u8]| {
-        rest.get(name.len())
-            .is_some_and(|&next| ends_name(next) && rest[..name.len()].eq_ignore_ascii_case(name))
-    };
-    let mut state = Script::Plain;
-    for at in memchr::memchr2_iter(b'<', b'>', bytes) {
-        state = match &bytes[at..] {
-            [b'<', b'/', rest @ ..] if names_tag(rest) => match state {
-                Script::DoubleEscaped => Script::Escaped,
-                _ => return tag != Tag::Plaintext,
-            },
-            _ if tag != Tag::Script => continue,
-            [b'<', b'!', b'-', b'-', ..] if state == Script::Plain => Script::Escaped,
-            [b'<', rest @ ..] if state == Script::Escaped && names_tag(rest) => {
-                Script::DoubleEscaped
-            }
-            [b'>', ..] if bytes[..at].ends_with(b"--") => Script::Plain,
-            _ => continue,
-        };
-    }
-    false
 }

@@ -22,15 +22,15 @@ pub(crate) fn validate(tree: TreeRef<'_>, guard: &mut Guard<'_>) -> Result<(), S
     if tree.is_trusted() {
         return guard.deadline.tick();
     }
-    let refuse = |node: &Node, fault: Fault| {
-        tree.invalid(|other| Node::ptr_eq(other, node), &fault.part, fault.expected)
+    let refuse = |node: &Node, violation: Violation| {
+        tree.invalid(|other| Node::ptr_eq(other, node), &violation.part, violation.expected)
     };
     let is_content = tree.root().category() == Category::TemplateContent;
     require(!is_content, "", "a template around this content")
-        .map_err(|fault| refuse(tree.root(), fault))?;
+        .map_err(|violation| refuse(tree.root(), violation))?;
     for node in Walk::uncapped(tree.root()) {
         guard.meet(node)?;
-        check_node(node, tree.is_fragment()).map_err(|fault| refuse(node, fault))?;
+        check_node(node, tree.is_fragment()).map_err(|violation| refuse(node, violation))?;
     }
     Ok(())
 }
@@ -52,22 +52,22 @@ fn is_lower_case(name: &str) -> bool {
 }
 
 /// A part of a node, and what should have been there.
-struct Fault {
+struct Violation {
     part: String,
     expected: &'static str,
 }
 
-impl Fault {
-    fn within(self, list: &str, index: usize) -> Fault {
-        Fault { part: format!(".{list}[{index}]{}", self.part), ..self }
+impl Violation {
+    fn within(self, list: &str, index: usize) -> Violation {
+        Violation { part: format!(".{list}[{index}]{}", self.part), ..self }
     }
 }
 
-fn require(holds: bool, part: &str, expected: &'static str) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault { part: part.into(), expected }) }
+fn require(holds: bool, part: &str, expected: &'static str) -> Result<(), Violation> {
+    if holds { Ok(()) } else { Err(Violation { part: part.into(), expected }) }
 }
 
-fn check_node(node: &Node, in_fragment: bool) -> Result<(), Fault> {
+fn check_node(node: &Node, in_fragment: bool) -> Result<(), Violation> {
     if let Some(doctype) = node.as_doctype() {
         return check_doctype(doctype);
     }
@@ -83,7 +83,7 @@ fn check_node(node: &Node, in_fragment: bool) -> Result<(), Fault> {
     check_placement(node, node.category() == Category::Document && !in_fragment)
 }
 
-fn check_doctype(doctype: Doctype<'_>) -> Result<(), Fault> {
+fn check_doctype(doctype: Doctype<'_>) -> Result<(), Violation> {
     require(is_valid_tag_name(doctype.name()), ".name", TAG_NAME)?;
     let ids = [
         (".externalId.publicId", doctype.public_id()),
@@ -95,7 +95,7 @@ fn check_doctype(doctype: Doctype<'_>) -> Result<(), Fault> {
     })
 }
 
-fn check_placement(parent: &Node, is_document: bool) -> Result<(), Fault> {
+fn check_placement(parent: &Node, is_document: bool) -> Result<(), Violation> {
     let (mut has_doctype, mut has_element) = (false, false);
     for (index, child) in parent.children().iter().enumerate() {
         let (fits, expected) = match child.category() {
@@ -112,7 +112,7 @@ fn check_placement(parent: &Node, is_document: bool) -> Result<(), Fault> {
             Category::Text => (!is_document, "no text directly in a document"),
             _ => continue,
         };
-        require(fits, "", expected).map_err(|fault| fault.within("children", index))?;
+        require(fits, "", expected).map_err(|violation| violation.within("children", index))?;
     }
     Ok(())
 }
@@ -121,7 +121,7 @@ fn check_element_name(
     namespace: Namespace<'_>,
     prefix: Option<&str>,
     local_name: &str,
-) -> Result<(), Fault> {
+) -> Result<(), Violation> {
     if matches!(namespace, Namespace::Html | Namespace::Svg | Namespace::MathMl) {
         require(is_valid_tag_name(local_name), ".localName", TAG_NAME)?;
         let may_have_capitals = namespace != Namespace::Html;
@@ -137,13 +137,13 @@ fn check_qualified_name(
     namespace: Namespace<'_>,
     prefix: Option<&str>,
     local_name: &str,
-) -> Result<(), Fault> {
+) -> Result<(), Violation> {
     require(!namespace.uri().is_empty(), ".namespaceUri", "a namespace that is not empty")?;
     require(is_ncname(local_name), ".localName", NCNAME)?;
     require(prefix.is_none_or(is_ncname), ".prefix", NCNAME)
 }
 
-fn check_attributes(element: &Node, is_html: bool) -> Result<(), Fault> {
+fn check_attributes(element: &Node, is_html: bool) -> Result<(), Violation> {
     let (mut expanded_names, mut written_names) = (AHashSet::new(), AHashSet::new());
     let is_alone = element.attributes().len() == 1;
     for (index, attribute) in element.attributes().enumerate() {
@@ -156,12 +156,12 @@ fn check_attributes(element: &Node, is_html: bool) -> Result<(), Fault> {
         };
         check_attribute_name(attribute, is_html)
             .and_then(|()| require(is_new, "", "a name that no earlier attribute has"))
-            .map_err(|fault| fault.within("attributes", index))?;
+            .map_err(|violation| violation.within("attributes", index))?;
     }
     Ok(())
 }
 
-fn check_attribute_name(attribute: Attribute<'_>, is_html: bool) -> Result<(), Fault> {
+fn check_attribute_name(attribute: Attribute<'_>, is_html: bool) -> Result<(), Violation> {
     let local_name = attribute.local_name();
     let Some(namespace) = attribute.namespace() else {
         require(is_valid_attribute_name(local_name), ".localName", ATTRIBUTE_NAME)?;

@@ -1,4 +1,5 @@
-//! Classes of characters, and the two meanings of whitespace.
+//! Small questions about characters and strings: case, shared ends, and the two kinds of whitespace
+//! ([`is_space`] in a tag, [`is_blank`] in prose).
 
 use std::borrow::Cow;
 

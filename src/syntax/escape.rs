@@ -1,4 +1,4 @@
-//! Escaping, so that text stays text.
+//! Writing special characters as references, so that text and attribute values stay text.
 
 use super::scan;
 

@@ -9,6 +9,7 @@ pub(crate) mod escape;
 mod name_set;
 mod namespace;
 mod nesting;
+pub(crate) mod raw_text;
 pub(crate) mod scan;
 mod tag;
 pub(crate) mod url;

@@ -1,4 +1,4 @@
-//! A caller's list of names, made quick to ask.
+//! A caller's list of names, such as a sanitizer's allowlist, in a form that is quick to search.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Splitting prose at the whitespace that collapsing would change.
+//! Splitting prose at the whitespace that collapsing would change, for the text and Markdown writers.
 
 use super::is_blank;
 

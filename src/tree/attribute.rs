@@ -1,4 +1,4 @@
-//! Attributes, borrowed and owned.
+//! The public attribute types: [`Attribute`] borrows from an element, and [`AttributeBuf`] is owned.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -49,7 +49,7 @@ impl<'a> Attribute<'a> {
 
     /// Reads an attribute slot of an element whose text lies in `buffer`.
     #[inline(always)]
-    pub(crate) fn in_slot(slot: &'a Slot, buffer: &'a str) -> Option<Attribute<'a>> {
+    pub(super) fn in_slot(slot: &'a Slot, buffer: &'a str) -> Option<Attribute<'a>> {
         match *slot {
             Slot::Spelled { name_len, name_start, value_start, value_end } => Some(Attribute {
                 name: &buffer[name_start as usize..name_start as usize + usize::from(name_len)],

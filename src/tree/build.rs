@@ -3,9 +3,7 @@
 //! None of these calls checks anything or fails. Each `with_` call shares what it leaves alone,
 //! keeps the dialect, and returns the same node if it changes nothing or does not apply.
 
-use std::ops::Range;
-
-use super::{AttributeBuf, Dialect, Label, Node, Shape, Slot, Space, Str, chunk};
+use super::{AttributeBuf, Dialect, Label, Node, Shape, Slot, Space, Str};
 use crate::syntax::{Namespace, Tag, lowercased};
 
 impl Node {
@@ -59,7 +57,7 @@ impl Node {
     /// This container in another dialect. Its descendants follow it in any call that starts here.
     #[must_use]
     pub fn with_dialect(&self, dialect: Dialect) -> Node {
-        if self.dialect() == dialect || !self.shape().is_container() {
+        if self.dialect() == dialect || !self.is_container() {
             return self.clone();
         }
         let slots = self.lead_slots().iter().chain(self.child_slots()).cloned();
@@ -142,31 +140,8 @@ impl Node {
         self.splice_children(end..end, [child.into()])
     }
 
-    /// This container with `new` in place of the children in `range`, at a cost that is
-    /// logarithmic in the number of the others.
-    pub(crate) fn splice_children(
-        &self,
-        range: Range<usize>,
-        new: impl IntoIterator<Item = Node>,
-    ) -> Node {
-        if !self.shape().is_container() {
-            return self.clone();
-        }
-        let mut slots = Vec::with_capacity(self.lead_slots().len() + self.child_slots().len() + 1);
-        slots.extend_from_slice(self.lead_slots());
-        self.copy_children(0..range.start, &mut slots);
-        slots.extend(new.into_iter().map(Slot::Child));
-        self.copy_children(range.end..self.children().len(), &mut slots);
-        Node::assemble(self.label(), &mut slots, 0)
-    }
-
-    /// Appends the slots for the children in `range`, whole chunks where it can.
-    pub(crate) fn copy_children(&self, range: Range<usize>, slots: &mut Vec<Slot>) {
-        chunk::copy_range(self.child_slots(), range, slots);
-    }
-
     /// This element with these attribute slots, which may point into its own buffer only.
-    pub(crate) fn with_attribute_slots(&self, attributes: impl IntoIterator<Item = Slot>) -> Node {
+    pub(super) fn with_attribute_slots(&self, attributes: impl IntoIterator<Item = Slot>) -> Node {
         if !self.is_element() {
             return self.clone();
         }
@@ -192,12 +167,12 @@ impl Node {
     }
 
     /// A container that is not an element.
-    pub(crate) fn container(
+    pub(super) fn container(
         shape: Shape,
         dialect: Dialect,
         children: impl IntoIterator<Item = impl Into<Node>>,
     ) -> Node {
-        let children = children.into_iter().map(|child| Slot::Child(child.into()));
+        let children = children.into_iter().map(|child| Slot::holding(child.into()));
         Node::from_slots(Label::new(shape, dialect, Str::EMPTY), children)
     }
 
@@ -214,7 +189,7 @@ impl Node {
 }
 
 /// The label of an element with exactly this name, and the name slot if it needs one.
-pub(crate) fn name_parts(
+pub(super) fn name_parts(
     namespace: Namespace<'_>,
     name: &str,
     dialect: Dialect,

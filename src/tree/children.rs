@@ -74,17 +74,22 @@ impl<'a> Children<'a> {
 
     /// Starts a search of the children at `from` and after.
     #[inline]
-    pub(crate) fn sweep(self, from: usize) -> Sweep<'a> {
+    pub(crate) fn sweep(self, from: usize) -> ChildSearch<'a> {
         match self.0.first() {
-            Some(Slot::Chunk { .. }) => Sweep { run: &[], index: from, chunks: self.0 },
-            _ => Sweep { run: self.0.get(from..).unwrap_or_default(), index: from, chunks: &[] },
+            Some(Slot::Chunk { .. }) => ChildSearch { run: &[], index: from, chunks: self.0 },
+            _ => ChildSearch {
+                run: self.0.get(from..).unwrap_or_default(),
+                index: from,
+                chunks: &[],
+            },
         }
     }
 }
 
-/// A search of some children by their name summaries, which passes over whole chunks.
+/// A search for the children that may hold an element of some name, which selectors use. It passes
+/// over whole chunks whose [`Node::name_summary`] lacks the name.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sweep<'a> {
+pub(crate) struct ChildSearch<'a> {
     /// The rest of the lowest row, which starts at `index`.
     run: &'a [Slot],
     index: usize,
@@ -92,7 +97,7 @@ pub(crate) struct Sweep<'a> {
     chunks: &'a [Slot],
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> ChildSearch<'a> {
     /// The next child whose name summary has any of `names`, with its index.
     #[inline(always)]
     pub(crate) fn next_holding(&mut self, names: u64) -> Option<(usize, &'a Node)> {

@@ -1,16 +1,18 @@
 //! Wide child lists, kept as B-trees so that an edit copies a few short rows and not the list.
 //!
-//! A chunk is a node of a private shape. It has an address and an extent like any other, so sizes,
-//! name summaries and comparisons by pointer skip a whole chunk at a time.
+//! A *row* is the child slots of one node. A *chunk* is a private node that holds part of a wide list;
+//! outside `tree` it is known as a group. It has an address and an extent like any other node, so
+//! sizes, name summaries and comparisons by pointer skip a whole chunk at a time. [`Node::assemble`]
+//! calls [`pack`] to keep the tree balanced, and the rest of this file finds children in it.
 
 use std::ops::Range;
 
-use super::{MAX_EXPANDED_NODES, Node, Slot, nodes_in};
+use super::{MAX_EXPANDED_NODES, Node, Slot};
 
 /// The most children or chunks in one row.
 pub(super) const FANOUT: usize = 32;
 
-fn level(slot: &Slot) -> u8 {
+pub(super) fn level(slot: &Slot) -> u8 {
     match slot {
         Slot::Chunk { level, .. } => *level,
         _ => 0,
@@ -39,9 +41,7 @@ pub(super) fn pack(slots: &mut Vec<Slot>, from: usize) {
 /// One chunk for some children and chunks.
 pub(super) fn gather(mut row: Vec<Slot>) -> Slot {
     pack(&mut row, 0);
-    let level = row.first().map_or(0, level) + 1;
-    let node = Node::chunk(row);
-    Slot::Chunk { level, end: node.children().len() as u32, node }
+    Slot::holding(Node::chunk(row))
 }
 
 /// Wraps each run of slots of level `lowest` in chunks.
@@ -82,23 +82,27 @@ fn chunks_of(run: &mut Vec<Slot>) -> impl Iterator<Item = Slot> {
     let mut slots = run.drain(..);
     (1..=slots.len().div_ceil(FANOUT)).rev().map(move |chunks_left| {
         let share = slots.len().div_ceil(chunks_left);
-        chunk_of(slots.by_ref().take(share).collect())
+        Slot::holding(chunk_of(slots.by_ref().take(share).collect()))
     })
 }
 
-/// The chunk that holds `row`, which is not empty and [`is_row`].
-pub(crate) fn chunk_of(mut row: Vec<Slot>) -> Slot {
+/// The chunk that holds `row`, which is short and of one level.
+pub(super) fn chunk_of(mut row: Vec<Slot>) -> Node {
     number(&mut row);
-    Slot::Chunk { level: level(&row[0]) + 1, end: 0, node: Node::chunk(row) }
+    Node::chunk(row)
 }
 
-/// Whether slots from outside can be the row of a node or a chunk as they are.
-pub(crate) fn is_row(row: &[Slot]) -> bool {
+/// Whether children or chunks from a file can be the row of a node or a chunk as they are.
+pub(super) fn is_row(nodes: &[Node]) -> bool {
     const MOST_LEVELS: u8 = 32;
-    row.len() <= FANOUT
-        && row.iter().all(|slot| level(slot) == level(&row[0]) && level(slot) < MOST_LEVELS)
-        && row.iter().map(|slot| nodes_in(slot).len() as u64).sum::<u64>()
-            <= MAX_EXPANDED_NODES as u64
+    let level = |node: &Node| match node.is_group() {
+        true => node.child_slots().first().map_or(0, level) + 1,
+        false => 0,
+    };
+    let len = |node: &Node| if node.is_group() { node.children().len() as u64 } else { 1 };
+    nodes.len() <= FANOUT
+        && nodes.iter().all(|node| level(node) == level(&nodes[0]) && level(node) < MOST_LEVELS)
+        && nodes.iter().map(len).sum::<u64>() <= MAX_EXPANDED_NODES as u64
 }
 
 /// Sets the running count of children in each chunk of a row.

@@ -1,4 +1,8 @@
-//! A node together with the way down to it, which gives it a parent and siblings.
+//! The borrowed [`Cursor`]: a node with the indexes that lead to it, which give it a parent and siblings.
+//!
+//! Selectors make one for every match, so a cursor must be cheap. The last 32 or fewer indexes are
+//! packed into the cursor itself. When an index does not fit, the cursor so far is moved to the heap as
+//! an [`Anchor`], which those below it share, and packing starts again from there.
 
 use std::fmt;
 use std::iter::successors;
@@ -27,13 +31,13 @@ use super::{Node, Path};
 pub struct Cursor<'a> {
     node: &'a Node,
     index: usize,
-    way: Way<'a>,
+    ancestry: Ancestry<'a>,
 }
 
 impl<'a> Cursor<'a> {
     /// A cursor at `root`, which it takes to have no parent.
     pub fn new(root: &'a Node) -> Cursor<'a> {
-        Cursor { node: root, index: 0, way: Way::starting_at(root) }
+        Cursor { node: root, index: 0, ancestry: Ancestry::starting_at(root) }
     }
 
     /// The node here.
@@ -48,15 +52,15 @@ impl<'a> Cursor<'a> {
 
     /// How many ancestors this node has; 0 at the root.
     pub fn depth(&self) -> usize {
-        self.way.depth
+        self.ancestry.depth
     }
 
     /// The path from the root to here, in time proportional to the depth.
     pub fn path(&self) -> Path {
         let mut indexes = Vec::with_capacity(self.depth());
-        for cursor in self.flights().filter(|cursor| cursor.depth() > 0) {
+        for cursor in self.self_and_anchors().filter(|cursor| cursor.depth() > 0) {
             indexes.push(cursor.index);
-            indexes.extend(cursor.way.steps.iter().rev());
+            indexes.extend(cursor.ancestry.steps.iter().rev());
         }
         indexes.reverse();
         indexes.into()
@@ -64,13 +68,15 @@ impl<'a> Cursor<'a> {
 
     /// The parent; `None` at the root.
     pub fn parent(&self) -> Option<Cursor<'a>> {
-        let Way { base, parent, depth, .. } = self.way;
+        let Ancestry { base, parent, depth, .. } = self.ancestry;
         let node = parent?;
-        let Some((index, steps)) = self.way.steps.split_last() else {
-            return Some(self.flights().nth(1).map_or_else(|| Cursor::new(base), Cursor::clone));
+        let Some((index, steps)) = self.ancestry.steps.split_last() else {
+            return Some(
+                self.self_and_anchors().nth(1).map_or_else(|| Cursor::new(base), Cursor::clone),
+            );
         };
         let parent = steps.iter().try_fold(base, |node, step| node.children().get(step));
-        Some(Way { parent, depth: depth - 1, steps, ..self.way.clone() }.to(index, node))
+        Some(Ancestry { parent, depth: depth - 1, steps, ..self.ancestry.clone() }.to(index, node))
     }
 
     /// The parent, its parent, and so on up to the root.
@@ -88,12 +94,12 @@ impl<'a> Cursor<'a> {
     pub fn children(
         &self,
     ) -> impl DoubleEndedIterator<Item = Cursor<'a>> + ExactSizeIterator + use<'a> {
-        let way = self.way_in();
+        let ancestry = self.way_in();
         self.node
             .children()
             .iter()
             .enumerate()
-            .map(move |(index, node)| way.clone().to(index, node))
+            .map(move |(index, node)| ancestry.clone().to(index, node))
     }
 
     /// The node that `path` leads to from here.
@@ -121,48 +127,50 @@ impl<'a> Cursor<'a> {
         successors(self.next_sibling(), Cursor::next_sibling)
     }
 
-    /// The node that the way down starts from.
+    /// The root of the tree that this cursor is in.
     pub(crate) fn root(&self) -> &'a Node {
-        self.flights().last().unwrap_or(self).way.base
+        self.self_and_anchors().last().unwrap_or(self).ancestry.base
     }
 
-    /// The way to this node's children.
+    /// The ancestors of this node's children.
     #[inline]
-    pub(crate) fn way_in(&self) -> Way<'a> {
-        self.way.through(self.index, self.node)
+    pub(crate) fn way_in(&self) -> Ancestry<'a> {
+        self.ancestry.through(self.index, self.node)
     }
 
-    /// This cursor, then the one at each landing above it.
-    fn flights(&self) -> impl Iterator<Item = &Cursor<'a>> {
-        successors(Some(self), |cursor| cursor.way.landing.as_ref().map(|landing| &landing.cursor))
+    /// This cursor, then the one at each anchor above it.
+    fn self_and_anchors(&self) -> impl Iterator<Item = &Cursor<'a>> {
+        successors(Some(self), |cursor| {
+            cursor.ancestry.anchor.as_ref().map(|anchor| &anchor.cursor)
+        })
     }
 
     fn sibling(&self, index: usize) -> Option<Cursor<'a>> {
-        Some(self.way.clone().to(index, self.way.parent?.children().get(index)?))
+        Some(self.ancestry.clone().to(index, self.ancestry.parent?.children().get(index)?))
     }
 }
 
 /// Up to 32 small indexes, a byte each, the last one lowest. They move by shifts of whole words,
 /// since writing one byte of a cursor and then copying it stalls the processor.
 #[derive(Clone, Copy, Default)]
-struct Flight {
+struct PackedIndexes {
     words: [u64; 4],
     len: usize,
 }
 
-impl Flight {
+impl PackedIndexes {
     /// `None` if `step` does not fit.
     #[inline]
-    fn then(self, step: usize) -> Option<Flight> {
+    fn then(self, step: usize) -> Option<PackedIndexes> {
         let (step, [a, b, c, d]) = (u64::from(u8::try_from(step).ok()?), self.words);
         let words = [a << 8 | step, b << 8 | a >> 56, c << 8 | b >> 56, d << 8 | c >> 56];
-        (self.len < size_of_val(&words)).then_some(Flight { words, len: self.len + 1 })
+        (self.len < size_of_val(&words)).then_some(PackedIndexes { words, len: self.len + 1 })
     }
 
-    fn split_last(self) -> Option<(usize, Flight)> {
+    fn split_last(self) -> Option<(usize, PackedIndexes)> {
         let [a, b, c, d] = self.words;
         let words = [a >> 8 | b << 56, b >> 8 | c << 56, c >> 8 | d << 56, d >> 8];
-        Some((self.iter().next_back()?, Flight { words, len: self.len - 1 }))
+        Some((self.iter().next_back()?, PackedIndexes { words, len: self.len - 1 }))
     }
 
     fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
@@ -170,60 +178,61 @@ impl Flight {
     }
 }
 
-/// The way down to one row of siblings: flights of steps, with a shared landing between each two.
+/// The ancestors that one list of siblings has in common.
 #[derive(Clone)]
-pub(crate) struct Way<'a> {
-    /// `None` for the root's own row.
+pub(crate) struct Ancestry<'a> {
+    /// `None` for the root, which has no ancestors.
     parent: Option<&'a Node>,
     depth: usize,
-    /// Where the last flight starts, which is the root unless there is a landing.
+    /// The node that `steps` start from: that of `anchor`, or else the root.
     base: &'a Node,
-    landing: Option<Arc<Landing<'a>>>,
+    anchor: Option<Arc<Anchor<'a>>>,
     /// They lead from `base` to `parent`.
-    steps: Flight,
+    steps: PackedIndexes,
 }
 
-struct Landing<'a> {
+/// A cursor on the heap, from which the packed indexes of the cursors below it start.
+struct Anchor<'a> {
     cursor: Cursor<'a>,
-    /// How many landings there are down to here.
+    /// How many anchors there are down to here.
     number: usize,
-    /// The landing whose number is this one's without its lowest bit. Dropping `cursor` stops
+    /// The anchor whose number is this one's without its lowest bit. Dropping `cursor` stops
     /// there, so the recursion is logarithmic. A `Drop` that looped would make every cursor hold
     /// its borrow to the end of its scope.
-    far_above: Option<Arc<Landing<'a>>>,
+    far_above: Option<Arc<Anchor<'a>>>,
 }
 
-impl<'a> Way<'a> {
-    fn starting_at(base: &'a Node) -> Way<'a> {
-        Way { parent: None, depth: 0, base, landing: None, steps: Flight::default() }
+impl<'a> Ancestry<'a> {
+    fn starting_at(base: &'a Node) -> Ancestry<'a> {
+        Ancestry { parent: None, depth: 0, base, anchor: None, steps: PackedIndexes::default() }
     }
 
-    /// The cursor at `node`, which has `index` in this row.
+    /// The cursor at `node`, which has `index` among these siblings.
     #[inline]
     pub(crate) fn to(self, index: usize, node: &'a Node) -> Cursor<'a> {
-        Cursor { node, index, way: self }
+        Cursor { node, index, ancestry: self }
     }
 
-    /// The way on to the children of `node`, which has `index` in this row.
+    /// The ancestors of the children of `node`, which has `index` among these siblings.
     #[inline]
-    pub(crate) fn through(&self, index: usize, node: &'a Node) -> Way<'a> {
+    pub(crate) fn through(&self, index: usize, node: &'a Node) -> Ancestry<'a> {
         let (parent, depth) = (Some(node), self.depth + 1);
         // The root is the base, so no step leads to it.
         let steps = if self.parent.is_none() { Some(self.steps) } else { self.steps.then(index) };
-        let (base, landing) = match steps {
-            Some(_) => (self.base, self.landing.clone()),
-            None => (node, Some(self.land(index, node))),
+        let (base, anchor) = match steps {
+            Some(_) => (self.base, self.anchor.clone()),
+            None => (node, Some(self.new_anchor(index, node))),
         };
-        Way { parent, depth, base, landing, steps: steps.unwrap_or_default() }
+        Ancestry { parent, depth, base, anchor, steps: steps.unwrap_or_default() }
     }
 
     #[cold]
-    fn land(&self, index: usize, node: &'a Node) -> Arc<Landing<'a>> {
-        let number = self.landing.as_ref().map_or(1, |landing| landing.number + 1);
-        let far_above = successors(self.landing.as_ref(), |landing| landing.far_above.as_ref())
-            .find(|landing| landing.number == number & (number - 1));
+    fn new_anchor(&self, index: usize, node: &'a Node) -> Arc<Anchor<'a>> {
+        let number = self.anchor.as_ref().map_or(1, |anchor| anchor.number + 1);
+        let far_above = successors(self.anchor.as_ref(), |anchor| anchor.far_above.as_ref())
+            .find(|anchor| anchor.number == number & (number - 1));
         let cursor = self.clone().to(index, node);
-        Arc::new(Landing { cursor, number, far_above: far_above.cloned() })
+        Arc::new(Anchor { cursor, number, far_above: far_above.cloned() })
     }
 }
 

@@ -1,4 +1,4 @@
-//! A node as an outline that shows what markup hides: where each text node starts and ends.
+//! `Debug` for a node: an outline that shows where each text node starts and ends, as markup does not.
 
 use std::fmt::{self, Formatter};
 

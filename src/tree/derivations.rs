@@ -1,4 +1,6 @@
 //! The record of which new node came from which old one.
+//!
+//! Every rewrite and edit fills one in, and the next version's span table is worked out from it.
 
 use std::fmt;
 use std::sync::OnceLock;

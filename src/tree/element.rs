@@ -1,4 +1,4 @@
-//! Questions about one element, as functions.
+//! Questions about one element, as the plain functions that the lenient toolkit specifies.
 
 use super::{Attribute, AttributeBuf, Node};
 use crate::syntax::{URL_ATTRIBUTES, lowercased, resolve_url};

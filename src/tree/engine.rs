@@ -1,13 +1,14 @@
-//! The one bottom-up loop under every whole-tree rewrite.
+//! The one bottom-up loop under every whole-tree rewrite: `map`, `prune`, sanitize, distill, passes.
 //!
-//! Results wait on a single stack, borrowed for as long as they are unchanged. So keeping a node
-//! touches no reference count, unwrapping one moves nothing, and a parent is rebuilt at most once.
+//! Each of those implements [`Rewriter`], and [`run`] calls it for every node. Results wait on a
+//! single stack, borrowed for as long as they are unchanged. So keeping a node touches no reference
+//! count, unwrapping one moves nothing, and a parent is rebuilt at most once.
 
 use std::convert::Infallible;
 use std::slice;
 
-use super::walk::reach;
-use super::{Claim, Derivations, Joiner, Node, Slot, is_ragged, nodes_in};
+use super::join::{Joiner, needs_joining};
+use super::{Derivations, Node, SharedResult, Slot, StoredAttribute, depth_limit};
 
 /// What to do with a node that is about to be entered.
 pub(crate) enum Visit {
@@ -21,10 +22,11 @@ pub(crate) enum Visit {
     Keep,
     /// Remove it.
     Drop,
-    /// Put these children or chunks in its place.
-    Replace(Vec<Slot>),
+    /// Put these children or groups in its place.
+    Replace(Vec<Node>),
 }
 
+/// Decides what becomes of each node of a tree. [`run`] drives it.
 pub(crate) trait Rewriter {
     type Error;
 
@@ -45,30 +47,30 @@ pub(crate) trait Rewriter {
     /// Called after `enter` for a node whose children are lost to the lenient cap.
     fn cut_off(&mut self, _node: &Node) {}
 
-    /// Called for each chunk of a wide list, with `Descend`, `Keep` or `Replace` to choose from.
-    fn enter_chunk(&mut self, _chunk: &Node) -> Visit {
+    /// Called for each group of a wide list, with `Descend`, `Keep` or `Replace` to choose from.
+    fn enter_group(&mut self, _group: &Node) -> Visit {
         Visit::Descend
     }
 
-    /// Called after the children of a chunk that was descended into. Its parts are the chunk
+    /// Called after the children of a group that was descended into. Its parts are the group
     /// itself if they are unchanged and their text needs no joining.
-    fn leave_chunk(&mut self, _draft: &mut Draft<'_, '_>) {}
+    fn leave_group(&mut self, _draft: &mut Draft<'_, '_>) {}
 
     /// The shared nodes that a caller's handler has returned since this was last called.
-    fn take_claims(&mut self) -> Vec<Claim> {
+    fn take_shared_results(&mut self) -> Vec<SharedResult> {
         Vec::new()
     }
 }
 
 /// A child or a chunk on the stack of results.
-pub(crate) enum Part<'a> {
+enum Part<'a> {
     Kept(&'a Slot),
     New(Slot),
 }
 
 impl Part<'_> {
     #[inline]
-    pub(crate) fn slot(&self) -> &Slot {
+    fn slot(&self) -> &Slot {
         match self {
             Part::Kept(slot) => slot,
             Part::New(slot) => slot,
@@ -86,8 +88,8 @@ impl Part<'_> {
 
 /// A node whose children have been rewritten.
 ///
-/// The parts from `start` on are its children until [`Draft::keep`] or one of its siblings is
-/// called, and from then on whatever takes its place. So doing nothing unwraps the node.
+/// Its *parts* are what will stand in its place. They start out as its rewritten children, so doing
+/// nothing unwraps the node. [`Draft::keep`] and [`Draft::replace`] make them one node.
 pub(crate) struct Draft<'a, 'e> {
     source: &'a Node,
     slot: &'a Slot,
@@ -113,8 +115,19 @@ impl<'a> Draft<'a, '_> {
     }
 
     #[inline]
-    pub(crate) fn parts(&self) -> &[Part<'a>] {
+    fn parts(&self) -> &[Part<'a>] {
         &self.parts[self.start..]
+    }
+
+    /// How many parts there are. A group counts as one.
+    #[inline]
+    pub(crate) fn part_count(&self) -> usize {
+        self.parts().len()
+    }
+
+    /// The parts, which are nodes or groups.
+    pub(crate) fn part_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.parts().iter().filter_map(|part| part.slot().node())
     }
 
     /// Whether the parts are the source and nothing else.
@@ -127,7 +140,7 @@ impl<'a> Draft<'a, '_> {
     #[inline]
     pub(crate) fn only(&self) -> Option<&Node> {
         match self.parts() {
-            [part] if nodes_in(part.slot()).len() == 1 => nodes_in(part.slot()).first(),
+            [part] if part.slot().children().len() == 1 => part.slot().children().first(),
             _ => None,
         }
     }
@@ -135,13 +148,13 @@ impl<'a> Draft<'a, '_> {
     /// Joins adjacent text among the children, and drops empty text. Says whether there was any.
     #[inline]
     pub(crate) fn join_text(&mut self) -> bool {
-        let ragged = is_ragged(self.parts().iter().map(Part::slot));
-        if ragged {
+        let was_unjoined = needs_joining(self.parts().iter().map(Part::slot));
+        if was_unjoined {
             let row = self.parts.drain(self.start..).map(Part::into_slot);
             self.joiner.load(row).join(self.derivations, |slot| self.parts.push(Part::New(slot)));
             self.children_changed = true;
         }
-        ragged
+        was_unjoined
     }
 
     /// Replaces those of the new children for which `f` returns a node, which stands for the child.
@@ -164,14 +177,18 @@ impl<'a> Draft<'a, '_> {
     #[inline]
     pub(crate) fn keep(&mut self) {
         if self.children_changed {
-            return self.keep_with(self.source.attribute_slots().iter().cloned());
+            return self.rebuild(self.source.attribute_slots().iter().cloned());
         }
         self.clear();
         self.parts.push(Part::Kept(self.slot));
     }
 
-    /// Keeps the node with other attributes, which may point into its own buffer only.
-    pub(crate) fn keep_with(&mut self, attributes: impl IntoIterator<Item = Slot>) {
+    /// Keeps the node with other attributes, which are new or else its own.
+    pub(crate) fn keep_with(&mut self, attributes: impl IntoIterator<Item = StoredAttribute>) {
+        self.rebuild(attributes.into_iter().map(|attribute| attribute.0));
+    }
+
+    fn rebuild(&mut self, attributes: impl Iterator<Item = Slot>) {
         self.scratch.extend_from_slice(self.source.name_slots());
         self.scratch.extend(attributes);
         self.scratch.extend(self.parts.drain(self.start..).map(Part::into_slot));
@@ -187,8 +204,8 @@ impl<'a> Draft<'a, '_> {
         self.only().unwrap_or(self.source)
     }
 
-    /// Gathers the parts into one chunk, if there are several.
-    pub(crate) fn pack(&mut self) {
+    /// Gathers the parts into one group, if there are several.
+    pub(crate) fn group_parts(&mut self) {
         if self.parts().len() > 1 {
             let chunk =
                 super::chunk::gather(self.parts.drain(self.start..).map(Part::into_slot).collect());
@@ -215,6 +232,7 @@ impl<'a> Draft<'a, '_> {
     }
 }
 
+/// A node or a chunk whose children are being rewritten.
 struct Frame<'a> {
     slot: &'a Slot,
     node: &'a Node,
@@ -240,7 +258,7 @@ pub(crate) fn run<R: Rewriter>(
     rewriter: &mut R,
     derivations: &mut Derivations,
 ) -> Result<Vec<Node>, R::Error> {
-    let reach = reach(root);
+    let limit = depth_limit(root);
     let slot = &Slot::Child(root.clone());
     let rest = root.child_slots().iter();
     let mut frame = Frame { slot, node: root, rest, start: 0, depth: 0, changed: false };
@@ -252,9 +270,9 @@ pub(crate) fn run<R: Rewriter>(
             let Some(node) = slot.node() else { continue };
             let is_child = matches!(slot, Slot::Child(_));
             let depth = frame.depth + usize::from(is_child);
-            let at_cap = is_child && depth >= reach;
+            let at_cap = is_child && depth >= limit;
             let visit = match is_child {
-                false => rewriter.enter_chunk(node),
+                false => rewriter.enter_group(node),
                 true if at_cap && R::KEEPS_AT_CAP => Visit::Keep,
                 true => rewriter.enter(node),
             };
@@ -274,8 +292,8 @@ pub(crate) fn run<R: Rewriter>(
                     frame.changed = true;
                     continue;
                 }
-                Visit::Replace(slots) => {
-                    parts.extend(slots.into_iter().map(Part::New));
+                Visit::Replace(nodes) => {
+                    parts.extend(nodes.into_iter().map(Slot::holding).map(Part::New));
                     frame.changed = true;
                     continue;
                 }
@@ -301,11 +319,11 @@ pub(crate) fn run<R: Rewriter>(
             derivations,
         };
         let changed = if let Slot::Chunk { .. } = frame.slot {
-            // A ragged chunk stays open, so that joining text never has to look inside one.
-            if !frame.changed && !is_ragged(draft.parts().iter().map(Part::slot)) {
+            // A chunk with unjoined text stays open, so that joining text never has to look inside one.
+            if !frame.changed && !needs_joining(draft.parts().iter().map(Part::slot)) {
                 draft.keep();
             }
-            rewriter.leave_chunk(&mut draft);
+            rewriter.leave_group(&mut draft);
             draft.children_changed
         } else {
             rewriter.leave(&mut draft)?;
@@ -315,5 +333,5 @@ pub(crate) fn run<R: Rewriter>(
         frame = parent;
         frame.changed |= changed;
     }
-    Ok(parts.iter().flat_map(|part| nodes_in(part.slot())).cloned().collect())
+    Ok(parts.iter().flat_map(|part| part.slot().children()).cloned().collect())
 }

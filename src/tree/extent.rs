@@ -1,4 +1,7 @@
-//! What each node knows about everything below it, and the limits that this makes cheap to check.
+//! The totals that each node keeps about its subtree: height, sizes, and summaries of the names in it.
+//!
+//! They are worked out once, when the node is built. Limits are then checked in constant time, and
+//! selectors skip the subtrees that cannot match.
 
 use super::{Label, Node, Shape, Slot};
 use crate::syntax::{MAX_DEPTH, Nesting, Tag};

@@ -1,16 +1,16 @@
 //! How a node lies in memory: one allocation, holding a head and then a row of slots.
 //!
 //! The slots come in a fixed order: the name if it needs one, the attributes, then the children.
-//! The children are either all [`Slot::Child`] or, in a wide list, all [`Slot::Chunk`].
+//! The children are either all [`Slot::Child`] or, in a wide list, all [`Slot::Chunk`]. Every node
+//! is built by [`Node::leaf`] or [`Node::assemble`]. Nothing outside `tree` sees a slot.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use triomphe::ThinArc;
 
 use super::chunk::{self, FANOUT};
 use super::extent::Extent;
-use super::{AttributeBuf, Dialect, Node, Str};
+use super::{AttributeBuf, Children, Dialect, Node, Str};
 use crate::syntax::{Namespace, Tag};
 
 pub(super) type Allocation = ThinArc<Head, Slot>;
@@ -50,7 +50,7 @@ impl Shape {
     }
 }
 
-/// An element's namespace. The URI of `Other` is in the element's [`Slot::Name`].
+/// An element's namespace, in one byte. [`Node::namespace`] gives the URI of `Other`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Space {
     Html,
@@ -61,24 +61,24 @@ pub(crate) enum Space {
 
 /// What a node is, apart from its slots.
 #[derive(Clone)]
-pub(crate) struct Label {
-    pub(crate) shape: Shape,
-    pub(crate) tag: Tag,
-    pub(crate) space: Space,
-    pub(crate) dialect: Dialect,
+pub(super) struct Label {
+    pub(super) shape: Shape,
+    pub(super) tag: Tag,
+    pub(super) space: Space,
+    pub(super) dialect: Dialect,
     /// A leaf's text. For an element, the name if the tag is `Other` and there is no name slot;
     /// in any case a stretch of the buffer that its [`Slot::Spelled`] attributes point into.
-    pub(crate) text: Str,
+    pub(super) text: Str,
 }
 
 impl Label {
     #[inline]
-    pub(crate) fn new(shape: Shape, dialect: Dialect, text: Str) -> Label {
+    pub(super) fn new(shape: Shape, dialect: Dialect, text: Str) -> Label {
         Label { shape, tag: Tag::Other, space: Space::Html, dialect, text }
     }
 
     #[inline]
-    pub(crate) fn element(tag: Tag, space: Space, dialect: Dialect, text: Str) -> Label {
+    pub(super) fn element(tag: Tag, space: Space, dialect: Dialect, text: Str) -> Label {
         Label { shape: Shape::Element, tag, space, dialect, text }
     }
 }
@@ -96,7 +96,7 @@ pub(super) struct Head {
 }
 
 #[derive(Clone)]
-pub(crate) enum Slot {
+pub(super) enum Slot {
     /// An element's name, when neither its tag nor the source spells it, with its namespace.
     Name(AttributeBuf),
     /// An attribute that the element's buffer spells exactly. With no value, `value_end` is 0.
@@ -119,33 +119,33 @@ pub(crate) enum Slot {
 }
 
 impl Slot {
-    /// An attribute that `source` spells exactly. Its element's label must hold that buffer.
-    #[inline(always)]
-    pub(crate) fn spelled(source: &str, name: Range<usize>, value: Option<Range<usize>>) -> Slot {
-        let Range { start, end } = value.clone().unwrap_or(0..0);
-        if name.len() > u16::MAX as usize || source.len() >= u32::MAX as usize {
-            return Slot::Owned(AttributeBuf::from_parts(
-                &source[name],
-                value.map(|v| &source[v]),
-                None,
-            ));
+    /// The slot for a child or a chunk.
+    pub(super) fn holding(node: Node) -> Slot {
+        match node.shape() {
+            Shape::Chunk => {
+                let level = node.child_slots().first().map_or(0, chunk::level) + 1;
+                Slot::Chunk { level, end: node.children().len() as u32, node }
+            }
+            _ => Slot::Child(node),
         }
-        Slot::Spelled {
-            name_len: name.len() as u16,
-            name_start: name.start as u32,
-            value_start: start as u32,
-            value_end: end as u32,
+    }
+
+    /// The children that a child or chunk slot stands for.
+    pub(super) fn children(&self) -> Children<'_> {
+        match self {
+            Slot::Chunk { node, .. } => node.children(),
+            _ => Children(std::slice::from_ref(self)),
         }
     }
 
     /// An element's exact name. The namespace matters only for [`Space::Other`].
-    pub(crate) fn name(name: &str, namespace: Option<Namespace<'_>>) -> Slot {
+    pub(super) fn name(name: &str, namespace: Option<Namespace<'_>>) -> Slot {
         Slot::Name(AttributeBuf::from_parts(name, None, namespace))
     }
 
     /// The name of the attribute in this slot of an element whose text lies in `buffer`.
     #[inline(always)]
-    pub(crate) fn attribute_name<'a>(&'a self, buffer: &'a str) -> &'a [u8] {
+    pub(super) fn attribute_name<'a>(&'a self, buffer: &'a str) -> &'a [u8] {
         match *self {
             Slot::Spelled { name_len, name_start, .. } => {
                 &buffer.as_bytes()[name_start as usize..][..name_len.into()]
@@ -157,7 +157,7 @@ impl Slot {
 
     /// The child or chunk in this slot.
     #[inline]
-    pub(crate) fn node(&self) -> Option<&Node> {
+    pub(super) fn node(&self) -> Option<&Node> {
         match self {
             Slot::Child(node) | Slot::Chunk { node, .. } => Some(node),
             _ => None,
@@ -168,7 +168,7 @@ impl Slot {
 impl Node {
     /// A node with no slots.
     #[inline]
-    pub(crate) fn leaf(shape: Shape, text: Str) -> Node {
+    pub(super) fn leaf(shape: Shape, text: Str) -> Node {
         let extent = Extent::of_leaf(text.len());
         let (tag, space, dialect) = (Tag::Other, Space::Html, Dialect::Lenient);
         let head = Head { shape, tag, space, dialect, lead: 0, text, extent };
@@ -178,7 +178,7 @@ impl Node {
     /// Builds a node from the slots at `from` and after, which it takes. Children and chunks may
     /// be mixed, in any number.
     #[inline]
-    pub(crate) fn assemble(label: Label, slots: &mut Vec<Slot>, from: usize) -> Node {
+    pub(super) fn assemble(label: Label, slots: &mut Vec<Slot>, from: usize) -> Node {
         let row = &slots[from..];
         let (mut extent, lead, chunked) = Extent::of_row(row);
         extent.enclose(&label, matches!(row.first(), Some(Slot::Name(_))));
@@ -190,15 +190,8 @@ impl Node {
         Node(ThinArc::from_header_and_iter(head, slots.drain(from..)))
     }
 
-    /// Appends this node as a child. A plain `push` builds the slot on the stack in two writes and
-    /// copies it in one read, which stalls the processor.
-    #[inline(always)]
-    pub(crate) fn push_onto(self, slots: &mut Vec<Slot>) {
-        slots.extend(std::iter::once(self).map(Slot::Child));
-    }
-
     /// Builds a node from all of `slots`.
-    pub(crate) fn from_slots(label: Label, slots: impl IntoIterator<Item = Slot>) -> Node {
+    pub(super) fn from_slots(label: Label, slots: impl IntoIterator<Item = Slot>) -> Node {
         Node::assemble(label, &mut slots.into_iter().collect(), 0)
     }
 
@@ -217,7 +210,7 @@ impl Node {
     }
 
     #[inline]
-    pub(crate) fn label(&self) -> Label {
+    pub(super) fn label(&self) -> Label {
         let Head { shape, tag, space, dialect, ref text, .. } = *self.head();
         Label { shape, tag, space, dialect, text: text.clone() }
     }
@@ -244,27 +237,46 @@ impl Node {
         self.head().space
     }
 
+    /// Whether this is a node that can have children.
+    #[inline]
+    pub(crate) fn is_container(&self) -> bool {
+        self.shape().is_container()
+    }
+
+    /// Whether this element's name is stored with it, and is not just that of its tag or of a
+    /// stretch of the source. It may then have capitals.
+    #[inline]
+    pub(crate) fn has_stored_name(&self) -> bool {
+        !self.name_slots().is_empty()
+    }
+
+    /// Whether this element has an attribute or a stored name.
+    #[inline]
+    pub(crate) fn may_have_own_attributes(&self) -> bool {
+        self.head().lead > 0
+    }
+
     /// The name and attribute slots.
     #[inline]
-    pub(crate) fn lead_slots(&self) -> &[Slot] {
+    pub(super) fn lead_slots(&self) -> &[Slot] {
         &self.0.slice[..self.head().lead as usize]
     }
 
     /// The name slot, if there is one.
     #[inline]
-    pub(crate) fn name_slots(&self) -> &[Slot] {
+    pub(super) fn name_slots(&self) -> &[Slot] {
         let named = matches!(self.0.slice.first(), Some(Slot::Name(_)));
         &self.0.slice[..usize::from(named)]
     }
 
     #[inline]
-    pub(crate) fn attribute_slots(&self) -> &[Slot] {
+    pub(super) fn attribute_slots(&self) -> &[Slot] {
         &self.lead_slots()[self.name_slots().len()..]
     }
 
     /// The children, or the chunks that hold them.
     #[inline]
-    pub(crate) fn child_slots(&self) -> &[Slot] {
+    pub(super) fn child_slots(&self) -> &[Slot] {
         &self.0.slice[self.head().lead as usize..]
     }
 
@@ -281,12 +293,12 @@ impl Node {
 }
 
 /// The height up to which dropping may recurse.
-const SHORT: u32 = 48;
+const SAFE_TO_RECURSE: u32 = 48;
 
 impl Drop for Node {
     #[inline]
     fn drop(&mut self) {
-        if self.head().extent.height > SHORT && self.is_unique() {
+        if self.head().extent.height > SAFE_TO_RECURSE && self.is_unique() {
             drop_tall(self);
         }
     }
@@ -296,15 +308,15 @@ impl Drop for Node {
 /// that freeing it stops at them.
 #[cold]
 fn drop_tall(root: &mut Node) {
-    static STUMP: LazyLock<Node> = LazyLock::new(|| Node::leaf(Shape::Text, Str::EMPTY));
-    let take = |node: &mut Node| std::mem::replace(&mut node.0, STUMP.0.clone());
+    static PLACEHOLDER: LazyLock<Node> = LazyLock::new(|| Node::leaf(Shape::Text, Str::EMPTY));
+    let take = |node: &mut Node| std::mem::replace(&mut node.0, PLACEHOLDER.0.clone());
 
     let mut pending = vec![take(root)];
     while let Some(allocation) = pending.pop() {
         // A shared subtree still belongs to another version.
         if ThinArc::strong_count(&allocation) == 1 {
             let below = allocation.slice.iter().filter_map(Slot::node);
-            let tall = below.filter(|node| node.head().extent.height > SHORT);
+            let tall = below.filter(|node| node.head().extent.height > SAFE_TO_RECURSE);
             pending.extend(tall.map(|node| node.0.clone()));
         }
     }

@@ -1,8 +1,8 @@
-//! The node, and what can be read from it.
+//! The public [`Node`] type and the calls that read it. `build.rs` has those that make one.
 
 use super::layout::Allocation;
-use super::{Attribute, Attributes, Children, Shape, Slot, Space};
-use crate::syntax::{FEW_ATTRIBUTES, Namespace, Tag, scan};
+use super::{Attribute, AttributeRef, Attributes, Children, Shape, Slot, Space};
+use crate::syntax::{Namespace, Tag, scan};
 
 /// A document, an element or a leaf, with everything below it.
 ///
@@ -119,7 +119,7 @@ impl Node {
     #[inline]
     pub fn category(&self) -> Category {
         match self.shape() {
-            // A chunk is never handed out.
+            // A chunk is never handed to a user.
             Shape::Document | Shape::Chunk => Category::Document,
             Shape::Element => Category::Element,
             Shape::TemplateContent => Category::TemplateContent,
@@ -192,7 +192,7 @@ impl Node {
     #[inline]
     pub fn attributes(&self) -> Attributes<'_> {
         let slots = if self.is_element() { self.attribute_slots() } else { &[] };
-        Attributes { slots: slots.iter(), buffer: self.buffer() }
+        Attributes { slots: slots.iter(), buffer: self.shared_text() }
     }
 
     /// The value of the attribute called `name`, ASCII case ignored. An attribute with no value
@@ -279,48 +279,17 @@ impl Node {
         None
     }
 
-    /// The text that this element's [`Slot::Spelled`] attributes lie in.
-    #[inline]
-    pub(crate) fn buffer(&self) -> &str {
-        self.head().text.buffer()
-    }
-
-    /// The first attribute of each name, ASCII case ignored, with its slot.
+    /// The first attribute of each name, ASCII case ignored.
     #[inline(always)]
-    pub(crate) fn distinct_attributes(&self) -> impl Iterator<Item = (&Slot, Attribute<'_>)> {
-        let buffer = self.buffer();
-        self.distinct_attribute_slots()
-            .filter_map(move |slot| Some((slot, Attribute::in_slot(slot, buffer)?)))
-    }
-
-    /// The slots of the [`Node::distinct_attributes`].
-    #[inline(always)]
-    pub(crate) fn distinct_attribute_slots(&self) -> impl Iterator<Item = &Slot> {
-        // Parsers leave no duplicates, so there can be one only beside an attribute set by hand.
-        let slots = self.attribute_slots();
-        let trusted = slots.iter().all(|slot| matches!(slot, Slot::Spelled { .. }));
-        let repeats = if trusted { Vec::new() } else { self.repeated_attributes() };
-        let firsts =
-            slots.iter().enumerate().filter(move |(at, _)| repeats.get(*at) != Some(&true));
-        firsts.map(|(_, slot)| slot)
-    }
-
-    /// For each attribute, whether an earlier one has its name. It may be empty if none does.
-    fn repeated_attributes(&self) -> Vec<bool> {
-        let names = self.attribute_slots().iter().map(|slot| slot.attribute_name(self.buffer()));
-        let repeats = |(at, name): (usize, &[u8])| {
-            names.clone().take(at).any(|earlier| earlier.eq_ignore_ascii_case(name))
-        };
-        if names.len() <= FEW_ATTRIBUTES && !names.clone().enumerate().any(repeats) {
-            return Vec::new();
-        }
-        let mut seen = ahash::AHashSet::new();
-        names.map(|name| !seen.insert(name.to_ascii_lowercase())).collect()
+    pub(crate) fn distinct_attributes(
+        &self,
+    ) -> impl Iterator<Item = (AttributeRef<'_>, Attribute<'_>)> {
+        self.distinct_attribute_refs().map(|own| (own, own.get()))
     }
 
     /// Whether this is a text node with no text, without reading the text.
     #[inline]
-    pub(crate) fn is_empty_text(&self) -> bool {
+    pub(super) fn is_empty_text(&self) -> bool {
         self.is_text() && self.expanded_bytes() == 0
     }
 

@@ -1,4 +1,5 @@
-//! Telling the siblings that stayed in order from those that moved.
+//! The longest increasing subsequence, which tells the siblings that stayed in order from those that
+//! moved. Diffs and write-back use it.
 
 /// The indexes of a longest strictly increasing run of `values`, not necessarily adjacent.
 pub(crate) fn longest_increasing(values: &[usize]) -> Vec<usize> {

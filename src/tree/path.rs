@@ -1,4 +1,4 @@
-//! Naming one occurrence of a node by the way down to it.
+//! Naming one occurrence of a node by the indexes that lead to it from the root.
 
 use std::fmt;
 

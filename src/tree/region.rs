@@ -1,4 +1,4 @@
-//! Narrowing a document to the content of one element.
+//! Narrowing a document to the content of one element, such as `main`. Distilling does this.
 
 use super::{Derivations, Node, Shape, walk_nodes};
 use crate::syntax::Tag;

@@ -1,9 +1,11 @@
-//! Rewriting and pruning with a caller's handler.
+//! `map` and `prune` on a bare tree: rewriting every node with a caller's handler.
+//!
+//! [`Html::map`](crate::Html::map), [`Html::prune`](crate::Html::prune) and their passes call these.
 
 use std::convert::Infallible;
 
-use super::claims::Claims;
-use super::{AddressSet, Claim, Derivations, Draft, Node, Rewriter, run};
+use super::shared_results::ResultTracker;
+use super::{AddressSet, Derivations, Draft, Node, Rewriter, SharedResult, run};
 
 /// Rewrites `document` from the leaves up. `f` gets each node with its children already rewritten,
 /// and the root last.
@@ -40,7 +42,7 @@ pub(crate) fn try_rewrite_document<E>(
     let mut derivations = Derivations::default();
     let mut map = Mapper::new(f);
     let root = run(document, &mut map, &mut derivations)?.swap_remove(0);
-    map.claims.settle(document, &mut derivations);
+    map.tracker.resolve(document, &mut derivations);
     Ok((root, derivations))
 }
 
@@ -51,18 +53,19 @@ pub(crate) fn try_prune_document<I: IntoIterator<Item = Node>, E>(
     let mut derivations = Derivations::default();
     let mut prune = Pruner::new(f);
     let root = run(document, &mut prune, &mut derivations)?.swap_remove(0);
-    prune.claims.settle(document, &mut derivations);
+    prune.tracker.resolve(document, &mut derivations);
     Ok((root, derivations))
 }
 
+/// The [`Rewriter`] behind `map`, whose handler returns one node for each.
 pub(crate) struct Mapper<F> {
     f: F,
-    claims: Claims,
+    tracker: ResultTracker,
 }
 
 impl<F> Mapper<F> {
     pub(crate) fn new(f: F) -> Self {
-        Mapper { f, claims: Claims::default() }
+        Mapper { f, tracker: ResultTracker::default() }
     }
 }
 
@@ -75,32 +78,33 @@ impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Mapper<F> {
         let candidate = draft.build();
         let result = (self.f)(candidate)?;
         if Node::ptr_eq(&result, candidate) || (is_root && result.shape() != source.shape()) {
-            self.claims.note_rebuilt(draft);
+            self.tracker.note_rebuilt(draft);
             return Ok(());
         }
         // A root that a handler built by hand keeps the dialect of the one that it replaces.
         let result = if is_root { result.with_dialect(source.dialect()) } else { result };
-        self.claims.displace(source);
-        self.claims.claim(&result, Some(source), draft.derivations);
+        self.tracker.note_displaced(source);
+        self.tracker.note_result(&result, Some(source), draft.derivations);
         draft.clear();
         draft.push(result);
         Ok(())
     }
 
-    fn take_claims(&mut self) -> Vec<Claim> {
-        self.claims.take()
+    fn take_shared_results(&mut self) -> Vec<SharedResult> {
+        self.tracker.take()
     }
 }
 
+/// The [`Rewriter`] behind `prune`, whose handler returns any number of nodes for each.
 pub(crate) struct Pruner<F> {
     f: F,
-    claims: Claims,
+    tracker: ResultTracker,
     results: Vec<Node>,
 }
 
 impl<F> Pruner<F> {
     pub(crate) fn new(f: F) -> Self {
-        Pruner { f, claims: Claims::default(), results: Vec::new() }
+        Pruner { f, tracker: ResultTracker::default(), results: Vec::new() }
     }
 }
 
@@ -113,7 +117,7 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
         self.results.clear();
         self.results.extend((self.f)(candidate)?);
         if matches!(&self.results[..], [result] if Node::ptr_eq(result, candidate)) {
-            self.claims.note_rebuilt(draft);
+            self.tracker.note_rebuilt(draft);
             return Ok(());
         }
 
@@ -123,14 +127,14 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
             self.results[0] = self.results[0].with_dialect(source.dialect());
         }
         if !self.results.iter().any(|result| Node::ptr_eq(result, source)) {
-            self.claims.displace(source);
+            self.tracker.note_displaced(source);
         }
-        let strangers = strangers(&self.results, candidate);
+        let shared_from_elsewhere = shared_from_elsewhere(&self.results, candidate);
         let candidate = candidate.address();
         let only_source = (self.results.len() == 1 && is_root == is_new_root).then_some(source);
         for result in &self.results {
-            if result.is_unique() || strangers.contains(&result.address()) {
-                self.claims.claim(result, only_source, draft.derivations);
+            if result.is_unique() || shared_from_elsewhere.contains(&result.address()) {
+                self.tracker.note_result(result, only_source, draft.derivations);
             }
         }
 
@@ -146,25 +150,25 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
         Ok(())
     }
 
-    fn take_claims(&mut self) -> Vec<Claim> {
-        self.claims.take()
+    fn take_shared_results(&mut self) -> Vec<SharedResult> {
+        self.tracker.take()
     }
 }
 
 /// Those of `results` that something else holds too, but that are not in `candidate`.
-fn strangers(results: &[Node], candidate: &Node) -> AddressSet {
+fn shared_from_elsewhere(results: &[Node], candidate: &Node) -> AddressSet {
     if results.iter().map(Node::address).eq(candidate.children().iter().map(Node::address)) {
         return AddressSet::new();
     }
-    let mut strangers: AddressSet =
+    let mut shared_from_elsewhere: AddressSet =
         results.iter().filter(|result| !result.is_unique()).map(Node::address).collect();
     // Level by level, because what is handed back is nearly always near the top.
     let mut level = vec![candidate];
     let mut seen = AddressSet::new();
     loop {
-        level.iter().for_each(|node| _ = strangers.remove(&node.address()));
-        if strangers.is_empty() || level.is_empty() {
-            return strangers;
+        level.iter().for_each(|node| _ = shared_from_elsewhere.remove(&node.address()));
+        if shared_from_elsewhere.is_empty() || level.is_empty() {
+            return shared_from_elsewhere;
         }
         level.retain(|node| !node.children().is_empty() && seen.insert(node.address()));
         level = level.iter().flat_map(|node| node.children()).collect();

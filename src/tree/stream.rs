@@ -1,4 +1,4 @@
-//! The top level of a version, one node at a time.
+//! The iterator that [`Html::stream`](crate::Html::stream) returns.
 
 use std::iter::FusedIterator;
 

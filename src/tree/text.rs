@@ -1,4 +1,5 @@
-//! Strings that borrow from the source without a lifetime.
+//! A node's string: a range of a shared buffer, usually the page's source. So parsing copies no text,
+//! and a node needs no lifetime.
 
 use std::ops::Range;
 
@@ -48,11 +49,6 @@ impl Str {
             u32::MAX => self.buffer().len(),
             end => (end - self.start) as usize,
         }
-    }
-
-    /// Where this begins in its [buffer](Str::buffer).
-    pub(crate) fn start(&self) -> usize {
-        self.start as usize
     }
 
     /// All of the text that this is a stretch of.

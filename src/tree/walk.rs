@@ -8,7 +8,7 @@ use super::{Node, Slot};
 use crate::syntax::MAX_DEPTH;
 
 /// How many levels below `root` a traversal may go.
-pub(crate) fn reach(root: &Node) -> usize {
+pub(crate) fn depth_limit(root: &Node) -> usize {
     if root.dialect().is_standard() { usize::MAX } else { MAX_DEPTH + 1 }
 }
 
@@ -36,19 +36,19 @@ pub(crate) struct Traverse<'a> {
     /// Slices, since copying an iterator that has just moved stalls the processor.
     above: Vec<(Option<&'a Node>, &'a [Slot])>,
     depth: usize,
-    reach: usize,
+    depth_limit: usize,
 }
 
 type Row<'a> = (Option<&'a Node>, slice::Iter<'a, Slot>);
 
 impl<'a> Traverse<'a> {
     pub(crate) fn new(root: &'a Node) -> Self {
-        Traverse { reach: reach(root), ..Traverse::uncapped(root) }
+        Traverse { depth_limit: depth_limit(root), ..Traverse::uncapped(root) }
     }
 
     pub(crate) fn uncapped(root: &'a Node) -> Self {
         let current = (None, [].iter());
-        Traverse { root: Some(root), current, above: Vec::new(), depth: 0, reach: usize::MAX }
+        Traverse { root: Some(root), current, above: Vec::new(), depth: 0, depth_limit: usize::MAX }
     }
 
     /// Leaves out what remains of the innermost open node's children. Call it right after the
@@ -67,7 +67,7 @@ impl<'a> Traverse<'a> {
 
     /// A separate traversal of the node just opened, which stops at the same cap as this one.
     pub(crate) fn fork(&self, opened: &'a Node) -> Traverse<'a> {
-        Traverse { reach: self.reach - (self.depth - 1), ..Traverse::uncapped(opened) }
+        Traverse { depth_limit: self.depth_limit - (self.depth - 1), ..Traverse::uncapped(opened) }
     }
 
     /// How many nodes are open.
@@ -77,7 +77,7 @@ impl<'a> Traverse<'a> {
 
     #[inline(always)]
     fn open(&mut self, node: &'a Node) -> Edge<'a> {
-        let slots = if self.depth < self.reach { node.child_slots() } else { &[] };
+        let slots = if self.depth < self.depth_limit { node.child_slots() } else { &[] };
         self.enter(Some(node), slots);
         self.depth += 1;
         Edge::Open(node)
@@ -124,12 +124,12 @@ pub struct Walk<'a> {
     /// Rows of slots still to visit, each with the depth of its nodes.
     rows: Vec<(slice::Iter<'a, Slot>, usize)>,
     depth: usize,
-    reach: usize,
+    depth_limit: usize,
 }
 
 impl<'a> Walk<'a> {
     pub(crate) fn uncapped(root: &'a Node) -> Self {
-        Walk { root: Some(root), last: None, rows: Vec::new(), depth: 0, reach: usize::MAX }
+        Walk { root: Some(root), last: None, rows: Vec::new(), depth: 0, depth_limit: usize::MAX }
     }
 
     /// Leaves out the descendants of the node last returned.
@@ -150,7 +150,7 @@ impl<'a> Iterator for Walk<'a> {
     fn next(&mut self) -> Option<&'a Node> {
         if let Some(last) = self.last
             && !last.child_slots().is_empty()
-            && self.depth < self.reach
+            && self.depth < self.depth_limit
         {
             self.rows.push((last.child_slots().iter(), self.depth + 1));
         }
@@ -190,7 +190,7 @@ impl std::fmt::Debug for Walk<'_> {
 /// assert_eq!(walk_nodes(&item).filter_map(Node::name).collect::<Vec<_>>(), ["li", "b"]);
 /// ```
 pub fn walk_nodes(node: &Node) -> Walk<'_> {
-    Walk { reach: reach(node), ..Walk::uncapped(node) }
+    Walk { depth_limit: depth_limit(node), ..Walk::uncapped(node) }
 }
 
 /// Folds `node` from the leaves up: `f` gets each node with the results of its children. At the

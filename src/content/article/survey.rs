@@ -9,7 +9,7 @@ use super::images;
 use crate::content::sanitize::floor::UNSAFE;
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet, collapse_space, is_blank, words};
-use crate::tree::{Edge, Node, Shape, Traverse};
+use crate::tree::{Category, Edge, Node, Traverse};
 
 pub(super) const HEADINGS: TagSet = TagSet::named(&["h1", "h2", "h3", "h4", "h5", "h6"]);
 
@@ -240,16 +240,16 @@ impl<'a> Surveyor<'a> {
         if matches!(tag, Tag::Base | Tag::Html | Tag::Link | Tag::Meta | Tag::Script | Tag::Title) {
             self.survey.declarations.push(node);
         }
-        match (node.shape(), tag) {
-            (Shape::Document, _) => Kind::Block,
-            (Shape::Element, Tag::Img) => Kind::Image,
-            (Shape::Element, Tag::Noscript) if images::may_stand_in(node) => Kind::Image,
-            (Shape::Element, Tag::Math) => {
+        match (node.category(), tag) {
+            (Category::Document, _) => Kind::Block,
+            (Category::Element, Tag::Img) => Kind::Image,
+            (Category::Element, Tag::Noscript) if images::may_stand_in(node) => Kind::Image,
+            (Category::Element, Tag::Math) => {
                 self.text("formula", index, Open { code: Some(index), ..outer })
             }
             // Some frameworks put the whole page in a form.
-            (Shape::Element, _) if BLOCKS.contains(tag) && tag != Tag::Dialog => Kind::Block,
-            (Shape::Element, _) if !UNSAFE.union(UNREAD).contains(tag) => Kind::Inline,
+            (Category::Element, _) if BLOCKS.contains(tag) && tag != Tag::Dialog => Kind::Block,
+            (Category::Element, _) if !UNSAFE.union(UNREAD).contains(tag) => Kind::Inline,
             _ => Kind::Unread,
         }
     }

@@ -10,7 +10,7 @@ use super::urls::{Judge, host_of, is_among};
 use super::{Forced, Reason, SanitizeOptions, floor};
 use crate::syntax::lowercased;
 use crate::syntax::url_attributes::urls_in;
-use crate::tree::{Attribute, AttributeBuf, Node, Slot};
+use crate::tree::{Attribute, AttributeBuf, AttributeRef, Node, StoredAttribute};
 
 /// The attributes that `element` may keep under these allowlists, with names in lower case.
 ///
@@ -29,9 +29,9 @@ pub fn sanitize_attributes(
     schemes: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Vec<AttributeBuf> {
     let options = SanitizeOptions::default().attributes(attributes).schemes(schemes);
-    let mut slots = Vec::new();
-    options.0.decide_attributes(element, &mut slots, &mut Log::default());
-    element.with_attribute_slots(slots).attributes().map(AttributeBuf::from).collect()
+    let mut decided = Vec::new();
+    options.0.decide_attributes(element, &mut decided, &mut Log::default());
+    element.with_stored_attributes(decided).attributes().map(AttributeBuf::from).collect()
 }
 
 pub(super) fn can_be_forced(name: &str) -> bool {
@@ -51,22 +51,22 @@ impl Policy {
     pub(super) fn decide_attributes(
         &self,
         element: &Node,
-        slots: &mut Vec<Slot>,
+        decided: &mut Vec<StoredAttribute>,
         log: &mut Log,
     ) -> bool {
         let sieve = self.sieve.get_or_init(|| Sieve::of(self));
         let forced = if self.forced.is_empty() { Vec::new() } else { self.forced_on(element) };
         let mut unchanged = 0;
-        let start = slots.len();
-        for slot in element.distinct_attribute_slots() {
-            let is_kept = match (sieve.sift(slot.attribute_name(element.buffer())), slot) {
-                (Sifted::Unlisted, _) if log.0.is_none() => false,
-                (Sifted::Kept, Slot::Spelled { .. }) => true,
-                _ => self.decide_attribute(element, slot, &forced, slots, log),
+        let start = decided.len();
+        for own in element.distinct_attribute_refs() {
+            let is_kept = match sieve.sift(own.name_bytes()) {
+                Sifted::Unlisted if log.0.is_none() => false,
+                Sifted::Kept if own.is_in_source() => true,
+                _ => self.decide_attribute(element, own, &forced, decided, log),
             };
             if is_kept {
                 unchanged += 1;
-                slots.extend_from_slice(std::slice::from_ref(slot));
+                decided.extend([own].map(AttributeRef::to_stored));
             }
         }
         for (at, rule) in forced.iter().enumerate() {
@@ -75,23 +75,23 @@ impl Policy {
                 && !forced[..at].iter().any(|earlier| names(&earlier.attribute, &name))
                 && let Ok(value) = self.enforce(&forced, element, &name, None, None)
             {
-                slots.push(Slot::Owned(AttributeBuf::from_parts(&name, value.as_deref(), None)));
+                decided.push(AttributeBuf::from_parts(&name, value.as_deref(), None).into());
             }
         }
-        unchanged != element.attributes().len() || unchanged != slots.len() - start
+        unchanged != element.attributes().len() || unchanged != decided.len() - start
     }
 
-    /// Whether the attribute in `slot` is kept as it is. If it is changed, appends what it becomes.
+    /// Whether the attribute `own` is kept as it is. If it is changed, appends what it becomes.
     #[inline(never)]
     fn decide_attribute(
         &self,
         element: &Node,
-        slot: &Slot,
+        own: AttributeRef<'_>,
         forced: &[&Forced],
-        slots: &mut Vec<Slot>,
+        decided: &mut Vec<StoredAttribute>,
         log: &mut Log,
     ) -> bool {
-        let Some(attribute) = Attribute::in_slot(slot, element.buffer()) else { return false };
+        let attribute = own.get();
         let name = lowercased(attribute.name());
         let mut verdict = self.judge(element, &name, attribute, log);
         if forced.iter().any(|rule| names(&rule.attribute, &name)) {
@@ -103,7 +103,7 @@ impl Policy {
                 return true;
             }
             Ok(value) => {
-                slots.push(Slot::Owned(AttributeBuf::from_parts(&name, value.as_deref(), None)))
+                decided.push(AttributeBuf::from_parts(&name, value.as_deref(), None).into())
             }
             Err(reason) => log.note(element, Some(attribute.name()), None, reason),
         }

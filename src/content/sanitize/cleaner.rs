@@ -6,10 +6,10 @@ use super::options::Policy;
 use super::report::Log;
 use super::{Reason, SanitizeOptions, floor, settle};
 use crate::lenient_parser::{is_tag_name, parse_document};
-use crate::render::{Syntax, render_html};
+use crate::render::{MarkupRules, render_html};
 use crate::syntax::Tag;
 use crate::tree::{
-    Derivations, Dialect, Draft, Node, Rewriter, Shape, Slot, Space, Visit, run_total,
+    Category, Derivations, Dialect, Draft, Node, Rewriter, Space, StoredAttribute, Visit, run_total,
 };
 
 /// Sanitizes the tree under `root` with `cleaner`, which is a [`Cleaner`] or wraps one.
@@ -27,13 +27,13 @@ pub(crate) struct Cleaner<'p> {
     pub(super) log: Log,
     /// The new attributes of the open elements, and for each element, where its own start if it
     /// has any. They are decided on the way down, so that the log is in document order.
-    slots: Vec<Slot>,
+    attributes: Vec<StoredAttribute>,
     open: Vec<Fate>,
 }
 
 enum Fate {
     Keep,
-    KeepWithSlotsFrom(usize),
+    KeepWithAttributesFrom(usize),
     Unwrap,
     Escape,
 }
@@ -44,7 +44,7 @@ impl<'p> Cleaner<'p> {
             policy: &options.0,
             dialect,
             log: Log::default(),
-            slots: Vec::new(),
+            attributes: Vec::new(),
             open: Vec::new(),
         }
     }
@@ -77,7 +77,7 @@ impl<'p> Cleaner<'p> {
                 self.dialect.is_standard() && matches!(tag, Tag::Html | Tag::Head | Tag::Body);
             if self.policy.escape_unlisted && !is_frame {
                 let mut tag = String::new();
-                Syntax::of(self.dialect).write_start_tag(&mut tag, element);
+                MarkupRules::of(self.dialect).write_start_tag(&mut tag, element);
                 self.open.push(Fate::Escape);
                 return Visit::DescendAfter(Node::text(tag));
             }
@@ -85,14 +85,14 @@ impl<'p> Cleaner<'p> {
             return Visit::Descend;
         }
 
-        let start = self.slots.len();
-        if self.policy.decide_attributes(element, &mut self.slots, &mut self.log) {
-            self.open.push(Fate::KeepWithSlotsFrom(start));
+        let start = self.attributes.len();
+        if self.policy.decide_attributes(element, &mut self.attributes, &mut self.log) {
+            self.open.push(Fate::KeepWithAttributesFrom(start));
         } else {
-            self.slots.truncate(start);
+            self.attributes.truncate(start);
             self.open.push(Fate::Keep);
         }
-        if Syntax::of(self.dialect).is_void(element) { Visit::Hollow } else { Visit::Descend }
+        if MarkupRules::of(self.dialect).is_void(element) { Visit::Hollow } else { Visit::Descend }
     }
 
     /// A comment or a doctype is kept only as a parser would read it back.
@@ -101,7 +101,7 @@ impl<'p> Cleaner<'p> {
             let parts = [Some(doctype.name()), doctype.public_id(), doctype.system_id()];
             parts.into_iter().flatten().any(|part| part.contains(['<', '>']))
         });
-        if hides_markup || !Syntax::of(self.dialect).is_writable_leaf(node) {
+        if hides_markup || !MarkupRules::of(self.dialect).is_writable_leaf(node) {
             return self.remove(node, Reason::Unsafe);
         }
         self.open.push(Fate::Keep);
@@ -115,15 +115,15 @@ impl Rewriter for Cleaner<'_> {
 
     #[inline]
     fn enter(&mut self, node: &Node) -> Visit {
-        match node.shape() {
-            Shape::Text => Visit::Keep,
-            Shape::Element => self.enter_element(node),
-            Shape::Comment if !self.policy.comments => self.remove(node, Reason::Unlisted),
-            Shape::Comment | Shape::Doctype => self.enter_declaration(node),
-            Shape::TemplateContent | Shape::ProcessingInstruction => {
+        match node.category() {
+            Category::Text => Visit::Keep,
+            Category::Element => self.enter_element(node),
+            Category::Comment if !self.policy.comments => self.remove(node, Reason::Unlisted),
+            Category::Comment | Category::Doctype => self.enter_declaration(node),
+            Category::TemplateContent | Category::ProcessingInstruction => {
                 self.remove(node, Reason::Unsafe)
             }
-            Shape::Document | Shape::Chunk => {
+            Category::Document => {
                 self.open.push(Fate::Unwrap);
                 Visit::Descend
             }
@@ -141,7 +141,7 @@ impl Rewriter for Cleaner<'_> {
             Fate::Unwrap => return Ok(()),
             Fate::Escape => {
                 let mut tag = String::new();
-                Syntax::of(self.dialect).write_end_tag(&mut tag, source);
+                MarkupRules::of(self.dialect).write_end_tag(&mut tag, source);
                 draft.push(Node::text(tag));
                 return Ok(());
             }
@@ -149,18 +149,18 @@ impl Rewriter for Cleaner<'_> {
                 draft.join_text();
                 draft.keep();
             }
-            Fate::KeepWithSlotsFrom(start) => {
+            Fate::KeepWithAttributesFrom(start) => {
                 draft.join_text();
-                draft.keep_with(self.slots.drain(start..));
+                draft.keep_with(self.attributes.drain(start..));
             }
         }
 
         // Only a node built by hand can be spelled otherwise than a parser would read it back.
-        let respelled = match (draft.only(), source.shape()) {
-            (Some(kept), Shape::Element) if !kept.name_slots().is_empty() => {
+        let respelled = match (draft.only(), source.category()) {
+            (Some(kept), Category::Element) if kept.has_stored_name() => {
                 kept.name().map(|name| kept.with_name(name))
             }
-            (_, Shape::Comment | Shape::Doctype) if !self.dialect.is_standard() => {
+            (_, Category::Comment | Category::Doctype) if !self.dialect.is_standard() => {
                 parse_document(&render_html(source)).children().first().cloned()
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use super::{Cleaner, SanitizeOptions, settle};
 use crate::Html;
-use crate::edit::pass::{Memory, Pass, Stage};
+use crate::edit::pass::{Pass, Stage, StageCache};
 
 impl Pass {
     /// [`Html::sanitize`] as a pass.
@@ -20,8 +20,9 @@ impl Stage for SanitizeOptions {
         page.sanitize(self)
     }
 
-    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory) {
-        let (output, memory) = Memory::run(last, page, Cleaner::new(self, page.dialect()), settle);
-        (output.into_cleaned(), memory)
+    fn run_after(&self, last: Option<StageCache>, page: &Html) -> (Html, StageCache) {
+        let (output, cache) =
+            StageCache::run(last, page, Cleaner::new(self, page.dialect()), settle);
+        (output.into_cleaned(), cache)
     }
 }

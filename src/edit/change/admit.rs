@@ -2,36 +2,40 @@
 
 use std::convert::Infallible;
 
-use super::error::Fault;
-use super::row::{Workshop, content_for, has_content, lacks_content};
-use crate::render::Syntax;
+use super::children::{VersionBuilder, content_for, has_content, lacks_content};
+use super::error::Refusal;
+use crate::render::MarkupRules;
 use crate::syntax::Tag;
 use crate::tree::{
-    AddressSet, Dialect, Draft, Node, Rewriter, Shape, Slot, Visit, census, is_ragged, run_total,
+    AddressSet, Category, Dialect, Draft, Node, Rewriter, Visit, occurrence_changes, run_total,
 };
 
 /// `node` as it may join the page, in place of `old` if there is one. Only what it does not share
 /// with `old` is looked at.
-pub(super) fn admit(node: Node, old: Option<&Node>, shop: &mut Workshop) -> Result<Node, Fault> {
+pub(super) fn admit(
+    node: Node,
+    old: Option<&Node>,
+    builder: &mut VersionBuilder,
+) -> Result<Node, Refusal> {
     if node.is_text() {
         return Ok(node);
     }
-    node.check_size().map_err(Fault::Limit)?;
-    let dialect = shop.dialect;
-    let mut added = census(old, Some(&node));
+    node.check_size().map_err(Refusal::Limit)?;
+    let dialect = builder.dialect;
+    let mut added = occurrence_changes(old, Some(&node));
     added.retain(|(_, count)| *count > 0);
     let mut is_tidy = true;
     for &(new, _) in &added {
-        let row = new.child_slots();
-        if row.iter().filter_map(Slot::node).any(|child| child.shape() == Shape::TemplateContent) {
+        if new.stored_children().any(|child| child.category() == Category::TemplateContent) {
             check_template(new)?;
         }
-        if new.shape() != Shape::Chunk {
+        if !new.is_group() {
             check_own_markup(new, dialect)?;
             check_children(new, old.filter(|_| Node::ptr_eq(new, &node)), dialect)?;
         }
         // A lone empty text is left alone, since the lenient parser gives an empty `script` one.
-        is_tidy &= !(lacks_content(new, dialect) || (row.len() > 1 && is_ragged(row)));
+        is_tidy &= !(lacks_content(new, dialect)
+            || (new.stored_children().len() > 1 && new.has_unjoined_text()));
     }
     if is_tidy {
         return Ok(node);
@@ -39,8 +43,8 @@ pub(super) fn admit(node: Node, old: Option<&Node>, shop: &mut Workshop) -> Resu
     let mut tidier =
         Tidier { added: added.iter().map(|(new, _)| new.address()).collect(), dialect };
     // The page's dialect decides how deep the rewrite reaches, and not the node's own.
-    let root = shop.derivations.derive(node.with_dialect(dialect), &node);
-    Ok(run_total(&root, &mut tidier, &mut shop.derivations))
+    let root = builder.derivations.derive(node.with_dialect(dialect), &node);
+    Ok(run_total(&root, &mut tidier, &mut builder.derivations))
 }
 
 /// Makes added nodes as a parser would: adjacent text is joined, and a template has its content.
@@ -58,7 +62,7 @@ impl Rewriter for Tidier {
     }
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
-        if draft.parts().len() > 1 {
+        if draft.part_count() > 1 {
             draft.join_text();
         }
         let node = draft.build();
@@ -71,33 +75,33 @@ impl Rewriter for Tidier {
 }
 
 /// Checks that `parent`, which has or had a template's content, is a template with that alone.
-pub(super) fn check_template(parent: &Node) -> Result<(), Fault> {
+pub(super) fn check_template(parent: &Node) -> Result<(), Refusal> {
     if parent.html_tag() == Tag::Template && parent.children().len() == 1 && has_content(parent) {
         return Ok(());
     }
-    Err(Fault::Unwritable("a template's content must be the only child of a <template>".into()))
+    Err(Refusal::Unwritable("a template's content must be the only child of a <template>".into()))
 }
 
-pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Fault> {
-    let syntax = Syntax::of(dialect);
+pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Refusal> {
+    let rules = MarkupRules::of(dialect);
     let is_foreign_to_dialect =
-        !dialect.is_standard() && node.shape() == Shape::ProcessingInstruction;
+        !dialect.is_standard() && node.category() == Category::ProcessingInstruction;
     // A browser ends a doctype at a `>` even between quotes.
     let ends_early = node.as_doctype().is_some_and(|doctype| {
         doctype.public_id().into_iter().chain(doctype.system_id()).any(|id| id.contains('>'))
     });
-    let reason = if let Some(name) = node.name().filter(|name| !syntax.is_tag_name(name)) {
+    let reason = if let Some(name) = node.name().filter(|name| !rules.is_tag_name(name)) {
         format!("{name:?} is not a valid element name")
     } else if let Some(attribute) =
-        node.attributes().find(|attribute| !syntax.is_attribute_name(attribute.name()))
+        node.attributes().find(|attribute| !rules.is_attribute_name(attribute.name()))
     {
         format!("{:?} is not a valid attribute name", attribute.name())
-    } else if !syntax.is_writable_leaf(node) || is_foreign_to_dialect || ends_early {
+    } else if !rules.is_writable_leaf(node) || is_foreign_to_dialect || ends_early {
         format!("{node:?} would not be read back as that one node")
     } else {
         return Ok(());
     };
-    Err(Fault::Unwritable(reason))
+    Err(Refusal::Unwritable(reason))
 }
 
 /// Checks that `parent` can hold its children, unless `old` held the same ones in the same way.
@@ -105,10 +109,10 @@ pub(super) fn check_children(
     parent: &Node,
     old: Option<&Node>,
     dialect: Dialect,
-) -> Result<(), Fault> {
-    let syntax = Syntax::of(dialect);
+) -> Result<(), Refusal> {
+    let rules = MarkupRules::of(dialect);
     let (children, name) = (parent.children(), parent.name().unwrap_or_default());
-    if children.is_empty() || !(syntax.is_void(parent) || syntax.holds_only_text(parent)) {
+    if children.is_empty() || !(rules.is_void(parent) || rules.holds_only_text(parent)) {
         return Ok(());
     }
     let addresses = |node: &Node| node.children().iter().map(Node::address).collect::<Vec<_>>();
@@ -118,13 +122,13 @@ pub(super) fn check_children(
 
     let text: Option<String> = children.iter().map(Node::as_text).collect();
     let reason = match text {
-        _ if syntax.is_void(parent) => format!("<{name}> is a void element, and has no children"),
+        _ if rules.is_void(parent) => format!("<{name}> is a void element, and has no children"),
         None if parent.tag() == Tag::Plaintext => return Ok(()),
         None => format!("<{name}> holds only text"),
-        Some(text) if syntax.is_raw(parent) && parent.tag() != Tag::Plaintext => {
+        Some(text) if rules.is_raw(parent) && parent.tag() != Tag::Plaintext => {
             // A browser will read the page whichever parser made it, and its rules are the stricter.
-            let browser = Syntax::of(Dialect::Standard);
-            if syntax.ends_early(parent, &text) || browser.ends_early(parent, &text) {
+            let browser = MarkupRules::of(Dialect::Standard);
+            if rules.ends_early(parent, &text) || browser.ends_early(parent, &text) {
                 format!("the text holds `</{name}`, which would end the <{name}>")
             } else if !browser.ends_early(parent, &format!("{text}</{name}>")) {
                 format!("the text leaves `<!--<{name}` open, so the <{name}> would never end")
@@ -134,5 +138,5 @@ pub(super) fn check_children(
         }
         Some(_) => return Ok(()),
     };
-    Err(Fault::Unwritable(reason))
+    Err(Refusal::Unwritable(reason))
 }

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use ahash::AHashMap;
 
 use super::edit::{Action, Update};
-use super::error::Fault;
+use super::error::Refusal;
 use super::tokens::retokened;
 use crate::syntax::lowercased;
-use crate::tree::{AttributeBuf, Node, Slot};
+use crate::tree::{AttributeBuf, Node};
 
 /// The updates of one attribute.
 pub(super) struct Updates<'a> {
@@ -39,19 +39,20 @@ impl<'a> ByAttribute<'a> {
     }
 
     /// `element` after the updates, which do not conflict.
-    pub(super) fn apply(&self, element: &Node) -> Result<Node, Fault> {
+    pub(super) fn apply(&self, element: &Node) -> Result<Node, Refusal> {
         let mut tokens = self.groups.iter().flat_map(|group| &group.list).flat_map(|u| u.tokens());
         let is_word =
             |token: &str| !token.is_empty() && !token.contains(|c: char| c.is_ascii_whitespace());
         if let Some(token) = tokens.find(|token| !is_word(token)) {
-            return Err(Fault::Unwritable(format!("{token:?} is not one word")));
+            return Err(Refusal::Unwritable(format!("{token:?} is not one word")));
         }
 
-        let mut slots = Vec::with_capacity(element.attributes().len() + self.groups.len());
+        let mut attributes = Vec::with_capacity(element.attributes().len() + self.groups.len());
         // For each group whose attribute has been met, whether it was removed.
         let mut removed: Vec<Option<bool>> = vec![None; self.groups.len()];
         let mut is_changed = false;
-        for (slot, old) in element.attribute_slots().iter().zip(element.attributes()) {
+        for own in element.attribute_refs() {
+            let old = own.get();
             let verdict = match self.by_lowercase_name.get(&*lowercased(old.name())) {
                 Some(&at) if removed[at].is_none() => {
                     let verdict = self.groups[at].verdict(old.value());
@@ -63,23 +64,21 @@ impl<'a> ByAttribute<'a> {
                 _ => Verdict::Keep,
             };
             is_changed |= !matches!(verdict, Verdict::Keep);
-            slots.extend(match verdict {
-                Verdict::Keep => Some(slot.clone()),
+            attributes.extend(match verdict {
+                Verdict::Keep => Some(own.to_stored()),
                 Verdict::Remove => None,
-                Verdict::Set(value) => Some(Slot::Owned(AttributeBuf::from_parts(
-                    old.name(),
-                    Some(&value),
-                    old.namespace(),
-                ))),
+                Verdict::Set(value) => {
+                    Some(AttributeBuf::from_parts(old.name(), Some(&value), old.namespace()).into())
+                }
             });
         }
         for (group, _) in self.groups.iter().zip(removed).filter(|(_, met)| met.is_none()) {
             if let Verdict::Set(value) = group.verdict(None) {
-                slots.push(Slot::Owned(AttributeBuf::new(element.spelling(group.name), value)));
+                attributes.push(AttributeBuf::new(element.spelling(group.name), value).into());
                 is_changed = true;
             }
         }
-        Ok(if is_changed { element.with_attribute_slots(slots) } else { element.clone() })
+        Ok(if is_changed { element.with_stored_attributes(attributes) } else { element.clone() })
     }
 }
 

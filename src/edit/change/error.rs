@@ -61,21 +61,22 @@ pub enum EditError {
     Limit(#[from] LimitError),
 }
 
-/// An [`EditError`] that has yet to learn its path, which costs a walk to the root.
-pub(super) enum Fault {
+/// An [`EditError`] without its path. Finding the path costs a walk to the root, so that waits until
+/// the edit is known to be refused.
+pub(super) enum Refusal {
     WrongTarget(&'static str),
     Unwritable(String),
     Markup(StandardError),
     Limit(LimitError),
 }
 
-impl Fault {
+impl Refusal {
     pub(super) fn at(self, path: Path) -> EditError {
         match self {
-            Fault::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
-            Fault::Unwritable(reason) => EditError::Unwritable { path, reason },
-            Fault::Markup(cause) => EditError::Markup { path, cause },
-            Fault::Limit(error) => error.into(),
+            Refusal::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
+            Refusal::Unwritable(reason) => EditError::Unwritable { path, reason },
+            Refusal::Markup(cause) => EditError::Markup { path, cause },
+            Refusal::Limit(error) => error.into(),
         }
     }
 }

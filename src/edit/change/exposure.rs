@@ -11,11 +11,11 @@ use ahash::AHashSet;
 
 use super::EditError;
 use super::edit::{Action, Content};
-use super::error::Fault;
+use super::error::Refusal;
 use super::plan::{Plan, ROOT};
-use crate::render::Syntax;
+use crate::render::MarkupRules;
 use crate::syntax::{Tag, TagSet, lowercased};
-use crate::tree::{AddressMap, AddressSet, Derivations, Dialect, Node, Slot, census};
+use crate::tree::{AddressMap, AddressSet, Derivations, Dialect, Node, occurrence_changes};
 
 const READ_AS_TEXT: [Tag; 5] = [Tag::Iframe, Tag::Noembed, Tag::Noframes, Tag::Noscript, Tag::Xmp];
 
@@ -48,7 +48,7 @@ impl Surroundings {
     /// The strings of `node` that would be markup here, each with the element that makes it so.
     fn exposed(self, node: &Node, dialect: Dialect) -> Vec<(Tag, Cow<'_, str>)> {
         let mut exposed = Vec::new();
-        let is_raw = Syntax::of(dialect).is_raw(node);
+        let is_raw = MarkupRules::of(dialect).is_raw(node);
         let raw = is_raw.then(|| node.children().iter().filter_map(Node::as_text).collect());
         if let Some((tag, raw)) = self.not_raw_in.zip(raw.clone()) {
             let raw: Cow<'_, str> = raw;
@@ -123,7 +123,7 @@ fn exposures(
                     .chain(&READ_AS_TEXT)
                     .any(|&tag| child.may_contain(tag))
         };
-        let children = node.child_slots().iter().filter_map(Slot::node).filter(may_matter);
+        let children = node.stored_children().filter(may_matter);
         pending.extend(children.map(|child| (child, inside)));
     }
     found
@@ -153,7 +153,7 @@ impl Plan<'_> {
             return Ok(());
         }
         let (old, dialect) = (self.page.document(), self.page.dialect());
-        let counts = census(Some(old), Some(root)).into_iter();
+        let counts = occurrence_changes(Some(old), Some(root)).into_iter();
         let added: AddressSet =
             counts.filter(|(_, count)| *count > 0).map(|(node, _)| node.address()).collect();
         let found = exposures(root, dialect, |node| added.contains(&node.address()));
@@ -168,7 +168,7 @@ impl Plan<'_> {
             return Ok(());
         };
         let reason = format!("inside <{}>, a browser would read text as markup", tag.as_str());
-        Err(Fault::Unwritable(reason).at(self.path(self.target_around(node, root, derivations))))
+        Err(Refusal::Unwritable(reason).at(self.path(self.target_around(node, root, derivations))))
     }
 
     /// The target that became `node`, or else its nearest ancestor under `root`.

@@ -1,14 +1,14 @@
 //! Parsing markup as the content of the node that it is inserted into.
 
-use super::error::Fault;
+use super::error::Refusal;
 use crate::Html;
 use crate::lenient_parser::parse_document;
-use crate::render::Syntax;
+use crate::render::MarkupRules;
 use crate::standard_parser::context::is_ncname;
 use crate::standard_parser::notes::Notes;
 use crate::standard_parser::{Budgets, FragmentContext, ParseOptions, ScriptingMode, read};
 use crate::syntax::{Namespace, decode_entities};
-use crate::tree::{Node, Shape, Space};
+use crate::tree::{Category, Node, Space};
 
 /// A document of what `markup` means inside `parent`, a node of `page`.
 pub(super) fn parse_in(
@@ -16,20 +16,20 @@ pub(super) fn parse_in(
     parent: &Node,
     is_in_form: bool,
     page: &Html,
-) -> Result<Node, Fault> {
-    let syntax = Syntax::of(page.dialect());
+) -> Result<Node, Refusal> {
+    let rules = MarkupRules::of(page.dialect());
     if !page.dialect().is_standard() {
-        return Ok(match syntax.holds_only_text(parent) {
-            true if syntax.is_raw(parent) => Node::document([markup]),
+        return Ok(match rules.holds_only_text(parent) {
+            true if rules.is_raw(parent) => Node::document([markup]),
             true => Node::document([&*decode_entities(markup)]),
             false => parse_document(markup),
         });
     }
 
     let notes = page.provenance().reading().and_then(|reading| reading.notes::<Notes>());
-    let context = match (parent.shape(), parent.space()) {
-        (Shape::TemplateContent, _) => FragmentContext::html("template"),
-        (Shape::Element, space) => {
+    let context = match (parent.category(), parent.space()) {
+        (Category::TemplateContent, _) => FragmentContext::html("template"),
+        (Category::Element, space) => {
             let namespace =
                 parent.namespace().filter(|_| space != Space::Other).unwrap_or(Namespace::Html);
             // No rule of the parser mentions a name that a context cannot have.
@@ -52,5 +52,9 @@ pub(super) fn parse_in(
     let options = ParseOptions::default()
         .budgets(Budgets::untrusted())
         .scripting_mode(ScriptingMode::of(page.dialect()));
-    Ok(read::text(markup, Some(&context), &options).map_err(Fault::Markup)?.reading.root().clone())
+    Ok(read::text(markup, Some(&context), &options)
+        .map_err(Refusal::Markup)?
+        .reading
+        .root()
+        .clone())
 }

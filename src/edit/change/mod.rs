@@ -2,6 +2,7 @@
 
 mod admit;
 mod attributes;
+mod children;
 mod conflicts;
 mod edit;
 mod error;
@@ -10,7 +11,6 @@ mod markup;
 mod order;
 mod perform;
 mod plan;
-mod row;
 mod tokens;
 
 pub use edit::{Edit, Place};

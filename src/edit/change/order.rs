@@ -2,7 +2,7 @@
 
 use super::EditError;
 use super::edit::{Action, Content, Place};
-use super::error::Fault;
+use super::error::Refusal;
 use super::plan::{Plan, ROOT};
 
 impl Plan<'_> {
@@ -20,9 +20,8 @@ impl Plan<'_> {
         if root_actions.iter().any(|action| {
             matches!(action, Action::MoveTo(..) | Action::Insert(Place::Before | Place::After, _))
         }) {
-            return Err(
-                Fault::WrongTarget("the root has no siblings and cannot move").at(self.path(ROOT))
-            );
+            return Err(Refusal::WrongTarget("the root has no siblings and cannot move")
+                .at(self.path(ROOT)));
         }
         let mut order = Vec::with_capacity(self.targets.len());
         let mut pending = vec![ROOT];
@@ -41,7 +40,7 @@ impl Plan<'_> {
             let lost = (0..self.targets.len())
                 .find(|target| order.binary_search(target).is_err())
                 .unwrap_or(ROOT);
-            return Err(Fault::WrongTarget("it would be moved into itself").at(self.path(lost)));
+            return Err(Refusal::WrongTarget("it would be moved into itself").at(self.path(lost)));
         }
         Ok(order)
     }

@@ -2,20 +2,20 @@
 //!
 //! Nested elements that are all unwrapped must not each pay for what the others passed up. So an
 //! element that takes in an unwrapped one's children, and may be unwrapped in turn, is built
-//! [loosely](super::row::Row::finish_loosely). Its text is joined once, in the ancestor that stays.
+//! [loosely](super::children::NewChildren::finish_loosely). Its text is joined once, in the ancestor that stays.
 
 use std::mem::take;
 
 use super::EditError;
 use super::admit::{admit, check_own_markup};
 use super::attributes::ByAttribute;
+use super::children::{VersionBuilder, content_of};
 use super::edit::{Action, Content, Edit, Place};
-use super::error::Fault;
+use super::error::Refusal;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
-use super::row::{Workshop, content_of};
 use crate::Html;
-use crate::tree::{Lineage, Node, Shape, Slot};
+use crate::tree::{Category, Lineage, Node};
 
 type Ask<'f> = &'f mut dyn FnMut(&Node) -> Edit;
 
@@ -25,35 +25,40 @@ impl Plan<'_> {
         (0..self.targets.len()).try_for_each(|target| self.check_target(target))?;
         self.check_nesting()?;
 
-        let shop = &mut Workshop::new(self.page.dialect(), self.targets.len());
+        let builder = &mut VersionBuilder::new(self.page.dialect(), self.targets.len());
         for target in self.order()? {
             let node = self
-                .with_edited_children(target, shop)
-                .map_err(|fault| fault.at(self.path(target)))?;
+                .with_edited_children(target, builder)
+                .map_err(|refusal| refusal.at(self.path(target)))?;
             if let Some(ask) = ask.as_mut().filter(|_| self.targets[target].is_match) {
                 let actions = ask(&node).0;
                 if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
-                    let fault = Fault::WrongTarget("a rewrite cannot move it, but `edit_all` can");
-                    return Err(fault.at(self.path(target)));
+                    let refusal =
+                        Refusal::WrongTarget("a rewrite cannot move it, but `edit_all` can");
+                    return Err(refusal.at(self.path(target)));
                 }
                 self.targets[target].actions = actions;
                 self.check_target(target)?;
             }
             self.targets[target].outcome =
-                self.act(target, node, shop).map_err(|fault| fault.at(self.path(target)))?;
+                self.act(target, node, builder).map_err(|refusal| refusal.at(self.path(target)))?;
         }
 
         let Outcome::One(root) = take(&mut self.targets[ROOT].outcome) else {
-            let fault = Fault::WrongTarget("only a document can take the root's place");
-            return Err(fault.at(self.path(ROOT)));
+            let refusal = Refusal::WrongTarget("only a document can take the root's place");
+            return Err(refusal.at(self.path(ROOT)));
         };
         root.check_limits()?;
-        self.check_exposure(&root, &shop.derivations)?;
-        Ok(self.page.derive(root, take(&mut shop.derivations)))
+        self.check_exposure(&root, &builder.derivations)?;
+        Ok(self.page.derive(root, take(&mut builder.derivations)))
     }
 
     /// A target's node with the outcomes of the targets among its children in their places.
-    fn with_edited_children(&mut self, target: usize, shop: &mut Workshop) -> Result<Node, Fault> {
+    fn with_edited_children(
+        &mut self,
+        target: usize,
+        builder: &mut VersionBuilder,
+    ) -> Result<Node, Refusal> {
         let (node, children) =
             (self.targets[target].node, take(&mut self.targets[target].children));
         let passes_up = |(_, child): (usize, usize)| {
@@ -65,8 +70,8 @@ impl Plan<'_> {
 
         let mut row = None;
         for (index, child) in children.iter() {
-            let before = self.inserted(child, Place::Before, node, shop)?;
-            let after = self.inserted(child, Place::After, node, shop)?;
+            let before = self.inserted(child, Place::Before, node, builder)?;
+            let after = self.inserted(child, Place::After, node, builder)?;
             let child = &mut self.targets[child];
             let outcome =
                 if child.is_moved { Outcome::default() } else { take(&mut child.outcome) };
@@ -74,42 +79,47 @@ impl Plan<'_> {
             if is_same && before.is_empty() && after.is_empty() {
                 continue;
             }
-            let (one, slots) = match outcome {
-                Outcome::One(node) => (Some(Slot::Child(node)), Vec::new()),
-                Outcome::Many(nodes) => (None, nodes.into_iter().map(Slot::Child).collect()),
-                // Joining does not look inside chunks, so loose ones are opened for it.
-                Outcome::ChildrenOf(inner) if child.is_loose && !is_loose => {
-                    (None, inner.children().iter().cloned().map(Slot::Child).collect())
-                }
-                Outcome::ChildrenOf(inner) => (None, inner.child_slots().to_vec()),
-            };
-            let row = row.get_or_insert_with(|| shop.row(node));
+            let row = row.get_or_insert_with(|| builder.children_for(node));
             if !before.is_empty() {
-                row.put(index..index, before.into_iter().map(Slot::Child));
+                row.put(index..index, before);
             }
-            row.put(index..index + 1, one.into_iter().chain(slots));
+            let own = index..index + 1;
+            match outcome {
+                Outcome::One(node) => row.put(own, [node]),
+                Outcome::Many(nodes) => row.put(own, nodes),
+                // Joining does not look inside groups, so loose ones are opened for it.
+                Outcome::ChildrenOf(inner) if child.is_loose && !is_loose => {
+                    row.put(own, inner.children().iter().cloned());
+                }
+                Outcome::ChildrenOf(inner) => row.put_children_of(own, &inner),
+            }
             if !after.is_empty() {
-                row.put(index + 1..index + 1, after.into_iter().map(Slot::Child));
+                row.put(index + 1..index + 1, after);
             }
         }
         match row {
             None => Ok(node.clone()),
-            Some(row) if is_loose => row.finish_loosely(shop),
-            Some(row) => row.finish(shop),
+            Some(row) if is_loose => row.finish_loosely(builder),
+            Some(row) => row.finish(builder),
         }
     }
 
     /// Whether the children of `target` may be about to take an element's place.
     fn may_be_unwrapped(&self, target: usize) -> bool {
         let mut target = &self.targets[target];
-        if target.node.shape() == Shape::TemplateContent && target.actions.is_empty() {
+        if target.node.category() == Category::TemplateContent && target.actions.is_empty() {
             target = &self.targets[target.parent];
         }
         target.node.is_element() && (target.is_match || target.is_unwrapped())
     }
 
     /// What takes the place of a target, whose node is `given` by now.
-    fn act(&mut self, target: usize, given: Node, shop: &mut Workshop) -> Result<Outcome, Fault> {
+    fn act(
+        &mut self,
+        target: usize,
+        given: Node,
+        builder: &mut VersionBuilder,
+    ) -> Result<Outcome, Refusal> {
         let own = &mut self.targets[target];
         if own.actions.is_empty() && !(own.is_loose && given.is_element()) {
             return Ok(Outcome::One(given));
@@ -118,55 +128,53 @@ impl Plan<'_> {
         if own.is_loose && (!own.is_unwrapped() || own.actions.iter().any(Action::discards_content))
         {
             let all = 0..content_of(own.node).children().len();
-            node = shop.splice(own.node, all, content_of(&given).children().iter().cloned())?;
+            node = builder.splice(own.node, all, content_of(&given).children().iter().cloned())?;
             own.is_loose = false;
             if own.actions.iter().any(|action| matches!(action, Action::Replace(_))) {
                 // What replaces it may have been built around it.
-                shop.derivations.record(&given, Lineage::From(node.clone()));
+                builder.derivations.record(&given, Lineage::From(node.clone()));
             }
         }
         let old_tag = node.tag();
-        let node = with_new_tag(node, &own.actions, shop)?;
-        let mut node = self.with_new_content(target, node, shop)?;
+        let node = with_new_tag(node, &own.actions, builder)?;
+        let mut node = self.with_new_content(target, node, builder)?;
         if node.tag() != old_tag {
-            node = shop.refit(&node)?;
+            node = builder.refit(&node)?;
         }
-        self.settle_fate(target, node, &given, shop)
+        self.settle_fate(target, node, &given, builder)
     }
 
     fn with_new_content(
         &mut self,
         target: usize,
         node: Node,
-        shop: &mut Workshop,
-    ) -> Result<Node, Fault> {
+        builder: &mut VersionBuilder,
+    ) -> Result<Node, Refusal> {
         let (own, host) = (&self.targets[target], content_of(&node));
         let len = host.children().len();
         match own.actions.iter().find(|action| action.changes_content()) {
             None => Ok(node),
-            Some(Action::SetText(text)) => with_text(&node, text, shop),
-            Some(_) if !host.shape().is_container() => {
-                Err(Fault::WrongTarget("it cannot have children"))
-            }
+            Some(Action::SetText(text)) => with_text(&node, text, builder),
+            Some(_) if !host.is_container() => Err(Refusal::WrongTarget("it cannot have children")),
             Some(Action::SetMarkup(markup)) => {
                 let parsed = parse_in(markup, host, own.is_in_form, self.page)?;
-                shop.splice(&node, 0..len, self.note_parsed(parsed))
+                builder.splice(&node, 0..len, self.note_parsed(parsed))
             }
             Some(_) => {
-                let start = self.inserted(target, Place::Start, host, shop)?;
-                let end = self.inserted(target, Place::End, host, shop)?;
+                let start = self.inserted(target, Place::Start, host, builder)?;
+                let end = self.inserted(target, Place::End, host, builder)?;
                 if start.is_empty() && end.is_empty() {
                     return Ok(node);
                 }
-                let mut row = shop.row(host);
-                row.put(0..0, start.into_iter().map(Slot::Child));
-                row.put(len..len, end.into_iter().map(Slot::Child));
+                let mut row = builder.children_for(host);
+                row.put(0..0, start);
+                row.put(len..len, end);
                 if self.targets[target].is_loose {
                     // It is about to be unwrapped, so only its content counts.
-                    return row.finish_loosely(shop);
+                    return row.finish_loosely(builder);
                 }
-                let content = row.finish(shop)?;
-                Ok(shop.with_content(&node, content))
+                let content = row.finish(builder)?;
+                Ok(builder.with_content(&node, content))
             }
         }
     }
@@ -177,23 +185,25 @@ impl Plan<'_> {
         target: usize,
         node: Node,
         given: &Node,
-        shop: &mut Workshop,
-    ) -> Result<Outcome, Fault> {
-        let (own, dialect) = (&self.targets[target], shop.dialect);
+        builder: &mut VersionBuilder,
+    ) -> Result<Outcome, Refusal> {
+        let (own, dialect) = (&self.targets[target], builder.dialect);
         Ok(match own.actions.iter().find(|action| action.is_fate()) {
             None | Some(Action::MoveTo(..)) => Outcome::One(node),
-            Some(Action::Replace(new)) if target == ROOT && new.shape() == Shape::Document => {
-                let new = admit(new.with_dialect(dialect), Some(&node), shop)?;
-                Outcome::One(shop.derivations.derive(new, &node))
+            Some(Action::Replace(new))
+                if target == ROOT && new.category() == Category::Document =>
+            {
+                let new = admit(new.with_dialect(dialect), Some(&node), builder)?;
+                Outcome::One(builder.derivations.derive(new, &node))
             }
             Some(_) if target == ROOT => Outcome::default(),
             Some(Action::Replace(new)) if Node::ptr_eq(new, given) => Outcome::One(node),
-            Some(Action::Replace(new)) if new.shape() == Shape::Document => {
-                Outcome::Many(admit(new.clone(), Some(&node), shop)?.children().to_vec())
+            Some(Action::Replace(new)) if new.category() == Category::Document => {
+                Outcome::Many(admit(new.clone(), Some(&node), builder)?.children().to_vec())
             }
             Some(Action::Replace(new)) => {
-                shop.derivations.record(new, Lineage::Replaces(node.clone()));
-                Outcome::One(admit(new.clone(), Some(&node), shop)?)
+                builder.derivations.record(new, Lineage::Replaces(node.clone()));
+                Outcome::One(admit(new.clone(), Some(&node), builder)?)
             }
             Some(Action::ReplaceMarkup(markup)) => {
                 let parent = &self.targets[own.parent];
@@ -204,15 +214,15 @@ impl Plan<'_> {
                 Outcome::ChildrenOf(content_of(&node).clone())
             }
             Some(Action::Unwrap) => {
-                return Err(Fault::WrongTarget("only an element can be unwrapped"));
+                return Err(Refusal::WrongTarget("only an element can be unwrapped"));
             }
             Some(Action::Wrap(wrapper)) if wrapper.is_element() => {
-                let wrapper = admit(wrapper.clone(), None, shop)?;
+                let wrapper = admit(wrapper.clone(), None, builder)?;
                 let len = content_of(&wrapper).children().len();
-                Outcome::One(shop.splice(&wrapper, len..len, [node])?.with_dialect(dialect))
+                Outcome::One(builder.splice(&wrapper, len..len, [node])?.with_dialect(dialect))
             }
             Some(Action::Wrap(_)) => {
-                return Err(Fault::WrongTarget("only an element can be a wrapper"));
+                return Err(Refusal::WrongTarget("only an element can be a wrapper"));
             }
             Some(_) => Outcome::default(),
         })
@@ -224,8 +234,8 @@ impl Plan<'_> {
         target: usize,
         place: Place,
         parent: &Node,
-        shop: &mut Workshop,
-    ) -> Result<Vec<Node>, Fault> {
+        builder: &mut VersionBuilder,
+    ) -> Result<Vec<Node>, Refusal> {
         let mut nodes = Vec::new();
         let host = match place {
             Place::Start | Place::End => target,
@@ -237,8 +247,10 @@ impl Plan<'_> {
                 _ => continue,
             };
             match content {
-                Content::Node(node) => match admit(node.clone(), None, shop)? {
-                    all if all.shape() == Shape::Document => nodes.extend(all.children().to_vec()),
+                Content::Node(node) => match admit(node.clone(), None, builder)? {
+                    all if all.category() == Category::Document => {
+                        nodes.extend(all.children().to_vec())
+                    }
                     node => nodes.push(node),
                 },
                 Content::Markup(markup) => {
@@ -264,11 +276,15 @@ impl Plan<'_> {
     }
 }
 
-fn with_new_tag(node: Node, actions: &[Action], shop: &mut Workshop) -> Result<Node, Fault> {
+fn with_new_tag(
+    node: Node,
+    actions: &[Action],
+    builder: &mut VersionBuilder,
+) -> Result<Node, Refusal> {
     if !actions.iter().any(Action::changes_tag) {
         return Ok(node);
     } else if !node.is_element() {
-        return Err(Fault::WrongTarget("it is not an element"));
+        return Err(Refusal::WrongTarget("it is not an element"));
     }
     let mut changed = ByAttribute::of(actions).apply(&node)?;
     for action in actions {
@@ -276,29 +292,29 @@ fn with_new_tag(node: Node, actions: &[Action], shop: &mut Workshop) -> Result<N
             changed = changed.with_name(name);
         }
     }
-    check_own_markup(&changed, shop.dialect)?;
-    Ok(shop.derivations.derive(changed, &node))
+    check_own_markup(&changed, builder.dialect)?;
+    Ok(builder.derivations.derive(changed, &node))
 }
 
-fn with_text(node: &Node, text: &str, shop: &mut Workshop) -> Result<Node, Fault> {
+fn with_text(node: &Node, text: &str, builder: &mut VersionBuilder) -> Result<Node, Refusal> {
     let children = content_of(node).children();
     let only_text = children.first().filter(|child| child.is_text() && children.len() == 1);
-    let new = match node.shape() {
+    let new = match node.category() {
         _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => {
             return Ok(node.clone());
         }
-        Shape::Text => Node::text(text),
-        Shape::Comment => admit(Node::comment(text), None, shop)?,
-        Shape::Doctype | Shape::ProcessingInstruction => {
-            return Err(Fault::WrongTarget("it has no text to set"));
+        Category::Text => Node::text(text),
+        Category::Comment => admit(Node::comment(text), None, builder)?,
+        Category::Doctype | Category::ProcessingInstruction => {
+            return Err(Refusal::WrongTarget("it has no text to set"));
         }
         _ if text.is_empty() && children.is_empty() => return Ok(node.clone()),
         _ => {
             let child = only_text
                 .into_iter()
-                .fold(Node::text(text), |child, old| shop.derivations.derive(child, old));
-            return shop.splice(node, 0..children.len(), [child]);
+                .fold(Node::text(text), |child, old| builder.derivations.derive(child, old));
+            return builder.splice(node, 0..children.len(), [child]);
         }
     };
-    Ok(shop.derivations.derive(new, node))
+    Ok(builder.derivations.derive(new, node))
 }

@@ -1,11 +1,11 @@
 //! Rewrites that remember their results, and so redo only what changed.
 
-mod memo;
+mod cache;
 
 use std::convert::Infallible;
 use std::fmt;
 
-pub(crate) use memo::Memory;
+pub(crate) use cache::StageCache;
 
 use crate::Html;
 use crate::tree::{Mapper, Node, Pruner};
@@ -34,14 +34,14 @@ use crate::tree::{Mapper, Node, Pruner};
 /// # Ok::<(), coppice_html::edit::EditError>(())
 /// ```
 pub struct Pass {
-    stages: Vec<(Box<dyn Stage>, Option<Memory>)>,
+    stages: Vec<(Box<dyn Stage>, Option<StageCache>)>,
 }
 
 /// One rewrite of a pass. Both ways to run it give the same tree and spans.
 pub(crate) trait Stage: Send + Sync {
     fn name(&self) -> &'static str;
     fn run_afresh(&self, page: &Html) -> Html;
-    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory);
+    fn run_after(&self, last: Option<StageCache>, page: &Html) -> (Html, StageCache);
 }
 
 impl Pass {
@@ -71,21 +71,24 @@ impl Pass {
     /// elsewhere too, and takes a fresh run if the page then repeats a node as well.
     pub fn run(&mut self, page: &Html) -> Html {
         let mut output = page.clone();
-        for (stage, memory) in &mut self.stages {
+        for (stage, cache) in &mut self.stages {
             // Taken, so that a handler that panics leaves nothing half remembered.
-            let last = memory.take();
+            let last = cache.take();
             // At the lenient cap a result depends on the node's depth, and not on the node alone.
             if output.document().check_limits().is_err() {
                 output = stage.run_afresh(&output);
             } else {
                 let (next, remembered) = stage.run_after(last, &output);
-                (output, *memory) = (next, Some(remembered));
+                (output, *cache) = (next, Some(remembered));
             }
         }
         // A repeated node has one remembered result where a fresh run makes several. That shows
         // only in which nodes keep a span when a handler goes on to return one of them.
-        let memories = self.stages.iter().filter_map(|(_, memory)| memory.as_ref());
-        if memories.skip_while(|memory| !memory.has_repeated_input()).any(Memory::has_claims) {
+        let caches = self.stages.iter().filter_map(|(_, cache)| cache.as_ref());
+        if caches
+            .skip_while(|cache| !cache.has_repeated_input())
+            .any(StageCache::has_shared_results)
+        {
             return self
                 .stages
                 .iter()
@@ -119,9 +122,9 @@ impl Stage for Map {
         page.map(&self.0)
     }
 
-    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory) {
+    fn run_after(&self, last: Option<StageCache>, page: &Html) -> (Html, StageCache) {
         let mapper = Mapper::new(|node: &Node| Ok::<_, Infallible>(self.0(node)));
-        Memory::run(last, page, mapper, |root, _| root)
+        StageCache::run(last, page, mapper, |root, _| root)
     }
 }
 
@@ -136,8 +139,8 @@ impl Stage for Prune {
         page.prune(&self.0)
     }
 
-    fn run_after(&self, last: Option<Memory>, page: &Html) -> (Html, Memory) {
+    fn run_after(&self, last: Option<StageCache>, page: &Html) -> (Html, StageCache) {
         let pruner = Pruner::new(|node: &Node| Ok::<_, Infallible>(self.0(node)));
-        Memory::run(last, page, pruner, |root, _| root)
+        StageCache::run(last, page, pruner, |root, _| root)
     }
 }

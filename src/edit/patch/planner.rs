@@ -13,7 +13,7 @@ use crate::render::{Syntax, is_valid_attribute_name};
 use crate::standard_parser::foreign_names::attribute_namespace;
 use crate::standard_parser::marks::Marks;
 use crate::standard_parser::{NodeId, ends_name};
-use crate::syntax::{Tag, lowercased};
+use crate::syntax::{Tag, lowercased, raw_text};
 use crate::tree::{AddressMap, Node, Space, Walk};
 
 pub(super) struct Replacement {
@@ -206,13 +206,11 @@ impl<'a> Planner<'a> {
 
     /// Whether `parent` still ends at its own end tag when it holds `text`.
     fn fits_in(&self, parent: &Node, text: &str) -> bool {
-        let end_tag = format!("</{}", parent.tag().as_str());
-        let is_closed_at =
-            |(at, _)| text.as_bytes().get(at + end_tag.len()).is_some_and(|&next| ends_name(next));
+        let name = parent.tag().as_str();
         parent.tag() == Tag::Plaintext
-            || !text.to_ascii_lowercase().match_indices(&end_tag).any(is_closed_at)
+            || raw_text::standard_end(text.as_bytes(), 0, name).is_none()
                 // After `<!--<script>`, a script reads past its end tag.
-                && self.syntax.ends_early(parent, &format!("{text}{end_tag}>"))
+                && self.syntax.ends_early(parent, &format!("{text}</{name}>"))
     }
 }
 

@@ -8,7 +8,7 @@ use super::TextEdit;
 use super::gap::{Gap, Level};
 use super::twins::Twins;
 use crate::provenance::{Identity, Reading, Record, Window};
-use crate::tree::{Address, Edge, Node, Slot, Traverse};
+use crate::tree::{Address, Edge, Node, Splicer, Traverse};
 
 /// A node of the window's tree whose children are being grafted.
 struct Frame<'a> {
@@ -119,7 +119,7 @@ fn open<'a>(
 
 /// The final form of `node`, whose grafted children it takes from `row`.
 fn rebuild(node: &Node, twin: Option<&Node>, frame: &Frame<'_>, row: &mut Vec<Node>) -> Node {
-    if !node.shape().is_container() {
+    if !node.is_container() {
         return twin.filter(|&twin| twin == node).map_or_else(|| node.detached(), Node::clone);
     }
     let same_tag = |twin: &&Node| {
@@ -134,16 +134,16 @@ fn rebuild(node: &Node, twin: Option<&Node>, frame: &Frame<'_>, row: &mut Vec<No
         return twin.clone();
     }
     let model = model.map_or_else(|| node.detached(), Node::clone);
-    let mut slots = Vec::with_capacity(model.lead_slots().len() + model.child_slots().len() + 2);
-    slots.extend_from_slice(model.lead_slots());
+    let mut splicer = Splicer::new(&model);
+    splicer.remove(0..model.children().len());
     if let Some(left) = frame.left {
-        left.node.copy_children(0..left.index, &mut slots);
+        splicer.add_children_of(left.node, 0..left.index);
     }
-    slots.extend(row.drain(frame.first_child..).map(Slot::Child));
+    splicer.add(row.drain(frame.first_child..));
     if let Some(right) = frame.right {
-        right.node.copy_children(right.index..right.node.children().len(), &mut slots);
+        splicer.add_children_of(right.node, right.index..right.node.children().len());
     }
-    Node::assemble(model.label(), &mut slots, 0)
+    splicer.finish()
 }
 
 /// Whether `twin` has just the children that `frame` gives a node with `grafted` in the window.

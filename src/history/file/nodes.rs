@@ -6,21 +6,23 @@ use std::ops::Range;
 
 use super::Result;
 use super::bytes::{Input, Output, Table};
-use crate::syntax::{Namespace, Tag};
+use crate::syntax::Namespace;
 use crate::tree::{
-    Address, Attribute, AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Str, chunk_of,
-    is_row, name_parts,
+    Address, Attribute, AttributeBuf, AttributeRef, Buffer, Category, Dialect, ElementName, Node,
+    StoredAttribute,
 };
 
-const SHAPES: [Shape; 8] = [
-    Shape::Document,
-    Shape::Element,
-    Shape::TemplateContent,
-    Shape::Chunk,
-    Shape::Text,
-    Shape::Comment,
-    Shape::Doctype,
-    Shape::ProcessingInstruction,
+/// What an entry in the table of nodes is, in the order of their codes. `None` is a group of
+/// children, which versions of a wide list share.
+const KINDS: [Option<Category>; 8] = [
+    Some(Category::Document),
+    Some(Category::Element),
+    Some(Category::TemplateContent),
+    None,
+    Some(Category::Text),
+    Some(Category::Comment),
+    Some(Category::Doctype),
+    Some(Category::ProcessingInstruction),
 ];
 
 const DIALECTS: [Dialect; 3] = [Dialect::Lenient, Dialect::Standard, Dialect::StandardScriptless];
@@ -38,6 +40,11 @@ type Whereabouts = (usize, usize);
 
 fn whereabouts(text: &str) -> Whereabouts {
     (text.as_ptr().addr(), text.len())
+}
+
+/// Where `part`, which is a slice of `text`, begins in it.
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 #[derive(Default)]
@@ -68,16 +75,13 @@ impl<'a> NodeWriter<'a> {
 
     /// Writes what is new in the tree under `root`, children first, and returns the root's number.
     pub(super) fn tree(&mut self, root: &'a Node) -> usize {
-        let mut open = vec![(root, root.child_slots().iter())];
+        let mut open = vec![(root, root.stored_children())];
         let mut entry = Output::default();
         while self.nodes.get(&root.address()).is_none()
             && let Some((node, rest)) = open.last_mut()
         {
-            match rest
-                .filter_map(Slot::node)
-                .find(|child| self.nodes.get(&child.address()).is_none())
-            {
-                Some(child) => open.push((child, child.child_slots().iter())),
+            match rest.find(|child| self.nodes.get(&child.address()).is_none()) {
+                Some(child) => open.push((child, child.stored_children())),
                 None => {
                     entry.0.clear();
                     self.node(node, &mut entry);
@@ -97,11 +101,10 @@ impl<'a> NodeWriter<'a> {
     }
 
     fn node(&mut self, node: &'a Node, out: &mut Output) {
-        out.choice(&SHAPES, node.shape());
-        if matches!(node.shape(), Shape::Text | Shape::Comment) {
-            let text = node.label().text;
-            out.number(self.text(text.buffer()));
-            out.number(text.start());
+        out.choice(&KINDS, (!node.is_group()).then(|| node.category()));
+        if let Some(text) = node.as_text().or(node.as_comment()) {
+            out.number(self.text(node.shared_text()));
+            out.number(offset_in(node.shared_text(), text));
             return out.number(text.len());
         } else if let Some(doctype) = node.as_doctype() {
             out.string(doctype.name());
@@ -112,7 +115,7 @@ impl<'a> NodeWriter<'a> {
             return out.string(instruction.data());
         }
 
-        if node.shape() != Shape::Chunk {
+        if !node.is_group() {
             out.choice(&DIALECTS, node.dialect());
         }
         if let Some(name @ (namespace, spelling)) = node.namespace().zip(node.name()) {
@@ -121,24 +124,26 @@ impl<'a> NodeWriter<'a> {
             }));
             self.attributes_of(node, out);
         }
-        out.number(node.child_slots().len());
+        out.number(node.stored_children().len());
         let mut previous = self.nodes.len();
-        for child in node.child_slots().iter().filter_map(Slot::node) {
+        for child in node.stored_children() {
             out.step(&mut previous, self.id(child.address()));
         }
     }
 
     fn attributes_of(&mut self, element: &'a Node, out: &mut Output) {
-        let is_in_text = |slot: &Slot| matches!(slot, Slot::Spelled { name_len, .. } if usize::from(*name_len) <= LONGEST_NAME);
-        let (slots, text) = (element.attribute_slots(), element.label().text);
-        out.optional(slots.iter().any(is_in_text).then(|| self.text(text.buffer())));
-        out.number(slots.len());
+        let is_in_text =
+            |own: AttributeRef<'_>| own.is_in_source() && own.name_bytes().len() <= LONGEST_NAME;
+        let text = element.shared_text();
+        out.optional(element.attribute_refs().any(is_in_text).then(|| self.text(text)));
+        out.number(element.attributes().len());
         let mut previous = 0;
-        for (slot, attribute) in slots.iter().zip(element.attributes()) {
-            if is_in_text(slot) {
+        for own in element.attribute_refs() {
+            let attribute = own.get();
+            if is_in_text(own) {
                 out.number(if attribute.value().is_some() { VALUED_IN_TEXT } else { BARE_IN_TEXT });
                 for part in [attribute.name()].into_iter().chain(attribute.value()) {
-                    out.step(&mut previous, part.as_ptr().addr() - text.buffer().as_ptr().addr());
+                    out.step(&mut previous, offset_in(text, part));
                     out.number(part.len());
                     previous += part.len();
                 }
@@ -171,17 +176,14 @@ pub(super) fn read_attribute(input: &mut Input<'_>) -> Result<AttributeBuf> {
 /// The tables, loaded.
 pub(super) struct Nodes {
     pub(super) texts: Vec<Buffer>,
-    /// Each node or chunk, as it stands in its parent.
-    slots: Vec<Slot>,
+    /// Each node or group.
+    nodes: Vec<Node>,
 }
-
-/// An element's label, and the slot for its name unless that is a known tag.
-type Name = (Label, Option<Slot>);
 
 struct Parts {
     texts: Vec<Buffer>,
     attributes: Vec<AttributeBuf>,
-    names: Vec<Name>,
+    names: Vec<ElementName>,
 }
 
 impl Nodes {
@@ -191,72 +193,72 @@ impl Nodes {
             attributes: input.list(|input, _| read_attribute(input))?,
             names: input.list(|input, _| read_name(input))?,
         };
-        let slots = input.list(|input, earlier| parts.node(input, earlier))?;
-        Ok(Nodes { texts: parts.texts, slots })
+        let nodes = input.list(|input, earlier| parts.node(input, earlier))?;
+        Ok(Nodes { texts: parts.texts, nodes })
     }
 
-    /// The node or chunk numbered `id`.
+    /// The node or group numbered `id`.
     pub(super) fn get(&self, input: &Input<'_>, id: usize) -> Result<&Node> {
-        input
-            .entry(&self.slots, id)?
-            .node()
-            .ok_or_else(|| input.fault("a number refers to nothing"))
+        input.entry(&self.nodes, id)
     }
 
     /// The document whose number comes next, which must be within the limits.
     pub(super) fn root(&self, input: &mut Input<'_>) -> Result<&Node> {
         let id = input.number()?;
         let root = self.get(input, id)?;
-        input.ensure(root.shape() == Shape::Document, "a root is not a document")?;
+        let is_document = root.category() == Category::Document && !root.is_group();
+        input.ensure(is_document, "a root is not a document")?;
         root.check_limits()?;
         Ok(root)
     }
 }
 
-fn read_name(input: &mut Input<'_>) -> Result<Name> {
-    let (namespace, name) = (Namespace::from_uri(input.string()?), input.string()?);
-    let (label, slot) = name_parts(namespace, name, Dialect::Lenient);
-    // The label's text is left free to hold the buffer that attributes point into.
-    let slot = slot.or_else(|| (label.tag == Tag::Other).then(|| Slot::name(name, None)));
-    Ok((Label { text: Str::EMPTY, ..label }, slot))
+fn read_name(input: &mut Input<'_>) -> Result<ElementName> {
+    Ok(ElementName::new(Namespace::from_uri(input.string()?), input.string()?))
 }
 
 impl Parts {
-    fn node(&self, input: &mut Input<'_>, earlier: &[Slot]) -> Result<Slot> {
-        let shape = *input.pick(&SHAPES)?;
-        Ok(Slot::Child(match shape {
-            Shape::Text | Shape::Comment => {
-                let (text, start) = (input.pick(&self.texts)?, input.number()?);
-                Node::leaf(shape, Str::slice(text, read_range(input, text, start)?))
-            }
-            Shape::Doctype => {
+    fn node(&self, input: &mut Input<'_>, earlier: &[Node]) -> Result<Node> {
+        let Some(category) = *input.pick(&KINDS)? else {
+            let row = read_row(input, earlier)?;
+            input.ensure(!row.is_empty(), "a group is empty")?;
+            return Ok(Node::group(row));
+        };
+        Ok(match category {
+            Category::Text => self.leaf(input, Node::text_in)?,
+            Category::Comment => self.leaf(input, Node::comment_in)?,
+            Category::Doctype => {
                 Node::doctype(input.string()?, input.optional_string()?, input.optional_string()?)
             }
-            Shape::ProcessingInstruction => {
+            Category::ProcessingInstruction => {
                 Node::processing_instruction(input.string()?, input.string()?)
             }
-            Shape::Chunk => {
-                let row = read_row(input, earlier)?;
-                input.ensure(!row.is_empty(), "a group is empty")?;
-                return Ok(chunk_of(row));
+            Category::Document => {
+                Node::document_from_parts(*input.pick(&DIALECTS)?, read_row(input, earlier)?)
             }
-            Shape::Document | Shape::TemplateContent => {
-                let label = Label::new(shape, *input.pick(&DIALECTS)?, Str::EMPTY);
-                Node::assemble(label, &mut read_row(input, earlier)?, 0)
-            }
-            Shape::Element => self.element(input, earlier)?,
-        }))
+            Category::TemplateContent => Node::template_content_from_parts(
+                *input.pick(&DIALECTS)?,
+                read_row(input, earlier)?,
+            ),
+            Category::Element => self.element(input, earlier)?,
+        })
     }
 
-    fn element(&self, input: &mut Input<'_>, earlier: &[Slot]) -> Result<Node> {
+    /// A leaf that borrows its string from one of the texts.
+    fn leaf(&self, input: &mut Input<'_>, make: fn(&Buffer, Range<usize>) -> Node) -> Result<Node> {
+        let (text, start) = (input.pick(&self.texts)?, input.number()?);
+        Ok(make(text, read_range(input, text, start)?))
+    }
+
+    fn element(&self, input: &mut Input<'_>, earlier: &[Node]) -> Result<Node> {
         let dialect = *input.pick(&DIALECTS)?;
-        let (label, name) = input.pick(&self.names)?;
+        let name = input.pick(&self.names)?;
         let text = input.optional()?.map(|id| input.entry(&self.texts, id)).transpose()?;
         let (mut previous, mut names) = (0, Vec::new());
         let attributes = input.list(|input, _| {
             let code = input.number()?;
             if let Some(id) = code.checked_sub(FIRST_LISTED) {
-                return Ok(Slot::Owned(input.entry(&self.attributes, id)?.clone()));
+                return Ok(input.entry(&self.attributes, id)?.clone().into());
             }
             let text = text.ok_or_else(|| input.fault("an attribute lies in no text"))?;
             let mut part = || {
@@ -269,7 +271,7 @@ impl Parts {
                 "an attribute's name is too long to lie in a text",
             )?;
             names.push(text[name.clone()].to_ascii_lowercase());
-            Ok(Slot::spelled(text, name, value))
+            Ok(StoredAttribute::in_source(text, name, value))
         })?;
         // The sanitizer relies on parsers to leave no two attributes of one name.
         names.sort_unstable();
@@ -278,9 +280,7 @@ impl Parts {
             "a parsed attribute is repeated",
         )?;
 
-        let text = text.map_or(Str::EMPTY, |text| Str::slice(text, 0..0));
-        let slots = name.clone().into_iter().chain(attributes).chain(read_row(input, earlier)?);
-        Ok(Node::from_slots(Label { dialect, text, ..label.clone() }, slots))
+        Ok(Node::element_from_parts(name, dialect, text, attributes, read_row(input, earlier)?))
     }
 }
 
@@ -294,12 +294,15 @@ fn read_range(input: &mut Input<'_>, text: &str, start: usize) -> Result<Range<u
     Ok(range)
 }
 
-fn read_row(input: &mut Input<'_>, earlier: &[Slot]) -> Result<Vec<Slot>> {
+fn read_row(input: &mut Input<'_>, earlier: &[Node]) -> Result<Vec<Node>> {
     let mut previous = earlier.len();
     let row = input.list(|input, _| {
         let id = input.step(&mut previous)?;
         input.entry(earlier, id).cloned()
     })?;
-    input.ensure(is_row(&row), "a list of children is too wide, too deep or uneven")?;
+    input.ensure(
+        Node::are_storable_children(&row),
+        "a list of children is too wide, too deep or uneven",
+    )?;
     Ok(row)
 }

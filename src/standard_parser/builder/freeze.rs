@@ -1,5 +1,7 @@
 //! Turning the finished drafts into immutable nodes and their records, children first.
 
+use std::ops::Range;
+
 use super::TreeBuilder;
 use super::arena::{Arena, Content, Draft, DraftId};
 use crate::provenance::Record;
@@ -9,7 +11,9 @@ use crate::standard_parser::foreign_names::{
 use crate::standard_parser::marks::Marks;
 use crate::standard_parser::tokenizer::{Attribute, Extent, Piece, Strings, TagToken};
 use crate::syntax::Tag;
-use crate::tree::{AttributeBuf, Buffer, Dialect, Label, Node, Shape, Slot, Space, Str};
+use crate::tree::{
+    AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
+};
 
 /// Makes nodes whose strings borrow from the buffers of a parse.
 pub(super) struct Freezer<'b> {
@@ -20,8 +24,7 @@ pub(super) struct Freezer<'b> {
     dialect: Dialect,
     /// The marks that every record gets.
     common: Marks,
-    /// The slots of the containers that have been begun and not finished.
-    slots: Vec<Slot>,
+    nodes: NodeBuilder,
     pub(super) records: Vec<Record>,
 }
 
@@ -59,19 +62,19 @@ impl<'b> Freezer<'b> {
             decoded: strings.decoded.as_str().into(),
             dialect: builder.dialect(),
             common: if builder.capture_spans { Marks::NONE } else { Marks::INFERRED },
-            slots: Vec::with_capacity(builder.arena.len().min(256)),
+            nodes: NodeBuilder::with_capacity(builder.arena.len().min(256)),
             records: Vec::with_capacity(builder.arena.len()),
         }
     }
 
     pub(super) fn subtree(&mut self, top: DraftId) -> Node {
         let arena = &self.builder.arena;
-        // Each unfinished ancestor of `id`, with the index of its first slot.
+        // Each unfinished ancestor of `id`, with where it begins in `nodes`.
         let mut ancestors = Vec::new();
         let mut id = top;
         loop {
             let mut draft = &arena[id];
-            let mut from = self.slots.len();
+            let mut from = self.nodes.begin();
             if let Content::Element(token, space) = &draft.content {
                 self.push_name_and_attributes(id, token, *space);
             }
@@ -83,7 +86,7 @@ impl<'b> Freezer<'b> {
             id = loop {
                 let node = self.finish(draft, from);
                 let Some(&parent) = ancestors.last() else { return node };
-                node.push_onto(&mut self.slots);
+                self.nodes.push_child(node);
                 if let Some(next) = draft.next {
                     break next;
                 }
@@ -93,59 +96,61 @@ impl<'b> Freezer<'b> {
         }
     }
 
-    /// Makes the node for a draft whose slots begin at `from`.
+    /// Makes the node for a draft that began at `from`.
     #[inline(always)]
-    fn finish(&mut self, draft: &Draft, from: usize) -> Node {
+    fn finish(&mut self, draft: &Draft, from: ContainerStart) -> Node {
         let Extent { start, end } = draft.span;
         let content_end = if draft.end_tag == 0 { end } else { draft.end_tag };
         self.records.push(Record { start, content_end, end, flags: (draft.marks | self.common).0 });
         match draft.content {
             Content::Element(ref token, space) => {
-                // The label holds the source only if the name or an attribute may lie in it.
-                let text = match token.name {
-                    name if token.tag == Tag::Other && !name.decoded => self.text(name),
-                    _ if token.attributes.is_empty() && self.builder.merged.is_empty() => {
-                        Str::EMPTY
+                // The element holds the source only if the name or an attribute may lie in it.
+                let name_in_source = match token.name {
+                    name if token.tag == Tag::Other && !name.decoded => {
+                        Some((self.source, name.extent.range()))
                     }
-                    _ => Str::slice(self.source, 0..0),
+                    _ if token.attributes.is_empty() && self.builder.merged.is_empty() => None,
+                    _ => Some((self.source, 0..0)),
                 };
-                Node::assemble(
-                    Label::element(token.tag, space, self.dialect, text),
-                    &mut self.slots,
-                    from,
-                )
+                self.nodes.finish_element(from, (token.tag, space), self.dialect, name_in_source)
             }
-            Content::Text(piece) => Node::leaf(Shape::Text, self.text(piece)),
+            Content::Text(piece) => {
+                let (buffer, range) = self.locate(piece);
+                Node::text_in(buffer, range)
+            }
             content => self.finish_rare(content, from),
         }
     }
 
     #[inline(never)]
-    fn finish_rare(&mut self, content: Content, from: usize) -> Node {
+    fn finish_rare(&mut self, content: Content, from: ContainerStart) -> Node {
         let (arena, string) = (&self.builder.arena, |piece| self.strings.get(piece));
-        let shape = match content {
-            Content::JoinedText(index) => return Node::text(&arena.joined[index as usize]),
-            Content::Comment(piece) => return Node::leaf(Shape::Comment, self.text(piece)),
+        match content {
+            Content::JoinedText(index) => Node::text(&arena.joined[index as usize]),
+            Content::Comment(piece) => {
+                let (buffer, range) = self.locate(piece);
+                Node::comment_in(buffer, range)
+            }
             Content::Instruction { target, data } => {
-                return Node::processing_instruction(string(target), string(data));
+                Node::processing_instruction(string(target), string(data))
             }
             Content::Doctype => {
                 let doctype = arena.doctype;
-                return Node::doctype(
+                Node::doctype(
                     doctype.name.map_or("", string),
                     doctype.public_id.map(string),
                     doctype.system_id.map(string),
-                );
+                )
             }
-            Content::Fragment => Shape::TemplateContent,
-            _ => Shape::Document,
-        };
-        Node::assemble(Label::new(shape, self.dialect, Str::EMPTY), &mut self.slots, from)
+            Content::Fragment => self.nodes.finish_template_content(from, self.dialect),
+            _ => self.nodes.finish_document(from, self.dialect),
+        }
     }
 
+    /// The buffer that `piece` lies in, and its range there.
     #[inline(always)]
-    fn text(&self, piece: Piece) -> Str {
-        Str::slice(if piece.decoded { &self.decoded } else { self.source }, piece.extent.range())
+    fn locate(&self, piece: Piece) -> (&Buffer, Range<usize>) {
+        (if piece.decoded { &self.decoded } else { self.source }, piece.extent.range())
     }
 
     #[inline(always)]
@@ -162,7 +167,7 @@ impl<'b> Freezer<'b> {
         }
     }
 
-    /// Adds a name slot if neither the tag nor the source spells the element's name.
+    /// Stores the element's name if neither the tag nor the source spells it.
     #[inline(never)]
     fn push_unusual_name(&mut self, token: &TagToken, space: Space) {
         if matches!(token.tag, Tag::Other | Tag::ForeignObject) {
@@ -172,31 +177,33 @@ impl<'b> Freezer<'b> {
                 .decoded
                 .then_some(name)
                 .filter(|_| token.tag == Tag::Other));
-            self.slots.extend(exact.map(|name| Slot::name(name, None)));
+            if let Some(name) = exact {
+                self.nodes.push_name(name);
+            }
         }
     }
 
     #[inline(always)]
     fn push_attribute(&mut self, attribute: &Attribute, space: Space) {
         let Attribute { name, value, .. } = *attribute;
-        let slot = if space == Space::Html && !name.decoded && !value.decoded {
-            Slot::spelled(self.source, name.extent.range(), Some(value.extent.range()))
+        let stored = if space == Space::Html && !name.decoded && !value.decoded {
+            StoredAttribute::in_source(self.source, name.extent.range(), Some(value.extent.range()))
         } else {
             self.unusual_attribute(attribute, space)
         };
-        self.slots.push(slot);
+        self.nodes.push_attribute(stored);
     }
 
     #[inline(never)]
-    fn unusual_attribute(&self, attribute: &Attribute, space: Space) -> Slot {
+    fn unusual_attribute(&self, attribute: &Attribute, space: Space) -> StoredAttribute {
         let (lower, value) = (self.strings.get(attribute.name), attribute.value);
         let name = adjusted_attribute(lower, space).unwrap_or(lower);
         let namespace = attribute_namespace(name).filter(|_| space != Space::Html);
         let spelling = attribute.span.start as usize..attribute.span.start as usize + name.len();
         if namespace.is_none() && !value.decoded && self.source.get(spelling.clone()) == Some(name)
         {
-            return Slot::spelled(self.source, spelling, Some(value.extent.range()));
+            return StoredAttribute::in_source(self.source, spelling, Some(value.extent.range()));
         }
-        Slot::Owned(AttributeBuf::from_parts(name, Some(self.strings.get(value)), namespace))
+        AttributeBuf::from_parts(name, Some(self.strings.get(value)), namespace).into()
     }
 }

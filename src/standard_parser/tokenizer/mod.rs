@@ -19,8 +19,8 @@ mod token;
 
 use std::borrow::Cow;
 
+pub(crate) use crate::syntax::raw_text::ends_name;
 pub(crate) use reference::push_reference;
-pub(crate) use tag::ends_name;
 pub(crate) use token::{Attribute, Doctype, Extent, Piece, Strings, TagToken, Text, Token};
 
 use super::budgets::Budget;

@@ -9,12 +9,6 @@ use crate::standard_parser::budgets::Budget;
 use crate::standard_parser::terms::ParseErrorId;
 use crate::syntax::{FEW_ATTRIBUTES, Tag, entities, is_space, name_bit, scan};
 
-/// Whether `byte` ends the name of a tag or an attribute.
-#[inline]
-pub(crate) fn ends_name(byte: u8) -> bool {
-    is_space(byte) || byte == b'/' || byte == b'>'
-}
-
 /// The attribute names of the tag being read.
 struct Names {
     /// The index of its first attribute.

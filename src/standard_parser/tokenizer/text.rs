@@ -1,8 +1,9 @@
 //! Runs of characters: the six states that read text, and the decoding that all strings share.
 
 use super::reference::{self, Value};
-use super::{Extent, Piece, Scanner, Text, ends_name};
+use super::{Extent, Piece, Scanner, Text};
 use crate::standard_parser::terms::ParseErrorId;
+use crate::syntax::raw_text::{self, ScriptEscape};
 use crate::syntax::scan;
 
 /// A string being read. It stays a range of the source until something in it is replaced.
@@ -12,14 +13,6 @@ pub(super) struct Spelling {
     copied: usize,
     /// Where the string begins in the decoded buffer.
     mark: usize,
-}
-
-/// How deep script data is in the legacy `<!-- <script>` construct.
-#[derive(Clone, Copy, PartialEq)]
-enum Escape {
-    None,
-    Single,
-    Double,
 }
 
 impl Scanner<'_> {
@@ -52,58 +45,39 @@ impl Scanner<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#rcdata-state>
     pub(super) fn rcdata(&mut self, awaited: &str) -> Text {
-        let spelling = self.until_end_tag(awaited, [b'<', b'&', b'\r', b'\0']);
+        let spelling =
+            self.decode_until(raw_text::standard_end(self.bytes, self.at, awaited), true);
         self.text(spelling, true)
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#rawtext-state>
     pub(super) fn rawtext(&mut self, awaited: &str) -> Text {
-        let spelling = self.until_end_tag(awaited, [b'<', b'\r', b'\0']);
+        let spelling =
+            self.decode_until(raw_text::standard_end(self.bytes, self.at, awaited), false);
         self.text(spelling, false)
-    }
-
-    fn until_end_tag<const N: usize>(&mut self, awaited: &str, stops: [u8; N]) -> Spelling {
-        let mut spelling = self.begin();
-        loop {
-            self.at = scan::find(self.bytes, self.at, stops);
-            match self.peek() {
-                Some(b'<') if self.is_at_tag("</", awaited) => return spelling,
-                Some(b'<') => self.at += 1,
-                Some(_) => self.decode(&mut spelling, false),
-                None => return spelling,
-            }
-        }
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#script-data-state>
     pub(super) fn script_data(&mut self, awaited: &str) -> Text {
-        let mut spelling = self.begin();
-        let mut escape = Escape::None;
-        loop {
-            self.at = match escape {
-                Escape::None => scan::find(self.bytes, self.at, [b'<', b'\r', b'\0']),
-                _ => scan::find(self.bytes, self.at, [b'<', b'>', b'\r', b'\0']),
-            };
-            let (before, rest) = self.bytes.split_at(self.at);
-            escape = match (rest.first(), escape) {
-                (None, _) => break,
-                (Some(b'\r' | b'\0'), _) => {
-                    self.decode(&mut spelling, false);
-                    continue;
-                }
-                (Some(b'>'), _) if before.ends_with(b"--") => Escape::None,
-                (_, Escape::None | Escape::Single) if self.is_at_tag("</", awaited) => break,
-                (_, Escape::None) if rest.starts_with(b"<!--") => Escape::Single,
-                (_, Escape::Single) if self.is_at_tag("<", "script") => Escape::Double,
-                (_, Escape::Double) if self.is_at_tag("</", "script") => Escape::Single,
-                _ => escape,
-            };
-            self.at += 1;
-        }
-        if self.peek().is_none() && escape != Escape::None {
+        let end_tag = raw_text::script_end(self.bytes, self.at, awaited);
+        let spelling = self.decode_until(end_tag.ok(), false);
+        if end_tag.is_err_and(|escape| escape != ScriptEscape::None) {
             self.error(ParseErrorId::EofInScriptHtmlCommentLikeText);
         }
         self.text(spelling, false)
+    }
+
+    /// Consumes the text up to `end_tag`, or else all that is left.
+    fn decode_until(&mut self, end_tag: Option<usize>, references: bool) -> Spelling {
+        let (mut spelling, end) = (self.begin(), end_tag.unwrap_or(self.bytes.len()));
+        let reference = if references { b'&' } else { b'\0' };
+        while let Some(plain) = memchr::memchr3(b'\r', b'\0', reference, &self.bytes[self.at..end])
+        {
+            self.at += plain;
+            self.decode(&mut spelling, false);
+        }
+        self.at = end;
+        spelling
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#cdata-section-state>
@@ -122,17 +96,6 @@ impl Scanner<'_> {
             }
         }
         self.text(spelling, false)
-    }
-
-    /// Whether `opener`, `name` in any case and the end of a tag's name come next.
-    #[inline]
-    fn is_at_tag(&self, opener: &str, name: &str) -> bool {
-        let Some(rest) = self.bytes[self.at..].strip_prefix(opener.as_bytes()) else {
-            return false;
-        };
-        !name.is_empty()
-            && rest.get(name.len()).is_some_and(|&next| ends_name(next))
-            && rest[..name.len()].eq_ignore_ascii_case(name.as_bytes())
     }
 
     #[inline]

@@ -148,9 +148,9 @@ pub(crate) fn meaning<T: Copy>(table: &[(T, &str)], word: &str) -> Result<T, Str
 }
 
 /// A key, and what is wrong with it.
-type Fault = (&'static str, String);
+type KeyError = (&'static str, String);
 
-fn missing(key: &'static str) -> Fault {
+fn missing(key: &'static str) -> KeyError {
     (key, "the key is missing".into())
 }
 
@@ -160,15 +160,15 @@ impl Fields {
         Some(self.strings.swap_remove(at).1)
     }
 
-    fn need(&mut self, key: &'static str) -> Result<String, Fault> {
+    fn need(&mut self, key: &'static str) -> Result<String, KeyError> {
         self.take(key).ok_or_else(|| missing(key))
     }
 
-    fn children(&mut self) -> Result<Vec<Node>, Fault> {
+    fn children(&mut self) -> Result<Vec<Node>, KeyError> {
         self.children.take().ok_or_else(|| missing("children"))
     }
 
-    fn build(&mut self, dialect: Dialect) -> Result<Node, Fault> {
+    fn build(&mut self, dialect: Dialect) -> Result<Node, KeyError> {
         let word = self.need("category")?;
         let node = match meaning(&CATEGORIES, &word).map_err(|message| ("category", message))? {
             Category::Document => Node::container(Shape::Document, dialect, self.children()?),

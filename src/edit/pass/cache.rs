@@ -1,4 +1,8 @@
-//! What one stage of a pass remembers, and the rewriter that consults it.
+//! The cache behind one stage of a [`Pass`](super::Pass): what each node of the last input became.
+//!
+//! [`StageCache::run`] wraps the stage's rewriter in a [`CachingRewriter`], which answers from the cache
+//! for every subtree that the new input shares with the last. The cache also keeps what each result
+//! stands for, so that a cached run gives the same spans as a fresh one.
 
 use std::collections::hash_map::Entry;
 use std::convert::Infallible;
@@ -6,30 +10,32 @@ use std::convert::Infallible;
 use crate::Html;
 use crate::provenance::{Origin, Provenance};
 use crate::tree::{
-    Address, AddressMap, Claim, Derivations, Draft, Node, Rewriter, Slot, Visit, census,
-    judge_claims, run_total,
+    Address, AddressMap, Derivations, Draft, Node, Rewriter, SharedResult, Visit,
+    occurrence_changes, resolve_shared_results, run_total,
 };
 
-/// The longest row of results that is remembered for a node which only unwrapped. Keeping longer
-/// ones at every level of nested wrappers would take more than linear memory.
-const LONGEST_ROW: usize = 64;
+/// The most results that are remembered for a node which only unwrapped. Keeping
+/// more at every level of nested wrappers would take more than linear memory.
+const MOST_RESULTS: usize = 64;
 
-pub(crate) struct Memory {
+/// What one stage remembers from its last run.
+pub(crate) struct StageCache {
     /// Keeps the keys of `memos` alive.
     input: Html,
     output: Html,
-    /// One for each node and chunk of the input.
+    /// One for each node and group of the input.
     memos: AddressMap<Memo>,
     /// What each node that the stage made stands for, whether or not it is in the output now.
     made: AddressMap<(Node, Origin)>,
     /// The shared nodes that the handler returned for a node of the input.
-    claims: AddressMap<Vec<Claim>>,
+    shared_results: AddressMap<Vec<SharedResult>>,
     /// The keys of `made` that belong to the last run alone.
-    passing: Vec<Address>,
+    made_by_last_run: Vec<Address>,
     /// How many nodes occur in the input more than once.
     repeated: usize,
 }
 
+/// What is known of one node of the input.
 #[derive(Default)]
 struct Memo {
     occurrences: i64,
@@ -43,74 +49,75 @@ enum Outcome {
     #[default]
     Unknown,
     Same,
-    Row(Box<[Slot]>),
+    /// These nodes or groups took its place.
+    Replaced(Box<[Node]>),
 }
 
-impl Memory {
+impl StageCache {
     /// Rewrites `page`, reusing what `last` knows, and then applies `finish` to the new root.
     pub(crate) fn run(
-        last: Option<Memory>,
+        last: Option<StageCache>,
         page: &Html,
         rewriter: impl Rewriter<Error = Infallible>,
         finish: impl FnOnce(Node, &mut Derivations) -> Node,
-    ) -> (Html, Memory) {
+    ) -> (Html, StageCache) {
         let last = last.filter(|last| {
             last.input.dialect() == page.dialect()
                 && last.input.provenance().agrees_with(page.provenance())
         });
         let is_first = last.is_none();
-        let mut memory = last.unwrap_or_else(|| Memory::blank(page));
-        let had_claims = !memory.claims.is_empty();
-        let old_input = std::mem::replace(&mut memory.input, page.clone());
-        memory.recount((!is_first).then(|| old_input.document()));
+        let mut cache = last.unwrap_or_else(|| StageCache::blank(page));
+        let had_shared_results = !cache.shared_results.is_empty();
+        let old_input = std::mem::replace(&mut cache.input, page.clone());
+        cache.recount((!is_first).then(|| old_input.document()));
 
         let mut derivations = Derivations::default();
-        let mut recaller =
-            Recaller { rewriter, memory: &mut memory, prefixes: Vec::new(), logged: 0 };
-        let root = run_total(page.document(), &mut recaller, &mut derivations);
-        let logged = recaller.logged;
+        let mut caching =
+            CachingRewriter { rewriter, cache: &mut cache, prefixes: Vec::new(), logged: 0 };
+        let root = run_total(page.document(), &mut caching, &mut derivations);
+        let logged = caching.logged;
         let root = finish(root, &mut derivations);
-        memory.passing = memory.note_made(&derivations, logged);
+        cache.made_by_last_run = cache.note_made(&derivations, logged);
 
         // Whether a shared node has a span depends on all the places where it was returned.
-        let verdicts = memory.judge_claims();
-        let previous = (!is_first && !had_claims && memory.claims.is_empty())
-            .then(|| (memory.output.provenance(), memory.output.document()));
+        let verdicts = cache.origins_of_shared_results();
+        let previous = (!is_first && !had_shared_results && cache.shared_results.is_empty())
+            .then(|| (cache.output.provenance(), cache.output.document()));
         let origin =
-            |node: &Node| verdicts.get(&node.address()).cloned().or_else(|| memory.origin(node));
+            |node: &Node| verdicts.get(&node.address()).cloned().or_else(|| cache.origin(node));
         let provenance = Provenance::rederive(page.provenance(), previous, &root, origin);
-        memory.output = page.succeed(provenance, root);
+        cache.output = page.succeed(provenance, root);
 
         let is_unchanged =
-            Node::ptr_eq(memory.output.document(), page.document()) && verdicts.is_empty();
-        (if is_unchanged { page } else { &memory.output }.clone(), memory)
+            Node::ptr_eq(cache.output.document(), page.document()) && verdicts.is_empty();
+        (if is_unchanged { page } else { &cache.output }.clone(), cache)
     }
 
     pub(super) fn has_repeated_input(&self) -> bool {
         self.repeated > 0
     }
 
-    pub(super) fn has_claims(&self) -> bool {
-        !self.claims.is_empty()
+    pub(super) fn has_shared_results(&self) -> bool {
+        !self.shared_results.is_empty()
     }
 
-    fn blank(page: &Html) -> Memory {
-        let (memos, made, claims) = Default::default();
-        Memory {
+    fn blank(page: &Html) -> StageCache {
+        let (memos, made, shared_results) = Default::default();
+        StageCache {
             input: page.clone(),
             output: page.clone(),
             memos,
             made,
-            claims,
-            passing: Vec::new(),
+            shared_results,
+            made_by_last_run: Vec::new(),
             repeated: 0,
         }
     }
 
     /// Opens a memo for each node that the input has gained, and forgets those that it has lost.
     fn recount(&mut self, before: Option<&Node>) {
-        self.passing.drain(..).for_each(|address| drop(self.made.remove(&address)));
-        let counts = census(before, Some(self.input.document()));
+        self.made_by_last_run.drain(..).for_each(|address| drop(self.made.remove(&address)));
+        let counts = occurrence_changes(before, Some(self.input.document()));
         for (node, count) in &counts {
             let occurrences = &mut self.memos.entry(node.address()).or_default().occurrences;
             self.repeated -= usize::from(*occurrences > 1);
@@ -122,7 +129,7 @@ impl Memory {
                 && memo.get().occurrences == 0
             {
                 memo.remove().made.iter().for_each(|address| drop(self.made.remove(address)));
-                self.claims.remove(&node.address());
+                self.shared_results.remove(&node.address());
             }
         }
     }
@@ -144,78 +151,75 @@ impl Memory {
         derivations.log()[start..].iter().map(note).collect()
     }
 
-    fn judge_claims(&self) -> AddressMap<Origin> {
+    fn origins_of_shared_results(&self) -> AddressMap<Origin> {
         let is_displaced = |address| match self.memos.get(&address).map(|memo| &memo.result) {
-            Some(Outcome::Row(row)) => {
-                !row.iter().filter_map(Slot::node).any(|node| node.address() == address)
-            }
+            Some(Outcome::Replaced(row)) => !row.iter().any(|node| node.address() == address),
             _ => false,
         };
-        let claims = self.claims.values().flatten();
+        let shared_results = self.shared_results.values().flatten();
         let is_made = |node: &Node| self.made.contains_key(&node.address());
-        let verdicts = judge_claims(claims, self.input.document(), is_made, is_displaced);
+        let verdicts =
+            resolve_shared_results(shared_results, self.input.document(), is_made, is_displaced);
         let origin = |source: Option<Node>| {
             source.and_then(|source| self.origin(&source)).unwrap_or_else(Origin::made)
         };
-        verdicts.into_iter().map(|claim| (claim.result.address(), origin(claim.source))).collect()
+        verdicts
+            .into_iter()
+            .map(|shared| (shared.result.address(), origin(shared.source)))
+            .collect()
     }
 
     fn recall(&self, node: &Node) -> Option<Visit> {
         match &self.memos.get(&node.address())?.result {
             Outcome::Unknown => None,
             Outcome::Same => Some(Visit::Keep),
-            Outcome::Row(row) => Some(Visit::Replace(row.to_vec())),
+            Outcome::Replaced(row) => Some(Visit::Replace(row.to_vec())),
         }
     }
 }
 
 /// A rewriter that skips the nodes whose results are remembered, and remembers the others.
-struct Recaller<'m, R> {
+struct CachingRewriter<'m, R> {
     rewriter: R,
-    memory: &'m mut Memory,
+    cache: &'m mut StageCache,
     /// For each node that is entered, what the rewriter put before it.
     prefixes: Vec<Option<Node>>,
     /// How many derivations have been noted.
     logged: usize,
 }
 
-impl<R: Rewriter> Recaller<'_, R> {
+impl<R: Rewriter> CachingRewriter<'_, R> {
     fn remember(&mut self, draft: &Draft<'_, '_>, prefix: Option<Node>) {
         let address = draft.source().address();
-        let made = self.memory.note_made(draft.derivations, self.logged);
+        let made = self.cache.note_made(draft.derivations, self.logged);
         self.logged = draft.derivations.log().len();
-        let claims = self.rewriter.take_claims();
+        let shared_results = self.rewriter.take_shared_results();
         let result = if draft.is_kept() && prefix.is_none() {
             Outcome::Same
-        } else if draft.parts().len() > LONGEST_ROW && made.is_empty() && claims.is_empty() {
+        } else if draft.part_count() > MOST_RESULTS && made.is_empty() && shared_results.is_empty()
+        {
             Outcome::Unknown
         } else {
-            Outcome::Row(
-                prefix
-                    .map(Slot::Child)
-                    .into_iter()
-                    .chain(draft.parts().iter().map(|part| part.slot().clone()))
-                    .collect(),
-            )
+            Outcome::Replaced(prefix.into_iter().chain(draft.part_nodes().cloned()).collect())
         };
-        if !claims.is_empty() {
-            self.memory.claims.insert(address, claims);
+        if !shared_results.is_empty() {
+            self.cache.shared_results.insert(address, shared_results);
         }
-        if let Some(memo) = self.memory.memos.get_mut(&address) {
+        if let Some(memo) = self.cache.memos.get_mut(&address) {
             // Only the root is rewritten twice, and what it made before is no longer in use.
-            memo.made.iter().for_each(|address| drop(self.memory.made.remove(address)));
+            memo.made.iter().for_each(|address| drop(self.cache.made.remove(address)));
             (memo.result, memo.made) =
                 (if draft.is_root() { Outcome::Unknown } else { result }, made.into());
         }
     }
 }
 
-impl<R: Rewriter> Rewriter for Recaller<'_, R> {
+impl<R: Rewriter> Rewriter for CachingRewriter<'_, R> {
     type Error = R::Error;
     const KEEPS_AT_CAP: bool = R::KEEPS_AT_CAP;
 
     fn enter(&mut self, node: &Node) -> Visit {
-        self.memory.recall(node).unwrap_or_else(|| {
+        self.cache.recall(node).unwrap_or_else(|| {
             let visit = self.rewriter.enter(node);
             match &visit {
                 Visit::DescendAfter(prefix) => self.prefixes.push(Some(prefix.clone())),
@@ -233,16 +237,16 @@ impl<R: Rewriter> Rewriter for Recaller<'_, R> {
         Ok(())
     }
 
-    fn enter_chunk(&mut self, chunk: &Node) -> Visit {
-        self.memory.recall(chunk).unwrap_or(Visit::Descend)
+    fn enter_group(&mut self, group: &Node) -> Visit {
+        self.cache.recall(group).unwrap_or(Visit::Descend)
     }
 
-    fn leave_chunk(&mut self, draft: &mut Draft<'_, '_>) {
+    fn leave_group(&mut self, draft: &mut Draft<'_, '_>) {
         if !draft.is_kept() && R::JOINS_TEXT {
             draft.join_text();
         }
         if draft.children_changed() {
-            draft.pack();
+            draft.group_parts();
         } else {
             draft.keep();
         }

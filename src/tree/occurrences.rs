@@ -1,15 +1,19 @@
-//! Counting which nodes one tree has more or fewer times than another.
+//! Counting how many more or fewer times each node occurs in one tree than in another.
+//!
+//! This is how the span table, passes, diffs and the checks on edits learn which nodes a new version
+//! added or lost, without a walk of what the two versions share.
 
 use std::collections::BinaryHeap;
 
+use super::groups::trim_shared;
 use super::{Address, AddressMap, Node, Slot};
 
-/// How many more times each node or chunk occurs in `after` than in `before`.
+/// How many more times each node or group occurs in `after` than in `before`.
 ///
 /// What the trees share cancels out unvisited, and a node that occurs many times is visited once,
 /// so the cost follows the difference. A node may be listed more than once, and its counts then add
 /// up. They saturate.
-pub(crate) fn census<'a>(
+pub(crate) fn occurrence_changes<'a>(
     before: Option<&'a Node>,
     after: Option<&'a Node>,
 ) -> Vec<(&'a Node, i64)> {
@@ -21,32 +25,24 @@ pub(crate) fn census<'a>(
         return tally.finish(counts);
     };
 
-    // A local edit leaves one spine that differs, and following it needs no hashing.
+    // A local edit leaves one path that differs, and following it needs no hashing.
     while !Node::ptr_eq(old, new) {
         counts.extend([(old, -1), (new, 1)]);
-        let (gone, come) = trim_shared(old.child_slots(), new.child_slots());
-        if let ([gone], [come]) = (gone, come)
-            && let (Some(gone), Some(come)) = (gone.node(), come.node())
+        let (_, removed, added) = trim_shared(old.child_slots(), new.child_slots());
+        if let ([removed], [added]) = (removed, added)
+            && let (Some(removed), Some(added)) = (removed.node(), added.node())
         {
-            (old, new) = (gone, come);
+            (old, new) = (removed, added);
         } else {
-            tally.add_row(gone, -1);
-            tally.add_row(come, 1);
+            tally.add_row(removed, -1);
+            tally.add_row(added, 1);
             break;
         }
     }
     tally.finish(counts)
 }
 
-/// Two rows of child slots without the pointers that they begin and end with in common.
-pub(crate) fn trim_shared<'a>(a: &'a [Slot], b: &'a [Slot]) -> (&'a [Slot], &'a [Slot]) {
-    let same = |(a, b): &(&Slot, &Slot)| a.node().map(Node::address) == b.node().map(Node::address);
-    let start = a.iter().zip(b).take_while(same).count();
-    let (a, b) = (&a[start..], &b[start..]);
-    let end = a.iter().rev().zip(b.iter().rev()).take_while(same).count();
-    (&a[..a.len() - end], &b[..b.len() - end])
-}
-
+/// The counts of the nodes that have been reached and not yet opened.
 #[derive(Default)]
 struct Tally<'a> {
     counts: AddressMap<(&'a Node, i64)>,

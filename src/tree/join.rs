@@ -1,8 +1,11 @@
-//! Small rewrites of one list of siblings.
+//! Joining adjacent text nodes, and collapsing their whitespace.
+//!
+//! A parser never leaves text next to text, so edits and rewrites that bring two together join them
+//! with a [`Joiner`]. The joined node is recorded as made of its pieces, which keeps their source.
 
 use std::borrow::Cow;
 
-use super::{Children, Derivations, Lineage, Node, Slot};
+use super::{Derivations, Lineage, Node, Slot};
 use crate::syntax::collapse_runs;
 
 /// Joins adjacent text nodes and drops empty ones. Every other node keeps its pointer.
@@ -32,17 +35,16 @@ pub fn collapse_text(
     (children.into_iter().map(Into::into).map(collapse).collect(), derivations)
 }
 
-/// The children that a child slot stands for.
-pub(crate) fn nodes_in(slot: &Slot) -> Children<'_> {
-    match slot {
-        Slot::Chunk { node, .. } => node.children(),
-        _ => Children(std::slice::from_ref(slot)),
+impl Node {
+    /// Whether the [stored children](Node::stored_children) hold empty text, or text next to text.
+    pub(crate) fn has_unjoined_text(&self) -> bool {
+        needs_joining(self.child_slots())
     }
 }
 
 /// Whether a row has empty text, or text next to text. It does not look inside chunks.
 #[inline]
-pub(crate) fn is_ragged<'a>(row: impl IntoIterator<Item = &'a Slot>) -> bool {
+pub(super) fn needs_joining<'a>(row: impl IntoIterator<Item = &'a Slot>) -> bool {
     let mut after_text = false;
     row.into_iter().any(|slot| {
         let (starts, ends, empty) = match slot {
@@ -54,16 +56,16 @@ pub(crate) fn is_ragged<'a>(row: impl IntoIterator<Item = &'a Slot>) -> bool {
 }
 
 fn starts_with_text(slot: &Slot) -> bool {
-    nodes_in(slot).first().is_some_and(Node::is_text)
+    slot.children().first().is_some_and(Node::is_text)
 }
 
 fn ends_with_text(slot: &Slot) -> bool {
-    nodes_in(slot).last().is_some_and(Node::is_text)
+    slot.children().last().is_some_and(Node::is_text)
 }
 
 /// Does [`merge_text`] for children and chunks, with buffers that serve one row after another.
 #[derive(Default)]
-pub(crate) struct Joiner {
+pub(super) struct Joiner {
     /// What is yet to be looked at, last first.
     rest: Vec<Slot>,
     run: Vec<Node>,
@@ -72,14 +74,14 @@ pub(crate) struct Joiner {
 
 impl Joiner {
     /// Takes the row to be joined.
-    pub(crate) fn load(&mut self, row: impl DoubleEndedIterator<Item = Slot>) -> &mut Joiner {
+    pub(super) fn load(&mut self, row: impl DoubleEndedIterator<Item = Slot>) -> &mut Joiner {
         let is_empty = |slot: &Slot| matches!(slot, Slot::Child(node) if node.is_empty_text());
         self.rest.extend(row.rev().filter(|slot| !is_empty(slot)));
         self
     }
 
     /// Hands over the joined row. A chunk is opened only where text meets its ends.
-    pub(crate) fn join(&mut self, derivations: &mut Derivations, mut put: impl FnMut(Slot)) {
+    pub(super) fn join(&mut self, derivations: &mut Derivations, mut put: impl FnMut(Slot)) {
         while let Some(slot) = self.rest.pop() {
             match slot {
                 Slot::Child(node) if node.is_text() => self.run.push(node),

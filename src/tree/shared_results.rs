@@ -1,35 +1,40 @@
-//! Working out what the nodes that a handler returned stand for.
+//! Decides which old node each result of a `map` or `prune` handler replaces, so that it can inherit
+//! that node's span.
 //!
-//! A node that nothing else holds is new, and stands for the node that it replaced. Any other may
-//! have been returned for something else as well, which is known only at the end.
+//! A newly built result, which nothing else holds, replaces the node that the handler was given. A
+//! shared result may have been returned for several nodes, or may stand elsewhere in the document
+//! too, so it is decided after the whole rewrite.
 
 use super::{Address, AddressMap, AddressSet, Derivations, Draft, Lineage, Node, Walk};
 
-/// A shared node that was returned, and the one node that it replaced alone, if it did.
-pub(crate) struct Claim {
+/// A node that a handler returned and that something else holds too.
+pub(crate) struct SharedResult {
     pub(crate) result: Node,
+    /// The node that it replaced, unless other results replaced that one along with it.
     pub(crate) source: Option<Node>,
 }
 
+/// Collects the results of one rewrite.
 #[derive(Default)]
-pub(super) struct Claims {
-    shared: Vec<Claim>,
+pub(super) struct ResultTracker {
+    shared: Vec<SharedResult>,
     /// The old nodes that were not returned for themselves.
     displaced: Vec<Address>,
 }
 
-impl Claims {
-    pub(super) fn displace(&mut self, old: &Node) {
+impl ResultTracker {
+    pub(super) fn note_displaced(&mut self, old: &Node) {
         self.displaced.push(old.address());
     }
 
     pub(super) fn note_rebuilt(&mut self, draft: &Draft<'_, '_>) {
         if !draft.is_kept() {
-            self.displace(draft.source());
+            self.note_displaced(draft.source());
         }
     }
 
-    pub(super) fn claim(
+    /// Records a new result at once, and keeps a shared one for [`ResultTracker::resolve`].
+    pub(super) fn note_result(
         &mut self,
         result: &Node,
         source: Option<&Node>,
@@ -38,25 +43,26 @@ impl Claims {
         if result.is_unique() {
             derivations.record(result, source.cloned().map_or(Lineage::Unclear, Lineage::From));
         } else {
-            self.shared.push(Claim { result: result.clone(), source: source.cloned() });
+            self.shared.push(SharedResult { result: result.clone(), source: source.cloned() });
         }
     }
 
-    pub(super) fn take(&mut self) -> Vec<Claim> {
+    pub(super) fn take(&mut self) -> Vec<SharedResult> {
         std::mem::take(&mut self.shared)
     }
 
-    pub(super) fn settle(self, document: &Node, derivations: &mut Derivations) {
+    /// Records what each shared result stands for, once all of `document` has been rewritten.
+    pub(super) fn resolve(self, document: &Node, derivations: &mut Derivations) {
         if self.shared.is_empty() {
             return;
         }
         let displaced: AddressSet = self.displaced.into_iter().collect();
         let is_made = |node: &Node| derivations.contains(node);
         let mut verdicts =
-            judge_claims(&self.shared, document, is_made, |old| displaced.contains(&old));
+            resolve_shared_results(&self.shared, document, is_made, |old| displaced.contains(&old));
         // Unclear nodes come last, so that a node which replaced one still finds its origin.
-        verdicts.sort_by_key(|claim| claim.source.is_none());
-        for Claim { result, source } in verdicts {
+        verdicts.sort_by_key(|verdict| verdict.source.is_none());
+        for SharedResult { result, source } in verdicts {
             match source {
                 Some(source) => drop(derivations.derive(result, &source)),
                 None => derivations.record(&result, Lineage::Unclear),
@@ -65,20 +71,20 @@ impl Claims {
     }
 }
 
-/// One claim for each node claimed, with its source if it was returned in just one place.
+/// Each distinct node among `results`, with its source if it was returned in just one place.
 ///
 /// `is_made` says whether the same run made a node, and so has placed it once already.
-pub(crate) fn judge_claims<'c>(
-    claims: impl IntoIterator<Item = &'c Claim>,
+pub(crate) fn resolve_shared_results<'c>(
+    results: impl IntoIterator<Item = &'c SharedResult>,
     document: &Node,
     is_made: impl Fn(&Node) -> bool,
     is_displaced: impl Fn(Address) -> bool,
-) -> Vec<Claim> {
+) -> Vec<SharedResult> {
     let mut verdicts = AddressMap::new();
-    for Claim { result, source } in claims {
+    for SharedResult { result, source } in results {
         let is_first = !verdicts.contains_key(&result.address()) && !is_made(result);
         let source = source.clone().filter(|_| is_first);
-        verdicts.insert(result.address(), Claim { result: result.clone(), source });
+        verdicts.insert(result.address(), SharedResult { result: result.clone(), source });
     }
     if verdicts.is_empty() {
         return Vec::new();
@@ -89,7 +95,7 @@ pub(crate) fn judge_claims<'c>(
     while let Some(old) = walk.next() {
         if !old.children().is_empty() && !seen.insert(old.address()) {
             walk.skip_children();
-        } else if let Some(Claim { source, .. }) = verdicts.get_mut(&old.address()) {
+        } else if let Some(SharedResult { source, .. }) = verdicts.get_mut(&old.address()) {
             // An old node that moved stands for itself; one that also stayed has two sources.
             *source = source.take().filter(|_| is_displaced(old.address())).map(|_| old.clone());
         }
