@@ -38,6 +38,7 @@
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
 mod content;
+mod data_model;
 pub mod diff;
 pub mod edit;
 #[cfg(feature = "encoding")]
@@ -48,15 +49,18 @@ mod html;
 pub mod json;
 pub mod lenient;
 mod lenient_parser;
+mod limits;
 mod persistent;
 mod provenance;
 mod random;
 pub mod render;
 pub mod report;
 pub mod select;
+mod sequence;
 pub mod source;
 pub mod standard;
 mod standard_parser;
+mod string_enum;
 pub mod syntax;
 #[cfg(feature = "testing")]
 pub mod testing;

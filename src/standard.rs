@@ -20,19 +20,25 @@ pub use crate::content::extract::{
     TextTokenKind, TextTokens, extract_text, iterate_text,
 };
 pub use crate::content::outline::{Outline, OutlineEntry, outline};
+pub use crate::data_model::{
+    DocumentMode, FragmentContext, InsertionMode, Matches, NodeId, ParseErrorId, ScriptingMode,
+    TokenKind, TreeRef, find_all_by_attr, find_all_by_attr_ns, find_all_by_tag_name,
+    find_all_by_tag_name_ns, find_by_id, get_attribute_value, get_attribute_value_ns,
+    has_attribute, has_attribute_ns, walk, walk_elements,
+};
 pub use crate::edit::patch::{
     PatchEdit, PatchError, PatchPlan, PatchReason, PatchStep, apply_patch_plan, compute_patch,
 };
 pub use crate::html::parse::{StreamParser, parse, parse_bytes, parse_fragment, parse_stream};
 pub use crate::html::parsed::{Parsed, ParsedDocument, ParsedFragment, SpanProvenance};
+pub use crate::limits::{
+    Budget, Budgets, Cancellation, ConfigurationReason, Signal, StandardError,
+};
+pub use crate::provenance::{Diagnostic, get_parse_error_spec_ref};
 pub use crate::render::serialize::{SerializeOptions, serialize};
 pub use crate::standard_parser::{
-    Budget, Budgets, Cancellation, ConfigurationReason, Diagnostic, DocumentMode, Encoding,
-    EncodingSource, FragmentContext, InputKind, InsertionMode, Matches, NodeId, ParseErrorId,
-    ParseMetadata, ParseOptions, ResourceUsage, ScriptingMode, Signal, StandardError, Token,
-    TokenAttribute, TokenContext, TokenKind, Tokenization, TokenizationUsage, Trace, TraceDetail,
-    TraceEncoding, TraceEvent, TraceMode, TraceSummary, TreeRef, declared_encoding,
-    find_all_by_attr, find_all_by_attr_ns, find_all_by_tag_name, find_all_by_tag_name_ns,
-    find_by_id, get_attribute_value, get_attribute_value_ns, get_parse_error_spec_ref,
-    has_attribute, has_attribute_ns, tokenize_byte_stream_eager, walk, walk_elements,
+    Encoding, EncodingSource, InputKind, ParseMetadata, ParseOptions, ResourceUsage, Token,
+    TokenAttribute, TokenContext, Tokenization, TokenizationUsage, Trace, TraceDetail,
+    TraceEncoding, TraceEvent, TraceMode, TraceSummary, declared_encoding,
+    tokenize_byte_stream_eager,
 };

@@ -14,9 +14,10 @@ const STOREYS: &[&[&str]] = &[
     &["select", "render"],
     &["lenient_parser", "standard_parser"],
     &["provenance"],
-    &["tree"],
+    &["data_model", "sequence"],
+    &["tree", "limits"],
     &["syntax"],
-    &["files", "random", "persistent"],
+    &["files", "random", "persistent", "string_enum"],
 ];
 
 #[test]

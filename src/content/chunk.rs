@@ -1,7 +1,8 @@
 //! Packing a tree's top-level nodes into pieces of markup of a bounded size.
 
+use crate::data_model::{Guard, NodeId, TreeRef};
+use crate::limits::{Cancellation, StandardError};
 use crate::render::{MarkupRules, validate};
-use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
 
 /// How large [`chunk`] lets a chunk grow.
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! The headings and sections of a tree, found in one pass however they nest.
 
-use crate::standard_parser::{Cancellation, Guard, NodeId, StandardError, TreeRef};
+use crate::data_model::{Guard, NodeId, TreeRef};
+use crate::limits::{Cancellation, StandardError};
 use crate::syntax::{TagSet, prefix_within};
 use crate::tree::{Category, Edge, Node, Traverse};
 

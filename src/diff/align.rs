@@ -7,8 +7,8 @@ use ahash::AHashMap;
 
 use super::digest::{Digest, Digests, Sketch, hash};
 use super::row::Item;
-use super::subsequence::{Gap, Pair, between_common_ends, common_subsequence, gaps};
 use super::{NEW, OLD};
+use crate::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps};
 use crate::tree::{Category, Node, Space};
 
 /// The most items that one item is weighed against.
@@ -93,7 +93,7 @@ impl Rows<'_> {
     }
 
     /// Pairs in `gap` that have equal keys.
-    fn anchors(&self, gap: &Gap, key: impl Fn(&Candidate<'_>) -> u64) -> Vec<Pair> {
+    fn anchors(&self, gap: &Ranges, key: impl Fn(&Candidate<'_>) -> u64) -> Vec<Pair> {
         let [(old, old_keys), (new, new_keys)] = [OLD, NEW].map(|side| {
             let solid = gap[side].clone().filter(|&at| !self.0[side][at].blank);
             solid.map(|at| (at, key(&self.0[side][at]))).unzip::<_, _, Vec<_>, Vec<_>>()
@@ -123,7 +123,7 @@ impl Rows<'_> {
     }
 
     /// Appends the pairs in `gap` that have the greatest total likeness.
-    fn pair_likest(&self, [old, new]: Gap, pairs: &mut Vec<Pair>) {
+    fn pair_likest(&self, [old, new]: Ranges, pairs: &mut Vec<Pair>) {
         let width = new.len() + 1;
         let likeness =
             |a: usize, b: usize| self.0[OLD][old.start + a].likeness(&self.0[NEW][new.start + b]);
@@ -191,7 +191,7 @@ impl<'a> Candidate<'a> {
 }
 
 /// Cuts a gap along its diagonal into pieces that are no more than [`BLOCK`] long on one side.
-fn blocks(gap: Gap) -> impl Iterator<Item = Gap> {
+fn blocks(gap: Ranges) -> impl Iterator<Item = Ranges> {
     let count = gap[OLD].len().min(gap[NEW].len()).div_ceil(BLOCK) as u64;
     (0..count).map(move |block| {
         gap.each_ref().map(|range| {

@@ -3,8 +3,8 @@
 use ahash::AHashMap;
 
 use super::digest::hash;
-use super::subsequence::common_subsequence;
 use super::{DiffOptions, NEW, OLD};
+use crate::sequence::common_subsequence;
 use crate::tree::{Attribute, AttributeBuf, Node};
 
 /// An attribute's position and value on each side that has it, and whether the change is ignored.

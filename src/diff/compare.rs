@@ -7,8 +7,8 @@ use super::change::{Edit, Entry, name_of};
 use super::digest::Digests;
 use super::places::{PlaceId, Places, ROOT};
 use super::row::{Item, is_verbatim, loose_items};
-use super::subsequence::{Pair, gaps};
 use super::{DiffOptions, NEW, OLD, attributes};
+use crate::sequence::{Pair, gaps};
 use crate::syntax::prefix_within;
 use crate::tree::{Category, ChildRun, Node};
 

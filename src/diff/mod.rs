@@ -17,7 +17,6 @@ mod options;
 mod places;
 mod row;
 mod source;
-mod subsequence;
 
 use std::fmt;
 
@@ -27,13 +26,10 @@ pub use options::DiffOptions;
 pub use source::{TextEdit, text_edits};
 
 use crate::html::Html;
+use crate::sequence::{NEW, OLD};
 use crate::tree::{Dialect, Node};
 use change::Entry;
 use places::Places;
-
-/// Most things here come in pairs, one for each version.
-const OLD: usize = 0;
-const NEW: usize = 1;
 
 /// The changes that turn `old` into `new`. There are none exactly if the trees are equal.
 ///

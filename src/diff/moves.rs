@@ -14,8 +14,8 @@ use super::compare::{Comparer, Spot, Stray};
 use super::digest::{Digest, Sketch, hash};
 use super::places::PlaceId;
 use super::row::is_verbatim;
-use super::subsequence::Pair;
 use super::{NEW, OLD};
+use crate::sequence::Pair;
 use crate::tree::Node;
 
 /// The fewest nodes worth a move from inside one stray to inside another, which saves no change.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::subsequence::{common_subsequence, gaps};
 use super::{NEW, OLD};
 use crate::html::Html;
 use crate::provenance::Span;
+use crate::sequence::{common_subsequence, gaps};
 use crate::syntax::common_ends;
 
 /// New text for one stretch of a source. [`text_edits`] lists them.

@@ -5,9 +5,10 @@ use std::io::Read;
 
 use super::Html;
 use super::parsed::{ParsedDocument, ParsedFragment};
-use crate::standard_parser::{
-    Diagnostic, FragmentContext, ParseOptions, StandardError, notes, read,
-};
+use crate::data_model::FragmentContext;
+use crate::limits::StandardError;
+use crate::provenance::Diagnostic;
+use crate::standard_parser::{ParseOptions, notes, read};
 
 impl Html {
     /// Parses a document as a browser would, with spans, its source, and limits for untrusted

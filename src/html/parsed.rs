@@ -7,15 +7,14 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::Html;
-use crate::provenance::{Identity, Record, Span};
+use crate::data_model::{DocumentMode, FragmentContext, NodeId, ScriptingMode};
+use crate::provenance::{Diagnostic, Identity, Record, Span};
 use crate::render::source::retained;
 use crate::standard_parser::marks::Marks;
 use crate::standard_parser::notes::Notes;
 use crate::standard_parser::read::Outcome;
 use crate::standard_parser::start_tag::TagRanges;
-use crate::standard_parser::{
-    Diagnostic, DocumentMode, FragmentContext, NodeId, ParseMetadata, ScriptingMode, Trace,
-};
+use crate::standard_parser::{ParseMetadata, Trace};
 use crate::tree::{Edge, Node, Traverse};
 
 /// Whether a parsed node has a span.

@@ -2,7 +2,7 @@
 
 use super::Html;
 use super::parsed::{ParsedDocument, ParsedFragment};
-use crate::standard_parser::TreeRef;
+use crate::data_model::TreeRef;
 
 impl<'a> From<&'a ParsedDocument> for TreeRef<'a> {
     fn from(parsed: &'a ParsedDocument) -> Self {

@@ -9,9 +9,11 @@
 //! and a key is struck out when its node leaves, so a reused address never answers for the dead.
 
 mod archive;
+mod diagnostic;
 mod layers;
 mod ledger;
 mod origin;
+mod parse_errors;
 mod position;
 mod reading;
 mod revision;
@@ -23,12 +25,16 @@ mod span;
 mod table;
 mod window;
 
+pub use diagnostic::{Diagnostic, get_parse_error_spec_ref};
+pub(crate) use diagnostic::{ParseError, name_of_tag};
 pub(crate) use origin::{Identity, Origin, Piece};
+pub(crate) use parse_errors::ParseErrors;
 pub use position::{Position, Unit};
 pub(crate) use reading::{Reading, Record};
 pub(crate) use revision::{Placement, Revision};
 pub(crate) use seam::Seam;
 pub(crate) use source::Source;
+pub(crate) use span::ByteRange;
 pub use span::Span;
 pub(crate) use table::Provenance;
 pub(crate) use window::Window;

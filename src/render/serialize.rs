@@ -1,7 +1,8 @@
 //! The data model's serialization: check the whole tree, then write it to the letter.
 
 use super::{MarkupRules, validate};
-use crate::standard_parser::{Cancellation, Guard, ScriptingMode, StandardError, TreeRef};
+use crate::data_model::{Guard, ScriptingMode, TreeRef};
+use crate::limits::{Cancellation, StandardError};
 use crate::tree::{Node, Traverse};
 
 /// How [`serialize`] writes.

@@ -6,9 +6,9 @@
 use ahash::AHashSet;
 
 use super::standard::write_attribute_name;
-use crate::standard_parser::context::is_ncname;
-use crate::standard_parser::{Guard, StandardError, TreeRef};
-use crate::syntax::{Namespace, Tag};
+use crate::data_model::{Guard, TreeRef};
+use crate::limits::StandardError;
+use crate::syntax::{Namespace, Tag, is_ncname};
 use crate::tree::{Attribute, Category, Doctype, Node, Walk};
 
 const TAG_NAME: &str = "a name with no control character, space, `/`, `<` or `>`";

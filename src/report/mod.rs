@@ -20,7 +20,8 @@ pub use excerpt::{Excerpt, Location, printable};
 use serde::{Serialize, Serializer};
 
 use crate::Html;
-use crate::standard_parser::{Diagnostic, InsertionMode, TokenKind};
+use crate::data_model::{InsertionMode, TokenKind};
+use crate::provenance::Diagnostic;
 
 /// Describes the diagnostics of one page.
 #[derive(Debug)]

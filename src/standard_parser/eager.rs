@@ -8,7 +8,8 @@ use super::encoding::{Encoding, Intake, read_chunks};
 use super::meter::Meter;
 use super::options::Call;
 use super::tokenizer::{self, Lexeme, Piece, Tokenizer};
-use super::{InputKind, ParseMetadata, ParseOptions, StandardError};
+use super::{InputKind, ParseMetadata, ParseOptions};
+use crate::limits::StandardError;
 
 /// A token of [`tokenize_byte_stream_eager`]. Names are in lower case and references are decoded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -136,7 +137,7 @@ pub fn tokenize_byte_stream_eager(
             && !meter.has_failed()
             && let Some(lexeme) = tokenizer.next(false, &mut meter)
         {
-            meter.count_errors(tokenizer.faults.len());
+            meter.count_errors(tokenizer.errors.len());
             push_tokens(lexeme, &tokenizer, &mut tokens);
         }
         meter.status_now().map(|()| encoding)

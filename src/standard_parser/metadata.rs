@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::Encoding;
-use super::terms::terms;
+use crate::string_enum::string_enum;
 
-terms! {
+string_enum! {
     /// The form in which input arrived.
     InputKind {
         Text = "text",

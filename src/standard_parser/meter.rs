@@ -3,16 +3,16 @@
 //! The first failure is kept, and the parser looks for it between tokens and in any loop that
 //! could run long. So the rules of parsing need not pass errors about.
 
-use super::deadline::Deadline;
-use super::{Budget, Budgets, ResourceUsage, Signal, StandardError};
+use super::ResourceUsage;
+use crate::limits::{
+    Budget, Budgets, Deadline, LEAST_EXPANSION_BASE, Signal, Spent, StandardError,
+};
 
 /// The most decoded input that is ever taken. Even when every byte becomes three, as a NUL can,
 /// offsets then fit in 32 bits.
 const MAX_DECODED_BYTES: u64 = 1 << 30;
 /// Nodes are numbered in 32 bits too.
 const MAX_NODES: u64 = 1 << 31;
-/// Input shorter than this may expand as much as this would.
-const LEAST_EXPANSION_BASE: usize = 1 << 16;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 14;
 
 #[derive(Debug)]
@@ -27,39 +27,6 @@ pub(crate) struct Meter {
     /// The bytes of markup in the copies made so far.
     copied: u64,
     pub(super) usage: ResourceUsage,
-}
-
-/// The use of the budgets that count over a whole parse.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Spent {
-    nodes: u64,
-    errors: u64,
-    steps: u64,
-    copied: u64,
-}
-
-impl Spent {
-    pub(super) fn plus(self, more: Spent) -> Spent {
-        Spent {
-            nodes: self.nodes + more.nodes,
-            errors: self.errors + more.errors,
-            steps: self.steps + more.steps,
-            copied: self.copied + more.copied,
-        }
-    }
-
-    /// Whether a parse that spends no more than this fits `budgets`, whatever its input.
-    pub(super) fn is_surely_within(self, budgets: &Budgets) -> bool {
-        let expansion = 1 + self.copied.div_ceil(LEAST_EXPANSION_BASE as u64);
-        [
-            (Budget::Nodes, self.nodes),
-            (Budget::ParseErrors, self.errors),
-            (Budget::Steps, self.steps),
-            (Budget::Expansion, expansion),
-        ]
-        .into_iter()
-        .all(|(budget, spent)| budgets.limit(budget).is_none_or(|limit| spent <= limit))
-    }
 }
 
 impl Meter {

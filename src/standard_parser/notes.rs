@@ -4,13 +4,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::builder::TreeBuilder;
-use super::faults::Faults;
-use super::meter::Spent;
-use super::tokenizer::Extent;
-use super::{
-    Budget, Budgets, Diagnostic, DocumentMode, FragmentContext, ParseOptions, ScriptingMode, read,
-};
-use crate::provenance::Reading;
+use super::{ParseOptions, read};
+use crate::data_model::{DocumentMode, FragmentContext, ScriptingMode};
+use crate::limits::{Budget, Budgets, Spent};
+use crate::provenance::{ByteRange, Diagnostic, ParseErrors, Reading};
 use crate::syntax::Tag;
 use crate::tree::Node;
 
@@ -25,9 +22,9 @@ pub(crate) struct Notes {
     /// Whether an `<html>` or `<body>` tag may have come when its element existed already.
     pub(crate) repeats_root: bool,
     /// Each attribute that a repeated `<html>` or `<body>` added, in order, with that tag.
-    pub(super) merged: Vec<(Tag, Extent)>,
-    pub(super) faults: Faults,
-    /// Whether these notes were loaded from a file, which holds no faults.
+    pub(super) merged: Vec<(Tag, ByteRange)>,
+    pub(super) errors: ParseErrors,
+    /// Whether these notes were loaded from a file, which holds no errors.
     pub(super) is_restored: bool,
     pub(super) diagnostics: OnceLock<Vec<Diagnostic>>,
 }
@@ -48,7 +45,7 @@ impl Notes {
             document_mode: builder.document_mode,
             repeats_root: builder.has_repeated_root(),
             merged: builder.merged_attributes(),
-            faults: Faults::new(std::mem::take(&mut builder.faults)),
+            errors: ParseErrors::new(std::mem::take(&mut builder.errors)),
             is_restored: false,
             diagnostics: OnceLock::new(),
         }
@@ -61,7 +58,7 @@ impl Notes {
         context: Option<FragmentContext>,
         merged: Vec<(Tag, Range<usize>)>,
     ) -> Notes {
-        let extent = |range: Range<usize>| Extent::new(range.start, range.end);
+        let extent = |range: Range<usize>| ByteRange::new(range.start, range.end);
         Notes {
             budgets,
             spent: Spent::default(),
@@ -71,7 +68,7 @@ impl Notes {
             document_mode: DocumentMode::default(),
             repeats_root: true,
             merged: merged.into_iter().map(|(tag, range)| (tag, extent(range))).collect(),
-            faults: Faults::default(),
+            errors: ParseErrors::default(),
             is_restored: true,
             diagnostics: OnceLock::new(),
         }
@@ -92,12 +89,12 @@ pub(crate) fn diagnostics(reading: &Reading) -> &[Diagnostic] {
     let Some(notes) = reading.notes::<Notes>() else { return &[] };
     notes.diagnostics.get_or_init(|| {
         if !notes.is_restored {
-            return notes.faults.iter().map(|fault| fault.describe(reading.source())).collect();
+            return notes.errors.iter().map(|error| error.describe(reading.source())).collect();
         }
         // The source fitted the budgets once. But the clock may differ now, and decoded text may
         // be longer than its bytes were.
         let options = ParseOptions::default()
-            .budgets(notes.budgets.max_time_ms(u32::MAX.into()).max_input_bytes(u64::MAX))
+            .budgets(notes.budgets.without(Budget::TimeMs).without(Budget::InputBytes))
             .scripting_mode(ScriptingMode::of(reading.root().dialect()));
         let again = read::text(&reading.source().text(), notes.context.as_ref(), &options);
         again.map(|again| diagnostics(&again.reading).to_vec()).unwrap_or_default()

@@ -3,50 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::encoding;
-use super::terms::terms;
-use super::{Budget, Budgets, ConfigurationReason, Signal, StandardError, TraceEvent};
-use crate::tree::Dialect;
+use super::{TraceEvent, encoding};
+use crate::data_model::ScriptingMode;
+use crate::limits::{Budget, Budgets, ConfigurationReason, Signal, StandardError};
+use crate::string_enum::string_enum;
 
-terms! {
-    /// Whether to parse as a browser that runs scripts would. Nothing is ever run.
-    #[derive(Default)]
-    ScriptingMode {
-        /// As if scripts were on, so that `noscript` holds raw text.
-        #[default]
-        Inert = "inert",
-        /// As if scripts were off, so that `noscript` holds markup.
-        Disabled = "disabled",
-    }
-}
-
-impl ScriptingMode {
-    /// The mode of a tree in `dialect`.
-    pub(crate) fn of(dialect: Dialect) -> ScriptingMode {
-        if dialect == Dialect::StandardScriptless { Self::Disabled } else { Self::Inert }
-    }
-
-    pub(crate) fn dialect(self) -> Dialect {
-        match self {
-            Self::Inert => Dialect::Standard,
-            Self::Disabled => Dialect::StandardScriptless,
-        }
-    }
-}
-
-terms! {
-    /// How far a document asks for the behaviour of old browsers. In parsing, it only decides
-    /// whether `<table>` closes an open `p`.
-    #[derive(Default)]
-    DocumentMode {
-        #[default]
-        NoQuirks = "no-quirks",
-        LimitedQuirks = "limited-quirks",
-        Quirks = "quirks",
-    }
-}
-
-terms! {
+string_enum! {
     /// How much of a [`Trace`](super::Trace) to keep.
     #[derive(Default)]
     TraceMode {

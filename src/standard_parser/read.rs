@@ -9,7 +9,9 @@ use super::notes::Notes;
 use super::options::Call;
 use super::tokenizer::Tokenizer;
 use super::trace::Tracer;
-use super::{FragmentContext, InputKind, ParseMetadata, ParseOptions, StandardError, Trace};
+use super::{InputKind, ParseMetadata, ParseOptions, Trace};
+use crate::data_model::FragmentContext;
+use crate::limits::StandardError;
 use crate::provenance::Reading;
 use crate::tree::Buffer;
 

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::ParseOptions;
 use super::builder::TreeBuilder;
 pub(crate) use super::builder::attributes_matter;
-use super::faults::Faults;
 use super::meter::Meter;
 use super::notes::Notes;
-use super::tokenizer::{Extent, Tokenizer};
-use super::{ParseOptions, ScriptingMode, StandardError};
-use crate::provenance::{Record, Window};
+use super::tokenizer::Tokenizer;
+use crate::data_model::ScriptingMode;
+use crate::limits::StandardError;
+use crate::provenance::{ByteRange, ParseErrors, Record, Window};
 use crate::tree::{Dialect, Node};
 
 /// Why a window cannot be parsed on its own.
@@ -88,21 +89,21 @@ fn embed(own: Notes, before: &Notes, window: &Window<'_>, old: Range<usize>) -> 
     let moved = |at: usize| if at < old.end { at } else { at - old.end + window.source.end };
     let merged = before
         .merged_attributes()
-        .map(|(tag, range)| (tag, Extent::new(moved(range.start), moved(range.end))));
+        .map(|(tag, range)| (tag, ByteRange::new(moved(range.start), moved(range.end))));
     let later = match window.is_last {
-        true => Faults::default(),
-        false => before.faults.after(old.end, window.source.end),
+        true => ParseErrors::default(),
+        false => before.errors.after(old.end, window.source.end),
     };
-    let faults = before
-        .faults
+    let errors = before
+        .errors
         .before(old.start)
-        .followed_by(own.faults.after(window.lead(), old.start))
+        .followed_by(own.errors.after(window.lead(), old.start))
         .followed_by(later);
     Some(Notes {
         spent,
         repeats_root: before.repeats_root,
         merged: merged.collect(),
-        faults,
+        errors,
         ..own
     })
 }

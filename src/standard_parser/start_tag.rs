@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Budgets;
 use super::meter::Meter;
 use super::notes::Notes;
 use super::tokenizer::{Token, Tokenizer};
+use crate::limits::Budgets;
 use crate::provenance::{Reading, Record};
 use crate::syntax::Tag;
 use crate::tree::Node;

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::diagnostic::{Fault, name_of_tag};
 use super::meter::Meter;
 use super::options::TraceCallback;
-use super::terms::{InsertionMode, ParseErrorId, TokenKind};
-use super::tokenizer::Extent;
-use super::{Budget, Encoding, InputKind, ParseOptions, TraceMode};
+use super::{Encoding, InputKind, ParseOptions, TraceMode};
+use crate::data_model::{InsertionMode, ParseErrorId, TokenKind};
+use crate::limits::Budget;
+use crate::provenance::{ByteRange, ParseError, name_of_tag};
 
 /// The trace of one parse.
 ///
@@ -205,7 +205,7 @@ pub(super) struct Tracer {
     tokens: usize,
     in_text: bool,
     /// The last span that was converted, in bytes and in UTF-16. The next is seldom far off.
-    last: (Extent, Range<usize>),
+    last: (ByteRange, Range<usize>),
 }
 
 impl Tracer {
@@ -247,10 +247,10 @@ impl Tracer {
         self.in_text = is_text;
     }
 
-    pub(super) fn error(&mut self, fault: Fault, source: &str, meter: &mut Meter) {
-        let Range { start: start_offset, end: end_offset } = self.utf16(fault.span, source);
+    pub(super) fn error(&mut self, error: ParseError, source: &str, meter: &mut Meter) {
+        let Range { start: start_offset, end: end_offset } = self.utf16(error.span, source);
         self.emit(
-            TraceDetail::ParseError { parse_error_id: fault.id, start_offset, end_offset },
+            TraceDetail::ParseError { parse_error_id: error.id, start_offset, end_offset },
             meter,
         );
     }
@@ -258,7 +258,7 @@ impl Tracer {
     pub(super) fn transition(
         &mut self,
         (from_mode, to_mode): (InsertionMode, InsertionMode),
-        (kind, span): (TokenKind, Extent),
+        (kind, span): (TokenKind, ByteRange),
         source: &str,
         meter: &mut Meter,
     ) {
@@ -351,7 +351,7 @@ impl Tracer {
         }
     }
 
-    fn utf16(&mut self, span: Extent, source: &str) -> Range<usize> {
+    fn utf16(&mut self, span: ByteRange, source: &str) -> Range<usize> {
         let units = |from: u32, to: u32| source[from as usize..to as usize].encode_utf16().count();
         let (known, known_units) = &self.last;
         if span != *known {

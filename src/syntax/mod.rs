@@ -7,6 +7,7 @@ pub(crate) mod entities;
 mod entity_table;
 pub(crate) mod escape;
 mod name_set;
+mod names;
 mod namespace;
 mod nesting;
 pub(crate) mod raw_text;
@@ -25,8 +26,10 @@ pub use chars::{collapse_space, is_html_code_point, lowercase_ascii};
 pub use entities::{decode_entities, named_entities, named_entity};
 pub use escape::{encode_attribute, encode_text};
 pub(crate) use name_set::NameSet;
+pub(crate) use names::is_ncname;
 pub use namespace::Namespace;
 pub(crate) use nesting::Nesting;
+pub(crate) use raw_text::ends_name;
 pub(crate) use tag::{Tag, TagSet};
 pub use url::{is_safe_url, resolve_url, sanitize_url};
 pub use vocabulary::{

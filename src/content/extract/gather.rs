@@ -3,11 +3,10 @@
 use super::tape::{Source, Tape};
 use super::tidy::Tidy;
 use super::{SourceRole, TextOptions, TextPolicy};
+use crate::data_model::{FragmentContext, Guard, NodeId, TreeRef, plain_attribute};
 use crate::html::parse::parse_fragment;
-use crate::standard_parser::{
-    Budget, Budgets, FragmentContext, Guard, NodeId, ParseOptions, StandardError, TreeRef,
-    plain_attribute,
-};
+use crate::limits::{Budget, Budgets, StandardError};
+use crate::standard_parser::ParseOptions;
 use crate::syntax::{Tag, TagSet, is_blank};
 use crate::tree::{Category, Edge, Node, Traverse};
 

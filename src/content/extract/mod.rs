@@ -12,7 +12,8 @@ mod tokens;
 pub use options::{TextOptions, TextPolicy};
 pub use tokens::{ProvenanceRange, SourceRole, TextToken, TextTokenKind, TextTokens};
 
-use crate::standard_parser::{StandardError, TreeRef};
+use crate::data_model::TreeRef;
+use crate::limits::StandardError;
 
 /// The text of a tree, as far as the limits go.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! The text policies and their settings.
 
-use crate::standard_parser::Cancellation;
-use crate::standard_parser::terms::terms;
+use crate::limits::Cancellation;
+use crate::string_enum::string_enum;
 
-terms! {
+string_enum! {
     /// A fixed set of rules for turning a tree into text.
     TextPolicy {
         /// Every text node as it is, those of scripts too, but not those of templates.

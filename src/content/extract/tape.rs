@@ -1,7 +1,7 @@
 //! Output that is measured in full and kept only up to a limit.
 
 use super::SourceRole;
-use crate::standard_parser::NodeId;
+use crate::data_model::NodeId;
 use crate::syntax::prefix_within;
 use crate::tree::Category;
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::tape::{Source, Tape};
 use super::{TextExtractionResult, TextOptions, TextPolicy};
-use crate::standard_parser::NodeId;
-use crate::standard_parser::terms::terms;
+use crate::data_model::NodeId;
+use crate::string_enum::string_enum;
 use crate::tree::Category;
 
 /// A stretch of extracted text.
@@ -25,7 +25,7 @@ pub struct TextToken {
     pub provenance: Vec<ProvenanceRange>,
 }
 
-terms! {
+string_enum! {
     /// What a [`TextToken`] is.
     TextTokenKind {
         /// A text node of the text content, or all the visible text between two breaks or tabs.
@@ -53,7 +53,7 @@ pub struct ProvenanceRange {
     pub source_role: SourceRole,
 }
 
-terms! {
+string_enum! {
     /// Why a node gave some text.
     SourceRole {
         /// It is a text node.

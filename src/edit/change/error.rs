@@ -1,7 +1,7 @@
 //! Why an edit is refused.
 
+use crate::limits::StandardError;
 use crate::select::SelectorError;
-use crate::standard_parser::StandardError;
 use crate::tree::{LimitError, Path};
 
 /// An edit was refused, and no new version was made.

@@ -2,12 +2,13 @@
 
 use super::error::Refusal;
 use crate::Html;
+use crate::data_model::{FragmentContext, ScriptingMode};
 use crate::lenient_parser::parse_document;
+use crate::limits::Budgets;
 use crate::render::MarkupRules;
-use crate::standard_parser::context::is_ncname;
 use crate::standard_parser::notes::Notes;
-use crate::standard_parser::{Budgets, FragmentContext, ParseOptions, ScriptingMode, read};
-use crate::syntax::{Namespace, decode_entities};
+use crate::standard_parser::{ParseOptions, read};
+use crate::syntax::{Namespace, decode_entities, is_ncname};
 use crate::tree::{Category, Node, Space};
 
 /// A document of what `markup` means inside `parent`, a node of `page`.

@@ -1,7 +1,7 @@
 //! Why a patch is refused.
 
-use crate::standard_parser::NodeId;
-use crate::standard_parser::terms::terms;
+use crate::data_model::NodeId;
+use crate::string_enum::string_enum;
 
 /// A patch cannot be planned or applied. No part of it has been made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,7 +27,7 @@ impl PatchError {
     }
 }
 
-terms! {
+string_enum! {
     /// The rule that a patch broke.
     PatchReason {
         /// The parse lacked `retain_source`.

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::error::{PatchError, PatchReason};
 use self::planner::Planner;
+use crate::data_model::NodeId;
 use crate::html::parsed::ParsedDocument;
 use crate::provenance::{Source, Span};
-use crate::standard_parser::NodeId;
 use crate::tree::Node;
 
 /// One change to a parsed document. In JSON its name is under `kind`, as in `"setAttr"`.

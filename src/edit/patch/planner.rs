@@ -8,12 +8,12 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 
 use super::{PatchEdit, PatchError, PatchReason};
+use crate::data_model::NodeId;
 use crate::html::parsed::ParsedDocument;
 use crate::render::{Syntax, is_valid_attribute_name};
 use crate::standard_parser::foreign_names::attribute_namespace;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::{NodeId, ends_name};
-use crate::syntax::{Tag, lowercased, raw_text};
+use crate::syntax::{Tag, ends_name, lowercased, raw_text};
 use crate::tree::{AddressMap, Node, Space, Walk};
 
 pub(super) struct Replacement {

@@ -18,8 +18,8 @@ use gap::Gap;
 use parsers::{Growth, Parser};
 
 use crate::Html;
+use crate::limits::StandardError;
 use crate::provenance::{Provenance, Reading};
-use crate::standard_parser::StandardError;
 use crate::standard_parser::resume::Setback;
 
 /// Why a source could not be spliced.

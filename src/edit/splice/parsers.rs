@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::TextEdit;
 use super::gap::{Gap, Level};
+use crate::data_model::ScriptingMode;
 use crate::lenient_parser;
+use crate::limits::StandardError;
 use crate::provenance::{Reading, Record, Window};
 use crate::standard_parser::notes::Notes;
 use crate::standard_parser::resume::{self, Setback, attributes_matter};
 use crate::standard_parser::start_tag::TagRanges;
-use crate::standard_parser::{ParseOptions, ScriptingMode, StandardError, read};
+use crate::standard_parser::{ParseOptions, read};
 use crate::syntax::Tag;
 use crate::tree::{Dialect, Node};
 

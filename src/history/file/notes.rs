@@ -5,9 +5,10 @@
 use super::Result;
 use super::bytes::{Input, Output};
 use super::nodes::{read_attribute, write_attribute};
+use crate::data_model::{DocumentMode, FragmentContext};
+use crate::limits::{Budget, Budgets};
 use crate::provenance::Source;
 use crate::standard_parser::notes::Notes;
-use crate::standard_parser::{Budget, Budgets, DocumentMode, FragmentContext};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::Node;
 

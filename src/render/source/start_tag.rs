@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use crate::lenient_parser::TagReader;
 use crate::provenance::{Reading, Record};
-use crate::standard_parser::ends_name;
 use crate::standard_parser::start_tag::TagRanges;
-use crate::syntax::is_space;
+use crate::syntax::{ends_name, is_space};
 use crate::tree::{Node, Space};
 
 /// Where the parts of a start tag lie.

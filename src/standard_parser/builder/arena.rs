@@ -3,8 +3,9 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use crate::provenance::ByteRange;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::tokenizer::{Doctype, Extent, Piece, TagToken};
+use crate::standard_parser::tokenizer::{Doctype, Piece, TagToken};
 use crate::tree::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ pub(super) enum Content {
 #[derive(Debug)]
 pub(super) struct Draft {
     pub(super) content: Content,
-    pub(super) span: Extent,
+    pub(super) span: ByteRange,
     /// Where the element's own end tag starts, or 0.
     pub(super) end_tag: u32,
     pub(super) marks: Marks,
@@ -60,7 +61,7 @@ impl Arena {
     pub(super) fn with_capacity(nodes: usize) -> Self {
         let drafts = Vec::with_capacity(nodes);
         let mut arena = Self { drafts, joined: Vec::new(), doctype: Doctype::default() };
-        arena.create(Content::Root, Extent::default(), Marks::INFERRED);
+        arena.create(Content::Root, ByteRange::default(), Marks::INFERRED);
         arena
     }
 
@@ -70,7 +71,7 @@ impl Arena {
 
     /// A draft with no parent.
     #[inline(always)]
-    pub(super) fn create(&mut self, content: Content, span: Extent, marks: Marks) -> DraftId {
+    pub(super) fn create(&mut self, content: Content, span: ByteRange, marks: Marks) -> DraftId {
         let id = DraftId(NonZeroU32::MIN.saturating_add(self.drafts.len() as u32));
         self.drafts.push(Draft {
             content,

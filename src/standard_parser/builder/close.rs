@@ -1,10 +1,10 @@
 //! Closing elements, which is also what gives their spans an end.
 
 use super::class::Class;
-use super::stack::{Name, Open};
+use super::stack::{Name, OpenElement};
 use super::{Mode, TreeBuilder};
+use crate::data_model::TokenKind;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::terms::TokenKind;
 use crate::syntax::Tag;
 
 impl TreeBuilder<'_> {
@@ -13,7 +13,7 @@ impl TreeBuilder<'_> {
         if self.stack.top() == 0 {
             return;
         }
-        let Open { node, tag, .. } = *self.stack.current();
+        let OpenElement { node, tag, .. } = *self.stack.current();
         self.end(self.stack.top());
         self.stack.pop();
         if tag == Tag::Option {
@@ -32,7 +32,7 @@ impl TreeBuilder<'_> {
 
     /// Takes an element off the stack without giving it an end.
     pub(super) fn drop_open(&mut self, entry: u32) {
-        let Open { node, tag, .. } = self.stack[entry];
+        let OpenElement { node, tag, .. } = self.stack[entry];
         self.arena[node].open = 0;
         let visited = self.stack.remove(entry);
         self.meter.step(visited);
@@ -44,7 +44,7 @@ impl TreeBuilder<'_> {
     /// Ends an element after the current token if that is its own end tag, and else before it.
     #[inline(always)]
     fn end(&mut self, entry: u32) {
-        let Open { node, name, .. } = self.stack[entry];
+        let OpenElement { node, name, .. } = self.stack[entry];
         let (draft, span) = (&mut self.arena[node], self.token.span);
         draft.open = 0;
         if self.token.kind == TokenKind::EndTag && self.token.name.is_spelled(name) {

@@ -10,15 +10,16 @@ use ahash::AHashMap;
 
 use super::TreeBuilder;
 use super::arena::{Arena, DraftId};
+use crate::provenance::ByteRange;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::tokenizer::{Extent, TagToken};
+use crate::standard_parser::tokenizer::TagToken;
 use crate::syntax::Tag;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Listed {
     pub(super) node: DraftId,
     /// The start tag, from which every copy's span begins.
-    pub(super) span: Extent,
+    pub(super) span: ByteRange,
     tag: Tag,
     markers: u32,
     /// Whether the entry is in [`FormattingList::likenesses`].
@@ -49,7 +50,7 @@ impl FormattingList {
     pub(super) fn new() -> Self {
         let none = Listed {
             node: Arena::ROOT,
-            span: Extent::default(),
+            span: ByteRange::default(),
             tag: Tag::Other,
             markers: u32::MAX,
             indexed: true,
@@ -89,7 +90,7 @@ impl FormattingList {
     }
 
     #[inline]
-    fn push(&mut self, node: DraftId, tag: Tag, span: Extent) -> u32 {
+    fn push(&mut self, node: DraftId, tag: Tag, span: ByteRange) -> u32 {
         let entry = self.entries.len() as u32;
         let previous_namesake = std::mem::replace(&mut self.last_by_tag[tag as usize], entry);
         let (markers, indexed, removed) = (self.markers, false, false);
@@ -150,7 +151,7 @@ impl FormattingList {
 impl TreeBuilder<'_> {
     /// <https://html.spec.whatwg.org/multipage/parsing.html#push-onto-the-list-of-active-formatting-elements>
     #[inline]
-    pub(super) fn list(&mut self, element: DraftId, tag: Tag, span: Extent) {
+    pub(super) fn list(&mut self, element: DraftId, tag: Tag, span: ByteRange) {
         let entry = self.formatting.push(element, tag, span);
         self.arena[element].listed = entry;
         if self.formatting.len as usize > ARK && self.formatting.namesakes(tag).nth(ARK).is_some() {

@@ -5,8 +5,9 @@ use super::arena::{Arena, Content};
 use super::class::Class;
 use super::stack::Name;
 use super::{Context, Mode, TreeBuilder};
+use crate::data_model::FragmentContext;
+use crate::limits::Budget;
 use crate::standard_parser::tokenizer::{State, TagToken};
-use crate::standard_parser::{Budget, FragmentContext};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::{Node, Space};
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::TreeBuilder;
 use super::arena::{Arena, Content, Draft, DraftId};
-use crate::provenance::Record;
+use crate::provenance::{ByteRange, Record};
 use crate::standard_parser::foreign_names::{
     adjusted_attribute, adjusted_element, attribute_namespace,
 };
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::tokenizer::{Attribute, Extent, Piece, Strings, TagToken};
+use crate::standard_parser::tokenizer::{Attribute, Piece, Strings, TagToken};
 use crate::syntax::Tag;
 use crate::tree::{
     AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
@@ -31,13 +31,13 @@ pub(super) struct Freezer<'b> {
 impl TreeBuilder<'_> {
     /// The tree, with a record for each node in post-order. `source` is a copy of the input.
     pub(in crate::standard_parser) fn freeze(&mut self, source: &Buffer) -> (Node, Vec<Record>) {
-        self.arena[Arena::ROOT].span = Extent::new(0, source.len());
+        self.arena[Arena::ROOT].span = ByteRange::new(0, source.len());
         let mut freezer = Freezer::new(self, source);
         (freezer.subtree(Arena::ROOT), freezer.records)
     }
 
     /// The span of each attribute that a repeated `<html>` or `<body>` added, with that tag.
-    pub(in crate::standard_parser) fn merged_attributes(&self) -> Vec<(Tag, Extent)> {
+    pub(in crate::standard_parser) fn merged_attributes(&self) -> Vec<(Tag, ByteRange)> {
         let in_tree =
             self.merged.iter().filter(|merged| self.arena[merged.element].parent.is_some());
         in_tree
@@ -99,7 +99,7 @@ impl<'b> Freezer<'b> {
     /// Makes the node for a draft that began at `from`.
     #[inline(always)]
     fn finish(&mut self, draft: &Draft, from: ContainerStart) -> Node {
-        let Extent { start, end } = draft.span;
+        let ByteRange { start, end } = draft.span;
         let content_end = if draft.end_tag == 0 { end } else { draft.end_tag };
         self.records.push(Record { start, content_end, end, flags: (draft.marks | self.common).0 });
         match draft.content {

@@ -7,23 +7,25 @@ use super::arena::{Arena, Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
 use super::{Mode, TreeBuilder};
-use crate::standard_parser::budgets::Budget;
+use crate::limits::Budget;
+use crate::provenance::ByteRange;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::tokenizer::{Attribute, Extent, TagToken, Text, Token};
+use crate::standard_parser::tokenizer::{Attribute, TagToken, Text, Token};
 use crate::syntax::Tag;
 use crate::tree::Space;
 
 /// Where a node goes: in `parent`, before `next` or else last, and so at `depth`.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct InsertionPoint {
     pub(super) parent: DraftId,
     pub(super) next: Option<DraftId>,
     pub(super) depth: u32,
 }
 
-impl Place {
+impl InsertionPoint {
     /// The end of the document.
-    pub(super) const ROOT: Place = Place { parent: Arena::ROOT, next: None, depth: 2 };
+    pub(super) const ROOT: InsertionPoint =
+        InsertionPoint { parent: Arena::ROOT, next: None, depth: 2 };
 }
 
 /// What repeated `<html>` or `<body>` tags have added to an element.
@@ -38,40 +40,42 @@ pub(super) struct Merged {
 impl TreeBuilder<'_> {
     /// <https://html.spec.whatwg.org/multipage/parsing.html#appropriate-place-for-inserting-a-node>
     #[inline(always)]
-    pub(super) fn place(&mut self) -> Place {
+    pub(super) fn place(&mut self) -> InsertionPoint {
         self.place_in(self.stack.top(), self.stack.depth)
     }
 
     /// The place for a child of `target`, whose holder lies at `depth`.
     #[inline(always)]
-    pub(super) fn place_in(&mut self, target: u32, depth: u32) -> Place {
+    pub(super) fn place_in(&mut self, target: u32, depth: u32) -> InsertionPoint {
         let target = &self.stack[target];
         if self.foster_parenting && target.class.is(Class::FOSTERS) {
             return self.foster_place();
         }
-        Place { parent: target.holder, next: None, depth: depth + 1 }
+        InsertionPoint { parent: target.holder, next: None, depth: depth + 1 }
     }
 
     #[cold]
-    fn foster_place(&mut self) -> Place {
+    fn foster_place(&mut self) -> InsertionPoint {
         let last = self.stack[self.stack.last_of(&[Tag::Table, Tag::Template])];
         self.arena[last.node].marks |= Marks::DISTURBED;
         match (last.tag, self.arena[last.node].parent) {
             (Tag::Table, Some(parent)) => {
-                Place { parent, next: Some(last.node), depth: last.depth }
+                InsertionPoint { parent, next: Some(last.node), depth: last.depth }
             }
-            (Tag::Table, None) => {
-                Place { parent: self.stack[last.below].holder, next: None, depth: last.depth }
-            }
-            _ => Place { parent: last.holder, next: None, depth: last.depth + 1 },
+            (Tag::Table, None) => InsertionPoint {
+                parent: self.stack[last.below].holder,
+                next: None,
+                depth: last.depth,
+            },
+            _ => InsertionPoint { parent: last.holder, next: None, depth: last.depth + 1 },
         }
     }
 
     /// Creates a node. Without a span it is inferred, and only notes where that happened.
     #[inline(always)]
-    pub(super) fn create(&mut self, content: Content, span: Option<Extent>) -> DraftId {
+    pub(super) fn create(&mut self, content: Content, span: Option<ByteRange>) -> DraftId {
         self.meter.count_node();
-        let here = Extent { end: self.token.span.start, ..self.token.span };
+        let here = ByteRange { end: self.token.span.start, ..self.token.span };
         self.arena.create(
             content,
             span.unwrap_or(here),
@@ -80,7 +84,7 @@ impl TreeBuilder<'_> {
     }
 
     /// Creates a node that repeats input which has been used already.
-    pub(super) fn create_copy(&mut self, content: Content, span: Option<Extent>) -> DraftId {
+    pub(super) fn create_copy(&mut self, content: Content, span: Option<ByteRange>) -> DraftId {
         let strings = &self.tokenizer.strings;
         let markup = match content {
             Content::Element(token, _) => {
@@ -94,13 +98,13 @@ impl TreeBuilder<'_> {
             Content::Root | Content::Fragment | Content::Doctype => 0,
         };
         // A copy's tag is read again when asked for, with any whitespace and duplicates in it.
-        let spelled = span.map_or(0, Extent::len);
+        let spelled = span.map_or(0, ByteRange::len);
         self.meter.count_copy(markup.max(spelled), self.tokenizer.offset());
         self.create(content, span)
     }
 
     #[inline(always)]
-    pub(super) fn put(&mut self, node: DraftId, place: Place) {
+    pub(super) fn put(&mut self, node: DraftId, place: InsertionPoint) {
         self.meter.reach_depth(place.depth);
         self.arena.attach(node, place.parent, place.next);
         if place.next.is_some() {
@@ -113,7 +117,7 @@ impl TreeBuilder<'_> {
         &mut self,
         token: &TagToken,
         space: Space,
-        span: Option<Extent>,
+        span: Option<ByteRange>,
     ) -> (DraftId, u32) {
         let place = self.place();
         let element = self.create(Content::Element(*token, space), span);
@@ -173,7 +177,7 @@ impl TreeBuilder<'_> {
     pub(super) fn insert_template(&mut self, token: &TagToken) {
         let (template, depth) = self.add_element(token, Space::Html, Some(self.token.span));
         let content = self.create(Content::Fragment, None);
-        self.put(content, Place { parent: template, next: None, depth: depth + 1 });
+        self.put(content, InsertionPoint { parent: template, next: None, depth: depth + 1 });
         let (name, class) = (Name::html(Tag::Template), Class::of(Tag::Template, Space::Html));
         self.arena[template].open =
             self.stack.push(template, content, name, Tag::Template, class, depth + 1);
@@ -185,7 +189,7 @@ impl TreeBuilder<'_> {
         self.insert_comment_at(token, place);
     }
 
-    pub(super) fn insert_comment_at(&mut self, token: &Token, place: Place) {
+    pub(super) fn insert_comment_at(&mut self, token: &Token, place: InsertionPoint) {
         let content = match *token {
             Token::Comment(text) => Content::Comment(text),
             Token::Instruction { target, data } => Content::Instruction { target, data },

@@ -29,19 +29,21 @@ pub(crate) use seams::attributes_matter;
 use select::Selects;
 use stack::{Name, Stack};
 
-use super::diagnostic::Fault;
+use super::ParseOptions;
 use super::meter::Meter;
-use super::terms::{InsertionMode as Mode, ParseErrorId, TokenKind};
-use super::tokenizer::{Extent, Lexeme, TagToken, Text, Token, Tokenizer};
+use super::tokenizer::{Lexeme, TagToken, Text, Token, Tokenizer};
 use super::trace::Tracer;
-use super::{DocumentMode, ParseOptions, ScriptingMode};
+use crate::data_model::{
+    DocumentMode, InsertionMode as Mode, ParseErrorId, ScriptingMode, TokenKind,
+};
+use crate::provenance::{ByteRange, ParseError};
 use crate::syntax::{Tag, is_space};
 
 /// The token being handled, as spans and diagnostics see it.
 #[derive(Clone, Copy, Debug)]
 struct Current {
     kind: TokenKind,
-    span: Extent,
+    span: ByteRange,
     name: Name,
     /// Whether it is a start tag that ends in `/>`, and no rule has yet allowed that.
     unacknowledged: bool,
@@ -49,12 +51,12 @@ struct Current {
 
 impl Current {
     #[inline]
-    fn new(kind: TokenKind, span: Extent) -> Current {
+    fn new(kind: TokenKind, span: ByteRange) -> Current {
         Current { kind, span, name: Name::html(Tag::Other), unacknowledged: false }
     }
 
     #[inline]
-    fn characters(span: Extent) -> Current {
+    fn characters(span: ByteRange) -> Current {
         Current::new(TokenKind::Character, span)
     }
 }
@@ -71,9 +73,9 @@ pub(super) struct TreeBuilder<'a> {
     pub(super) tokenizer: Tokenizer<'a>,
     pub(super) meter: Meter,
     pub(super) tracer: Option<Box<Tracer>>,
-    pub(super) faults: Vec<Fault>,
-    /// How many of the tokenizer's errors for this lexeme are in `faults`.
-    faults_taken: usize,
+    pub(super) errors: Vec<ParseError>,
+    /// How many of the tokenizer's errors for this lexeme are in `errors`.
+    errors_taken: usize,
     capture_spans: bool,
 
     arena: Arena,
@@ -120,15 +122,15 @@ impl<'a> TreeBuilder<'a> {
             tokenizer,
             meter,
             tracer: None,
-            faults: Vec::new(),
-            faults_taken: 0,
+            errors: Vec::new(),
+            errors_taken: 0,
             capture_spans: options.capture_spans,
             arena: Arena::with_capacity(expected),
             merged: Vec::new(),
             selects: Selects::default(),
             stack: Stack::new(),
             formatting: FormattingList::new(),
-            token: Current::new(TokenKind::Eof, Extent::default()),
+            token: Current::new(TokenKind::Eof, ByteRange::default()),
             mode: Mode::Initial,
             rule: Mode::Initial,
             original_mode: Mode::Initial,
@@ -162,7 +164,7 @@ impl<'a> TreeBuilder<'a> {
         if self.stopped || self.meter.has_failed() {
             return None;
         }
-        self.faults_taken = 0;
+        self.errors_taken = 0;
         self.tokenizer.next(self.adjusted_class().is(Class::FOREIGN), &mut self.meter)
     }
 
@@ -189,7 +191,7 @@ impl<'a> TreeBuilder<'a> {
         if !self.takes_any_text() {
             return self.text_by_runs(text);
         }
-        self.take_faults();
+        self.take_errors();
         self.token = Current::characters(text.span);
         if self.mode == Mode::Text || self.adjusted_class().is(Class::FOREIGN) {
             self.dispatch(&Token::Text(text));
@@ -208,7 +210,7 @@ impl<'a> TreeBuilder<'a> {
     fn text_by_runs(&mut self, mut text: Text) {
         // Whitespace is never an error, so only a trace could tell whether it came in one piece.
         if self.tracer.is_none() && text.is_space(&self.tokenizer.strings) {
-            self.take_faults();
+            self.take_errors();
             self.token = Current::characters(text.span);
             return self.dispatch(&Token::Space(text));
         }
@@ -218,13 +220,13 @@ impl<'a> TreeBuilder<'a> {
             let first = self.tokenizer.strings.get(run.value).bytes().next();
             // An LF is handed over at once; any other run only when what follows it has been read.
             if first == Some(b'\n') {
-                self.take_faults_before(run.span.end);
+                self.take_errors_before(run.span.end);
             } else if text.is_empty() {
-                self.take_faults();
+                self.take_errors();
             } else {
                 let mut after_next = text;
                 after_next.skip_character(&self.tokenizer.strings);
-                self.take_faults_before(after_next.span.start);
+                self.take_errors_before(after_next.span.start);
             }
             self.token = Current::characters(run.span);
             self.dispatch(&if first.is_some_and(is_space) {
@@ -237,8 +239,8 @@ impl<'a> TreeBuilder<'a> {
     }
 
     #[inline(always)]
-    fn markup(&mut self, token: &Token, span: Extent) {
-        self.take_faults();
+    fn markup(&mut self, token: &Token, span: ByteRange) {
+        self.take_errors();
         self.token = match token {
             Token::Start(tag) => Current {
                 unacknowledged: tag.self_closing,
@@ -256,8 +258,8 @@ impl<'a> TreeBuilder<'a> {
         self.skip_newline = false;
         self.dispatch(token);
         if self.token.unacknowledged {
-            let closer = Extent { start: span.end - 1, ..span };
-            self.report(Fault::named(
+            let closer = ByteRange { start: span.end - 1, ..span };
+            self.report(ParseError::named(
                 ParseErrorId::NonVoidHtmlElementStartTagWithTrailingSolidus,
                 closer,
             ));
@@ -268,7 +270,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     #[inline(always)]
-    fn tag(&mut self, kind: TokenKind, token: &TagToken, span: Extent) -> Current {
+    fn tag(&mut self, kind: TokenKind, token: &TagToken, span: ByteRange) -> Current {
         let name = match token.tag {
             Tag::Other => self.stack.intern(self.tokenizer.strings.get(token.name)),
             tag => Name::html(tag),
@@ -278,7 +280,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// A rule that would reprocess the end of input just returns, as it could recur without bound.
     #[cold]
-    fn end_of_input(&mut self, span: Extent) {
+    fn end_of_input(&mut self, span: ByteRange) {
         self.token = Current::new(TokenKind::Eof, span);
         self.trace_token(TokenKind::Eof);
         while !self.stopped && !self.meter.has_failed() {
@@ -349,7 +351,7 @@ impl<'a> TreeBuilder<'a> {
     /// Reports that the current rule does not expect the current token.
     #[cold]
     fn error(&mut self) {
-        self.report(Fault::unexpected(self.rule, self.token.kind, self.token.span));
+        self.report(ParseError::unexpected(self.rule, self.token.kind, self.token.span));
     }
 
     /// Like [`TreeBuilder::error`], but once for each character of text.
@@ -365,31 +367,31 @@ impl<'a> TreeBuilder<'a> {
 
     /// Reports the tokenizer's errors for this lexeme.
     #[inline]
-    fn take_faults(&mut self) {
-        if self.faults_taken < self.tokenizer.faults.len() {
-            self.take_faults_before(u32::MAX);
+    fn take_errors(&mut self) {
+        if self.errors_taken < self.tokenizer.errors.len() {
+            self.take_errors_before(u32::MAX);
         }
     }
 
     /// Reports the errors that the tokenizer found in reading up to `end`.
     #[cold]
-    fn take_faults_before(&mut self, end: u32) {
-        while let Some(&fault) = self.tokenizer.faults.get(self.faults_taken)
-            && fault.is_before(end)
+    fn take_errors_before(&mut self, end: u32) {
+        while let Some(&error) = self.tokenizer.errors.get(self.errors_taken)
+            && error.is_before(end)
         {
-            self.faults_taken += 1;
-            self.report(fault);
+            self.errors_taken += 1;
+            self.report(error);
         }
     }
 
-    fn report(&mut self, fault: Fault) {
+    fn report(&mut self, error: ParseError) {
         self.meter.count_errors(1);
         if self.meter.has_failed() {
             return;
         }
-        self.faults.push(fault);
+        self.errors.push(error);
         if let Some(tracer) = &mut self.tracer {
-            tracer.error(fault, &self.tokenizer.strings.source, &mut self.meter);
+            tracer.error(error, &self.tokenizer.strings.source, &mut self.meter);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which doctypes put a document in quirks mode:
 //! <https://html.spec.whatwg.org/multipage/parsing.html#the-initial-insertion-mode>.
 
-use crate::standard_parser::options::DocumentMode;
+use crate::data_model::DocumentMode;
 use crate::standard_parser::tokenizer::{Doctype, Strings};
 
 const QUIRKY_PUBLIC_IDS: &[&str] =

@@ -3,9 +3,9 @@
 use super::arena::{Arena, DraftId};
 use super::class::Class;
 use super::{Mode, TreeBuilder};
+use crate::data_model::TokenKind;
 use crate::provenance::Record;
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::terms::TokenKind;
 use crate::standard_parser::tokenizer::{Lexeme, State, Token};
 use crate::syntax::Tag;
 use crate::tree::{Node, Space};

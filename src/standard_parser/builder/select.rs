@@ -5,7 +5,7 @@ use ahash::AHashMap;
 
 use super::TreeBuilder;
 use super::arena::{Content, DraftId};
-use super::insert::Place;
+use super::insert::InsertionPoint;
 use crate::standard_parser::tokenizer::TagToken;
 use crate::syntax::Tag;
 
@@ -118,7 +118,7 @@ impl TreeBuilder<'_> {
                 self.arena.joined.push(self.arena.joined[index as usize].clone());
             }
             let copy = self.create_copy(content, None);
-            self.put(copy, Place { parent, next: None, depth });
+            self.put(copy, InsertionPoint { parent, next: None, depth });
             pending.push((self.arena[original].next, parent, depth));
             pending.push((self.arena[original].first_child, copy, depth + 1));
         }

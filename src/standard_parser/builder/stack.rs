@@ -56,7 +56,7 @@ impl Nearest {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Open {
+pub(super) struct OpenElement {
     pub(super) node: DraftId,
     /// Where children go: the element itself, or a template's content.
     pub(super) holder: DraftId,
@@ -81,7 +81,7 @@ pub(super) struct Open {
 #[derive(Debug)]
 pub(super) struct Stack {
     /// Entry 0 stands for the root, below everything, and is the answer when there is none.
-    entries: Vec<Open>,
+    entries: Vec<OpenElement>,
     free: Vec<u32>,
     top: u32,
     /// The topmost entry of each [`Name`].
@@ -98,7 +98,7 @@ pub(super) struct Stack {
 impl Stack {
     pub(super) fn new() -> Self {
         let mut entries = Vec::with_capacity(32);
-        entries.push(Open {
+        entries.push(OpenElement {
             node: Arena::ROOT,
             holder: Arena::ROOT,
             name: Name::html(Tag::Other),
@@ -143,7 +143,7 @@ impl Stack {
     }
 
     #[inline]
-    pub(super) fn current(&self) -> &Open {
+    pub(super) fn current(&self) -> &OpenElement {
         &self[self.top]
     }
 
@@ -214,7 +214,7 @@ impl Stack {
     ) -> u32 {
         let below = self.current();
         let rank = below.rank + 1;
-        let open = Open {
+        let open = OpenElement {
             node,
             holder,
             name,
@@ -245,7 +245,7 @@ impl Stack {
     /// Takes the current node off the stack, which must not be empty.
     #[inline(always)]
     pub(super) fn pop(&mut self) {
-        let Open { name, class, rise, below, namesake_below, .. } = *self.current();
+        let OpenElement { name, class, rise, below, namesake_below, .. } = *self.current();
         self.free.push(self.top);
         self.last[name.0 as usize] = namesake_below;
         self[namesake_below].namesake_above = 0;
@@ -260,14 +260,14 @@ impl Stack {
             self.pop();
             return 0;
         }
-        let Open { class, mut above, .. } = self[entry];
+        let OpenElement { class, mut above, .. } = self[entry];
         self.unlink(entry);
         self.free.push(entry);
         self.tally(class, -1);
         // An entry has at most one `form`, `head` or `a` taken from below it that matters here.
         let mut visited = 0;
         while above != 0 {
-            let Open { below, class, rank, nearest, .. } = self[above];
+            let OpenElement { below, class, rank, nearest, .. } = self[above];
             self[above].nearest = self[below].nearest.through(class, rank);
             above = if self[above].nearest == nearest { 0 } else { self[above].above };
             visited += 1;
@@ -277,14 +277,14 @@ impl Stack {
 
     /// Moves a formatting element to just above `block`, which lies above it, and one level deeper.
     pub(super) fn lift(&mut self, entry: u32, block: u32) {
-        let Open { name, mut namesake_below, mut namesake_above, .. } = self[entry];
+        let OpenElement { name, mut namesake_below, mut namesake_above, .. } = self[entry];
         self.unlink(entry);
-        let Open { rank, nearest, above, .. } = self[block];
+        let OpenElement { rank, nearest, above, .. } = self[block];
         while namesake_above != 0 && self[namesake_above].rank < rank {
             (namesake_below, namesake_above) =
                 (namesake_above, self[namesake_above].namesake_above);
         }
-        self[entry] = Open {
+        self[entry] = OpenElement {
             rank,
             nearest,
             rise: 0,
@@ -315,7 +315,8 @@ impl Stack {
 
     /// Unlinks an entry that is not the top one.
     fn unlink(&mut self, entry: u32) {
-        let Open { name, rise, below, above, namesake_below, namesake_above, .. } = self[entry];
+        let OpenElement { name, rise, below, above, namesake_below, namesake_above, .. } =
+            self[entry];
         self[below].above = above;
         self[above].below = below;
         self[above].rise += rise;
@@ -338,10 +339,10 @@ impl Stack {
 }
 
 impl Index<u32> for Stack {
-    type Output = Open;
+    type Output = OpenElement;
 
     #[inline]
-    fn index(&self, entry: u32) -> &Open {
+    fn index(&self, entry: u32) -> &OpenElement {
         #[cfg(test)]
         super::scale::count_look();
         &self.entries[entry as usize]
@@ -350,7 +351,7 @@ impl Index<u32> for Stack {
 
 impl IndexMut<u32> for Stack {
     #[inline]
-    fn index_mut(&mut self, entry: u32) -> &mut Open {
+    fn index_mut(&mut self, entry: u32) -> &mut OpenElement {
         #[cfg(test)]
         super::scale::count_look();
         &mut self.entries[entry as usize]

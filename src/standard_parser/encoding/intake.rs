@@ -6,8 +6,9 @@ use std::sync::Arc;
 use encoding_rs::Decoder;
 
 use super::{Encoding, Sniffer};
+use crate::limits::StandardError;
+use crate::standard_parser::ParseOptions;
 use crate::standard_parser::meter::Meter;
-use crate::standard_parser::{ParseOptions, StandardError};
 
 const CHUNK_BYTES: usize = 1 << 16;
 

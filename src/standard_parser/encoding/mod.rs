@@ -11,15 +11,16 @@ use encoding_rs::WINDOWS_1252;
 pub(super) use intake::{Intake, read_chunks};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::terms::terms;
-use super::{Budget, Budgets, ParseOptions};
+use super::ParseOptions;
+use crate::limits::{Budget, Budgets};
+use crate::string_enum::string_enum;
 
 type Charset = &'static encoding_rs::Encoding;
 
 /// How many bytes are searched for a `meta`.
 const PRESCAN_BYTES: usize = 16_384;
 
-terms! {
+string_enum! {
     /// What decided an [`Encoding`].
     EncodingSource {
         /// The input was a string.

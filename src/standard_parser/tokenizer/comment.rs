@@ -2,7 +2,7 @@
 
 use super::text::Spelling;
 use super::{Piece, Scanner, State, Token};
-use crate::standard_parser::terms::ParseErrorId;
+use crate::data_model::ParseErrorId;
 use crate::syntax::{is_space, scan};
 
 impl Scanner<'_> {

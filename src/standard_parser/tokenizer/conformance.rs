@@ -20,7 +20,7 @@ fn tokenize(input: &str, state: State, awaited: &'static str) -> (Vec<Value>, Ve
     let (mut tokens, mut errors) = (Vec::new(), Vec::new());
     while tokens.last() != Some(&Token::Eof) {
         let lexeme = tokenizer.next(false, &mut meter).unwrap();
-        errors.extend(tokenizer.faults.iter().map(|fault| fault.id.as_str()));
+        errors.extend(tokenizer.errors.iter().map(|error| error.id.as_str()));
         push_tokens(lexeme, &tokenizer, &mut tokens);
     }
     let mut output: Vec<Value> = Vec::new();

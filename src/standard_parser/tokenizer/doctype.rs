@@ -1,7 +1,7 @@
 //! Doctypes: <https://html.spec.whatwg.org/multipage/parsing.html#doctype-state>.
 
 use super::{Doctype, Piece, Scanner, Token};
-use crate::standard_parser::terms::ParseErrorId::{self, *};
+use crate::data_model::ParseErrorId::{self, *};
 use crate::syntax::is_space;
 
 /// The errors by which the states of the public and the system identifier differ.

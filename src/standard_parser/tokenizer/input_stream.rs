@@ -5,8 +5,9 @@
 
 use wide::u8x16;
 
-use super::{Extent, Scanner};
-use crate::standard_parser::terms::ParseErrorId;
+use super::Scanner;
+use crate::data_model::ParseErrorId;
+use crate::provenance::ByteRange;
 use crate::syntax::is_html_code_point;
 use crate::syntax::scan::within;
 
@@ -27,7 +28,7 @@ impl Scanner<'_> {
         while self.inspected < end {
             let mut at = self.inspected;
             if let Some(c) = self.source.get(at..).and_then(|rest| rest.chars().next()) {
-                let span = Extent::new(at, at + c.len_utf8());
+                let span = ByteRange::new(at, at + c.len_utf8());
                 match c {
                     _ if c == '\0' || is_html_code_point(c.into()) => {}
                     _ if c.is_control() => {

@@ -19,14 +19,13 @@ mod token;
 
 use std::borrow::Cow;
 
-pub(crate) use crate::syntax::raw_text::ends_name;
 pub(crate) use reference::push_reference;
-pub(crate) use token::{Attribute, Doctype, Extent, Piece, Strings, TagToken, Text, Token};
+pub(crate) use token::{Attribute, Doctype, Piece, Strings, TagToken, Text, Token};
 
-use super::budgets::Budget;
-use super::diagnostic::Fault;
 use super::meter::Meter;
-use super::terms::ParseErrorId;
+use crate::data_model::ParseErrorId;
+use crate::limits::Budget;
+use crate::provenance::{ByteRange, ParseError};
 use crate::syntax::is_space;
 
 /// The states in which the tokenizer can rest between tokens.
@@ -46,7 +45,7 @@ pub(crate) enum State {
 pub(crate) struct Lexeme {
     pub(crate) text: Text,
     pub(crate) token: Token,
-    pub(crate) span: Extent,
+    pub(crate) span: ByteRange,
 }
 
 #[derive(Debug, Default)]
@@ -55,7 +54,7 @@ pub(crate) struct Tokenizer<'a> {
     /// The attributes of every start tag so far.
     pub(crate) attributes: Vec<Attribute>,
     /// The errors of the last lexeme, in the order found.
-    pub(crate) faults: Vec<Fault>,
+    pub(crate) errors: Vec<ParseError>,
     pub(crate) state: State,
     /// The name of the end tag that ends RCDATA, raw text or script data.
     pub(crate) awaited: &'static str,
@@ -99,7 +98,7 @@ impl<'a> Tokenizer<'a> {
         if !self.ended && source.len() < self.retry_at {
             return None;
         }
-        self.faults.clear();
+        self.errors.clear();
         let marks = (self.strings.decoded.len(), self.attributes.len());
         let mut scanner = Scanner {
             source,
@@ -112,7 +111,7 @@ impl<'a> Tokenizer<'a> {
             attribute_bytes: 0,
             decoded: &mut self.strings.decoded,
             attributes: &mut self.attributes,
-            faults: &mut self.faults,
+            errors: &mut self.errors,
             meter,
         };
         let lexeme = scanner.lexeme(self.awaited, foreign);
@@ -148,12 +147,12 @@ struct Scanner<'s> {
     attribute_bytes: usize,
     decoded: &'s mut String,
     attributes: &'s mut Vec<Attribute>,
-    faults: &'s mut Vec<Fault>,
+    errors: &'s mut Vec<ParseError>,
     meter: &'s mut Meter,
 }
 
 /// How many errors the end of an incomplete input can cause that the whole input would not.
-const DOUBTFUL_FAULTS: usize = 4;
+const DOUBTFUL_ERRORS: usize = 4;
 
 impl Scanner<'_> {
     #[inline]
@@ -182,7 +181,7 @@ impl Scanner<'_> {
         };
         self.inspect_before(self.at);
         let start = if matches!(token, Token::Eof) { self.at } else { start };
-        Lexeme { text, token, span: Extent::new(start, self.at) }
+        Lexeme { text, token, span: ByteRange::new(start, self.at) }
     }
 
     /// Reads what begins at a `<` that is not text.
@@ -247,16 +246,16 @@ impl Scanner<'_> {
             rest.chars().next().map_or(0, char::len_utf8)
         };
         self.inspect_before(at + len);
-        self.record(id, Extent::new(at, at + len));
+        self.record(id, ByteRange::new(at, at + len));
     }
 
-    fn record(&mut self, id: ParseErrorId, span: Extent) {
+    fn record(&mut self, id: ParseErrorId, span: ByteRange) {
         if self.meter.has_failed() {
             return;
         }
-        self.faults.push(Fault::named(id, span));
+        self.errors.push(ParseError::named(id, span));
         // The exact count is the tree builder's. This only stops one token from hoarding errors.
-        let certain = self.faults.len().saturating_sub(DOUBTFUL_FAULTS);
+        let certain = self.errors.len().saturating_sub(DOUBTFUL_ERRORS);
         self.meter.check(Budget::ParseErrors, certain);
         self.meter.tick();
     }

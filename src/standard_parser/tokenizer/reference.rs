@@ -1,7 +1,7 @@
 //! Character references:
 //! <https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state>.
 
-use crate::standard_parser::terms::ParseErrorId;
+use crate::data_model::ParseErrorId;
 use crate::syntax::{entities, is_html_code_point};
 
 /// The longest of the legacy names, which need no `;`.

@@ -4,9 +4,10 @@
 use ahash::AHashSet;
 
 use super::text::Spelling;
-use super::{Attribute, Extent, Piece, Scanner, TagToken, Token};
-use crate::standard_parser::budgets::Budget;
-use crate::standard_parser::terms::ParseErrorId;
+use super::{Attribute, Piece, Scanner, TagToken, Token};
+use crate::data_model::ParseErrorId;
+use crate::limits::Budget;
+use crate::provenance::ByteRange;
 use crate::syntax::{FEW_ATTRIBUTES, Tag, entities, is_space, name_bit, scan};
 
 /// The attribute names of the tag being read.
@@ -155,7 +156,7 @@ impl Scanner<'_> {
             }
         }
         self.at += 1;
-        token.attributes = Extent::new(first, self.attributes.len());
+        token.attributes = ByteRange::new(first, self.attributes.len());
         true
     }
 
@@ -170,7 +171,7 @@ impl Scanner<'_> {
         if duplicate {
             self.error(ParseErrorId::DuplicateAttribute);
         }
-        let mut span = Extent::new(start, self.at);
+        let mut span = ByteRange::new(start, self.at);
         let mut value = Piece::verbatim(self.at, self.at);
         self.skip_space();
         if self.peek() == Some(b'=') {

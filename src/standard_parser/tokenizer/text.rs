@@ -1,8 +1,9 @@
 //! Runs of characters: the six states that read text, and the decoding that all strings share.
 
 use super::reference::{self, Value};
-use super::{Extent, Piece, Scanner, Text};
-use crate::standard_parser::terms::ParseErrorId;
+use super::{Piece, Scanner, Text};
+use crate::data_model::ParseErrorId;
+use crate::provenance::ByteRange;
 use crate::syntax::raw_text::{self, ScriptEscape};
 use crate::syntax::scan;
 
@@ -100,7 +101,7 @@ impl Scanner<'_> {
 
     #[inline]
     fn text(&mut self, spelling: Spelling, references: bool) -> Text {
-        let span = Extent::new(spelling.start, self.at);
+        let span = ByteRange::new(spelling.start, self.at);
         Text { span, value: self.finish(spelling, self.at), references }
     }
 
@@ -116,7 +117,7 @@ impl Scanner<'_> {
             return Piece::verbatim(spelling.start, end);
         }
         self.decoded.push_str(&self.source[spelling.copied..end]);
-        Piece { extent: Extent::new(spelling.mark, self.decoded.len()), decoded: true }
+        Piece { extent: ByteRange::new(spelling.mark, self.decoded.len()), decoded: true }
     }
 
     /// Consumes the source up to `end`, and puts `value` in its place.
@@ -150,13 +151,13 @@ impl Scanner<'_> {
                 // A number ends when the character after it is read. A name needs no such look.
                 let numeric = self.bytes[self.at + 1] == b'#';
                 self.inspect_before(self.bytes.len().min(end + usize::from(numeric)));
-                self.record(id, Extent::new(end, end));
+                self.record(id, ByteRange::new(end, end));
             }
             None => {}
         }
         if let Some(id) = reference.bad_number {
             self.inspect_before(end);
-            self.record(id, Extent::new(self.at, end));
+            self.record(id, ByteRange::new(self.at, end));
         }
         match reference.value {
             Some(Value::Named(text)) => self.replace(spelling, end, text),

@@ -1,45 +1,15 @@
 //! Tokens. They hold ranges and no strings, so they cost nothing to make, copy or drop.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::reference;
+use crate::provenance::ByteRange;
 use crate::syntax::{Tag, is_space};
-
-/// A range of byte offsets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extent {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl Extent {
-    /// The limit on input keeps every offset within 32 bits.
-    #[inline]
-    pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
-    }
-
-    #[inline]
-    pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    #[inline]
-    pub(crate) fn len(self) -> usize {
-        (self.end - self.start) as usize
-    }
-
-    #[inline]
-    pub(crate) fn is_empty(self) -> bool {
-        self.start == self.end
-    }
-}
 
 /// A string in [`Strings`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Piece {
-    pub(crate) extent: Extent,
+    pub(crate) extent: ByteRange,
     /// Whether the string differs from its spelling, and so lies in the decoded buffer.
     pub(crate) decoded: bool,
 }
@@ -47,7 +17,7 @@ pub(crate) struct Piece {
 impl Piece {
     #[inline]
     pub(crate) fn verbatim(start: usize, end: usize) -> Self {
-        Self { extent: Extent::new(start, end), decoded: false }
+        Self { extent: ByteRange::new(start, end), decoded: false }
     }
 
     #[inline]
@@ -74,7 +44,7 @@ impl Strings<'_> {
     pub(crate) fn add(&mut self, value: &str) -> Piece {
         let start = self.decoded.len();
         self.decoded.push_str(value);
-        Piece { extent: Extent::new(start, self.decoded.len()), decoded: true }
+        Piece { extent: ByteRange::new(start, self.decoded.len()), decoded: true }
     }
 }
 
@@ -82,7 +52,7 @@ impl Strings<'_> {
 pub(crate) struct Attribute {
     pub(crate) name: Piece,
     pub(crate) value: Piece,
-    pub(crate) span: Extent,
+    pub(crate) span: ByteRange,
 }
 
 /// A start or end tag.
@@ -92,7 +62,7 @@ pub(crate) struct TagToken {
     /// The name in lower case. Only to be relied on for [`Tag::Other`].
     pub(crate) name: Piece,
     /// A range of the tokenizer's list of attributes.
-    pub(crate) attributes: Extent,
+    pub(crate) attributes: ByteRange,
     /// The bytes of the attributes' names and values.
     pub(crate) attribute_bytes: u32,
     pub(crate) self_closing: bool,
@@ -102,7 +72,7 @@ impl TagToken {
     /// A tag that the input left out.
     #[inline]
     pub(crate) const fn implied(tag: Tag) -> Self {
-        let attributes = Extent { start: 0, end: 0 };
+        let attributes = ByteRange { start: 0, end: 0 };
         let name = Piece { extent: attributes, decoded: false };
         Self { tag, name, attributes, attribute_bytes: 0, self_closing: false }
     }
@@ -146,7 +116,7 @@ pub(crate) enum Token {
 /// Characters from one unbroken stretch of the source. None of them is NUL.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Text {
-    pub(crate) span: Extent,
+    pub(crate) span: ByteRange,
     pub(crate) value: Piece,
     /// Whether `&` began character references here.
     pub(crate) references: bool,

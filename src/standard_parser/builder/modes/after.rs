@@ -1,6 +1,6 @@
 //! The modes that come after the body, and those for framesets.
 
-use crate::standard_parser::builder::insert::Place;
+use crate::standard_parser::builder::insert::InsertionPoint;
 use crate::standard_parser::builder::{Mode, TreeBuilder};
 use crate::standard_parser::tokenizer::{TagToken, Token};
 use crate::syntax::Tag::*;
@@ -74,7 +74,7 @@ impl TreeBuilder<'_> {
     pub(in crate::standard_parser::builder) fn after_after_body(&mut self, token: &Token) {
         match token {
             Token::Comment(_) | Token::Instruction { .. } => {
-                self.insert_comment_at(token, Place::ROOT)
+                self.insert_comment_at(token, InsertionPoint::ROOT)
             }
             Token::Doctype(_) | Token::Space(_) | Token::Start(TagToken { tag: Html, .. }) => {
                 self.apply(Mode::InBody, token);
@@ -91,7 +91,7 @@ impl TreeBuilder<'_> {
     pub(in crate::standard_parser::builder) fn after_after_frameset(&mut self, token: &Token) {
         match token {
             Token::Comment(_) | Token::Instruction { .. } => {
-                self.insert_comment_at(token, Place::ROOT)
+                self.insert_comment_at(token, InsertionPoint::ROOT)
             }
             Token::Doctype(_) | Token::Space(_) => self.apply(Mode::InBody, token),
             _ => self.around_frames(token),

@@ -1,10 +1,10 @@
 //! The "in body" mode, apart from its end tags:
 //! <https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody>.
 
+use crate::data_model::DocumentMode;
 use crate::standard_parser::builder::stack::Name;
 use crate::standard_parser::builder::{Mode, TreeBuilder};
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::options::DocumentMode;
 use crate::standard_parser::tokenizer::{State, TagToken, Text, Token};
 use crate::syntax::Tag::{self, *};
 use crate::tree::Space;

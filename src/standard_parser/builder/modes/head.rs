@@ -1,10 +1,10 @@
 //! The modes that come before the body, and the mode for raw text.
 
+use crate::data_model::DocumentMode;
 use crate::standard_parser::builder::arena::Content;
-use crate::standard_parser::builder::insert::Place;
+use crate::standard_parser::builder::insert::InsertionPoint;
 use crate::standard_parser::builder::{Mode, TreeBuilder, quirks};
 use crate::standard_parser::marks::Marks;
-use crate::standard_parser::options::DocumentMode;
 use crate::standard_parser::tokenizer::{State, TagToken, Token};
 use crate::syntax::Tag::*;
 
@@ -14,7 +14,7 @@ impl TreeBuilder<'_> {
         match token {
             Token::Space(_) => {}
             Token::Comment(_) | Token::Instruction { .. } => {
-                self.insert_comment_at(token, Place::ROOT)
+                self.insert_comment_at(token, InsertionPoint::ROOT)
             }
             Token::Doctype(doctype) => {
                 if !quirks::is_conforming(doctype, &self.tokenizer.strings) {
@@ -22,7 +22,7 @@ impl TreeBuilder<'_> {
                 }
                 self.arena.doctype = *doctype;
                 let node = self.create(Content::Doctype, Some(self.token.span));
-                self.put(node, Place::ROOT);
+                self.put(node, InsertionPoint::ROOT);
                 self.document_mode = quirks::document_mode(doctype, &self.tokenizer.strings);
                 self.switch_to(Mode::BeforeHtml);
             }
@@ -39,7 +39,7 @@ impl TreeBuilder<'_> {
         match token {
             Token::Doctype(_) => self.error(),
             Token::Comment(_) | Token::Instruction { .. } => {
-                self.insert_comment_at(token, Place::ROOT)
+                self.insert_comment_at(token, InsertionPoint::ROOT)
             }
             Token::Space(_) => {}
             Token::Start(start) if start.tag == Html => {

@@ -1,5 +1,7 @@
 //! A long common subsequence of two lists, in about linear time whatever they hold.
 //!
+//! Diffs align children, attributes and words with it, and write-back aligns changed text.
+//!
 //! It is a longest one if the lists differ by at most [`EFFORT`] items, not counting those that only
 //! one list has, or if no item is repeated.
 
@@ -10,21 +12,24 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::{NEW, OLD};
 use crate::tree::longest_increasing;
 
+/// The two sides of a comparison, as indexes into anything that comes in pairs.
+pub(crate) const OLD: usize = 0;
+pub(crate) const NEW: usize = 1;
+
 /// An index on each side.
-pub(super) type Pair = [usize; 2];
+pub(crate) type Pair = [usize; 2];
 
 /// A stretch of each list.
-pub(super) type Gap = [Range<usize>; 2];
+pub(crate) type Ranges = [Range<usize>; 2];
 
 /// How many items a search may pass over before it settles for the best way so far. The cost for
 /// each item is in proportion to this.
 const EFFORT: usize = 128;
 
 /// Pairs of equal items, in the order of both lists.
-pub(super) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
+pub(crate) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
     between_common_ends(lists, T::eq, |middle| {
         let (symbols, counts) = number(middle);
         let [(old, old_symbols), (new, new_symbols)] = symbols.map(|symbols| {
@@ -37,7 +42,7 @@ pub(super) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
 }
 
 /// Pairs the items that two lists begin and end with in common, and leaves the rest to `pair`.
-pub(super) fn between_common_ends<T>(
+pub(crate) fn between_common_ends<T>(
     lists: [&[T]; 2],
     is_same: impl Fn(&T, &T) -> bool,
     pair: impl FnOnce([&[T]; 2]) -> Vec<Pair>,
@@ -56,7 +61,10 @@ pub(super) fn between_common_ends<T>(
 }
 
 /// The gap before each of `pairs` with that pair, and then the gap after the last.
-pub(super) fn gaps(within: Gap, pairs: Vec<Pair>) -> impl Iterator<Item = (Gap, Option<Pair>)> {
+pub(crate) fn gaps(
+    within: Ranges,
+    pairs: Vec<Pair>,
+) -> impl Iterator<Item = (Ranges, Option<Pair>)> {
     let mut start = within.each_ref().map(|range| range.start);
     let end = within.map(|range| range.end);
     pairs.into_iter().map(Some).chain([None]).map(move |pair| {
@@ -120,7 +128,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Appends the pairs found in `gap`.
-    fn cross(&mut self, mut gap: Gap, pairs: &mut Vec<Pair>) {
+    fn cross(&mut self, mut gap: Ranges, pairs: &mut Vec<Pair>) {
         while gap.iter().all(|range| !range.is_empty()) {
             let start = gap.each_ref().map(|range| range.start);
             let skips = self.explore([OLD, NEW].map(|side| &self.lists[side][gap[side].clone()]));

@@ -1,43 +1,48 @@
 //! The Standard's terms for errors, modes and tokens, each with its stable spelling.
 
-/// Declares an enum whose variants are written, shown and serialized as the given strings.
-macro_rules! terms {
-    ($(#[$meta:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $text:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-        #[non_exhaustive]
-        pub enum $name {
-            $(
-                #[doc = concat!("`", $text, "`.")]
-                $(#[$own])*
-                #[serde(rename = $text)]
-                $variant,
-            )*
-        }
+use crate::string_enum::string_enum;
+use crate::tree::Dialect;
 
-        impl $name {
-            /// Every value.
-            pub const ALL: &[$name] = &[$($name::$variant,)*];
-
-            /// The stable spelling, which is also what `Display` and JSON give.
-            pub const fn as_str(self) -> &'static str {
-                match self {
-                    $($name::$variant => $text,)*
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-    };
+string_enum! {
+    /// Whether to parse as a browser that runs scripts would. Nothing is ever run.
+    #[derive(Default)]
+    ScriptingMode {
+        /// As if scripts were on, so that `noscript` holds raw text.
+        #[default]
+        Inert = "inert",
+        /// As if scripts were off, so that `noscript` holds markup.
+        Disabled = "disabled",
+    }
 }
-pub(crate) use terms;
 
-terms! {
-    /// What a [`Diagnostic`](super::Diagnostic) reports: one of the 52 errors that the HTML
+impl ScriptingMode {
+    /// The mode of a tree in `dialect`.
+    pub(crate) fn of(dialect: Dialect) -> ScriptingMode {
+        if dialect == Dialect::StandardScriptless { Self::Disabled } else { Self::Inert }
+    }
+
+    pub(crate) fn dialect(self) -> Dialect {
+        match self {
+            Self::Inert => Dialect::Standard,
+            Self::Disabled => Dialect::StandardScriptless,
+        }
+    }
+}
+
+string_enum! {
+    /// How far a document asks for the behaviour of old browsers. In parsing, it only decides
+    /// whether `<table>` closes an open `p`.
+    #[derive(Default)]
+    DocumentMode {
+        #[default]
+        NoQuirks = "no-quirks",
+        LimitedQuirks = "limited-quirks",
+        Quirks = "quirks",
+    }
+}
+
+string_enum! {
+    /// What a [`Diagnostic`](crate::standard::Diagnostic) reports: one of the 52 errors that the HTML
     /// Standard names, or `unexpected-token` for the errors of tree construction, which it does not.
     ParseErrorId {
         AbruptClosingOfEmptyComment = "abrupt-closing-of-empty-comment",
@@ -96,7 +101,7 @@ terms! {
     }
 }
 
-terms! {
+string_enum! {
     /// The set of rules by which the tree builder handles a token.
     InsertionMode {
         Initial = "initial",
@@ -123,7 +128,7 @@ terms! {
     }
 }
 
-terms! {
+string_enum! {
     /// The type of a token.
     TokenKind {
         StartTag = "start-tag",

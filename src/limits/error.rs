@@ -3,8 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use super::budgets::Budget;
-use super::terms::terms;
+use super::Budget;
+use crate::string_enum::string_enum;
 
 /// A failure of the standard parser, or of a function on its trees. No partial result comes with it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -48,7 +48,7 @@ pub enum StandardError {
     },
 }
 
-terms! {
+string_enum! {
     /// The kind of mistake in a [`StandardError::Configuration`].
     ConfigurationReason {
         /// The call does not take this option.

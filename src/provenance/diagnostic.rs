@@ -4,34 +4,35 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::terms::{InsertionMode, ParseErrorId, TokenKind};
-use super::tokenizer::{Extent, ends_name};
+use super::ByteRange;
+use crate::data_model::{InsertionMode, ParseErrorId, TokenKind};
 use crate::provenance::{Source, Span};
+use crate::syntax::ends_name;
 
 /// A parse error as the parser keeps it. Most are never looked at, so it holds no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
-    pub(crate) span: Extent,
+pub(crate) struct ParseError {
+    pub(crate) span: ByteRange,
     pub(crate) id: ParseErrorId,
     /// For an unexpected token: the mode whose rule objected, and the token's type.
     objection: Option<(InsertionMode, TokenKind)>,
 }
 
-impl Fault {
-    pub(super) fn named(id: ParseErrorId, span: Extent) -> Fault {
-        Fault { span, id, objection: None }
+impl ParseError {
+    pub(crate) fn named(id: ParseErrorId, span: ByteRange) -> ParseError {
+        ParseError { span, id, objection: None }
     }
 
-    pub(super) fn unexpected(mode: InsertionMode, kind: TokenKind, span: Extent) -> Fault {
-        Fault { span, id: ParseErrorId::UnexpectedToken, objection: Some((mode, kind)) }
+    pub(crate) fn unexpected(mode: InsertionMode, kind: TokenKind, span: ByteRange) -> ParseError {
+        ParseError { span, id: ParseErrorId::UnexpectedToken, objection: Some((mode, kind)) }
     }
 
-    pub(super) fn at(self, span: Extent) -> Fault {
-        Fault { span, ..self }
+    pub(crate) fn at(self, span: ByteRange) -> ParseError {
+        ParseError { span, ..self }
     }
 
     /// Whether this error belongs to the source before `offset`.
-    pub(super) fn is_before(self, offset: u32) -> bool {
+    pub(crate) fn is_before(self, offset: u32) -> bool {
         // These two lie just after the reference that they are about.
         let trails = matches!(
             self.id,
@@ -41,7 +42,7 @@ impl Fault {
         self.span.start < offset || (trails && self.span.start == offset)
     }
 
-    pub(super) fn describe(self, source: &Source) -> Diagnostic {
+    pub(crate) fn describe(self, source: &Source) -> Diagnostic {
         let is_tag = matches!(self.objection, Some((_, TokenKind::StartTag | TokenKind::EndTag)));
         let tag_name = is_tag.then(|| name_of_tag(&source.slice(self.span.range())).into());
         Diagnostic {
@@ -54,7 +55,7 @@ impl Fault {
 }
 
 /// The name that the tokenizer gives the start or end tag spelled `tag`.
-pub(super) fn name_of_tag(tag: &str) -> String {
+pub(crate) fn name_of_tag(tag: &str) -> String {
     let rest = tag[1..].trim_start_matches('/');
     let len = rest.bytes().position(ends_name).unwrap_or(rest.len());
     rest[..len].to_ascii_lowercase().replace('\0', "\u{FFFD}")

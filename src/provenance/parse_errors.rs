@@ -3,56 +3,55 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::diagnostic::Fault;
-use super::tokenizer::Extent;
+use super::{ByteRange, ParseError};
 
 /// With more stretches than this, they are copied into one.
 const MOST_STRETCHES: usize = 64;
 
 /// Errors in the order found, as stretches of shared lists.
 #[derive(Debug, Default)]
-pub(super) struct Faults(Vec<Stretch>);
+pub(crate) struct ParseErrors(Vec<Stretch>);
 
 #[derive(Clone, Debug)]
 struct Stretch {
-    list: Arc<Vec<Fault>>,
+    list: Arc<Vec<ParseError>>,
     range: Range<usize>,
     /// What to add to each offset, wrapping.
     shift: u32,
 }
 
 impl Stretch {
-    fn shifted(&self, fault: &Fault) -> Fault {
-        let [start, end] = [fault.span.start, fault.span.end].map(|at| at.wrapping_add(self.shift));
-        fault.at(Extent { start, end })
+    fn shifted(&self, error: &ParseError) -> ParseError {
+        let [start, end] = [error.span.start, error.span.end].map(|at| at.wrapping_add(self.shift));
+        error.at(ByteRange { start, end })
     }
 
     /// The index of the first error that comes after the seam at `offset`.
     fn split_point(&self, offset: usize) -> usize {
-        let faults = &self.list[self.range.clone()];
+        let errors = &self.list[self.range.clone()];
         self.range.start
-            + faults.partition_point(|fault| self.shifted(fault).is_before(offset as u32))
+            + errors.partition_point(|error| self.shifted(error).is_before(offset as u32))
     }
 }
 
-impl Faults {
-    pub(super) fn new(list: Vec<Fault>) -> Faults {
+impl ParseErrors {
+    pub(crate) fn new(list: Vec<ParseError>) -> ParseErrors {
         let whole = (!list.is_empty()).then(|| Stretch {
             range: 0..list.len(),
             list: Arc::new(list),
             shift: 0,
         });
-        Faults(whole.into_iter().collect())
+        ParseErrors(whole.into_iter().collect())
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Fault> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = ParseError> {
         self.0.iter().flat_map(|stretch| {
-            stretch.list[stretch.range.clone()].iter().map(|fault| stretch.shifted(fault))
+            stretch.list[stretch.range.clone()].iter().map(|error| stretch.shifted(error))
         })
     }
 
     /// Those before the seam at `offset`.
-    pub(super) fn before(&self, offset: usize) -> Faults {
+    pub(crate) fn before(&self, offset: usize) -> ParseErrors {
         self.map(|stretch| Stretch {
             range: stretch.range.start..stretch.split_point(offset),
             ..stretch.clone()
@@ -60,7 +59,7 @@ impl Faults {
     }
 
     /// Those after the seam at `offset`, moved along with it to `new_offset`.
-    pub(super) fn after(&self, offset: usize, new_offset: usize) -> Faults {
+    pub(crate) fn after(&self, offset: usize, new_offset: usize) -> ParseErrors {
         self.map(|stretch| Stretch {
             list: stretch.list.clone(),
             range: stretch.split_point(offset)..stretch.range.end,
@@ -68,7 +67,7 @@ impl Faults {
         })
     }
 
-    pub(super) fn followed_by(mut self, more: Faults) -> Faults {
+    pub(crate) fn followed_by(mut self, more: ParseErrors) -> ParseErrors {
         for next in more.0 {
             match self.0.last_mut() {
                 Some(last)
@@ -80,10 +79,10 @@ impl Faults {
                 _ => self.0.push(next),
             }
         }
-        if self.0.len() > MOST_STRETCHES { Faults::new(self.iter().collect()) } else { self }
+        if self.0.len() > MOST_STRETCHES { ParseErrors::new(self.iter().collect()) } else { self }
     }
 
-    fn map(&self, cut: impl Fn(&Stretch) -> Stretch) -> Faults {
-        Faults(self.0.iter().map(cut).filter(|stretch| !stretch.range.is_empty()).collect())
+    fn map(&self, cut: impl Fn(&Stretch) -> Stretch) -> ParseErrors {
+        ParseErrors(self.0.iter().map(cut).filter(|stretch| !stretch.range.is_empty()).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! What the data model's functions take, and the guard that each of them works under.
 
-use super::deadline::Deadline;
-use super::{Cancellation, NodeId, StandardError};
+use super::NodeId;
+use crate::limits::{Cancellation, Deadline, StandardError};
 use crate::tree::{AddressSet, Category, Dialect, Node};
 
 /// A tree for the data model's functions to read, to any depth and whatever its dialect.

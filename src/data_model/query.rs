@@ -4,7 +4,8 @@
 
 use std::iter::FusedIterator;
 
-use super::{Cancellation, Guard, NodeId, StandardError, TreeRef};
+use super::{Guard, NodeId, TreeRef};
+use crate::limits::{Cancellation, StandardError};
 use crate::syntax::Namespace;
 use crate::tree::{Attribute, Node, Space, Walk};
 

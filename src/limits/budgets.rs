@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::terms::terms;
+use crate::string_enum::string_enum;
 
-terms! {
+string_enum! {
     /// Something that can be limited. The setters of [`Budgets`] say what each counts.
     Budget {
         InputBytes = "maxInputBytes",
@@ -29,10 +29,10 @@ terms! {
 }
 
 impl Budget {
-    pub(super) const COUNT: usize = Budget::ALL.len();
+    pub(crate) const COUNT: usize = Budget::ALL.len();
 
     /// What the limit is a number of.
-    pub(super) fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::InputBytes | Self::EncodingPrescanBytes => "bytes of input",
             Self::DecodedUtf8Bytes => "bytes of decoded text",
@@ -152,10 +152,15 @@ impl Budgets {
     }
 
     /// The limits that still apply when a source is parsed again, as text and with no trace.
-    pub(super) fn for_splices(mut self) -> Self {
-        for budget in [Budget::TraceEvents, Budget::TraceBytes, Budget::EncodingPrescanBytes] {
-            self.0[budget as usize] = None;
-        }
+    pub(crate) fn for_splices(self) -> Self {
+        [Budget::TraceEvents, Budget::TraceBytes, Budget::EncodingPrescanBytes]
+            .into_iter()
+            .fold(self, Budgets::without)
+    }
+
+    /// These limits without the one on `budget`.
+    pub(crate) fn without(mut self, budget: Budget) -> Self {
+        self.0[budget as usize] = None;
         self
     }
 
