@@ -53,6 +53,7 @@ mod limits;
 mod persistent;
 mod provenance;
 mod random;
+pub mod records;
 pub mod render;
 pub mod report;
 pub mod select;
@@ -104,6 +105,7 @@ mod manual {
         markdown "../docs/markdown.md"
         positions "../docs/positions.md"
         readme "../README.md"
+        records "../docs/records.md"
         rewriting "../docs/rewriting.md"
         sanitizing "../docs/sanitizing.md"
         selectors "../docs/selectors.md"

@@ -8,7 +8,7 @@ const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
     &["lenient", "standard", "json", "source"],
     &["history", "encoding", "report"],
-    &["content"],
+    &["content", "records"],
     &["edit", "diff"],
     &["html"],
     &["select", "render"],

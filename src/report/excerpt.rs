@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::Html;
 use crate::provenance::Unit;
+use crate::tree::{Node, walk_nodes};
 
 /// How many characters of a long line are shown on each side of a place.
 const CONTEXT: usize = 36;
@@ -28,6 +29,13 @@ impl Location {
     pub fn of(page: &Html, offset: usize) -> Option<Location> {
         let position = page.position(offset, Unit::Utf16)?;
         Some(Location { line: position.line + 1, column: position.column + 1 })
+    }
+
+    /// Where `node` begins in the page's source. An element that the parser implied begins with
+    /// its first content that was written. `None` if it has none, or was made by an edit.
+    pub fn of_node(page: &Html, node: &Node) -> Option<Location> {
+        let span = walk_nodes(node).find_map(|inner| page.span(inner))?;
+        Location::of(page, span.bytes().start)
     }
 }
 

@@ -2,6 +2,7 @@
 //! ([`is_space`] in a tag, [`is_blank`] in prose).
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// Whether `byte` separates the parts of a tag.
 #[inline]
@@ -84,6 +85,33 @@ pub(crate) fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
     let head: usize = a.chars().zip(b.chars()).map_while(same).sum();
     (head, a[head..].chars().rev().zip(b[head..].chars().rev()).map_while(same).sum())
+}
+
+/// Where `part`, which is a slice of `text`, lies in it.
+pub(crate) fn range_within(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// `text` with each range replaced by its string. The ranges are in order and do not overlap.
+pub(crate) fn with_replacements(
+    text: &str,
+    replacements: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
+) -> String {
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for (range, new) in replacements {
+        out.extend([&text[copied..range.start], new.as_ref()]);
+        copied = range.end;
+    }
+    out + &text[copied..]
+}
+
+/// The digits that an attribute such as `colspan` begins with, as a number that saturates.
+pub(crate) fn leading_number(value: &str) -> Option<u32> {
+    let value = value.trim_ascii_start();
+    let value = value.strip_prefix('+').unwrap_or(value);
+    let digits = value.bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 0).then(|| value[..digits].parse().unwrap_or(u32::MAX))
 }
 
 /// As many whole characters of `text` as fit in `bytes`.

@@ -1,4 +1,10 @@
-//! Which attributes hold URLs, and how a value lists several.
+//! Which attributes hold URLs, and where in a value each URL stands.
+//!
+//! The sanitizer judges these URLs, `Edit::replace_url` changes them, and `BaseUrl` resolves them.
+
+use std::ops::Range;
+
+use super::{Tag, lowercased, range_within};
 
 /// How an attribute holds URLs.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +30,19 @@ pub(crate) fn urls_in(name: &str) -> Option<Urls> {
     }
 }
 
+/// How an attribute of an element holds URLs that lead somewhere. [`urls_in`] suspects a name on
+/// any element, as a sanitizer must, but the `icon` of `<x-button icon=home>` is no address.
+pub(crate) fn urls_of(element: Tag, attribute: &str) -> Option<Urls> {
+    match &*lowercased(attribute) {
+        "xlink:href" => Some(Urls::One),
+        "archive" | "codebase" | "data" if !matches!(element, Tag::Object | Tag::Applet) => None,
+        "action" if element != Tag::Form => None,
+        "classid" | "datasrc" | "icon" | "profile" | "usemap" => None,
+        "background" if element == Tag::Other => None,
+        name => urls_in(name),
+    }
+}
+
 /// The URLs of a `srcset`, each with its size.
 pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
     let mut candidates = Vec::new();
@@ -40,6 +59,18 @@ pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
             after.split_once(',').unwrap_or((after, ""))
         };
         candidates.push((url.trim_end_matches(','), size.trim_ascii()));
+    }
+}
+
+impl Urls {
+    /// The byte range of each URL in `value`, without the white space around it.
+    pub(crate) fn ranges(self, value: &str) -> Vec<Range<usize>> {
+        let urls = match self {
+            Urls::One => vec![value.trim_ascii()],
+            Urls::List => value.split_ascii_whitespace().collect(),
+            Urls::Candidates => candidates(value).into_iter().map(|(url, _)| url).collect(),
+        };
+        urls.into_iter().map(|url| range_within(value, url)).collect()
     }
 }
 

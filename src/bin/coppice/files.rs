@@ -6,7 +6,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use walkdir::{DirEntry, WalkDir};
+use ignore::DirEntry;
+
+use crate::filter::{Filter, Globs};
 
 const PAGE_EXTENSIONS: [&str; 3] = ["html", "htm", "xhtml"];
 
@@ -45,46 +47,55 @@ impl fmt::Display for Input {
 }
 
 /// The pages that `paths` stand for, in order. What cannot be listed leaves an error in its place.
-pub fn list(paths: &[PathBuf]) -> Vec<Result<Input>> {
+pub fn list(paths: &[PathBuf], filter: &Filter) -> Result<Vec<Result<Input>>> {
     if paths.is_empty() {
-        return vec![Ok(Input::Stdin)];
+        return Ok(vec![Ok(Input::Stdin)]);
     }
+    let globs = filter.globs()?;
     let pages = |path: &PathBuf| match Input::named(path) {
-        Input::File { .. } if path.is_dir() => list_folder(path),
+        Input::File { .. } if path.is_dir() => list_folder(path, filter, &globs),
+        Input::File { .. } if !globs.admit(Path::new(""), path) => Vec::new(),
         input => vec![Ok(input)],
     };
-    paths.iter().flat_map(pages).collect()
+    Ok(paths.iter().flat_map(pages).collect())
 }
 
 /// Every page at any depth, by name. Links to folders are not followed, so there are no cycles.
-fn list_folder(folder: &Path) -> Vec<Result<Input>> {
-    let page = |entry: walkdir::Result<DirEntry>| match entry {
+fn list_folder(folder: &Path, filter: &Filter, globs: &Globs) -> Vec<Result<Input>> {
+    let is_page = |entry: &DirEntry| {
+        let path = entry.path();
+        is_readable_file(entry)
+            && (has_page_extension(path) || globs.name_extension_of(folder, path))
+            && globs.admit(folder, path)
+    };
+    let page = |entry: Result<DirEntry, ignore::Error>| match entry {
         Ok(entry) if is_page(&entry) => {
             let relative = entry.path().strip_prefix(folder).ok()?.into();
             Some(Ok(Input::File { path: entry.into_path(), relative }))
         }
         Ok(_) => None,
-        Err(error) => {
-            let place = error.path().unwrap_or(folder).display();
-            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-            Some(Err(anyhow!("{place}: {cause}")))
-        }
+        // Git too passes over a line of an ignore file that it cannot read.
+        Err(error) => error.is_io().then(|| Err(anyhow!("{error}"))),
     };
-    let mut pages: Vec<_> =
-        WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(page).collect();
+    let mut pages: Vec<_> = filter.walk(folder, globs).filter_map(page).collect();
     if pages.is_empty() {
-        let place = folder.display();
-        pages.push(Err(anyhow!("{place}: the folder holds no .html, .htm or .xhtml file")));
+        let (place, proviso) = (folder.display(), filter.proviso());
+        pages
+            .push(Err(anyhow!("{place}: the folder holds no .html, .htm or .xhtml file{proviso}")));
     }
     pages
 }
 
-fn is_page(entry: &DirEntry) -> bool {
+fn has_page_extension(path: &Path) -> bool {
     let is_html = |extension: &OsStr| {
         PAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    entry.path().extension().is_some_and(is_html)
-        // macOS keeps a file's metadata under this prefix on volumes that have no room for it.
-        && !entry.file_name().as_encoded_bytes().starts_with(b"._")
-        && (entry.file_type().is_file() || entry.path_is_symlink() && !entry.path().is_dir())
+    path.extension().is_some_and(is_html)
+}
+
+fn is_readable_file(entry: &DirEntry) -> bool {
+    // macOS keeps a file's metadata under this prefix on volumes that have no room for it.
+    !entry.file_name().as_encoded_bytes().starts_with(b"._")
+        && (entry.file_type().is_some_and(|kind| kind.is_file())
+            || entry.path_is_symlink() && !entry.path().is_dir())
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::Html;
 use coppice_html::encoding::{DecodeOptions, Decoded, Doubt, EncodingError, Evidence};
-use coppice_html::standard::{self, Budget, Budgets, ParseOptions, StandardError};
+use coppice_html::standard::{self, Budget, Budgets, ParseOptions, ScriptingMode, StandardError};
 
 use crate::files::Input;
 use crate::status;
@@ -19,6 +19,10 @@ pub struct InputOptions {
     /// Which parser builds the tree
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub parser: Parser,
+
+    /// Parse as a browser without scripts does, so that `noscript` holds elements and not text
+    #[arg(long)]
+    noscript: bool,
 
     /// The encoding of input that has no byte order mark [default: the declared one, or a guess]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
@@ -74,8 +78,9 @@ impl InputOptions {
         // The bytes have been counted, and their text may be longer.
         let budgets =
             Budgets::default().max_depth(self.max_depth).max_expansion(self.max_expansion);
-        let parsed = standard::parse(text, &ParseOptions::untrusted().budgets(budgets));
-        Ok(parsed.map_err(with_remedy)?.into_html())
+        let scripting = if self.noscript { ScriptingMode::Disabled } else { ScriptingMode::Inert };
+        let options = ParseOptions::untrusted().budgets(budgets).scripting_mode(scripting);
+        Ok(standard::parse(text, &options).map_err(with_remedy)?.into_html())
     }
 
     /// A pipe has no length to expect and a file can grow, so the limit binds the reading too.

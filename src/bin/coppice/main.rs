@@ -8,6 +8,8 @@ mod batch;
 mod commands;
 mod destination;
 mod files;
+mod filter;
+mod hint;
 mod input;
 mod interrupt;
 mod output;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use coppice_html::records::text_of;
 use coppice_html::render::{render_html, render_markdown, render_text};
-use coppice_html::syntax::is_raw_element;
 use coppice_html::{Html, Node};
 
 #[derive(Args)]
@@ -29,6 +29,9 @@ pub enum Format {
     #[value(alias = "md")]
     Markdown,
     Json,
+    /// Only `select` offers it, and lays out the rows itself.
+    #[value(skip)]
+    Csv,
 }
 
 impl OutputOptions {
@@ -41,6 +44,7 @@ impl OutputOptions {
             Format::Text => Some("txt"),
             Format::Markdown => Some("md"),
             Format::Json => Some("json"),
+            Format::Csv => Some("csv"),
         })
     }
 
@@ -61,12 +65,8 @@ impl OutputOptions {
     pub fn render(&self, page: &Html, node: &Node) -> String {
         match self.to {
             Format::Html => render_html(node),
-            // The text of a page leaves its scripts out, but this one was asked for.
-            Format::Text if node.name().is_some_and(is_raw_element) => {
-                node.children().iter().filter_map(Node::as_text).collect()
-            }
-            Format::Text => render_text(node),
-            // Likewise, the Markdown of a page leaves its title out.
+            Format::Text | Format::Csv => text_of(node),
+            // The Markdown of a page leaves its title out, but this one was asked for.
             Format::Markdown if node.has_name("title") => {
                 render_markdown(&Node::text(render_text(node)))
             }

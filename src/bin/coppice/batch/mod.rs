@@ -23,6 +23,7 @@ use printer::Printer;
 
 use crate::destination::{OutDir, PendingResult};
 use crate::files::{self, Input};
+use crate::filter::Filter;
 use crate::input::InputOptions;
 pub use crate::input::Page;
 use crate::output::OutputOptions;
@@ -46,6 +47,8 @@ pub struct Batch {
 
     #[command(flatten)]
     pub input: InputOptions,
+    #[command(flatten)]
+    pub filter: Filter,
 }
 
 /// What a command is run for. It decides which input is acceptable, and what a closed pipe stops.
@@ -88,7 +91,7 @@ impl Batch {
 
     /// Lists the inputs, for results that have `extension`, or else are HTML.
     pub fn plan(&self, purpose: Purpose, extension: Option<&'static str>) -> Result<Plan> {
-        let mut inputs = files::list(&self.paths);
+        let mut inputs = files::list(&self.paths, &self.filter)?;
         if let Some(folder) = &self.out_dir {
             OutDir::leave_out_results(folder, extension, &self.paths, &mut inputs)?;
         }

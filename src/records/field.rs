@@ -1,0 +1,98 @@
+//! [`Field`]: one named value to read from each match of a selector.
+
+use std::str::FromStr;
+
+use super::BaseUrl;
+use crate::render::render_text;
+use crate::select::{Selector, SelectorError};
+use crate::syntax::is_raw_element;
+use crate::tree::{Cursor, Node};
+
+/// A named value of a record, parsed from `NAME=SELECTOR` or `NAME=SELECTOR@ATTRIBUTE`.
+///
+/// The selector is searched for below the record's element. One that begins with `>` looks among
+/// its children, and an empty one means that element itself, as in `link=@href`.
+#[derive(Clone, Debug)]
+pub struct Field {
+    name: String,
+    selector: Option<Selector>,
+    attribute: Option<String>,
+}
+
+/// The text of a [`Field`] is malformed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FieldError {
+    /// The name, the `=` or the attribute after `@` is missing or malformed.
+    #[error("expected NAME=SELECTOR or NAME=SELECTOR@ATTRIBUTE")]
+    Malformed,
+    /// The selector is not valid.
+    #[error(transparent)]
+    Selector(#[from] SelectorError),
+}
+
+impl Field {
+    /// The name before the `=`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The [text](text_of) of the first element that the selector finds in `record`, or the
+    /// attribute of the first that has it. With a `base`, the URLs in an attribute are made absolute.
+    pub fn read(&self, record: &Cursor<'_>, base: Option<&BaseUrl>) -> Option<String> {
+        let read = |element: &Node| match (&self.attribute, base) {
+            (None, _) => Some(text_of(element)),
+            (Some(name), None) => element.attribute(name).map(Into::into),
+            (Some(name), Some(base)) => base.attribute(element, name),
+        };
+        match &self.selector {
+            None => read(record.node()),
+            Some(selector) => record.select(selector).find_map(|found| read(found.node())),
+        }
+    }
+}
+
+impl FromStr for Field {
+    type Err = FieldError;
+
+    fn from_str(text: &str) -> Result<Field, FieldError> {
+        let (name, source) = text.split_once('=').ok_or(FieldError::Malformed)?;
+        let (css, attribute) = split_attribute(source.trim());
+        let is_bad_name = |name: &str| name.is_empty() || name.contains(char::is_whitespace);
+        // In `a[rel=me]`, the name was forgotten.
+        if name.is_empty() || name.contains('[') || attribute.is_some_and(is_bad_name) {
+            return Err(FieldError::Malformed);
+        }
+        let selector = match css.trim() {
+            "" | ":scope" => None,
+            css if css.starts_with('>') => Some(Selector::parse(format!(":scope {css}"))?),
+            css => Some(Selector::parse(css)?),
+        };
+        Ok(Field { name: name.into(), selector, attribute: attribute.map(Into::into) })
+    }
+}
+
+/// Splits at the first `@` that is neither quoted nor escaped, which no selector can hold.
+fn split_attribute(source: &str) -> (&str, Option<&str>) {
+    let mut quote = None;
+    let mut chars = source.char_indices();
+    while let Some((at, c)) = chars.next() {
+        match (c, quote) {
+            ('\\', _) => _ = chars.next(),
+            ('"' | '\'', None) => quote = Some(c),
+            ('@', None) => return (&source[..at], Some(&source[at + 1..])),
+            _ if quote == Some(c) => quote = None,
+            _ => {}
+        }
+    }
+    (source, None)
+}
+
+/// The text of an element that was asked for by name. It is that of [`render_text`], except that a
+/// `script` or a `style` gives its content.
+pub fn text_of(element: &Node) -> String {
+    match element.name().is_some_and(is_raw_element) {
+        true => element.children().iter().filter_map(Node::as_text).collect(),
+        false => render_text(element),
+    }
+}
