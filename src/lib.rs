@@ -82,6 +82,8 @@ pub use history::History;
 pub use html::Html;
 pub use provenance::Span;
 #[doc(inline)]
+pub use render::MarkdownOptions;
+#[doc(inline)]
 pub use select::Selector;
 #[doc(inline)]
 pub use tree::{Category, Cursor, Dialect, Node, Path};

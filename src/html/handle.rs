@@ -94,6 +94,11 @@ impl Html {
         render::render_markdown(&self.root)
     }
 
+    /// Writes Markdown, with a base URL or leaving some things out.
+    pub fn to_markdown_with(&self, options: &render::MarkdownOptions) -> String {
+        render::render_markdown_with(&self.root, options)
+    }
+
     pub(crate) fn from_reading(reading: Reading) -> Html {
         let root = reading.root().clone();
         Html { root, provenance: Provenance::of_reading(reading), cleaned: false }

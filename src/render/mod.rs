@@ -1,5 +1,6 @@
 //! Writing a node out. `to_html`, `to_text` and `to_markdown`, on a node or a handle, call these.
 
+pub(crate) mod conventions;
 mod lenient;
 mod markdown;
 mod markup;
@@ -9,7 +10,7 @@ mod standard;
 mod text;
 mod validate;
 
-pub use markdown::render_markdown;
+pub use markdown::{MarkdownOptions, render_markdown, render_markdown_with};
 pub use markup::render_html;
 pub(crate) use markup::{MarkupRules, MarkupRules as Syntax};
 pub use text::render_text;
@@ -31,5 +32,10 @@ impl Node {
     /// Writes this node as Markdown; see [`render_markdown`].
     pub fn to_markdown(&self) -> String {
         render_markdown(self)
+    }
+
+    /// Writes this node as Markdown, with a base URL or leaving some things out.
+    pub fn to_markdown_with(&self, options: &MarkdownOptions) -> String {
+        render_markdown_with(self, options)
     }
 }

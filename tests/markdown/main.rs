@@ -1,5 +1,6 @@
 //! Markdown: how each construct is spelled, and that all of it reads back as it was.
 
+mod conventions;
 mod read_back;
 mod spelling;
 #[path = "../support/mod.rs"]

@@ -124,7 +124,7 @@ fn assert_harmless(tag: &str) {
 }
 
 /// As [`read`], by a reader that links bare URLs.
-fn read_as_github(markdown: &str) -> Html {
+pub fn read_as_github(markdown: &str) -> Html {
     use comrak::nodes::NodeValue;
 
     let mut options = comrak::Options::default();
@@ -145,7 +145,7 @@ fn read_as_github(markdown: &str) -> Html {
 }
 
 /// The HTML that `markdown` means, having checked that it spells out only harmless tags.
-fn read(markdown: &str) -> Html {
+pub fn read(markdown: &str) -> Html {
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
     let mut html = String::new();
     let checked = events.inspect(|event| match event {
@@ -294,13 +294,32 @@ fn messy_source_makes_no_markup_of_its_own() {
     }
 }
 
+/// `page` without what is deliberately written as other characters than a browser shows: formulas,
+/// embeds, ruby, tasks, footnotes, line numbers and list labels. Those have tests of their own.
+fn without_conventions(page: &Html) -> Html {
+    const RESPELLED: &[&str] = &[
+        "audio", "embed", "iframe", "input", "math", "object", "rp", "rt", "script", "tfoot",
+        "video",
+    ];
+    const KEPT: &[&str] = &["alt", "colspan", "href", "role", "rowspan", "src", "start", "title"];
+    page.prune(|node| match node.name() {
+        Some(name) if RESPELLED.contains(&name) => None,
+        Some(_) => {
+            Some(node.with_attributes(node.attributes().filter(|a| KEPT.contains(&a.name()))))
+        }
+        None => Some(node.clone()),
+    })
+}
+
 #[test]
 #[ignore = "needs the outside data"]
 fn real_pages_read_back() {
     let mut faults = Vec::new();
     for (name, source) in support::pages() {
         for page in trees(&source) {
-            faults.extend(compare(&page).err().map(|fault| format!("{name}: {fault}")));
+            faults.extend(
+                compare(&without_conventions(&page)).err().map(|fault| format!("{name}: {fault}")),
+            );
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -5,7 +5,7 @@ use coppice_html::{Dialect, Html, Node};
 use crate::{support, trees};
 
 #[track_caller]
-fn check(rows: &[(&str, &str)]) {
+pub fn check(rows: &[(&str, &str)]) {
     for (html, markdown) in rows {
         let expected = if markdown.is_empty() { String::new() } else { format!("{markdown}\n") };
         for tree in trees(html) {

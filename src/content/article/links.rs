@@ -5,12 +5,9 @@ use std::borrow::Cow;
 use url::Url;
 
 use super::metadata::Declared;
+use crate::render::conventions::{base_url, web_url};
 use crate::syntax::url::{scheme_of, with_spaces_encoded};
 use crate::syntax::{SAFE_URL_SCHEMES, is_safe_url, prefix_within};
-
-/// The longest `<base>` that is obeyed. It is repeated in every link, so the content would
-/// otherwise be quadratic in the page.
-const MAX_BASE_BYTES: usize = 512;
 
 pub(super) struct Links {
     base: Option<Url>,
@@ -22,12 +19,7 @@ pub(super) struct Links {
 impl Links {
     pub(super) fn new(address: Option<&str>, declared: &Declared, urls: &[&str]) -> Links {
         let address = address.and_then(|address| Url::parse(address).ok());
-        let web_url = |url: &str, base: Option<&Url>| {
-            let url = Url::options().base_url(base).parse(url).ok()?;
-            matches!(url.scheme(), "http" | "https").then_some(url)
-        };
-        let own = declared.base.as_deref().and_then(|own| web_url(own, address.as_ref()));
-        let base = own.filter(|own| own.as_str().len() <= MAX_BASE_BYTES).or(address);
+        let base = base_url(address, declared.base.as_deref());
         let canonical = declared.urls.iter().find_map(|url| web_url(url, base.as_ref()));
         let known = [&canonical, &base].into_iter().flatten().filter_map(Url::host_str);
         let mut hosts: Vec<&str> = known.collect();

@@ -2,9 +2,7 @@
 
 use super::escape::{self, Edges};
 use super::line::LineKind;
-use super::{BLOCKS, is_unshown};
-use crate::syntax::{Tag, is_blank};
-use crate::tree::{Dialect, Edge, Node, Traverse};
+use crate::syntax::is_blank;
 
 /// Appends `text`, which neither starts nor ends with a space, as inline code.
 pub(super) fn write_span(out: &mut String, text: &str, kind: LineKind) {
@@ -24,48 +22,13 @@ pub(super) fn write_span(out: &mut String, text: &str, kind: LineKind) {
     out.extend([padding, &fence]);
 }
 
-/// Appends the preformatted `element`, which `traverse` covers, unless it is blank.
-pub(super) fn write_block(
-    out: &mut String,
-    element: &Node,
-    mut traverse: Traverse<'_>,
-    dialect: Dialect,
-) {
-    let mut code = String::new();
-    let mut language = None;
-    while let Some(edge) = traverse.next() {
-        match (edge, edge.node().tag()) {
-            (Edge::Open(node), _) if is_unshown(node, dialect) => traverse.skip_children(),
-            (Edge::Open(node), Tag::Other) => code.push_str(node.as_text().unwrap_or_default()),
-            (Edge::Open(node), Tag::Code) => language = language.or_else(|| language_of(node)),
-            (Edge::Open(_), Tag::Br) => code.push('\n'),
-            // `element` is a block too, so the code ends its line before the closing fence.
-            (_, tag) if BLOCKS.contains(tag) && !code.is_empty() && !code.ends_with('\n') => {
-                code.push('\n');
-            }
-            _ => {}
-        }
+/// Appends a fenced block, unless `code` is blank.
+pub(super) fn write_block(out: &mut String, code: &str, language: Option<&str>) {
+    if !code.chars().all(is_blank) {
+        let fence = "`".repeat(longest_backticks(code).max(2) + 1);
+        let ending = if code.ends_with('\n') { "" } else { "\n" };
+        out.extend([&fence, language.unwrap_or_default(), "\n", code, ending, &fence]);
     }
-    if code.chars().all(is_blank) {
-        return;
-    }
-    if code.contains('\r') {
-        code = code.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    // The standard parser has dropped the line feed that may follow the start tag.
-    let first = element.children().first().and_then(Node::as_text);
-    let skipped = !dialect.is_standard() && first.is_some_and(|text| text.starts_with('\n'));
-    let fence = "`".repeat(longest_backticks(&code).max(2) + 1);
-    let language = language.or_else(|| language_of(element)).unwrap_or_default();
-    out.extend([&fence, language, "\n", &code[usize::from(skipped)..], &fence]);
-}
-
-/// The `rust` of `class="language-rust"` or `class="lang-rust"`.
-fn language_of(element: &Node) -> Option<&str> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte);
-    (element.attribute("class")?.split_ascii_whitespace())
-        .filter_map(|class| class.strip_prefix("language-").or_else(|| class.strip_prefix("lang-")))
-        .find(|name| name.bytes().all(is_plain))
 }
 
 fn longest_backticks(text: &str) -> usize {

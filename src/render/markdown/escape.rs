@@ -8,6 +8,8 @@ use crate::syntax::scan;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edges {
     pub(super) starts_line: bool,
+    /// Whether it follows a `]`, which `(` would make a link and `:` a definition.
+    pub(super) after_bracket: bool,
     pub(super) before_link: bool,
     pub(super) ends_heading: bool,
     /// Whether markup follows directly that a bare URL would swallow.
@@ -20,7 +22,11 @@ pub(super) fn push_text(out: &mut String, text: &str, kind: LineKind, edges: Edg
     if text.is_empty() {
         return;
     }
-    let first = if edges.starts_line { block_marker(text.as_bytes()) } else { None };
+    let first = match edges {
+        Edges { starts_line: true, .. } => block_marker(text.as_bytes()),
+        Edges { after_bracket: true, .. } => text.starts_with(['(', ':']).then_some(0),
+        _ => None,
+    };
     let last = match edges {
         Edges { before_link: true, .. } => text.strip_suffix('!').map(str::len),
         Edges { ends_heading: true, .. } => closing_hashes(text),

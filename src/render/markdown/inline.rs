@@ -5,8 +5,8 @@
 
 use super::line::{Line, LineKind, Mark};
 use super::target::Target;
+use crate::render::conventions::formula::Formula;
 use crate::syntax::{Tag, is_blank, words};
-use crate::tree::Node;
 
 /// How many styles may be open before `sub` and `sup` stop nesting. No other style nests in itself.
 const MAX_STYLES: usize = 8;
@@ -27,6 +27,7 @@ pub(super) enum Style {
     Html(Tag),
 }
 
+/// Whitespace that is written only if more content follows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum PendingSpace {
     #[default]
@@ -44,6 +45,8 @@ pub(super) struct Inline<'a> {
     written: Vec<(Style, usize)>,
     pending_space: PendingSpace,
     link_repeats: usize,
+    /// Whether the line has text that is not bold.
+    has_plain_text: bool,
 }
 
 impl<'a> Inline<'a> {
@@ -55,6 +58,21 @@ impl<'a> Inline<'a> {
     /// Whether the last thing was a line break.
     pub(super) fn ends_line(&self) -> bool {
         self.pending_space == PendingSpace::Break
+    }
+
+    #[inline]
+    pub(super) fn is_in(&self, style: Style) -> bool {
+        self.wanted.contains(&style)
+    }
+
+    #[inline]
+    pub(super) fn is_raised(&self) -> bool {
+        self.is_in(Style::Html(Tag::Sup))
+    }
+
+    /// Whether all the text so far is bold, and there is some.
+    pub(super) fn is_all_strong(&self) -> bool {
+        !self.line.text.is_empty() && !self.has_plain_text
     }
 
     /// The style of a new link. Links cannot nest, so this ends an open one, as in a browser.
@@ -92,6 +110,7 @@ impl<'a> Inline<'a> {
             }
             if !phrase.is_empty() {
                 self.catch_up(true);
+                self.has_plain_text = self.has_plain_text || !self.is_in(Style::Strong);
                 self.line.text.push_str(phrase);
             }
         }
@@ -105,20 +124,38 @@ impl<'a> Inline<'a> {
     }
 
     /// Adds an image, unless it has neither a URL that may be kept nor a description.
-    pub(super) fn image(&mut self, image: &'a Node) {
-        let alt = image.attribute("alt").unwrap_or_default().trim_matches(is_blank);
+    pub(super) fn image(&mut self, target: Option<Target<'a>>, alt: &'a str) {
+        let alt = alt.trim_matches(is_blank);
         let blank = || (!alt.is_empty()).then(Target::default);
-        if let Some(target) = Target::of(image, "src").or_else(blank) {
+        if let Some(target) = target.or_else(blank) {
             self.catch_up(false);
             self.line.targets.push(target);
             self.line.mark(Mark::Image { alt, target: self.line.targets.len() - 1 });
         }
     }
 
+    pub(super) fn formula(&mut self, formula: Formula) {
+        if !formula.tex.is_empty() {
+            self.catch_up(false);
+            self.line.formulas.push(formula);
+            self.line.mark(Mark::Formula(self.line.formulas.len() - 1));
+        }
+    }
+
+    /// Adds `[^number]`, which readers raise themselves, and so goes outside any `sup`.
+    pub(super) fn footnote_reference(&mut self, number: usize) {
+        let wanted = self.wanted.clone();
+        self.wanted.retain(|&style| style != Style::Html(Tag::Sup));
+        self.catch_up(false);
+        self.line.mark(Mark::FootnoteReference(number));
+        self.wanted = wanted;
+    }
+
     /// Appends what has been gathered to `out`, and starts afresh.
     pub(super) fn flush(&mut self, out: &mut String, kind: LineKind) {
         self.close_down_to(0);
         self.line.flush(out, kind);
+        self.has_plain_text = false;
         self.pending_space = PendingSpace::None;
         if !self.wanted.iter().any(|style| matches!(style, Style::Link(_))) {
             self.line.targets.clear();

@@ -1,9 +1,12 @@
 //! Spelling the content of one paragraph, heading or cell, once all of it is known.
 
+use std::ops::Range;
+
 use super::escape::{self, Edges};
 use super::inline::Style;
 use super::target::Target;
-use super::{code, emphasis};
+use super::{code, emphasis, tex};
+use crate::render::conventions::formula::Formula;
 use crate::syntax::collapse_runs;
 
 /// The kind of block that a line is written in.
@@ -32,6 +35,9 @@ pub(super) enum Mark<'a> {
         alt: &'a str,
         target: usize,
     },
+    /// The formula with this index among the line's.
+    Formula(usize),
+    FootnoteReference(usize),
 }
 
 #[derive(Default)]
@@ -41,6 +47,7 @@ pub(super) struct Line<'a> {
     /// In order, each with its offset in the text.
     pub(super) marks: Vec<(usize, Mark<'a>)>,
     pub(super) targets: Vec<Target<'a>>,
+    pub(super) formulas: Vec<Formula>,
 }
 
 impl<'a> Line<'a> {
@@ -62,14 +69,17 @@ impl<'a> Line<'a> {
     pub(super) fn flush(&mut self, out: &mut String, kind: LineKind) {
         emphasis::choose_spellings(self);
         let mut copied = 0;
-        let mut starts_line = kind == LineKind::Paragraph;
+        let starts_line = kind == LineKind::Paragraph;
+        let mut edges = Edges { starts_line, ..Edges::default() };
         let mut marks = self.marks.iter().enumerate();
         while let Some((index, &(at, mark))) = marks.next() {
-            let before_link = matches!(mark, Mark::Open { style: Style::Link(_), .. });
-            let before_markup = !self.ends_bare_url(index);
-            let edges = Edges { starts_line, before_link, before_markup, ends_heading: false };
-            escape::push_text(out, &self.text[copied..at], kind, edges);
-            (copied, starts_line) = (at, false);
+            edges.before_link = matches!(
+                mark,
+                Mark::Open { style: Style::Link(_), .. } | Mark::FootnoteReference(_)
+            );
+            edges.before_markup = !self.ends_bare_url(index);
+            self.write_text(out, copied..at, kind, edges);
+            (copied, edges) = (at, Edges::default());
             match mark {
                 Mark::Open { style: Style::Code, close, .. } => {
                     copied = self.marks[close].0;
@@ -84,9 +94,23 @@ impl<'a> Line<'a> {
                 }
                 Mark::Break if kind == LineKind::Paragraph => {
                     out.push_str("\\\n");
-                    starts_line = true;
+                    edges.starts_line = true;
                 }
                 Mark::Break => out.push_str("<br>"),
+                Mark::Formula(formula) => {
+                    // Readers end no formula before a digit, and begin none after a `$`.
+                    if out.ends_with('$') {
+                        out.push(' ');
+                    }
+                    tex::write(out, &self.formulas[formula], kind);
+                    if self.text[at..].starts_with(|c: char| c.is_ascii_digit()) {
+                        out.push(' ');
+                    }
+                }
+                Mark::FootnoteReference(number) => {
+                    out.push_str(&format!("[^{number}]"));
+                    edges.after_bracket = true;
+                }
                 Mark::Image { alt, target } => {
                     out.push_str("![");
                     let edges = Edges { before_markup: true, ..Edges::default() };
@@ -95,11 +119,28 @@ impl<'a> Line<'a> {
                 }
             }
         }
-        let ends_heading = kind == LineKind::Heading;
-        let edges = Edges { starts_line, ends_heading, ..Edges::default() };
-        escape::push_text(out, &self.text[copied..], kind, edges);
+        edges.ends_heading = kind == LineKind::Heading;
+        self.write_text(out, copied..self.text.len(), kind, edges);
         self.text.clear();
         self.marks.clear();
+        self.formulas.clear();
+    }
+
+    #[inline]
+    fn write_text(&self, out: &mut String, range: Range<usize>, kind: LineKind, edges: Edges) {
+        let mut text = &self.text[range];
+        let mut edges = edges;
+        // Beside a formula, a `$` of the text could pair with one of its delimiters.
+        while !self.formulas.is_empty()
+            && let Some((before, rest)) = text.split_once('$')
+        {
+            let leading =
+                Edges { before_markup: true, before_link: false, ends_heading: false, ..edges };
+            escape::push_text(out, before, kind, leading);
+            out.push_str("\\$");
+            (text, edges) = (rest, Edges { starts_line: false, after_bracket: false, ..edges });
+        }
+        escape::push_text(out, text, kind, edges);
     }
 
     /// Whether a bare URL may stand right before the mark at `index`: readers link nothing in the

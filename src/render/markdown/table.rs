@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::number;
+use super::numbering::integer;
 use crate::syntax::Tag;
 use crate::tree::{Edge, Node, Traverse};
 
@@ -45,7 +45,10 @@ pub(super) fn holds_data(table: &Node, mut traverse: Traverse<'_>) -> bool {
 pub(super) struct Table {
     /// The rows so far, one to a line. Short ones are left short, which readers allow.
     rows: String,
-    /// How many rows have had a cell.
+    /// The rows of `tfoot`, each after a line feed. They go last wherever they are written.
+    footer: String,
+    in_footer: bool,
+    /// How many rows outside the footer have had a cell.
     written_rows: usize,
     /// How many rows have begun.
     row: usize,
@@ -61,14 +64,24 @@ pub(super) struct Table {
     in_data_cell: bool,
     /// Whether the first row has content that is not a header.
     starts_with_data: bool,
+    /// Whether some of that content is not bold. A row in bold is a header in all but name.
+    starts_with_plain_data: bool,
     has_content: bool,
 }
 
 impl Table {
     pub(super) fn begin_group(&mut self, tag: Tag) {
-        self.in_head = tag == Tag::Thead;
+        (self.in_head, self.in_footer) = (tag == Tag::Thead, tag == Tag::Tfoot);
         self.spanned_until.fill(0);
         self.begin_row();
+    }
+
+    fn is_in_first_row(&self) -> bool {
+        self.written_rows == 1 && !self.in_footer
+    }
+
+    fn out(&mut self) -> &mut String {
+        if self.in_footer { &mut self.footer } else { &mut self.rows }
     }
 
     pub(super) fn begin_row(&mut self) {
@@ -78,22 +91,25 @@ impl Table {
 
     pub(super) fn begin_cell(&mut self, cell: &Node) {
         if self.cells == 0 {
-            self.rows.push_str(if self.written_rows == 0 { "|" } else { "\n|" });
-            self.written_rows += 1;
+            self.written_rows += usize::from(!self.in_footer);
+            let start = if self.is_in_first_row() { "|" } else { "\n|" };
+            self.out().push_str(start);
         }
         while self.spanned_until.get(self.column).is_some_and(|&until| until > self.row) {
             self.column += 1;
         }
-        self.rows.extend(repeat_n(" |", self.column - self.cells));
+        let skipped = self.column - self.cells;
+        self.out().extend(repeat_n(" |", skipped));
         self.cells = self.column + 1;
         self.width = self.width.max(self.cells);
         self.in_data_cell = cell.tag() == Tag::Td && !self.in_head;
-        if self.written_rows == 1 {
+        if self.is_in_first_row() {
             self.delimiters.resize(self.column, PLAIN);
             self.delimiters.push(delimiter(cell));
         }
 
-        let span = |name| number(cell, name).map_or(1, |span| span as usize);
+        let span =
+            |name| integer(cell, name).and_then(|span| usize::try_from(span).ok()).unwrap_or(1);
         let end = self.column.saturating_add(span("colspan")).min(MAX_SPANNED_COLUMNS);
         let until = match span("rowspan") {
             0 => usize::MAX,
@@ -104,14 +120,18 @@ impl Table {
     }
 
     /// Ends the cell, whose content `write` appends.
-    pub(super) fn end_cell(&mut self, write: impl FnOnce(&mut String)) {
-        self.rows.push(' ');
-        let start = self.rows.len();
-        write(&mut self.rows);
-        let has_content = self.rows.len() > start;
-        self.rows.push_str(if has_content { " |" } else { "|" });
+    pub(super) fn end_cell(&mut self, is_bold: bool, write: impl FnOnce(&mut String)) {
+        let out = self.out();
+        out.push(' ');
+        let start = out.len();
+        write(out);
+        let has_content = out.len() > start;
+        out.push_str(if has_content { " |" } else { "|" });
         self.has_content |= has_content;
-        self.starts_with_data |= has_content && self.in_data_cell && self.written_rows == 1;
+        if has_content && self.in_data_cell && self.is_in_first_row() {
+            self.starts_with_data = true;
+            self.starts_with_plain_data |= !is_bold;
+        }
     }
 
     /// Appends the table, unless all its cells are empty.
@@ -119,8 +139,12 @@ impl Table {
         if !self.has_content {
             return;
         }
+        let lacks_header = self.starts_with_plain_data
+            || (self.starts_with_data && self.written_rows == 1)
+            || self.written_rows == 0;
+        self.rows.push_str(&self.footer);
         let (header, header_cells, body) = match self.rows.split_once('\n') {
-            _ if self.starts_with_data => ("|", 0, Some(&*self.rows)),
+            _ if lacks_header => ("|", 0, Some(self.rows.trim_start())),
             Some((first, rest)) => (first, self.delimiters.len(), Some(rest)),
             None => (&*self.rows, self.delimiters.len(), None),
         };

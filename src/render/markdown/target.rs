@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use url::Url;
+
 use super::escape::push_enclosed;
 use super::line::LineKind;
 use crate::syntax::url::{passes_floor, unmask, with_spaces_encoded};
 use crate::syntax::{collapse_runs, is_blank};
-use crate::tree::Node;
 
 /// A URL that passes the floor, and a title. Either may be empty.
 #[derive(Default)]
@@ -16,10 +17,19 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    /// The target that the attribute called `name` gives, if it may be kept.
-    pub(super) fn of(element: &'a Node, name: &str) -> Option<Target<'a>> {
+    /// The target for a URL as the page writes it, if that may be kept.
+    pub(super) fn new(
+        value: &'a str,
+        title: Option<&'a str>,
+        base: Option<&Url>,
+    ) -> Option<Target<'a>> {
+        let title = title.unwrap_or_default().trim_matches(is_blank);
+        let resolved = base.filter(|_| !value.trim_ascii().is_empty()).map(|base| base.join(value));
+        if let Some(Ok(resolved)) = resolved {
+            let url = unmask(resolved.as_str()).filter(|url| passes_floor(url))?;
+            return Some(Target { url: Cow::Owned(url.into_owned()), title });
+        }
         let judge = |value| unmask(value).filter(|url| !url.is_empty() && passes_floor(url));
-        let value = element.attribute(name)?;
         let mut url = judge(value)?;
         // The floor removes spaces, which would leave the name of some other file.
         if url.len() != value.len()
@@ -27,7 +37,6 @@ impl<'a> Target<'a> {
         {
             url = Cow::Owned(unmask(&encoded).filter(|url| passes_floor(url))?.into_owned());
         }
-        let title = element.attribute("title").unwrap_or_default().trim_matches(is_blank);
         Some(Target { url, title })
     }
 
