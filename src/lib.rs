@@ -22,7 +22,7 @@
 //! | Parse as a browser does | [`Html::parse_standard`], and [`standard`] for bytes, streams and fragments |
 //! | Parse just what is written, never failing | [`Html::parse`] |
 //! | Find nodes | [`Html::select`], [`Html::walk`], [`Html::node_at`] |
-//! | Change them | [`Html::rewrite`], [`Edit`], [`Html::map`], [`Html::prune`], [`Pass`] |
+//! | Change them | [`Html::rewrite`], [`Edit`], [`Html::map`], [`Html::prune`], [`Pass`], [`Recipe`] |
 //! | Write a page | [`Html::to_source`], [`Html::to_html`], [`Html::to_text`], [`Html::to_markdown`], [`Html::to_json`] |
 //! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
 //! | Build an editor | [`Html::splice_source`], [`Html::span`], [`diff()`], [`History`] |
@@ -34,6 +34,7 @@
 //!
 //! - `cli`, on by default: the `coppice` command. A library user can turn it off.
 //! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
+//! - `recipe`: [`Recipe`] files in TOML, and regular expressions in edits.
 //! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
@@ -53,6 +54,7 @@ mod limits;
 mod persistent;
 mod provenance;
 mod random;
+pub mod recipe;
 pub mod records;
 pub mod render;
 pub mod report;
@@ -82,6 +84,8 @@ pub use history::History;
 pub use html::Html;
 pub use provenance::Span;
 #[doc(inline)]
+pub use recipe::Recipe;
+#[doc(inline)]
 pub use render::MarkdownOptions;
 #[doc(inline)]
 pub use select::Selector;
@@ -107,6 +111,7 @@ mod manual {
         markdown "../docs/markdown.md"
         positions "../docs/positions.md"
         readme "../README.md"
+        recipes "../docs/recipes.md"
         records "../docs/records.md"
         rewriting "../docs/rewriting.md"
         sanitizing "../docs/sanitizing.md"

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
     &["lenient", "standard", "json", "source"],
+    &["recipe"],
     &["history", "encoding", "report"],
     &["content", "records"],
     &["edit", "diff"],

@@ -10,6 +10,8 @@ pub(crate) mod patch;
 mod splice;
 
 pub use crate::html::MapError;
-pub use change::{Edit, EditError, Place};
+#[cfg(feature = "recipe")]
+pub use change::ReplacementError;
+pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
 pub use splice::SpliceError;

@@ -22,5 +22,5 @@ mod table;
 pub use base_url::{BaseUrl, BaseUrlError};
 pub use field::{Field, FieldError, text_of};
 pub use formula::escape_formula;
-pub use other_parse::dialect_that_matches;
+pub use other_parse::OtherParses;
 pub use table::{Table, TableError};

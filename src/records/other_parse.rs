@@ -1,4 +1,6 @@
-//! Explains a selector that matches nothing because of how the page was parsed.
+//! [`OtherParses`]: explains a selector that matches nothing because of how the page was parsed.
+
+use std::cell::OnceCell;
 
 use crate::data_model::ScriptingMode;
 use crate::html::parse::parse;
@@ -6,31 +8,56 @@ use crate::standard_parser::ParseOptions;
 use crate::syntax::Tag;
 use crate::{Dialect, Html, Selector};
 
-/// Another dialect in which the source of `page` has a match for `selector`, if there is one.
+/// A page's source as the other dialects read it. Each is parsed when it is first needed.
 ///
 /// The standard parser drops a `tr` that has no table, and reads the inside of `noscript` as text.
-/// The lenient one adds no `tbody`. Call this when a selector finds nothing, to tell the user what
-/// would. It costs up to two more parses.
+/// The lenient one adds no `tbody`. Ask this when a selector finds nothing, to tell the user what
+/// would.
 ///
 /// ```
-/// use coppice_html::{Dialect, Html, Selector, records::dialect_that_matches};
+/// use coppice_html::{Dialect, Html, Selector, records::OtherParses};
 ///
 /// let page = Html::parse_standard("<tr><td>1</td></tr>")?;
-/// assert_eq!(dialect_that_matches(&page, &Selector::parse("td")?), Some(Dialect::Lenient));
+/// let found = OtherParses::of(&page).dialect_that_matches(&Selector::parse("td")?);
+/// assert_eq!(found, Some(Dialect::Lenient));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn dialect_that_matches(page: &Html, selector: &Selector) -> Option<Dialect> {
-    let source = page.parsed_source()?;
-    let parse_standard = |mode| {
-        let options = ParseOptions::untrusted().scripting_mode(mode);
-        parse(&source, &options).ok().map(|parsed| parsed.into_html())
-    };
-    let matching = |other: Html| other.select(selector).next().map(|_| other.dialect());
-    if !page.dialect().is_standard() {
-        return parse_standard(ScriptingMode::Inert).and_then(matching);
+#[derive(Debug)]
+pub struct OtherParses<'a> {
+    page: &'a Html,
+    /// The dialects to try, the least different first.
+    parses: Vec<(Dialect, OnceCell<Option<Html>>)>,
+}
+
+impl<'a> OtherParses<'a> {
+    /// The other parses of the source of `page`.
+    pub fn of(page: &'a Html) -> OtherParses<'a> {
+        let dialects: &[Dialect] = match page.dialect() {
+            Dialect::Standard if page.document().may_contain(Tag::Noscript) => {
+                &[Dialect::StandardScriptless, Dialect::Lenient]
+            }
+            Dialect::Standard | Dialect::StandardScriptless => &[Dialect::Lenient],
+            Dialect::Lenient => &[Dialect::Standard],
+            #[allow(unreachable_patterns)]
+            _ => &[],
+        };
+        OtherParses { page, parses: dialects.iter().map(|&it| (it, OnceCell::new())).collect() }
     }
-    let may_hide =
-        page.dialect() == Dialect::Standard && page.document().may_contain(Tag::Noscript);
-    let scriptless = may_hide.then(|| parse_standard(ScriptingMode::Disabled)).flatten();
-    scriptless.and_then(matching).or_else(|| matching(Html::parse(&source)))
+
+    /// A dialect in which the source has a match for `selector`, if there is one.
+    pub fn dialect_that_matches(&self, selector: &Selector) -> Option<Dialect> {
+        self.parses.iter().find_map(|(dialect, parsed)| {
+            let html = parsed.get_or_init(|| self.parse(*dialect)).as_ref()?;
+            html.select(selector).next().map(|_| *dialect)
+        })
+    }
+
+    fn parse(&self, dialect: Dialect) -> Option<Html> {
+        let source = self.page.parsed_source()?;
+        if !dialect.is_standard() {
+            return Some(Html::parse(source));
+        }
+        let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(dialect));
+        Some(parse(source, &options).ok()?.into_html())
+    }
 }

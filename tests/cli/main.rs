@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod apply;
 mod article;
 mod batch;
 mod check;

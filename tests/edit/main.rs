@@ -10,6 +10,8 @@ mod nested;
 mod passes;
 mod positions;
 mod random;
+#[cfg(feature = "recipe")]
+mod recipes;
 mod source;
 
 use coppice_html::{Html, Path};

@@ -25,11 +25,16 @@ pub fn apply(step: &EditStep, page: &Html) -> Option<Html> {
     }
 }
 
-/// Whether the model can follow the step. Templates and the root have rules of their own.
+/// Whether the model can follow the step. Templates and the root have rules of their own, and so
+/// has markup that is held as text.
 fn is_modelled(step: &EditStep, page: &Html) -> bool {
     let is_plain =
         |path: &Path| *path != Path::root() && !page.get(path).unwrap().has_name("template");
-    [step.target(page), step.other(page)].iter().all(is_plain)
+    let target = page.get(&step.target(page)).unwrap();
+    let is_parsed_anew = matches!(step.action(), Action::Unwrap | Action::Rename(_))
+        && page.dialect().is_standard()
+        && ["noscript", "iframe", "noembed", "noframes"].iter().any(|name| target.has_name(name));
+    !is_parsed_anew && [step.target(page), step.other(page)].iter().all(is_plain)
 }
 
 fn apply_to_model(step: &EditStep, page: &Html, model: &mut Model) {

@@ -4,8 +4,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use coppice_html::records::dialect_that_matches;
-use coppice_html::{Dialect, Html, Selector};
+use coppice_html::records::OtherParses;
+use coppice_html::{Dialect, Selector};
 
 use crate::batch::Page;
 
@@ -17,14 +17,20 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// Takes note of whether `selector` matched in `html`, which was parsed from `page`.
-    pub fn observe(&self, page: &Page, html: &Html, selector: &Selector, has_matched: bool) {
+    /// Takes note of whether `selector` matched in `page`, whose other parses are `others`.
+    pub fn observe(
+        &self,
+        page: &Page,
+        others: &OtherParses,
+        selector: &Selector,
+        has_matched: bool,
+    ) {
         let any_has_matched =
             self.has_matched.fetch_or(has_matched, Ordering::Relaxed) || has_matched;
         if any_has_matched || self.advice.get().is_some() {
             return;
         }
-        let (cause, option) = match dialect_that_matches(html, selector) {
+        let (cause, option) = match others.dialect_that_matches(selector) {
             None => return,
             Some(Dialect::StandardScriptless) => {
                 ("is inside <noscript>, which is read as text", "--noscript")

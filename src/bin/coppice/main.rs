@@ -13,6 +13,7 @@ mod hint;
 mod input;
 mod interrupt;
 mod output;
+mod rewriting;
 mod status;
 mod unified_diff;
 mod values;
@@ -38,10 +39,11 @@ Examples:
   coppice sanitize --out-dir clean/ uploads/
   coppice select 'a[href]' --attr href page.html
   coppice edit img --set-attr loading=lazy --in-place site/
+  coppice apply migrate.toml --dry-run site/
 
 Exit status:
   0  success
-  1  `select` found nothing, `diff` a difference, or `check` a diagnostic
+  1  `select` found nothing, `diff` a difference, `check` a diagnostic, or `--check` a change
   2  an error";
 
 fn main() -> ExitCode {

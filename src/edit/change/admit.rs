@@ -1,4 +1,5 @@
-//! Checking that what an edit adds can be written, by the rules of the page that it joins.
+//! Checks that the nodes which an edit adds can be written by the rules of the page that they join,
+//! and gives them the form that a parser would. `perform.rs` calls [`admit`] on each node from a caller.
 
 use std::convert::Infallible;
 
@@ -24,7 +25,7 @@ pub(super) fn admit(
     let dialect = builder.dialect;
     let mut added = occurrence_changes(old, Some(&node));
     added.retain(|(_, count)| *count > 0);
-    let mut is_tidy = true;
+    let mut is_normal = true;
     for &(new, _) in &added {
         if new.stored_children().any(|child| child.category() == Category::TemplateContent) {
             check_template(new)?;
@@ -34,26 +35,26 @@ pub(super) fn admit(
             check_children(new, old.filter(|_| Node::ptr_eq(new, &node)), dialect)?;
         }
         // A lone empty text is left alone, since the lenient parser gives an empty `script` one.
-        is_tidy &= !(lacks_content(new, dialect)
+        is_normal &= !(lacks_content(new, dialect)
             || (new.stored_children().len() > 1 && new.has_unjoined_text()));
     }
-    if is_tidy {
+    if is_normal {
         return Ok(node);
     }
-    let mut tidier =
-        Tidier { added: added.iter().map(|(new, _)| new.address()).collect(), dialect };
+    let mut normalizer =
+        Normalizer { added: added.iter().map(|(new, _)| new.address()).collect(), dialect };
     // The page's dialect decides how deep the rewrite reaches, and not the node's own.
     let root = builder.derivations.derive(node.with_dialect(dialect), &node);
-    Ok(run_total(&root, &mut tidier, &mut builder.derivations))
+    Ok(run_total(&root, &mut normalizer, &mut builder.derivations))
 }
 
 /// Makes added nodes as a parser would: adjacent text is joined, and a template has its content.
-struct Tidier {
+struct Normalizer {
     added: AddressSet,
     dialect: Dialect,
 }
 
-impl Rewriter for Tidier {
+impl Rewriter for Normalizer {
     type Error = Infallible;
     const KEEPS_AT_CAP: bool = true;
 

@@ -1,104 +1,239 @@
-//! Making any number of changes to one element's attributes, in one pass over them.
+//! Makes any number of changes to one element's attributes, in one pass over them. `perform.rs`
+//! calls it for each target, and `conflicts.rs` to find changes that contradict each other.
+//!
+//! The order is fixed, whatever the order asked: remove, rename, replace URLs, replace by pattern,
+//! then change tokens or set. The steps after the rename go by the new name.
 
 use std::borrow::Cow;
 
 use ahash::AHashMap;
 
-use super::edit::{Action, Update};
+use super::Replacement;
+use super::action::{Action, Update};
 use super::error::Refusal;
-use super::tokens::retokened;
-use crate::syntax::lowercased;
-use crate::tree::{AttributeBuf, Node};
+use super::tokens::TokenEdits;
+use crate::standard_parser::foreign_names::{adjusted_attribute, attribute_namespace};
+use crate::syntax::url_attributes::{Urls, urls_of};
+use crate::syntax::{lowercased, with_replacements};
+use crate::tree::{Attribute, AttributeBuf, Node, Space};
 
-/// The updates of one attribute.
-pub(super) struct Updates<'a> {
-    pub(super) name: &'a str,
-    pub(super) list: Vec<&'a Update>,
-}
-
-/// The updates among some actions, by attribute.
+/// The changes to attributes among some actions, sorted so that they can be made to many elements.
 #[derive(Default)]
-pub(super) struct ByAttribute<'a> {
+pub(super) struct AttributeEdits<'a> {
     /// In the order of first mention.
-    pub(super) groups: Vec<Updates<'a>>,
+    named: Vec<NamedEdits<'a>>,
     by_lowercase_name: AHashMap<Cow<'a, str>, usize>,
+    /// Each URL prefix with what replaces it. The first that fits is taken.
+    url_prefixes: Vec<(&'a str, &'a str)>,
 }
 
-impl<'a> ByAttribute<'a> {
-    pub(super) fn of(actions: &'a [Action]) -> ByAttribute<'a> {
-        let mut all = ByAttribute::default();
+/// The changes that name one attribute.
+#[derive(Default)]
+struct NamedEdits<'a> {
+    name: &'a str,
+    is_removed: bool,
+    new_name: Option<&'a str>,
+    value: Option<&'a str>,
+    replacements: Vec<&'a Replacement>,
+    tokens: TokenEdits<'a>,
+}
+
+/// An attribute's index in its element, and what it becomes if it stays.
+type Change = (usize, Option<AttributeBuf>);
+
+impl<'a> AttributeEdits<'a> {
+    /// Fails if two of the changes conflict, or a token is malformed.
+    pub(super) fn of(actions: &'a [Action]) -> Result<AttributeEdits<'a>, Refusal> {
+        let mut all = AttributeEdits::default();
         for action in actions {
-            let Action::Attribute(name, update) = action else { continue };
-            let at = *all.by_lowercase_name.entry(lowercased(name)).or_insert(all.groups.len());
-            if at == all.groups.len() {
-                all.groups.push(Updates { name, list: Vec::new() });
+            match action {
+                Action::ReplaceUrl { from, to } => all.url_prefixes.push((from, to)),
+                Action::Attribute(name, update) => {
+                    let at =
+                        *all.by_lowercase_name.entry(lowercased(name)).or_insert(all.named.len());
+                    if at == all.named.len() {
+                        all.named.push(NamedEdits { name, ..NamedEdits::default() });
+                    }
+                    all.named[at].push(update)?;
+                }
+                _ => {}
             }
-            all.groups[at].list.push(update);
         }
-        all
+        all.named.iter().try_for_each(NamedEdits::check)?;
+        Ok(all)
     }
 
-    /// `element` after the updates, which do not conflict.
+    /// `element` after the changes.
     pub(super) fn apply(&self, element: &Node) -> Result<Node, Refusal> {
-        let mut tokens = self.groups.iter().flat_map(|group| &group.list).flat_map(|u| u.tokens());
-        let is_word =
-            |token: &str| !token.is_empty() && !token.contains(|c: char| c.is_ascii_whitespace());
-        if let Some(token) = tokens.find(|token| !is_word(token)) {
-            return Err(Refusal::Unwritable(format!("{token:?} is not one word")));
-        }
-
-        let mut attributes = Vec::with_capacity(element.attributes().len() + self.groups.len());
-        // For each group whose attribute has been met, whether it was removed.
-        let mut removed: Vec<Option<bool>> = vec![None; self.groups.len()];
-        let mut is_changed = false;
-        for own in element.attribute_refs() {
-            let old = own.get();
-            let verdict = match self.by_lowercase_name.get(&*lowercased(old.name())) {
-                Some(&at) if removed[at].is_none() => {
-                    let verdict = self.groups[at].verdict(old.value());
-                    removed[at] = Some(matches!(verdict, Verdict::Remove));
-                    verdict
+        let mut changes: Vec<Change> = Vec::new();
+        let mut is_present = vec![false; self.named.len()];
+        let mut has_renamed = false;
+        for (index, old) in element.attributes().enumerate() {
+            let mut at = self.index_of(old.name());
+            if at.is_some_and(|at| self.named[at].is_removed) {
+                changes.push((index, None));
+                continue;
+            }
+            let new_name = at.and_then(|at| self.named[at].new_name);
+            if let Some(name) = new_name {
+                at = self.index_of(name);
+                has_renamed = true;
+            }
+            let mut value = self.with_new_urls(element, old, new_name);
+            if let Some(at) = at {
+                is_present[at] = true;
+                let edited = self.named[at].new_value(value.as_deref().or(old.value()));
+                if edited.as_deref() == Some("") && !self.named[at].tokens.is_empty() {
+                    changes.push((index, None));
+                    continue;
                 }
-                // An element built by hand can repeat a name.
-                Some(&at) if removed[at] == Some(true) => Verdict::Remove,
-                _ => Verdict::Keep,
+                value = edited.or(value);
+            }
+            let value = value.as_deref().or(old.value());
+            let new = match new_name {
+                Some(name) => new_attribute(element, name, value),
+                None if value == old.value() => continue,
+                None => AttributeBuf::from_parts(old.name(), value, old.namespace()),
             };
-            is_changed |= !matches!(verdict, Verdict::Keep);
-            attributes.extend(match verdict {
-                Verdict::Keep => Some(own.to_stored()),
-                Verdict::Remove => None,
-                Verdict::Set(value) => {
-                    Some(AttributeBuf::from_parts(old.name(), Some(&value), old.namespace()).into())
-                }
-            });
-        }
-        for (group, _) in self.groups.iter().zip(removed).filter(|(_, met)| met.is_none()) {
-            if let Verdict::Set(value) = group.verdict(None) {
-                attributes.push(AttributeBuf::new(element.spelling(group.name), value).into());
-                is_changed = true;
+            if new.as_attribute() != old {
+                changes.push((index, Some(new)));
             }
         }
-        Ok(if is_changed { element.with_stored_attributes(attributes) } else { element.clone() })
-    }
-}
-
-enum Verdict<'a> {
-    Keep,
-    Remove,
-    Set(Cow<'a, str>),
-}
-
-impl Updates<'_> {
-    fn verdict(&self, old: Option<&str>) -> Verdict<'_> {
-        match self.list[..] {
-            [Update::Remove] => Verdict::Remove,
-            [Update::Set(value)] if old == Some(value) => Verdict::Keep,
-            [Update::Set(value)] => Verdict::Set(value.into()),
-            _ => match retokened(old.unwrap_or_default(), &self.list) {
-                None => Verdict::Keep,
-                Some(list) if list.is_empty() => Verdict::Remove,
-                Some(list) => Verdict::Set(list.into()),
-            },
+        if has_renamed {
+            merge_namesakes(element, &mut changes)?;
         }
+        let absent = self.named.iter().zip(is_present).filter(|(_, is_present)| !is_present);
+        let added: Vec<_> = absent
+            .filter_map(|(edits, _)| {
+                Some(new_attribute(element, edits.name, Some(&edits.first_value()?)))
+            })
+            .collect();
+        if changes.is_empty() && added.is_empty() {
+            return Ok(element.clone());
+        }
+        let mut changes = changes.into_iter().peekable();
+        let own = element.attribute_refs().enumerate().filter_map(|(index, own)| {
+            match changes.next_if(|(changed, _)| *changed == index) {
+                Some((_, new)) => new.map(Into::into),
+                None => Some(own.to_stored()),
+            }
+        });
+        Ok(element.with_stored_attributes(own.chain(added.into_iter().map(Into::into))))
     }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.by_lowercase_name.get(&*lowercased(name)).copied()
+    }
+
+    /// The value of `attribute` with its URLs' prefixes replaced, if any is.
+    fn with_new_urls(
+        &self,
+        element: &Node,
+        attribute: Attribute<'_>,
+        new_name: Option<&str>,
+    ) -> Option<String> {
+        let value = attribute.value().filter(|_| !self.url_prefixes.is_empty())?;
+        let urls = [attribute.name()]
+            .into_iter()
+            .chain(new_name)
+            .find_map(|name| urls_of(element.tag(), name))?;
+        let replace = |url: std::ops::Range<usize>| {
+            let (from, to) =
+                self.url_prefixes.iter().find(|(from, _)| value[url.clone()].starts_with(from))?;
+            // In a list, a space would end the URL.
+            let to = if urls == Urls::One { to.to_string() } else { to.replace(' ', "%20") };
+            Some((url.start..url.start + from.len(), to))
+        };
+        let replacements: Vec<_> = urls.ranges(value).into_iter().filter_map(replace).collect();
+        (!replacements.is_empty()).then(|| with_replacements(value, replacements))
+    }
+}
+
+impl<'a> NamedEdits<'a> {
+    fn push(&mut self, update: &'a Update) -> Result<(), Refusal> {
+        match update {
+            Update::Set(value) if self.value.is_none() => self.value = Some(value),
+            Update::Rename(name) if self.new_name.is_none() => self.new_name = Some(name),
+            Update::Set(_) | Update::Rename(_) => return Err(self.conflict()),
+            Update::Remove => self.is_removed = true,
+            Update::Replace(replacement) => self.replacements.push(replacement),
+            Update::Token(update) => self.tokens.push(self.name, update)?,
+        }
+        Ok(())
+    }
+
+    /// An attribute may be renamed and then set afresh, as `src` is for lazy loading. Any other two
+    /// kinds of change would lose one of them.
+    fn check(&self) -> Result<(), Refusal> {
+        let is_edited = !self.replacements.is_empty() || !self.tokens.is_empty();
+        let is_superseded = self.value.is_some() || self.new_name.is_some();
+        if [self.is_removed, is_edited, is_superseded].iter().filter(|is| **is).count() > 1 {
+            return Err(self.conflict());
+        }
+        self.tokens.check(self.name)
+    }
+
+    fn conflict(&self) -> Refusal {
+        Refusal::Conflict(format!("both change the attribute {:?}", self.name))
+    }
+
+    /// The value for an element that has the attribute; `None` leaves it.
+    fn new_value(&self, old: Option<&str>) -> Option<String> {
+        if let Some(value) = self.value {
+            return Some(value.into());
+        }
+        let old = old.unwrap_or_default();
+        let replaced = Replacement::apply_all(self.replacements.iter().copied(), old);
+        self.tokens.apply(replaced.as_deref().unwrap_or(old)).or(replaced)
+    }
+
+    /// The value for an element that lacks the attribute; `None` does not add it.
+    fn first_value(&self) -> Option<Cow<'a, str>> {
+        self.value.map(Cow::Borrowed).or_else(|| self.tokens.apply("").map(Cow::Owned))
+    }
+}
+
+/// An attribute for `element`, with the case and the namespace that its parser would give it.
+fn new_attribute(element: &Node, name: &str, value: Option<&str>) -> AttributeBuf {
+    if !element.dialect().is_standard() || !matches!(element.space(), Space::Svg | Space::MathMl) {
+        return AttributeBuf::from_parts(&element.spelling(name), value, None);
+    }
+    let name = lowercased(name);
+    let adjusted = adjusted_attribute(&name, element.space()).unwrap_or(&name);
+    AttributeBuf::from_parts(adjusted, value, attribute_namespace(&name))
+}
+
+/// Where a rename gave an attribute the name of another, drops it if their values agree, and fails
+/// if they do not, since one would be lost.
+fn merge_namesakes(element: &Node, changes: &mut [Change]) -> Result<(), Refusal> {
+    let old: Vec<Attribute<'_>> = element.attributes().collect();
+    let mut new: Vec<_> = old.iter().copied().map(Some).collect();
+    for (index, change) in &*changes {
+        new[*index] = change.as_ref().map(AttributeBuf::as_attribute);
+    }
+    let staying = new.iter().enumerate().filter_map(|(index, new)| Some((index, (*new)?)));
+    let (kept, renamed): (Vec<_>, Vec<_>) =
+        staying.partition(|(index, new)| new.name().eq_ignore_ascii_case(old[*index].name()));
+    let mut holders: AHashMap<_, _> =
+        kept.into_iter().map(|it| (lowercased(it.1.name()), it)).collect();
+    let mut dropped = Vec::new();
+    for (index, attribute) in renamed {
+        let (holder, other) =
+            *holders.entry(lowercased(attribute.name())).or_insert((index, attribute));
+        // A template may repeat a name, once in each branch of a condition.
+        if old[holder].name().eq_ignore_ascii_case(old[index].name()) {
+            continue;
+        } else if other.value().unwrap_or_default() != attribute.value().unwrap_or_default() {
+            let (old, new) = (old[index].name(), attribute.name());
+            return Err(Refusal::Unwritable(format!(
+                "{old:?} cannot be renamed, since the element has {new:?} with another value; remove one of them"
+            )));
+        }
+        dropped.push(index);
+    }
+    for (_, change) in changes.iter_mut().filter(|(index, _)| dropped.binary_search(index).is_ok())
+    {
+        *change = None;
+    }
+    Ok(())
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::admit::{check_children, check_template};
 use super::error::Refusal;
+use super::slug::Slugs;
+use super::text::ReplacedText;
 use crate::render::MarkupRules;
 use crate::syntax::Tag;
 use crate::tree::{Category, Derivations, Dialect, Node, Splicer, SplicerMemory};
@@ -13,13 +15,22 @@ use crate::tree::{Category, Derivations, Dialect, Node, Splicer, SplicerMemory};
 pub(super) struct VersionBuilder {
     pub(super) dialect: Dialect,
     pub(super) derivations: Derivations,
+    pub(super) replaced_text: ReplacedText,
+    /// The ids in use, once an edit has needed them.
+    pub(super) slugs: Option<Slugs>,
     memory: SplicerMemory,
 }
 
 impl VersionBuilder {
     pub(super) fn new(dialect: Dialect, targets: usize) -> VersionBuilder {
         let derivations = Derivations::with_capacity(targets + 1);
-        VersionBuilder { dialect, derivations, memory: SplicerMemory::with_capacity(48) }
+        VersionBuilder {
+            dialect,
+            derivations,
+            replaced_text: ReplacedText::default(),
+            slugs: None,
+            memory: SplicerMemory::with_capacity(48),
+        }
     }
 
     /// Starts to give `parent` other children.

@@ -1,5 +1,9 @@
-//! What can be asked for.
+//! [`Edit`], the public way to say what is to happen to a node, and [`Place`].
 
+use std::str::FromStr;
+
+use super::Replacement;
+use super::action::{Action, Content, TokenUpdate, Update};
 use crate::tree::{Node, Path};
 
 /// A place beside or inside a node.
@@ -13,6 +17,26 @@ pub enum Place {
     End,
     /// Just after the node.
     After,
+}
+
+/// A string is not the name of a [`Place`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown place `{0}`; expected before, start, end or after")]
+pub struct UnknownPlace(String);
+
+/// Reads `before`, `start`, `end` or `after`.
+impl FromStr for Place {
+    type Err = UnknownPlace;
+
+    fn from_str(name: &str) -> Result<Place, UnknownPlace> {
+        match name {
+            "before" => Ok(Place::Before),
+            "start" => Ok(Place::Start),
+            "end" => Ok(Place::End),
+            "after" => Ok(Place::After),
+            _ => Err(UnknownPlace(name.into())),
+        }
+    }
 }
 
 /// What to do to one node, for [`Html::edit`](crate::Html::edit),
@@ -35,48 +59,38 @@ pub enum Place {
 #[must_use = "an edit does nothing until it is given to a version"]
 pub struct Edit(pub(super) Vec<Action>);
 
-#[derive(Clone, Debug)]
-pub(super) enum Action {
-    Replace(Node),
-    ReplaceMarkup(String),
-    Remove,
-    Unwrap,
-    Wrap(Node),
-    MoveTo(Place, Path),
-    Insert(Place, Content),
-    SetText(String),
-    SetMarkup(String),
-    Rename(String),
-    /// An attribute's name, and what happens to it.
-    Attribute(String, Update),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Content {
-    Node(Node),
-    Markup(String),
-    /// The result of the target with this number, which is being moved here.
-    Moved(usize),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Update {
-    Set(String),
-    Remove,
-    AddToken(String),
-    RemoveToken(String),
-    RenameToken(String, String),
-}
-
 impl Edit {
     fn one(action: Action) -> Edit {
         Edit(vec![action])
+    }
+
+    fn tokens(attribute: impl Into<String>, update: TokenUpdate) -> Edit {
+        Edit::one(Action::Attribute(attribute.into(), Update::Token(update)))
     }
 
     /// This edit and `other`, made to the same node.
     pub fn and(mut self, other: Edit) -> Edit {
         self.0.extend(other.0);
         self
+    }
+
+    /// This edit, keeping the layout of the source tidy.
+    ///
+    /// An element that had a line to itself takes the line with it when it is removed or moved, as
+    /// does a tag when it is unwrapped. What is inserted among neighbours with lines of their own
+    /// gets one too, indented like theirs. Inserted text, and all inside `pre`, goes in as it is.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, Place};
+    ///
+    /// let page = Html::parse("<ul>\n  <li>a</li>\n  <li id=b>b</li>\n</ul>")
+    ///     .rewrite("#b", |_| Edit::remove().tidy())?
+    ///     .rewrite("ul", |_| Edit::insert_markup(Place::Start, "<li>c</li>").tidy())?;
+    /// assert_eq!(page.to_source(), "<ul>\n  <li>c</li>\n  <li>a</li>\n</ul>");
+    /// # Ok::<(), coppice_html::edit::EditError>(())
+    /// ```
+    pub fn tidy(self) -> Edit {
+        self.and(Edit::one(Action::Tidy))
     }
 
     /// Puts `node` in the target's place. A new node takes the target's span, and one that is
@@ -96,7 +110,8 @@ impl Edit {
         Edit::one(Action::Remove)
     }
 
-    /// Puts an element's children in its place.
+    /// Puts an element's children in its place. The markup that a `noscript` or an `iframe` holds
+    /// as text is parsed there.
     pub fn unwrap() -> Edit {
         Edit::one(Action::Unwrap)
     }
@@ -104,6 +119,12 @@ impl Edit {
     /// Puts `wrapper` in the target's place, with the target as its last child.
     pub fn wrap(wrapper: Node) -> Edit {
         Edit::one(Action::Wrap(wrapper))
+    }
+
+    /// Wraps the target in the one element of `markup`, as its last child. If all that element holds
+    /// is another with no text, as in `<div><p></p></div>`, the target goes into that one.
+    pub fn wrap_markup(markup: impl Into<String>) -> Edit {
+        Edit::one(Action::WrapMarkup(markup.into()))
     }
 
     /// Moves the target to a place at the node that `path` names before the edit.
@@ -133,6 +154,13 @@ impl Edit {
         Edit::one(Action::SetMarkup(markup.into()))
     }
 
+    /// Makes `replacement` in each text node below the target, but not in a `script`, `style` or
+    /// the like unless that is the target. A match cannot cross a tag. Where targets nest, it is
+    /// made once. It conflicts with any edit of the same node but one of its tag.
+    pub fn replace_in_text(replacement: Replacement) -> Edit {
+        Edit::one(Action::ReplaceInText(replacement))
+    }
+
     /// Gives an element another name.
     pub fn rename(name: impl Into<String>) -> Edit {
         Edit::one(Action::Rename(name.into()))
@@ -148,23 +176,61 @@ impl Edit {
         Edit::one(Action::Attribute(name.into(), Update::Remove))
     }
 
+    /// Gives an attribute another name, if it is there. It keeps its place and its quotes.
+    ///
+    /// If the element has an attribute called `new` too, their values must agree, unless the same
+    /// edit removes or renames that one.
+    pub fn rename_attribute(old: impl Into<String>, new: impl Into<String>) -> Edit {
+        Edit::one(Action::Attribute(old.into(), Update::Rename(new.into())))
+    }
+
+    /// Makes `replacement` in the value of an attribute, if it is there.
+    pub fn replace_in_attribute(name: impl Into<String>, replacement: Replacement) -> Edit {
+        Edit::one(Action::Attribute(name.into(), Update::Replace(replacement)))
+    }
+
+    /// Puts `to` in place of the prefix `from`, in every URL attribute and in each candidate of a
+    /// `srcset`. Of several such edits, the first whose prefix fits a URL is made to it.
+    pub fn replace_url(from: impl Into<String>, to: impl Into<String>) -> Edit {
+        Edit::one(Action::ReplaceUrl { from: from.into(), to: to.into() })
+    }
+
+    /// Gives an element that has no `id` one from its text, which nothing else in the page has:
+    /// `getting-started`, then `getting-started-1`.
+    pub fn slug_id() -> Edit {
+        Edit::one(Action::SlugId)
+    }
+
     /// Adds a word to a space-separated attribute such as `rel`, unless it is there.
     pub fn add_token(attribute: impl Into<String>, token: impl Into<String>) -> Edit {
-        Edit::one(Action::Attribute(attribute.into(), Update::AddToken(token.into())))
+        Edit::tokens(attribute, TokenUpdate::Add(token.into()))
+    }
+
+    /// [`Edit::add_token`] for each of the space-separated `tokens`.
+    pub fn add_tokens(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
+        Edit::tokens(attribute, TokenUpdate::AddAll(tokens.into()))
     }
 
     /// Removes a word from a space-separated attribute, and the attribute if that was its last.
     pub fn remove_token(attribute: impl Into<String>, token: impl Into<String>) -> Edit {
-        Edit::one(Action::Attribute(attribute.into(), Update::RemoveToken(token.into())))
+        Edit::tokens(attribute, TokenUpdate::Remove(token.into()))
     }
 
-    /// Changes a whole word of a space-separated attribute, if it is there.
+    /// [`Edit::remove_token`] for each of the space-separated `tokens`.
+    pub fn remove_tokens(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
+        Edit::tokens(attribute, TokenUpdate::RemoveAll(tokens.into()))
+    }
+
+    /// Changes a whole word of a space-separated attribute, if it is there, to one or more others.
+    ///
+    /// The renames of one edit are made at once, so two words can swap. Several may have the same
+    /// `new`, which is then written once.
     pub fn rename_token(
         attribute: impl Into<String>,
         old: impl Into<String>,
         new: impl Into<String>,
     ) -> Edit {
-        Edit::one(Action::Attribute(attribute.into(), Update::RenameToken(old.into(), new.into())))
+        Edit::tokens(attribute, TokenUpdate::Rename(old.into(), new.into()))
     }
 
     /// [`Edit::add_token`] for `class`.

@@ -1,4 +1,4 @@
-//! Why an edit is refused.
+//! [`EditError`], and the [`Refusal`] that the rest of this folder reports until a path is known.
 
 use crate::limits::StandardError;
 use crate::select::SelectorError;
@@ -61,11 +61,27 @@ pub enum EditError {
     Limit(#[from] LimitError),
 }
 
+impl EditError {
+    /// The node that the error is about, in the version that was edited.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            EditError::StalePath { path }
+            | EditError::WrongTarget { path, .. }
+            | EditError::Unwritable { path, .. }
+            | EditError::Conflict { second: path, .. }
+            | EditError::Markup { path, .. } => Some(path),
+            EditError::Selector(_) | EditError::Limit(_) => None,
+        }
+    }
+}
+
 /// An [`EditError`] without its path. Finding the path costs a walk to the root, so that waits until
 /// the edit is known to be refused.
 pub(super) enum Refusal {
     WrongTarget(&'static str),
     Unwritable(String),
+    /// Between two actions of one target.
+    Conflict(String),
     Markup(StandardError),
     Limit(LimitError),
 }
@@ -75,6 +91,9 @@ impl Refusal {
         match self {
             Refusal::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
             Refusal::Unwritable(reason) => EditError::Unwritable { path, reason },
+            Refusal::Conflict(reason) => {
+                EditError::Conflict { first: path.clone(), second: path, reason }
+            }
             Refusal::Markup(cause) => EditError::Markup { path, cause },
             Refusal::Limit(error) => error.into(),
         }

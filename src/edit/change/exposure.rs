@@ -1,4 +1,5 @@
-//! Refusing text that a browser would read as markup, because of an element around it.
+//! The last check of `perform.rs`: it refuses an edit that *exposes* a string, which means putting
+//! it where a browser would read it as markup because of an element around it.
 //!
 //! A tree writes `style` and `script` raw even inside `svg` or `math`, where a browser reads tags in
 //! them. And a lenient or scriptless tree has elements inside `noscript` and its like, where a
@@ -10,7 +11,7 @@ use std::borrow::Cow;
 use ahash::AHashSet;
 
 use super::EditError;
-use super::edit::{Action, Content};
+use super::action::{Action, Content};
 use super::error::Refusal;
 use super::plan::{Plan, ROOT};
 use crate::render::MarkupRules;
@@ -133,7 +134,10 @@ impl Action {
     fn may_bring_elements(&self) -> bool {
         match self {
             Action::Replace(node) | Action::Insert(_, Content::Node(node)) => !node.is_text(),
-            Action::Wrap(_) | Action::Rename(_) | Action::Insert(_, Content::Moved(_)) => true,
+            Action::Wrap(_)
+            | Action::WrapMarkup(_)
+            | Action::Rename(_)
+            | Action::Insert(_, Content::Moved(_)) => true,
             _ => false,
         }
     }

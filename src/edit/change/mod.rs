@@ -1,24 +1,41 @@
-//! Edits: checked changes at chosen places, at a cost that follows the change.
+//! `Html::edit`, `edit_all` and `rewrite`: checked changes, at a cost that follows the change.
+//!
+//! Each call collects its targets in a `Plan` (`plan.rs`), which is checked (`conflicts.rs`) and
+//! then carried out (`perform.rs`). The other files each make one kind of change or one check.
 
+mod action;
 mod admit;
 mod attributes;
+#[cfg(feature = "recipe")]
+mod check;
 mod children;
 mod conflicts;
 mod edit;
 mod error;
 mod exposure;
+mod insert;
+mod lines;
 mod markup;
 mod order;
 mod perform;
 mod plan;
+mod replacement;
+mod slug;
+mod text;
+mod tidy;
 mod tokens;
 
-pub use edit::{Edit, Place};
+use action::Action;
+use attributes::AttributeEdits;
+pub use edit::{Edit, Place, UnknownPlace};
 pub use error::EditError;
 use plan::Plan;
+pub use replacement::Replacement;
+#[cfg(feature = "recipe")]
+pub use replacement::ReplacementError;
 
 use crate::Html;
-use crate::select::{Select, ToSelector};
+use crate::select::{Select, Selector, ToSelector};
 use crate::tree::{Cursor, Node, Path};
 
 impl Html {
@@ -124,5 +141,43 @@ impl Html {
         let mut plan = Plan::new(self);
         plan.add_matches(Select::new(selector.to_selector()?, Cursor::new(self.document())));
         plan.perform(Some(&mut |node| f(node).into()))
+    }
+
+    /// [`Html::rewrite`] with one edit for every match, as a recipe's rule has. It also returns how
+    /// many elements matched, and how many of those changed.
+    ///
+    /// A rule may rename hundreds of classes on `*`, so the edit is checked and sorted only once.
+    pub(crate) fn rewrite_alike(
+        &self,
+        selector: &Selector,
+        edit: &Edit,
+    ) -> Result<(Html, usize, usize), EditError> {
+        self.document().check_size()?;
+        let Some(first) = self.select(selector).next() else { return Ok((self.clone(), 0, 0)) };
+        let attributes =
+            conflicts::check_actions(&edit.0).and_then(|()| AttributeEdits::of(&edit.0));
+        let attributes = attributes.map_err(|refusal| refusal.at(first.path()))?;
+        let all_but = |skip: fn(&Action) -> bool| {
+            Edit(
+                edit.0.iter().filter(|it| !it.changes_attributes() && !skip(it)).cloned().collect(),
+            )
+        };
+        let rest = all_but(|_| false);
+        // Whoever replaces a word in `*` does not mean the scripts.
+        let rest_for_code = all_but(|action| matches!(action, Action::ReplaceInText(_)));
+        let spares_code = selector.is_universal();
+
+        let mut plan = Plan::new(self);
+        plan.match_attributes =
+            edit.0.iter().any(Action::changes_attributes).then_some(&attributes);
+        plan.changed_matches = Some(0);
+        plan.add_matches(self.select(selector));
+        let mut matched = 0;
+        let html = plan.perform(Some(&mut |node| {
+            matched += 1;
+            let is_spared = spares_code && text::holds_code(node, self.dialect());
+            if is_spared { rest_for_code.clone() } else { rest.clone() }
+        }))?;
+        Ok((html, matched, plan.changed_matches.unwrap_or_default()))
     }
 }

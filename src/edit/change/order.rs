@@ -1,7 +1,9 @@
-//! The order in which a plan's targets are made.
+//! Sorts a plan's targets so that `perform.rs` reaches each after everything that ends up inside it,
+//! which with moves is not just its descendants. A move into itself has no such order, and is refused.
 
 use super::EditError;
-use super::edit::{Action, Content, Place};
+use super::Place;
+use super::action::{Action, Content};
 use super::error::Refusal;
 use super::plan::{Plan, ROOT};
 

@@ -1,27 +1,36 @@
-//! Carrying out a plan, from its deepest targets up.
+//! Carries out a [`Plan`], from its deepest targets up, and so makes the new version.
 //!
-//! Nested elements that are all unwrapped must not each pay for what the others passed up. So an
-//! element that takes in an unwrapped one's children, and may be unwrapped in turn, is built
-//! [loosely](super::children::NewChildren::finish_loosely). Its text is joined once, in the ancestor that stays.
+//! Each target first gets its edited children, and then its own actions in a fixed order: the tag,
+//! the content, and what takes its place.
+//!
+//! Joining the text that unwrapping leaves side by side would take quadratic time if nested elements
+//! were all unwrapped. So an element that takes in an unwrapped one's children, and may be unwrapped
+//! in turn, is built *loosely*, without joining. That is done once, in the ancestor that stays.
 
 use std::mem::take;
 
-use super::EditError;
+use super::action::Action;
 use super::admit::{admit, check_own_markup};
-use super::attributes::ByAttribute;
+use super::attributes::AttributeEdits;
 use super::children::{VersionBuilder, content_of};
-use super::edit::{Action, Content, Edit, Place};
 use super::error::Refusal;
+use super::insert::wrapped;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
+use super::slug::Slugs;
+use super::text::{with_replaced_text, with_text};
+use super::{Edit, EditError, Replacement};
 use crate::Html;
-use crate::tree::{Category, Lineage, Node};
+use crate::render::MarkupRules;
+use crate::standard_parser::foreign_names::adjusted_element;
+use crate::syntax::{Tag, lowercased};
+use crate::tree::{Category, Dialect, Lineage, Node, Space};
 
-type Ask<'f> = &'f mut dyn FnMut(&Node) -> Edit;
+type Handler<'f> = &'f mut dyn FnMut(&Node) -> Edit;
 
 impl Plan<'_> {
-    /// Makes the new version. `ask` gives the edit for each target that is a match.
-    pub(super) fn perform(mut self, mut ask: Option<Ask<'_>>) -> Result<Html, EditError> {
+    /// Makes the new version. `handler` gives the edit for each target that is a match.
+    pub(super) fn perform(&mut self, mut handler: Option<Handler<'_>>) -> Result<Html, EditError> {
         (0..self.targets.len()).try_for_each(|target| self.check_target(target))?;
         self.check_nesting()?;
 
@@ -30,8 +39,8 @@ impl Plan<'_> {
             let node = self
                 .with_edited_children(target, builder)
                 .map_err(|refusal| refusal.at(self.path(target)))?;
-            if let Some(ask) = ask.as_mut().filter(|_| self.targets[target].is_match) {
-                let actions = ask(&node).0;
+            if let Some(handler) = handler.as_mut().filter(|_| self.targets[target].is_match) {
+                let actions = handler(&node).0;
                 if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
                     let refusal =
                         Refusal::WrongTarget("a rewrite cannot move it, but `edit_all` can");
@@ -40,8 +49,13 @@ impl Plan<'_> {
                 self.targets[target].actions = actions;
                 self.check_target(target)?;
             }
+            let counted = (self.changed_matches.is_some() && self.targets[target].is_match)
+                .then(|| node.clone());
             self.targets[target].outcome =
                 self.act(target, node, builder).map_err(|refusal| refusal.at(self.path(target)))?;
+            if let Some((changed, given)) = self.changed_matches.as_mut().zip(counted) {
+                *changed += usize::from(self.targets[target].differs_from(&given));
+            }
         }
 
         let Outcome::One(root) = take(&mut self.targets[ROOT].outcome) else {
@@ -59,6 +73,7 @@ impl Plan<'_> {
         target: usize,
         builder: &mut VersionBuilder,
     ) -> Result<Node, Refusal> {
+        self.remove_emptied_lines(target, builder);
         let (node, children) =
             (self.targets[target].node, take(&mut self.targets[target].children));
         let passes_up = |(_, child): (usize, usize)| {
@@ -70,8 +85,7 @@ impl Plan<'_> {
 
         let mut row = None;
         for (index, child) in children.iter() {
-            let before = self.inserted(child, Place::Before, node, builder)?;
-            let after = self.inserted(child, Place::After, node, builder)?;
+            let (before, after) = self.inserted_beside(child, node, builder)?;
             let child = &mut self.targets[child];
             let outcome =
                 if child.is_moved { Outcome::default() } else { take(&mut child.outcome) };
@@ -121,7 +135,8 @@ impl Plan<'_> {
         builder: &mut VersionBuilder,
     ) -> Result<Outcome, Refusal> {
         let own = &mut self.targets[target];
-        if own.actions.is_empty() && !(own.is_loose && given.is_element()) {
+        let attributes = self.match_attributes.filter(|_| own.is_match);
+        if own.actions.is_empty() && attributes.is_none() && !(own.is_loose && given.is_element()) {
             return Ok(Outcome::One(given));
         }
         let mut node = given.clone();
@@ -135,19 +150,37 @@ impl Plan<'_> {
                 builder.derivations.record(&given, Lineage::From(node.clone()));
             }
         }
-        let old_tag = node.tag();
-        let node = with_new_tag(node, &own.actions, builder)?;
-        let mut node = self.with_new_content(target, node, builder)?;
-        if node.tag() != old_tag {
+        let replacements: Vec<Replacement> = own.text_replacements().cloned().collect();
+        let wants_id = own.actions.iter().any(|action| matches!(action, Action::SlugId));
+        let old = node.clone();
+        let mut node = with_new_tag(node, &own.actions, attributes, builder)?;
+        if node.tag() != old.tag()
+            && !MarkupRules::of(builder.dialect).holds_only_text(&node)
+            && let Some(markup) = unparsed_markup(&old, builder.dialect)
+        {
+            let parsed = parse_in(&markup, &node, own.is_in_form, self.page)?;
+            node = builder.splice(&node, 0..node.children().len(), self.note_parsed(parsed))?;
+        }
+        node = self.with_new_content(target, node, &replacements, builder)?;
+        if node.tag() != old.tag() {
             node = builder.refit(&node)?;
         }
-        self.settle_fate(target, node, &given, builder)
+        if wants_id && node.attribute("id").is_none_or(str::is_empty) {
+            let slugs = builder.slugs.get_or_insert_with(|| Slugs::of(self.page.document()));
+            let id = slugs.unique_for(&node, builder.dialect);
+            node = builder.derivations.derive(node.with_attribute("id", id), &node);
+        }
+        if !replacements.is_empty() {
+            builder.replaced_text.insert(&node, replacements);
+        }
+        self.outcome_of(target, node, &given, builder)
     }
 
     fn with_new_content(
         &mut self,
         target: usize,
         node: Node,
+        replacements: &[Replacement],
         builder: &mut VersionBuilder,
     ) -> Result<Node, Refusal> {
         let (own, host) = (&self.targets[target], content_of(&node));
@@ -155,32 +188,25 @@ impl Plan<'_> {
         match own.actions.iter().find(|action| action.changes_content()) {
             None => Ok(node),
             Some(Action::SetText(text)) => with_text(&node, text, builder),
+            Some(Action::ReplaceInText(_)) => with_replaced_text(&node, replacements, builder),
             Some(_) if !host.is_container() => Err(Refusal::WrongTarget("it cannot have children")),
             Some(Action::SetMarkup(markup)) => {
                 let parsed = parse_in(markup, host, own.is_in_form, self.page)?;
                 builder.splice(&node, 0..len, self.note_parsed(parsed))
             }
             Some(_) => {
-                let start = self.inserted(target, Place::Start, host, builder)?;
-                let end = self.inserted(target, Place::End, host, builder)?;
-                if start.is_empty() && end.is_empty() {
-                    return Ok(node);
-                }
-                let mut row = builder.children_for(host);
-                row.put(0..0, start);
-                row.put(len..len, end);
+                let content = self.with_insertions(target, host, builder)?;
                 if self.targets[target].is_loose {
                     // It is about to be unwrapped, so only its content counts.
-                    return row.finish_loosely(builder);
+                    return Ok(content);
                 }
-                let content = row.finish(builder)?;
                 Ok(builder.with_content(&node, content))
             }
         }
     }
 
     /// What stands where `node` did. `given` is what a handler saw of it.
-    fn settle_fate(
+    fn outcome_of(
         &mut self,
         target: usize,
         node: Node,
@@ -188,7 +214,7 @@ impl Plan<'_> {
         builder: &mut VersionBuilder,
     ) -> Result<Outcome, Refusal> {
         let (own, dialect) = (&self.targets[target], builder.dialect);
-        Ok(match own.actions.iter().find(|action| action.is_fate()) {
+        Ok(match own.actions.iter().find(|action| action.takes_place()) {
             None | Some(Action::MoveTo(..)) => Outcome::One(node),
             Some(Action::Replace(new))
                 if target == ROOT && new.category() == Category::Document =>
@@ -206,12 +232,16 @@ impl Plan<'_> {
                 Outcome::One(admit(new.clone(), Some(&node), builder)?)
             }
             Some(Action::ReplaceMarkup(markup)) => {
-                let parent = &self.targets[own.parent];
-                let parsed = parse_in(markup, parent.node, parent.is_in_form, self.page)?;
-                Outcome::Many(self.note_parsed(parsed))
+                let markup = self.fitted_in_place_of(target, markup).into_owned();
+                Outcome::Many(self.parsed_in_place_of(target, &markup)?)
             }
             Some(Action::Unwrap) if own.node.is_element() => {
-                Outcome::ChildrenOf(content_of(&node).clone())
+                match unparsed_markup(&node, dialect) {
+                    Some(markup) => Outcome::ChildrenOf(Node::document(
+                        self.parsed_in_place_of(target, &markup)?,
+                    )),
+                    None => Outcome::ChildrenOf(content_of(&node).clone()),
+                }
             }
             Some(Action::Unwrap) => {
                 return Err(Refusal::WrongTarget("only an element can be unwrapped"));
@@ -224,97 +254,51 @@ impl Plan<'_> {
             Some(Action::Wrap(_)) => {
                 return Err(Refusal::WrongTarget("only an element can be a wrapper"));
             }
+            Some(Action::WrapMarkup(markup)) => {
+                let markup = markup.trim_ascii().to_owned();
+                Outcome::One(wrapped(node, &self.parsed_in_place_of(target, &markup)?, builder)?)
+            }
             Some(_) => Outcome::default(),
         })
     }
-
-    /// The nodes that go to a `place` of `target`, where their parent is `parent`.
-    fn inserted(
-        &mut self,
-        target: usize,
-        place: Place,
-        parent: &Node,
-        builder: &mut VersionBuilder,
-    ) -> Result<Vec<Node>, Refusal> {
-        let mut nodes = Vec::new();
-        let host = match place {
-            Place::Start | Place::End => target,
-            Place::Before | Place::After => self.targets[target].parent,
-        };
-        for at in 0..self.targets[target].actions.len() {
-            let content = match &self.targets[target].actions[at] {
-                Action::Insert(at, content) if *at == place => content,
-                _ => continue,
-            };
-            match content {
-                Content::Node(node) => match admit(node.clone(), None, builder)? {
-                    all if all.category() == Category::Document => {
-                        nodes.extend(all.children().to_vec())
-                    }
-                    node => nodes.push(node),
-                },
-                Content::Markup(markup) => {
-                    let parsed =
-                        parse_in(markup, parent, self.targets[host].is_in_form, self.page)?;
-                    nodes.extend(self.note_parsed(parsed));
-                }
-                &Content::Moved(moved) => {
-                    if let Outcome::One(node) = take(&mut self.targets[moved].outcome) {
-                        nodes.push(node);
-                    }
-                }
-            }
-        }
-        Ok(nodes)
-    }
-
-    /// The children of `document`, which was parsed from markup.
-    fn note_parsed(&mut self, document: Node) -> Vec<Node> {
-        let nodes = document.children().to_vec();
-        self.parsed.push(document);
-        nodes
-    }
 }
 
+/// `node` with the name and the attributes that `actions` and `attributes` give it.
 fn with_new_tag(
     node: Node,
     actions: &[Action],
+    attributes: Option<&AttributeEdits<'_>>,
     builder: &mut VersionBuilder,
 ) -> Result<Node, Refusal> {
-    if !actions.iter().any(Action::changes_tag) {
+    if attributes.is_none() && !actions.iter().any(Action::changes_tag) {
         return Ok(node);
     } else if !node.is_element() {
         return Err(Refusal::WrongTarget("it is not an element"));
     }
-    let mut changed = ByAttribute::of(actions).apply(&node)?;
+    let mut changed = match attributes {
+        Some(attributes) => attributes.apply(&node)?,
+        None => AttributeEdits::of(actions)?.apply(&node)?,
+    };
     for action in actions {
         if let Action::Rename(name) = action {
-            changed = changed.with_name(name);
+            changed = match builder.dialect.is_standard() && node.space() != Space::Other {
+                true => changed.with_name(
+                    adjusted_element(&lowercased(name), node.space()).unwrap_or(&lowercased(name)),
+                ),
+                false => changed.with_name(name),
+            };
         }
     }
-    check_own_markup(&changed, builder.dialect)?;
+    if !Node::ptr_eq(&changed, &node) {
+        check_own_markup(&changed, builder.dialect)?;
+    }
     Ok(builder.derivations.derive(changed, &node))
 }
 
-fn with_text(node: &Node, text: &str, builder: &mut VersionBuilder) -> Result<Node, Refusal> {
-    let children = content_of(node).children();
-    let only_text = children.first().filter(|child| child.is_text() && children.len() == 1);
-    let new = match node.category() {
-        _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => {
-            return Ok(node.clone());
-        }
-        Category::Text => Node::text(text),
-        Category::Comment => admit(Node::comment(text), None, builder)?,
-        Category::Doctype | Category::ProcessingInstruction => {
-            return Err(Refusal::WrongTarget("it has no text to set"));
-        }
-        _ if text.is_empty() && children.is_empty() => return Ok(node.clone()),
-        _ => {
-            let child = only_text
-                .into_iter()
-                .fold(Node::text(text), |child, old| builder.derivations.derive(child, old));
-            return builder.splice(node, 0..children.len(), [child]);
-        }
-    };
-    Ok(builder.derivations.derive(new, node))
+/// The content of a `noscript`, an `iframe` or the like, where the tree holds that markup as text.
+fn unparsed_markup(element: &Node, dialect: Dialect) -> Option<String> {
+    let holds_markup =
+        matches!(element.tag(), Tag::Noscript | Tag::Iframe | Tag::Noembed | Tag::Noframes);
+    (holds_markup && MarkupRules::of(dialect).is_raw(element))
+        .then(|| element.children().iter().filter_map(Node::as_text).collect())
 }

@@ -1,9 +1,14 @@
-//! The targets of some edits and the ways down to them, as one small tree.
+//! [`Plan`]: the nodes that one call edits, together with their ancestors, as a small tree.
+//!
+//! `Html::edit`, `edit_all` and `rewrite` fill a plan, and `perform.rs` turns it into a new version.
+//! Each ancestor is in it once, and so is rebuilt once however many edits lie below it.
 
 use std::collections::BTreeMap;
 
 use super::EditError;
-use super::edit::{Action, Content, Edit};
+use super::action::{Action, Content};
+use super::attributes::AttributeEdits;
+use super::{Edit, Place, Replacement};
 use crate::Html;
 use crate::select::Select;
 use crate::syntax::Tag;
@@ -14,19 +19,24 @@ pub(super) struct Target<'a> {
     pub(super) node: &'a Node,
     /// An earlier target; the root is its own parent.
     pub(super) parent: usize,
+    /// Its index among the children of its parent's node.
     pub(super) index: usize,
     pub(super) children: Branches,
     pub(super) actions: Vec<Action>,
-    /// Whether its edit is still to be asked for.
+    /// Whether a selector matched it, so that its edit comes from `rewrite`'s handler.
     pub(super) is_match: bool,
     pub(super) is_moved: bool,
+    /// Whether it is or lies in a `form`, where the parser ignores the start tag of another.
     pub(super) is_in_form: bool,
+    /// Whether it is or lies in an element in which white space is content.
+    pub(super) is_preformatted: bool,
     /// Whether its node was rebuilt with text that is still to be joined.
     pub(super) is_loose: bool,
     pub(super) outcome: Outcome,
 }
 
 /// What takes a target's place. The default is nothing.
+#[derive(Clone)]
 pub(super) enum Outcome {
     One(Node),
     Many(Vec<Node>),
@@ -75,6 +85,10 @@ pub(super) struct Plan<'a> {
     pub(super) targets: Vec<Target<'a>>,
     /// The documents that markup to insert has been parsed to.
     pub(super) parsed: Vec<Node>,
+    /// The changes to the attributes of every match, if they are the same for all.
+    pub(super) match_attributes: Option<&'a AttributeEdits<'a>>,
+    /// How many matches have been changed so far, if they are being counted.
+    pub(super) changed_matches: Option<usize>,
 }
 
 pub(super) const ROOT: usize = 0;
@@ -82,8 +96,8 @@ pub(super) const ROOT: usize = 0;
 impl<'a> Plan<'a> {
     pub(super) fn new(page: &'a Html) -> Plan<'a> {
         let mut targets = Vec::with_capacity(16);
-        targets.push(Target::new(page.document(), ROOT, 0, false));
-        Plan { page, targets, parsed: Vec::new() }
+        targets.push(Target::new(page.document(), ROOT, 0, None));
+        Plan { page, targets, parsed: Vec::new(), match_attributes: None, changed_matches: None }
     }
 
     pub(super) fn add(&mut self, path: &Path, edit: Edit) -> Result<(), EditError> {
@@ -95,6 +109,11 @@ impl<'a> Plan<'a> {
                     .actions
                     .push(Action::Insert(*place, Content::Moved(target)));
                 self.targets[target].is_moved = true;
+                if edit.0.iter().any(|action| matches!(action, Action::Tidy))
+                    && !self.targets[destination].is_tidy()
+                {
+                    self.targets[destination].actions.push(Action::Tidy);
+                }
             }
         }
         match &mut self.targets[target].actions {
@@ -123,6 +142,17 @@ impl<'a> Plan<'a> {
         indexes.into()
     }
 
+    /// The target for a child of `parent`, once the targets among those children have their
+    /// outcomes. If the child was no target, it becomes one whose outcome is itself.
+    pub(super) fn finished_child(&mut self, parent: usize, index: usize) -> Option<usize> {
+        let (node, next) = (self.targets[parent].node.children().get(index)?, self.targets.len());
+        let child = self.child(parent, index, node);
+        if child == next {
+            self.targets[child].outcome = Outcome::One(node.clone());
+        }
+        Some(child)
+    }
+
     fn find(&mut self, path: &Path) -> Result<usize, EditError> {
         let step = |parent: usize, &index: &usize| {
             let node = self.targets[parent].node.children().get(index)?;
@@ -135,22 +165,17 @@ impl<'a> Plan<'a> {
     }
 
     fn child(&mut self, parent: usize, index: usize, node: &'a Node) -> usize {
-        let (next, is_in_form) = (self.targets.len(), self.targets[parent].is_in_form);
+        let next = self.targets.len();
         let child = self.targets[parent].children.get_or_insert(index, next);
         if child == next {
-            self.targets.push(Target::new(
-                node,
-                parent,
-                index,
-                is_in_form || node.html_tag() == Tag::Form,
-            ));
+            self.targets.push(Target::new(node, parent, index, Some(&self.targets[parent])));
         }
         child
     }
 }
 
 impl<'a> Target<'a> {
-    fn new(node: &'a Node, parent: usize, index: usize, is_in_form: bool) -> Target<'a> {
+    fn new(node: &'a Node, parent: usize, index: usize, above: Option<&Target<'a>>) -> Target<'a> {
         Target {
             node,
             parent,
@@ -159,10 +184,50 @@ impl<'a> Target<'a> {
             actions: Vec::new(),
             is_match: false,
             is_moved: false,
-            is_in_form,
+            is_in_form: node.html_tag() == Tag::Form || above.is_some_and(|it| it.is_in_form),
+            is_preformatted: matches!(node.tag(), Tag::Pre | Tag::Listing | Tag::Textarea)
+                || above.is_some_and(|it| it.is_preformatted),
             is_loose: false,
             outcome: Outcome::default(),
         }
+    }
+
+    pub(super) fn is_tidy(&self) -> bool {
+        self.actions.iter().any(|action| matches!(action, Action::Tidy))
+    }
+
+    pub(super) fn inserted_at(&self, place: Place) -> impl Iterator<Item = &Content> {
+        self.actions.iter().filter_map(move |action| match action {
+            Action::Insert(at, content) if *at == place => Some(content),
+            _ => None,
+        })
+    }
+
+    pub(super) fn text_replacements(&self) -> impl Iterator<Item = &Replacement> {
+        self.actions.iter().filter_map(|action| match action {
+            Action::ReplaceInText(replacement) => Some(replacement),
+            _ => None,
+        })
+    }
+
+    /// Whether its outcome leaves its old place empty.
+    pub(super) fn leaves_nothing(&self) -> bool {
+        self.is_moved
+            || match &self.outcome {
+                Outcome::One(_) => false,
+                Outcome::Many(nodes) => nodes.is_empty(),
+                Outcome::ChildrenOf(inner) => inner.children().is_empty(),
+            }
+    }
+
+    /// Whether its own actions made any difference to the node that they were `given`.
+    pub(super) fn differs_from(&self, given: &Node) -> bool {
+        self.actions.iter().any(Action::inserts_sibling)
+            || match &self.outcome {
+                Outcome::One(node) => node != given,
+                Outcome::Many(nodes) => nodes[..] != *std::slice::from_ref(given),
+                Outcome::ChildrenOf(_) => true,
+            }
     }
 
     pub(super) fn is_unwrapped(&self) -> bool {

@@ -1,64 +1,99 @@
-//! Changing words of a space-separated list, while the rest keeps its spacing.
+//! Changes words of a space-separated attribute such as `class`, while the rest keeps its spacing.
+//! `attributes.rs` holds one [`TokenEdits`] for each attribute that an edit names.
+
+use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::edit::Update;
+use super::action::TokenUpdate;
+use super::error::Refusal;
+use crate::syntax::{range_within, with_replacements};
 
-impl Update {
-    /// The different words that it names. With none, it concerns the whole value.
-    pub(super) fn tokens(&self) -> impl Iterator<Item = &str> {
-        let tokens = match self {
-            Update::Set(_) | Update::Remove => [None, None],
-            Update::AddToken(token) | Update::RemoveToken(token) => [Some(token), None],
-            Update::RenameToken(old, new) => [Some(old), (old != new).then_some(new)],
-        };
-        tokens.into_iter().flatten().map(String::as_str)
-    }
+/// The changes to one attribute's words. They are made at once, so two words can swap.
+#[derive(Default)]
+pub(super) struct TokenEdits<'a> {
+    /// The words that take each word's place. There are none if it is removed.
+    successors: AHashMap<&'a str, &'a str>,
+    added: Vec<&'a str>,
 }
 
-/// `list` after `updates`, of which no two name the same word. `None` if they change nothing.
-pub(super) fn retokened(list: &str, updates: &[&Update]) -> Option<String> {
-    let words: AHashSet<&str> = list.split_ascii_whitespace().collect();
-    let has = |token: &str| words.contains(token);
-    let (mut swaps, mut added) = (AHashMap::new(), Vec::new());
-    for update in updates {
-        match update {
-            Update::AddToken(token) if !has(token) => added.push(token),
-            Update::RemoveToken(token) if has(token) => _ = swaps.insert(token.as_str(), None),
-            Update::RenameToken(old, new) if has(old) && old != new => {
-                swaps.insert(old.as_str(), Some(new.as_str()).filter(|new| !has(new)));
+/// The words of a list, which are slices of it.
+fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split_ascii_whitespace()
+}
+
+impl<'a> TokenEdits<'a> {
+    /// Takes in one more change to the attribute called `name`.
+    pub(super) fn push(&mut self, name: &str, update: &'a TokenUpdate) -> Result<(), Refusal> {
+        use TokenUpdate::{Add, AddAll, Remove, RemoveAll, Rename};
+        let (Add(list) | AddAll(list) | Remove(list) | RemoveAll(list) | Rename(list, _)) = update;
+        let is_one_word = words(list).next() == Some(list);
+        let successor = match update {
+            Add(_) | Remove(_) | Rename(..) if !is_one_word => {
+                return Err(Refusal::Unwritable(format!("{list:?} is not one word")));
             }
-            _ => {}
+            AddAll(list) | RemoveAll(list) | Rename(_, list) if words(list).next().is_none() => {
+                return Err(Refusal::Unwritable(format!("{list:?} is not one word or more")));
+            }
+            Add(_) | AddAll(_) => {
+                self.added.extend(words(list));
+                return Ok(());
+            }
+            Remove(_) | RemoveAll(_) => "",
+            Rename(_, new) => new,
+        };
+        let mut is_contested = |word: &&'a str| {
+            self.successors.insert(word, successor).is_some_and(|other| other != successor)
+        };
+        words(list).find(&mut is_contested).map_or(Ok(()), |word| Err(conflict(word, name)))
+    }
+
+    /// Checks that no word is both added and taken away, or made by a rename and removed.
+    pub(super) fn check(&self, name: &str) -> Result<(), Refusal> {
+        let added = self.added.iter().copied().filter(|word| self.successors.contains_key(word));
+        let made = self.successors.values().flat_map(|new| words(new));
+        let removed = made.filter(|word| self.successors.get(word) == Some(&""));
+        added.chain(removed).min().map_or(Ok(()), |word| Err(conflict(word, name)))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.successors.is_empty() && self.added.is_empty()
+    }
+
+    /// `list` after the changes; `None` if they make none. A word that it has is not added again.
+    pub(super) fn apply(&self, list: &str) -> Option<String> {
+        let is_replaced = |word: &&str| self.successors.contains_key(word);
+        if self.added.is_empty() && !words(list).any(|word| is_replaced(&word)) {
+            return None;
         }
-    }
-    if swaps.is_empty() && added.is_empty() {
-        return None;
-    }
-    let mut list = swapped(list, swaps);
-    for token in added {
-        if list.ends_with(|c: char| !c.is_ascii_whitespace()) {
-            list.push(' ');
+        let mut present: AHashSet<&str> = words(list).filter(|word| !is_replaced(word)).collect();
+        let mut replacements: Vec<(Range<usize>, String)> = Vec::new();
+        for word in words(list).filter(is_replaced) {
+            let new: Vec<&str> =
+                words(self.successors[word]).filter(|new| present.insert(new)).collect();
+            let mut range = range_within(list, word);
+            if new.is_empty() {
+                range.end = list.len() - list[range.end..].trim_ascii_start().len();
+            }
+            replacements.push((range, new.join(" ")));
         }
-        list.push_str(token);
+        let is_last_gone = replacements
+            .last()
+            .is_some_and(|(range, new)| range.end == list.len() && new.is_empty());
+        let mut changed = with_replacements(list, replacements);
+        if is_last_gone {
+            changed.truncate(changed.trim_ascii_end().len());
+        }
+        for word in self.added.iter().filter(|word| present.insert(word)) {
+            if changed.ends_with(|c: char| !c.is_ascii_whitespace()) {
+                changed.push(' ');
+            }
+            changed.push_str(word);
+        }
+        (changed != list).then_some(changed)
     }
-    Some(list)
 }
 
-/// `list` with its value in `swaps` for the first occurrence of each key, and nothing for any other.
-fn swapped<'a>(list: &'a str, mut swaps: AHashMap<&'a str, Option<&'a str>>) -> String {
-    let mut out = String::with_capacity(list.len());
-    let mut rest = list;
-    let mut is_last_gone = false;
-    while !rest.is_empty() {
-        let word_len = rest.find(|c: char| c.is_ascii_whitespace()).unwrap_or(rest.len());
-        let next = rest[word_len..].trim_ascii_start();
-        let (word, gap) = rest[..rest.len() - next.len()].split_at(word_len);
-        let word = swaps.get_mut(word).map_or(Some(word), Option::take);
-        out.extend(word.into_iter().flat_map(|word| [word, gap]));
-        (rest, is_last_gone) = (next, word.is_none());
-    }
-    if is_last_gone {
-        out.truncate(out.trim_ascii_end().len());
-    }
-    out
+fn conflict(word: &str, attribute: &str) -> Refusal {
+    Refusal::Conflict(format!("both change the token {word:?} of {attribute:?}"))
 }

@@ -1,5 +1,6 @@
 //! The commands. Each module has its options, which are also its help, and a `run`.
 
+mod apply;
 mod article;
 mod check;
 mod completions;
@@ -23,7 +24,8 @@ pub enum Command {
     Article(article::Article),
     Check(check::Check),
     Select(select::Select),
-    Edit(edit::Edit),
+    Edit(Box<edit::EditCommand>),
+    Apply(apply::Apply),
     Diff(diff::DiffPages),
     Completions(completions::Completions),
 }
@@ -38,6 +40,7 @@ impl Command {
             Command::Check(command) => command.run(),
             Command::Select(command) => command.run(),
             Command::Edit(command) => command.run(),
+            Command::Apply(command) => command.run(),
             Command::Diff(command) => command.run(),
             Command::Completions(command) => command.run(),
         }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use coppice_html::records::{BaseUrl, Field, Table, TableError};
+use coppice_html::records::{BaseUrl, Field, OtherParses, Table, TableError};
 use coppice_html::report::Location;
 use coppice_html::{Cursor, Html, Selector};
 use records::RecordWriter;
@@ -105,7 +105,12 @@ impl Select {
                 self.base.as_ref().map(|address| BaseUrl::new(&html, address)).transpose()?;
             let search = Search { page, html, base, shares_output };
             let mut matches = search.html.select(&self.selector).peekable();
-            hint.observe(page, &search.html, &self.selector, matches.peek().is_some());
+            hint.observe(
+                page,
+                &OtherParses::of(&search.html),
+                &self.selector,
+                matches.peek().is_some(),
+            );
             let has_attr = |at: &Cursor| self.attr.iter().all(|name| at.node().has_attribute(name));
             let mut matches = matches.filter(has_attr).peekable();
             found.fetch_or(matches.peek().is_some(), Ordering::Relaxed);

@@ -1,0 +1,104 @@
+//! [`Action`]: the private form of one step of an `Edit`, and the kinds that actions fall into.
+//!
+//! `edit.rs` makes actions, `conflicts.rs` checks them against each other, and `perform.rs` carries
+//! them out.
+
+use super::{Place, Replacement};
+use crate::tree::{Node, Path};
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Replace(Node),
+    ReplaceMarkup(String),
+    Remove,
+    Unwrap,
+    Wrap(Node),
+    WrapMarkup(String),
+    MoveTo(Place, Path),
+    Insert(Place, Content),
+    SetText(String),
+    SetMarkup(String),
+    ReplaceInText(Replacement),
+    Rename(String),
+    /// An attribute's name, and what happens to it.
+    Attribute(String, Update),
+    ReplaceUrl {
+        from: String,
+        to: String,
+    },
+    SlugId,
+    /// Changes nothing itself, and has the others keep the layout.
+    Tidy,
+}
+
+/// What an [`Action::Insert`] inserts.
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    Node(Node),
+    Markup(String),
+    /// The result of the target with this number, which is being moved here.
+    Moved(usize),
+}
+
+/// What happens to one attribute.
+#[derive(Clone, Debug)]
+pub(super) enum Update {
+    Set(String),
+    Remove,
+    Rename(String),
+    Replace(Replacement),
+    Token(TokenUpdate),
+}
+
+/// What happens to the words of a space-separated attribute.
+#[derive(Clone, Debug)]
+pub(super) enum TokenUpdate {
+    Add(String),
+    AddAll(String),
+    Remove(String),
+    RemoveAll(String),
+    /// One word, and the one or more that replace it.
+    Rename(String, String),
+}
+
+impl Action {
+    /// Whether it decides what stands in the node's place. A node can have one such action.
+    pub(super) fn takes_place(&self) -> bool {
+        self.discards_node()
+            || matches!(
+                self,
+                Action::Unwrap | Action::Wrap(_) | Action::WrapMarkup(_) | Action::MoveTo(..)
+            )
+    }
+
+    pub(super) fn discards_node(&self) -> bool {
+        matches!(self, Action::Replace(_) | Action::ReplaceMarkup(_) | Action::Remove)
+    }
+
+    pub(super) fn discards_content(&self) -> bool {
+        self.discards_node() || matches!(self, Action::SetText(_) | Action::SetMarkup(_))
+    }
+
+    /// Whether it is one of those that `AttributeEdits` carries out.
+    pub(super) fn changes_attributes(&self) -> bool {
+        matches!(self, Action::Attribute(..) | Action::ReplaceUrl { .. })
+    }
+
+    pub(super) fn changes_tag(&self) -> bool {
+        self.changes_attributes() || matches!(self, Action::Rename(_) | Action::SlugId)
+    }
+
+    pub(super) fn changes_content(&self) -> bool {
+        matches!(
+            self,
+            Action::SetText(_)
+                | Action::SetMarkup(_)
+                | Action::ReplaceInText(_)
+                | Action::Insert(Place::Start | Place::End, _)
+        )
+    }
+
+    pub(super) fn inserts_sibling(&self) -> bool {
+        matches!(self, Action::Insert(Place::Before | Place::After, _))
+    }
+}
