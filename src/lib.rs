@@ -33,12 +33,15 @@
 //! # Features
 //!
 //! - `cli`, on by default: the `coppice` command. A library user can turn it off.
+//! - `crawl`: the `crawl` module, which reads gzip, WARC and JSON lines.
 //! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
 //! - `recipe`: [`Recipe`] files in TOML, and regular expressions in edits.
 //! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
 mod content;
+#[cfg(feature = "crawl")]
+pub mod crawl;
 mod data_model;
 pub mod diff;
 pub mod edit;
@@ -119,6 +122,9 @@ mod manual {
         standard_parser "../docs/standard-parser.md"
         toolkit "../docs/toolkit.md"
     }
+
+    #[cfg(feature = "crawl")]
+    pages! { crawls "../docs/crawls.md" }
 
     #[cfg(feature = "testing")]
     pages! { testing "../docs/testing.md" }

@@ -35,6 +35,9 @@ pub struct DecodeOptions {
 }
 
 impl DecodeOptions {
+    /// UTF-8, whatever the page declares.
+    pub const UTF_8: DecodeOptions = DecodeOptions { given: Some(UTF_8), transport: None };
+
     /// The encoding that the user names. Only a byte order mark overrides it.
     ///
     /// # Errors
@@ -123,14 +126,6 @@ impl Decoded {
         let was_so = (self.evidence, self.encoding) == (Evidence::Given, UTF_8);
         let (declared, _) = declared(markup.as_bytes(), None)?;
         (declared != UTF_8 && !was_so && !markup.is_ascii()).then(|| declared.name())
-    }
-}
-
-/// Text that needs no decoding, such as a JSON string. It counts as given in UTF-8.
-impl From<String> for Decoded {
-    fn from(text: String) -> Decoded {
-        let options = DecodeOptions { given: Some(UTF_8), transport: None };
-        Decoded::new(text.into_bytes(), &options)
     }
 }
 

@@ -33,7 +33,7 @@ fn json_has_everything() {
     assert_eq!(
         found,
         json!({
-            "title": "1 < 2", "byline": "Ann", "date": null, "language": "en", "url": null,
+            "file": "<stdin>", "title": "1 < 2", "byline": "Ann", "date": null, "language": "en", "url": null,
             "text": "Read on now.", "html": "<p>Read <a href=\"b\">on</a> now.</p>", "content": null,
         }),
     );

@@ -7,6 +7,7 @@ mod article;
 mod batch;
 mod check;
 mod convert;
+mod crawl;
 mod diff;
 mod edit;
 mod encoding;

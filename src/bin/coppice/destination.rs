@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use coppice_html::files::{AtomicFile, write_atomically};
 use tempfile::SpooledTempFile;
 
-use crate::files::Input;
+use crate::files::{Input, without_gz};
 use crate::interrupt::uninterrupted;
 
 /// Left in an output folder that lies inside an input folder, so that a later run can tell its
@@ -82,13 +82,14 @@ impl<'a> OutDir<'a> {
         Ok(OutDir { folder, extension, taken })
     }
 
-    /// Reserves the file for the result of `input`.
-    pub fn reserve(&mut self, input: &Input) -> Result<PathBuf> {
+    /// Reserves the file for the result of `input`, or if it is a crawl, the folder for its results.
+    pub fn reserve(&mut self, input: &Input, is_one_page: bool) -> Result<PathBuf> {
         let mut path = self.folder.to_owned();
         if let Input::File { relative, .. } = input {
-            path.push(relative);
+            // The result is not gzipped.
+            path.push(without_gz(relative));
         }
-        if let Some(extension) = self.extension {
+        if let Some(extension) = if is_one_page { self.extension } else { Some("") } {
             path.set_extension(extension);
         }
         match self.taken.entry(real_path(&path)) {
@@ -104,6 +105,15 @@ impl<'a> OutDir<'a> {
                 ),
             },
         };
+        Ok(path)
+    }
+
+    /// The file for a record, in the `folder` reserved for its crawl. It is not reserved itself,
+    /// since memory must not grow with a crawl.
+    pub fn file_of_record(&self, folder: &Path, number: u64) -> Result<PathBuf> {
+        let path = folder.join(format!("{number:06}.{}", self.extension.unwrap_or("html")));
+        let is_free = !self.taken.contains_key(&real_path(&path));
+        ensure!(is_free, "a result would overwrite {}; choose another --out-dir", path.display());
         Ok(path)
     }
 }

@@ -1,18 +1,19 @@
 //! Turning the paths on the command line into a list of inputs, for `Batch::plan`. A folder stands
 //! for the pages below it.
 
-use std::ffi::OsStr;
 use std::fmt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use coppice_html::crawl::{Crawl, CrawlOptions, Format};
 use ignore::DirEntry;
 
 use crate::filter::{Filter, Globs};
 
 const PAGE_EXTENSIONS: [&str; 3] = ["html", "htm", "xhtml"];
 
-/// Where one page is read from.
+/// Where one page, or one crawl, is read from.
 #[derive(Clone)]
 pub enum Input {
     Stdin,
@@ -47,13 +48,14 @@ impl fmt::Display for Input {
 }
 
 /// The pages that `paths` stand for, in order. What cannot be listed leaves an error in its place.
-pub fn list(paths: &[PathBuf], filter: &Filter) -> Result<Vec<Result<Input>>> {
+/// For a command that `only_reads`, a folder stands for its gzipped pages and crawls too.
+pub fn list(paths: &[PathBuf], filter: &Filter, only_reads: bool) -> Result<Vec<Result<Input>>> {
     if paths.is_empty() {
         return Ok(vec![Ok(Input::Stdin)]);
     }
     let globs = filter.globs()?;
     let pages = |path: &PathBuf| match Input::named(path) {
-        Input::File { .. } if path.is_dir() => list_folder(path, filter, &globs),
+        Input::File { .. } if path.is_dir() => list_folder(path, filter, &globs, only_reads),
         Input::File { .. } if !globs.admit(Path::new(""), path) => Vec::new(),
         input => vec![Ok(input)],
     };
@@ -61,11 +63,18 @@ pub fn list(paths: &[PathBuf], filter: &Filter) -> Result<Vec<Result<Input>>> {
 }
 
 /// Every page at any depth, by name. Links to folders are not followed, so there are no cycles.
-fn list_folder(folder: &Path, filter: &Filter, globs: &Globs) -> Vec<Result<Input>> {
+fn list_folder(
+    folder: &Path,
+    filter: &Filter,
+    globs: &Globs,
+    only_reads: bool,
+) -> Vec<Result<Input>> {
     let is_page = |entry: &DirEntry| {
         let path = entry.path();
         is_readable_file(entry)
-            && (has_page_extension(path) || globs.name_extension_of(folder, path))
+            && (has_page_extension(path)
+                || only_reads && is_packed(path)
+                || globs.name_extension_of(folder, path))
             && globs.admit(folder, path)
     };
     let page = |entry: Result<DirEntry, ignore::Error>| match entry {
@@ -87,10 +96,36 @@ fn list_folder(folder: &Path, filter: &Filter, globs: &Globs) -> Vec<Result<Inpu
 }
 
 fn has_page_extension(path: &Path) -> bool {
-    let is_html = |extension: &OsStr| {
-        PAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    has_extension(path, &PAGE_EXTENSIONS)
+}
+
+/// Whether a file found in a folder is a crawl, or a gzipped page. A site may keep a gzipped copy
+/// beside each file, and JSON lines that are no crawl.
+fn is_packed(path: &Path) -> bool {
+    let inner = without_gz(path);
+    let is_crawl = || {
+        let crawl = File::open(path).ok().map(|file| Crawl::new(file, &CrawlOptions::default()));
+        crawl.and_then(Result::ok).is_some_and(|mut crawl| {
+            crawl.format() == Format::JsonLines
+                && crawl.by_ref().take(8).any(|line| line.decode().1.is_ok())
+        })
     };
-    path.extension().is_some_and(is_html)
+    (has_page_extension(&inner)
+        || has_extension(&inner, &["warc"])
+        || is_json_lines_name(path) && is_crawl())
+        && (inner == path || !inner.exists())
+}
+
+pub fn is_json_lines_name(path: &Path) -> bool {
+    has_extension(&without_gz(path), &["jsonl", "ndjson"])
+}
+
+pub fn without_gz(path: &Path) -> PathBuf {
+    if has_extension(path, &["gz"]) { path.with_extension("") } else { path.into() }
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 fn is_readable_file(entry: &DirEntry) -> bool {

@@ -1,17 +1,17 @@
 //! The options under "Input" in every command's help, and the reading and parsing that they govern.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use coppice_html::Html;
-use coppice_html::encoding::{DecodeOptions, Decoded, Doubt, EncodingError, Evidence};
+use coppice_html::crawl::{Crawl, CrawlError, CrawlOptions, Format, Origin, Record};
+use coppice_html::encoding::{DecodeOptions, Decoded, EncodingError};
 use coppice_html::standard::{self, Budget, Budgets, ParseOptions, ScriptingMode, StandardError};
 
-use crate::files::Input;
-use crate::status;
+use crate::files::{Input, is_json_lines_name};
+use crate::page::Page;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -28,7 +28,11 @@ pub struct InputOptions {
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     encoding: Option<DecodeOptions>,
 
-    /// Refuse any page longer than this
+    /// What each input holds, inside any gzip [default: what its first bytes show]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true, hide_short_help = true)]
+    from: Option<InputFormat>,
+
+    /// Refuse any page longer than this, once it is inflated
     #[arg(long, value_name = "N", default_value_t = 256 << 20)]
     max_bytes: u64,
 
@@ -52,23 +56,42 @@ pub enum Parser {
     Lenient,
 }
 
-/// A page that has been read. `Display` gives its name.
-pub struct Page {
-    pub input: Input,
-    pub source: Decoded,
+/// What `--from` can name.
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    /// One page, whatever it looks like
+    Html,
+    /// A web archive
+    Warc,
+    /// One JSON object on each line, with `html` and `url`
+    Jsonl,
 }
 
 impl InputOptions {
-    /// Reads and decodes a page.
+    /// Opens an input, and finds out whether it holds one page or a crawl.
+    pub fn open(&self, input: &Input) -> Result<Crawl<'static>> {
+        match input.path() {
+            None => self.sniff(input, io::stdin()),
+            Some(path) => self.sniff(input, File::open(path)?),
+        }
+    }
+
+    /// Reads and decodes an input of one page.
     pub fn read(&self, input: Input) -> Result<Page> {
-        let bytes = match input.path() {
-            None => self.read_bytes(io::stdin().lock(), 0)?,
-            Some(path) => {
-                let file = File::open(path)?;
-                self.read_bytes(&file, file.metadata()?.len())?
-            }
+        only_page(self.open(&input)?, input)
+    }
+
+    fn sniff<'a>(&self, input: &Input, reader: impl Read + Send + 'a) -> Result<Crawl<'a>> {
+        let format = match self.from {
+            Some(InputFormat::Html) => Some(Format::Html),
+            Some(InputFormat::Warc) => Some(Format::Warc),
+            Some(InputFormat::Jsonl) => Some(Format::JsonLines),
+            None => input.path().is_some_and(is_json_lines_name).then_some(Format::JsonLines),
         };
-        Ok(Page { input, source: Decoded::new(bytes, &self.encoding.clone().unwrap_or_default()) })
+        let decoding = self.encoding.clone().unwrap_or_default();
+        let options = CrawlOptions::default().max_bytes(self.max_bytes).decoding(decoding);
+        let options = format.into_iter().fold(options, CrawlOptions::format);
+        Crawl::new(reader, &options).map_err(|error| with_option(error, true))
     }
 
     pub fn parse(&self, text: &str) -> Result<Html> {
@@ -82,56 +105,28 @@ impl InputOptions {
         let options = ParseOptions::untrusted().budgets(budgets).scripting_mode(scripting);
         Ok(standard::parse(text, &options).map_err(with_remedy)?.into_html())
     }
-
-    /// A pipe has no length to expect and a file can grow, so the limit binds the reading too.
-    fn read_bytes(&self, reader: impl Read, expected: u64) -> Result<Vec<u8>> {
-        let limit = self.max_bytes;
-        let mut bytes = Vec::new();
-        if expected <= limit {
-            bytes.try_reserve_exact(expected.try_into()?)?;
-            reader.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-        }
-        ensure!(
-            expected.max(bytes.len() as u64) <= limit,
-            "the input is longer than the limit of {limit} bytes; raise it with --max-bytes"
-        );
-        Ok(bytes)
-    }
 }
 
-impl Page {
-    /// The line that tells the user why the page may have been misread.
-    pub fn warning(&self) -> Option<String> {
-        let doubt = self.source.doubt()?;
-        let effect =
-            if matches!(doubt, Doubt::Malformed { .. }) { "; they became U+FFFD" } else { "" };
-        Some(status::warning(format_args!("{self}: {doubt}{effect}{}", remedy(&doubt))))
-    }
-
-    /// Refuses a page whose bytes could not be written back as they were.
-    pub fn ensure_exact(&self) -> Result<()> {
-        match self.source.doubt() {
-            Some(doubt @ Doubt::Malformed { .. }) => bail!("{doubt}{}", remedy(&doubt)),
-            _ => Ok(()),
-        }
-    }
+/// Inflates and decodes one page of an input.
+pub fn decode_record(record: Record<'_>) -> (Origin, Result<Decoded>) {
+    let (origin, source) = record.decode();
+    let source = source.map_err(|error| with_option(error, origin.number().is_none()));
+    (origin, source)
 }
 
-impl fmt::Display for Page {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.input.fmt(f)
-    }
+fn only_page(mut crawl: Crawl<'_>, input: Input) -> Result<Page> {
+    let record = (crawl.format() == Format::Html).then(|| crawl.next()).flatten();
+    let (origin, source) = decode_record(record.context("it is a crawl, and one page is needed")?);
+    Ok(Page { input, origin, is_gzipped: crawl.is_gzipped(), source: source? })
 }
 
-fn remedy(doubt: &Doubt) -> &'static str {
-    match doubt {
-        // No option overrides a byte order mark.
-        Doubt::Malformed { evidence: Evidence::ByteOrderMark, .. } => "",
-        Doubt::Guessed { .. } => {
-            "; if that byte is a stray one pass --encoding utf-8, or else name the right encoding"
+fn with_option(error: CrawlError, is_whole_input: bool) -> anyhow::Error {
+    match error {
+        CrawlError::TooLong { .. } => anyhow!("{error}; raise it with --max-bytes"),
+        CrawlError::Binary { media_type: None, .. } if is_whole_input => {
+            anyhow!("{error}; name its encoding with --encoding, or pass --from html")
         }
-        _ if doubt.suggests_utf8() => "; if it is, pass --encoding utf-8",
-        _ => "; if the encoding is wrong, name the right one with --encoding",
+        _ => error.into(),
     }
 }
 

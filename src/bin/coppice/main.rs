@@ -13,6 +13,7 @@ mod hint;
 mod input;
 mod interrupt;
 mod output;
+mod page;
 mod rewriting;
 mod status;
 mod unified_diff;

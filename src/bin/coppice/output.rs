@@ -17,7 +17,7 @@ pub struct OutputOptions {
 
     /// Give each JSON node its place in the source, in UTF-16 units
     #[arg(long)]
-    spans: bool,
+    pub spans: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -1,10 +1,12 @@
-//! The exit status of a command, and the errors and warnings that it writes to standard error.
+//! The exit status of a command, and the errors, warnings and progress that it writes to standard
+//! error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -41,4 +43,12 @@ pub fn printed(outcome: io::Result<()>) -> anyhow::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot write to standard output"),
     }
+}
+
+/// A bar that counts up to `total` of some `things`, if standard error is a terminal.
+pub fn progress(total: usize, things: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{pos}}/{{len}} {things}, {{eta}} left");
+    let style =
+        ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }

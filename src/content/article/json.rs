@@ -86,13 +86,14 @@ impl FromStr for ArticleField {
 pub struct ArticleJsonOptions {
     fields: Vec<ArticleField>,
     spans: bool,
+    fetched_from: Option<String>,
 }
 
 impl Default for ArticleJsonOptions {
     fn default() -> ArticleJsonOptions {
         use ArticleField::*;
         let fields = vec![Title, Byline, Date, Language, Url, Text, Html, Content];
-        ArticleJsonOptions { fields, spans: false }
+        ArticleJsonOptions { fields, spans: false, fetched_from: None }
     }
 }
 
@@ -114,6 +115,13 @@ impl ArticleJsonOptions {
     pub fn spans(self, spans: bool) -> Self {
         ArticleJsonOptions { spans, ..self }
     }
+
+    /// Begins the object with `url`, the address that a crawl has for the page. The one that the
+    /// page declares for itself is then called `canonical_url`.
+    #[must_use]
+    pub fn fetched_from(self, url: impl Into<String>) -> Self {
+        ArticleJsonOptions { fetched_from: Some(url.into()), ..self }
+    }
 }
 
 impl Article {
@@ -128,8 +136,15 @@ impl Article {
     /// # Ok::<(), coppice_html::UnknownArticleField>(())
     /// ```
     pub fn to_json(&self, options: &ArticleJsonOptions) -> String {
-        let member = |&field| format!("\"{field}\":{}", self.field_json(field, options));
-        format!("{{{}}}", options.fields.iter().map(member).collect::<Vec<_>>().join(","))
+        let address = options.fetched_from.as_ref().map(|url| format!("\"url\":{}", json!(url)));
+        let member = |&field: &ArticleField| {
+            let is_displaced = field == ArticleField::Url && options.fetched_from.is_some();
+            let key = if is_displaced { "canonical_url" } else { field.name() };
+            format!("\"{key}\":{}", self.field_json(field, options))
+        };
+        let members: Vec<_> =
+            address.into_iter().chain(options.fields.iter().map(member)).collect();
+        format!("{{{}}}", members.join(","))
     }
 
     fn field_json(&self, field: ArticleField, options: &ArticleJsonOptions) -> String {

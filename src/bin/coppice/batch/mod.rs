@@ -1,36 +1,40 @@
 //! Running one job over many pages, on all cores. Every command that takes a list of paths makes a
 //! [`Plan`], and hands it to [`Batch::run`] with what to do for each page.
 //!
+//! `feed` finds the pages, `worker` runs the job on each, and `printer` prints what it writes.
+//!
 //! Results and messages come out in the order of the inputs, and a page that fails does not stop
 //! the others. Only a few pages are under way at once, and each may get only so far ahead of the
 //! reader, so memory depends neither on the number of pages nor on the length of the output.
 
+mod feed;
 mod out;
 mod printer;
+mod records;
+mod worker;
 
-use std::collections::VecDeque;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use coppice_html::Html;
+use feed::{Feeder, Task};
+use out::Event;
 pub use out::Out;
-use out::{Event, PIECE_BYTES, Pipe};
 use printer::Printer;
+pub use records::RecordForm;
+use worker::Worker;
 
-use crate::destination::{OutDir, PendingResult};
+use crate::destination::OutDir;
 use crate::files::{self, Input};
 use crate::filter::Filter;
 use crate::input::InputOptions;
-pub use crate::input::Page;
 use crate::output::OutputOptions;
+pub use crate::page::Page;
 use crate::status::Status;
 
-/// How many pages may be begun and not yet printed, for each thread.
-const PAGES_AHEAD: usize = 8;
 /// How many pieces of one page's result may wait to be printed.
 const PIECES_AHEAD: usize = 16;
 
@@ -41,7 +45,11 @@ pub struct Batch {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
     pub out_dir: Option<PathBuf>,
 
-    /// Files, or folders to search for .html, .htm and .xhtml files [default: standard input]
+    /// Write one line of JSON for each page, with its file, its URL, and its result or error
+    #[arg(long, help_heading = "Output")]
+    pub records: bool,
+
+    /// Files, or folders to search for pages [default: standard input]
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = None)]
     paths: Vec<PathBuf>,
 
@@ -68,12 +76,21 @@ pub struct Plan {
     purpose: Purpose,
     /// What results under `--out-dir` get in place of their input's own extension.
     extension: Option<&'static str>,
+    /// `Some` if each result is to be wrapped in a record.
+    pub record_form: Option<RecordForm>,
 }
 
 /// What a command does with each page.
 pub trait Job: Fn(&Page, &mut Out) -> Result<Status> + Sync {}
 
 impl<F: Fn(&Page, &mut Out) -> Result<Status> + Sync> Job for F {}
+
+impl Plan {
+    /// Gives the results `form`, if they are to be records at all.
+    pub fn records_as(self, form: RecordForm) -> Plan {
+        Plan { record_form: self.record_form.and(Some(form)), ..self }
+    }
+}
 
 impl Batch {
     /// Parses each page, and writes what `change` makes of it.
@@ -91,79 +108,57 @@ impl Batch {
 
     /// Lists the inputs, for results that have `extension`, or else are HTML.
     pub fn plan(&self, purpose: Purpose, extension: Option<&'static str>) -> Result<Plan> {
-        let mut inputs = files::list(&self.paths, &self.filter)?;
+        let only_reads = purpose != Purpose::Rewrite;
+        ensure!(only_reads || !self.records, "--records is for the commands that only read");
+        let record_form = self.records.then(|| RecordForm::of(extension));
+        let extension = if self.records { Some("json") } else { extension };
+        let mut inputs = files::list(&self.paths, &self.filter, only_reads)?;
         if let Some(folder) = &self.out_dir {
             OutDir::leave_out_results(folder, extension, &self.paths, &mut inputs)?;
         }
-        Ok(Plan { inputs, purpose, extension })
+        Ok(Plan { inputs, purpose, extension, record_form })
     }
 
     /// Gives each page to `job`, and returns the worst status.
     pub fn run(&self, plan: Plan, job: impl Job) -> Result<Status> {
-        let Plan { inputs, purpose, extension } = plan;
+        let Plan { inputs, purpose, extension, record_form } = plan;
         let create =
             |folder| OutDir::create(folder, extension, &self.paths, inputs.iter().flatten());
-        let mut out_dir = self.out_dir.as_deref().map(create).transpose()?;
+        let out_dir = self.out_dir.as_deref().map(create).transpose()?;
         let mut printer = Printer::new(inputs.len(), purpose);
+        let worker = Worker { has_out_dir: out_dir.is_some(), purpose, record_form, job };
         let abandoned = AtomicBool::new(false);
-        let work = |task: Result<(Option<PathBuf>, Input)>, events: SyncSender<Event>| {
+        let work = |task: Result<Task>, events: SyncSender<Event>| {
             if !abandoned.load(Ordering::Relaxed) {
-                let done = task.and_then(|(file, input)| {
-                    let name = input.to_string();
-                    self.process(input, purpose, file.as_deref(), &events, &job).context(name)
-                });
-                let _ = events.send(Event::Done(done));
+                let _ = events.send(Event::Done(task.and_then(|task| worker.run(task, &events))));
             }
         };
 
-        // Jobs start in order, so the one being printed never waits behind one that is blocked.
-        rayon::in_place_scope_fifo(|scope| {
-            let mut begin = |input: Result<Input>| {
-                let task = input.and_then(|input| {
-                    Ok((out_dir.as_mut().map(|dir| dir.reserve(&input)).transpose()?, input))
+        // The feeder has a thread of its own, so that a slow input holds back no finished result.
+        let ((queue, queued), (acknowledge, printed)) = (mpsc::channel(), mpsc::channel());
+        let feeder = Feeder { options: &self.input, purpose, out_dir, printed };
+        let feed = || {
+            let queue = queue;
+            // Jobs start in order, so the one being printed never waits behind one that is blocked.
+            rayon::in_place_scope_fifo(|scope| {
+                feeder.feed(inputs, |task| {
+                    let (sender, receiver) = mpsc::sync_channel(PIECES_AHEAD);
+                    scope.spawn_fifo(|_| work(task, sender));
+                    let _ = queue.send(receiver);
                 });
-                let (sender, receiver) = mpsc::sync_channel(PIECES_AHEAD);
-                scope.spawn_fifo(|_| work(task, sender));
-                receiver
-            };
-            let mut inputs = inputs.into_iter();
-            let ahead = PAGES_AHEAD * rayon::current_num_threads();
-            let mut begun: VecDeque<_> = inputs.by_ref().take(ahead).map(&mut begin).collect();
-            while let Some(events) = begun.pop_front() {
+            });
+        };
+        std::thread::scope(|threads| {
+            threads.spawn(feed);
+            for events in queued {
                 if printer.print(&events).is_break() {
-                    return abandoned.store(true, Ordering::Relaxed);
+                    abandoned.store(true, Ordering::Relaxed);
+                    break;
                 }
-                begun.extend(inputs.next().map(&mut begin));
+                let _ = acknowledge.send(());
             }
+            drop(acknowledge);
         });
         Ok(printer.status())
-    }
-
-    /// Reads one page and runs `job` on it. The result goes to `file`, or else to the printer.
-    fn process(
-        &self,
-        input: Input,
-        purpose: Purpose,
-        file: Option<&Path>,
-        events: &SyncSender<Event>,
-        job: &impl Job,
-    ) -> Result<Status> {
-        let page = self.input.read(input)?;
-        if purpose == Purpose::Rewrite {
-            page.ensure_exact()?;
-        }
-        if let Some(warning) = page.warning() {
-            let _ = events.send(Event::Message(warning));
-        }
-        let Some(path) = file else {
-            let mut pipe = BufWriter::with_capacity(PIECE_BYTES / 4, Pipe(events));
-            let status = job(&page, &mut Out::new(&mut pipe, events))?;
-            pipe.flush()?;
-            return Ok(status);
-        };
-        let mut result = PendingResult::new();
-        let status = job(&page, &mut Out::new(&mut result, events))?;
-        result.store(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(status)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc::SyncSender;
 
 use anyhow::Result;
 
+use super::records::ITEM_END;
 use crate::status::Status;
 
 /// The most that one [`Event::Piece`] holds.
@@ -17,6 +18,8 @@ pub enum Event {
     Piece(Vec<u8>),
     /// A line for standard error.
     Message(String),
+    /// The page is one of a crawl, so nobody knows how many there are to come.
+    FromCrawl,
     Done(Result<Status>),
 }
 
@@ -24,11 +27,21 @@ pub enum Event {
 pub struct Out<'a> {
     result: &'a mut dyn Write,
     events: &'a SyncSender<Event>,
+    is_record: bool,
 }
 
 impl<'a> Out<'a> {
-    pub(super) fn new(result: &'a mut dyn Write, events: &'a SyncSender<Event>) -> Out<'a> {
-        Out { result, events }
+    pub(super) fn new(
+        result: &'a mut dyn Write,
+        events: &'a SyncSender<Event>,
+        is_record: bool,
+    ) -> Out<'a> {
+        Out { result, events, is_record }
+    }
+
+    /// Ends one item of a list, after its newline, so that a record can tell the items apart.
+    pub fn end_item(&mut self) -> io::Result<()> {
+        self.write_all(if self.is_record { &[ITEM_END] } else { &[] })
     }
 
     /// Writes a line to standard error, in this page's turn.

@@ -18,21 +18,24 @@ pub struct Printer {
     line_is_open: bool,
     /// Draws itself only if standard error is a terminal.
     progress: ProgressBar,
+    /// Whether the bar may still give way to a plain count of pages.
+    may_show_count: bool,
     purpose: Purpose,
     status: Status,
 }
 
 impl Printer {
     pub fn new(pages: usize, purpose: Purpose) -> Printer {
-        let progress =
-            if pages > 1 { ProgressBar::new(pages as u64) } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pages, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
         Printer {
             stdout: Some(io::stdout().lock()),
             is_terminal: io::stdout().is_terminal(),
             line_is_open: false,
-            progress: progress.with_style(style).with_finish(ProgressFinish::AndClear),
+            progress: if pages > 1 {
+                status::progress(pages, "pages")
+            } else {
+                ProgressBar::hidden()
+            },
+            may_show_count: true,
             purpose,
             status: Status::Success,
         }
@@ -44,6 +47,7 @@ impl Printer {
             match event {
                 Event::Piece(piece) => self.write(&piece),
                 Event::Message(line) => self.progress.suspend(|| status::say(line)),
+                Event::FromCrawl => self.show_count(),
                 Event::Done(Ok(status)) => self.status = self.status.max(status),
                 Event::Done(Err(error)) => self.fail(&error),
             }
@@ -72,10 +76,20 @@ impl Printer {
         if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
+    fn show_count(&mut self) {
+        if std::mem::take(&mut self.may_show_count) {
+            let style = ProgressStyle::with_template("{spinner} {human_pos} pages in {elapsed}");
+            self.progress = ProgressBar::new_spinner()
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+                .with_position(self.progress.position())
+                .with_finish(ProgressFinish::AndClear);
+        }
+    }
+
     fn write(&mut self, piece: &[u8]) {
         // Results that scroll by are progress enough, and the bar would overwrite them.
-        if self.is_terminal && !self.progress.is_hidden() {
-            self.progress = ProgressBar::hidden();
+        if self.is_terminal {
+            (self.progress, self.may_show_count) = (ProgressBar::hidden(), false);
         }
         self.line_is_open = !piece.ends_with(b"\n");
         self.use_stdout(|stdout| stdout.write_all(piece));

@@ -2,29 +2,36 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use coppice_html::{ArticleOptions, Html, Node};
-use serde_json::Value;
+use coppice_html::{ArticleField, ArticleJsonOptions, ArticleOptions, Html, Node};
 
-use crate::batch::{Batch, Out, Page, Purpose};
+use crate::batch::{Batch, Out, Page, Purpose, RecordForm};
 use crate::output::{Format, OutputOptions};
 use crate::status::Status;
 use crate::values;
 
 /// Find each page's main content, with its title, byline, date, language and URL
 ///
-/// The title goes on top of HTML and Markdown. Text is the content alone, and JSON has everything.
+/// The title goes on top of HTML and Markdown. Text is the content alone, and JSON is one line
+/// for each page, which names its file or URL.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   coppice article --to markdown page.html
   coppice article --base https://example.org/post --to json page.html
+  coppice article --to json --fields title,markdown crawl.warc.gz
   coppice article --to text --out-dir text/ saved/")]
 pub struct Article {
-    /// Resolve the URLs of links and images against this one
+    /// Resolve the URLs of links and images against this one, for pages that bring none from a crawl
     #[arg(long, value_name = "URL", value_parser = values::base_url, value_hint = ValueHint::Url)]
     base: Option<String>,
+
+    /// Write JSON with these fields alone, beside the page's file and URL
+    #[arg(long, value_name = "a,b", value_delimiter = ',', value_parser = fields(), ignore_case = true)]
+    #[arg(help_heading = "Output")]
+    fields: Vec<ArticleField>,
 
     #[command(flatten)]
     output: OutputOptions,
@@ -33,37 +40,44 @@ pub struct Article {
 }
 
 impl Article {
-    pub fn run(self) -> Result<Status> {
-        let options = self.base.iter().fold(ArticleOptions::default(), ArticleOptions::base);
-        let job = |page: &Page, out: &mut Out| {
+    pub fn run(mut self) -> Result<Status> {
+        if !self.fields.is_empty() && self.output.to == Format::Html {
+            self.output.to = Format::Json;
+        }
+        let is_json = self.output.to == Format::Json;
+        ensure!(is_json || self.fields.is_empty(), "--fields needs --to json");
+        let mut json = ArticleJsonOptions::default().spans(self.output.spans);
+        if !self.fields.is_empty() {
+            json = json.fields(self.fields.iter().copied());
+        }
+        let mut plan = self.batch.plan(Purpose::Convert, self.output.extension()?)?;
+        if is_json {
+            plan.record_form = Some(RecordForm::Members);
+        }
+        self.batch.run(plan, |page: &Page, out: &mut Out| {
+            let base = page.base(self.base.as_deref());
+            let options = base.into_iter().fold(ArticleOptions::default(), ArticleOptions::base);
             let article = self.batch.input.parse(page.source.text())?.article(&options);
             match (self.output.to, article.title()) {
-                (Format::Json, _) => self.write_json(&article, out)?,
+                (Format::Json, _) => {
+                    let json = page
+                        .origin
+                        .url()
+                        .into_iter()
+                        .fold(json.clone(), ArticleJsonOptions::fetched_from);
+                    out.write_all(article.to_json(&json).as_bytes())?;
+                }
                 (Format::Text, _) | (_, None) => self.output.write(article.content(), out)?,
                 (_, Some(title)) => self.output.write(&titled(article.content(), title), out)?,
             }
             Ok(Status::Success)
-        };
-        self.batch.run(self.batch.plan(Purpose::Convert, self.output.extension()?)?, job)
+        })
     }
+}
 
-    fn write_json(&self, article: &coppice_html::Article, out: &mut Out) -> Result<()> {
-        let content = article.content();
-        let (text, html) = (content.to_text(), content.to_html());
-        let fields = [
-            ("title", article.title()),
-            ("byline", article.byline()),
-            ("date", article.date()),
-            ("language", article.language()),
-            ("url", article.url()),
-            ("text", Some(&*text)),
-            ("html", Some(&*html)),
-        ];
-        let fields = fields.map(|(key, value)| format!("\"{key}\":{}", Value::from(value)));
-        // The tree has a writer of its own, which reaches any depth.
-        let tree = self.output.render(content, content.document());
-        Ok(writeln!(out, "{{{},\"content\":{tree}}}", fields.join(","))?)
-    }
+fn fields() -> impl TypedValueParser<Value = ArticleField> {
+    PossibleValuesParser::new(ArticleField::ALL.iter().map(|field| field.name()))
+        .try_map(|name| name.parse())
 }
 
 fn titled(content: &Html, title: &str) -> Html {

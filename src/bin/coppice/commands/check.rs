@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use coppice_html::report::Report;
 use serde::Serializer;
 
-use crate::batch::{Batch, Out, Page, Purpose};
+use crate::batch::{Batch, Out, Page, Purpose, RecordForm};
 use crate::input::Parser;
 use crate::status::{Status, warning};
 
@@ -46,7 +46,12 @@ impl Check {
             "the lenient parser reports no diagnostics; `check` needs --parser standard"
         );
         let extension = if to == Format::Json { "json" } else { "txt" };
-        batch.run(batch.plan(Purpose::Judge, Some(extension))?, |page: &Page, out: &mut Out| {
+        let form = match to {
+            Format::Text => RecordForm::Text("text"),
+            Format::Json => RecordForm::Json("diagnostics"),
+        };
+        let plan = batch.plan(Purpose::Judge, Some(extension))?.records_as(form);
+        batch.run(plan, |page: &Page, out: &mut Out| {
             let (name, html) = (page.to_string(), batch.input.parse(page.source.text())?);
             let report = Report::new(&name, &html).context("the page has lost its source")?;
             let total = html.diagnostics().len();

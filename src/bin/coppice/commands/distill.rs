@@ -17,7 +17,7 @@ Examples:
   coppice distill --base https://example.org/post --to markdown page.html
   coppice distill --boilerplate nav,footer --out-dir prose/ site/")]
 pub struct Distill {
-    /// Resolve relative links against this URL
+    /// Resolve relative links against this URL, for pages that bring none from a crawl
     #[arg(long, value_name = "URL", value_parser = values::base_url, value_hint = ValueHint::Url)]
     base: Option<String>,
 
@@ -38,15 +38,15 @@ pub struct Distill {
 impl Distill {
     pub fn run(self) -> Result<Status> {
         let mut options = DistillOptions::default();
-        if let Some(url) = self.base {
-            options = options.base(url);
-        }
         if let Some(names) = self.elements {
             options = options.elements(names);
         }
         if let Some(names) = self.boilerplate {
             options = options.boilerplate(names);
         }
-        self.batch.convert(&self.output, |page, _| page.distill(&options))
+        self.batch.convert(&self.output, |html, page| {
+            let base = page.base(self.base.as_deref());
+            html.distill(&base.into_iter().fold(options.clone(), DistillOptions::base))
+        })
     }
 }

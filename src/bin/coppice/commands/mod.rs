@@ -24,7 +24,9 @@ pub enum Command {
     Article(article::Article),
     Check(check::Check),
     Select(select::Select),
+    #[command(mut_arg("records", |records| records.hide(true)))]
     Edit(Box<edit::EditCommand>),
+    #[command(mut_arg("records", |records| records.hide(true)))]
     Apply(apply::Apply),
     Diff(diff::DiffPages),
     Completions(completions::Completions),

@@ -27,7 +27,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Result<Status> {
         let Render { output, batch } = self;
-        if output.to != Format::Html {
+        if output.to != Format::Html || batch.records {
             return batch.convert(&output, |page, _| page);
         }
         let plan = batch.plan(Purpose::Convert, output.extension()?)?;

@@ -14,7 +14,7 @@ use coppice_html::{Cursor, Html, Selector};
 use records::RecordWriter;
 use serde_json::{Value, json};
 
-use crate::batch::{Batch, Out, Page, Purpose};
+use crate::batch::{Batch, Out, Page, Purpose, RecordForm};
 use crate::hint::Hint;
 use crate::output::{Format, OutputOptions};
 use crate::status::{self, Status};
@@ -92,17 +92,24 @@ impl Select {
 
         // A count is printed for a page with no match too, so the status is still open after it.
         let purpose = if self.count { Purpose::Judge } else { Purpose::Convert };
-        let plan = self.batch.plan(purpose, extension)?;
+        let has_records = self.batch.records;
+        ensure!(!has_records || self.output.to != Format::Csv, "--records writes JSON, not CSV");
+        let form = match self.count {
+            true => RecordForm::Json("count"),
+            false => RecordForm::Matches { are_json: is_structured },
+        };
+        let plan = self.batch.plan(purpose, extension)?.records_as(form);
         let has_own_files = self.batch.out_dir.is_some();
-        let shares_output = plan.inputs.len() > 1 && !has_own_files;
+        let has_several = plan.inputs.len() > 1;
         if !has_own_files {
             status::printed(writer.write_header(&mut io::stdout()))?;
         }
         let (found, hint) = (AtomicBool::new(false), Hint::default());
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
             let html = self.batch.input.parse(page.source.text())?;
-            let base =
-                self.base.as_ref().map(|address| BaseUrl::new(&html, address)).transpose()?;
+            let base = page.base(self.base.as_deref());
+            let base = base.map(|address| BaseUrl::new(&html, address)).transpose()?;
+            let shares_output = (has_several || page.is_from_crawl()) && !has_own_files;
             let search = Search { page, html, base, shares_output };
             let mut matches = search.html.select(&self.selector).peekable();
             hint.observe(
@@ -160,6 +167,7 @@ impl Select {
     ) -> io::Result<()> {
         let page = search.page;
         match self.output.to {
+            _ if self.batch.records => writeln!(out, "{count}"),
             Format::Json | Format::Csv => {
                 writer.write([json!(count), json!(page.to_string())], out)
             }
@@ -199,6 +207,7 @@ impl Select {
                     writeln!(out, "{}{}", self.prefix(search, &found), value.unwrap_or_default())?
                 }
             }
+            out.end_item()?;
         }
         Ok(())
     }
@@ -228,6 +237,7 @@ impl Select {
                 write!(out, "{}", self.prefix(search, &found))?;
                 self.output.write_node(html, node, out)?;
             }
+            out.end_item()?;
         }
         Ok(())
     }
