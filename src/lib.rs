@@ -84,7 +84,7 @@ pub use diff::{Diff, diff};
 pub use edit::{Edit, Pass, Place};
 #[doc(inline)]
 pub use history::History;
-pub use html::Html;
+pub use html::{Html, OwnedCursor};
 pub use provenance::Span;
 #[doc(inline)]
 pub use recipe::Recipe;

@@ -418,3 +418,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_owned_cursor_moves_and_selects_as_a_borrowed_one_does() {
+    let page = Html::parse(PAGE);
+    for borrowed in page.select("*").unwrap() {
+        let owned = page.own_cursor(&borrowed).unwrap();
+        assert_eq!(owned.as_cursor(), borrowed);
+        assert_eq!(owned.parent().map(|it| it.path()), borrowed.parent().map(|it| it.path()));
+        assert_eq!(
+            owned.next_sibling().map(|it| it.path()),
+            borrowed.next_sibling().map(|it| it.path())
+        );
+        assert!(owned.children().map(|it| it.path()).eq(borrowed.children().map(|it| it.path())));
+        for css in ["*", ":scope > p", "div a"] {
+            let found = owned.select(css).unwrap();
+            assert!(found.iter().map(|it| it.as_cursor()).eq(borrowed.select(css).unwrap()));
+            assert_eq!(owned.select_first(css).unwrap().as_ref(), found.first());
+        }
+    }
+    assert_eq!(Html::parse(PAGE).own_cursor(&Cursor::new(page.document())), None);
+}
+
+#[test]
+fn owned_cursors_reach_any_depth() {
+    let nested =
+        (0..100_000).fold(Node::text("x"), |inner, _| Node::element("b").with_child(inner));
+    let page = Html::from_document(Node::document([nested]).with_dialect(Dialect::Standard));
+    let deepest = coppice_html::OwnedCursor::new(page).select("b").unwrap().pop().unwrap();
+    assert_eq!((deepest.depth(), deepest.ancestors().count()), (100_000, 100_000));
+}

@@ -3,6 +3,7 @@
 mod handle;
 mod json;
 mod locate;
+mod owned_cursor;
 pub(crate) mod parse;
 pub(crate) mod parse_lenient;
 pub(crate) mod parsed;
@@ -13,5 +14,6 @@ mod source;
 mod tree_ref;
 
 pub use handle::Html;
+pub use owned_cursor::OwnedCursor;
 pub use positions::AttributeSpans;
 pub use rewrite::MapError;
