@@ -93,6 +93,8 @@ pub use render::MarkdownOptions;
 #[doc(inline)]
 pub use select::Selector;
 #[doc(inline)]
+pub use syntax::Syntax;
+#[doc(inline)]
 pub use tree::{Category, Cursor, Dialect, Node, Path};
 
 /// The examples in the README and the manual, run as tests.

@@ -18,7 +18,7 @@ const BLOCK: usize = 64;
 pub(super) fn is_same_kind(old: &Node, new: &Node) -> bool {
     match old.category() {
         _ if old.is_group() || new.is_group() => Node::ptr_eq(old, new),
-        Category::Doctype | Category::ProcessingInstruction => old.shallow_eq(new),
+        Category::Doctype | Category::ProcessingInstruction | Category::Code => old.shallow_eq(new),
         _ => old.same_name(new),
     }
 }
@@ -156,7 +156,7 @@ impl<'a> Candidate<'a> {
         let node = item.node;
         let kind = match node.category() {
             _ if node.is_group() => digest.whole,
-            Category::Doctype | Category::ProcessingInstruction => digest.whole,
+            Category::Doctype | Category::ProcessingInstruction | Category::Code => digest.whole,
             category => hash((category, node.name(), node.space())),
         };
         // A renaming is known by its content, and puts an HTML name in lower case.

@@ -8,6 +8,7 @@ mod follow;
 pub(crate) mod pass;
 pub(crate) mod patch;
 mod splice;
+mod unmarked_template;
 
 pub use crate::html::MapError;
 #[cfg(feature = "recipe")]
@@ -15,3 +16,4 @@ pub use change::ReplacementError;
 pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
 pub use splice::SpliceError;
+pub use unmarked_template::AlteredCode;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::provenance::{Provenance, Reading, Span};
+use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
 use crate::{lenient_parser, render};
 
@@ -40,6 +41,24 @@ impl Html {
         Html::from_reading(lenient_parser::read(source.as_ref().into()))
     }
 
+    /// Parses a template or XML with the lenient parser. Code is opaque wherever it stands, names
+    /// keep their case, and the page is written and edited by the same rules.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, Syntax};
+    ///
+    /// let page = Html::parse_with(r#"<a href="/"{% if x %} class="on"{% endif %}>"#, Syntax::Jinja);
+    /// let page = page.rewrite("a", |_| Edit::set_attribute("title", r#"{{ _("Home") }}"#))?;
+    /// assert_eq!(
+    ///     page.to_source(),
+    ///     r#"<a href="/"{% if x %} class="on"{% endif %} title="{{ _("Home") }}">"#,
+    /// );
+    /// # Ok::<(), coppice_html::edit::EditError>(())
+    /// ```
+    pub fn parse_with(source: impl AsRef<str>, syntax: Syntax) -> Html {
+        Html::from_reading(lenient_parser::read_in(source.as_ref().into(), Some(syntax)))
+    }
+
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes
     /// the only child of one.
     pub fn from_document(document: Node) -> Html {
@@ -67,6 +86,11 @@ impl Html {
     /// The rules by which this version is traversed and written.
     pub fn dialect(&self) -> Dialect {
         self.root.dialect()
+    }
+
+    /// The syntax of a template or XML; `None` for plain HTML.
+    pub fn syntax(&self) -> Option<Syntax> {
+        self.root.syntax()
     }
 
     /// The stretch of source that `node` came from.

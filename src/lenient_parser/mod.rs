@@ -8,10 +8,11 @@ mod open_position;
 mod parser;
 mod scanners;
 mod tag;
+pub(crate) mod template;
 
 pub use normalize::{normalize_source, project_span};
 pub use open_position::{OpenPosition, find_open_position, project_depth};
-pub(crate) use parser::{read, read_window};
+pub(crate) use parser::{read, read_in, read_window};
 pub use scanners::{
     RawText, ScannedNode, ScannedTag, parse_start_tag, scan_attributes, scan_comment, scan_doctype,
     scan_raw_text, scan_tag,

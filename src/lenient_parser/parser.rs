@@ -11,19 +11,24 @@ use super::open_elements::{OpenElement, OpenElements};
 use super::{RawAttribute, RawTag, TagReader, decode};
 use crate::provenance::{Reading, Record, Window};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
-use crate::syntax::{Nesting, Tag, lowercased, raw_text, scan};
+use crate::syntax::{Nesting, Syntax, Tag, lowercased, raw_text, scan};
 use crate::tree::{
     AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
 };
 
 pub(crate) fn read(source: Buffer) -> Reading {
-    let (root, records) = Parser::over(&source).finish();
+    read_in(source, None)
+}
+
+/// Reads a template or XML, or else plain HTML.
+pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>) -> Reading {
+    let (root, records) = Parser::over(&source, syntax).finish();
     Reading::new(root, source, records)
 }
 
 /// The tree of a window, and its records.
 pub(crate) fn read_window(window: &Window<'_>) -> (Node, Vec<Record>) {
-    let mut parser = Parser::over(&window.text);
+    let mut parser = Parser::over(&window.text, None);
     if !window.is_last {
         // The space after the stretch is not part of it.
         parser.pending = None;
@@ -31,13 +36,15 @@ pub(crate) fn read_window(window: &Window<'_>) -> (Node, Vec<Record>) {
     parser.finish()
 }
 
-struct Parser<'s> {
-    buffer: &'s Buffer,
-    source: &'s str,
-    tags: TagReader,
+pub(super) struct Parser<'s> {
+    pub(super) buffer: &'s Buffer,
+    pub(super) source: &'s str,
+    syntax: Option<Syntax>,
+    dialect: Dialect,
+    pub(super) tags: TagReader,
     doctypes: DoctypeReader,
-    open: OpenElements<'s>,
-    nodes: NodeBuilder,
+    pub(super) open: OpenElements<'s>,
+    pub(super) nodes: NodeBuilder,
     records: Vec<Record>,
     /// The span of text that is not yet a node, because more may join it.
     pending: Option<Range<usize>>,
@@ -49,17 +56,19 @@ struct Parser<'s> {
 
 /// What must be done to a stretch of text.
 #[derive(Clone, Copy, PartialEq)]
-enum Decoding {
+pub(super) enum Decoding {
     Nothing,
     LineEnds,
     References,
 }
 
 impl<'s> Parser<'s> {
-    fn new(buffer: &'s Buffer) -> Self {
+    fn new(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
         Parser {
             buffer,
             source: buffer,
+            syntax,
+            dialect: syntax.map_or(Dialect::Lenient, Dialect::from),
             tags: TagReader::for_source(),
             doctypes: DoctypeReader::default(),
             open: OpenElements::default(),
@@ -72,8 +81,12 @@ impl<'s> Parser<'s> {
     }
 
     /// A parser that has read all of `buffer`.
-    fn over(buffer: &'s Buffer) -> Self {
-        let mut parser = Parser::new(buffer);
+    fn over(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
+        let mut parser = Parser::new(buffer, syntax);
+        if let Some(syntax) = syntax {
+            parser.read_template(syntax);
+            return parser;
+        }
         let mut at = 0;
         while at < buffer.len() {
             at = parser.text(at);
@@ -101,7 +114,11 @@ impl<'s> Parser<'s> {
         }
         self.flush_text();
         self.records.push(Record::new(0..end));
-        (self.nodes.finish_document(ContainerStart::default(), Dialect::Lenient), self.records)
+        let root = self.nodes.finish_document(ContainerStart::default(), self.dialect);
+        match self.syntax {
+            Some(Syntax::Custom(delimiters)) => (root.with_delimiters(delimiters), self.records),
+            _ => (root, self.records),
+        }
     }
 
     /// Reads any text at `start`, up to the next `<` that starts markup.
@@ -258,7 +275,7 @@ impl<'s> Parser<'s> {
 
     /// Finishes an element that has left the stack. An implied end tag is an empty range.
     #[inline(always)]
-    fn close(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
+    pub(super) fn close(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
         if self.open.is_full() {
             return;
         }
@@ -266,7 +283,7 @@ impl<'s> Parser<'s> {
         let name = open.start + 1..open.start + 1 + open.name.len();
         let name = (open.borrows || open.tag == Tag::Other).then_some((self.buffer, name));
         let node =
-            self.nodes.finish_element(open.begun, (open.tag, Space::Html), Dialect::Lenient, name);
+            self.nodes.finish_element(open.begun, (open.tag, Space::Html), self.dialect, name);
         self.emit(
             node,
             Record {
@@ -278,7 +295,7 @@ impl<'s> Parser<'s> {
     }
 
     #[inline(always)]
-    fn add_text(&mut self, range: Range<usize>, decoding: Decoding) {
+    pub(super) fn add_text(&mut self, range: Range<usize>, decoding: Decoding) {
         if self.pending.is_none() && decoding == Decoding::Nothing {
             self.pending = Some(range);
         } else {
@@ -298,7 +315,7 @@ impl<'s> Parser<'s> {
 
     /// Makes a node of the pending text, unless it is empty.
     #[inline(always)]
-    fn flush_text(&mut self) {
+    pub(super) fn flush_text(&mut self) {
         match &self.pending {
             Some(range) if self.decoded.as_ref().map_or(range.len(), String::len) > 0 => {
                 self.emit_text()
@@ -328,7 +345,7 @@ impl<'s> Parser<'s> {
     }
 
     #[inline(always)]
-    fn emit(&mut self, node: Node, record: Record) {
+    pub(super) fn emit(&mut self, node: Node, record: Record) {
         self.nodes.push_child(node);
         self.records.push(record);
     }

@@ -38,7 +38,6 @@ impl<'a> OtherParses<'a> {
             }
             Dialect::Standard | Dialect::StandardScriptless => &[Dialect::Lenient],
             Dialect::Lenient => &[Dialect::Standard],
-            #[allow(unreachable_patterns)]
             _ => &[],
         };
         OtherParses { page, parses: dialects.iter().map(|&it| (it, OnceCell::new())).collect() }

@@ -1,13 +1,15 @@
 //! Writing a tree as HTML, for `to_html`, `serialize` and the new parts of a write-back.
 //!
 //! [`MarkupRules`] knows how one dialect spells each piece, and which trees it cannot spell. Edits and
-//! the sanitizer ask it the latter. Start tags are in `lenient.rs` and `standard.rs`.
+//! the sanitizer ask it the latter. Start tags are in `lenient.rs`, `standard.rs` and
+//! `template.rs`.
 
 use std::convert::Infallible;
 
-use super::{lenient, standard};
-use crate::syntax::vocabulary::{LITERAL, RAW, STANDARD_RAW, STANDARD_VOID, VOID};
-use crate::syntax::{Tag, escape, raw_text};
+use super::{lenient, standard, template};
+use crate::lenient_parser::template::{is_attribute_name, is_element_name};
+use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, STANDARD_RAW, STANDARD_VOID, VOID};
+use crate::syntax::{Delimiters, Syntax, Tag, escape, raw_text};
 use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
 
 /// Writes `node` as canonical HTML, by the rules of its dialect.
@@ -32,7 +34,7 @@ pub fn render_html(node: &Node) -> String {
     // Shared subtrees can make the estimate absurd, so it is only a start.
     let estimate = node.expanded_bytes().saturating_add(node.expanded_nodes().saturating_mul(12));
     let mut out = String::with_capacity(estimate.min(1 << 24));
-    MarkupRules::of(node.dialect()).write(&mut out, Traverse::new(node));
+    MarkupRules::for_root(node).write(&mut out, Traverse::new(node));
     out
 }
 
@@ -42,16 +44,40 @@ pub(crate) struct MarkupRules {
     dialect: Dialect,
     /// Whether to follow the Standard to the letter, and neither refuse nor protect anything.
     literal: bool,
+    delimiters: Delimiters,
 }
 
 impl MarkupRules {
     pub(crate) fn of(dialect: Dialect) -> MarkupRules {
-        MarkupRules { dialect, literal: false }
+        MarkupRules { dialect, literal: false, delimiters: Delimiters::NONE }
+    }
+
+    /// The rules for all that is under `root`. Unlike its dialect, a document knows its delimiters.
+    pub(crate) fn for_root(root: &Node) -> MarkupRules {
+        MarkupRules { delimiters: root.delimiters(), ..MarkupRules::of(root.dialect()) }
+    }
+
+    pub(crate) fn dialect(self) -> Dialect {
+        self.dialect
+    }
+
+    #[inline]
+    pub(crate) fn syntax(self) -> Option<Syntax> {
+        self.dialect.has_syntax().then(|| self.dialect.syntax(self.delimiters))?
+    }
+
+    /// The tag whose rules `element` follows in a template, where `<Input>` may be a component.
+    fn tag_in_template(self, element: &Node) -> Tag {
+        let is_html = self
+            .syntax()
+            .zip(element.name())
+            .is_some_and(|(syntax, name)| syntax.is_html_name(name));
+        if is_html { element.tag() } else { Tag::Other }
     }
 
     /// The Standard's serialization exactly, for a tree that has been validated.
     pub(crate) fn to_the_letter(dialect: Dialect) -> MarkupRules {
-        MarkupRules { dialect, literal: true }
+        MarkupRules { literal: true, ..MarkupRules::of(dialect) }
     }
 
     /// Whether `element` is written as a start tag alone.
@@ -59,7 +85,10 @@ impl MarkupRules {
     pub(crate) fn is_void(self, element: &Node) -> bool {
         match self.dialect {
             Dialect::Lenient => VOID.contains(element.tag()),
-            _ => STANDARD_VOID.contains(element.html_tag()),
+            Dialect::Standard | Dialect::StandardScriptless => {
+                STANDARD_VOID.contains(element.html_tag())
+            }
+            _ => VOID.contains(self.tag_in_template(element)),
         }
     }
 
@@ -70,13 +99,18 @@ impl MarkupRules {
             Dialect::Lenient => RAW.contains(element.tag()),
             Dialect::Standard => STANDARD_RAW.with(Tag::Noscript).contains(element.html_tag()),
             Dialect::StandardScriptless => STANDARD_RAW.contains(element.html_tag()),
+            _ => RAW.contains(self.tag_in_template(element)),
         }
     }
 
     /// Whether a parser reads all that is in `element` as text.
     #[inline]
     pub(crate) fn holds_only_text(self, element: &Node) -> bool {
-        let tag = if self.dialect.is_standard() { element.html_tag() } else { element.tag() };
+        let tag = match self.dialect {
+            Dialect::Lenient => element.tag(),
+            Dialect::Standard | Dialect::StandardScriptless => element.html_tag(),
+            _ => self.tag_in_template(element),
+        };
         self.is_raw(element) || LITERAL.contains(tag)
     }
 
@@ -86,7 +120,10 @@ impl MarkupRules {
             Dialect::Lenient => {
                 raw_text::lenient_end(text.as_bytes(), 0, element.tag().as_str()).is_some()
             }
-            _ => standard::ends_early(element.tag(), text),
+            _ => match self.syntax() {
+                Some(syntax) => template::ends_early(element.tag().as_str(), text, syntax),
+                None => standard::ends_early(element.tag(), text),
+            },
         }
     }
 
@@ -95,7 +132,10 @@ impl MarkupRules {
     pub(crate) fn is_tag_name(self, name: &str) -> bool {
         match self.dialect {
             Dialect::Lenient => crate::lenient_parser::is_tag_name(name),
-            _ => self.literal || standard::is_tag_name(name),
+            _ => match self.syntax() {
+                Some(syntax) => is_element_name(syntax, name),
+                None => self.literal || standard::is_tag_name(name),
+            },
         }
     }
 
@@ -104,7 +144,10 @@ impl MarkupRules {
     pub(crate) fn is_attribute_name(self, name: &str) -> bool {
         match self.dialect {
             Dialect::Lenient => lenient::is_attribute_name(name),
-            _ => self.literal || standard::is_attribute_name(name),
+            _ => match self.syntax() {
+                Some(syntax) => is_attribute_name(syntax, name),
+                None => self.literal || standard::is_attribute_name(name),
+            },
         }
     }
 
@@ -146,7 +189,9 @@ impl MarkupRules {
             let parent = text_only.last().filter(|(_, depth, _)| depth + 1 == traverse.depth());
             match (parent, node.as_text()) {
                 (Some((parent, ..)), Some(text)) if self.is_raw(parent) => out.push_str(text),
-                (Some((parent, ..)), None) if !self.keeps_markup_in(parent) => {
+                (Some((parent, ..)), None)
+                    if !self.keeps_markup_in(parent) && node.as_code().is_none() =>
+                {
                     traverse.skip_children();
                     traverse.next();
                 }
@@ -179,16 +224,34 @@ impl MarkupRules {
         match self.dialect {
             _ if !element.may_have_own_attributes() => {}
             Dialect::Lenient => lenient::write_attributes(out, start, element),
-            _ => standard::write_attributes(out, element, self),
+            _ => match self.syntax() {
+                Some(syntax) => template::write_attributes(out, element, syntax),
+                None => standard::write_attributes(out, element, self),
+            },
+        }
+        if self.is_self_closed(element) {
+            out.push('/');
         }
         out.push('>');
     }
 
     #[inline(always)]
     pub(crate) fn write_end_tag(self, out: &mut String, element: &Node) {
-        if !self.is_void(element) && self.open_tag(out, "</", element) {
+        if !self.is_void(element)
+            && !self.is_self_closed(element)
+            && self.open_tag(out, "</", element)
+        {
             out.push('>');
         }
+    }
+
+    /// Whether `element` is written as `<name/>`. An empty `script` or `p` in XML is not, so that
+    /// XHTML also reads right as HTML.
+    #[inline(always)]
+    fn is_self_closed(self, element: &Node) -> bool {
+        self.dialect == Dialect::Xml
+            && element.children().is_empty()
+            && VOID.union(SELF_CLOSING).contains(element.tag())
     }
 
     /// Writes `opener` and the element's name, if that is one to write.
@@ -210,7 +273,7 @@ impl MarkupRules {
     pub(crate) fn write_name(self, out: &mut String, name: &str) {
         let start = out.len();
         out.push_str(name);
-        if !self.dialect.is_standard() {
+        if self.dialect == Dialect::Lenient {
             out[start..].make_ascii_lowercase();
         }
     }
@@ -241,7 +304,10 @@ impl MarkupRules {
     pub(crate) fn write_text(self, out: &mut String, text: &str) {
         match self.dialect {
             Dialect::Lenient => escape::push_text(out, text),
-            _ => escape::push_escaped(out, text, [b'&', b'<', b'>', escape::NO_BREAK_SPACE]),
+            _ => match self.syntax() {
+                Some(syntax) => template::write_text(out, text, syntax),
+                None => escape::push_escaped(out, text, [b'&', b'<', b'>', escape::NO_BREAK_SPACE]),
+            },
         }
     }
 
@@ -259,6 +325,8 @@ impl MarkupRules {
     pub(crate) fn write_leaf(self, out: &mut String, node: &Node) {
         if let Some(text) = node.as_text() {
             self.write_text(out, text);
+        } else if let Some(code) = node.as_code() {
+            if self.dialect.has_syntax() { out.push_str(code) } else { self.write_text(out, code) }
         } else if self.is_writable_leaf(node) {
             if let Some(comment) = node.as_comment() {
                 out.extend(["<!--", comment, "-->"]);
@@ -275,7 +343,10 @@ impl MarkupRules {
         if self.literal {
             true
         } else if let Some(comment) = node.as_comment() {
-            is_writable_comment(comment)
+            match self.syntax() {
+                Some(syntax) => template::is_writable_comment(comment, syntax),
+                None => is_writable_comment(comment),
+            }
         } else if let Some(instruction) = node.as_processing_instruction() {
             !instruction.target().contains('>') && !instruction.data().contains('>')
         } else if let Some(doctype) = node.as_doctype() {

@@ -7,6 +7,7 @@ mod markup;
 pub(crate) mod serialize;
 pub(crate) mod source;
 mod standard;
+pub(crate) mod template;
 mod text;
 mod validate;
 

@@ -22,7 +22,7 @@ pub(super) struct Pattern {
 
 /// A condition that can be tested on the node alone.
 pub(super) enum Feature {
-    /// The name matters only if the tag is `Other`.
+    /// The name matters only if the tag is `Other`, or in a syntax where case matters.
     Name(Tag, Box<str>),
     Namespace(Box<str>),
     Class(Box<str>),
@@ -147,12 +147,21 @@ impl Feature {
             test.as_ref().is_none_or(|test| test.passes(element, value))
         };
         match self {
+            Feature::Name(_, name) if element.dialect().is_case_sensitive() => {
+                element.name() == Some(name)
+            }
             Feature::Name(Tag::Other, name) => {
                 element.local_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
             }
             Feature::Name(tag, _) => element.tag() == *tag,
             Feature::Namespace(uri) => element.namespace().map(Namespace::uri) == Some(uri),
             Feature::Class(class) => element.has_class(class),
+            // A template may have the attribute once in each branch of a condition.
+            Feature::Attribute(name, test) if element.dialect().has_syntax() => {
+                let mut named =
+                    element.attributes().filter(|own| own.name().eq_ignore_ascii_case(name));
+                named.any(|own| passes(test, own.value().unwrap_or_default()))
+            }
             Feature::Attribute(name, test) => {
                 element.attribute(name).is_some_and(|value| passes(test, value))
             }

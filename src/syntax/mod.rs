@@ -13,6 +13,7 @@ mod nesting;
 pub(crate) mod raw_text;
 pub(crate) mod scan;
 mod tag;
+pub(crate) mod template;
 pub(crate) mod url;
 pub(crate) mod url_attributes;
 pub(crate) mod vocabulary;
@@ -31,6 +32,7 @@ pub use namespace::Namespace;
 pub(crate) use nesting::Nesting;
 pub(crate) use raw_text::ends_name;
 pub(crate) use tag::{Tag, TagSet};
+pub use template::{Delimiters, Syntax, SyntaxError};
 pub use url::{is_safe_url, resolve_url, sanitize_url};
 pub use vocabulary::{
     BLOCK_ELEMENTS, BOILERPLATE_ELEMENTS, CONTENT_ELEMENTS, HTML_WHITESPACE, IMPLIED_BARRIERS,

@@ -72,6 +72,11 @@ pub(crate) fn script_end(bytes: &[u8], from: usize, name: &str) -> Result<usize,
     }
 }
 
+/// Whether `bytes` begin with an end tag for `name`.
+pub(crate) fn is_end_tag(bytes: &[u8], name: &str) -> bool {
+    bytes.strip_prefix(b"</").is_some_and(|rest| starts_with_name(rest, name))
+}
+
 fn end_tags(bytes: &[u8], from: usize, name: &str) -> impl Iterator<Item = usize> {
     static OPENER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("</"));
     let openers = OPENER.find_iter(&bytes[from..]).map(move |at| from + at);

@@ -181,3 +181,11 @@ pub fn is_literal_element(name: &str) -> bool {
 pub fn is_block_element(name: &str) -> bool {
     BLOCK.contains(Tag::of(name))
 }
+
+/// The elements that `/>` closes in a template, although HTML's rules hold there: those of SVG and
+/// MathML, whose root may be in another file, and those of an unknown name, such as components.
+#[rustfmt::skip]
+pub(crate) const SELF_CLOSING: TagSet = TagSet::named(&[
+    "svg", "circle", "defs", "desc", "foreignobject", "g", "image", "path", "polygon", "rect",
+    "symbol", "use", "math", "malignmark", "mglyph", "mi", "mn", "mo", "ms", "mtext",
+]).with(Tag::Other);

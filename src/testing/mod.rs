@@ -41,16 +41,19 @@ pub use shrink::shrink;
 pub use crate::assert_html_eq;
 
 use crate::standard::{self, ParseOptions, ScriptingMode, StandardError};
+use crate::syntax::Delimiters;
 use crate::{Dialect, Html};
 
 /// Parses `source` with the parser of `dialect`, keeping spans and source.
 fn parse_as(dialect: Dialect, source: &str) -> Result<Html, StandardError> {
     match dialect {
-        Dialect::Lenient => Ok(Html::parse(source)),
         Dialect::Standard => Html::parse_standard(source),
         Dialect::StandardScriptless => {
             let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
             standard::parse(source, &options).map(|parsed| parsed.into_html())
         }
+        _ => Ok(dialect
+            .syntax(Delimiters::NONE)
+            .map_or_else(|| Html::parse(source), |syntax| Html::parse_with(source, syntax))),
     }
 }

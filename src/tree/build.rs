@@ -33,6 +33,12 @@ impl Node {
         Node::leaf(Shape::Comment, Str::new(text.as_ref()))
     }
 
+    /// A [code node](super::Category::Code), for a template or XML. Any other dialect writes it as
+    /// text.
+    pub fn code(source: impl AsRef<str>) -> Node {
+        Node::leaf(Shape::Code, Str::new(source.as_ref()))
+    }
+
     /// A doctype. The modern one is `Node::doctype("html", None, None)`.
     pub fn doctype(
         name: impl AsRef<str>,
@@ -64,7 +70,8 @@ impl Node {
         Node::from_slots(Label { dialect, ..self.label() }, slots)
     }
 
-    /// This element under another name, in the same namespace. An HTML name is put in lower case.
+    /// This element under another name, in the same namespace. An HTML name is put in lower case,
+    /// except in a template or XML.
     #[must_use]
     pub fn with_name(&self, name: impl AsRef<str>) -> Node {
         let name = self.spelling(name.as_ref());
@@ -157,7 +164,8 @@ impl Node {
     pub(crate) fn detached(&self) -> Node {
         let Some((namespace, name)) = self.namespace().zip(self.name()) else {
             let label = Label { text: Str::new(self.label().text.as_str()), ..self.label() };
-            return Node::from_slots(label, self.lead_slots().iter().cloned());
+            let copy = Node::from_slots(label, self.lead_slots().iter().cloned());
+            return copy.with_delimiters(self.delimiters());
         };
         let (label, name) = name_parts(namespace, name, self.dialect());
         Node::from_slots(
@@ -182,9 +190,10 @@ impl Node {
         Node::from_slots(Label::new(shape, Dialect::Lenient, Str::new(text)), slots)
     }
 
-    /// A new name for this element or one of its attributes. Case matters only outside HTML.
+    /// A new name for this element or one of its attributes. Only plain HTML loses its case.
     pub(crate) fn spelling<'a>(&self, name: &'a str) -> std::borrow::Cow<'a, str> {
-        if self.space() == Space::Html { lowercased(name) } else { name.into() }
+        let is_plain_html = self.space() == Space::Html && !self.dialect().has_syntax();
+        if is_plain_html { lowercased(name) } else { name.into() }
     }
 }
 

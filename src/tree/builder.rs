@@ -116,6 +116,11 @@ impl Node {
         Node::leaf(Shape::Comment, Str::slice(source, range))
     }
 
+    /// A code node that borrows `range` of `source`.
+    pub(crate) fn code_in(source: &Buffer, range: Range<usize>) -> Node {
+        Node::leaf(Shape::Code, Str::slice(source, range))
+    }
+
     /// An element whose attributes may lie in `source`, and whose children may be groups.
     pub(crate) fn element_from_parts(
         name: &ElementName,
@@ -139,6 +144,12 @@ impl Node {
     /// A template's content, whose children may be groups.
     pub(crate) fn template_content_from_parts(dialect: Dialect, children: Vec<Node>) -> Node {
         Node::container(Shape::TemplateContent, dialect, children)
+    }
+
+    /// Where `part`, a slice of one of this node's strings, begins in [`Node::shared_text`].
+    pub(crate) fn offset_in_shared_text(&self, part: &str) -> Option<usize> {
+        let text = self.shared_text();
+        part.as_ptr().addr().checked_sub(text.as_ptr().addr()).filter(|&at| at <= text.len())
     }
 
     /// All of the text that this node borrows from: a leaf's own text lies in it, and so do an

@@ -42,6 +42,8 @@ fn describe(node: &Node, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{text:?}")
     } else if let Some(comment) = node.as_comment() {
         write!(f, "<!--{}-->", comment.escape_debug())
+    } else if let Some(code) = node.as_code() {
+        write!(f, "`{}`", code.escape_debug())
     } else if let Some(instruction) = node.as_processing_instruction() {
         write!(f, "<?{} {}?>", instruction.target(), instruction.data().escape_debug())
     } else if let Some(doctype) = node.as_doctype() {

@@ -41,6 +41,7 @@ pub(crate) enum Shape {
     Comment,
     Doctype,
     ProcessingInstruction,
+    Code,
 }
 
 impl Shape {

@@ -1,7 +1,7 @@
 //! The public [`Node`] type and the calls that read it. `build.rs` has those that make one.
 
 use super::layout::Allocation;
-use super::{Attribute, AttributeRef, Attributes, Children, Shape, Slot, Space};
+use super::{Attribute, AttributeRef, Attributes, Children, Dialect, Shape, Slot, Space};
 use crate::syntax::{Namespace, Tag, scan};
 
 /// A document, an element or a leaf, with everything below it.
@@ -40,28 +40,9 @@ pub enum Category {
     ProcessingInstruction,
     /// What a `template` holds in a standard tree, where it is the template's only child.
     TemplateContent,
-}
-
-/// The rules by which a tree is traversed and written. The node that a call starts from decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// The lenient parser's, and the default for nodes built by hand. Operations stop at a depth
-    /// of [`MAX_DEPTH`](crate::syntax::MAX_DEPTH).
-    #[default]
-    Lenient,
-    /// The HTML Standard's, as in a browser that runs scripts. There is no depth cap.
-    Standard,
-    /// The HTML Standard's with scripting disabled, so that `noscript` holds markup.
-    StandardScriptless,
-}
-
-impl Dialect {
-    /// Whether this is either of the HTML Standard's dialects.
-    #[inline]
-    pub fn is_standard(self) -> bool {
-        self != Dialect::Lenient
-    }
+    /// In a template or XML, source that is written back as it is: a piece of code with its
+    /// delimiters, or markup that makes no other node, such as an end tag with no start tag.
+    Code,
 }
 
 /// The parts of a doctype node.
@@ -125,6 +106,7 @@ impl Node {
             Shape::TemplateContent => Category::TemplateContent,
             Shape::Text => Category::Text,
             Shape::Comment => Category::Comment,
+            Shape::Code => Category::Code,
             Shape::Doctype => Category::Doctype,
             Shape::ProcessingInstruction => Category::ProcessingInstruction,
         }
@@ -155,7 +137,8 @@ impl Node {
         self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// An element's name, with its prefix if it has one. Parsed HTML names are in lower case.
+    /// An element's name, with its prefix if it has one. Parsed HTML names are in lower case,
+    /// and those of a template or XML keep their case.
     #[inline(always)]
     pub fn name(&self) -> Option<&str> {
         self.is_element().then(|| match (self.name_slots(), self.tag()) {
@@ -204,9 +187,13 @@ impl Node {
     }
 
     /// Whether `token` is one of the space-separated words of the attribute called `name`, such
-    /// as a class in `class`.
+    /// as a class in `class`. In a template, words inside code do not count, and every attribute
+    /// of that name does.
     #[inline]
     pub fn has_token(&self, name: &str, token: &str) -> bool {
+        if self.dialect().has_syntax() {
+            return self.has_token_in_template(name, token);
+        }
         let Some(list) = self.attribute(name).map(str::as_bytes) else { return false };
         let mut start = 0;
         while start + token.len() <= list.len() && !token.is_empty() {
@@ -248,6 +235,12 @@ impl Node {
         self.own_text(Shape::Comment)
     }
 
+    /// The source of a [code node](Category::Code), with its delimiters.
+    #[inline]
+    pub fn as_code(&self) -> Option<&str> {
+        self.own_text(Shape::Code)
+    }
+
     /// A doctype's parts.
     pub fn as_doctype(&self) -> Option<Doctype<'_>> {
         let name = self.own_text(Shape::Doctype)?;
@@ -277,6 +270,15 @@ impl Node {
             }
         }
         None
+    }
+
+    #[cold]
+    fn has_token_in_template(&self, name: &str, token: &str) -> bool {
+        let named = self.attributes().filter(|own| own.name().eq_ignore_ascii_case(name));
+        let mut lists = named.filter_map(Attribute::value).filter(|list| list.contains(token));
+        self.syntax().is_some_and(|syntax| {
+            lists.any(|list| syntax.words(list).any(|word| list[word] == *token))
+        })
     }
 
     /// The first attribute of each name, ASCII case ignored.

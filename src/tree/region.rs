@@ -21,7 +21,7 @@ pub(crate) fn region_of(
     match names.into_iter().find_map(|name| sole_element(document, name.as_ref())) {
         Some(region) => {
             let root = Node::container(Shape::Document, document.dialect(), region.children());
-            derivations.derive(root, region)
+            derivations.derive(root.with_delimiters(document.delimiters()), region)
         }
         None => document.clone(),
     }

@@ -82,7 +82,7 @@ impl<E, F: FnMut(&Node) -> Result<Node, E>> Rewriter for Mapper<F> {
             return Ok(());
         }
         // A root that a handler built by hand keeps the dialect of the one that it replaces.
-        let result = if is_root { result.with_dialect(source.dialect()) } else { result };
+        let result = if is_root { result.with_dialect_of(source) } else { result };
         self.tracker.note_displaced(source);
         self.tracker.note_result(&result, Some(source), draft.derivations);
         draft.clear();
@@ -124,7 +124,7 @@ impl<E, I: IntoIterator<Item = Node>, F: FnMut(&Node) -> Result<I, E>> Rewriter 
         let is_new_root =
             is_root && matches!(&self.results[..], [one] if one.shape() == source.shape());
         if is_new_root {
-            self.results[0] = self.results[0].with_dialect(source.dialect());
+            self.results[0] = self.results[0].with_dialect_of(source);
         }
         if !self.results.iter().any(|result| Node::ptr_eq(result, source)) {
             self.tracker.note_displaced(source);

@@ -42,7 +42,8 @@ impl<'p> Cleaner<'p> {
     pub(crate) fn new(options: &'p SanitizeOptions, dialect: Dialect) -> Self {
         Cleaner {
             policy: &options.0,
-            dialect,
+            // What comes out of a template is plain HTML, in which no value is written verbatim.
+            dialect: if dialect.has_syntax() { Dialect::Lenient } else { dialect },
             log: Log::default(),
             attributes: Vec::new(),
             open: Vec::new(),
@@ -120,7 +121,7 @@ impl Rewriter for Cleaner<'_> {
             Category::Element => self.enter_element(node),
             Category::Comment if !self.policy.comments => self.remove(node, Reason::Unlisted),
             Category::Comment | Category::Doctype => self.enter_declaration(node),
-            Category::TemplateContent | Category::ProcessingInstruction => {
+            Category::TemplateContent | Category::ProcessingInstruction | Category::Code => {
                 self.remove(node, Reason::Unsafe)
             }
             Category::Document => {
@@ -155,6 +156,10 @@ impl Rewriter for Cleaner<'_> {
             }
         }
 
+        if let Some(kept) = draft.only().filter(|kept| kept.dialect().has_syntax()) {
+            let plain = kept.with_dialect(Dialect::Lenient);
+            draft.replace(plain.with_name(kept.name().unwrap_or_default()));
+        }
         // Only a node built by hand can be spelled otherwise than a parser would read it back.
         let respelled = match (draft.only(), source.category()) {
             (Some(kept), Category::Element) if kept.has_stored_name() => {

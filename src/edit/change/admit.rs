@@ -31,8 +31,8 @@ pub(super) fn admit(
             check_template(new)?;
         }
         if !new.is_group() {
-            check_own_markup(new, dialect)?;
-            check_children(new, old.filter(|_| Node::ptr_eq(new, &node)), dialect)?;
+            check_own_markup(new, builder.rules)?;
+            check_children(new, old.filter(|_| Node::ptr_eq(new, &node)), builder.rules)?;
         }
         // A lone empty text is left alone, since the lenient parser gives an empty `script` one.
         is_normal &= !(lacks_content(new, dialect)
@@ -83,10 +83,12 @@ pub(super) fn check_template(parent: &Node) -> Result<(), Refusal> {
     Err(Refusal::Unwritable("a template's content must be the only child of a <template>".into()))
 }
 
-pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Refusal> {
-    let rules = MarkupRules::of(dialect);
-    let is_foreign_to_dialect =
-        !dialect.is_standard() && node.category() == Category::ProcessingInstruction;
+pub(super) fn check_own_markup(node: &Node, rules: MarkupRules) -> Result<(), Refusal> {
+    let is_foreign_to_dialect = match node.category() {
+        Category::ProcessingInstruction => !rules.dialect().is_standard(),
+        Category::Code => rules.syntax().is_none(),
+        _ => false,
+    };
     // A browser ends a doctype at a `>` even between quotes.
     let ends_early = node.as_doctype().is_some_and(|doctype| {
         doctype.public_id().into_iter().chain(doctype.system_id()).any(|id| id.contains('>'))
@@ -109,9 +111,8 @@ pub(super) fn check_own_markup(node: &Node, dialect: Dialect) -> Result<(), Refu
 pub(super) fn check_children(
     parent: &Node,
     old: Option<&Node>,
-    dialect: Dialect,
+    rules: MarkupRules,
 ) -> Result<(), Refusal> {
-    let rules = MarkupRules::of(dialect);
     let (children, name) = (parent.children(), parent.name().unwrap_or_default());
     if children.is_empty() || !(rules.is_void(parent) || rules.holds_only_text(parent)) {
         return Ok(());
@@ -121,7 +122,8 @@ pub(super) fn check_children(
         return Ok(());
     }
 
-    let text: Option<String> = children.iter().map(Node::as_text).collect();
+    let text: Option<String> =
+        children.iter().map(|it| it.as_text().or(it.as_code().map(|_| " "))).collect();
     let reason = match text {
         _ if rules.is_void(parent) => format!("<{name}> is a void element, and has no children"),
         None if parent.tag() == Tag::Plaintext => return Ok(()),

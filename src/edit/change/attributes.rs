@@ -11,10 +11,11 @@ use ahash::AHashMap;
 use super::Replacement;
 use super::action::{Action, Update};
 use super::error::Refusal;
+use super::template::attributes as template;
 use super::tokens::TokenEdits;
 use crate::standard_parser::foreign_names::{adjusted_attribute, attribute_namespace};
 use crate::syntax::url_attributes::{Urls, urls_of};
-use crate::syntax::{lowercased, with_replacements};
+use crate::syntax::{Syntax, lowercased, with_replacements};
 use crate::tree::{Attribute, AttributeBuf, Node, Space};
 
 /// The changes to attributes among some actions, sorted so that they can be made to many elements.
@@ -25,6 +26,7 @@ pub(super) struct AttributeEdits<'a> {
     by_lowercase_name: AHashMap<Cow<'a, str>, usize>,
     /// Each URL prefix with what replaces it. The first that fits is taken.
     url_prefixes: Vec<(&'a str, &'a str)>,
+    syntax: Option<Syntax>,
 }
 
 /// The changes that name one attribute.
@@ -43,8 +45,11 @@ type Change = (usize, Option<AttributeBuf>);
 
 impl<'a> AttributeEdits<'a> {
     /// Fails if two of the changes conflict, or a token is malformed.
-    pub(super) fn of(actions: &'a [Action]) -> Result<AttributeEdits<'a>, Refusal> {
-        let mut all = AttributeEdits::default();
+    pub(super) fn of(
+        actions: &'a [Action],
+        syntax: Option<Syntax>,
+    ) -> Result<AttributeEdits<'a>, Refusal> {
+        let mut all = AttributeEdits { syntax, ..AttributeEdits::default() };
         for action in actions {
             match action {
                 Action::ReplaceUrl { from, to } => all.url_prefixes.push((from, to)),
@@ -52,7 +57,11 @@ impl<'a> AttributeEdits<'a> {
                     let at =
                         *all.by_lowercase_name.entry(lowercased(name)).or_insert(all.named.len());
                     if at == all.named.len() {
-                        all.named.push(NamedEdits { name, ..NamedEdits::default() });
+                        all.named.push(NamedEdits {
+                            name,
+                            tokens: TokenEdits::new(syntax),
+                            ..NamedEdits::default()
+                        });
                     }
                     all.named[at].push(update)?;
                 }
@@ -69,6 +78,8 @@ impl<'a> AttributeEdits<'a> {
         let mut is_present = vec![false; self.named.len()];
         let mut has_renamed = false;
         for (index, old) in element.attributes().enumerate() {
+            let expanded = template::expanded(old, self.syntax);
+            let old = expanded.as_ref().map_or(old, AttributeBuf::as_attribute);
             let mut at = self.index_of(old.name());
             if at.is_some_and(|at| self.named[at].is_removed) {
                 changes.push((index, None));
@@ -82,7 +93,8 @@ impl<'a> AttributeEdits<'a> {
             let mut value = self.with_new_urls(element, old, new_name);
             if let Some(at) = at {
                 is_present[at] = true;
-                let edited = self.named[at].new_value(value.as_deref().or(old.value()));
+                let edited =
+                    self.named[at].new_value(value.as_deref().or(old.value()), self.syntax)?;
                 if edited.as_deref() == Some("") && !self.named[at].tokens.is_empty() {
                     changes.push((index, None));
                     continue;
@@ -108,6 +120,7 @@ impl<'a> AttributeEdits<'a> {
                 Some(new_attribute(element, edits.name, Some(&edits.first_value()?)))
             })
             .collect();
+        added.iter().try_for_each(|new| template::check_new(element, new, self.syntax))?;
         if changes.is_empty() && added.is_empty() {
             return Ok(element.clone());
         }
@@ -118,7 +131,11 @@ impl<'a> AttributeEdits<'a> {
                 None => Some(own.to_stored()),
             }
         });
-        Ok(element.with_stored_attributes(own.chain(added.into_iter().map(Into::into))))
+        let added = added.into_iter().map(Into::into);
+        Ok(match template::trims_after_last(element, self.syntax) {
+            true => element.with_stored_attributes(added.chain(own)),
+            false => element.with_stored_attributes(own.chain(added)),
+        })
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
@@ -141,10 +158,20 @@ impl<'a> AttributeEdits<'a> {
             let (from, to) =
                 self.url_prefixes.iter().find(|(from, _)| value[url.clone()].starts_with(from))?;
             // In a list, a space would end the URL.
-            let to = if urls == Urls::One { to.to_string() } else { to.replace(' ', "%20") };
-            Some((url.start..url.start + from.len(), to))
+            let blanked = template::with_code_blanked(to, self.syntax);
+            let spaces = blanked.match_indices(' ').filter(|_| urls != Urls::One);
+            let to = with_replacements(
+                to,
+                spaces.map(|(at, _)| (at..at + 1, "%20".to_owned())).collect::<Vec<_>>(),
+            );
+            let prefix = url.start..url.start + from.len();
+            (!template::is_inside_code(value, prefix.end, self.syntax)).then_some((prefix, to))
         };
-        let replacements: Vec<_> = urls.ranges(value).into_iter().filter_map(replace).collect();
+        let replacements: Vec<_> = urls
+            .ranges(&template::with_code_blanked(value, self.syntax))
+            .into_iter()
+            .filter_map(replace)
+            .collect();
         (!replacements.is_empty()).then(|| with_replacements(value, replacements))
     }
 }
@@ -178,13 +205,19 @@ impl<'a> NamedEdits<'a> {
     }
 
     /// The value for an element that has the attribute; `None` leaves it.
-    fn new_value(&self, old: Option<&str>) -> Option<String> {
+    fn new_value(
+        &self,
+        old: Option<&str>,
+        syntax: Option<Syntax>,
+    ) -> Result<Option<String>, Refusal> {
         if let Some(value) = self.value {
-            return Some(value.into());
+            return Ok(Some(value.into()));
         }
         let old = old.unwrap_or_default();
-        let replaced = Replacement::apply_all(self.replacements.iter().copied(), old);
-        self.tokens.apply(replaced.as_deref().unwrap_or(old)).or(replaced)
+        let replace = |old: &str| Replacement::apply_all(self.replacements.iter().copied(), old);
+        let replaced =
+            template::around_code(old, syntax.filter(|_| !self.replacements.is_empty()), replace)?;
+        Ok(self.tokens.apply(replaced.as_deref().unwrap_or(old)).or(replaced))
     }
 
     /// The value for an element that lacks the attribute; `None` does not add it.

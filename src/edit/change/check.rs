@@ -17,7 +17,7 @@ impl Edit {
 
     /// Why this edit would be refused on any element of any page, if it would.
     pub(crate) fn check(&self) -> Result<(), String> {
-        match check_actions(&self.0) {
+        match check_actions(&self.0, None) {
             Err(Refusal::Conflict(reason)) => {
                 Err(format!("it conflicts with another action: {reason}"))
             }

@@ -14,6 +14,7 @@ use crate::tree::{Category, Derivations, Dialect, Node, Splicer, SplicerMemory};
 /// The state that lasts while one new version is built.
 pub(super) struct VersionBuilder {
     pub(super) dialect: Dialect,
+    pub(super) rules: MarkupRules,
     pub(super) derivations: Derivations,
     pub(super) replaced_text: ReplacedText,
     /// The ids in use, once an edit has needed them.
@@ -22,10 +23,11 @@ pub(super) struct VersionBuilder {
 }
 
 impl VersionBuilder {
-    pub(super) fn new(dialect: Dialect, targets: usize) -> VersionBuilder {
+    pub(super) fn new(root: &Node, targets: usize) -> VersionBuilder {
         let derivations = Derivations::with_capacity(targets + 1);
         VersionBuilder {
-            dialect,
+            dialect: root.dialect(),
+            rules: MarkupRules::for_root(root),
             derivations,
             replaced_text: ReplacedText::default(),
             slugs: None,
@@ -119,7 +121,7 @@ impl NewChildren<'_> {
         // The lenient parser gives such an element one text child, even an empty one.
         if self.splicer.is_empty()
             && !builder.dialect.is_standard()
-            && MarkupRules::of(builder.dialect).holds_only_text(parent)
+            && builder.rules.holds_only_text(parent)
         {
             self.splicer.add([Node::text("")]);
         }
@@ -134,7 +136,7 @@ impl NewChildren<'_> {
         if self.gains_content || (node.html_tag() == Tag::Template && has_content(self.parent)) {
             check_template(&node)?;
         }
-        check_children(&node, None, builder.dialect)?;
+        check_children(&node, None, builder.rules)?;
         Ok(node)
     }
 }

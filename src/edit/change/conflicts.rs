@@ -7,9 +7,10 @@ use super::action::Action;
 use super::attributes::AttributeEdits;
 use super::error::Refusal;
 use super::plan::{Plan, ROOT};
+use crate::syntax::Syntax;
 
 /// Checks the actions of one target against each other.
-pub(super) fn check_actions(actions: &[Action]) -> Result<(), Refusal> {
+pub(super) fn check_actions(actions: &[Action], syntax: Option<Syntax>) -> Result<(), Refusal> {
     // There may be any number of actions, and the first two of each kind stand for them all.
     let mut rivals: Vec<&Action> = Vec::new();
     let kind = |action: &Action| (discriminant(action), action.inserts_sibling());
@@ -21,7 +22,7 @@ pub(super) fn check_actions(actions: &[Action]) -> Result<(), Refusal> {
             rivals.push(action);
         }
     }
-    AttributeEdits::of(actions).map(drop)
+    AttributeEdits::of(actions, syntax).map(drop)
 }
 
 /// Why `a` and `b` cannot both be done to one node, whatever attributes they name.
@@ -55,7 +56,8 @@ impl Plan<'_> {
     pub(super) fn check_target(&self, target: usize) -> Result<(), EditError> {
         match &self.targets[target].actions[..] {
             [] | [_] => Ok(()),
-            actions => check_actions(actions).map_err(|refusal| refusal.at(self.path(target))),
+            actions => check_actions(actions, self.page.syntax())
+                .map_err(|refusal| refusal.at(self.path(target))),
         }
     }
 

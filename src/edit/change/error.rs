@@ -59,6 +59,15 @@ pub enum EditError {
     /// The result is past a limit.
     #[error(transparent)]
     Limit(#[from] LimitError),
+    /// The edit would damage a template, such as by parting `{% if %}` from `{% endif %}`.
+    #[error("the edit at {path} would cut through template code: {reason}")]
+    #[non_exhaustive]
+    CutsCode {
+        /// The edit's target.
+        path: Path,
+        /// What it would do to which code.
+        reason: String,
+    },
 }
 
 impl EditError {
@@ -68,6 +77,7 @@ impl EditError {
             EditError::StalePath { path }
             | EditError::WrongTarget { path, .. }
             | EditError::Unwritable { path, .. }
+            | EditError::CutsCode { path, .. }
             | EditError::Conflict { second: path, .. }
             | EditError::Markup { path, .. } => Some(path),
             EditError::Selector(_) | EditError::Limit(_) => None,
@@ -80,6 +90,7 @@ impl EditError {
 pub(super) enum Refusal {
     WrongTarget(&'static str),
     Unwritable(String),
+    CutsCode(String),
     /// Between two actions of one target.
     Conflict(String),
     Markup(StandardError),
@@ -91,6 +102,7 @@ impl Refusal {
         match self {
             Refusal::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },
             Refusal::Unwritable(reason) => EditError::Unwritable { path, reason },
+            Refusal::CutsCode(reason) => EditError::CutsCode { path, reason },
             Refusal::Conflict(reason) => {
                 EditError::Conflict { first: path.clone(), second: path, reason }
             }

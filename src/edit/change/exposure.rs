@@ -150,10 +150,13 @@ impl Plan<'_> {
         root: &Node,
         derivations: &Derivations,
     ) -> Result<(), EditError> {
-        if !self.targets.iter().any(|target| {
-            EXPOSING.contains(target.node.tag())
-                || target.actions.iter().any(Action::may_bring_elements)
-        }) {
+        // XML has no raw text, and a browser does not read it by HTML's rules.
+        if self.page.dialect() == Dialect::Xml
+            || !self.targets.iter().any(|target| {
+                EXPOSING.contains(target.node.tag())
+                    || target.actions.iter().any(Action::may_bring_elements)
+            })
+        {
             return Ok(());
         }
         let (old, dialect) = (self.page.document(), self.page.dialect());

@@ -10,7 +10,6 @@ use super::error::Refusal;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan};
 use super::tidy::{Spacing, indented, with_indent, with_last_text};
-use crate::render::MarkupRules;
 use crate::tree::{Category, Node};
 
 impl Plan<'_> {
@@ -165,7 +164,7 @@ pub(super) fn wrapped(
         [outer] if outer.is_element() => outer,
         _ => return Err(Refusal::WrongTarget(NOT_A_WRAPPER)),
     };
-    let rules = MarkupRules::of(builder.dialect);
+    let rules = builder.rules;
     let is_space = |node: &Node| node.as_text().is_some_and(|text| text.trim_ascii().is_empty());
     // Each wrapper, with the index of the next among its children.
     let mut way_down = Vec::new();

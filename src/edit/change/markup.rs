@@ -1,6 +1,7 @@
 //! Parsing markup as the content of the node that it is inserted into.
 
 use super::error::Refusal;
+use super::template::split_code;
 use crate::Html;
 use crate::data_model::{FragmentContext, ScriptingMode};
 use crate::lenient_parser::parse_document;
@@ -18,8 +19,18 @@ pub(super) fn parse_in(
     is_in_form: bool,
     page: &Html,
 ) -> Result<Node, Refusal> {
-    let rules = MarkupRules::of(page.dialect());
-    if !page.dialect().is_standard() {
+    let rules = MarkupRules::for_root(page.document());
+    if let Some(syntax) = rules.syntax() {
+        if !rules.holds_only_text(parent) {
+            return Ok(Html::parse_with(markup, syntax).document().clone());
+        }
+        let is_raw = rules.is_raw(parent);
+        let decode = |node: Node| match node.as_text() {
+            Some(text) if !is_raw => Node::text(decode_entities(text)),
+            _ => node,
+        };
+        return Ok(Node::document(split_code(markup, syntax, is_raw).into_iter().map(decode)));
+    } else if !page.dialect().is_standard() {
         return Ok(match rules.holds_only_text(parent) {
             true if rules.is_raw(parent) => Node::document([markup]),
             true => Node::document([&*decode_entities(markup)]),

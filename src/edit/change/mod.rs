@@ -21,6 +21,7 @@ mod perform;
 mod plan;
 mod replacement;
 mod slug;
+mod template;
 mod text;
 mod tidy;
 mod tokens;
@@ -154,8 +155,8 @@ impl Html {
     ) -> Result<(Html, usize, usize), EditError> {
         self.document().check_size()?;
         let Some(first) = self.select(selector).next() else { return Ok((self.clone(), 0, 0)) };
-        let attributes =
-            conflicts::check_actions(&edit.0).and_then(|()| AttributeEdits::of(&edit.0));
+        let attributes = conflicts::check_actions(&edit.0, self.syntax())
+            .and_then(|()| AttributeEdits::of(&edit.0, self.syntax()));
         let attributes = attributes.map_err(|refusal| refusal.at(first.path()))?;
         let all_but = |skip: fn(&Action) -> bool| {
             Edit(

@@ -17,7 +17,8 @@ use super::error::Refusal;
 use super::insert::wrapped;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
-use super::slug::Slugs;
+use super::slug::{Slugs, is_named_by_code};
+use super::template::TemplateGuard;
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
@@ -34,11 +35,12 @@ impl Plan<'_> {
         (0..self.targets.len()).try_for_each(|target| self.check_target(target))?;
         self.check_nesting()?;
 
-        let builder = &mut VersionBuilder::new(self.page.dialect(), self.targets.len());
+        let guard = TemplateGuard::of(self.page);
+        guard.iter().try_for_each(TemplateGuard::check_depth)?;
+
+        let builder = &mut VersionBuilder::new(self.page.document(), self.targets.len());
         for target in self.order()? {
-            let node = self
-                .with_edited_children(target, builder)
-                .map_err(|refusal| refusal.at(self.path(target)))?;
+            let node = self.with_edited_children(target, guard.as_ref(), builder)?;
             if let Some(handler) = handler.as_mut().filter(|_| self.targets[target].is_match) {
                 let actions = handler(&node).0;
                 if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
@@ -58,11 +60,18 @@ impl Plan<'_> {
             }
         }
 
+        if let Some(guard) = &guard {
+            let root = &self.targets[ROOT];
+            guard
+                .check_change(root, [&[], &[]], &root.outcome)
+                .map_err(|it| it.at(self.path(ROOT)))?;
+        }
         let Outcome::One(root) = take(&mut self.targets[ROOT].outcome) else {
             let refusal = Refusal::WrongTarget("only a document can take the root's place");
             return Err(refusal.at(self.path(ROOT)));
         };
         root.check_limits()?;
+        guard.iter().try_for_each(|guard| guard.check_result(&root))?;
         self.check_exposure(&root, &builder.derivations)?;
         Ok(self.page.derive(root, take(&mut builder.derivations)))
     }
@@ -71,8 +80,9 @@ impl Plan<'_> {
     fn with_edited_children(
         &mut self,
         target: usize,
+        guard: Option<&TemplateGuard<'_>>,
         builder: &mut VersionBuilder,
-    ) -> Result<Node, Refusal> {
+    ) -> Result<Node, EditError> {
         self.remove_emptied_lines(target, builder);
         let (node, children) =
             (self.targets[target].node, take(&mut self.targets[target].children));
@@ -84,14 +94,21 @@ impl Plan<'_> {
         self.targets[target].is_loose = is_loose;
 
         let mut row = None;
-        for (index, child) in children.iter() {
-            let (before, after) = self.inserted_beside(child, node, builder)?;
-            let child = &mut self.targets[child];
+        for (index, id) in children.iter() {
+            let (before, after) =
+                self.inserted_beside(id, node, builder).map_err(|it| it.at(self.path(target)))?;
+            let child = &mut self.targets[id];
             let outcome =
                 if child.is_moved { Outcome::default() } else { take(&mut child.outcome) };
             let is_same = matches!(&outcome, Outcome::One(same) if Node::ptr_eq(same, child.node));
             if is_same && before.is_empty() && after.is_empty() {
                 continue;
+            }
+            let child = &self.targets[id];
+            if let Some(guard) = guard {
+                guard
+                    .check_change(child, [&before, &after], &outcome)
+                    .map_err(|it| it.at(self.path(id)))?;
             }
             let row = row.get_or_insert_with(|| builder.children_for(node));
             if !before.is_empty() {
@@ -116,6 +133,7 @@ impl Plan<'_> {
             Some(row) if is_loose => row.finish_loosely(builder),
             Some(row) => row.finish(builder),
         }
+        .map_err(|refusal| refusal.at(self.path(target)))
     }
 
     /// Whether the children of `target` may be about to take an element's place.
@@ -155,17 +173,17 @@ impl Plan<'_> {
         let old = node.clone();
         let mut node = with_new_tag(node, &own.actions, attributes, builder)?;
         if node.tag() != old.tag()
-            && !MarkupRules::of(builder.dialect).holds_only_text(&node)
+            && !builder.rules.holds_only_text(&node)
             && let Some(markup) = unparsed_markup(&old, builder.dialect)
         {
             let parsed = parse_in(&markup, &node, own.is_in_form, self.page)?;
             node = builder.splice(&node, 0..node.children().len(), self.note_parsed(parsed))?;
         }
         node = self.with_new_content(target, node, &replacements, builder)?;
-        if node.tag() != old.tag() {
+        if node.tag() != old.tag() || (builder.dialect.has_syntax() && node.name() != old.name()) {
             node = builder.refit(&node)?;
         }
-        if wants_id && node.attribute("id").is_none_or(str::is_empty) {
+        if wants_id && node.attribute("id").is_none_or(str::is_empty) && !is_named_by_code(&node) {
             let slugs = builder.slugs.get_or_insert_with(|| Slugs::of(self.page.document()));
             let id = slugs.unique_for(&node, builder.dialect);
             node = builder.derivations.derive(node.with_attribute("id", id), &node);
@@ -219,7 +237,7 @@ impl Plan<'_> {
             Some(Action::Replace(new))
                 if target == ROOT && new.category() == Category::Document =>
             {
-                let new = admit(new.with_dialect(dialect), Some(&node), builder)?;
+                let new = admit(new.with_dialect_of(&node), Some(&node), builder)?;
                 Outcome::One(builder.derivations.derive(new, &node))
             }
             Some(_) if target == ROOT => Outcome::default(),
@@ -275,9 +293,12 @@ fn with_new_tag(
     } else if !node.is_element() {
         return Err(Refusal::WrongTarget("it is not an element"));
     }
+    // In a template a new name keeps its case, even on an element that was built by hand.
+    let host = builder.dialect.has_syntax().then(|| node.with_dialect(builder.dialect));
+    let element = host.as_ref().unwrap_or(&node);
     let mut changed = match attributes {
-        Some(attributes) => attributes.apply(&node)?,
-        None => AttributeEdits::of(actions)?.apply(&node)?,
+        Some(attributes) => attributes.apply(element)?,
+        None => AttributeEdits::of(actions, builder.rules.syntax())?.apply(element)?,
     };
     for action in actions {
         if let Action::Rename(name) = action {
@@ -290,7 +311,7 @@ fn with_new_tag(
         }
     }
     if !Node::ptr_eq(&changed, &node) {
-        check_own_markup(&changed, builder.dialect)?;
+        check_own_markup(&changed, builder.rules)?;
     }
     Ok(builder.derivations.derive(changed, &node))
 }

@@ -61,3 +61,11 @@ fn slug_of(element: &Node, dialect: Dialect) -> String {
     }
     if slug.is_empty() { "section".into() } else { slug }
 }
+
+/// Whether template code prints all the words of `element`, so that no slug can be made of them.
+pub(super) fn is_named_by_code(element: &Node) -> bool {
+    let has_words =
+        |node: &Node| node.as_text().is_some_and(|it| it.contains(char::is_alphanumeric));
+    Walk::uncapped(element).any(|node| node.as_code().is_some())
+        && !Walk::uncapped(element).any(has_words)
+}

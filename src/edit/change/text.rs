@@ -6,6 +6,7 @@ use super::Replacement;
 use super::admit::{admit, check_children};
 use super::children::{VersionBuilder, content_of};
 use super::error::Refusal;
+use super::template::split_code;
 use crate::render::MarkupRules;
 use crate::syntax::Tag;
 use crate::tree::{AddressMap, Category, Dialect, Draft, Node, Rewriter, Visit, run_total};
@@ -40,7 +41,7 @@ pub(super) fn with_replaced_text(
     if Node::ptr_eq(&changed, &root) {
         return Ok(node.clone());
     }
-    check_children(&changed, None, dialect)?;
+    check_children(&changed, None, builder.rules)?;
     Ok(builder.derivations.derive(changed, node))
 }
 
@@ -86,13 +87,24 @@ pub(super) fn with_text(
 ) -> Result<Node, Refusal> {
     let children = content_of(node).children();
     let only_text = children.first().filter(|child| child.is_text() && children.len() == 1);
+    if let Some(syntax) = builder.rules.syntax().filter(|_| node.is_container()) {
+        let nodes = split_code(text, syntax, builder.rules.is_raw(node));
+        if nodes.iter().any(|node| !node.is_text()) {
+            let is_same = children.iter().eq(&nodes);
+            return if is_same {
+                Ok(node.clone())
+            } else {
+                builder.splice(node, 0..children.len(), nodes)
+            };
+        }
+    }
     let new = match node.category() {
         _ if only_text.unwrap_or(node).as_text().or(node.as_comment()) == Some(text) => {
             return Ok(node.clone());
         }
         Category::Text => Node::text(text),
         Category::Comment => admit(Node::comment(text), None, builder)?,
-        Category::Doctype | Category::ProcessingInstruction => {
+        Category::Doctype | Category::Code | Category::ProcessingInstruction => {
             return Err(Refusal::WrongTarget("it has no text to set"));
         }
         _ if text.is_empty() && children.is_empty() => return Ok(node.clone()),

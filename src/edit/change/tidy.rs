@@ -265,7 +265,10 @@ pub(super) fn indented<'m>(markup: &'m str, indent: &str) -> Cow<'m, str> {
     let markup = markup.trim_ascii();
     // In these, and in a script's template literals, indentation is content.
     let lowercase = markup.to_ascii_lowercase();
-    if ["<pre", "<textarea", "<listing", "<xmp", "`"].iter().any(|it| lowercase.contains(it)) {
+    if ["<pre", "<textarea", "<listing", "<xmp", "`", "<<<", "<<~", "<<-"]
+        .iter()
+        .any(|it| lowercase.contains(it))
+    {
         return markup.into();
     }
     let mut lines = markup.lines();

@@ -7,7 +7,8 @@ use ahash::{AHashMap, AHashSet};
 
 use super::action::TokenUpdate;
 use super::error::Refusal;
-use crate::syntax::{range_within, with_replacements};
+use super::template::attributes::conditional_part;
+use crate::syntax::{Syntax, range_within, with_replacements};
 
 /// The changes to one attribute's words. They are made at once, so two words can swap.
 #[derive(Default)]
@@ -15,43 +16,59 @@ pub(super) struct TokenEdits<'a> {
     /// The words that take each word's place. There are none if it is removed.
     successors: AHashMap<&'a str, &'a str>,
     added: Vec<&'a str>,
-}
-
-/// The words of a list, which are slices of it.
-fn words(list: &str) -> impl Iterator<Item = &str> {
-    list.split_ascii_whitespace()
+    syntax: Option<Syntax>,
 }
 
 impl<'a> TokenEdits<'a> {
+    pub(super) fn new(syntax: Option<Syntax>) -> TokenEdits<'a> {
+        TokenEdits { syntax, ..TokenEdits::default() }
+    }
+
+    /// The words of an attribute's value, which are slices of it. Template code is never split.
+    fn words<'l>(&self, list: &'l str) -> impl Iterator<Item = &'l str> + use<'l> {
+        let in_template = self.syntax.map(|syntax| syntax.words(list).map(|word| &list[word]));
+        let plain = in_template.is_none().then(|| list.split_ascii_whitespace());
+        in_template.into_iter().flatten().chain(plain.into_iter().flatten())
+    }
+
+    /// The words of a list that an edit gives. One with a block of code in it stays whole.
+    fn given_words(&self, list: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let is_whole = !conditional_part(list, self.syntax).is_empty();
+        self.words(if is_whole { "" } else { list }).chain(is_whole.then_some(list))
+    }
+
     /// Takes in one more change to the attribute called `name`.
     pub(super) fn push(&mut self, name: &str, update: &'a TokenUpdate) -> Result<(), Refusal> {
         use TokenUpdate::{Add, AddAll, Remove, RemoveAll, Rename};
         let (Add(list) | AddAll(list) | Remove(list) | RemoveAll(list) | Rename(list, _)) = update;
-        let is_one_word = words(list).next() == Some(list);
+        let is_one_word = self.given_words(list).next() == Some(list);
         let successor = match update {
             Add(_) | Remove(_) | Rename(..) if !is_one_word => {
                 return Err(Refusal::Unwritable(format!("{list:?} is not one word")));
             }
-            AddAll(list) | RemoveAll(list) | Rename(_, list) if words(list).next().is_none() => {
+            AddAll(list) | RemoveAll(list) | Rename(_, list)
+                if self.given_words(list).next().is_none() =>
+            {
                 return Err(Refusal::Unwritable(format!("{list:?} is not one word or more")));
             }
             Add(_) | AddAll(_) => {
-                self.added.extend(words(list));
+                self.added.extend(self.given_words(list));
                 return Ok(());
             }
             Remove(_) | RemoveAll(_) => "",
             Rename(_, new) => new,
         };
+        let mut words = self.given_words(list);
         let mut is_contested = |word: &&'a str| {
             self.successors.insert(word, successor).is_some_and(|other| other != successor)
         };
-        words(list).find(&mut is_contested).map_or(Ok(()), |word| Err(conflict(word, name)))
+        words.find(&mut is_contested).map_or(Ok(()), |word| Err(conflict(word, name)))
     }
 
     /// Checks that no word is both added and taken away, or made by a rename and removed.
     pub(super) fn check(&self, name: &str) -> Result<(), Refusal> {
         let added = self.added.iter().copied().filter(|word| self.successors.contains_key(word));
-        let made = self.successors.values().flat_map(|new| words(new));
+        let made = self.successors.values().flat_map(|new| self.given_words(new));
         let removed = made.filter(|word| self.successors.get(word) == Some(&""));
         added.chain(removed).min().map_or(Ok(()), |word| Err(conflict(word, name)))
     }
@@ -63,14 +80,20 @@ impl<'a> TokenEdits<'a> {
     /// `list` after the changes; `None` if they make none. A word that it has is not added again.
     pub(super) fn apply(&self, list: &str) -> Option<String> {
         let is_replaced = |word: &&str| self.successors.contains_key(word);
-        if self.added.is_empty() && !words(list).any(|word| is_replaced(&word)) {
+        if self.added.is_empty() && !self.words(list).any(|word| is_replaced(&word)) {
             return None;
         }
-        let mut present: AHashSet<&str> = words(list).filter(|word| !is_replaced(word)).collect();
+        // A word that a template prints only sometimes does not make another of its kind needless.
+        let conditional = conditional_part(list, self.syntax);
+        let is_conditional = |word: &str| conditional.contains(&range_within(list, word).start);
+        let mut present: AHashSet<&str> =
+            self.words(list).filter(|word| !is_replaced(word) && !is_conditional(word)).collect();
         let mut replacements: Vec<(Range<usize>, String)> = Vec::new();
-        for word in words(list).filter(is_replaced) {
-            let new: Vec<&str> =
-                words(self.successors[word]).filter(|new| present.insert(new)).collect();
+        for word in self.words(list).filter(is_replaced) {
+            let new: Vec<&str> = self
+                .given_words(self.successors[word])
+                .filter(|new| is_conditional(word) || present.insert(new))
+                .collect();
             let mut range = range_within(list, word);
             if new.is_empty() {
                 range.end = list.len() - list[range.end..].trim_ascii_start().len();
@@ -84,7 +107,9 @@ impl<'a> TokenEdits<'a> {
         if is_last_gone {
             changed.truncate(changed.trim_ascii_end().len());
         }
-        for word in self.added.iter().filter(|word| present.insert(word)) {
+        let is_new_block =
+            |word: &&&str| conditional_part(word, self.syntax).is_empty() || !list.contains(**word);
+        for word in self.added.iter().filter(is_new_block).filter(|word| present.insert(word)) {
             if changed.ends_with(|c: char| !c.is_ascii_whitespace()) {
                 changed.push(' ');
             }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Result;
 use super::bytes::{Input, Output, Table};
-use crate::syntax::Namespace;
+use crate::syntax::{Delimiters, Namespace};
 use crate::tree::{
     Address, Attribute, AttributeBuf, AttributeRef, Buffer, Category, Dialect, ElementName, Node,
     StoredAttribute,
@@ -14,7 +14,7 @@ use crate::tree::{
 
 /// What an entry in the table of nodes is, in the order of their codes. `None` is a group of
 /// children, which versions of a wide list share.
-const KINDS: [Option<Category>; 8] = [
+const KINDS: [Option<Category>; 9] = [
     Some(Category::Document),
     Some(Category::Element),
     Some(Category::TemplateContent),
@@ -23,9 +23,14 @@ const KINDS: [Option<Category>; 8] = [
     Some(Category::Comment),
     Some(Category::Doctype),
     Some(Category::ProcessingInstruction),
+    Some(Category::Code),
 ];
 
-const DIALECTS: [Dialect; 3] = [Dialect::Lenient, Dialect::Standard, Dialect::StandardScriptless];
+#[rustfmt::skip]
+const DIALECTS: [Dialect; 12] = {
+    use Dialect::*;
+    [Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom]
+};
 
 /// How an element's attribute is stored. A greater code is this much more than a table's entry.
 const BARE_IN_TEXT: usize = 0;
@@ -102,7 +107,7 @@ impl<'a> NodeWriter<'a> {
 
     fn node(&mut self, node: &'a Node, out: &mut Output) {
         out.choice(&KINDS, (!node.is_group()).then(|| node.category()));
-        if let Some(text) = node.as_text().or(node.as_comment()) {
+        if let Some(text) = node.as_text().or(node.as_comment()).or(node.as_code()) {
             out.number(self.text(node.shared_text()));
             out.number(offset_in(node.shared_text(), text));
             return out.number(text.len());
@@ -117,6 +122,9 @@ impl<'a> NodeWriter<'a> {
 
         if !node.is_group() {
             out.choice(&DIALECTS, node.dialect());
+        }
+        if (node.category(), node.dialect()) == (Category::Document, Dialect::Custom) {
+            out.optional_string(node.stored_delimiters());
         }
         if let Some(name @ (namespace, spelling)) = node.namespace().zip(node.name()) {
             out.number(self.names.entry(name, |out| {
@@ -227,6 +235,7 @@ impl Parts {
         Ok(match category {
             Category::Text => self.leaf(input, Node::text_in)?,
             Category::Comment => self.leaf(input, Node::comment_in)?,
+            Category::Code => self.leaf(input, Node::code_in)?,
             Category::Doctype => {
                 Node::doctype(input.string()?, input.optional_string()?, input.optional_string()?)
             }
@@ -234,7 +243,14 @@ impl Parts {
                 Node::processing_instruction(input.string()?, input.string()?)
             }
             Category::Document => {
-                Node::document_from_parts(*input.pick(&DIALECTS)?, read_row(input, earlier)?)
+                let dialect = *input.pick(&DIALECTS)?;
+                let stored =
+                    if dialect == Dialect::Custom { input.optional_string()? } else { None };
+                let delimiters = stored.map_or(Ok(Delimiters::NONE), Delimiters::from_stored);
+                let delimiters =
+                    delimiters.map_err(|_| input.fault("the delimiters are not valid"))?;
+                Node::document_from_parts(dialect, read_row(input, earlier)?)
+                    .with_delimiters(delimiters)
             }
             Category::TemplateContent => Node::template_content_from_parts(
                 *input.pick(&DIALECTS)?,

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::MAX_SERDE_DEPTH;
 use crate::tree::{Attribute, AttributeBuf, Category, Dialect, Node, Space, Walk};
 
-pub(super) const CATEGORIES: [(Category, &str); 7] = [
+pub(super) const CATEGORIES: [(Category, &str); 8] = [
     (Category::Document, "document"),
     (Category::Element, "element"),
     (Category::Text, "text"),
@@ -14,12 +14,22 @@ pub(super) const CATEGORIES: [(Category, &str); 7] = [
     (Category::Doctype, "doctype"),
     (Category::ProcessingInstruction, "processing-instruction"),
     (Category::TemplateContent, "template-content"),
+    (Category::Code, "code"),
 ];
 
-pub(crate) const DIALECTS: [(Dialect, &str); 3] = [
+pub(crate) const DIALECTS: [(Dialect, &str); 12] = [
     (Dialect::Lenient, "lenient"),
     (Dialect::Standard, "standard"),
     (Dialect::StandardScriptless, "standard-scriptless"),
+    (Dialect::Jinja, "jinja"),
+    (Dialect::Handlebars, "handlebars"),
+    (Dialect::Erb, "erb"),
+    (Dialect::Php, "php"),
+    (Dialect::Go, "go"),
+    (Dialect::Vue, "vue"),
+    (Dialect::Svelte, "svelte"),
+    (Dialect::Xml, "xml"),
+    (Dialect::Custom, "custom"),
 ];
 
 pub(crate) fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> Option<&'static str> {
@@ -28,14 +38,16 @@ pub(crate) fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> Op
 
 /// Whether a node is one that the lenient parser never makes, and unmarked JSON cannot hold.
 pub(super) fn needs_mark(node: &Node) -> bool {
-    matches!(node.category(), Category::ProcessingInstruction | Category::TemplateContent)
-        || node.space() != Space::Html
+    matches!(
+        node.category(),
+        Category::ProcessingInstruction | Category::TemplateContent | Category::Code
+    ) || node.space() != Space::Html
         || node.attributes().any(|attribute| attribute.namespace().is_some())
 }
 
 /// The `dialect` of a root, which an ordinary lenient tree goes without.
 pub(super) fn mark(root: &Node) -> Option<&'static str> {
-    let marked = root.dialect().is_standard() || Walk::uncapped(root).any(needs_mark);
+    let marked = root.dialect() != Dialect::Lenient || Walk::uncapped(root).any(needs_mark);
     spelling(&DIALECTS, root.dialect()).filter(|_| marked)
 }
 
@@ -48,12 +60,13 @@ pub(super) fn strings<'a>(
     let fields = [
         ("category", spelling(&CATEGORIES, node.category())),
         ("dialect", mark),
+        ("delimiters", mark.and(node.stored_delimiters())),
         ("name", node.name().or(doctype.map(|doctype| doctype.name()))),
         (
             "namespace",
             node.namespace().filter(|_| node.space() != Space::Html).map(|space| space.uri()),
         ),
-        ("value", node.as_text().or(node.as_comment())),
+        ("value", node.as_text().or(node.as_comment()).or(node.as_code())),
         ("public", doctype.and_then(|doctype| doctype.public_id())),
         ("system", doctype.and_then(|doctype| doctype.system_id())),
         ("target", instruction.map(|instruction| instruction.target())),

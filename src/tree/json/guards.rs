@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::deserialize::load;
 use super::load::{Loader, is_overfull};
-use crate::tree::{AttributeBuf, Category, Node, census};
+use crate::tree::{AttributeBuf, Category, Dialect, Node, occurrence_changes};
 
 /// What a guard can be asked about: a [`serde_json::Value`], or a [`Node`] built by hand.
 pub trait Guarded: sealed::Sealed {}
@@ -28,9 +28,10 @@ impl sealed::Sealed for Value {
 
 impl sealed::Sealed for Node {
     fn valid_category(&self) -> Option<Category> {
-        let has_overfull = || census(None, Some(self)).iter().any(|(node, _)| is_overfull(node));
+        let has_overfull =
+            || occurrence_changes(None, Some(self)).iter().any(|(node, _)| is_overfull(node));
         let valid =
-            self.check_limits().is_ok() && (self.dialect().is_standard() || !has_overfull());
+            self.check_limits().is_ok() && (self.dialect() != Dialect::Lenient || !has_overfull());
         valid.then(|| self.category())
     }
 }

@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::JsonError;
 use super::fields::{CATEGORIES, DIALECTS, needs_mark};
 use crate::syntax::vocabulary::VOID;
-use crate::syntax::{MAX_DEPTH, Namespace};
+use crate::syntax::{Delimiters, MAX_DEPTH, Namespace};
 use crate::tree::build::name_parts;
 use crate::tree::{AttributeBuf, Category, Dialect, LimitError, Node, Shape, Slot, fold_node};
 
@@ -25,10 +25,14 @@ pub(super) struct Loader {
     root: Option<Node>,
     /// The root's `dialect`, once read.
     mark: Option<Dialect>,
+    /// The root's `delimiters`, once read.
+    delimiters: Option<Delimiters>,
     /// Whether a node was built before the mark was read.
     built_unmarked: bool,
-    /// The first fault, should the tree have no mark, and should it be lenient.
+    /// The first fault, should the tree have no mark, should it be in plain lenient HTML, and should
+    /// it have the depth cap.
     fault_if_unmarked: Option<JsonError>,
+    fault_if_capped: Option<JsonError>,
     fault_if_lenient: Option<JsonError>,
 }
 
@@ -84,6 +88,10 @@ impl Loader {
             "dialect" if is_root => {
                 self.mark.replace(meaning(&DIALECTS, &values.next::<String>()?)?).is_some()
             }
+            "delimiters" if is_root => {
+                let delimiters = Delimiters::from_stored(&values.next::<String>()?);
+                self.delimiters.replace(delimiters.map_err(|error| error.to_string())?).is_some()
+            }
             "span" if !self.refuses_spans => values.next::<IgnoredAny>().map(|_| false)?,
             _ => {
                 let key = *STRING_KEYS.iter().find(|known| **known == key).ok_or("unknown key")?;
@@ -106,13 +114,13 @@ impl Loader {
             self.fault_if_unmarked =
                 Some(self.fault(None, "only a tree that marks its dialect can hold this node"));
         }
+        if self.fault_if_capped.is_none() && self.depth() > MAX_DEPTH + 1 && node.is_container() {
+            self.fault_if_capped = Some(self.fault(None, LimitError::TooDeep));
+        }
         if self.fault_if_lenient.is_none() {
-            if is_overfull(&node) {
-                self.fault_if_lenient =
-                    Some(self.fault(Some("children"), "a void element has no children"));
-            } else if self.depth() > MAX_DEPTH + 1 && node.shape().is_container() {
-                self.fault_if_lenient = Some(self.fault(None, LimitError::TooDeep));
-            }
+            let overfull = || self.fault(Some("children"), "a void element has no children");
+            self.fault_if_lenient =
+                is_overfull(&node).then(overfull).or(self.fault_if_capped.clone());
         }
 
         self.open.pop();
@@ -126,19 +134,29 @@ impl Loader {
     pub(super) fn finish(self) -> Result<Node, JsonError> {
         let dialect = self.mark.unwrap_or_default();
         let unmarked = self.fault_if_unmarked.filter(|_| self.mark.is_none());
-        if let Some(fault) = unmarked.or(self.fault_if_lenient.filter(|_| !dialect.is_standard())) {
+        let in_dialect = match dialect {
+            Dialect::Lenient => self.fault_if_lenient,
+            _ => self.fault_if_capped.filter(|_| dialect.has_syntax()),
+        };
+        if let Some(fault) = unmarked.or(in_dialect) {
             return Err(fault);
         }
         let root = self.root.ok_or_else(|| JsonError::new("$", "there is no node"))?;
         // Set before the limits are checked, since the cap is the dialect's.
-        let root = root.with_dialect(dialect);
+        let mut root = root.with_dialect(dialect);
         root.check_limits().map_err(|limit| JsonError::new("$", limit))?;
-        if self.built_unmarked && dialect.is_standard() {
-            return Ok(fold_node(&root, |node, children| {
+        if self.built_unmarked && dialect != Dialect::Lenient {
+            root = fold_node(&root, |node, children| {
                 node.with_children(children).with_dialect(dialect)
-            }));
+            });
         }
-        Ok(root)
+        match self.delimiters {
+            None => Ok(root),
+            Some(delimiters) if dialect == Dialect::Custom => Ok(root.with_delimiters(delimiters)),
+            Some(_) => {
+                Err(JsonError::new("$.delimiters", "only the custom dialect has delimiters"))
+            }
+        }
     }
 }
 
@@ -177,6 +195,7 @@ impl Fields {
             }
             Category::Text => Node::text(self.need("value")?),
             Category::Comment => Node::comment(self.need("value")?),
+            Category::Code => Node::code(self.need("value")?),
             Category::Doctype => Node::doctype(
                 self.need("name")?,
                 self.take("public").as_deref(),
