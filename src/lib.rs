@@ -25,6 +25,7 @@
 //! | Change them | [`Html::rewrite`], [`Edit`], [`Html::map`], [`Html::prune`], [`Pass`], [`Recipe`] |
 //! | Write a page | [`Html::to_source`], [`Html::to_html`], [`Html::to_text`], [`Html::to_markdown`], [`Html::to_json`] |
 //! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
+//! | Review or join versions | [`diff::review`], [`diff::redline`], [`merge()`] |
 //! | Build an editor | [`Html::splice_source`], [`Html::span`], [`diff()`], [`History`] |
 //!
 //! Bad HTML is never an error, and no input causes a panic. A bad request is an error that names
@@ -36,6 +37,7 @@
 //! - `crawl`: the `crawl` module, which reads gzip, WARC and JSON lines.
 //! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
 //! - `recipe`: [`Recipe`] files in TOML, and regular expressions in edits.
+//! - `regex`: [`DiffOptions::ignore_pattern`](diff::DiffOptions::ignore_pattern).
 //! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
@@ -54,6 +56,7 @@ pub mod json;
 pub mod lenient;
 mod lenient_parser;
 mod limits;
+pub mod merge;
 mod persistent;
 mod provenance;
 mod random;
@@ -85,6 +88,8 @@ pub use edit::{Edit, Pass, Place};
 #[doc(inline)]
 pub use history::History;
 pub use html::{Html, OwnedCursor};
+#[doc(inline)]
+pub use merge::merge;
 pub use provenance::Span;
 #[doc(inline)]
 pub use recipe::Recipe;
@@ -114,10 +119,12 @@ mod manual {
         editors "../docs/editors.md"
         json "../docs/json.md"
         markdown "../docs/markdown.md"
+        merge "../docs/merge.md"
         positions "../docs/positions.md"
         readme "../README.md"
         recipes "../docs/recipes.md"
         records "../docs/records.md"
+        review "../docs/review.md"
         rewriting "../docs/rewriting.md"
         sanitizing "../docs/sanitizing.md"
         selectors "../docs/selectors.md"

@@ -10,7 +10,7 @@ const STOREYS: &[&[&str]] = &[
     &["lenient", "standard", "json", "source"],
     &["recipe"],
     &["history", "encoding", "report"],
-    &["content", "records"],
+    &["merge", "content", "records"],
     &["edit", "diff"],
     &["html"],
     &["select", "render"],

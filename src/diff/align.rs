@@ -28,21 +28,17 @@ pub(super) fn identifier(node: &Node) -> Option<u64> {
     Some(hash((node.name(), node.attribute("id")?)))
 }
 
-/// The items that stay where they are, in order. `verbatim` describes each row's parent.
-pub(super) fn align<'a>(
-    rows: [&[Item<'a>]; 2],
-    verbatim: [bool; 2],
-    digests: &mut Digests<'a>,
-) -> Vec<Pair> {
+/// The items that stay where they are, in order.
+pub(super) fn align<'a>(rows: [&[Item<'a>]; 2], digests: &mut Digests<'a>) -> Vec<Pair> {
     let is_shared = |old: &Item<'a>, new: &Item<'a>| Node::ptr_eq(old.node, new.node);
     between_common_ends(rows, is_shared, |middle| match middle {
         [[old], [new]] if is_same_kind(old.node, new.node) => vec![[0, 0]],
         _ => {
             let weigh = |side: usize| {
-                let candidate = |item| Candidate::new(item, digests.of_item(item, verbatim[side]));
+                let candidate = |item| Candidate::new(item, digests.of_item(item));
                 middle[side].iter().map(candidate).collect()
             };
-            Rows([OLD, NEW].map(weigh)).align()
+            Candidates([OLD, NEW].map(weigh)).align()
         }
     })
 }
@@ -60,9 +56,9 @@ struct Candidate<'a> {
     pin: Option<u64>,
 }
 
-struct Rows<'a>([Vec<Candidate<'a>>; 2]);
+struct Candidates<'a>([Vec<Candidate<'a>>; 2]);
 
-impl Rows<'_> {
+impl Candidates<'_> {
     fn align(mut self) -> Vec<Pair> {
         let all = self.0.each_ref().map(|row| 0..row.len());
         let equal = self.anchors(&all, |candidate| candidate.digest.whole);
@@ -125,8 +121,17 @@ impl Rows<'_> {
     /// Appends the pairs in `gap` that have the greatest total likeness.
     fn pair_likest(&self, [old, new]: Ranges, pairs: &mut Vec<Pair>) {
         let width = new.len() + 1;
-        let likeness =
-            |a: usize, b: usize| self.0[OLD][old.start + a].likeness(&self.0[NEW][new.start + b]);
+        let rows = [&self.0[OLD][old.clone()], &self.0[NEW][new.clone()]];
+        // Reading words is slow, and worth it only where some item must go without a partner.
+        let words = (old.len() != new.len()).then(|| {
+            let sketch =
+                |item: &Candidate<'_>| (!item.node.is_group()).then(|| Sketch::of_words(item.node));
+            rows.map(|row| Vec::from_iter(row.iter().map(sketch)))
+        });
+        let likeness = |a: usize, b: usize| {
+            let shared = words.as_ref().and_then(|[old, new]| Some(old[a]?.likeness(&new[b]?)));
+            rows[OLD][a].likeness(&rows[NEW][b], shared.unwrap_or(0))
+        };
         // The best total for the items from each pair of offsets on.
         let mut best = vec![0; (old.len() + 1) * width];
         for a in (0..old.len()).rev() {
@@ -166,9 +171,9 @@ impl<'a> Candidate<'a> {
         Candidate { node, kind, blank: item.is_blank(), renamable, digest, pin: None }
     }
 
-    /// How good a pair these two make; zero if they make none.
+    /// How good a pair these two make; zero if they make none. `words` is the likeness of their words.
     #[inline]
-    fn likeness(&self, new: &Candidate<'_>) -> u32 {
+    fn likeness(&self, new: &Candidate<'_>, words: u32) -> u32 {
         let is_equal = self.digest.whole == new.digest.whole;
         let shared = self.digest.sketch.likeness(&new.digest.sketch);
         let most = Sketch::LANES as u32;
@@ -181,7 +186,7 @@ impl<'a> Candidate<'a> {
         } else if self.blank || new.blank {
             1 + u32::from(self.blank == new.blank) + u32::from(is_equal)
         } else {
-            8 + 4 * if is_equal || self.pin.is_some() { most + 1 } else { shared }
+            8 + 4 * if is_equal || self.pin.is_some() { most + 1 } else { shared.max(words) }
         }
     }
 

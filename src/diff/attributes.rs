@@ -1,4 +1,6 @@
-//! Comparing the attributes of two elements.
+//! Comparing the attributes of two elements for `compare`, and reducing one to what counts of it.
+
+use std::borrow::Cow;
 
 use ahash::AHashMap;
 
@@ -6,6 +8,15 @@ use super::digest::hash;
 use super::{DiffOptions, NEW, OLD};
 use crate::sequence::common_subsequence;
 use crate::tree::{Attribute, AttributeBuf, Node};
+
+/// The attributes whose presence alone matters, from the HTML Standard's index and its obsolete features.
+#[rustfmt::skip]
+const BOOLEAN: &[&str] = &[
+    "allowfullscreen", "async", "autofocus", "autoplay", "checked", "compact", "controls", "declare",
+    "default", "defer", "disabled", "formnovalidate", "hidden", "inert", "ismap", "itemscope", "loop",
+    "multiple", "muted", "nohref", "nomodule", "noresize", "noshade", "novalidate", "nowrap", "open",
+    "playsinline", "readonly", "required", "reversed", "selected",
+];
 
 /// An attribute's position and value on each side that has it, and whether the change is ignored.
 pub(super) type Difference = ([Option<(usize, AttributeBuf)>; 2], bool);
@@ -25,44 +36,78 @@ pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Differ
         numbered.collect::<Vec<_>>()
     });
     let mut in_order = vec![false; lists[OLD].len()];
-    common_subsequence([&keys[OLD], &keys[NEW]])
-        .into_iter()
-        .for_each(|[old, _]| in_order[old] = true);
+    let is_ignored = |side: usize, at: usize| options.ignores_attribute(lists[side][at].name());
+    let [(positions, old_keys), (_, new_keys)] = [OLD, NEW].map(|side| {
+        let counted = keys[side].iter().enumerate().filter(|&(at, _)| !is_ignored(side, at));
+        counted.map(|(at, key)| (at, *key)).unzip::<usize, _, Vec<usize>, Vec<_>>()
+    });
+    for [old, _] in common_subsequence([&old_keys, &new_keys]) {
+        in_order[positions[old]] = true;
+    }
 
     let state = |side: usize, at: usize| Some((at, lists[side][at].into()));
     let mut arrivals: AHashMap<_, usize> = keys[NEW].iter().zip(0..).collect();
     let mut differences = Vec::new();
     for (old, key) in keys[OLD].iter().enumerate() {
         let Some(new) = arrivals.remove(key) else {
-            differences.push(([state(OLD, old), None], false));
+            differences.push(([state(OLD, old), None], is_ignored(OLD, old)));
             continue;
         };
         let (before, after) = (lists[OLD][old], lists[NEW][new]);
         if !in_order[old] || before != after {
-            let same_classes =
-                classes(before, options).is_some_and(|set| Some(set) == classes(after, options));
-            let ignored = (in_order[old] || options.ignore_attribute_order)
-                && (before == after || same_classes);
+            let ignored = is_ignored(OLD, old)
+                || ((in_order[old] || options.ignore_attribute_order)
+                    && value(before, options) == value(after, options));
             differences.push(([state(OLD, old), state(NEW, new)], ignored));
         }
     }
     let added = (0..keys[NEW].len()).filter(|&new| arrivals.contains_key(&&keys[NEW][new]));
-    differences.extend(added.map(|new| ([None, state(NEW, new)], false)));
+    differences.extend(added.map(|new| ([None, state(NEW, new)], is_ignored(NEW, new))));
     differences
 }
 
-/// A hash of what counts in `attribute`.
-pub(super) fn digest(attribute: Attribute<'_>, options: &DiffOptions) -> u64 {
-    classes(attribute, options).map_or_else(|| hash(attribute), hash)
+/// A hash of what counts in each attribute of `element` that counts.
+pub(super) fn digests(element: &Node, options: &DiffOptions) -> impl Iterator<Item = u64> {
+    let counted =
+        element.attributes().filter(|attribute| !options.ignores_attribute(attribute.name()));
+    counted.map(|attribute| match options.is_exact() {
+        true => hash(attribute),
+        false => hash((attribute.name(), attribute.namespace(), value(attribute, options))),
+    })
 }
 
-/// The names in a `class` attribute, if it is to be read as a set.
-fn classes<'a>(attribute: Attribute<'a>, options: &DiffOptions) -> Option<Vec<&'a str>> {
-    (options.ignore_class_order && attribute.name().eq_ignore_ascii_case("class")).then(|| {
-        let mut names: Vec<_> =
-            attribute.value().unwrap_or_default().split_ascii_whitespace().collect();
-        names.sort_unstable();
-        names.dedup();
-        names
-    })
+/// `node` with only what counts of its attributes.
+pub(super) fn normalize(node: &Node, options: &DiffOptions) -> Node {
+    let counted =
+        node.attributes().filter(|attribute| !options.ignores_attribute(attribute.name()));
+    let mut attributes = Vec::from_iter(counted.map(|attribute| {
+        let normal = match value(attribute, options) {
+            Some(value) => AttributeBuf::new(attribute.name(), value),
+            None => AttributeBuf::valueless(attribute.name()),
+        };
+        attribute.namespace().map_or(normal.clone(), |namespace| normal.in_namespace(namespace))
+    }));
+    if options.ignore_attribute_order {
+        attributes.sort_by(|a, b| a.name().cmp(b.name()));
+    }
+    node.with_attributes(attributes)
+}
+
+/// What counts of an attribute's value.
+fn value<'a>(attribute: Attribute<'a>, options: &DiffOptions) -> Option<Cow<'a, str>> {
+    let (name, value) =
+        (attribute.name(), attribute.value().map(|value| options.mask(value.into())));
+    let is_name = |other: &str| other.eq_ignore_ascii_case(name);
+    if options.ignore_class_order && is_name("class") {
+        let value = value.unwrap_or_default();
+        let mut classes: Vec<_> = value.split_ascii_whitespace().collect();
+        classes.sort_unstable();
+        classes.dedup();
+        return Some(classes.join(" ").into());
+    }
+    let is_boolean = |value: &str| is_name(value) && BOOLEAN.iter().copied().any(is_name);
+    match options.ignore_boolean_spelling {
+        true => Some(value.filter(|value| !is_boolean(value)).unwrap_or_default()),
+        false => value,
+    }
 }

@@ -6,11 +6,12 @@ use super::align::{align, is_same_kind};
 use super::change::{Edit, Entry, name_of};
 use super::digest::Digests;
 use super::places::{PlaceId, Places, ROOT};
-use super::row::{Item, is_verbatim, loose_items};
+use super::row::Item;
+use super::whitespace::{Context, is_inline};
 use super::{DiffOptions, NEW, OLD, attributes};
 use crate::sequence::{Pair, gaps};
 use crate::syntax::prefix_within;
-use crate::tree::{Category, ChildRun, Node};
+use crate::tree::{ChildRun, Node};
 
 /// How many bytes of an element's name label a change to an attribute. Every such change repeats it.
 const MAX_LABEL_BYTES: usize = 128;
@@ -49,8 +50,7 @@ enum Pairing {
 pub(super) struct Spot<'a> {
     pub(super) node: &'a Node,
     pub(super) place: PlaceId,
-    /// Whether it is inside an element in which all whitespace counts.
-    pub(super) verbatim: bool,
+    pub(super) context: Context,
 }
 
 /// A node on one side or on both, and whether a change to the node itself is ignored.
@@ -81,7 +81,7 @@ pub(super) struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     fn new(roots: [&'a Node; 2], options: &'a DiffOptions, pairing: Pairing) -> Comparer<'a> {
-        let spots = roots.map(|node| Some(Spot { node, place: ROOT, verbatim: false }));
+        let spots = roots.map(|node| Some(Spot { node, place: ROOT, context: Context::default() }));
         Comparer {
             options,
             pairing,
@@ -106,7 +106,9 @@ impl<'a> Comparer<'a> {
             }
             for (side, spot) in spots.into_iter().enumerate() {
                 let Some(spot) = spot else { continue };
-                self.strays[side].push(Stray { spot, found: self.found.len() });
+                if !(ignored && spot.node.is_element()) {
+                    self.strays[side].push(Stray { spot, found: self.found.len() });
+                }
                 self.note(spots, Edit::Subtree(spot.node.clone()), ignored);
             }
         }
@@ -146,6 +148,9 @@ impl<'a> Comparer<'a> {
         }
         if !old.is_container() {
             if !old.shallow_eq(new) {
+                let [old, new] =
+                    nodes.map(|node| Some(self.options.mask(node.as_comment()?.into())));
+                let ignored = ignored || (old.is_some() && old == new);
                 self.note(spots.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
             }
             return;
@@ -158,13 +163,11 @@ impl<'a> Comparer<'a> {
             self.note(spots.map(Some), Edit::Attribute { element, states }, ignored);
         }
         let first = self.steps.len();
-        self.compare_children(
-            spots.map(|spot| Spot { verbatim: spot.verbatim || is_verbatim(spot.node), ..spot }),
-        );
+        self.compare_children(spots);
         self.steps[first..].reverse();
     }
 
-    /// Queues the steps for the children of `parents`, whose `verbatim` now describes their inside.
+    /// Queues the steps for the children of `parents`.
     fn compare_children(&mut self, parents: [Spot<'a>; 2]) {
         let differing = ChildRun::differing(parents.map(|parent| parent.node));
         let start = differing[OLD].start();
@@ -172,7 +175,9 @@ impl<'a> Comparer<'a> {
             _ if differing.iter().all(|run| run.is_empty()) => return,
             // The usual step on the way down to a local edit.
             [Some(old), Some(new)]
-                if (old.is_element() || self.options.is_exact()) && is_same_kind(old, new) =>
+                if self.is_self_contained(old)
+                    && self.is_self_contained(new)
+                    && is_same_kind(old, new) =>
             {
                 return self.queue(parents, [Some((start, old)), Some((start, new))], false);
             }
@@ -181,13 +186,10 @@ impl<'a> Comparer<'a> {
 
         let rows = [OLD, NEW].map(|side| match self.options.is_exact() {
             true => self.digests.exact_items(differing[side]),
-            false => loose_items(parents[side].node, self.options, parents[side].verbatim),
+            false => self.digests.rows().items(parents[side].node, parents[side].context),
         });
         let pairs: Vec<Pair> = match self.pairing {
-            Pairing::ByLikeness => {
-                let verbatim = parents.map(|parent| parent.verbatim);
-                align([&rows[OLD], &rows[NEW]], verbatim, &mut self.digests)
-            }
+            Pairing::ByLikeness => align([&rows[OLD], &rows[NEW]], &mut self.digests),
             Pairing::InOrder => (0..rows[OLD].len().min(rows[NEW].len()))
                 .filter(|&at| is_same_kind(rows[OLD][at].node, rows[NEW][at].node))
                 .map(|at| [at, at])
@@ -222,12 +224,24 @@ impl<'a> Comparer<'a> {
         }
     }
 
+    /// Whether `node` can be compared without a look at its siblings.
+    fn is_self_contained(&self, node: &Node) -> bool {
+        let is_in_line = self.options.ignore_whitespace && is_inline(node);
+        self.options.is_exact()
+            || (node.is_element() && !is_in_line && !self.digests.rows().is_ignored(node))
+    }
+
     fn queue_items(&mut self, parents: [Spot<'a>; 2], items: [&Item<'a>; 2]) {
         if items[OLD].text.is_some() {
             let ignored = items[OLD].text == items[NEW].text;
             self.queue_leaves(parents, items.map(|item| item.range.clone()), ignored);
         } else {
+            let first = self.steps.len();
             self.queue(parents, items.map(|item| Some((item.range.start, item.node))), false);
+            for (spots, _) in &mut self.steps[first..] {
+                *spots = [OLD, NEW]
+                    .map(|side| Some(Spot { context: items[side].context, ..spots[side]? }));
+            }
         }
     }
 
@@ -240,6 +254,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Pairs off the text nodes and comments at `indexes`, as far as they are of the same kinds.
+    /// Any elements among them are ignored ones, and are not opened.
     fn queue_leaves(
         &mut self,
         parents: [Spot<'a>; 2],
@@ -249,7 +264,9 @@ impl<'a> Comparer<'a> {
         loop {
             match [OLD, NEW].map(|side| child(parents[side], indexes[side].next()?)) {
                 [None, None] => return,
-                [Some(old), Some(new)] if !is_same_kind(old.1, new.1) => {
+                [Some(old), Some(new)]
+                    if !is_same_kind(old.1, new.1) || (old.1.is_element() && old.1 != new.1) =>
+                {
                     self.queue(parents, [Some(old), None], ignored);
                     self.queue(parents, [None, Some(new)], ignored);
                 }
@@ -267,17 +284,17 @@ impl<'a> Comparer<'a> {
         if matches!(children, [Some((_, old)), Some((_, new))] if Node::ptr_eq(old, new)) {
             return;
         }
-        let is_comment =
-            children.iter().flatten().any(|(_, node)| node.category() == Category::Comment);
+        let is_ignored =
+            children.iter().flatten().any(|(_, node)| self.digests.rows().is_ignored(node));
         let spots = [OLD, NEW].map(|side| {
             let (index, node) = children[side]?;
             Some(Spot {
                 node,
                 place: self.places[side].add(parents[side].place, index),
-                ..parents[side]
+                context: parents[side].context.inside(parents[side].node),
             })
         });
-        self.steps.push((spots, ignored || (is_comment && self.options.ignore_comments)));
+        self.steps.push((spots, ignored || is_ignored));
     }
 }
 

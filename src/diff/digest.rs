@@ -7,7 +7,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use ahash::{AHashMap, AHasher, RandomState};
 
-use super::row::{Item, is_verbatim, loose_items};
+use super::row::{Item, Rows};
+use super::whitespace::Context;
+use super::words::split_words;
 use super::{DiffOptions, NEW, OLD, attributes};
 use crate::tree::{Address, AddressSet, ChildRun, Node, Walk, occurrence_changes};
 
@@ -17,7 +19,7 @@ const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
 /// A subtree of no more nodes than this is quicker to hash again than to look up.
 const NOT_WORTH_KEEPING: usize = 3;
 
-pub(super) fn hash(value: impl Hash) -> u64 {
+pub(crate) fn hash(value: impl Hash) -> u64 {
     HASHER.hash_one(value)
 }
 
@@ -45,6 +47,20 @@ impl Sketch {
         }))
     }
 
+    /// The sketch of the first words in `node`. It tells which of two paragraphs an edited one was,
+    /// which a sketch of whole texts cannot.
+    pub(super) fn of_words(node: &Node) -> Sketch {
+        const MOST: usize = 48;
+        let texts = Walk::uncapped(node).take(MOST).filter_map(Node::as_text);
+        let mut sketch = Sketch::EMPTY;
+        for word in
+            texts.flat_map(split_words).filter(|word| !word.trim_ascii().is_empty()).take(MOST)
+        {
+            sketch.absorb(&Sketch::of(hash(word)));
+        }
+        sketch
+    }
+
     fn absorb(&mut self, other: &Sketch) {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.min(*own));
     }
@@ -60,18 +76,18 @@ impl Sketch {
 
 pub(super) struct Digests<'a> {
     roots: [&'a Node; 2],
-    options: &'a DiffOptions,
+    rows: Rows<'a>,
     /// Whether the versions are known to have no node in common, as two parses have none.
     are_unrelated: bool,
     /// Every node and group that only one version has. Worked out on first need.
     unshared: Option<AddressSet>,
-    known: AHashMap<(Address, bool), Digest>,
+    known: AHashMap<(Address, Context), Digest>,
 }
 
 /// A container whose children are being hashed.
 struct Frame<'a> {
     node: &'a Node,
-    verbatim: bool,
+    context: Context,
     rest: std::vec::IntoIter<Item<'a>>,
     content: AHasher,
     sketch: Sketch,
@@ -80,7 +96,16 @@ struct Frame<'a> {
 impl<'a> Digests<'a> {
     pub(super) fn new(roots: [&'a Node; 2], options: &'a DiffOptions) -> Digests<'a> {
         let are_unrelated = !Node::ptr_eq(roots[OLD], roots[NEW]) && holds_alone(roots[OLD]);
-        Digests { roots, options, are_unrelated, unshared: None, known: AHashMap::new() }
+        let rows = Rows::new(&roots, options);
+        Digests { roots, rows, are_unrelated, unshared: None, known: AHashMap::new() }
+    }
+
+    pub(super) fn options(&self) -> &'a DiffOptions {
+        self.rows.options
+    }
+
+    pub(super) fn rows(&self) -> &Rows<'a> {
+        &self.rows
     }
 
     pub(super) fn is_shared(&mut self, node: &Node) -> bool {
@@ -99,26 +124,24 @@ impl<'a> Digests<'a> {
         children.items(|group| self.is_shared(group), Item::new)
     }
 
-    /// The digest of an item whose parent is `verbatim` or not.
-    pub(super) fn of_item(&mut self, item: &Item<'a>, verbatim: bool) -> Digest {
+    pub(super) fn of_item(&mut self, item: &Item<'a>) -> Digest {
         match &item.text {
             Some(text) => Digest::of_text(text),
-            None => self.of_node(item.node, verbatim),
+            None => self.of_node(item.node, item.context),
         }
     }
 
-    pub(super) fn of_node(&mut self, node: &'a Node, verbatim: bool) -> Digest {
-        if let Some(digest) = self.at_hand(node, verbatim) {
+    pub(super) fn of_node(&mut self, node: &'a Node, context: Context) -> Digest {
+        if let Some(digest) = self.at_hand(node, context) {
             return digest;
         }
-        let (mut frame, mut above) = (self.open(node, verbatim), Vec::new());
+        let (mut frame, mut above) = (self.open(node, context), Vec::new());
         loop {
             let digest = match frame.rest.next() {
                 Some(Item { text: Some(text), .. }) => Digest::of_text(&text),
-                Some(Item { node, .. }) => {
-                    let verbatim = frame.verbatim || is_verbatim(frame.node);
-                    let Some(digest) = self.at_hand(node, verbatim) else {
-                        above.push(std::mem::replace(&mut frame, self.open(node, verbatim)));
+                Some(Item { node, context, .. }) => {
+                    let Some(digest) = self.at_hand(node, context) else {
+                        above.push(std::mem::replace(&mut frame, self.open(node, context)));
                         continue;
                     };
                     digest
@@ -126,7 +149,7 @@ impl<'a> Digests<'a> {
                 None => {
                     let digest = self.enclose(frame.node, frame.content.finish(), frame.sketch);
                     if frame.node.expanded_nodes() > NOT_WORTH_KEEPING {
-                        self.known.insert((frame.node.address(), frame.verbatim), digest);
+                        self.known.insert((frame.node.address(), frame.context), digest);
                     }
                     let Some(parent) = above.pop() else { return digest };
                     frame = parent;
@@ -138,8 +161,13 @@ impl<'a> Digests<'a> {
         }
     }
 
+    /// A hash of what counts of an element's name and attributes.
+    pub(super) fn of_tag(&self, element: &Node) -> u64 {
+        self.enclose(element, 0, Sketch::EMPTY).whole
+    }
+
     /// The digest of `node`, if it can be had without a look at its children.
-    fn at_hand(&mut self, node: &Node, verbatim: bool) -> Option<Digest> {
+    fn at_hand(&mut self, node: &Node, context: Context) -> Option<Digest> {
         if let Some(text) = node.as_text() {
             Some(Digest::of_text(text))
         } else if node.children().is_empty() {
@@ -153,17 +181,17 @@ impl<'a> Digests<'a> {
         } else if node.expanded_nodes() <= NOT_WORTH_KEEPING {
             None
         } else {
-            self.known.get(&(node.address(), verbatim)).copied()
+            self.known.get(&(node.address(), context)).copied()
         }
     }
 
-    fn open(&mut self, node: &'a Node, verbatim: bool) -> Frame<'a> {
-        let items = match self.options.is_exact() {
+    fn open(&mut self, node: &'a Node, context: Context) -> Frame<'a> {
+        let items = match self.options().is_exact() {
             true => self.exact_items(ChildRun::of(node)),
-            false => loose_items(node, self.options, verbatim || is_verbatim(node)),
+            false => self.rows.items(node, context),
         };
         let content = HASHER.build_hasher();
-        Frame { node, verbatim, rest: items.into_iter(), content, sketch: Sketch::EMPTY }
+        Frame { node, context, rest: items.into_iter(), content, sketch: Sketch::EMPTY }
     }
 
     /// Adds a node's own name and attributes to what is known of its children.
@@ -173,13 +201,14 @@ impl<'a> Digests<'a> {
         if node.is_element() {
             (node.name(), node.space()).hash(&mut whole);
             let mut all = 0u64;
-            for attribute in node.attributes() {
-                let own = attributes::digest(attribute, self.options);
+            for own in attributes::digests(node, self.options()) {
                 sketch.absorb(&Sketch::of(own));
-                let order = if self.options.ignore_attribute_order { 1 } else { 31 };
+                let order = if self.options().ignore_attribute_order { 1 } else { 31 };
                 all = all.wrapping_mul(order).wrapping_add(own);
             }
             whole.write_u64(all);
+        } else if let Some(comment) = node.as_comment() {
+            self.options().mask(comment.into()).hash(&mut whole);
         } else {
             node.shallow_hash(&mut whole);
         }

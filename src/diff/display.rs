@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::change::{Edit, text_of};
-use super::{Change, Diff, NEW, OLD};
-use crate::render::Syntax;
+use super::{Change, Diff, NEW, OLD, WordChange, word_changes};
+use crate::render::MarkupRules;
 use crate::syntax::{common_ends, prefix_within};
 use crate::tree::{AttributeBuf, Edge, Node, Path, Traverse};
 
@@ -29,41 +29,81 @@ impl Display for Diff {
 impl Display for Change<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let whole = f.alternate();
-        let side = if self.entry.places[NEW].is_some() { NEW } else { OLD };
-        let path = self.show_path(side, whole);
-        let line = match &self.entry.edit {
+        let (verb, rest) = self.describe(whole);
+        let mut path = self.show_path(self.side(), whole);
+        if let Edit::Move { .. } = self.entry.edit {
+            path = format!("{} to {path}", self.show_path(OLD, whole));
+        }
+        escape_controls(&format!("{verb} {path}{rest}"), f)
+    }
+}
+
+pub(super) fn escape_controls(line: &str, f: &mut Formatter<'_>) -> fmt::Result {
+    let mut written = 0;
+    for (at, control) in line.match_indices(char::is_control) {
+        write!(f, "{}{}", &line[written..at], control.escape_debug())?;
+        written = at + control.len();
+    }
+    f.write_str(&line[written..])
+}
+
+impl Change<'_> {
+    /// The path that its line shows.
+    pub(super) fn shown_path(&self) -> String {
+        self.show_path(self.side(), false)
+    }
+
+    /// What it does, with no word of where. Of an attribute's value it has only the changed words.
+    pub(super) fn summary(&self) -> String {
+        if let Edit::Attribute { states: [Some((_, old)), Some((_, new))], .. } = &self.entry.edit
+            && let (Some(before), Some(after)) = (old.value(), new.value())
+            && before != after
+        {
+            let changes = word_changes(before, after).into_iter();
+            let words = changes.map(|change| {
+                format!("{:?} -> {:?}", &before[change.old_range()], &after[change.new_range()])
+            });
+            return format!("attribute {}: {}", old.name(), Vec::from_iter(words).join(", "));
+        }
+        let (verb, rest) = self.describe(true);
+        format!("{verb}{rest}")
+    }
+
+    /// The new side, unless this is a removal.
+    fn side(&self) -> usize {
+        if self.entry.places[NEW].is_some() { NEW } else { OLD }
+    }
+
+    /// What comes before the path in its line, and what comes after.
+    fn describe(&self, whole: bool) -> (&'static str, String) {
+        match &self.entry.edit {
             Edit::Subtree(node) => {
-                let syntax = Syntax::to_the_letter(self.diff.sides[side].dialect);
-                format!("{} {path}: {}", ["remove", "insert"][side], subtree(node, syntax, whole))
+                let rules = MarkupRules::to_the_letter(self.diff.sides[self.side()].dialect);
+                (["remove", "insert"][self.side()], format!(": {}", subtree(node, rules, whole)))
             }
             Edit::Move { name, count } => {
                 let what =
                     if name.starts_with('#') { name.to_string() } else { format!("<{name}>") };
                 let others =
                     if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-                format!("move {} to {path}: {what}{others}", self.show_path(OLD, whole))
+                ("move", format!(": {what}{others}"))
             }
             Edit::Text(nodes) => {
-                let [old, new] = contrast(nodes.each_ref().map(text_of), whole);
-                let kind = if nodes[OLD].is_text() { "text" } else { "comment" };
-                format!("{kind} {path}: {old} -> {new}")
+                let parts = contrast(nodes.each_ref().map(text_of), whole).into_iter();
+                let parts = Vec::from_iter(parts.map(|[old, new]| format!("{old} -> {new}")));
+                (
+                    if nodes[OLD].as_comment().is_some() { "comment" } else { "text" },
+                    format!(": {}", parts.join(", ")),
+                )
             }
             Edit::Attribute { element, states } => {
                 let states = states.each_ref().map(|state| state.as_ref().map(|(_, state)| state));
-                format!("attribute {path} <{element}>: {}", attribute(states, whole))
+                ("attribute", format!(" <{element}>: {}", attribute(states, whole)))
             }
-            Edit::Rename([old, new]) => format!("rename {path}: <{old}> -> <{new}>"),
-        };
-        let mut written = 0;
-        for (at, control) in line.match_indices(char::is_control) {
-            write!(f, "{}{}", &line[written..at], control.escape_debug())?;
-            written = at + control.len();
+            Edit::Rename([old, new]) => ("rename", format!(": <{old}> -> <{new}>")),
         }
-        f.write_str(&line[written..])
     }
-}
 
-impl Change<'_> {
     fn show_path(&self, side: usize, whole: bool) -> String {
         let places = &self.diff.sides[side].places;
         let most = if whole { usize::MAX } else { STEPS + 1 };
@@ -75,16 +115,16 @@ impl Change<'_> {
     }
 }
 
-fn subtree(root: &Node, syntax: Syntax, whole: bool) -> String {
+fn subtree(root: &Node, rules: MarkupRules, whole: bool) -> String {
     if let Some(text) = root.as_text() {
         return quote(text, whole);
     }
     let mut markup = String::new();
     for edge in Traverse::uncapped(root) {
         match edge {
-            Edge::Open(node) if node.is_element() => syntax.write_start_tag(&mut markup, node),
-            Edge::Open(node) => syntax.write_leaf(&mut markup, node),
-            Edge::Close(node) => syntax.write_end_tag(&mut markup, node),
+            Edge::Open(node) if node.is_element() => rules.write_start_tag(&mut markup, node),
+            Edge::Open(node) => rules.write_leaf(&mut markup, node),
+            Edge::Close(node) => rules.write_end_tag(&mut markup, node),
         }
         if !whole && markup.len() > WIDTH {
             return format!("{}…", prefix_within(&markup, WIDTH));
@@ -102,8 +142,11 @@ fn attribute(states: [Option<&AttributeBuf>; 2], whole: bool) -> String {
     match states {
         [Some(old), Some(new)] if old == new => format!("reorder {}", old.name()),
         [Some(old), Some(new)] => {
-            let [before, after] = contrast(values, whole);
-            format!("{} -> {}", spelled(old, before), spelled(new, after))
+            let parts = contrast(values, whole).into_iter();
+            let parts = parts.map(|[before, after]| {
+                format!("{} -> {}", spelled(old, before), spelled(new, after))
+            });
+            Vec::from_iter(parts).join(", ")
         }
         [Some(old), None] => format!("remove {}", spelled(old, quote(values[OLD], whole))),
         [None, Some(new)] => format!("add {}", spelled(new, quote(values[NEW], whole))),
@@ -115,14 +158,32 @@ fn quote(text: &str, whole: bool) -> String {
     excerpt(text, 0, if whole { text.len() } else { WIDTH })
 }
 
-/// Quotes two texts, and of long ones only the part around their difference.
-fn contrast(texts: [&str; 2], whole: bool) -> [String; 2] {
-    if whole || texts.iter().all(|text| text.len() <= WIDTH) {
-        return texts.map(|text| quote(text, true));
+/// Quotes two texts, or of long ones the part around each of their differences.
+fn contrast(texts: [&str; 2], whole: bool) -> Vec<[String; 2]> {
+    if whole || texts[OLD] == texts[NEW] || texts.iter().all(|text| text.len() <= WIDTH) {
+        return vec![texts.map(|text| quote(text, whole))];
     }
-    let (head, tail) = common_ends(texts[OLD], texts[NEW]);
-    let start = head.saturating_sub(CONTEXT);
-    texts.map(|text| excerpt(text, start, (text.len() - tail + CONTEXT).min(head + WIDTH)))
+    contrasts(texts, &word_changes(texts[OLD], texts[NEW]))
+}
+
+/// Quotes each of `changes` in both texts, with some of what surrounds it but none of the others.
+/// No changed word is left out, however many there are.
+pub(super) fn contrasts(texts: [&str; 2], changes: &[WordChange]) -> Vec<[String; 2]> {
+    let is_short = texts.iter().all(|text| text.len() <= WIDTH);
+    let context = if is_short { WIDTH } else { CONTEXT };
+    let quote_change = |(at, change): (usize, &WordChange)| {
+        let ranges = change.ranges();
+        let (head, tail) =
+            common_ends(&texts[OLD][change.old_range()], &texts[NEW][change.new_range()]);
+        [OLD, NEW].map(|side| {
+            let first = at.checked_sub(1).map_or(0, |before| changes[before].ranges()[side].end);
+            let last =
+                changes.get(at + 1).map_or(texts[side].len(), |next| next.ranges()[side].start);
+            let start = (ranges[side].start + head).saturating_sub(context).max(first);
+            excerpt(texts[side], start, (ranges[side].end - tail + context).min(last))
+        })
+    };
+    changes.iter().enumerate().map(quote_change).collect()
 }
 
 fn excerpt(text: &str, start: usize, end: usize) -> String {

@@ -3,7 +3,7 @@
 use super::json::VERSION;
 use crate::tree::LimitError;
 
-/// A diff could not be loaded or applied.
+/// A diff could not be loaded or applied, or an option for one is invalid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DiffError {
@@ -26,6 +26,15 @@ pub enum DiffError {
     #[error("invalid diff: {reason}")]
     #[non_exhaustive]
     Invalid {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A pattern to ignore is not a regular expression.
+    #[error("invalid pattern {pattern:?}: {reason}")]
+    #[non_exhaustive]
+    Pattern {
+        /// The pattern that was given.
+        pattern: String,
         /// What is wrong with it.
         reason: String,
     },

@@ -10,20 +10,30 @@ mod change;
 mod compare;
 mod digest;
 mod display;
+mod dom_steps;
 mod error;
 mod json;
 mod moves;
 mod options;
 mod places;
+mod review;
 mod row;
 mod source;
+mod whitespace;
+mod words;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 pub use change::{Change, ChangeKind};
+pub use dom_steps::{DomStep, dom_steps};
 pub use error::DiffError;
 pub use options::DiffOptions;
+pub use review::{Redline, RepeatedChange, ReviewChange, ReviewKind, Tally, redline, review};
 pub use source::{TextEdit, text_edits};
+pub use words::{WordChange, word_changes};
+
+pub(crate) use digest::hash;
 
 use crate::html::Html;
 use crate::sequence::{NEW, OLD};
@@ -91,7 +101,7 @@ struct Side {
 /// How a version is recognised. Hashing takes a walk, so it waits until the diff is stored.
 #[derive(Clone)]
 enum Tree {
-    Held(Node),
+    Held(Node, OnceLock<u64>),
     Hashed(u64),
 }
 
@@ -129,21 +139,21 @@ impl fmt::Debug for Diff {
 
 impl Side {
     fn of(version: &Html, places: Places) -> Side {
-        let tree = Tree::Held(version.document().clone());
+        let tree = Tree::Held(version.document().clone(), OnceLock::new());
         Side { tree, dialect: version.dialect(), cleaned: version.is_cleaned(), places }
     }
 
     fn describes(&self, root: &Node) -> bool {
         root.dialect() == self.dialect
             && match &self.tree {
-                Tree::Held(held) => held == root,
+                Tree::Held(held, _) => held == root,
                 Tree::Hashed(hash) => fingerprint(root) == *hash,
             }
     }
 
     fn fingerprint(&self) -> u64 {
         match &self.tree {
-            Tree::Held(root) => fingerprint(root),
+            Tree::Held(root, hash) => *hash.get_or_init(|| fingerprint(root)),
             Tree::Hashed(hash) => *hash,
         }
     }

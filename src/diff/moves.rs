@@ -13,7 +13,6 @@ use super::change::{Edit, Entry};
 use super::compare::{Comparer, Spot, Stray};
 use super::digest::{Digest, Sketch, hash};
 use super::places::PlaceId;
-use super::row::is_verbatim;
 use super::{NEW, OLD};
 use crate::sequence::Pair;
 use crate::tree::Node;
@@ -87,7 +86,7 @@ impl<'a> Comparer<'a> {
             let describe = |&Stray { spot, found }: &Stray<'a>| Portrait {
                 spot,
                 found,
-                digest: self.digests.of_node(spot.node, spot.verbatim),
+                digest: self.digests.of_node(spot.node, spot.context),
                 identifier: identifier(spot.node),
             };
             elements.map(describe).collect::<Vec<_>>()
@@ -158,17 +157,17 @@ impl<'a> Comparer<'a> {
         let mut pending: Vec<_> = strays.map(|&stray| (stray, None)).collect();
         while let Some((Stray { spot, found }, parent)) = pending.pop() {
             let (at, hash) =
-                (pool.members.len(), self.digests.of_node(spot.node, spot.verbatim).whole);
+                (pool.members.len(), self.digests.of_node(spot.node, spot.context).whole);
             pool.members.push(Member { spot, parent, found, hash, state: State::Free });
             pool.by_place.insert(self.places[side].step(spot.place), at);
             pool.by_hash.entry(hash).and_modify(|only| *only = None).or_insert(Some(at));
             // A node that is opened a second time may hold exponentially many.
             let is_first = pool.by_hash[&hash].is_some();
             if is_first && !spot.node.children().is_empty() && !self.digests.is_shared(spot.node) {
-                let verbatim = spot.verbatim || is_verbatim(spot.node);
+                let context = spot.context.inside(spot.node);
                 for (index, node) in spot.node.children().iter().enumerate().rev() {
                     let place = self.places[side].add(spot.place, index);
-                    pending.push((Stray { spot: Spot { node, place, verbatim }, found }, Some(at)));
+                    pending.push((Stray { spot: Spot { node, place, context }, found }, Some(at)));
                 }
             }
         }

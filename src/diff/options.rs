@@ -1,6 +1,16 @@
-//! What a diff leaves out.
+//! Which differences a diff, a review or a redline leaves out.
 
-use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{NEW, OLD};
+use crate::select::Selector;
+use crate::sequence::Ranges;
 
 /// Which differences [`diff_with`](super::diff_with) ignores. By default, none.
 ///
@@ -13,12 +23,21 @@ pub struct DiffOptions {
     pub(super) ignore_attribute_order: bool,
     pub(super) ignore_class_order: bool,
     pub(super) ignore_comments: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) ignore_boolean_spelling: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignore_selectors: Vec<Compiled<Selector>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignore_attributes: Vec<String>,
+    #[cfg(feature = "regex")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignore_patterns: Vec<Compiled<regex::Regex>>,
 }
 
 impl DiffOptions {
     /// Ignores whitespace that a browser would not show with its default styles: the length of a
-    /// run, and any at the edge of a block. All of it counts in `pre`, `textarea`, `script` and
-    /// the like.
+    /// run, and any at the edge of a line, even across inline tags. All of it counts in `pre`,
+    /// `textarea`, `script` and the like.
     #[must_use]
     pub fn ignore_whitespace(self, ignore: bool) -> DiffOptions {
         DiffOptions { ignore_whitespace: ignore, ..self }
@@ -42,7 +61,178 @@ impl DiffOptions {
         DiffOptions { ignore_comments: ignore, ..self }
     }
 
+    /// Takes `checked`, `checked=""` and `checked="checked"` for the same, and likewise for HTML's
+    /// other boolean attributes. For any attribute, no value is the same as an empty one.
+    #[must_use]
+    pub fn ignore_boolean_spelling(self, ignore: bool) -> DiffOptions {
+        DiffOptions { ignore_boolean_spelling: ignore, ..self }
+    }
+
+    /// Also ignores the elements that `selector` matches, with all that they hold, as if neither
+    /// version had them. Finding them takes a walk of both versions.
+    #[must_use]
+    pub fn ignore_selector(mut self, selector: Selector) -> DiffOptions {
+        self.ignore_selectors.push(Compiled { text: selector.as_str().into(), value: selector });
+        self
+    }
+
+    /// Also ignores the attribute called `name`, in any case. A `*` at the end stands for any
+    /// ending, as in `data-v-*`.
+    #[must_use]
+    pub fn ignore_attribute(mut self, name: impl Into<String>) -> DiffOptions {
+        self.ignore_attributes.push(name.into());
+        self
+    }
+
+    /// Also ignores whatever the regular expression `pattern` matches in a text, a comment or the
+    /// value of an attribute. A match does not cross a tag. It needs the `regex` feature.
+    ///
+    /// # Errors
+    ///
+    /// If `pattern` is not a regular expression.
+    #[cfg(feature = "regex")]
+    pub fn ignore_pattern(mut self, pattern: &str) -> Result<DiffOptions, super::DiffError> {
+        let invalid = |error: regex::Error| super::DiffError::Pattern {
+            pattern: pattern.into(),
+            reason: error.to_string(),
+        };
+        self.ignore_patterns
+            .push(Compiled { text: pattern.into(), value: pattern.parse().map_err(invalid)? });
+        Ok(self)
+    }
+
     pub(super) fn is_exact(&self) -> bool {
         *self == DiffOptions::default()
+    }
+
+    /// Whether text is compared in runs, which read on past whatever is ignored.
+    pub(super) fn joins_text(&self) -> bool {
+        self.ignore_comments || self.ignore_whitespace || !self.ignore_selectors.is_empty()
+    }
+
+    pub(super) fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        self.ignore_selectors.iter().map(|selector| &selector.value)
+    }
+
+    pub(super) fn ignores_attribute(&self, name: &str) -> bool {
+        self.ignore_attributes.iter().any(|rule| match rule.strip_suffix('*') {
+            Some(prefix) => {
+                name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+            }
+            None => name.eq_ignore_ascii_case(rule),
+        })
+    }
+
+    /// `text` without what the patterns match.
+    pub(super) fn mask<'a>(&self, text: Cow<'a, str>) -> Cow<'a, str> {
+        match &self.matches(&text)[..] {
+            [] => text,
+            matches => outside(&text, 0..text.len(), matches).into(),
+        }
+    }
+
+    /// What tells the changes between two `texts` that count from those that do not.
+    pub(super) fn word_filter<'a>(&self, texts: [&'a str; 2], is_verbatim: bool) -> WordFilter<'a> {
+        let matches = texts.map(|text| self.matches(text));
+        WordFilter { texts, matches, collapses: self.ignore_whitespace && !is_verbatim }
+    }
+
+    #[cfg(not(feature = "regex"))]
+    fn matches(&self, _: &str) -> Vec<Range<usize>> {
+        Vec::new()
+    }
+
+    /// The stretches of `text` that the patterns match, in order and apart.
+    #[cfg(feature = "regex")]
+    fn matches(&self, text: &str) -> Vec<Range<usize>> {
+        let found = self.ignore_patterns.iter().flat_map(|pattern| pattern.value.find_iter(text));
+        let mut matches: Vec<_> =
+            found.filter(|found| !found.is_empty()).map(|found| found.range()).collect();
+        matches.sort_by_key(|range| range.start);
+        matches.dedup_by(|next, last| {
+            let overlaps = next.start <= last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        matches
+    }
+}
+
+pub(super) struct WordFilter<'a> {
+    texts: [&'a str; 2],
+    matches: [Vec<Range<usize>>; 2],
+    collapses: bool,
+}
+
+impl WordFilter<'_> {
+    /// Whether the change from one range of bytes to the other is ignored.
+    pub(super) fn ignores(&self, ranges: &Ranges) -> bool {
+        let [old, new] = [OLD, NEW]
+            .map(|side| outside(self.texts[side], ranges[side].clone(), &self.matches[side]));
+        if old == new || !self.collapses {
+            return old == new;
+        }
+        let is_apart =
+            |next: Option<char>| next.is_none_or(|c| c.is_ascii_whitespace() || c == '\u{FFFC}');
+        let (before, after) =
+            (&self.texts[NEW][..ranges[NEW].start], &self.texts[NEW][ranges[NEW].end..]);
+        let (starts_apart, ends_apart) =
+            (is_apart(before.chars().last()), is_apart(after.chars().next()));
+        // With a mark for each neighbour that it touches, a space counts only if it parts two words.
+        let [old, new] = [old, new].map(|text| {
+            [if starts_apart { "" } else { "|" }, &text, if ends_apart { "" } else { "|" }].concat()
+        });
+        old.split_ascii_whitespace().eq(new.split_ascii_whitespace())
+    }
+}
+
+/// The part of `range` of `text` that none of `matches` covers.
+fn outside(text: &str, range: Range<usize>, matches: &[Range<usize>]) -> String {
+    let (mut rest, mut at) = (String::new(), range.start);
+    let near = &matches[matches.partition_point(|found| found.end <= range.start)..];
+    for found in near.iter().take_while(|found| found.start < range.end) {
+        rest += &text[at..found.start.max(at)];
+        at = found.end.min(range.end);
+    }
+    rest + &text[at..range.end]
+}
+
+/// A selector or a pattern, which is compared and stored as the text that it was made from.
+#[derive(Clone)]
+struct Compiled<T> {
+    text: String,
+    value: T,
+}
+
+impl<T> PartialEq for Compiled<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl<T> Eq for Compiled<T> {}
+
+impl<T> Hash for Compiled<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Compiled<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+impl<T> Serialize for Compiled<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Compiled<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        Ok(Compiled { value: text.parse().map_err(de::Error::custom)?, text })
     }
 }

@@ -1,25 +1,29 @@
-//! A list of children as the comparison sees it, with what is ignored taken out.
+//! The children of a node as a comparison sees them, with what is ignored taken out.
+//!
+//! `compare` and `digest` both read children through [`Rows`], so they agree on what counts.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::DiffOptions;
-use crate::syntax::TagSet;
-use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
-use crate::tree::{Category, Node};
+use super::whitespace::{Context, collapse};
+use super::{DiffOptions, attributes};
+use crate::html::Html;
+use crate::tree::{AddressMap, AddressSet, Cursor, Node, Walk};
 
 /// One child, a run of text that reads as one, or a group of children that both versions share.
 pub(super) struct Item<'a> {
+    /// The indexes of its children.
     pub(super) range: Range<usize>,
     /// For a run, its first node.
     pub(super) node: &'a Node,
     /// What counts of a run's text.
     pub(super) text: Option<Cow<'a, str>>,
+    pub(super) context: Context,
 }
 
 impl<'a> Item<'a> {
     pub(super) fn new(range: Range<usize>, node: &'a Node) -> Item<'a> {
-        Item { range, node, text: node.as_text().map(Cow::Borrowed) }
+        Item { range, node, text: node.as_text().map(Cow::Borrowed), context: Context::default() }
     }
 
     /// Whether this is whitespace, which is too common to tell where anything else belongs.
@@ -28,82 +32,101 @@ impl<'a> Item<'a> {
     }
 }
 
-/// The children of `parent` that count under `options`. Where it is `verbatim`, all space counts.
-pub(super) fn loose_items<'a>(
-    parent: &'a Node,
-    options: &DiffOptions,
-    verbatim: bool,
-) -> Vec<Item<'a>> {
-    let joins = options.ignore_comments || options.ignore_whitespace;
-    let mut items: Vec<Item<'_>> = Vec::with_capacity(parent.children().len());
-    for (index, child) in parent.children().iter().enumerate() {
-        match (items.last_mut(), child.as_text()) {
-            (Some(Item { range, text: Some(run), .. }), Some(text)) if joins => {
-                run.to_mut().push_str(text);
-                range.end = index + 1;
+/// The options, with their selectors already matched against the trees.
+pub(super) struct Rows<'a> {
+    pub(super) options: &'a DiffOptions,
+    selected: AddressSet,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(roots: &[&Node], options: &'a DiffOptions) -> Rows<'a> {
+        let mut selected = AddressSet::default();
+        for selector in options.selectors() {
+            let mut matches: AddressMap<isize> = AddressMap::default();
+            for cursor in roots.iter().flat_map(|root| Cursor::new(root).select(selector)) {
+                *matches.entry(cursor.node().address()).or_default() += 1;
             }
-            _ if options.ignore_comments && child.category() == Category::Comment => {}
-            _ => items.push(Item::new(index..index + 1, child)),
+            // A node that occurs twice is ignored only if it matches in both places.
+            for node in roots.iter().flat_map(|root| Walk::uncapped(root)) {
+                matches.entry(node.address()).and_modify(|count| *count -= 1);
+            }
+            selected.extend(
+                matches.into_iter().filter(|&(_, count)| count == 0).map(|(address, _)| address),
+            );
         }
+        Rows { options, selected }
     }
-    if options.ignore_whitespace && !verbatim {
-        collapse(parent, &mut items);
+
+    /// Whether `node` is passed over whole.
+    pub(super) fn is_ignored(&self, node: &Node) -> bool {
+        (self.options.ignore_comments && node.as_comment().is_some())
+            || self.selected.contains(&node.address())
     }
-    items.retain(|item| !joins || item.text.as_deref() != Some(""));
-    items
+
+    /// The children that count of `parent`, which is in `context`.
+    pub(super) fn items(&self, parent: &'a Node, context: Context) -> Vec<Item<'a>> {
+        let (joins, inside) = (self.options.joins_text(), context.inside(parent));
+        let mut items: Vec<Item<'_>> = Vec::with_capacity(parent.children().len());
+        for (index, child) in parent.children().iter().enumerate() {
+            match (items.last_mut(), child.as_text()) {
+                (Some(Item { range, text: Some(run), .. }), Some(text)) if joins => {
+                    run.to_mut().push_str(text);
+                    range.end = index + 1;
+                }
+                _ if self.is_ignored(child) => {}
+                _ => items.push(Item { context: inside, ..Item::new(index..index + 1, child) }),
+            }
+        }
+        let collapses = self.options.ignore_whitespace && !inside.is_verbatim();
+        for item in &mut items {
+            item.text = item.text.take().map(|text| self.options.mask(text));
+        }
+        if collapses {
+            collapse(parent, context, &mut items, &|node| self.is_ignored(node));
+        }
+        // An empty text node counts only where nothing is done to text.
+        let is_emptied = |item: &Item<'_>| {
+            item.text.as_deref() == Some("") && (joins || item.node.as_text() != Some(""))
+        };
+        items.retain(|item| !is_emptied(item));
+        items
+    }
 }
 
-/// Whether all whitespace counts in `element`, and in whatever it holds.
-pub(super) fn is_verbatim(element: &Node) -> bool {
-    const VERBATIM: TagSet = STANDARD_RAW.union(TagSet::named(&["pre", "listing", "textarea"]));
-    VERBATIM.contains(element.tag())
-}
-
-/// Elements whose children are never part of a line of text.
-#[rustfmt::skip]
-const STRUCTURES: TagSet = TagSet::named(&[
-    "html", "head", "frameset", "table", "thead", "tbody", "tfoot", "tr", "colgroup", "select",
-    "optgroup", "datalist", "picture", "video", "audio", "svg", "g", "defs", "symbol", "math",
-]);
-
-/// Elements at whose tags a line ends.
-const BREAKS: TagSet = BLOCK
-    .union(TagSet::named(&["html", "head", "body", "title", "br", "legend", "listing", "option"]));
-
-/// Elements that take no room.
-const UNSEEN: TagSet = TagSet::named(&["base", "link", "meta", "script", "style", "template"]);
-
-/// Makes each run of whitespace one space, and drops those at the start or the end of a line.
-fn collapse(parent: &Node, items: &mut [Item<'_>]) {
-    let is_structure = STRUCTURES.contains(parent.tag());
-    let encloses = is_structure || !parent.is_element() || BREAKS.contains(parent.tag());
-    let breaks = |node: &Node| {
-        let is_seen = node.is_element() && !UNSEEN.contains(node.tag());
-        is_seen.then(|| is_structure || BREAKS.contains(node.tag()))
-    };
-
-    let mut after_space = encloses;
-    for item in items.iter_mut() {
-        let Some(text) = &mut item.text else {
-            after_space = breaks(item.node).unwrap_or(after_space);
-            continue;
-        };
-        let collapsed = text.chars().filter_map(|c| {
-            let was_space = std::mem::replace(&mut after_space, c.is_ascii_whitespace());
-            if after_space { (!was_space).then_some(' ') } else { Some(c) }
-        });
-        *text = Cow::Owned(collapsed.collect());
-    }
-
-    let mut at_end = encloses;
-    for item in items.iter_mut().rev() {
-        let Some(text) = &mut item.text else {
-            at_end = breaks(item.node).unwrap_or(at_end);
-            continue;
-        };
-        if at_end && text.ends_with(' ') {
-            text.to_mut().pop();
+impl DiffOptions {
+    /// `page` with all that these options ignore erased, or written in one way. Two pages have no
+    /// changes under the options exactly if these trees are equal. The result has no source.
+    ///
+    /// ```
+    /// use coppice_html::{Html, diff::DiffOptions};
+    ///
+    /// let options = DiffOptions::default().ignore_whitespace(true).ignore_attribute("nonce");
+    /// assert_eq!(options.normalize(&Html::parse("<p nonce=1> a <b> b </b></p>")).to_html(), "<p>a <b>b</b></p>");
+    /// ```
+    pub fn normalize(&self, page: &Html) -> Html {
+        let rows = Rows::new(&[page.document()], self);
+        let open = |node, context| (node, rows.items(node, context).into_iter(), Vec::new());
+        let mut stack = vec![open(page.document(), Context::default())];
+        let mut finished = None;
+        while let Some((node, rest, children)) = stack.last_mut() {
+            children.extend(finished.take());
+            finished = match rest.next() {
+                Some(Item { text: Some(text), .. }) => Some(Node::text(text)),
+                Some(Item { node, context, .. }) if node.is_container() => {
+                    stack.push(open(node, context));
+                    None
+                }
+                Some(Item { node, .. }) => Some(
+                    node.as_comment()
+                        .map_or(node.clone(), |text| Node::comment(self.mask(text.into()))),
+                ),
+                None => {
+                    let node = attributes::normalize(node, self).with_children(children.drain(..));
+                    stack.pop();
+                    Some(node)
+                }
+            };
         }
-        at_end &= text.is_empty();
+        finished.map_or_else(|| page.clone(), Html::from_document)
     }
 }

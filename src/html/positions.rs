@@ -123,7 +123,7 @@ impl Html {
         text.as_text()?.is_char_boundary(offset).then_some(offset)
     }
 
-    fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {
+    pub(crate) fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {
         let record = self.provenance().record(text)?;
         // Text that the standard parser joined has no span, but its pieces lie within these bounds.
         let range = record.start as usize..record.end.max(record.start) as usize;

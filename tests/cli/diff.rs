@@ -57,3 +57,63 @@ fn a_bad_request_is_an_error() {
     assert_eq!(site().run("diff - -").fails(&["standard input"]), "");
     assert_eq!(site().run("diff --ignore case old.html new.html").fails(&["class-order"]), "");
 }
+
+#[test]
+fn each_changed_word_has_its_own_place() {
+    let site = Site::new(&[("old", "<p>one &amp;\r\nand two"), ("new", "<p>1 &amp;\r\nand 2")]);
+    let out = site.run("diff old new").out;
+    assert!(out.contains("  - old:1:4: ") && out.contains("  + new:2:5: and 2\n"), "{out}");
+}
+
+#[test]
+fn rules_name_what_to_ignore() {
+    let old = "<input checked nonce=1><time>1</time>v1.0";
+    let site = Site::new(&[("old", old), ("new", "<input checked=checked><time>2</time>v1.1")]);
+    let rules = [
+        "--ignore boolean-spelling",
+        "--ignore-attr non*",
+        "--ignore-selector time",
+        r"--ignore-pattern v[\d.]+",
+    ];
+    assert_eq!(site.run(&format!("diff {} old new", rules.join(" "))).ok(), "");
+    for rule in rules {
+        assert_eq!(
+            site.run(&format!("diff {} old new", rules.join(" ").replace(rule, ""))).code,
+            1
+        );
+    }
+    assert_eq!(site.run("diff --ignore-pattern ( old new").fails(&["pattern"]), "");
+}
+
+#[test]
+fn a_redline_is_one_page() {
+    let run = site().run("diff --to html old.html new.html");
+    let page = Html::parse_standard(&run.out).unwrap();
+    assert_eq!((run.code, page.diagnostics().len()), (1, 0));
+    assert_eq!(page.select("main p > :is(del, ins)").unwrap().count(), 2);
+}
+
+#[test]
+fn folders_show_a_change_that_repeats_once() {
+    let site = Site::new(&[("old/gone.html", ""), ("new/a/new.html", "")]);
+    for name in ["a/b", "c"] {
+        site.write(&format!("old/{name}.html"), format!("<p>{name}<p>v1.0"));
+        site.write(&format!("new/{name}.html"), format!("<p>{name}<p>v1.1"));
+    }
+    let run = site.run("diff old new");
+    let expected = r#"removed page gone.html
+added page a/new.html
+text /0/1/1/0: "v1.0" -> "v1.1" (2 times in 2 pages: a/b.html, c.html)
+  - old/a/b.html:1:10: <p>a/b<p>v1.0
+  + new/a/b.html:1:10: <p>a/b<p>v1.1
+"#;
+    assert_eq!((run.code, &*run.out.replace('\\', "/")), (1, expected));
+    let json: serde_json::Value =
+        serde_json::from_str(&site.run("diff --to json old new").out).unwrap();
+    assert_eq!(
+        (&json["removed"][0], &json["changes"][0]["count"]),
+        (&"gone.html".into(), &2.into())
+    );
+    assert_eq!(site.run("diff old old").ok(), "");
+    assert_eq!(site.run("diff old new/c.html").fails(&["two folders"]), "");
+}

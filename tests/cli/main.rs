@@ -13,6 +13,7 @@ mod edit;
 mod encoding;
 #[cfg(unix)]
 mod files;
+mod merge;
 mod select;
 
 use std::fs;

@@ -1,10 +1,14 @@
-//! Diffs: what they list, the laws that they obey, and their stored form.
+//! Diffs, reviews and merges: what they give, the laws that they obey, and their stored form.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod ignoring;
 mod laws;
 mod listing;
+mod merge;
+mod merge_laws;
+mod review;
 mod scale;
 mod stored;
 

@@ -94,6 +94,11 @@ impl InputOptions {
         Crawl::new(reader, &options).map_err(|error| with_option(error, true))
     }
 
+    /// Decodes a page whose bytes are at hand.
+    pub fn decode(&self, input: Input, bytes: &[u8]) -> Result<Page> {
+        only_page(self.sniff(&input, bytes)?, input)
+    }
+
     pub fn parse(&self, text: &str) -> Result<Html> {
         if self.parser == Parser::Lenient {
             return Ok(Html::parse(text));

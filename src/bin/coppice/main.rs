@@ -10,6 +10,7 @@ mod destination;
 mod files;
 mod filter;
 mod hint;
+mod ignore_rules;
 mod input;
 mod interrupt;
 mod output;

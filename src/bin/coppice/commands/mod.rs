@@ -7,6 +7,7 @@ mod completions;
 mod diff;
 mod distill;
 mod edit;
+mod merge;
 mod render;
 mod sanitize;
 mod select;
@@ -29,6 +30,7 @@ pub enum Command {
     #[command(mut_arg("records", |records| records.hide(true)))]
     Apply(apply::Apply),
     Diff(diff::DiffPages),
+    Merge(merge::MergePages),
     Completions(completions::Completions),
 }
 
@@ -44,6 +46,7 @@ impl Command {
             Command::Edit(command) => command.run(),
             Command::Apply(command) => command.run(),
             Command::Diff(command) => command.run(),
+            Command::Merge(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }

@@ -1,0 +1,17 @@
+//! Showing a diff to a person: by word and by format, as a list or as a redline.
+//!
+//! A [`Diff`](super::Diff) speaks of nodes, so bolding a word shortens one text and inserts two
+//! more. Here the children of each two blocks that stand for each other are read as running text
+//! (`content`), compared word by word (`passage`), and then listed (`listing`) or drawn (`redline`).
+
+mod content;
+mod listing;
+mod locate;
+mod page;
+mod passage;
+mod redline;
+mod tally;
+
+pub use listing::{ReviewChange, ReviewKind, review};
+pub use redline::{Redline, redline};
+pub use tally::{RepeatedChange, Tally};

@@ -1,0 +1,334 @@
+//! The new page with what was removed put back in `del`, and what was inserted wrapped in `ins`.
+//!
+//! Each `Passage` becomes a list of [`Task`]s, which build the tree from a stack.
+
+use std::ops::Range;
+
+use super::content::{Content, Kind, LISTS, is_hidden};
+use super::listing::{ReviewChange, describe_format, list};
+use super::page;
+use super::passage::{Passage, Piece};
+use crate::diff::digest::Digests;
+use crate::diff::whitespace::Context;
+use crate::diff::{ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with};
+use crate::html::Html;
+use crate::sequence::{Pair, Ranges};
+use crate::syntax::TagSet;
+use crate::tree::{AddressSet, Dialect, Node, prune_document};
+
+/// The attribute that says what a mark means.
+pub(super) const MARK: &str = "data-redline";
+
+/// Elements that must be the child of a certain other, so that a mark can only go inside them.
+#[rustfmt::skip]
+const ITEMS: TagSet = TagSet::named(&[
+    "html", "body", "caption", "colgroup", "col", "thead", "tbody", "tfoot", "tr", "td", "th", "li",
+    "dt", "dd", "summary", "legend", "figcaption", "option",
+]);
+
+/// Two versions as one page, with the changes marked. [`redline`] makes one.
+#[derive(Clone, Debug)]
+pub struct Redline {
+    marked: Html,
+    changes: Vec<ReviewChange>,
+}
+
+/// Marks in `new` how it differs from `old`, apart from what `options` ignore.
+///
+/// Removing every `del` leaves the new text, and removing every `ins` the old. Both stand only
+/// where HTML allows them: a removed row is still a `tr`, with a `del` in each cell.
+///
+/// ```
+/// use coppice_html::diff::{DiffOptions, redline};
+/// use coppice_html::Html;
+///
+/// let (old, new) = (Html::parse("<p>Cut in winter"), Html::parse("<p>Prune in winter"));
+/// assert_eq!(
+///     redline(&old, &new, &DiffOptions::default()).html().to_html(),
+///     r#"<p><del data-redline="removed">Cut</del><ins data-redline="inserted">Prune</ins> in winter</p>"#,
+/// );
+/// ```
+pub fn redline(old: &Html, new: &Html, options: &DiffOptions) -> Redline {
+    let difference = diff_with(old, new, options);
+    let changes = list([old, new], &difference, options);
+    let roots = [old.document(), new.document()];
+    let mut planner = Planner {
+        digests: Digests::new(roots, options),
+        moved: moved_nodes([old, new], &difference),
+        tasks: Vec::new(),
+    };
+    let marked = Html::from_document(build(roots, &mut planner));
+    Redline { marked, changes }
+}
+
+impl Redline {
+    /// A style sheet that shows the marks. It applies inside an element of the class `redline`.
+    pub const STYLE: &str = include_str!("redline.css");
+
+    /// The whole of the new page with the marks in it. It keeps the page's scripts, so it is only
+    /// as safe to show as the inputs are.
+    pub fn html(&self) -> &Html {
+        &self.marked
+    }
+
+    /// The changes, as [`review`](super::review) lists them.
+    pub fn changes(&self) -> &[ReviewChange] {
+        &self.changes
+    }
+
+    /// The marked content as a `div` of the class `redline`, which is safe to put in a page: only
+    /// plain elements and attributes are written, and all text is escaped.
+    pub fn to_fragment(&self) -> String {
+        page::fragment(self.marked.document())
+    }
+
+    /// A self-contained page that runs no script and fetches nothing. Above the marked content it
+    /// lists the changes that have no place there, such as those to the title or to a script.
+    pub fn to_page(&self, title: &str) -> String {
+        page::whole(title, &self.changes, &self.to_fragment())
+    }
+}
+
+/// The nodes that moved, in each version.
+fn moved_nodes(versions: [&Html; 2], difference: &Diff) -> [AddressSet; 2] {
+    let mut moved = [AddressSet::default(), AddressSet::default()];
+    for change in difference.changes() {
+        let ChangeKind::Move { count } = change.kind() else { continue };
+        for (side, path) in [change.old_path(), change.new_path()].into_iter().enumerate() {
+            let Some(first) = path.and_then(|path| versions[side].cursor(&path)) else { continue };
+            let run = [first.clone()].into_iter().chain(first.next_siblings()).take(count);
+            moved[side].extend(run.map(|cursor| cursor.node().address()));
+        }
+    }
+    moved
+}
+
+/// What to do next to the tree that is being built.
+enum Task<'a> {
+    /// Starts an element like this one, whose children are added until its `Close`.
+    Open(Node),
+    Close,
+    Add(Node),
+    Text(&'a str),
+    /// Adds the second block, with its differences from the first marked.
+    Compare([&'a Node; 2], Context),
+    /// Adds a node that only one side has, marked with this `ins` or `del`.
+    Mark(Node, Node),
+}
+
+fn build<'a>(roots: [&'a Node; 2], planner: &mut Planner<'a>) -> Node {
+    let mut pending = vec![Task::Compare(roots, Context::default())];
+    let (mut open, mut children, mut text) = (Vec::new(), Vec::new(), String::new());
+    while let Some(task) = pending.pop() {
+        if !matches!(task, Task::Text(_)) && !text.is_empty() {
+            children.push(Node::text(std::mem::take(&mut text)));
+        }
+        match task {
+            Task::Open(element) => open.push((element, std::mem::take(&mut children))),
+            Task::Close => {
+                let Some((element, siblings)) = open.pop() else { continue };
+                let element = element.with_children(std::mem::replace(&mut children, siblings));
+                children.push(element);
+            }
+            Task::Add(node) => children.push(node),
+            Task::Text(more) => text.push_str(more),
+            Task::Compare(blocks, context) => planner.compare(blocks, context),
+            Task::Mark(node, mark) => {
+                planner.mark(&node, mark, open.last().map(|(parent, _)| parent))
+            }
+        }
+        pending.extend(planner.tasks.drain(..).rev());
+    }
+    children.pop().unwrap_or_else(|| roots[NEW].clone())
+}
+
+struct Planner<'a> {
+    digests: Digests<'a>,
+    moved: [AddressSet; 2],
+    /// The tasks that the current one gives way to, in order.
+    tasks: Vec<Task<'a>>,
+}
+
+impl<'a> Planner<'a> {
+    fn compare(&mut self, blocks @ [old, new]: [&'a Node; 2], context: Context) {
+        let mut element = without_marks(new);
+        if self.digests.of_tag(old) != self.digests.of_tag(new) {
+            let title = describe_format([[old], [new]].map(IntoIterator::into_iter));
+            element = element.with_attribute(MARK, "changed").with_attribute("title", title);
+        }
+        self.tasks.push(Task::Open(element));
+        let passage = Passage::new(blocks, context, &mut self.digests);
+        let mut writer = Writer { planner: self, passage: &passage, open: Vec::new(), mark: None };
+        for piece in &passage.pieces {
+            match piece {
+                Piece::Kept(pair) => writer.kept(*pair, context.inside(new)),
+                Piece::Changed(run) => writer.changed(run),
+                Piece::Ignored(run) => {
+                    run[NEW].clone().for_each(|unit| writer.unit(NEW, unit, None))
+                }
+            }
+        }
+        writer.enter(&[], None);
+        self.tasks.push(Task::Close);
+    }
+
+    /// Wraps `node` in `mark` if its `parent` may hold that, and otherwise marks what it holds.
+    fn mark(&mut self, node: &Node, mark: Node, parent: Option<&Node>) {
+        let is_listed = parent.is_some_and(|parent| LISTS.contains(parent.tag()));
+        let is_blank = node.as_text().is_some_and(|text| text.trim_ascii().is_empty());
+        if is_hidden(node) || (is_listed && is_blank) {
+            self.tasks.push(Task::Add(node.clone()));
+        } else if node.is_element() && (is_listed || ITEMS.contains(node.tag())) {
+            let meaning = mark.attribute(MARK).unwrap_or_default();
+            self.tasks.push(Task::Open(node.with_attribute(MARK, meaning)));
+            let children = node.children().iter();
+            self.tasks.extend(children.map(|child| Task::Mark(child.clone(), mark.clone())));
+            self.tasks.push(Task::Close);
+        } else {
+            self.tasks.push(Task::Add(mark.with_child(node)));
+        }
+    }
+}
+
+/// Writes the tasks for one passage.
+struct Writer<'w, 'a> {
+    planner: &'w mut Planner<'a>,
+    passage: &'w Passage<'a>,
+    /// The formats that are open, each as a side and an index there.
+    open: Vec<(usize, usize)>,
+    /// The mark that is open inside those.
+    mark: Option<Node>,
+}
+
+impl<'a> Writer<'_, 'a> {
+    fn content(&self, side: usize) -> &Content<'a> {
+        &self.passage.contents[side]
+    }
+
+    fn kept(&mut self, pair: Pair, context: Context) {
+        if let Some(blocks) = self.passage.inner_blocks(pair) {
+            self.enter(&self.chain(NEW, pair[NEW]), None);
+            return self.planner.tasks.push(Task::Compare(blocks, context));
+        }
+        let [old, new] = [OLD, NEW].map(|side| self.content(side).format_hashes(pair[side]));
+        let is_seen = self.content(NEW).units[pair[NEW]].kind != Kind::Hidden;
+        let mark = (old != new && is_seen).then(|| {
+            let elements = || [OLD, NEW].map(|side| self.content(side).inline_elements(pair[side]));
+            let [before, after] =
+                elements().map(|mut elements| elements.find_map(|node| node.attribute("href")));
+            let mark = Node::element("span").with_attribute("title", describe_format(elements()));
+            match before == after {
+                true => mark.with_attribute(MARK, "format"),
+                false => {
+                    let [before, after] = [before, after].map(|link| link.unwrap_or("no link"));
+                    mark.with_attribute(MARK, "link")
+                        .with_attribute("data-link", format!("{before} → {after}"))
+                }
+            }
+        });
+        self.unit(NEW, pair[NEW], mark);
+    }
+
+    fn changed(&mut self, run: &Ranges) {
+        for side in [OLD, NEW] {
+            let units = &self.passage.contents[side].units;
+            let is_layout = |run: &Range<usize>| {
+                units[run.clone()]
+                    .iter()
+                    .all(|unit| unit.kind != Kind::Word && unit.kind != Kind::Box)
+            };
+            let is_layout = is_layout(&run[side]);
+            for (at, unit) in run[side].clone().zip(&units[run[side].clone()]) {
+                let meaning = match unit.kind {
+                    Kind::Block if self.planner.moved[side].contains(&unit.node.address()) => {
+                        ["moved-away", "moved-here"]
+                    }
+                    Kind::Space if is_layout => ["space"; 2],
+                    _ => ["removed", "inserted"],
+                };
+                let mark = Node::element(["del", "ins"][side]).with_attribute(MARK, meaning[side]);
+                match unit.kind {
+                    // The white space between removed blocks still keeps their words apart.
+                    Kind::Hidden if side == NEW || unit.node.is_text() => self.unit(side, at, None),
+                    Kind::Hidden => {}
+                    _ => self.unit(side, at, Some(mark)),
+                }
+            }
+        }
+    }
+
+    /// The formats to write a unit in. A removed one shares those that are open and like its own,
+    /// and stays inside any new wrapper. Its old wrappers are not written.
+    fn chain(&self, side: usize, unit: usize) -> Vec<(usize, usize)> {
+        let format = |&(side, at): &(usize, usize)| &self.content(side).formats[at];
+        let own = self.content(side).chain(unit).into_iter().map(|at| (side, at));
+        if side == NEW {
+            return own.collect();
+        }
+        let (mut chain, inline): (Vec<_>, Vec<_>) =
+            self.open.iter().partition(|open| format(open).is_wrapper);
+        let mut inline = inline.into_iter();
+        for own in own.filter(|own| !format(own).is_wrapper) {
+            chain.push(
+                inline.next().filter(|open| format(open).tags == format(&own).tags).unwrap_or(own),
+            );
+        }
+        chain
+    }
+
+    fn unit(&mut self, side: usize, at: usize, mark: Option<Node>) {
+        let unit = &self.passage.contents[side].units[at];
+        let block_mark = mark.clone().filter(|_| unit.kind == Kind::Block);
+        self.enter(&self.chain(side, at), mark.filter(|_| block_mark.is_none()));
+        self.planner.tasks.push(match (unit.text(), block_mark) {
+            (Some(text), _) => Task::Text(text),
+            (None, Some(mark)) => Task::Mark(copy(unit.node, side), mark),
+            (None, None) => Task::Add(copy(unit.node, side)),
+        });
+    }
+
+    /// Closes and opens elements until just `chain` and `mark` are open.
+    fn enter(&mut self, chain: &[(usize, usize)], mark: Option<Node>) {
+        if self.open == chain && self.mark == mark {
+            return;
+        }
+        let shared =
+            self.open.iter().zip(chain).take_while(|(open, wanted)| open == wanted).count();
+        let closed = self.open.len() - shared + usize::from(self.mark.is_some());
+        self.planner.tasks.extend((0..closed).map(|_| Task::Close));
+        for &(side, at) in &chain[shared..] {
+            let format = &self.passage.contents[side].formats[at];
+            let mut element = without_marks(format.node);
+            if format.is_wrapper {
+                element =
+                    element.with_attribute(MARK, "changed").with_attribute("title", "new wrapper");
+            } else if side == OLD {
+                element = element.without_attribute("id");
+            }
+            self.planner.tasks.push(Task::Open(element));
+        }
+        self.planner.tasks.extend(mark.clone().map(Task::Open));
+        (self.open, self.mark) = (chain.to_vec(), mark);
+    }
+}
+
+/// An element that cannot be mistaken for a mark: a page's own `ins` and `del` become `u` and `s`.
+fn without_marks(node: &Node) -> Node {
+    match node.name() {
+        Some("ins") => node.with_name("u"),
+        Some("del") => node.with_name("s"),
+        _ => node.clone(),
+    }
+    .without_attribute(MARK)
+}
+
+/// A subtree as the redline holds it. Of the old page it takes no script, and no id that the new
+/// page may have too.
+fn copy(node: &Node, side: usize) -> Node {
+    let holder = Node::document([node]).with_dialect(Dialect::Standard);
+    let (holder, _) = prune_document(&holder, |node| match side {
+        OLD => (!is_hidden(node)).then(|| without_marks(node).without_attribute("id")),
+        _ => Some(without_marks(node)),
+    });
+    holder.children().first().unwrap_or(node).clone()
+}

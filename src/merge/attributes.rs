@@ -1,0 +1,192 @@
+//! Merging three versions of one start tag, attribute by attribute. `join` calls it for a tag that
+//! both sides changed.
+
+use ahash::{AHashMap, AHashSet};
+
+use super::spacing::merge_spaces;
+use super::tokens::Tokens;
+use super::values::{merge_values, split_at};
+use super::{OURS, THEIRS, VERSIONS, three_way};
+
+/// A start tag in pieces, which together are its text.
+pub(super) struct StartTag<'a> {
+    /// The `<` and the name.
+    head: &'a str,
+    attributes: Vec<Item<'a>>,
+    /// The `>`, with any white space and `/` before it.
+    tail: &'a str,
+}
+
+/// An attribute, or a word in a tag that is not one.
+#[derive(Clone)]
+struct Item<'a> {
+    /// The white space before it.
+    space: &'a str,
+    /// What it is known by. Anything in a tag that is not an attribute is known by its text.
+    key: String,
+    text: &'a str,
+}
+
+impl<'a> StartTag<'a> {
+    pub(super) fn new(tokens: &Tokens<'a>, token: usize) -> StartTag<'a> {
+        let (source, range) = (tokens.source, tokens.list[token].range.clone());
+        let spans = tokens.page.all_attribute_spans(tokens.element_of(token).node).into_iter();
+        let mut spans: Vec<_> = spans.map(|(name, spans)| (spans.whole.bytes(), name)).collect();
+        spans.retain(|(span, _)| range.start < span.start && span.end <= range.end);
+        spans.sort_by_key(|(span, _)| span.start);
+
+        let first = spans.first().map_or(range.end, |(span, _)| span.start);
+        let ends_name = |c: char| c.is_ascii_whitespace() || c == '/' || c == '>';
+        let mut at =
+            source[range.start..first].find(ends_name).map_or(first, |len| range.start + len);
+        let (head, mut attributes) = (&source[range.start..at], Vec::new());
+        for (span, key) in spans {
+            let Some(between) = source.get(at..span.start) else { continue };
+            let (others, space) = words(between);
+            attributes.extend(others);
+            at = span.end;
+            attributes.push(Item { space, key, text: &source[span] });
+        }
+        let rest = &source[at..range.end];
+        let others = rest.trim_end_matches(ends_name);
+        attributes.extend(words(others).0);
+        StartTag { head, attributes, tail: &rest[others.len()..] }
+    }
+
+    /// The names that the tag spells a second time, which the parser ignores.
+    pub(super) fn repeated_names(&self) -> impl Iterator<Item = String> {
+        let names = self
+            .attributes
+            .iter()
+            .map(|item| split(item.text)[0].trim_end_matches(['=', '"', '\'', ' ']));
+        let mut seen = AHashSet::new();
+        names.map(str::to_ascii_lowercase).filter(move |name| !seen.insert(name.clone()))
+    }
+}
+
+/// The tag with the changes of both sides. Where they are rivals it takes the side of `favoured`,
+/// and with no such version it gives up.
+pub(super) fn merge_tags(tags: &[StartTag<'_>; 3], favoured: Option<usize>) -> Option<String> {
+    let by_key = tags.each_ref().map(|tag| {
+        tag.attributes.iter().map(|item| (item.key.as_str(), item)).collect::<AHashMap<_, _>>()
+    });
+    let or_favoured =
+        |texts: [&str; 3]| Some(three_way(texts).or(favoured.map(|at| texts[at]))?.to_owned());
+    if VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len()) {
+        // Something that is not an attribute is repeated, so the pieces cannot be told apart.
+        let texts = tags.each_ref().map(|tag| {
+            let attributes = tag.attributes.iter().flat_map(|item| [item.space, item.text]);
+            [tag.head].into_iter().chain(attributes).chain([tag.tail]).collect::<String>()
+        });
+        return or_favoured(texts.each_ref().map(String::as_str));
+    }
+
+    let mut merged = or_favoured(tags.each_ref().map(|tag| tag.head))?;
+    let mut is_open_ended = false;
+    for key in merged_order(tags, &by_key, favoured)? {
+        let items = by_key.each_ref().map(|items| items.get(key).copied());
+        let texts = items.map(|item| item.map(|item| item.text));
+        let chosen = || favoured.map(|at| texts[at].map(str::to_owned));
+        let Some(text) = merge_attribute(key, texts).or_else(chosen)? else { continue };
+        let widest = items.iter().flatten().map(|item| item.space).max().unwrap_or_default();
+        let space = merge_spaces(items.map(|item| item.map_or(widest, |item| item.space)));
+        // `<a b="1"c>` needs no space, but only after a quote.
+        let is_needed =
+            space.is_empty() && items.iter().any(Option::is_none) && !merged.ends_with(['"', '\'']);
+        merged.extend([if is_needed { " " } else { space }, &text]);
+        is_open_ended = matches!(split(&text), [name, _, ""] if name.contains('='));
+    }
+    let tails = tags.each_ref().map(|tag| tag.tail);
+    let end = or_favoured(tails.map(str::trim_ascii_start))?;
+    let space = merge_spaces(tails.map(|tail| &tail[..tail.len() - tail.trim_ascii_start().len()]));
+    // A value without quotes would take in the slash.
+    let is_needed = is_open_ended && space.is_empty() && end.starts_with('/');
+    merged.extend([if is_needed { " " } else { space }, &end]);
+    Some(merged)
+}
+
+/// Every key that a side has. Those that all versions have are in the order of the side that
+/// reordered them, and each of the others comes after the one of those that it follows.
+fn merged_order<'a>(
+    tags: &'a [StartTag<'_>; 3],
+    by_key: &[AHashMap<&str, &Item<'_>>; 3],
+    favoured: Option<usize>,
+) -> Option<Vec<&'a str>> {
+    let keys = |version: usize| tags[version].attributes.iter().map(|item| item.key.as_str());
+    let is_common = |key: &&str| by_key.iter().all(|items| items.contains_key(key));
+    let orders = VERSIONS.map(|version| keys(version).filter(is_common).collect::<Vec<_>>());
+    let order = three_way(orders.each_ref()).or(favoured.map(|version| &orders[version]))?;
+
+    let mut followers: AHashMap<Option<&str>, [Vec<&str>; 3]> = AHashMap::new();
+    for version in VERSIONS {
+        let mut last = None;
+        for key in keys(version) {
+            match is_common(&key) {
+                true => last = Some(key),
+                false => followers.entry(last).or_default()[version].push(key),
+            }
+        }
+    }
+    let mut merged = Vec::new();
+    for leader in [None].into_iter().chain(order.iter().copied().map(Some)) {
+        let mut lists = followers.remove(&leader).unwrap_or_default();
+        // By name and not by side, so that swapping the sides gives the same tag.
+        lists[OURS..].sort();
+        merged.extend(leader.into_iter().chain(lists.into_iter().flatten()));
+    }
+    let mut seen = AHashSet::new();
+    merged.retain(|key| seen.insert(*key));
+    Some(merged)
+}
+
+/// The merged attribute, which is `Some(None)` if it was removed.
+fn merge_attribute(name: &str, texts: [Option<&str>; 3]) -> Option<Option<String>> {
+    if let Some(text) = three_way(texts) {
+        return Some(text.map(str::to_owned));
+    }
+    let parts = texts.map(|text| text.map(split));
+    let [Some(base), Some(ours), Some(theirs)] = parts else {
+        // Other quotes are no reason to keep what was removed, or to add one attribute twice.
+        let value = three_way(parts.map(|parts| parts.map(|[_, value, _]| value)))?;
+        return Some(value.and(texts[OURS].max(texts[THEIRS])).map(str::to_owned));
+    };
+    let values = [base[1], ours[1], theirs[1]];
+    let value = match three_way(values) {
+        Some(value) => value.to_owned(),
+        None => merge_values(name, values)?,
+    };
+    let spellings = [base, ours, theirs].map(|[opening, _, quote]| (opening, quote));
+    let (opening, quote) = three_way(spellings).unwrap_or(spellings[OURS].max(spellings[THEIRS]));
+    let fits = match quote {
+        "" => {
+            opening.ends_with('=')
+                && !value.is_empty()
+                && !value.contains(|c: char| c.is_ascii_whitespace() || c == '>')
+        }
+        // Template code may hold the quote, as the side that wrote both shows.
+        _ => {
+            !value.contains(quote)
+                || [base, ours, theirs]
+                    .iter()
+                    .any(|parts| parts[2] == quote && parts[1].contains(quote))
+        }
+    };
+    fits.then(|| Some([opening, &value, quote].concat()))
+}
+
+/// An attribute's text as what comes before its value, the value, and the closing quote.
+fn split(text: &str) -> [&str; 3] {
+    let Some((_, value)) = text.split_once('=') else { return [text, "", ""] };
+    let value = value.trim_ascii_start();
+    let is_quoted =
+        value.len() > 1 && ['"', '\''].iter().any(|&q| value.starts_with(q) && value.ends_with(q));
+    let quote = usize::from(is_quoted);
+    let (start, end) = (text.len() - value.len() + quote, text.len() - quote);
+    [&text[..start], &text[start..end], &text[end..]]
+}
+
+/// The words of `text`, and the white space after the last.
+fn words(text: &str) -> (impl Iterator<Item = Item<'_>>, &str) {
+    let (words, rest) = split_at(text, |c| c.is_ascii_whitespace());
+    (words.into_iter().map(|(space, text)| Item { space, key: text.to_owned(), text }), rest)
+}

@@ -1,0 +1,103 @@
+//! Three-way merge: joining two versions that were made from one.
+//!
+//! [`merge`](fn@merge) works on source text, so spelling, comments and line ends survive. It tries
+//! three methods, and keeps the first result that passes its check:
+//!
+//! 1. For versions that share nodes, one side's text edits are made on the other (`related`).
+//! 2. The lines are merged as git merges them (`lines`).
+//! 3. The sources are cut into tags and words (`tokens`), each side's elements are matched with the
+//!    base's (`matching`), and the changes are joined (`structure`). Only this one gives conflicts.
+
+mod attributes;
+mod conflict;
+mod decide;
+mod draft;
+mod join;
+mod lines;
+mod markers;
+mod matching;
+mod merged;
+mod read_back;
+mod regions;
+mod related;
+mod spacing;
+mod splices;
+mod structure;
+mod tokens;
+mod values;
+mod votes;
+
+pub use conflict::{Choice, Conflict, ConflictKind};
+pub use lines::{MergedLines, merge_lines};
+pub use markers::Markers;
+pub use merged::{MergeError, Merged};
+
+use crate::diff::text_edits;
+use crate::html::Html;
+use draft::Draft;
+use tokens::Tokens;
+
+/// Indexes into an array that has an entry for each of the three versions.
+const BASE: usize = 0;
+const OURS: usize = 1;
+const THEIRS: usize = 2;
+const VERSIONS: [usize; 3] = [BASE, OURS, THEIRS];
+const SIDES: [usize; 2] = [OURS, THEIRS];
+
+/// Joins the changes that lead from `base` to `ours` with those that lead to `theirs`.
+///
+/// Changes that cannot both be made are [conflicts](Merged::conflicts). Small edits of versions
+/// that share nodes cost about as much as the edits; anything else takes close to linear time.
+///
+/// ```
+/// use coppice_html::{Html, merge};
+///
+/// let base = Html::parse("<P class='a'>Cut it in winter.");
+/// let ours = Html::parse("<P class='a lead'>Cut it in late winter.");
+/// let theirs = Html::parse("<div><P class='a' lang=en>Prune it in winter.</div>");
+///
+/// let merged = merge(&base, &ours, &theirs);
+/// assert!(merged.conflicts().is_empty());
+/// assert_eq!(merged.to_source(), "<div><P class='a lead' lang=en>Prune it in late winter.</div>");
+/// ```
+pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
+    let edits = [ours, theirs].map(|side| text_edits(base, side));
+    if edits[1].is_empty() && theirs == base {
+        return Merged::of_version(ours.clone());
+    } else if edits[0].is_empty() && ours == base {
+        return Merged::of_version(theirs.clone());
+    }
+    let is_cleaned = ours.is_cleaned() || theirs.is_cleaned();
+    let ours = &if is_cleaned { ours.clone().into_cleaned() } else { ours.clone() };
+    let versions = [base, ours, theirs];
+    if let Some(version) = related::merge(versions, &edits) {
+        return Merged::of_version(version);
+    }
+    let draft = merge_sources(versions).unwrap_or_else(|| {
+        Draft::all_in_conflict(ConflictKind::ReadBack, versions.map(Html::to_source))
+    });
+    Merged::of_draft(draft, ours.clone())
+}
+
+/// `None` if a version has no source that reads back as its tree.
+fn merge_sources(versions: [&Html; 3]) -> Option<Draft> {
+    let [base, ours, theirs] = versions.map(|version| version.reparse().ok());
+    let pages = [base?, ours?, theirs?];
+    let sources = pages.each_ref().map(Html::to_source);
+    let tokens = VERSIONS.map(|version| Tokens::new(&pages[version], &sources[version]));
+    let by_lines = lines::merge_cleanly(sources.each_ref().map(String::as_str));
+    Some(match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {
+        Some(text) => Draft::clean(text),
+        None => structure::merge(&tokens),
+    })
+}
+
+/// The side that is not `side`.
+fn other(side: usize) -> usize {
+    OURS + THEIRS - side
+}
+
+/// The value that holds both sides' changes, unless they changed it in different ways.
+fn three_way<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+    if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+}

@@ -1,0 +1,53 @@
+//! Merging the white space between tokens, for `join` and `attributes`.
+//!
+//! White space is merged apart from the tokens around it, which is how one side can re-indent or
+//! re-wrap what the other edits. Outside `pre` and `textarea` it is never a conflict.
+
+use std::borrow::Cow;
+
+use super::{BASE, OURS, THEIRS, other, three_way};
+
+/// The white space that holds both sides' changes. If they laid it out in different ways, the
+/// choice does not depend on which side is ours.
+pub(super) fn merge_spaces(spaces: [&str; 3]) -> &str {
+    three_way(spaces).unwrap_or_else(|| {
+        // Taking a space out is a change of meaning, and so outranks a change of layout.
+        let rank = |space: &&str| (space.is_empty(), space.len(), space.to_string());
+        std::cmp::max_by_key(spaces[OURS], spaces[THEIRS], rank)
+    })
+}
+
+/// How the other side last re-indented a line, so that the lines that a side adds can follow suit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reindent<'a> {
+    /// The side's own white space before that line, and the other side's.
+    spaces: Option<(&'a str, &'a str)>,
+}
+
+impl<'a> Reindent<'a> {
+    /// Learns from the white space at one place in the three versions.
+    pub(super) fn observe(&mut self, side: usize, spaces: [&'a str; 3]) {
+        if spaces.iter().all(|space| space.contains('\n')) {
+            let is_left = spaces[side] == spaces[BASE] && spaces[other(side)] != spaces[BASE];
+            self.spaces = is_left.then_some((spaces[side], spaces[other(side)]));
+        }
+    }
+
+    /// `space` with the other side's line ends and, unless it `is_preformatted`, indentation.
+    pub(super) fn apply(self, space: &'a str, is_preformatted: bool) -> Cow<'a, str> {
+        let Some((from, to)) = self.spaces.filter(|_| space.contains('\n')) else {
+            return space.into();
+        };
+        let indent = |space: &'a str| space.rsplit('\n').next().unwrap_or_default();
+        let lines = &space[..space.len() - indent(space).len()];
+        let lines = match (from.contains("\r\n"), to.contains("\r\n")) {
+            (false, true) => lines.replace("\r\n", "\n").replace('\n', "\r\n"),
+            (true, false) => lines.replace("\r\n", "\n"),
+            _ => lines.to_owned(),
+        };
+        match indent(space).strip_prefix(indent(from)).filter(|_| !is_preformatted) {
+            Some(deeper) => [&lines, indent(to), deeper].concat().into(),
+            None => (lines + indent(space)).into(),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The merge that knows HTML: it deals with moves, has `join` merge the tokens, and checks the result.
+//!
+//! An element that either side moved becomes a *block*. In all three versions it is folded into one
+//! token, and what it holds is merged separately. The move is then that token removed and inserted,
+//! and the edits inside arrive wherever it ends up. Every block must end up in the result once.
+//!
+//! Whatever goes wrong is mended in one way: the tokens to blame are marked as disputed and the
+//! merge is run again, which turns the changes that hold them into conflicts.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::draft::Draft;
+use super::join::{Body, Joiner, Part};
+use super::matching::Matcher;
+use super::read_back::{self, Written};
+use super::tokens::{ROOT, Tokens};
+use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS};
+
+/// How often the merge is run before the whole page is given up as one conflict.
+const MOST_ROUNDS: usize = 12;
+
+/// A token of one version.
+pub(super) type TokenId = (usize, usize);
+
+pub(super) struct Structure<'a> {
+    pub(super) tokens: &'a [Tokens<'a>; 3],
+    matchers: [Matcher<'a>; 2],
+    /// The base's elements that are merged as blocks.
+    blocks: BTreeSet<usize>,
+    /// For each version, the base element that each of its blocks stands for.
+    pub(super) block_of: [AHashMap<usize, usize>; 3],
+    /// Each side and base element such that the side moved the element.
+    pub(super) moves: BTreeSet<(usize, usize)>,
+    /// The tokens that may not be added, removed or changed without a conflict.
+    pub(super) disputed: AHashMap<TokenId, ConflictKind>,
+}
+
+pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
+    let matchers = SIDES.map(|side| Matcher::new([&tokens[BASE], &tokens[side]]));
+    let moved = |side: usize| matchers[side - OURS].moved.iter().map(move |&index| (side, index));
+    let moves: BTreeSet<_> = SIDES.into_iter().flat_map(moved).collect();
+    let blocks = moves.iter().map(|&(_, element)| element).collect();
+    let (block_of, disputed) = Default::default();
+    let mut structure = Structure { tokens, matchers, blocks, block_of, moves, disputed };
+    for block in structure.blocks.clone() {
+        if structure.elements(block).is_none() {
+            structure.give_up_move(block, ConflictKind::Removed);
+        }
+    }
+    (0..MOST_ROUNDS).find_map(|_| structure.round()).unwrap_or_else(|| {
+        let sources = tokens.each_ref().map(|tokens| tokens.source.to_owned());
+        Draft::all_in_conflict(ConflictKind::ReadBack, sources)
+    })
+}
+
+impl<'a> Structure<'a> {
+    pub(super) fn matcher(&self, side: usize) -> &Matcher<'a> {
+        &self.matchers[side - OURS]
+    }
+
+    /// The bytes from the first of some tokens to the last, or the place of `next` if there are none.
+    pub(super) fn bytes(&self, version: usize, tokens: Range<usize>) -> Range<usize> {
+        let list = &self.tokens[version].list;
+        let end = list[tokens.end - 1].range.end;
+        list[tokens.start].range.start.min(end)..end
+    }
+
+    /// The element in each version that stands for one of the base.
+    fn elements(&self, base: usize) -> Option<[usize; 3]> {
+        Some([base, self.matchers[0].partner(base)?, self.matchers[1].partner(base)?])
+    }
+
+    /// Treats a move as a removal and an insertion, the second of which is a conflict.
+    fn give_up_move(&mut self, block: usize, kind: ConflictKind) {
+        self.blocks.remove(&block);
+        // A link or a term in running text is as likely to have been written again as moved.
+        let base = &self.tokens[BASE];
+        let is_chance =
+            base.elements[base.elements[block].parent].has_text && base.elements[block].is_inline();
+        let own = base.folded(block, |inner| self.blocks.contains(&inner));
+        for side in SIDES.into_iter().filter(|&side| self.moves.contains(&(side, block))) {
+            let matcher = &mut self.matchers[side - OURS];
+            let partner = matcher.partner(block).filter(|_| !is_chance);
+            self.disputed.extend(
+                partner.map(|partner| ((side, self.tokens[side].elements[partner].start), kind)),
+            );
+            let is_own = |token: &&usize| !self.blocks.contains(&base.list[**token].element);
+            own.iter().filter(is_own).for_each(|&token| matcher.unpair(token));
+        }
+    }
+
+    /// Merges once. `None` if that showed something to give up or to dispute.
+    fn round(&mut self) -> Option<Draft> {
+        let blocks = self.blocks.iter().filter_map(|&block| self.elements(block));
+        let blocks: Vec<[usize; 3]> = blocks.collect();
+        self.block_of =
+            VERSIONS.map(|at| blocks.iter().map(|block| (block[at], block[BASE])).collect());
+        let (mut parts, mut disputes) = (AHashMap::new(), Vec::new());
+        for block in [[ROOT; 3]].into_iter().chain(blocks) {
+            let joined = Joiner::new(self, block).run();
+            parts.insert(block[BASE], joined.parts);
+            disputes.extend(joined.disputes);
+        }
+        let (draft, written, uses) = assemble(parts);
+
+        let misplaced: Vec<usize> =
+            self.blocks.iter().copied().filter(|block| uses.get(block) != Some(&1)).collect();
+        if !misplaced.is_empty() {
+            misplaced.into_iter().for_each(|block| self.give_up_move(block, ConflictKind::Move));
+            return None;
+        }
+        disputes.retain(|(token, _)| !self.disputed.contains_key(token));
+        if disputes.is_empty() && draft.conflicts.is_empty() {
+            let culprits = read_back::culprits(&draft.text, &written, self.tokens);
+            disputes.extend(culprits.into_iter().map(|token| (token, ConflictKind::ReadBack)));
+        }
+        let is_settled = disputes.is_empty();
+        self.disputed.extend(disputes);
+        is_settled.then_some(draft)
+    }
+}
+
+/// Writes out the root's parts, and those of each block where it first comes. It also gives the
+/// tokens that were written, and how often each block came.
+fn assemble(
+    mut parts: AHashMap<usize, Vec<Part<'_>>>,
+) -> (Draft, Vec<Written>, AHashMap<usize, usize>) {
+    let (mut draft, mut written, mut uses) = (Draft::default(), Vec::new(), AHashMap::new());
+    let mut stack = Vec::from_iter(parts.remove(&ROOT).map(Vec::into_iter));
+    // A move is a change even if nothing in the block is, so its first token takes the blame.
+    let mut mover = None;
+    while let Some(rest) = stack.last_mut() {
+        let Some(Part { space, body, change }) = rest.next() else {
+            stack.pop();
+            continue;
+        };
+        draft.text.push_str(&space);
+        match body {
+            Body::Token(kind, text) => {
+                let range = draft.text.len()..draft.text.len() + text.len();
+                written.push(Written { kind: Some(kind), range, change: mover.take().or(change) });
+                draft.text.push_str(&text);
+            }
+            Body::Removal => written.push(Written {
+                kind: None,
+                range: draft.text.len()..draft.text.len(),
+                change,
+            }),
+            Body::Block(block) => {
+                *uses.entry(block).or_default() += 1;
+                stack.extend(parts.remove(&block).map(Vec::into_iter));
+                mover = change;
+            }
+            Body::Conflict(conflict, blocks) => {
+                // A conflict shows each side's own text, which lacks the other's edits to a block.
+                blocks.into_iter().for_each(|block| *uses.entry(block).or_default() += 2);
+                draft.push_conflict(*conflict);
+            }
+        }
+    }
+    (draft, written, uses)
+}

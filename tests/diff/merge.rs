@@ -1,0 +1,338 @@
+//! What a three-way merge joins, and what it calls a conflict.
+
+use coppice_html::merge::{Choice, ConflictKind, Markers, MergeError, Merged, merge};
+use coppice_html::{Edit, Html, Node, Path, SanitizeOptions};
+
+use crate::support::{self, PARSERS};
+
+/// The merges of three sources by each parser, with the sides in each order.
+fn merges(sources: [&str; 3]) -> impl Iterator<Item = Merged> {
+    PARSERS.into_iter().flat_map(move |parse| {
+        let [base, ours, theirs] = sources.map(parse);
+        [merge(&base, &ours, &theirs), merge(&base, &theirs, &ours)]
+    })
+}
+
+#[track_caller]
+fn check_joined(rows: &[[&str; 4]]) {
+    let mut faults = Vec::new();
+    for &[base, ours, theirs, expected] in rows {
+        for merged in merges([base, ours, theirs]) {
+            let version = merged.to_version().map(|version| version.to_source());
+            if merged.to_source() != expected || version.ok().as_deref() != Some(expected) {
+                faults.push(format!("{:?}\n  and not {expected:?}", merged.to_source()));
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn changes_to_one_tag_are_joined() {
+    check_joined(&[
+        ["<a x=1 y=2>", "<a x=3 y=2>", "<a x=1 y='4'>", "<a x=3 y='4'>"],
+        ["<a x=1>", "<a x=1 z=3>", "<a x=1 y=2>", "<a x=1 y=2 z=3>"],
+        ["<a x=1 y=2>", "<a y=2>", "<a x=1>", "<a>"],
+        ["<a x=1 y=2>", "<a y=2 x=1>", "<a x=5 y=2>", "<a y=2 x=5>"],
+        ["<a x=1>", "<a x=\"1\">", "<a x=2>", "<a x=\"2\">"],
+        ["<a>", "<a x=1 y=2>", "<a x=1>", "<a x=1 y=2>"],
+        ["<a class='a b'>", "<a class='a b d'>", "<a class='b c'>", "<a class='b c d'>"],
+        ["<a class='a b'>", "<a class='x b'>", "<a class='a y'>", "<a class='x y'>"],
+        ["<a class='a b'>", "<a class='c a b'>", "<a class='a b c'>", "<a class='c a b'>"],
+        ["<a class='a b'>", "<a class='b a'>", "<a class='b'>", "<a class='b'>"],
+        ["<a class=a>", "<a class='a b'>", "<a class=\"a c\">", "<a class='a b c'>"],
+        ["<a title='a b c'>", "<a title='x b c'>", "<a title='a b y'>", "<a title='x b y'>"],
+        [
+            "<a style='a:1;b:2'>",
+            "<a style='a:3;b:2'>",
+            "<a style='a:1;b:4'>",
+            "<a style='a:3;b:4'>",
+        ],
+        [
+            "<a style='a: 1;'>",
+            "<a style='a: 1; b: 2;'>",
+            "<a style='a: 3;'>",
+            "<a style='a: 3; b: 2;'>",
+        ],
+        ["<b>a b</b>", "<i>a b</i>", "<b id=x>a b</b>", "<i id=x>a b</i>"],
+        ["<img src=a>", "<img src=a />", "<img src=a alt=b>", "<img src=a alt=b />"],
+    ]);
+}
+
+#[test]
+fn changes_to_neighbours_are_joined() {
+    check_joined(&[
+        ["<p>a b c", "<p>x b c", "<p>a y c", "<p>x y c"],
+        ["<p>a b c", "<p>x b z", "<p>a y c", "<p>x y z"],
+        ["<p>a b c", "<p>b c", "<p>a c", "<p>c"],
+        ["<p>a b c", "<p>x y c", "<p>a y c", "<p>x y c"],
+        ["<p>a b c", "<p>a b c d", "<p>z a b c", "<p>z a b c d"],
+        ["<p>a &amp; b", "<p>x &amp; b", "<p>a &amp; &copy;", "<p>x &amp; &copy;"],
+        [
+            "<p>今日は晴れ、明日は雨",
+            "<p>昨日は晴れ、明日は雨",
+            "<p>今日は晴れ、明日は雪",
+            "<p>昨日は晴れ、明日は雪",
+        ],
+        ["<!-- a b c -->", "<!-- x b c -->", "<!-- a b y -->", "<!-- x b y -->"],
+        [
+            "<ul><li>a<li>b</ul>",
+            "<ul><li>x<li>b</ul>",
+            "<ul><li>a<li>y</ul>",
+            "<ul><li>x<li>y</ul>",
+        ],
+        ["<ul><li>a<li>b</ul>", "<ul><li>b</ul>", "<ul><li>a<li>y</ul>", "<ul><li>y</ul>"],
+        [
+            "<ul><li>a<li>b</ul>",
+            "<ul><li>a<li>n<li>b</ul>",
+            "<ul><li>a</ul>",
+            "<ul><li>a<li>n</ul>",
+        ],
+        [
+            "<ul><li>a<li>b<li>c<li>d</ul>",
+            "<ul><li>c<li>d</ul>",
+            "<ul><li>a<li>d</ul>",
+            "<ul><li>d</ul>",
+        ],
+        [
+            "<ul><li>a</ul>",
+            "<ul><li>a<li>b</ul>",
+            "<ul><li>a<li>b<li>c</ul>",
+            "<ul><li>a<li>b<li>c</ul>",
+        ],
+        ["<p>a</p>", "<p>n</p><p>a</p>", "<p class=x>a</p>", "<p>n</p><p class=x>a</p>"],
+        [
+            "<p>0<p>0<p>0<p>0<p>0",
+            "<p>1<p>0<p>0<p>0<p>2",
+            "<p>0<p>0<p>3<p>0<p>0",
+            "<p>1<p>0<p>3<p>0<p>2",
+        ],
+        [
+            "<ul>\r\n <li>a</li>\r\n <li>b</li>\r\n</ul>",
+            "<ul>\r\n <li>a</li>\r\n <li>b</li>\r\n <li>c</li>\r\n</ul>",
+            "<ul>\r\n <li>a</li>\r\n <li>b!</li>\r\n</ul>",
+            "<ul>\r\n <li>a</li>\r\n <li>b!</li>\r\n <li>c</li>\r\n</ul>",
+        ],
+    ]);
+}
+
+#[test]
+fn an_edit_follows_what_was_moved_wrapped_or_laid_out_afresh() {
+    check_joined(&[
+        [
+            "<p>a b</p><hr><p>c d e</p>",
+            "<hr><p>c d e</p><p>a b</p>",
+            "<p>a x</p><hr><p>c d e</p>",
+            "<hr><p>c d e</p><p>a x</p>",
+        ],
+        [
+            "<ol><li>a b c d<li>e</ol><ul><li>f</ul>",
+            "<ol><li>e</ol><ul><li>f<li>a b c x</ul>",
+            "<ol><li id=y>a b c d<li>e</ol><ul><li>f</ul>",
+            "<ol><li>e</ol><ul><li>f<li id=y>a b c x</ul>",
+        ],
+        ["<p>a b</p>", "<div><p>a b</p></div>", "<p>a c</p><hr>", "<div><p>a c</p></div><hr>"],
+        ["<div><p>a b</p></div>", "<p>a b</p>", "<div><p>a c</p></div>", "<p>a c</p>"],
+        ["<p>a b c", "<p>a <b>b</b> c", "<p>a x c", "<p>a <b>x</b> c"],
+        ["<p>a b c d</p>", "<p>a b</p><p>c d</p>", "<p>a b c x</p>", "<p>a b</p><p>c x</p>"],
+        ["<p>a b\nc d", "<p>a\nb c\nd", "<p>a b\nx d", "<p>a\nb x\nd"],
+        [
+            "<ul>\n<li>a</li>\n</ul>",
+            "<nav>\r\n  <ul>\r\n    <li>a</li>\r\n  </ul>\r\n</nav>",
+            "<ul>\n<li>b</li>\n</ul>",
+            "<nav>\r\n  <ul>\r\n    <li>b</li>\r\n  </ul>\r\n</nav>",
+        ],
+        [
+            "<ul>\n<li>a</li>\n</ul>",
+            "<ul>\r\n\t<li>a</li>\r\n</ul>",
+            "<ul>\n<li>a</li>\n<li>b</li>\n</ul>",
+            "<ul>\r\n\t<li>a</li>\r\n\t<li>b</li>\r\n</ul>",
+        ],
+    ]);
+}
+
+#[test]
+fn what_cannot_be_joined_is_a_conflict() {
+    use ConflictKind::*;
+    let mut faults = Vec::new();
+    for (sources, kind) in [
+        (["<p>a b", "<p>a x", "<p>a y"], Rival),
+        (["<p>winter", "<p>Winter", "<p>winters"], Rival),
+        (["<p>晴天", "<p>雨天", "<p>晴日"], Rival),
+        (["<a href=/a/b>", "<a href=/x/b>", "<a href=/a/y>"], Rival),
+        (["<a class=a>", "<a class=b>", "<a class=c>"], Rival),
+        (["<a\nx\ny>", "<a z=1\nx\ny>", "<a\nx\ny z=2>"], Rival),
+        (["<a x=1>", "<a>", "<a x=2>"], Rival),
+        (["<ul><li>a</ul>", "<ul><li>a<li>b</ul>", "<ul><li>a<li>c</ul>"], Rival),
+        (["<pre>a b</pre>", "<pre>a  b</pre>", "<pre>a   b</pre>"], Rival),
+        (
+            ["<script>f(1, 2)</script>", "<script>// f(1, 2)</script>", "<script>f(1, 3)</script>"],
+            Rival,
+        ),
+        (["<p>a b</p><hr>", "<hr>", "<p>a c</p><hr>"], Removed),
+        (["<p>a b</p><hr>", "<hr>", "<p>a</p><hr>"], Removed),
+        (["<p>a b</p><hr>", "<hr>", "<p id=x>a b</p><hr>"], Removed),
+        (["<p>a b c", "<p>a <b>b</b> c", "<p>a c"], Removed),
+        (
+            [
+                "<p>a</p><p>b c</p><p>d e</p>",
+                "<p>b c</p><p>d e</p><p>a</p>",
+                "<p>b c</p><p>d e</p>",
+            ],
+            Removed,
+        ),
+        (["<p>a b c</p>", "<!--<p>a b c</p>-->", "<p>a x c</p>"], Rival),
+        (
+            [
+                "<p>a</p><h1>b c d</h1><h2>e f g</h2>",
+                "<h1>b c d</h1><p>a</p><h2>e f g</h2>",
+                "<h1>b c d</h1><h2>e f g</h2><p>a</p>",
+            ],
+            Move,
+        ),
+        (
+            [
+                "<div id=a>a</div><div id=b>b</div>",
+                "<div id=b>b<div id=a>a</div></div>",
+                "<div id=a>a<div id=b>b</div></div>",
+            ],
+            Move,
+        ),
+        (["<div>a b</div>", "<div><p>a b</p></div>", "<div>a <hr> b</div>"], ReadBack),
+        (
+            [
+                "<div>\na\nb\nc\n</div>",
+                "<div><p>\na\nb\nc\n</p></div>",
+                "<div>\na\nb<hr>\nc\n</div>",
+            ],
+            ReadBack,
+        ),
+        (["<p>a b c d", "<p><b>a b c</b> d", "<p>a <i>b c d</i>"], ReadBack),
+        (["<p>a<p>b", "<p id=x>a<p>b", "<p>a<p id=x>b"], ReadBack),
+    ] {
+        for merged in merges(sources) {
+            if merged.conflicts().first().map(|conflict| conflict.kind()) != Some(kind) {
+                faults.push(format!(
+                    "{sources:?}: {:?} {:?}",
+                    merged.to_source(),
+                    merged.conflicts()
+                ));
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_conflict_has_three_sides_and_a_choice() {
+    let sources = [
+        "<p>a red b</p><a x=1 y=1>",
+        "<p>A green b</p><a x=2 y=2>",
+        "<p>a blue B</p><a x=3 y=1 z>",
+    ];
+    let merged = merges(sources).next().unwrap();
+    let first = &merged.conflicts()[0];
+    assert_eq!([first.base(), first.ours(), first.theirs()], ["red", "green", "blue"]);
+    assert_eq!(&sources[2][first.theirs_range()], first.theirs());
+    assert!(matches!(merged.to_version(), Err(MergeError::Conflicts(_))));
+
+    let mut choices = [Choice::Source("pink".into()), Choice::Later].into_iter();
+    let half = merged.resolve(|_| choices.next().unwrap());
+    assert_eq!(half.conflicts().len(), 1);
+    let settled = half.resolve(|_| Choice::Theirs).to_version().unwrap();
+    assert_eq!(settled.to_source(), "<p>A pink B</p><a x=3 y=2 z>");
+}
+
+#[test]
+fn markers_enclose_as_few_lines_as_can_be() {
+    let page = |first: &str, word: &str| format!("<p>{first}\r\nb {word} c\r\nd</p>");
+    let sources = [page("a", "red"), page("A", "green"), page("a", "blue")];
+    let merged = merges(sources.each_ref().map(String::as_str)).next().unwrap();
+    let lines =
+        ["<p>A", "<<<<<<< ours", "b green c", "=======", "b blue c", ">>>>>>> theirs", "d</p>"];
+    assert_eq!(merged.to_source(), lines.join("\r\n"));
+    let markers = Markers::default().size(2).labels("0", "1", "2").show_base(true);
+    let lines = ["<p>A", "<< 1", "b green c", "|| 0", "b red c", "==", "b blue c", ">> 2", "d</p>"];
+    assert_eq!(merged.to_source_with(&markers), lines.join("\r\n"));
+
+    let merged =
+        merges(["<hr>\n<p>a</p>\n<br>\n", "<hr>\n<br>\n", "<hr>\n<p>b</p>\n<br>\n"]).next();
+    assert_eq!(
+        merged.unwrap().to_source(),
+        "<hr>\n<<<<<<< ours\n=======\n<p>b</p>\n>>>>>>> theirs\n<br>\n"
+    );
+}
+
+#[test]
+fn an_unchanged_side_gives_the_other() {
+    let (base, side) = (Html::parse("<p>a"), Html::parse("<p>b"));
+    for unchanged in [base.clone(), Html::parse("<p>a")] {
+        for merged in [merge(&base, &side, &unchanged), merge(&base, &unchanged, &side)] {
+            assert!(Node::ptr_eq(merged.to_version().unwrap().document(), side.document()));
+        }
+    }
+    let respelled = base.splice_source(1..2, "P").unwrap();
+    assert_eq!(merge(&base, &side, &respelled).to_source(), "<P>b");
+}
+
+#[test]
+fn a_merge_of_related_versions_shares_what_neither_changed() {
+    for parse in PARSERS {
+        let base = parse(&String::from_iter((0..3000).map(|n| format!("<p>one two {n:05}</p>"))));
+        let edited = base.rewrite("p:nth-child(7)", |_| Edit::add_class("x")).unwrap();
+        let ours = edited.reparse().unwrap();
+        let theirs = base.splice_source(40_003..40_006, "1").unwrap();
+        let merged = merge(&base, &ours, &theirs).to_version().unwrap();
+        assert_eq!(merged.to_source(), merge(&base, &edited, &theirs).to_source());
+        assert_eq!(coppice_html::diff(&base, &merged).len(), 2);
+        assert!(merged.reparsed_range().unwrap().len() < 100);
+    }
+}
+
+#[test]
+fn our_nodes_can_be_followed_into_the_merge() {
+    let sources = [
+        "<p>first</p><p>a b</p><hr>",
+        "<p>first</p><p>x b</p><hr>",
+        "<p>new</p><p>first</p><p>a y</p>",
+    ];
+    for parse in PARSERS {
+        let [base, ours, theirs] = sources.map(parse);
+        let merged = merge(&base, &ours, &theirs).to_version().unwrap();
+        let followed = |name: &str| {
+            let node = ours.find(|node| node.has_name(name)).unwrap();
+            merged
+                .follow(&ours, node)
+                .map(|cursor| coppice_html::render::render_html(cursor.node()))
+        };
+        assert_eq!((followed("p").as_deref(), followed("hr")), (Some("<p>first</p>"), None));
+    }
+}
+
+#[test]
+fn a_merge_with_a_sanitized_version_is_not_written_from_its_source() {
+    let base = Html::parse("<p>a</p><p onclick=x>b</p>");
+    let ours = Html::parse("<p>A</p><p onclick=x>b</p><img src=x onerror=y ");
+    let merged = merge(&base, &ours, &base.sanitize(&SanitizeOptions::default()));
+    assert_eq!(merged.to_source(), "<p>A</p><p>b</p>");
+}
+
+#[test]
+fn depth_and_width_are_no_danger() {
+    support::on_small_stack(|| {
+        let deep =
+            |text: &str| Html::parse_standard(format!("{}{text}", "<div>a".repeat(400))).unwrap();
+        let merged = merge(&deep(" b c"), &deep(" x c"), &deep(" b y")).to_version().unwrap();
+        assert_eq!(merged, deep(" x y"));
+
+        let wide = |order: &mut dyn Iterator<Item = usize>| {
+            Html::parse(order.map(|n| format!("<p>n{n} a</p>")).collect::<String>())
+        };
+        let base = wide(&mut (0..2000));
+        let theirs = base.replace(&Path::from([5, 0]), Node::text("n5 b")).unwrap();
+        let merged = merge(&base, &wide(&mut (0..2000).rev()), &theirs).to_version().unwrap();
+        assert_eq!(merged.get(&Path::from([1994, 0])).unwrap().as_text(), Some("n5 b"));
+    });
+}
