@@ -73,7 +73,7 @@ impl Html {
 
         let mut derivations = Derivations::default();
         let policy = SanitizeOptions::default();
-        let mut stripper = Stripper {
+        let mut stripper = BoilerplateRemover {
             boilerplate: options.boilerplate.as_ref().unwrap_or(&BOILERPLATE),
             cleaner: Cleaner::new(&policy, self.dialect()),
         };
@@ -97,24 +97,24 @@ impl Html {
     }
 }
 
-/// Removes a page's furniture while it is sanitized, since sanitizing removes the evidence.
-struct Stripper<'o> {
+/// Removes a page's boilerplate while it is sanitized, since sanitizing removes the evidence.
+struct BoilerplateRemover<'o> {
     boilerplate: &'o NameSet,
     cleaner: Cleaner<'o>,
 }
 
-impl Rewriter for Stripper<'_> {
+impl Rewriter for BoilerplateRemover<'_> {
     type Error = Infallible;
 
     fn enter(&mut self, node: &Node) -> Visit {
-        let is_furniture = node.name().is_some_and(|name| {
+        let is_boilerplate = node.name().is_some_and(|name| {
             self.boilerplate.contains_element(node.tag(), name)
                 || node.has_attribute("hidden")
                 || node
                     .attribute("aria-hidden")
                     .is_some_and(|v| v.trim_matches(is_blank).eq_ignore_ascii_case("true"))
         });
-        if is_furniture { Visit::Drop } else { self.cleaner.enter(node) }
+        if is_boilerplate { Visit::Drop } else { self.cleaner.enter(node) }
     }
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {

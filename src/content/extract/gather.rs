@@ -1,7 +1,7 @@
 //! What each node gives to the text, under either policy.
 
-use super::tape::{Source, Tape};
-use super::tidy::Tidy;
+use super::limited_text::{LimitedText, Source};
+use super::whitespace::WhitespaceRules;
 use super::{SourceRole, TextOptions, TextPolicy};
 use crate::data_model::{FragmentContext, Guard, NodeId, TreeRef, plain_attribute};
 use crate::html::parse::parse_fragment;
@@ -26,14 +26,18 @@ const BLOCKS: TagSet = TagSet::named(&[
 const NESTED_FALLBACK_BYTES: usize = 16 << 20;
 const NESTED_FALLBACK_FACTOR: usize = 8;
 
-pub(super) fn gather(tree: TreeRef<'_>, options: &TextOptions) -> Result<Tape, StandardError> {
+pub(super) fn gather(
+    tree: TreeRef<'_>,
+    options: &TextOptions,
+) -> Result<LimitedText, StandardError> {
     let guard = Guard::new(tree, &options.cancellation);
-    let tape = Tape::new(options.max_output_bytes);
+    let output = LimitedText::new(options.max_output_bytes);
     match options.policy {
-        TextPolicy::TextContent => text_content(tree, guard, tape),
+        TextPolicy::TextContent => text_content(tree, guard, output),
         TextPolicy::VisibleText => {
-            let out = Tidy::new(tape, options.trim);
-            Visible { options, guard, out, open: Vec::new(), fallback_bytes: [0; 2] }.read(tree)
+            let out = WhitespaceRules::new(output, options.trim);
+            VisibleReader { options, guard, out, open: Vec::new(), fallback_bytes: [0; 2] }
+                .read(tree)
         }
     }
 }
@@ -41,8 +45,8 @@ pub(super) fn gather(tree: TreeRef<'_>, options: &TextOptions) -> Result<Tape, S
 fn text_content(
     tree: TreeRef<'_>,
     mut guard: Guard<'_>,
-    mut tape: Tape,
-) -> Result<Tape, StandardError> {
+    mut output: LimitedText,
+) -> Result<LimitedText, StandardError> {
     let mut next_id = tree.first_id();
     let mut traverse = Traverse::uncapped(tree.root());
     while let Some(edge) = traverse.next() {
@@ -54,28 +58,28 @@ fn text_content(
         let is_root = traverse.depth() == 1;
         if let Some(text) = node.as_text() {
             let id = if is_root { tree.root_id() } else { NodeId::at(next_id) };
-            tape.push(text, Source { id, kind: Category::Text, role: SourceRole::TextNode });
+            output.push(text, Source { id, kind: Category::Text, role: SourceRole::TextNode });
         } else if node.category() == Category::TemplateContent && !is_root {
             traverse.skip_children();
             next_id = next_id.saturating_add(node.expanded_nodes() - 1);
         }
     }
-    Ok(tape)
+    Ok(output)
 }
 
-struct Visible<'a> {
+struct VisibleReader<'a> {
     options: &'a TextOptions,
     guard: Guard<'a>,
-    out: Tidy,
-    open: Vec<Open>,
+    out: WhitespaceRules,
+    open: Vec<OpenContainer>,
     /// The bytes parsed for outer fallbacks, and for those within them.
     fallback_bytes: [usize; 2],
 }
 
 /// A container whose children are being read. It is owned, since a fallback's tree is made here.
-struct Open {
+struct OpenContainer {
     node: Node,
-    place: Place,
+    context: NodeContext,
     next_child: usize,
     has_cell: bool,
     /// The break that follows the children.
@@ -84,7 +88,7 @@ struct Open {
 
 /// What a node takes from its position.
 #[derive(Clone, Copy)]
-struct Place {
+struct NodeContext {
     /// Its id, or in a fallback, that of the `noscript`.
     id: NodeId,
     /// The lowest id among its descendants still to be read.
@@ -93,33 +97,33 @@ struct Place {
     is_preformatted: bool,
 }
 
-impl Place {
+impl NodeContext {
     fn source(self, role: SourceRole) -> Source {
         let role = if self.in_fallback { SourceRole::NoscriptFallback } else { role };
         let kind = if role == SourceRole::TextNode { Category::Text } else { Category::Element };
         Source { id: self.id, kind, role }
     }
 
-    /// The place of the next child.
-    fn descend(&mut self, child: &Node) -> Place {
-        let mut place = *self;
+    /// The context of the next child.
+    fn descend(&mut self, child: &Node) -> NodeContext {
+        let mut context = *self;
         if !self.in_fallback {
             self.next_id = self.next_id.saturating_add(child.expanded_nodes());
-            place.id = NodeId::at(self.next_id - 1);
+            context.id = NodeId::at(self.next_id - 1);
         }
-        place
+        context
     }
 }
 
-impl Visible<'_> {
-    fn read(mut self, tree: TreeRef<'_>) -> Result<Tape, StandardError> {
+impl VisibleReader<'_> {
+    fn read(mut self, tree: TreeRef<'_>) -> Result<LimitedText, StandardError> {
         let (id, next_id) = (tree.root_id(), tree.first_id());
         self.visit(
             tree.root().clone(),
-            Place { id, next_id, in_fallback: false, is_preformatted: false },
+            NodeContext { id, next_id, in_fallback: false, is_preformatted: false },
         )?;
         while let Some(parent) = self.open.last_mut() {
-            let structure = parent.place.source(SourceRole::StructureBreak);
+            let structure = parent.context.source(SourceRole::StructureBreak);
             let Some(child) = parent.node.children().get(parent.next_child).cloned() else {
                 self.out.push_preformatted(parent.after, structure);
                 self.open.pop();
@@ -132,50 +136,54 @@ impl Visible<'_> {
             {
                 self.out.push_preformatted("\t", structure);
             }
-            let place = parent.place.descend(&child);
-            self.visit(child, place)?;
+            let context = parent.context.descend(&child);
+            self.visit(child, context)?;
         }
         Ok(self.out.finish())
     }
 
-    fn visit(&mut self, node: Node, place: Place) -> Result<(), StandardError> {
+    fn visit(&mut self, node: Node, context: NodeContext) -> Result<(), StandardError> {
         // A fallback's nodes are freed as it closes, and their addresses come round again.
-        if place.in_fallback { self.guard.deadline.tick() } else { self.guard.meet(&node) }?;
-        let source = place.source(SourceRole::TextNode);
+        if context.in_fallback { self.guard.deadline.tick() } else { self.guard.meet(&node) }?;
+        let source = context.source(SourceRole::TextNode);
         match node.as_text() {
-            Some(text) if place.is_preformatted => self.out.push_preformatted(text, source),
+            Some(text) if context.is_preformatted => self.out.push_preformatted(text, source),
             Some(text) => self.out.push_collapsed(text, source),
-            None if node.is_element() => self.visit_element(node, place)?,
-            None if node.category() == Category::Document => self.enter(node, place, ""),
+            None if node.is_element() => self.visit_element(node, context)?,
+            None if node.category() == Category::Document => self.enter(node, context, ""),
             None => {}
         }
         Ok(())
     }
 
-    fn visit_element(&mut self, element: Node, mut place: Place) -> Result<(), StandardError> {
+    fn visit_element(
+        &mut self,
+        element: Node,
+        mut context: NodeContext,
+    ) -> Result<(), StandardError> {
         let tag = element.tag();
         if SILENT.contains(tag) || self.options.skip_hidden_subtrees && is_hidden(&element) {
             return Ok(());
         }
         if let Some(markup) = fallback_markup(&element) {
-            let fragment = self.parse_fallback(markup, place.in_fallback)?;
-            self.enter(fragment, Place { in_fallback: true, ..place }, "");
+            let fragment = self.parse_fallback(markup, context.in_fallback)?;
+            self.enter(fragment, NodeContext { in_fallback: true, ..context }, "");
         } else if let Some((value, role)) = self.control_value(&element) {
-            self.out.push_collapsed(value, place.source(role));
+            self.out.push_collapsed(value, context.source(role));
         } else if tag == Tag::Br {
-            self.out.push_preformatted("\n", place.source(SourceRole::StructureBreak));
+            self.out.push_preformatted("\n", context.source(SourceRole::StructureBreak));
         } else if tag == Tag::P || BLOCKS.contains(tag) {
-            self.out.push_preformatted("\n", place.source(SourceRole::StructureBreak));
-            self.enter(element, place, if tag == Tag::P { "\n\n" } else { "\n" });
+            self.out.push_preformatted("\n", context.source(SourceRole::StructureBreak));
+            self.enter(element, context, if tag == Tag::P { "\n\n" } else { "\n" });
         } else {
-            place.is_preformatted |= matches!(tag, Tag::Pre | Tag::Textarea);
-            self.enter(element, place, "");
+            context.is_preformatted |= matches!(tag, Tag::Pre | Tag::Textarea);
+            self.enter(element, context, "");
         }
         Ok(())
     }
 
-    fn enter(&mut self, node: Node, place: Place, after: &'static str) {
-        self.open.push(Open { node, place, next_child: 0, has_cell: false, after });
+    fn enter(&mut self, node: Node, context: NodeContext, after: &'static str) {
+        self.open.push(OpenContainer { node, context, next_child: 0, has_cell: false, after });
     }
 
     /// What a control gives in place of its children.

@@ -1,13 +1,13 @@
 //! The data model's two text policies, which tell where each stretch of their output came from.
 //!
-//! [`gather`] reads the tree, [`tidy`] settles the whitespace of visible text, the [`tape`] keeps
+//! [`gather`] reads the tree, [`whitespace`] settles the whitespace of visible text, [`limited_text`] keeps
 //! as much as was asked for, and [`tokens`] cuts that up.
 
 mod gather;
+mod limited_text;
 mod options;
-mod tape;
-mod tidy;
 mod tokens;
+mod whitespace;
 
 pub use options::{TextOptions, TextPolicy};
 pub use tokens::{ProvenanceRange, SourceRole, TextToken, TextTokenKind, TextTokens};

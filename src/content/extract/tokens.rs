@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use super::tape::{Source, Tape};
+use super::limited_text::{LimitedText, Source};
 use super::{TextExtractionResult, TextOptions, TextPolicy};
 use crate::data_model::NodeId;
 use crate::string_enum::string_enum;
@@ -84,8 +84,8 @@ pub struct TextTokens {
 }
 
 impl TextTokens {
-    pub(super) fn new(tape: Tape, options: &TextOptions) -> TextTokens {
-        let Tape { text, runs, len: total_bytes, .. } = tape;
+    pub(super) fn new(output: LimitedText, options: &TextOptions) -> TextTokens {
+        let LimitedText { text, runs, len: total_bytes, .. } = output;
         let result =
             TextExtractionResult { text, total_bytes, truncated: false, policy: options.policy };
         let mut tokens = TextTokens { result, runs, start: 0, run: 0 };

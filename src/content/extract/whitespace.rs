@@ -2,11 +2,11 @@
 //!
 //! Whitespace that may yet prove to end a line, or the text, is written and then taken back.
 
-use super::tape::{Source, Tape};
+use super::limited_text::{LimitedText, Source};
 use crate::syntax::{is_blank, is_space};
 
-pub(super) struct Tidy {
-    tape: Tape,
+pub(super) struct WhitespaceRules {
+    output: LimitedText,
     trim: bool,
     /// The last character kept, if it is ASCII whitespace.
     last_space: Option<u8>,
@@ -18,9 +18,9 @@ pub(super) struct Tidy {
     text_end: usize,
 }
 
-impl Tidy {
-    pub(super) fn new(tape: Tape, trim: bool) -> Tidy {
-        Tidy { tape, trim, last_space: None, line_feeds: 0, line_end: 0, text_end: 0 }
+impl WhitespaceRules {
+    pub(super) fn new(output: LimitedText, trim: bool) -> WhitespaceRules {
+        WhitespaceRules { output, trim, last_space: None, line_feeds: 0, line_end: 0, text_end: 0 }
     }
 
     /// Adds text in which all ASCII whitespace counts as a space.
@@ -37,11 +37,11 @@ impl Tidy {
         });
     }
 
-    pub(super) fn finish(mut self) -> Tape {
+    pub(super) fn finish(mut self) -> LimitedText {
         if self.trim {
-            self.tape.rewind(self.text_end);
+            self.output.rewind(self.text_end);
         }
-        self.tape
+        self.output
     }
 
     /// `meaning` says what the whitespace at the start of some bytes counts as.
@@ -64,10 +64,10 @@ impl Tidy {
         }
         let solid = word.trim_end_matches(is_blank);
         if !solid.is_empty() {
-            self.text_end = self.tape.len + solid.len();
+            self.text_end = self.output.len + solid.len();
         }
-        self.tape.push(word, source);
-        (self.last_space, self.line_feeds, self.line_end) = (None, 0, self.tape.len);
+        self.output.push(word, source);
+        (self.last_space, self.line_feeds, self.line_end) = (None, 0, self.output.len);
     }
 
     fn push_space(&mut self, space: u8, source: Source) {
@@ -75,7 +75,7 @@ impl Tidy {
             _ if self.is_trimming_start() => return,
             b'\n' if self.line_feeds == 2 => return,
             b'\n' => {
-                self.tape.rewind(self.line_end);
+                self.output.rewind(self.line_end);
                 self.line_end += 1;
                 self.line_feeds += 1;
             }
@@ -83,11 +83,11 @@ impl Tidy {
             b' ' | b'\t' if self.last_space == Some(space) => return,
             _ => {}
         }
-        self.tape.push(char::from(space).encode_utf8(&mut [0; 2]), source);
+        self.output.push(char::from(space).encode_utf8(&mut [0; 2]), source);
         self.last_space = Some(space);
     }
 
     fn is_trimming_start(&self) -> bool {
-        self.trim && self.tape.len == 0
+        self.trim && self.output.len == 0
     }
 }

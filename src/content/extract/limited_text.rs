@@ -13,7 +13,7 @@ pub(super) struct Source {
     pub(super) role: SourceRole,
 }
 
-pub(super) struct Tape {
+pub(super) struct LimitedText {
     /// The longest prefix of the output that fits the limit.
     pub(super) text: String,
     /// Where each source's stretch of `text` starts. No stretch is empty, and neighbours differ.
@@ -23,9 +23,9 @@ pub(super) struct Tape {
     limit: usize,
 }
 
-impl Tape {
-    pub(super) fn new(limit: usize) -> Tape {
-        Tape { text: String::new(), runs: Vec::new(), len: 0, limit }
+impl LimitedText {
+    pub(super) fn new(limit: usize) -> LimitedText {
+        LimitedText { text: String::new(), runs: Vec::new(), len: 0, limit }
     }
 
     pub(super) fn push(&mut self, text: &str, source: Source) {
