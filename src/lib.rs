@@ -75,11 +75,15 @@ pub mod syntax;
 pub mod testing;
 pub mod tree;
 
+#[cfg(feature = "fitting")]
+#[doc(hidden)]
+pub use content::fitting;
 pub use content::sanitize;
 #[doc(inline)]
 pub use content::sanitize::SanitizeOptions;
 pub use content::{
-    Article, ArticleField, ArticleJsonOptions, ArticleOptions, DistillOptions, UnknownArticleField,
+    Article, ArticleField, ArticleJsonOptions, ArticleOptions, DistillOptions, PageKind,
+    UnknownArticleField,
 };
 #[doc(inline)]
 pub use diff::{Diff, diff};

@@ -5,7 +5,12 @@ pub(crate) mod chunk;
 mod distill;
 pub(crate) mod extract;
 pub(crate) mod outline;
+mod paste;
 pub mod sanitize;
 
-pub use article::{Article, ArticleField, ArticleJsonOptions, ArticleOptions, UnknownArticleField};
+#[cfg(feature = "fitting")]
+pub use article::fitting;
+pub use article::{
+    Article, ArticleField, ArticleJsonOptions, ArticleOptions, PageKind, UnknownArticleField,
+};
 pub use distill::DistillOptions;

@@ -130,6 +130,11 @@ impl<'a> Draft<'a, '_> {
         self.parts().iter().filter_map(|part| part.slot().node())
     }
 
+    /// The nodes among the parts, with those in each group.
+    pub(crate) fn part_children(&self) -> impl Iterator<Item = &Node> {
+        self.parts().iter().flat_map(|part| part.slot().children())
+    }
+
     /// Whether the parts are the source and nothing else.
     #[inline]
     pub(crate) fn is_kept(&self) -> bool {

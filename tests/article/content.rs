@@ -13,7 +13,7 @@ fn sentence(n: usize) -> String {
     )
 }
 
-fn expand(template: &str) -> String {
+pub fn expand(template: &str) -> String {
     (1..10).fold(template.to_owned(), |text, n| text.replace(&format!("${n}"), &sentence(n)))
 }
 
@@ -28,7 +28,7 @@ fn check(page: &str, content: &str) {
 
 /// Checks what becomes of `markup` between two paragraphs.
 #[track_caller]
-fn check_within(markup: &str, kept: &str) {
+pub fn check_within(markup: &str, kept: &str) {
     check(
         &format!("<div><h1>Hazel</h1><p>$1</p><p>$2</p>{markup}<p>$3</p></div>"),
         &format!("<p>$1</p><p>$2</p>{kept}<p>$3</p>"),
@@ -50,9 +50,9 @@ fn density_finds_the_text_without_any_hint() {
 }
 
 #[test]
-fn furniture_loses_however_much_it_says() {
+fn boilerplate_loses_however_much_it_says() {
     let more = "<p>$4<p>$5<p>$6<p>$7";
-    for furniture in [
+    for boilerplate in [
         format!("<aside>{more}</aside>"),
         format!("<div role=complementary>{more}</div>"),
         format!("<div role=Navigation>{more}</div>"),
@@ -64,7 +64,7 @@ fn furniture_loses_however_much_it_says() {
             "<div><h3><a href=/x>The title of another story</a></h3><p>$4</div>".repeat(4)
         ),
     ] {
-        check(&format!("<h1>Hazel</h1><div><p>$1<p>$2</div>{furniture}"), "<p>$1</p><p>$2</p>");
+        check(&format!("<h1>Hazel</h1><div><p>$1<p>$2</div>{boilerplate}"), "<p>$1</p><p>$2</p>");
     }
 }
 
@@ -208,7 +208,7 @@ fn structure_is_kept() {
     );
     check_within(
         "<p>So <math alttext=x^2><mi>x</mi></math> is <math><mn>4</mn></math></p>",
-        "<p>So x^2 is 4</p>",
+        "<p>So <span class=\"math math-inline\">$x^2$</span> is <span class=\"math math-inline\">$4$</span></p>",
     );
 }
 
@@ -221,7 +221,7 @@ fn words_never_run_together() {
 }
 
 #[test]
-fn furniture_within_the_text_goes() {
+fn boilerplate_within_the_text_goes() {
     for markup in [
         "<div class=share-bar><a href=https://example.com/>Share this</a></div>",
         "<p>ADVERTISEMENT</p>",

@@ -1,6 +1,8 @@
 //! Article extraction, on small pages that each show one kind of evidence, and on real ones.
 
 mod content;
+mod kinds;
+mod losses;
 mod metadata;
 mod real_pages;
 #[path = "../support/mod.rs"]

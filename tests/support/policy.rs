@@ -14,8 +14,11 @@ pub fn policy() -> impl Strategy<Value = SanitizeOptions> {
         prop::option::of(subsequence(ELEMENTS, 0..ELEMENTS.len())),
         subsequence(ATTRIBUTES, 0..ATTRIBUTES.len()),
     );
-    (lists, any::<[bool; 13]>()).prop_map(|((elements, attributes), switches)| {
-        let changes: [fn(SanitizeOptions) -> SanitizeOptions; 13] = [
+    (lists, any::<[bool; 16]>()).prop_map(|((elements, attributes), switches)| {
+        let changes: [fn(SanitizeOptions) -> SanitizeOptions; 16] = [
+            |policy| policy.separate_blocks(true),
+            |policy| policy.encode_url_spaces(true).drop_hidden(true),
+            |policy| policy.unwrap_forms(true),
             |policy| policy.comments(true),
             |policy| policy.schemes(["javascript", "https"]),
             |policy| policy.escape_unlisted(true).drop_elements(["span"]),

@@ -9,6 +9,7 @@ mod growth;
 mod json;
 mod laws;
 mod parse;
+mod pasted;
 mod policies;
 mod recorded;
 mod render;

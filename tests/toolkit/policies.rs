@@ -179,7 +179,7 @@ fn the_floor_checks_what_a_filter_returns() {
 #[test]
 fn presets() {
     let page = "<title>T</title><h1 id=a>H</h1><p><a href=https://x.test>l</a><img src=https://x.test/i><img src=http://x.test/i>";
-    check(&SanitizeOptions::for_plain_text(), &[(page, "Hl")]);
+    check(&SanitizeOptions::for_plain_text(), &[(page, "H\nl")]);
     check(
         &SanitizeOptions::for_comments(),
         &[(page, r#"H<p><a href="https://x.test" rel="nofollow noopener ugc">l</a></p>"#)],

@@ -5,10 +5,11 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::extent::{Extent, Zone};
+use super::flat_page::{Kind, Passage};
 use super::headline::Headline;
 use super::hints::{HintReader, Hints};
 use super::links::Links;
-use super::survey::{Kind, Passage};
+use super::selection::Selection;
 use super::weigh::CARD_LENGTH;
 use super::{images, wording};
 use crate::syntax::Tag;
@@ -23,19 +24,9 @@ const TITLE_LENGTH: usize = 25;
 /// A sentence longer than this, between the headline and the body, is the lead.
 const LEAD_LENGTH: usize = 80;
 
-/// What is kept of a page.
-pub(super) struct Choice {
-    /// For each entry, whether it is text or a rule to keep.
-    pub(super) kept: Vec<bool>,
-    /// For each entry, whether it goes even where empty elements and whitespace stay.
-    pub(super) excluded: Vec<bool>,
-    /// The entries of the images to keep, in order, and what each becomes.
-    pub(super) images: Vec<(usize, Node)>,
-}
-
 /// Where a passage lies in relation to the article's prose.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     Before,
     Among,
     After,
@@ -53,16 +44,17 @@ pub(super) fn choose(
     extent: &Extent<'_, '_>,
     headline: Option<&Headline>,
     links: &Links,
-) -> Choice {
-    let survey = extent.survey;
+) -> Selection {
+    let flat = extent.flat;
     let range = extent.entries(headline.map(|line| line.entry));
     let excluded = exclusions(extent, range.clone());
     let shown = range.clone().filter(|&at| !excluded[at]);
-    let images = images::real_images(survey, shown, links);
+    let images = images::real_images(flat, shown, links);
 
-    let is_headline = |passage: &&Passage| headline.is_some_and(|line| line.is_at(passage));
-    let passages = survey.passages[survey.passages_in(range)].iter().filter(|p| !is_headline(p));
-    let chooser = Chooser { extent, links, passages: passages.collect() };
+    let is_headline = |at: usize| headline.is_some_and(|line| line.is_at(&flat.passages[at]));
+    let indexes: Vec<usize> = flat.passages_in(range).filter(|&at| !is_headline(at)).collect();
+    let passages = indexes.iter().map(|&at| &flat.passages[at]).collect();
+    let chooser = Chooser { extent, links, passages };
     let mut keeps = chooser.judge(&excluded);
     // Without prose, there is nothing to tell these from.
     if chooser.passages.iter().any(|passage| passage.is_prose()) {
@@ -72,35 +64,26 @@ pub(super) fn choose(
         chooser.drop_lone_labels(&mut keeps, &images);
     }
 
-    let mut kept = vec![false; survey.entries.len()];
-    let mut previous = None;
-    for (passage, _) in chooser.passages.iter().zip(keeps).filter(|(_, keep)| *keep) {
-        let start = passage.entries.start;
-        for at in previous.replace(passage.entries.end).unwrap_or(start)..passage.entries.end {
-            let entry = &survey.entries[at];
-            let is_content =
-                if at < start { entry.tag == Tag::Hr } else { entry.kind == Kind::Text };
-            kept[at] = is_content && !excluded[at];
-        }
-    }
-    Choice { kept, excluded, images }
+    let mut passages = vec![false; flat.passages.len()];
+    indexes.into_iter().zip(keeps).for_each(|(at, keep)| passages[at] = keep);
+    Selection { passages, excluded, images, container: extent.weights.core }
 }
 
-/// Furniture, and within `range` also what is hidden inside a passage or points to other stories.
+/// Boilerplate, and within `range` also what is hidden inside a passage or points to other stories.
 fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
-    let Extent { survey, weights, zones, .. } = extent;
-    let mut excluded: Vec<bool> = zones.iter().map(|&zone| zone == Zone::Furniture).collect();
+    let Extent { flat, weights, zones, .. } = extent;
+    let mut excluded: Vec<bool> = zones.iter().map(|&zone| zone == Zone::Boilerplate).collect();
     let mut reader = HintReader::default();
     let mut structure_end = 0;
-    for at in range.filter(|&at| !survey.encloses(at, weights.core)) {
-        let (entry, weight) = (&survey.entries[at], &weights.of[at]);
+    for at in range.filter(|&at| !flat.encloses(at, weights.core)) {
+        let (entry, weight) = (&flat.entries[at], &weights.of[at]);
         if matches!(entry.tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Ul | Tag::Ol) {
             structure_end = structure_end.max(entry.end);
         }
         excluded[at] = match (entry.kind, entry.tag) {
             _ if excluded[at] || excluded[entry.parent] => true,
             (Kind::Inline, _) if weight.length == 0 && entry.end > at + 1 => {
-                let hints = reader.read(entry.node).0;
+                let hints = reader.read(entry.node).hints;
                 let is_credit = hints.has(Hints::GALLERY) && zones[at] == Zone::Caption;
                 hints.has(Hints::HIDDEN) || (is_credit && !weight.has_image)
             }
@@ -118,7 +101,7 @@ fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
 
 impl Chooser<'_> {
     fn text(&self, passage: &Passage) -> String {
-        self.extent.survey.text(passage.entries.clone())
+        self.extent.flat.text(passage.entries.clone())
     }
 
     fn zone(&self, passage: &Passage) -> Zone {
@@ -134,76 +117,87 @@ impl Chooser<'_> {
         };
         let body =
             self.passages.iter().position(is_body).zip(self.passages.iter().rposition(is_body));
-        let place = |at| match body {
-            None => Place::Alone,
-            Some((first, _)) if at < first => Place::Before,
-            Some((_, last)) if at > last => Place::After,
-            Some(_) => Place::Among,
+        let position = |at| match body {
+            None => Position::Alone,
+            Some((first, _)) if at < first => Position::Before,
+            Some((_, last)) if at > last => Position::After,
+            Some(_) => Position::Among,
         };
         let keeps = |(at, p): (usize, &&Passage)| {
             // Before the body, a heading is a subtitle unless it is over a list or the like.
             let next = self.passages.get(at + usize::from(p.within.heading));
             let is_structure =
                 next.is_some_and(|next| extent.is_open(next) && extent.is_structure(next));
-            let place =
-                if is_structure && place(at) == Place::Before { Place::Among } else { place(at) };
-            !excluded[p.holder] && self.keeps(p, place)
+            let position = if is_structure && position(at) == Position::Before {
+                Position::Among
+            } else {
+                position(at)
+            };
+            let heads_section = p.within.heading
+                && p.is_links()
+                && !excluded[p.block]
+                && extent.is_open(p)
+                && extent.is_in_core(p)
+                && next.is_some_and(|next| is_body(next) && !next.is_links())
+                && !wording::is_pointer(&self.text(p));
+            !excluded[p.holder] && (heads_section || self.keeps(p, position))
         };
         self.passages.iter().enumerate().map(keeps).collect()
     }
 
-    fn keeps(&self, passage: &Passage, place: Place) -> bool {
-        let Extent { survey, weights, .. } = self.extent;
+    fn keeps(&self, passage: &Passage, position: Position) -> bool {
+        let Extent { flat, weights, .. } = self.extent;
         let Passage { within, length, ends_sentence, .. } = *passage;
-        let block = &survey.entries[passage.block];
+        let block = &flat.entries[passage.block];
         let is_paragraph = block.tag == Tag::P;
         let is_sentence = is_paragraph || ends_sentence || length >= LABEL_LENGTH;
         match self.zone(passage) {
-            Zone::Gallery | Zone::Furniture => return false,
+            Zone::Gallery | Zone::Boilerplate => return false,
             Zone::Caption => return true,
+            Zone::Remark if !passage.is_links() => return true,
             Zone::Lead if is_sentence && !passage.is_links() => return true,
-            Zone::Lead | Zone::Open => {}
+            Zone::Remark | Zone::Lead | Zone::Plain => {}
         }
 
-        let is_dressed = self.extent.is_dressed(passage);
-        if place == Place::Before && !self.extent.is_in_core(passage) && !is_dressed {
+        let has_core_pattern = self.extent.has_core_pattern(passage);
+        if position == Position::Before && !self.extent.is_in_core(passage) && !has_core_pattern {
             let is_by_picture = weights.of[block.parent].has_image && !is_paragraph;
             return passage.is_prose() && ends_sentence && length >= LEAD_LENGTH && !is_by_picture;
-        } else if within.pre || place == Place::Alone || self.extent.is_data(passage) {
+        } else if within.pre || position == Position::Alone || self.extent.is_data(passage) {
             return true;
         } else if passage.is_links() {
-            return self.keeps_links(passage, place);
+            return self.keeps_links(passage, position);
         } else if length < LABEL_LENGTH && wording::is_notice(&self.text(passage)) {
             return false;
         }
 
-        let is_bold = matches!(survey.entries[passage.holder].tag, Tag::B | Tag::Strong);
-        // Furniture needs a class to be styled by, and what an author types has none.
+        let is_bold = matches!(flat.entries[passage.holder].tag, Tag::B | Tag::Strong);
+        // Boilerplate needs a class to be styled by, and what an author types has none.
         let is_typed = block.node.attributes().len() == 0 && block.parent == weights.core;
-        match place {
-            _ if passage.is_prose() || passage.is_technical || is_dressed => true,
+        match position {
+            _ if passage.is_prose() || passage.is_technical || has_core_pattern => true,
             _ if within.heading || within.item || within.quote => true,
-            Place::Among => is_sentence || is_bold || is_typed,
-            Place::After if is_typed => true,
+            Position::Among => is_sentence || is_bold || is_typed,
+            Position::After if is_typed => true,
             _ => is_paragraph && ends_sentence,
         }
     }
 
     /// Whether to keep a passage that is little but links. Those that go are a site's pointers to
     /// its other stories.
-    fn keeps_links(&self, passage: &Passage, place: Place) -> bool {
+    fn keeps_links(&self, passage: &Passage, position: Position) -> bool {
         let within = passage.within;
-        let url = self.extent.survey.url(passage).unwrap_or_default();
+        let url = self.extent.flat.url(passage).unwrap_or_default();
         if within.quote || (within.heading && url.starts_with('#')) {
             true
         } else if self.links.is_on_site(url) {
             let is_title = passage.linked >= TITLE_LENGTH * passage.links;
             let is_in_sentence = passage.ends_sentence && passage.linked < passage.length;
-            let is_term =
-                !is_title && (within.item || within.heading || self.extent.is_dressed(passage));
-            place == Place::Among && (is_term || is_in_sentence)
+            let is_term = !is_title
+                && (within.item || within.heading || self.extent.has_core_pattern(passage));
+            position == Position::Among && (is_term || is_in_sentence)
         } else {
-            place == Place::Among || within.item || self.extent.is_dressed(passage)
+            position == Position::Among || within.item || self.extent.has_core_pattern(passage)
         }
     }
 
@@ -214,13 +208,12 @@ impl Chooser<'_> {
             let within = passage.within;
             let is_part =
                 within.item || within.pre || within.heading || self.extent.is_data(passage);
-            !(is_part || within.quote || passage.is_technical || self.extent.is_dressed(passage))
+            !(is_part
+                || within.quote
+                || passage.is_technical
+                || self.extent.has_core_pattern(passage))
         };
-        // A passage is known well enough by its length and its first text.
-        let key = |passage: &Passage| {
-            let first = self.extent.survey.entries[passage.entries.start].node.as_text();
-            (passage.length, first.unwrap_or_default().trim_ascii())
-        };
+        let key = |passage| self.extent.flat.key(passage);
         let mut copies = AHashMap::<_, usize>::new();
         for (passage, _) in self.passages.iter().zip(&*keeps).filter(|(_, keep)| **keep) {
             *copies.entry(key(passage)).or_default() += 1;
@@ -246,7 +239,7 @@ impl Chooser<'_> {
 
     /// Drops the captions of what was not kept, such as a video.
     fn drop_lone_captions(&self, keeps: &mut [bool], images: &[(usize, Node)]) {
-        let survey = self.extent.survey;
+        let flat = self.extent.flat;
         let mut start = 0;
         while start < keeps.len() {
             let is_text = |at: &usize| keeps[*at] && self.zone(self.passages[*at]) != Zone::Caption;
@@ -254,7 +247,7 @@ impl Chooser<'_> {
             let from = start.checked_sub(1).map_or(0, |at| self.passages[at].entries.start);
             let to = self.passages.get(end).map_or(usize::MAX, |next| next.entries.end);
             for at in (start..end).filter(|_| !any_in(images, from..to)) {
-                let parent = survey.entries[survey.entries[self.passages[at].block].parent].node;
+                let parent = flat.entries[flat.entries[self.passages[at].block].parent].node;
                 let others = [Tag::Table, Tag::Pre, Tag::Blockquote];
                 keeps[at] &= parent.tag() == Tag::Figure
                     && others.iter().any(|&tag| parent.may_contain(tag));

@@ -2,8 +2,8 @@
 
 use ahash::AHashSet;
 
+use super::flat_page::{FlatPage, Passage};
 use super::metadata::Declared;
-use super::survey::{Passage, Survey};
 use crate::syntax::Tag;
 
 /// The most bytes of a title that are compared, and the longest passage that may be a headline.
@@ -19,38 +19,37 @@ pub(super) struct Headline {
     /// The same for each passage that is the headline or repeats it, in order.
     copies: Vec<usize>,
     text: String,
+    /// Whether it is a heading that has enough in common with a declared title to be the same one.
+    is_title: bool,
 }
 
 impl Headline {
     /// The passage that is most like a declared title, or else the first `h1` that is not a logo.
-    pub(super) fn find(survey: &Survey<'_>, declared: &Declared) -> Option<Headline> {
+    pub(super) fn find(flat: &FlatPage<'_>, declared: &Declared) -> Option<Headline> {
         let titles = declared.titles.iter().filter(|title| title.len() <= 3 * MAX_LENGTH);
         let titles: Vec<_> = titles.map(|title| without_site(title, declared)).collect();
         let words_of_titles: Vec<_> = titles.iter().map(|title| words(title)).collect();
 
         let mut best: Option<(f32, &Passage, String)> = None;
         let mut copies = Vec::new();
-        for passage in survey.passages.iter().filter(|passage| passage.length <= MAX_LENGTH) {
-            let tag = survey.entries[passage.block].tag;
+        for passage in flat.passages.iter().filter(|passage| passage.length <= MAX_LENGTH) {
+            let tag = flat.entries[passage.block].tag;
             let is_h1 = passage.within.heading
-                && survey
-                    .ancestry(passage.block)
-                    .take(3)
-                    .any(|at| survey.entries[at].tag == Tag::H1);
+                && flat.ancestry(passage.block).take(3).any(|at| flat.entries[at].tag == Tag::H1);
             // Only headings are worth comparing word by word.
-            let first = survey.entries[passage.entries.start].node.as_text().unwrap_or_default();
+            let first = flat.entries[passage.entries.start].node.as_text().unwrap_or_default();
             let may_match = is_h1
                 || (tag == Tag::H2 && passage.linked == 0)
                 || titles.iter().any(|title| title.starts_with(first.trim_ascii()));
             if !may_match {
                 continue;
             }
-            let text = survey.text(passage.entries.clone());
+            let text = flat.text(passage.entries.clone());
             let own = words(&text);
             let likeness =
                 words_of_titles.iter().map(|title| likeness(&own, title)).fold(0.0, f32::max);
             let is_logo = declared.sites.iter().any(|site| site.eq_ignore_ascii_case(&text))
-                || survey.url(passage).is_some_and(|url| likeness < 0.6 || is_home_page(url))
+                || flat.url(passage).is_some_and(|url| likeness < 0.6 || is_home_page(url))
                 || declared.titles.iter().any(|title| is_site_part(&text, title));
             let score = match () {
                 () if is_logo && !(is_h1 && passage.linked == 0) => continue,
@@ -68,12 +67,12 @@ impl Headline {
                 best = Some((score, passage, text));
             }
         }
-        let (_, passage, text) = best?;
+        let (score, passage, text) = best?;
         let entry = passage.entries.start;
         if let Err(at) = copies.binary_search(&entry) {
             copies.insert(at, entry);
         }
-        Some(Headline { entry, copies, text })
+        Some(Headline { entry, copies, text, is_title: score >= 1.0 })
     }
 
     /// Whether `passage` is the headline or repeats it.
@@ -82,11 +81,14 @@ impl Headline {
     }
 }
 
-/// The article's title: the declared one, cut down to the headline if it holds that.
+/// The article's title: the headline if the declared title is like it or holds it, since that is
+/// often reworded for search engines, and else the declared title.
 pub(super) fn title(declared: &Declared, headline: Option<Headline>) -> Option<String> {
     let mut titles = declared.titles.iter().filter(|title| !declared.sites.contains(title));
     match (titles.next(), headline) {
-        (Some(title), Some(headline)) if is_part(&headline.text, title) => Some(headline.text),
+        (Some(title), Some(headline)) if headline.is_title || is_part(&headline.text, title) => {
+            Some(headline.text)
+        }
         // Some pages put a description under `headline`, and the title under `name`.
         (_, Some(headline)) if declared.name.as_ref() == Some(&headline.text) => {
             Some(headline.text)

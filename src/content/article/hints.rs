@@ -4,7 +4,9 @@
 
 use ahash::AHashMap;
 
-use super::survey::HEADINGS;
+use super::flat_page::HEADINGS;
+use super::topics;
+use crate::render::conventions::{raw_text, style};
 use crate::syntax::{Tag, lowercased};
 use crate::tree::Node;
 
@@ -16,11 +18,11 @@ impl Hints {
     pub(super) const NONE: Hints = Hints(0);
     /// Not shown, or shown only on demand.
     pub(super) const HIDDEN: Hints = Hints(1);
-    /// Readers' comments, which are the furniture most like an article.
+    /// Readers' comments, which are the boilerplate most like an article.
     pub(super) const COMMENTS: Hints = Hints(1 << 1);
     /// Navigation, advertising, sharing, other stories and the like.
-    pub(super) const FURNITURE: Hints = Hints(1 << 2);
-    /// Often furniture, but also a word for parts of a layout.
+    pub(super) const BOILERPLATE: Hints = Hints(1 << 2);
+    /// Often boilerplate, but also a word for parts of a layout.
     pub(super) const DOUBTFUL: Hints = Hints(1 << 3);
     /// Who wrote the article.
     pub(super) const BYLINE: Hints = Hints(1 << 4);
@@ -34,6 +36,14 @@ impl Hints {
     pub(super) const CONTENT: Hints = Hints(1 << 8);
     /// Declared to be the text of the article.
     pub(super) const BODY: Hints = Hints(1 << 9);
+    /// Set beside the text by its tag or role, which is boilerplate unless it is a remark on the text.
+    pub(super) const ASIDE: Hints = Hints(1 << 10);
+    /// Named like a note or a warning.
+    pub(super) const REMARK: Hints = Hints(1 << 11);
+    /// A button, which is boilerplate unless it is a heading.
+    pub(super) const BUTTON: Hints = Hints(1 << 12);
+    /// The name of whoever wrote a post.
+    pub(super) const USER: Hints = Hints(1 << 13);
 
     pub(super) const fn or(self, other: Hints) -> Hints {
         Hints(self.0 | other.0)
@@ -49,50 +59,99 @@ impl Hints {
     }
 }
 
-/// Reads hints, and remembers those of each `class`, since a page repeats a few of them many times.
+/// All that is read from an element's tag and attributes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Markup {
+    pub(super) hints: Hints,
+    /// A hash of the letters of its first class.
+    pub(super) class: u32,
+    /// One bit for each of the [`topics::MARKUP_TOPICS`].
+    pub(super) topics: u64,
+}
+
+/// Reads markup, and remembers that of each `class`, since a page repeats a few of them many times.
 #[derive(Default)]
 pub(super) struct HintReader<'a> {
-    classes: AHashMap<&'a str, (Hints, u32)>,
+    classes: AHashMap<&'a str, Markup>,
 }
 
 impl<'a> HintReader<'a> {
-    /// The hints of `element`, and a hash of the letters of its first class.
-    pub(super) fn read(&mut self, element: &'a Node) -> (Hints, u32) {
+    pub(super) fn read(&mut self, element: &'a Node) -> Markup {
         let tag = element.tag();
         let mut hints = match tag {
             // Their classes describe the whole page.
-            Tag::Html | Tag::Body => return (Hints::NONE, 0),
-            Tag::Aside | Tag::Footer | Tag::Menu | Tag::Nav | Tag::Search => Hints::FURNITURE,
+            Tag::Html | Tag::Body => return Markup::default(),
+            Tag::Footer | Tag::Menu | Tag::Nav | Tag::Search => Hints::BOILERPLATE,
+            Tag::Aside => Hints::ASIDE,
             Tag::Address | Tag::Form | Tag::Header => Hints::DOUBTFUL,
             Tag::Figcaption => Hints::CAPTION,
             Tag::Article | Tag::Main => Hints::CONTENT,
             _ => Hints::NONE,
         };
         let is_author = |relation: &str| relation.eq_ignore_ascii_case("author");
-        let mut first_class = 0;
+        let (mut class, mut topics) = (0, topics::of_tag(tag));
         for attribute in element.attributes() {
             let value = attribute.value().unwrap_or_default();
             hints = hints.or(match attribute.name() {
                 "class" => {
-                    let read = || (of_classes(value), hash_of_first(value));
-                    let known = *self.classes.entry(value).or_insert_with(read);
-                    first_class = known.1;
-                    known.0
+                    let known = *self.classes.entry(value).or_insert_with(|| of_classes(value));
+                    (class, topics) = (known.class, topics | known.topics);
+                    known.hints
                 }
-                "id" if !is_title(value, tag) => of_name(value),
-                "role" => of_role(&lowercased(value.trim_ascii())),
-                "itemprop" => of_property(value),
+                "id" if !is_title(value, tag) => match of_name(value) {
+                    (hints, _) if hints != Hints::NONE && is_slug(value, element) => Hints::NONE,
+                    (hints, own) => {
+                        topics |= own;
+                        hints
+                    }
+                },
+                "role" => {
+                    topics |= of_name(value).1;
+                    of_role(&lowercased(value.trim_ascii()))
+                }
+                "itemprop" => {
+                    topics |= of_name(value).1;
+                    of_property(value)
+                }
                 "rel" if value.split_ascii_whitespace().any(is_author) => Hints::BYLINE,
-                "hidden" if !value.eq_ignore_ascii_case("until-found") => Hints::HIDDEN,
                 "aria-hidden" if value.eq_ignore_ascii_case("true") && tag != Tag::Img => {
                     Hints::HIDDEN
                 }
-                "style" if hides(value) => Hints::HIDDEN,
+                name if style::attribute_hides(name, value) => Hints::HIDDEN,
                 _ => Hints::NONE,
             });
         }
-        (hints, first_class)
+        if hints.has(Hints::HIDDEN) && is_closed_panel(element, topics) {
+            hints = hints.without(Hints::HIDDEN);
+        }
+        Markup { hints, class, topics }
     }
+}
+
+/// Whether a hidden `element` is a tab or an answer that the reader opens, and so is content.
+fn is_closed_panel(element: &Node, topics: u64) -> bool {
+    let role = element.attribute("role").unwrap_or_default();
+    let is_answer = role == "region" || topics & topics::of_markup_word(b"accordion") != 0;
+    role == "tabpanel"
+        || (element.tag() != Tag::Pre && element.may_contain(Tag::Pre))
+        || (is_answer
+            && !element.may_contain(Tag::Input)
+            && topics & topics::of_markup_word(b"nav") == 0)
+}
+
+/// Whether `id` only repeats the heading that `section` starts with, as site generators make it.
+/// Readers' comments are headed so too, but come with dates, a form or articles of their own.
+fn is_slug(id: &str, section: &Node) -> bool {
+    if [Tag::Form, Tag::Time, Tag::Article].iter().any(|&tag| section.may_contain(tag)) {
+        return false;
+    }
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let mut start = section.children().iter().filter(|child| child.is_element()).take(2);
+    start.any(|child| {
+        HEADINGS.contains(child.tag())
+            && child.expanded_nodes() < 16
+            && letters(&raw_text(child)) == letters(id)
+    })
 }
 
 /// Digits are left out, so that `part-1` and `part-2` are alike.
@@ -104,8 +163,11 @@ fn hash_of_first(classes: &str) -> u32 {
 
 fn of_role(role: &str) -> Hints {
     match role {
-        "alert" | "alertdialog" | "banner" | "button" | "complementary" | "contentinfo"
-        | "dialog" | "menu" | "menubar" | "navigation" | "search" | "toolbar" => Hints::FURNITURE,
+        "alert" => Hints::ASIDE,
+        "button" => Hints::BUTTON,
+        "note" | "doc-endnotes" | "doc-footnote" | "doc-notice" | "doc-tip" => Hints::REMARK,
+        "alertdialog" | "banner" | "complementary" | "contentinfo" | "dialog" | "menu"
+        | "menubar" | "navigation" | "search" | "toolbar" => Hints::BOILERPLATE,
         "tooltip" => Hints::HIDDEN,
         "article" | "main" => Hints::CONTENT,
         _ => Hints::NONE,
@@ -119,19 +181,9 @@ fn of_property(properties: &str) -> Hints {
             "author" | "creator" => Hints::BYLINE,
             "comment" => Hints::COMMENTS,
             "caption" => Hints::CAPTION,
-            "dateModified" | "datePublished" | "keywords" | "publisher" => Hints::FURNITURE,
+            "dateModified" | "datePublished" | "keywords" | "publisher" => Hints::BOILERPLATE,
             _ => Hints::NONE,
         })
-    })
-}
-
-fn hides(style: &str) -> bool {
-    style.split(';').filter_map(|declaration| declaration.split_once(':')).any(|(name, value)| {
-        let value = value.split('!').next().unwrap_or_default().trim_ascii();
-        let is = |property: &str, hidden: &str| {
-            name.trim_ascii().eq_ignore_ascii_case(property) && value.eq_ignore_ascii_case(hidden)
-        };
-        is("display", "none") || is("visibility", "hidden")
     })
 }
 
@@ -141,33 +193,40 @@ fn is_title(id: &str, tag: Tag) -> bool {
     HEADINGS.contains(tag) || words(id).nth(most_words).is_some()
 }
 
-fn of_classes(classes: &str) -> Hints {
-    let hints = classes.split_ascii_whitespace().map(of_name).fold(Hints::NONE, Hints::or);
+fn of_classes(classes: &str) -> Markup {
+    let each = classes.split_ascii_whitespace().map(of_name);
+    let (hints, topics) = each.fold((Hints::NONE, 0), |all, own| (all.0.or(own.0), all.1 | own.1));
     // With a class like `md:block`, `hidden` is for small screens only.
-    if classes.contains(':') { hints.without(Hints::HIDDEN) } else { hints }
+    let hints = if classes.contains(':') { hints.without(Hints::HIDDEN) } else { hints };
+    Markup { hints, class: hash_of_first(classes), topics }
 }
 
-/// The hints of one class or id.
-fn of_name(name: &str) -> Hints {
-    if matches!(name, "hidden" | "hide" | "invisible" | "sr-only" | "visually-hidden")
-        || name.starts_with("screen-reader")
-    {
-        return Hints::HIDDEN;
+/// Whether `class` shows its element to screen readers only.
+pub(super) fn is_for_screen_readers(class: &str) -> bool {
+    matches!(class, "sr-only" | "visually-hidden") || class.starts_with("screen-reader")
+}
+
+/// The hints and the topics of one class or id.
+fn of_name(name: &str) -> (Hints, u64) {
+    if matches!(name, "hidden" | "hide" | "invisible") || is_for_screen_readers(name) {
+        return (Hints::HIDDEN, 0);
     }
-    let mut hints = Hints::NONE;
+    let (mut hints, mut topics) = (Hints::NONE, 0);
     let mut lowered = [0; 16];
     for (at, word) in words(name).enumerate() {
         let lowered = &mut lowered[..word.len().min(16)];
         lowered.iter_mut().zip(word).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+        topics |= topics::of_markup_word(lowered);
         match &*lowered {
-            // What follows is a topic, or something that the element has or lacks.
+            // What follows is a subject, or something that the element has or lacks.
             b"category" | b"tag" | b"topic" if at == 0 => break,
             b"has" | b"no" | b"non" | b"not" | b"with" | b"without" => break,
             word => hints = hints.or(of_word(word)),
         }
     }
     // In `article-share`, the article is only where the thing is.
-    if hints == Hints::CONTENT { hints } else { hints.without(Hints::CONTENT) }
+    let is_content = hints.without(Hints::REMARK.or(Hints::USER)) == Hints::CONTENT;
+    (if is_content { hints } else { hints.without(Hints::CONTENT) }, topics)
 }
 
 /// The runs of letters in `name`, split where a capital follows a small letter.
@@ -194,6 +253,13 @@ fn of_word(word: &[u8]) -> Hints {
 
         b"author" | b"authors" | b"byline" | b"bylines" => Hints::BYLINE,
 
+        b"username" | b"poster" => Hints::USER,
+
+        b"btn" | b"button" => Hints::BUTTON,
+
+        b"admonition" | b"callout" | b"caution" | b"danger" | b"footnote" | b"footnotes"
+        | b"important" | b"note" | b"sidenote" | b"tip" | b"warning" => Hints::REMARK,
+
         b"caption" | b"captions" | b"cutline" => Hints::CAPTION,
 
         b"carousel" | b"credit" | b"credits" | b"gallery" | b"lightbox" | b"slider"
@@ -205,16 +271,16 @@ fn of_word(word: &[u8]) -> Hints {
         b"discussion" | b"replies" | b"reply" | b"respond" | b"responses" => Hints::COMMENTS,
         _ if starting!(b"comment" | b"disqus") => Hints::COMMENTS,
 
-        b"ad" | b"ads" | b"avatar" | b"banner" | b"bio" | b"btn" | b"button" | b"buttons" | b"categories"
+        b"ad" | b"ads" | b"avatar" | b"banner" | b"bio" | b"buttons" | b"categories"
         | b"consent" | b"cookie" | b"cookies" | b"copyright" | b"cta" | b"disclaimer" | b"donate"
         | b"gdpr" | b"login" | b"masthead" | b"menu" | b"modal" | b"nav" | b"navbar" | b"navbox"
         | b"navigation" | b"nocontent" | b"noprint" | b"outbrain" | b"pager" | b"pagination"
         | b"popular" | b"popup" | b"promo" | b"promos" | b"recirc" | b"signup" | b"skip"
-        | b"taboola" | b"tags" | b"timestamp" | b"toc" | b"toolbar" | b"trending" => Hints::FURNITURE,
+        | b"taboola" | b"tags" | b"timestamp" | b"toc" | b"toolbar" | b"trending" => Hints::BOILERPLATE,
         _ if starting!(
             b"advert" | b"adsense" | b"breadcrumb" | b"footer" | b"newsletter" | b"recommend"
             | b"related" | b"share" | b"sharing" | b"sidebar" | b"sponsor" | b"subscri"
-        ) => Hints::FURNITURE,
+        ) => Hints::BOILERPLATE,
 
         b"actions" | b"aside" | b"date" | b"follow" | b"header" | b"latest" | b"meta" | b"metadata"
         | b"more" | b"next" | b"overlay" | b"player" | b"prev" | b"previous" | b"print" | b"rail"

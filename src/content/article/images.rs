@@ -1,8 +1,10 @@
 //! Finding the real source of each image, behind the placeholders of lazy loading.
 
+use super::flat_page::{FlatPage, Kind};
+use super::hints::{HintReader, Hints};
 use super::links::Links;
-use super::survey::{Kind, Survey};
-use crate::lenient_parser::parse_document;
+use super::noscript;
+use crate::render::conventions::embed::Embed;
 use crate::syntax::Tag;
 use crate::syntax::url_attributes::candidates;
 use crate::tree::{Node, walk_nodes};
@@ -24,9 +26,10 @@ pub(super) fn may_stand_in(noscript: &Node) -> bool {
     noscript.may_contain(Tag::Img) || text.is_some_and(has_tag)
 }
 
-/// The images among `entries` that show something, each as an `img` with its real source.
+/// The images among `entries` that show something, each as an `img` with its real source, and the
+/// embeds, each as a link.
 pub(super) fn real_images(
-    survey: &Survey<'_>,
+    flat: &FlatPage<'_>,
     entries: impl Iterator<Item = usize>,
     links: &Links,
 ) -> Vec<(usize, Node)> {
@@ -34,22 +37,27 @@ pub(super) fn real_images(
     let mut pictures = ahash::AHashSet::new();
     let mut may_have_twin = false;
     for at in entries {
-        let entry = &survey.entries[at];
+        let entry = &flat.entries[at];
         if entry.kind != Kind::Image {
             may_have_twin &= entry.kind != Kind::Text;
             continue;
         }
         // A `picture` has one image, so its sources are read once.
-        let parent = survey.entries[entry.parent].node;
+        let parent = flat.entries[entry.parent].node;
         let picture =
             (parent.tag() == Tag::Picture && pictures.insert(entry.parent)).then_some(parent);
         let image = match entry.tag {
             Tag::Img => with_real_source(entry.node, picture, links),
-            _ => stand_in(entry.node, links),
+            Tag::Noscript => stand_in(entry.node, links),
+            _ => {
+                images.extend(link_to_embed(entry.node, links).map(|link| (at, link)));
+                may_have_twin = false;
+                continue;
+            }
         };
         let Some(image) = image else { continue };
         let twin = images.last().filter(|(last, _)| {
-            may_have_twin && at - last <= TWIN_DISTANCE && survey.entries[*last].tag != entry.tag
+            may_have_twin && at - last <= TWIN_DISTANCE && flat.entries[*last].tag != entry.tag
         });
         may_have_twin = twin.is_none();
         // Of the two, the one for readers without scripts is no placeholder.
@@ -63,18 +71,37 @@ pub(super) fn real_images(
     images
 }
 
-fn stand_in(noscript: &Node, links: &Links) -> Option<Node> {
-    let content = match noscript.children().first().and_then(Node::as_text) {
-        Some(markup) if !noscript.may_contain(Tag::Img) => parse_document(markup),
-        _ => noscript.clone(),
+/// A link to what a frame or a player shows. A frame from the page's own site, or one that is named
+/// as such, holds an advertisement or a widget.
+fn link_to_embed(element: &Node, links: &Links) -> Option<Node> {
+    let Embed { url, title } = Embed::of(element)?;
+    let is_boilerplate =
+        || HintReader::default().read(element).hints.has(Hints::BOILERPLATE.or(Hints::HIDDEN));
+    if (element.tag() == Tag::Iframe && links.is_on_site(url)) || is_boilerplate() {
+        return None;
+    }
+    let text = match element.tag() {
+        Tag::Video => "Video",
+        Tag::Audio => "Audio",
+        _ => "Embed",
     };
+    Some(
+        Node::element("a")
+            .with_attribute("href", links.resolve(url)?)
+            .with_child(title.unwrap_or(text)),
+    )
+}
+
+fn stand_in(noscript: &Node, links: &Links) -> Option<Node> {
+    let content = noscript::content_of(noscript);
     let image = walk_nodes(&content).find(|node| node.tag() == Tag::Img)?;
     // A copy, which can stand for the `noscript` without taking anything's place.
     with_real_source(&Node::element("img").with_attributes(image.attributes()), None, links)
 }
 
 fn with_real_source(image: &Node, picture: Option<&Node>, links: &Links) -> Option<Node> {
-    let lazy = LAZY_SOURCES.iter().find_map(|name| source_in(image, name));
+    let lazy =
+        LAZY_SOURCES.iter().find_map(|name| source_in(image, name).filter(|url| is_like_url(url)));
     let is_tiny = |name| image.attribute(name).is_some_and(|size| matches!(size, "0" | "1"));
     if lazy.is_none() && (is_tiny("width") || is_tiny("height")) {
         return None;
@@ -109,6 +136,13 @@ fn source_in<'a>(element: &'a Node, name: &str) -> Option<&'a str> {
         (url, _) = candidates(url).into_iter().max_by(|a, b| size(a.1).total_cmp(&size(b.1)))?;
     }
     (!url.is_empty() && !url.starts_with("data:") && !url.starts_with("about:")).then_some(url)
+}
+
+/// Scripts also keep flags and templates in these attributes, as in `data-lazy="true"`.
+fn is_like_url(value: &str) -> bool {
+    let has_extension =
+        value.as_bytes().windows(2).any(|pair| pair[0] == b'.' && pair[1].is_ascii_alphabetic());
+    (has_extension || value.contains('/')) && !value.contains('{')
 }
 
 fn is_placeholder(url: &str) -> bool {

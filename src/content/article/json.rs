@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde_json::json;
 
 use super::Article;
+use crate::render::MarkdownOptions;
 
 macro_rules! fields {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
@@ -35,12 +36,30 @@ fields! {
     Title "title",
     /// [`Article::byline`], or `null`.
     Byline "byline",
+    /// [`Article::authors`].
+    Authors "authors",
     /// [`Article::date`], or `null`.
     Date "date",
+    /// [`Article::iso_date`], or `null`.
+    IsoDate "iso_date",
     /// [`Article::language`], or `null`.
     Language "language",
     /// [`Article::url`], or `null`.
     Url "url",
+    /// [`Article::description`], or `null`.
+    Description "description",
+    /// [`Article::site_name`], or `null`.
+    SiteName "site_name",
+    /// [`Article::image`], or `null`.
+    Image "image",
+    /// [`Article::tags`].
+    Tags "tags",
+    /// [`Article::json_ld`].
+    JsonLd "json_ld",
+    /// [`Article::kind`].
+    Kind "kind",
+    /// [`Article::confidence`].
+    Confidence "confidence",
     /// The content as plain text.
     Text "text",
     /// The content as HTML.
@@ -86,6 +105,7 @@ impl FromStr for ArticleField {
 pub struct ArticleJsonOptions {
     fields: Vec<ArticleField>,
     spans: bool,
+    markdown: MarkdownOptions,
     fetched_from: Option<String>,
 }
 
@@ -93,7 +113,12 @@ impl Default for ArticleJsonOptions {
     fn default() -> ArticleJsonOptions {
         use ArticleField::*;
         let fields = vec![Title, Byline, Date, Language, Url, Text, Html, Content];
-        ArticleJsonOptions { fields, spans: false, fetched_from: None }
+        ArticleJsonOptions {
+            fields,
+            spans: false,
+            markdown: MarkdownOptions::default(),
+            fetched_from: None,
+        }
     }
 }
 
@@ -108,6 +133,12 @@ impl ArticleJsonOptions {
             }
         }
         self
+    }
+
+    /// How the `markdown` field is written.
+    #[must_use]
+    pub fn markdown(self, markdown: MarkdownOptions) -> Self {
+        ArticleJsonOptions { markdown, ..self }
     }
 
     /// Whether each node of `content` has its place in the page's source, in UTF-16 units.
@@ -154,9 +185,18 @@ impl Article {
             ArticleField::Date => json!(self.date()),
             ArticleField::Language => json!(self.language()),
             ArticleField::Url => json!(self.url()),
+            ArticleField::Authors => json!(self.authors()),
+            ArticleField::IsoDate => json!(self.iso_date()),
+            ArticleField::Description => json!(self.description()),
+            ArticleField::SiteName => json!(self.site_name()),
+            ArticleField::Image => json!(self.image()),
+            ArticleField::Tags => json!(self.tags()),
+            ArticleField::JsonLd => json!(self.json_ld()),
+            ArticleField::Kind => json!(self.kind()),
+            ArticleField::Confidence => json!(self.confidence()),
             ArticleField::Text => self.content.to_text().into(),
             ArticleField::Html => self.content.to_html().into(),
-            ArticleField::Markdown => self.content.to_markdown().into(),
+            ArticleField::Markdown => self.content.to_markdown_with(&options.markdown).into(),
             // The tree has a writer of its own, which reaches any depth.
             ArticleField::Content if options.spans => return self.content.to_json_with_spans(),
             ArticleField::Content => return self.content.to_json(),

@@ -40,6 +40,13 @@ impl Links {
         is_safe_url(&url, SAFE_URL_SCHEMES).then_some(url)
     }
 
+    /// As [`Links::resolve`], for a URL in the metadata. That is of no use unless it is absolute, so
+    /// the canonical URL serves as the base if there is no other.
+    pub(super) fn resolve_declared(&self, url: &str) -> Option<String> {
+        let absolute = web_url(url, self.base.as_ref().or(self.canonical.as_ref()));
+        self.resolve(absolute.as_ref().map_or(url, Url::as_str)).map(Cow::into_owned)
+    }
+
     /// Whether `url` leads to the page's own site, as far as that is known.
     pub(super) fn is_on_site(&self, url: &str) -> bool {
         // One long link may lie around many passages, and no host is longer than this.
@@ -49,8 +56,8 @@ impl Links {
         subdomains.any(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
     }
 
-    pub(super) fn into_canonical(self) -> Option<String> {
-        self.canonical.map(String::from)
+    pub(super) fn canonical(&self) -> Option<&Url> {
+        self.canonical.as_ref()
     }
 }
 

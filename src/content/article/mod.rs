@@ -3,33 +3,52 @@
 //! Every decision rests on evidence that any site may give, and no rule knows a site. The steps,
 //! each linear in the size of the page:
 //!
-//! 1. [`survey`] flattens the tree, and measures each passage of text.
+//! 1. [`flat_page`] flattens the tree, and measures each passage of text.
 //! 2. [`metadata`] reads what the page declares, and [`headline`] finds the title in the text.
-//! 3. [`weigh`] sets furniture aside, and finds the element where prose is densest.
-//! 4. [`extent`] widens that core to the whole article, and [`choose`] picks what to keep of it.
+//! 3. The rules for articles make a [`selection`]: [`weigh`] sets boilerplate aside and finds the
+//!    element where prose is densest, [`extent`] widens that core, and [`choose`] picks from it.
+//! 4. The fitted [`model`] tells the page's kind, and picks other passages where it expects the
+//!    rules to have done badly, as on a forum or in a shop.
 //! 5. [`shape`] builds the tree, which the sanitizer then makes safe.
 
 mod choose;
 mod extent;
+mod flat_page;
+mod found;
 mod headline;
 mod hints;
 mod images;
 mod json;
-mod json_ld;
+mod kind;
 mod links;
 mod metadata;
+mod model;
+mod noscript;
+mod posts;
+mod selection;
 mod shape;
-mod survey;
+mod substitutes;
+mod topics;
 mod weigh;
 mod wording;
 
-use crate::Html;
-use extent::Extent;
-use headline::Headline;
+pub use found::Article;
 pub use json::{ArticleField, ArticleJsonOptions, UnknownArticleField};
+pub use kind::PageKind;
+#[cfg(feature = "fitting")]
+pub use model::fitting;
+
+use crate::render::conventions::footnotes::Footnotes;
+use crate::syntax::Tag;
+use crate::{Html, Node};
+use extent::Extent;
+use flat_page::FlatPage;
+use headline::Headline;
 use links::Links;
-use metadata::Declared;
-use survey::Survey;
+use metadata::{Declared, dates, visible};
+use model::Evidence;
+use selection::Selection;
+use weigh::Weights;
 
 /// What [`Html::article`] is told about a page.
 #[derive(Clone, Debug, Default)]
@@ -47,63 +66,12 @@ impl ArticleOptions {
     }
 }
 
-/// A page's main content, and what the page says about it. Made by [`Html::article`].
-///
-/// The strings are plain text from the page, with whitespace collapsed: escape them before putting
-/// them in markup.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Article {
-    content: Html,
-    title: Option<String>,
-    byline: Option<String>,
-    date: Option<String>,
-    language: Option<String>,
-    url: Option<String>,
-}
-
-impl Article {
-    /// The body, without the headline. It is sanitized, and its spans point into the page's source.
-    pub fn content(&self) -> &Html {
-        &self.content
-    }
-
-    /// The body, without the rest.
-    pub fn into_content(self) -> Html {
-        self.content
-    }
-
-    /// The headline, without the site's name.
-    pub fn title(&self) -> Option<&str> {
-        self.title.as_deref()
-    }
-
-    /// The author, or several with commas between them.
-    pub fn byline(&self) -> Option<&str> {
-        self.byline.as_deref()
-    }
-
-    /// When it was published, as the page writes that. This is usually ISO 8601.
-    pub fn date(&self) -> Option<&str> {
-        self.date.as_deref()
-    }
-
-    /// The language tag that the page declares, such as `en-GB`.
-    pub fn language(&self) -> Option<&str> {
-        self.language.as_deref()
-    }
-
-    /// The canonical URL, if the page declares one that resolves to `http` or `https`.
-    pub fn url(&self) -> Option<&str> {
-        self.url.as_deref()
-    }
-}
-
 impl Html {
-    /// Finds the page's main content, and its title, byline, date, language and canonical URL.
+    /// Finds the page's main content, its kind, and its title, authors, date and other metadata.
     ///
     /// Unlike [`distill`](Html::distill), this weighs evidence: the density of text and links,
     /// semantic markup, class names and repetition. A page with no prose gives what text it has
-    /// outside its furniture. It takes linear time.
+    /// outside its boilerplate. It takes linear time.
     ///
     /// ```
     /// use coppice_html::{ArticleOptions, Html};
@@ -123,21 +91,93 @@ impl Html {
     /// ```
     #[must_use]
     pub fn article(&self, options: &ArticleOptions) -> Article {
-        let survey = Survey::of(self.document());
-        let declared = Declared::read(&survey);
-        let links = Links::new(options.base.as_deref(), &declared, &survey.urls);
-        let headline = Headline::find(&survey, &declared);
-        let start = headline.as_ref().map(|headline| headline.entry);
-        let weights = weigh::weigh(&survey, start, &links);
-        let choice = choose::choose(&Extent::new(&survey, &weights), headline.as_ref(), &links);
-        let near = start.unwrap_or(weights.core);
+        let flat = FlatPage::of(self.document());
+        let base = options.base.as_deref();
+        match noscript::reveal(self, &flat) {
+            Some(page) => Analysis::new(FlatPage::of(page.document()), base).into_article(&page),
+            None => Analysis::new(flat, base).into_article(self),
+        }
+    }
+}
+
+/// What is found out about a page before the model is asked.
+struct Analysis<'a> {
+    flat: FlatPage<'a>,
+    declared: Declared,
+    links: Links,
+    headline: Option<Headline>,
+    weights: Weights,
+    by_rules: Selection,
+}
+
+impl<'a> Analysis<'a> {
+    fn new(flat: FlatPage<'a>, base: Option<&str>) -> Analysis<'a> {
+        let declared = Declared::read(&flat);
+        let links = Links::new(base, &declared, &flat.urls);
+        let headline = Headline::find(&flat, &declared);
+        let weights = weigh::weigh(&flat, headline.as_ref().map(|line| line.entry), &links);
+        let by_rules = choose::choose(&Extent::new(&flat, &weights), headline.as_ref(), &links);
+        Analysis { flat, declared, links, headline, weights, by_rules }
+    }
+
+    fn evidence(&self) -> Evidence<'_> {
+        let Analysis { flat, weights, declared, links, .. } = self;
+        let (headline, kept_by_rules) = (self.headline.as_ref(), &*self.by_rules.passages);
+        Evidence { flat, weights, declared, links, headline, kept_by_rules }
+    }
+
+    fn into_article(self, page: &Html) -> Article {
+        let mut verdict = model::judge(&self.evidence());
+        if let Some(posts) = posts::bare_thread(&self.flat, &self.weights) {
+            (verdict.kind, verdict.kept) = (PageKind::Forum, Some(posts));
+        }
+        let Analysis { flat, declared, links, headline, weights, by_rules } = self;
+        let mut selection = match verdict.kept {
+            Some(kept) => Selection::of_passages(&flat, &weights, kept, &links),
+            None => by_rules,
+        };
+        let mut footnotes = Footnotes::default();
+        if flat.may_have_footnotes {
+            footnotes = Footnotes::of(page.document(), |_| false);
+            selection.add_notes(&flat, &footnotes);
+        }
+        let (kind, confidence) = match wording::says_nothing(&flat, &weights, &selection) {
+            true => (PageKind::Empty, 0.0),
+            false => (verdict.kind, (f64::from(verdict.confidence) * 100.0).round() / 100.0),
+        };
+        let posts =
+            posts::later_posts(&flat, &weights, &selection.passages, kind == PageKind::Forum);
+        let content = shape::shape(page, &flat, selection, &posts, &footnotes, &links);
+
+        let near = headline.as_ref().map_or(weights.core, |line| line.entry);
+        let title = headline::title(&declared, headline);
+        let mut bylines = declared.authors;
+        // Many sites declare themselves the author of all that they publish.
+        if bylines.iter().all(|author| declared.sites.contains(author)) {
+            bylines = visible::byline(&flat, near).map_or(bylines, |byline| vec![byline]);
+        }
+        let date = declared.date.or_else(|| visible::date(&flat, near)).or(declared.change_date);
+        let day = date.as_ref().and_then(|date| dates::find(date, declared.language.as_deref()));
+        let is_image = |node: &&Node| node.tag() == Tag::Img;
+        let first_image =
+            || content.walk().filter(is_image).find_map(|image| image.attribute("src"));
+        let image = declared.images.iter().find_map(|url| links.resolve_declared(url));
         Article {
-            content: shape::shape(self, &survey, weights.core, choice, &links),
-            title: headline::title(&declared, headline),
-            byline: declared.byline.or_else(|| metadata::visible_byline(&survey, near)),
-            date: declared.date.or_else(|| metadata::visible_date(&survey, near)),
+            title,
+            byline: Some(bylines.join(", ")).filter(|byline| !byline.is_empty()),
+            authors: metadata::each_author(&bylines),
+            date,
+            iso_date: day.map(|day| day.iso),
             language: declared.language,
-            url: links.into_canonical(),
+            url: links.canonical().map(ToString::to_string),
+            description: declared.description,
+            site_name: declared.sites.into_iter().next(),
+            image: image.or_else(|| first_image().map(str::to_owned)),
+            tags: declared.tags,
+            json_ld: declared.json_ld,
+            kind,
+            confidence,
+            content,
         }
     }
 }

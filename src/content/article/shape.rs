@@ -4,14 +4,18 @@
 //! safe: the sanitizer has the last word.
 
 use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::choose::Choice;
+use super::flat_page::{Entry, FlatPage, HEADINGS, Kind};
 use super::links::Links;
-use super::survey::{Entry, HEADINGS, Kind, Survey};
+use super::selection::Selection;
 use crate::content::sanitize::{Cleaner, clean};
-use crate::syntax::{Tag, TagSet, collapse_space};
-use crate::tree::{Derivations, Draft, Node, Rewriter, Visit, run_total, walk_nodes};
+use crate::render::conventions::code::{self, PREFORMATTED};
+use crate::render::conventions::footnotes::{self, Footnotes};
+use crate::render::conventions::style;
+use crate::syntax::{Tag, TagSet};
+use crate::tree::{Derivations, Draft, Node, Rewriter, Traverse, Visit, run_total, walk_nodes};
 use crate::{Html, SanitizeOptions};
 
 #[rustfmt::skip]
@@ -28,38 +32,48 @@ const MEANINGFUL: TagSet = TagSet::named(ELEMENTS);
 
 const TABLE_PARTS: TagSet = TagSet::named(&["tbody", "td", "tfoot", "th", "thead", "tr"]);
 
-static POLICY: LazyLock<SanitizeOptions> = LazyLock::new(|| {
+/// The builder unwraps every `span` and removes every `id` of the page, so those that pass are its own.
+pub(super) static POLICY: LazyLock<SanitizeOptions> = LazyLock::new(|| {
     SanitizeOptions::default()
         .elements(ELEMENTS)
         .attributes(["align", "colspan", "dir", "lang", "rowspan", "title"])
         .allow_attributes("a", ["href"])
         .allow_attributes("img", ["alt", "height", "src", "width"])
-        .allow_attributes("ol", ["start"])
+        .allow_elements(["span"])
+        .allow_attributes("div", ["id"])
+        .allow_attributes("li", ["id", "value"])
+        .allow_attributes("ol", ["reversed", "start", "type"])
+        .allow_attributes("span", ["aria-checked", "role"])
+        .allow_classes("a", ["footnote-ref"])
+        .allow_classes("span", ["math", "math-*"])
         .allow_attributes("time", ["datetime"])
         .allow_classes("code", ["lang-*", "language-*"])
         .allow_classes("pre", ["lang-*", "language-*"])
 });
 
-/// The content of `page`, whose `core` and its ancestors are layout and so leave no element.
+/// The `selection` of `page` as a tree, with a rule before each of the entries in `posts`.
 pub(super) fn shape(
     page: &Html,
-    survey: &Survey<'_>,
-    core: usize,
-    choice: Choice,
+    flat: &FlatPage<'_>,
+    selection: Selection,
+    posts: &[usize],
+    footnotes: &Footnotes,
     links: &Links,
 ) -> Html {
     let mut derivations = Derivations::default();
-    let mut shaper = Shaper {
-        survey,
+    let mut builder = ContentBuilder {
+        flat,
         links,
-        plans: plan(survey, core, &choice),
-        images: choice.images.into_iter(),
+        footnotes,
+        posts,
+        plans: plan(flat, &selection),
+        images: &selection.images,
         next: 1,
         open: Vec::new(),
         line_has_content: false,
         breaks: Vec::new(),
     };
-    let shaped = run_total(page.document(), &mut shaper, &mut derivations);
+    let shaped = run_total(page.document(), &mut builder, &mut derivations);
     let root = clean(&shaped, &mut Cleaner::new(&POLICY, page.dialect()), &mut derivations);
     page.derive(root, derivations).into_cleaned()
 }
@@ -78,21 +92,26 @@ struct Plan {
     has_blocks: bool,
 }
 
-fn plan(survey: &Survey<'_>, core: usize, choice: &Choice) -> Vec<Plan> {
-    let flags = choice.kept.iter().zip(&choice.excluded);
-    let mut plans: Vec<Plan> = flags
-        .map(|(&is_kept, &is_excluded)| Plan {
-            is_kept,
-            is_excluded,
-            has_text: is_kept,
-            ..Plan::default()
-        })
-        .collect();
-    survey.ancestry(core).for_each(|at| plans[at].is_layout = true);
-    for (at, _) in &choice.images {
+fn plan(flat: &FlatPage<'_>, selection: &Selection) -> Vec<Plan> {
+    let unkept = |&is_excluded| Plan { is_excluded, ..Plan::default() };
+    let mut plans: Vec<Plan> = selection.excluded.iter().map(unkept).collect();
+    let mut previous_end = None;
+    for Range { start, end } in selection.kept_entries(flat) {
+        // Of what lies between two passages, only rules are kept.
+        let from = previous_end.replace(end).unwrap_or(start);
+        for (at, plan) in (from..).zip(&mut plans[from..end]) {
+            let entry = &flat.entries[at];
+            let is_content =
+                if at < start { entry.tag == Tag::Hr } else { entry.kind == Kind::Text };
+            plan.is_kept = is_content && !plan.is_excluded;
+            plan.has_text = plan.is_kept;
+        }
+    }
+    flat.ancestry(selection.container).for_each(|at| plans[at].is_layout = true);
+    for (at, _) in &selection.images {
         plans[*at] = Plan { is_kept: true, has_images: true, ..Plan::default() };
     }
-    for (at, entry) in survey.entries.iter().enumerate().skip(1).rev() {
+    for (at, entry) in flat.entries.iter().enumerate().skip(1).rev() {
         let (plan, is_block) = (plans[at], entry.kind == Kind::Block);
         if plan.is_kept {
             let parent = &mut plans[entry.parent];
@@ -106,14 +125,16 @@ fn plan(survey: &Survey<'_>, core: usize, choice: &Choice) -> Vec<Plan> {
 }
 
 /// Meets the nodes in the order of their entries.
-struct Shaper<'s, 'a> {
-    survey: &'s Survey<'a>,
+struct ContentBuilder<'s, 'a> {
+    flat: &'s FlatPage<'a>,
     links: &'s Links,
     plans: Vec<Plan>,
-    images: std::vec::IntoIter<(usize, Node)>,
+    footnotes: &'s Footnotes,
+    posts: &'s [usize],
+    images: &'s [(usize, Node)],
     /// The entry of the next node to be entered.
     next: usize,
-    open: Vec<Open>,
+    open: Vec<OpenEntry>,
     /// Whether there has been text or an image since the last edge of a kept block.
     line_has_content: bool,
     /// The line breaks since then, which are written only if more content follows.
@@ -121,17 +142,18 @@ struct Shaper<'s, 'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Open {
+struct OpenEntry {
     entry: usize,
     in_pre: bool,
     in_figure: bool,
     in_heading: bool,
+    in_note: bool,
 }
 
-impl Shaper<'_, '_> {
+impl ContentBuilder<'_, '_> {
     /// What to do with a node that holds nothing to keep.
-    fn enter_unkept(&mut self, index: usize, outer: Open) -> Visit {
-        let (entry, plan) = (&self.survey.entries[index], self.plans[index]);
+    fn enter_unkept(&mut self, index: usize, outer: OpenEntry) -> Visit {
+        let (entry, plan) = (&self.flat.entries[index], self.plans[index]);
         let is_place = TABLE_PARTS.contains(entry.tag) && !self.plans[entry.parent].is_layout;
         let is_spacing = outer.in_pre || (self.line_has_content && self.breaks.is_empty());
         match (entry.kind, entry.tag) {
@@ -154,8 +176,8 @@ impl Shaper<'_, '_> {
         }
     }
 
-    fn enter_kept(&mut self, index: usize, outer: Open) -> Visit {
-        let entry = &self.survey.entries[index];
+    fn enter_kept(&mut self, index: usize, outer: OpenEntry) -> Visit {
+        let entry = &self.flat.entries[index];
         match entry.kind {
             Kind::Text | Kind::Image => {
                 self.line_has_content = true;
@@ -166,6 +188,11 @@ impl Shaper<'_, '_> {
                 }
             }
             Kind::Inline if outer.in_heading && self.is_permalink(index) => Visit::Drop,
+            Kind::Inline if outer.in_note && footnotes::is_backlink(entry.node) => Visit::Drop,
+            _ if self.posts.binary_search(&index).is_ok() => {
+                self.end_line();
+                Visit::DescendAfter(Node::element("hr"))
+            }
             Kind::Block => {
                 self.end_line();
                 Visit::Descend
@@ -176,14 +203,19 @@ impl Shaper<'_, '_> {
 
     /// Whether this is the `¶` or `#` by which a heading links to itself.
     fn is_permalink(&self, index: usize) -> bool {
-        let below = self.survey.below(index);
+        let below = self.flat.below(index);
         below.len() <= 3
             && !self.plans[index].has_images
-            && self.survey.entries[index]
+            && self.flat.entries[index]
                 .node
                 .attribute("href")
                 .is_some_and(|url| url.starts_with('#'))
-            && !self.survey.text(below).contains(char::is_alphanumeric)
+            && !self.flat.text(below).contains(char::is_alphanumeric)
+    }
+
+    /// Whether the entry at `index` is a list of posts, which is only their wrapper.
+    fn is_thread(&self, index: usize) -> bool {
+        self.posts.first().is_some_and(|&post| self.flat.entries[post].parent == index)
     }
 
     fn end_line(&mut self) {
@@ -191,19 +223,23 @@ impl Shaper<'_, '_> {
         self.breaks.clear();
     }
 
-    /// Puts text, an image or a formula in place, after the line breaks that it is owed.
-    fn leave_content(&mut self, draft: &mut Draft<'_, '_>, kind: Kind) {
+    /// Puts text, an image or a substitute in place, after the line breaks that it is owed.
+    fn leave_content(&mut self, draft: &mut Draft<'_, '_>, index: usize) {
         let source = draft.source();
-        let content = match kind {
-            Kind::Image => self.images.next().map(|(_, image)| image),
-            _ if source.is_text() => Some(source.clone()),
-            _ => Some(Node::text(formula(source))),
+        let find = |nodes: &[(usize, Node)]| {
+            nodes.binary_search_by_key(&index, |(at, _)| *at).ok().map(|at| nodes[at].1.clone())
         };
-        let content = content.map(|content| draft.derivations.derive(content, source));
-        self.breaks.drain(..).chain(content).for_each(|node| draft.push(node));
+        let content = find(self.images).or_else(|| find(&self.flat.substitutes));
+        let content = draft.derivations.derive(content.unwrap_or_else(|| source.clone()), source);
+        self.breaks.drain(..).chain([content]).for_each(|node| draft.push(node));
     }
 
-    fn leave_link(&self, draft: &mut Draft<'_, '_>, open: Open) {
+    fn leave_link(&self, draft: &mut Draft<'_, '_>, open: OpenEntry) {
+        if let Some(number) = self.footnotes.number(draft.source()) {
+            let attributes = [("href", &*format!("#fn-{number}")), ("class", "footnote-ref")];
+            let link = draft.build().with_attributes(attributes);
+            return draft.replace(link);
+        }
         let url = draft
             .source()
             .attribute("href")
@@ -213,26 +249,49 @@ impl Shaper<'_, '_> {
             draft.replace(link);
         }
     }
+
+    /// Makes a `pre` of a block of code, with its language as a class and without line numbers.
+    fn leave_code(&self, draft: &mut Draft<'_, '_>, index: usize) {
+        let source = draft.source();
+        let code = code::read(source, Traverse::new(source), style::is_hidden);
+        let mut block = match code.needs_styles {
+            true => Node::element("pre").with_child(code.text),
+            false => draft.build().clone(),
+        };
+        if block.tag() != Tag::Pre {
+            block = block.with_name("pre");
+        }
+        let ancestors = self.flat.ancestry(index).skip(1).map(|at| self.flat.entries[at].node);
+        if let Some(class) =
+            code::language(source, ancestors).map(|name| format!("language-{name}"))
+            && !walk_nodes(&block).take(3).any(|node| node.has_class(&class))
+        {
+            block = block.with_attribute("class", class);
+        }
+        draft.replace(block);
+    }
 }
 
-impl Rewriter for Shaper<'_, '_> {
+impl Rewriter for ContentBuilder<'_, '_> {
     type Error = Infallible;
 
-    fn enter(&mut self, _: &Node) -> Visit {
+    fn enter(&mut self, node: &Node) -> Visit {
         let index = self.next;
         let outer = self.open.last().copied().unwrap_or_default();
         let visit = match self.plans[index].is_kept {
             true => self.enter_kept(index, outer),
             false => self.enter_unkept(index, outer),
         };
-        let Entry { tag, end, .. } = self.survey.entries[index];
-        self.next = if matches!(visit, Visit::Descend) { index + 1 } else { end };
-        if matches!(visit, Visit::Descend | Visit::Hollow) {
-            self.open.push(Open {
+        let Entry { tag, end, .. } = self.flat.entries[index];
+        let descends = matches!(visit, Visit::Descend | Visit::DescendAfter(_));
+        self.next = if descends { index + 1 } else { end };
+        if descends || matches!(visit, Visit::Hollow) {
+            self.open.push(OpenEntry {
                 entry: index,
-                in_pre: outer.in_pre || matches!(tag, Tag::Pre | Tag::Listing | Tag::Xmp),
+                in_pre: outer.in_pre || PREFORMATTED.contains(tag),
                 in_figure: outer.in_figure || tag == Tag::Figure,
                 in_heading: outer.in_heading || HEADINGS.contains(tag),
+                in_note: outer.in_note || (tag != Tag::A && self.footnotes.number(node).is_some()),
             });
         }
         visit
@@ -244,18 +303,56 @@ impl Rewriter for Shaper<'_, '_> {
             return Ok(());
         };
         let (Entry { kind, tag, .. }, plan) =
-            (self.survey.entries[open.entry], self.plans[open.entry]);
+            (self.flat.entries[open.entry], self.plans[open.entry]);
         if kind == Kind::Block {
             self.end_line();
         }
-        let is_wrapper = plan.is_layout || tag == Tag::Div || !MEANINGFUL.contains(tag);
+        let parent = self.flat.entries[open.entry].parent;
+        let is_post = tag == Tag::Li && self.is_thread(parent);
+        let is_wrapper = plan.is_layout
+            || tag == Tag::Div
+            || !MEANINGFUL.contains(tag)
+            || is_post
+            || self.is_thread(open.entry);
+        let is_outermost = !self.open.last().is_some_and(|outer| outer.in_pre);
+        let note = self.footnotes.number(draft.source());
+        let is_code = || {
+            let is_listing = tag == Tag::Table && code::is_numbered_listing(draft.source());
+            is_outermost
+                && plan.is_kept
+                && (is_listing || (PREFORMATTED.contains(tag) && !plan.is_layout))
+        };
         match (kind, tag) {
-            (Kind::Text | Kind::Image, _) => self.leave_content(draft, kind),
+            (Kind::Text | Kind::Image, _) => self.leave_content(draft, open.entry),
             (Kind::Inline, _) if plan.is_layout || !plan.is_kept => {}
             (Kind::Inline, Tag::A) => self.leave_link(draft, open),
+            (Kind::Block, _) if is_code() => self.leave_code(draft, open.entry),
+            _ if note.is_some() => {
+                let name = if tag == Tag::Li && !is_wrapper { "li" } else { "div" };
+                let id = note.map(|number| ("id", format!("fn-{number}")));
+                let note = draft.build().with_name(name).with_attributes(id);
+                draft.replace(note);
+            }
             (_, Tag::Tt) => rename(draft, "code"),
             (_, Tag::Strike) => rename(draft, "s"),
             (_, Tag::Listing | Tag::Xmp) => rename(draft, "pre"),
+            (_, Tag::Li) if !is_wrapper && draft.source().has_attribute("id") => {
+                rename(draft, "li")
+            }
+            (_, Tag::Rt)
+                if !self.flat.entries[parent]
+                    .node
+                    .children()
+                    .iter()
+                    .take(8)
+                    .any(|child| child.tag() == Tag::Rp) =>
+            {
+                let [open, close] = ["(", ")"].map(|text| Node::element("rp").with_child(text));
+                let reading = draft.build().clone();
+                draft.clear();
+                [open, reading, close].into_iter().for_each(|node| draft.push(node));
+            }
+            (_, Tag::Table) if !is_wrapper => put_footer_last(draft),
             _ if !is_wrapper => draft.keep(),
             (Kind::Inline, _) => {}
             _ if open.in_pre || open.in_heading => rename(draft, "div"),
@@ -267,23 +364,20 @@ impl Rewriter for Shaper<'_, '_> {
     }
 }
 
+/// Keeps the element under `name`, without its `id`.
 fn rename(draft: &mut Draft<'_, '_>, name: &str) {
-    let renamed = draft.build().with_name(name);
+    let renamed = draft.build().with_name(name).without_attribute("id");
     draft.replace(renamed);
 }
 
-/// A `math` element as text, since the floor lets none through.
-fn formula(math: &Node) -> String {
-    if let Some(text) = math.attribute("alttext") {
-        return text.to_owned();
+fn put_footer_last(draft: &mut Draft<'_, '_>) {
+    let table = draft.build();
+    let is_footer = |part: &Node| part.tag() == Tag::Tfoot;
+    let mut from_footer = table.children().iter().skip_while(|part| !is_footer(part));
+    if from_footer.any(|part| part.is_element() && !is_footer(part)) {
+        let mut parts = table.children().to_vec();
+        parts.sort_by_key(is_footer);
+        let table = table.with_children(parts);
+        draft.replace(table);
     }
-    let mut text = String::new();
-    let mut walk = walk_nodes(math);
-    while let Some(node) = walk.next() {
-        match node.name() {
-            Some("annotation" | "annotation-xml" | "script" | "style") => walk.skip_children(),
-            _ => text.push_str(node.as_text().unwrap_or_default()),
-        }
-    }
-    collapse_space(&text)
 }

@@ -1,11 +1,11 @@
-//! Setting furniture aside, and finding the element where prose is densest.
+//! Setting boilerplate aside, and finding the element where prose is densest.
 //!
-//! A hint is never final. Furniture adds nothing to the elements around it and counts for less
+//! A hint is never final. Boilerplate adds nothing to the elements around it and counts for less
 //! itself, so an article in an ill-named wrapper still wins against a page with no other prose.
 
-use super::hints::{HintReader, Hints};
+use super::flat_page::{FlatPage, Kind, Passage};
+use super::hints::{HintReader, Hints, Markup};
 use super::links::Links;
-use super::survey::{Kind, Passage, Survey};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
 
@@ -28,20 +28,23 @@ const PARTS: TagSet = TagSet::named(&[
     "blockquote", "dd", "dl", "li", "ol", "p", "pre", "tbody", "tr", "ul",
 ]);
 
+const NAMED_BOILERPLATE: Hints = Hints::BOILERPLATE.or(Hints::ASIDE).or(Hints::BYLINE);
+
 /// What is known of one entry, with all that is below it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Weight {
     pub(super) hints: Hints,
     /// A hash of its first class.
     pub(super) class: u32,
-    /// Whether it is taken for furniture, of any kind.
-    pub(super) is_furniture: bool,
+    pub(super) topics: u64,
+    /// Whether it is taken for boilerplate, of any kind.
+    pub(super) is_boilerplate: bool,
     pub(super) has_image: bool,
     /// Whether it holds the headline, or an element declared to be the main content.
     has_anchor: bool,
     /// The length of all its text.
     pub(super) length: usize,
-    /// The length of its text outside furniture, and of the links, prose and headings in that.
+    /// The length of its text outside boilerplate, and of the links, prose and headings in that.
     pub(super) open: usize,
     pub(super) linked: usize,
     pub(super) prose: usize,
@@ -69,18 +72,29 @@ pub(super) struct Weights {
     pub(super) core: usize,
 }
 
+/// How a passage is marked up: its depth, and the tag and first class of its block and of that
+/// one's parent. An article's paragraphs agree in this, whichever container they are in.
+pub(super) type Pattern = (usize, [(Tag, u32); 2]);
+
+impl Weights {
+    pub(super) fn pattern(&self, flat: &FlatPage<'_>, passage: &Passage) -> Pattern {
+        let look = |at: usize| (flat.entries[at].tag, self.of[at].class);
+        (passage.depth, [passage.block, flat.entries[passage.block].parent].map(look))
+    }
+}
+
 /// Weighs every entry. `headline` is the entry of the headline's first text.
-pub(super) fn weigh(survey: &Survey<'_>, headline: Option<usize>, links: &Links) -> Weights {
-    let weigh_pardoning = |class| {
-        let mut weights = of_own_passages(survey, links);
-        add_up(survey, headline, class, &mut weights);
-        Weights { core: densest(survey, headline, &weights), of: weights }
+pub(super) fn weigh(flat: &FlatPage<'_>, headline: Option<usize>, links: &Links) -> Weights {
+    let weigh_exempting = |class| {
+        let mut weights = of_own_passages(flat, links);
+        add_up(flat, headline, class, &mut weights);
+        Weights { core: densest(flat, headline, &weights), of: weights }
     };
-    let first = weigh_pardoning(None);
-    // If what was taken for furniture wins, so were the other parts of the article in its class.
-    let mistaken = survey.ancestry(first.core).map(|at| &first.of[at]).find(|w| w.is_furniture);
+    let first = weigh_exempting(None);
+    // If what was taken for boilerplate wins, so were the other parts of the article in its class.
+    let mistaken = flat.ancestry(first.core).map(|at| &first.of[at]).find(|w| w.is_boilerplate);
     match mistaken.filter(|w| w.class != 0 && !w.hints.has(Hints::COMMENTS.or(Hints::HIDDEN))) {
-        Some(weight) => weigh_pardoning(Some(weight.class)),
+        Some(weight) => weigh_exempting(Some(weight.class)),
         None => first,
     }
 }
@@ -98,57 +112,59 @@ fn score(passage: &Passage, tag: Tag) -> f32 {
 }
 
 /// The weights of the entries, each from the passages that it holds itself.
-fn of_own_passages(survey: &Survey<'_>, links: &Links) -> Vec<Weight> {
-    let mut weights = vec![Weight::default(); survey.entries.len()];
-    for passage in &survey.passages {
-        let score = score(passage, survey.entries[passage.block].tag);
+fn of_own_passages(flat: &FlatPage<'_>, links: &Links) -> Vec<Weight> {
+    let mut weights = vec![Weight::default(); flat.entries.len()];
+    for passage in &flat.passages {
+        let score = score(passage, flat.entries[passage.block].tag);
         let weight = &mut weights[passage.holder];
         weight.length += passage.length;
         weight.open += passage.length;
         weight.linked += passage.linked;
-        let is_anchor = || survey.url(passage).is_none_or(|url| url.starts_with('#'));
+        let is_anchor =
+            || passage.is_signature || flat.url(passage).is_none_or(|url| url.starts_with('#'));
         weight.headings += if passage.within.heading && is_anchor() { passage.length } else { 0 };
         weight.prose += if passage.is_prose() { passage.length } else { 0 };
         weight.score += score;
         weight.sources += u32::from(passage.is_prose());
     }
-    mark_stories(survey, links, &mut weights);
+    mark_stories(flat, links, &mut weights);
     weights
 }
 
-/// Adds each entry's weight to its parent's, unless it is furniture and not of the `pardoned` class.
+/// Adds each entry's weight to its parent's, unless it is boilerplate and not of the `exempt` class.
 fn add_up(
-    survey: &Survey<'_>,
+    flat: &FlatPage<'_>,
     headline: Option<usize>,
-    pardoned: Option<u32>,
+    exempt: Option<u32>,
     weights: &mut [Weight],
 ) {
-    headline.into_iter().for_each(|at| weights[survey.entries[at].parent].has_anchor = true);
+    headline.into_iter().for_each(|at| weights[flat.entries[at].parent].has_anchor = true);
 
     let mut reader = HintReader::default();
-    for (index, entry) in survey.entries.iter().enumerate().skip(1).rev() {
+    for (index, entry) in flat.entries.iter().enumerate().skip(1).rev() {
         let mut weight = weights[index];
         weight.has_image |= entry.kind == Kind::Image;
         if weight.length == 0 && !weight.has_image {
             continue;
         }
-        (weight.hints, weight.class) = reader.read(entry.node);
+        Markup { hints: weight.hints, class: weight.class, topics: weight.topics } =
+            reader.read(entry.node);
         weight.has_anchor |= weight.hints.has(Hints::BODY) || entry.tag == Tag::Main;
         if weight.cards >= 3 && weight.card_prose * 4 >= weight.prose * 3 {
-            weight.hints = weight.hints.or(Hints::FURNITURE).without(Hints::CONTENT);
+            weight.hints = weight.hints.or(Hints::BOILERPLATE).without(Hints::CONTENT);
         }
-        if pardoned == Some(weight.class) {
+        if exempt == Some(weight.class) {
             weight.hints =
-                weight.hints.without(Hints::FURNITURE.or(Hints::DOUBTFUL).or(Hints::BYLINE));
+                weight.hints.without(NAMED_BOILERPLATE.or(Hints::DOUBTFUL).or(Hints::BUTTON));
         }
-        weight.is_furniture = is_furniture(&weight, entry.node);
+        weight.is_boilerplate = is_boilerplate(&weight, entry.node);
         weights[index] = weight;
 
         let parent = &mut weights[entry.parent];
         parent.length += weight.length;
         parent.has_image |= weight.has_image;
         parent.has_anchor |= weight.has_anchor;
-        if weight.is_furniture || weight.hints.has(Hints::CAPTION.or(Hints::GALLERY)) {
+        if weight.is_boilerplate || weight.hints.has(Hints::CAPTION.or(Hints::GALLERY)) {
             continue;
         }
         parent.open += weight.open;
@@ -166,16 +182,16 @@ fn add_up(
 }
 
 /// Marks the elements that open with the title of another story.
-fn mark_stories(survey: &Survey<'_>, links: &Links, weights: &mut [Weight]) {
+fn mark_stories(flat: &FlatPage<'_>, links: &Links, weights: &mut [Weight]) {
     let mut taken = 0;
-    for passage in &survey.passages {
+    for passage in &flat.passages {
         let is_story = |url: &str| links.is_on_site(url) && !url.starts_with('#');
         let is_title = passage.is_links()
             && passage.links == 1
             && passage.linked >= 15
-            && survey.url(passage).is_some_and(is_story);
+            && flat.url(passage).is_some_and(is_story);
         if is_title {
-            let opened = survey.ancestry(passage.holder).take_while(|&at| at > taken);
+            let opened = flat.ancestry(passage.holder).take_while(|&at| at > taken);
             opened.for_each(|at| weights[at].opens_with_story = true);
         }
         if is_title || passage.is_prose() {
@@ -184,13 +200,15 @@ fn mark_stories(survey: &Survey<'_>, links: &Links, weights: &mut [Weight]) {
     }
 }
 
-fn is_furniture(weight: &Weight, element: &Node) -> bool {
+fn is_boilerplate(weight: &Weight, element: &Node) -> bool {
     let hints = weight.hints;
     if hints.has(Hints::HIDDEN) {
         true
     } else if hints.has(Hints::BODY) || (weight.has_anchor && weight.prose > 0) {
         false
-    } else if hints.has(Hints::COMMENTS.or(Hints::FURNITURE).or(Hints::BYLINE)) {
+    } else if hints.has(Hints::COMMENTS.or(NAMED_BOILERPLATE))
+        || (hints.has(Hints::BUTTON) && !weight.is_heading())
+    {
         hints.has(Hints::COMMENTS) || !hints.has(Hints::CONTENT) || weight.prose < 1000
     } else {
         let is_prose = weight.prose >= 150 && weight.prose * 3 >= weight.open * 2;
@@ -202,15 +220,15 @@ fn is_furniture(weight: &Weight, element: &Node) -> bool {
 }
 
 /// The entry with the best score, given what lies around it.
-fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> usize {
+fn densest(flat: &FlatPage<'_>, headline: Option<usize>, weights: &[Weight]) -> usize {
     // An `article` with the headline and some prose has very likely all of the article.
-    let is_home = |&at: &usize| survey.entries[at].tag == Tag::Article && weights[at].prose >= 400;
-    let home = headline.and_then(|line| survey.ancestry(line).find(is_home)).unwrap_or(0);
+    let is_home = |&at: &usize| flat.entries[at].tag == Tag::Article && weights[at].prose >= 400;
+    let home = headline.and_then(|line| flat.ancestry(line).find(is_home)).unwrap_or(0);
     let mut trust = vec![1.0f32; weights.len()];
-    let mut passages = survey.passages.iter().peekable();
+    let mut passages = flat.passages.iter().peekable();
     let mut distance = 0.0;
     let mut best = (0, if home == 0 { weights[0].score.max(0.0) } else { 0.0 });
-    for (index, (entry, weight)) in survey.entries.iter().zip(weights).enumerate().skip(1) {
+    for (index, (entry, weight)) in flat.entries.iter().zip(weights).enumerate().skip(1) {
         if weight.length == 0 {
             continue;
         }
@@ -225,32 +243,36 @@ fn densest(survey: &Survey<'_>, headline: Option<usize>, weights: &[Weight]) -> 
             Some(line) if entry.end <= line => 0.4,
             _ => HALVING_DISTANCE / (HALVING_DISTANCE + distance),
         };
-        let nearness = if survey.encloses(home, index) { nearness } else { nearness / 2.0 };
+        let nearness = if flat.encloses(home, index) { nearness } else { nearness / 2.0 };
         let score = weight.score * trust[index] * nearness;
         // Of wrappers around the same prose, the innermost is best.
-        let is_inner = survey.encloses(best.0, index) && weight.prose == weights[best.0].prose;
+        let is_inner = flat.encloses(best.0, index) && weight.prose == weights[best.0].prose;
         if score > 0.0 && (score > best.1 || (score == best.1 && is_inner)) {
             best = (index, score);
         }
     }
 
-    // A part of a text, or an only paragraph, stands for the element around it.
-    let mut core = best.0;
-    while core > 0 && !weights[core].is_furniture {
-        let entry = &survey.entries[core];
-        let is_part = PARTS.with(Tag::Table).contains(entry.tag);
-        if !is_part && entry.kind == Kind::Block {
-            break;
-        }
-        core = entry.parent;
-    }
-    core
+    past_parts(flat, best.0, |at| weights[at].is_boilerplate)
+}
+
+/// The entry at `index`, or if that is only a part of a text, such as a list or a paragraph, the
+/// element around it. The search also ends where it `stops`.
+pub(super) fn past_parts(
+    flat: &FlatPage<'_>,
+    index: usize,
+    stops: impl Fn(usize) -> bool,
+) -> usize {
+    let is_whole = |&at: &usize| {
+        let entry = &flat.entries[at];
+        stops(at) || (entry.kind == Kind::Block && !PARTS.with(Tag::Table).contains(entry.tag))
+    };
+    flat.ancestry(index).find(is_whole).unwrap_or(0)
 }
 
 /// The factor by which an element changes the `outer` trust in what it holds.
 fn trust_in(weight: &Weight, tag: Tag, outer: f32) -> f32 {
     let hints = weight.hints;
-    match weight.is_furniture {
+    match weight.is_boilerplate {
         true if matches!(tag, Tag::Footer | Tag::Nav) => 0.01,
         true if hints.has(Hints::COMMENTS) && !hints.has(Hints::CONTENT) => 0.05,
         // Wrappers that are ill-named tend to come several at a time.

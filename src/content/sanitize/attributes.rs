@@ -1,15 +1,16 @@
-//! Deciding an element's attributes.
+//! Deciding which attributes an element keeps, and with what values. The cleaner calls
+//! `decide_attributes` for each element that it keeps.
 
 use std::borrow::Cow;
 
-use super::options::Policy;
+use super::name_table::{ByName, NameTable};
+use super::options::{Filter, Policy};
 use super::report::Log;
 use super::rules::{names, patterns_for};
-use super::sieve::{Sieve, Sifted};
-use super::urls::{Judge, host_of, is_among};
+use super::urls::{UrlCheck, host_of, is_among};
 use super::{Forced, Reason, SanitizeOptions, floor};
 use crate::syntax::lowercased;
-use crate::syntax::url_attributes::urls_in;
+use crate::syntax::url_attributes::{Urls, urls_in};
 use crate::tree::{Attribute, AttributeBuf, AttributeRef, Node, StoredAttribute};
 
 /// The attributes that `element` may keep under these allowlists, with names in lower case.
@@ -45,6 +46,29 @@ pub(super) fn is_prefix_char(c: char) -> bool {
 /// An attribute's value; `None` if it has none.
 type Value<'a> = Option<Cow<'a, str>>;
 
+/// What a policy does to the value of an attribute, in order. The rules carry these out, and the
+/// [`NameTable`] keeps an attribute unseen only if there are none, so the two cannot disagree.
+#[derive(Clone, Copy)]
+pub(super) struct ValueSteps<'p> {
+    filter: Option<&'p Filter>,
+    rule: Option<ValueRule>,
+    may_be_forced: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ValueRule {
+    Alignment,
+    Classes,
+    Prefix,
+    Urls(Urls),
+}
+
+impl ValueSteps<'_> {
+    pub(super) fn is_empty(self) -> bool {
+        matches!(self, ValueSteps { filter: None, rule: None, may_be_forced: false })
+    }
+}
+
 impl Policy {
     /// Appends the attributes that `element` ends up with, and says whether they are not its own.
     #[inline]
@@ -54,14 +78,14 @@ impl Policy {
         decided: &mut Vec<StoredAttribute>,
         log: &mut Log,
     ) -> bool {
-        let sieve = self.sieve.get_or_init(|| Sieve::of(self));
+        let name_table = self.name_table.get_or_init(|| NameTable::of(self));
         let forced = if self.forced.is_empty() { Vec::new() } else { self.forced_on(element) };
         let mut unchanged = 0;
         let start = decided.len();
         for own in element.distinct_attribute_refs() {
-            let is_kept = match sieve.sift(own.name_bytes()) {
-                Sifted::Unlisted if log.0.is_none() => false,
-                Sifted::Kept if own.is_in_source() => true,
+            let is_kept = match name_table.look_up(own.name_bytes()) {
+                ByName::Unlisted if log.0.is_none() => false,
+                ByName::Kept if own.is_in_source() => true,
                 _ => self.decide_attribute(element, own, &forced, decided, log),
             };
             if is_kept {
@@ -93,8 +117,9 @@ impl Policy {
     ) -> bool {
         let attribute = own.get();
         let name = lowercased(attribute.name());
-        let mut verdict = self.judge(element, &name, attribute, log);
-        if forced.iter().any(|rule| names(&rule.attribute, &name)) {
+        let steps = self.steps_for(&name);
+        let mut verdict = self.judge(element, &name, attribute, steps, log);
+        if steps.may_be_forced && forced.iter().any(|rule| names(&rule.attribute, &name)) {
             let kept = verdict.ok().flatten();
             verdict = self.enforce(forced, element, &name, kept, attribute.value());
         }
@@ -110,13 +135,17 @@ impl Policy {
         false
     }
 
-    /// False only if a listed attribute called `name` is kept whatever its value.
-    pub(super) fn looks_at_value(&self, name: &str) -> bool {
-        matches!(name, "align" | "id" | "name")
-            || (name == "class" && !self.classes.is_empty())
-            || urls_in(name).is_some()
-            || self.filter.is_some()
-            || self.forced.iter().any(|rule| names(&rule.attribute, name))
+    /// All that is done to the value of a listed attribute called `name`.
+    #[inline]
+    pub(super) fn steps_for(&self, name: &str) -> ValueSteps<'_> {
+        let rule = match name {
+            "align" => Some(ValueRule::Alignment),
+            "class" if !self.classes.is_empty() => Some(ValueRule::Classes),
+            "id" | "name" => Some(ValueRule::Prefix),
+            _ => urls_in(name).map(ValueRule::Urls),
+        };
+        let may_be_forced = self.forced.iter().any(|rule| names(&rule.attribute, name));
+        ValueSteps { filter: self.filter.as_ref(), rule, may_be_forced }
     }
 
     /// The value that an attribute may keep. The floor has the last word on it.
@@ -126,10 +155,10 @@ impl Policy {
         element: &Node,
         name: &str,
         attribute: Attribute<'a>,
+        steps: ValueSteps<'_>,
         log: &mut Log,
     ) -> Result<Value<'a>, Reason> {
-        let limits_classes = name == "class" && !self.classes.is_empty();
-        let listed = limits_classes || self.lists(element, name);
+        let listed = steps.rule == Some(ValueRule::Classes) || self.lists(element, name);
         if (listed || log.0.is_some())
             && !(floor::allows_attribute(name) && attribute.namespace().is_none())
         {
@@ -139,26 +168,28 @@ impl Policy {
         }
 
         let mut value = attribute.value().map(Cow::Borrowed);
-        if let Some(filter) = &self.filter {
+        if let Some(filter) = steps.filter {
             let filtered = (filter.0)(element, attribute).ok_or(Reason::Filtered)?;
             value = (value.is_some() || !filtered.is_empty()).then_some(filtered.into());
         }
         let text = value.as_deref().unwrap_or_default();
         let mut note =
             |part: &str, reason| log.note(element, Some(attribute.name()), Some(part), reason);
-        let judged = match name {
-            "align" => floor::alignment(element.tag(), text).ok_or(Reason::Unsafe)?.into(),
-            "class" if limits_classes => self.judge_classes(element, text, note)?,
-            "id" | "name" => self.prefixed("", text),
-            _ => match urls_in(name) {
-                Some(urls) => match self.url_judge(element, name).value(text, urls, &mut note)? {
+        let judged = match steps.rule {
+            None => return Ok(value),
+            Some(ValueRule::Alignment) => {
+                floor::alignment(element.tag(), text).ok_or(Reason::Unsafe)?.into()
+            }
+            Some(ValueRule::Classes) => self.judge_classes(element, text, note)?,
+            Some(ValueRule::Prefix) => self.prefixed("", text),
+            Some(ValueRule::Urls(urls)) => {
+                match self.url_check(element, name).value(text, urls, &mut note)? {
                     url if name == "href" && url.starts_with('#') && !self.id_prefix.is_empty() => {
                         self.prefixed("#", &url[1..]).into_owned().into()
                     }
                     url => url,
-                },
-                None => return Ok(value),
-            },
+                }
+            }
         };
         Ok(if judged == text { value } else { Some(judged.into_owned().into()) })
     }
@@ -172,13 +203,13 @@ impl Policy {
                 .any(admits)
     }
 
-    fn url_judge(&self, element: &Node, name: &str) -> Judge<'_> {
+    fn url_check(&self, element: &Node, name: &str) -> UrlCheck<'_> {
         let element = element.name().unwrap_or_default();
         let rule = self
             .urls
             .iter()
             .rfind(|rule| names(&rule.element, element) && names(&rule.attribute, name));
-        Judge { schemes: &self.schemes, rule }
+        UrlCheck { schemes: &self.schemes, rule, encodes_spaces: self.encode_url_spaces }
     }
 
     fn judge_classes<'v>(
@@ -214,7 +245,8 @@ impl Policy {
     fn forced_on(&self, element: &Node) -> Vec<&Forced> {
         let host = || {
             let (_, href) = element.find_attribute("href")?;
-            host_of(&self.judge(element, "href", href, &mut Log::default()).ok()??)
+            let steps = self.steps_for("href");
+            host_of(&self.judge(element, "href", href, steps, &mut Log::default()).ok()??)
         };
         let applies = |rule: &&Forced| {
             names(&rule.element, element.name().unwrap_or_default())

@@ -1,11 +1,16 @@
-//! Deciding each node's fate.
+//! The rewrite that sanitizes a tree: it keeps, unwraps, escapes or removes each node.
+//!
+//! `sanitize`, `distill` and `article` all end by running a [`Cleaner`].
 
 use std::convert::Infallible;
 
 use super::options::Policy;
 use super::report::Log;
+use super::rules::names;
+use super::separate::{self, Separator};
 use super::{Reason, SanitizeOptions, floor, settle};
 use crate::lenient_parser::{is_tag_name, parse_document};
+use crate::render::conventions::style;
 use crate::render::{MarkupRules, render_html};
 use crate::syntax::Tag;
 use crate::tree::{
@@ -28,22 +33,33 @@ pub(crate) struct Cleaner<'p> {
     /// The new attributes of the open elements, and for each element, where its own start if it
     /// has any. They are decided on the way down, so that the log is in document order.
     attributes: Vec<StoredAttribute>,
-    open: Vec<Fate>,
+    open: Vec<Outcome>,
+    /// Whether a bare `br` would pass the policy as it is, and so may be added as a separator.
+    may_use_br: bool,
 }
 
-enum Fate {
+/// What becomes of an open element when it closes.
+enum Outcome {
     Keep,
     KeepWithAttributesFrom(usize),
     Unwrap,
+    /// Unwrap, and mark the end of the content as needing this separator.
+    UnwrapBefore(Separator),
     Escape,
 }
 
 impl<'p> Cleaner<'p> {
     pub(crate) fn new(options: &'p SanitizeOptions, dialect: Dialect) -> Self {
+        let policy = &*options.0;
+        let is_forced =
+            |rule: &super::Forced| names(&rule.element, "br") && rule.external_to.is_none();
         Cleaner {
-            policy: &options.0,
             // What comes out of a template is plain HTML, in which no value is written verbatim.
             dialect: if dialect.has_syntax() { Dialect::Lenient } else { dialect },
+            policy,
+            may_use_br: policy.elements.contains("br")
+                && !policy.drop_elements.contains("br")
+                && !policy.forced.iter().any(is_forced),
             log: Log::default(),
             attributes: Vec::new(),
             open: Vec::new(),
@@ -52,16 +68,47 @@ impl<'p> Cleaner<'p> {
 
     fn remove(&mut self, node: &Node, reason: Reason) -> Visit {
         self.log.note(node, None, None, reason);
-        Visit::Drop
+        let is_shown = reason != Reason::Hidden && node.tag() != Tag::Dialog;
+        match self.separator(node).filter(|_| is_shown) {
+            Some(separator) => Visit::Replace(vec![separator.mark()]),
+            None => Visit::Drop,
+        }
+    }
+
+    /// What has to stand in for the edges of `node` if it goes.
+    #[inline]
+    fn separator(&self, node: &Node) -> Option<Separator> {
+        self.policy.separate_blocks.then(|| Separator::of(node.tag()))?
+    }
+
+    fn unwrap(&mut self, element: &Node) -> Visit {
+        match self.separator(element) {
+            // Each of several in a row is a line of its own.
+            Some(_) if element.tag() == Tag::Br => Visit::Replace(vec![Node::text("\n")]),
+            Some(separator) => {
+                self.open.push(Outcome::UnwrapBefore(separator));
+                Visit::DescendAfter(separator.mark())
+            }
+            None => {
+                self.open.push(Outcome::Unwrap);
+                Visit::Descend
+            }
+        }
     }
 
     #[inline]
     fn enter_element(&mut self, element: &Node) -> Visit {
         let (tag, name) = (element.tag(), element.name().unwrap_or_default());
-        if floor::UNSAFE.contains(tag) || element.space() != Space::Html {
+        let is_form = self.policy.unwrap_forms && matches!(tag, Tag::Form | Tag::Button);
+        if (floor::UNSAFE.contains(tag) && !is_form) || element.space() != Space::Html {
             return self.remove(element, Reason::Unsafe);
         } else if self.policy.drop_elements.contains_element(tag, name) {
             return self.remove(element, Reason::Dropped);
+        } else if self.policy.drop_hidden && is_unshown(element) {
+            return self.remove(element, Reason::Hidden);
+        } else if is_form {
+            self.log.note(element, None, None, Reason::Unsafe);
+            return self.unwrap(element);
         }
 
         let listed = self.policy.elements.contains_element(tag, name);
@@ -79,19 +126,18 @@ impl<'p> Cleaner<'p> {
             if self.policy.escape_unlisted && !is_frame {
                 let mut tag = String::new();
                 MarkupRules::of(self.dialect).write_start_tag(&mut tag, element);
-                self.open.push(Fate::Escape);
+                self.open.push(Outcome::Escape);
                 return Visit::DescendAfter(Node::text(tag));
             }
-            self.open.push(Fate::Unwrap);
-            return Visit::Descend;
+            return self.unwrap(element);
         }
 
         let start = self.attributes.len();
         if self.policy.decide_attributes(element, &mut self.attributes, &mut self.log) {
-            self.open.push(Fate::KeepWithAttributesFrom(start));
+            self.open.push(Outcome::KeepWithAttributesFrom(start));
         } else {
             self.attributes.truncate(start);
-            self.open.push(Fate::Keep);
+            self.open.push(Outcome::Keep);
         }
         if MarkupRules::of(self.dialect).is_void(element) { Visit::Hollow } else { Visit::Descend }
     }
@@ -105,7 +151,7 @@ impl<'p> Cleaner<'p> {
         if hides_markup || !MarkupRules::of(self.dialect).is_writable_leaf(node) {
             return self.remove(node, Reason::Unsafe);
         }
-        self.open.push(Fate::Keep);
+        self.open.push(Outcome::Keep);
         Visit::Descend
     }
 }
@@ -125,7 +171,7 @@ impl Rewriter for Cleaner<'_> {
                 self.remove(node, Reason::Unsafe)
             }
             Category::Document => {
-                self.open.push(Fate::Unwrap);
+                self.open.push(Outcome::Unwrap);
                 Visit::Descend
             }
         }
@@ -138,19 +184,27 @@ impl Rewriter for Cleaner<'_> {
     #[inline]
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
         let source = draft.source();
-        match self.open.pop().unwrap_or(Fate::Keep) {
-            Fate::Unwrap => return Ok(()),
-            Fate::Escape => {
+        let outcome = self.open.pop().unwrap_or(Outcome::Keep);
+        let is_kept = matches!(outcome, Outcome::Keep | Outcome::KeepWithAttributesFrom(_));
+        let edges = (is_kept && self.policy.separate_blocks)
+            .then(|| separate::resolve(draft, self.may_use_br));
+        match outcome {
+            Outcome::Unwrap => return Ok(()),
+            Outcome::UnwrapBefore(separator) => {
+                draft.push(separator.mark());
+                return Ok(());
+            }
+            Outcome::Escape => {
                 let mut tag = String::new();
                 MarkupRules::of(self.dialect).write_end_tag(&mut tag, source);
                 draft.push(Node::text(tag));
                 return Ok(());
             }
-            Fate::Keep => {
+            Outcome::Keep => {
                 draft.join_text();
                 draft.keep();
             }
-            Fate::KeepWithAttributesFrom(start) => {
+            Outcome::KeepWithAttributesFrom(start) => {
                 draft.join_text();
                 draft.keep_with(self.attributes.drain(start..));
             }
@@ -173,6 +227,22 @@ impl Rewriter for Cleaner<'_> {
         if let Some(respelled) = respelled.filter(|respelled| Some(respelled) != draft.only()) {
             draft.replace(respelled);
         }
+        // A block at the edge of an inline element parts that from its neighbours.
+        if let Some([before, after]) = edges.filter(|edges| *edges != [None; 2]) {
+            let kept = draft.only().cloned();
+            draft.clear();
+            let [before, after] = [before, after].map(|edge| edge.map(Separator::mark));
+            [before, kept, after].into_iter().flatten().for_each(|node| draft.push(node));
+        }
         Ok(())
+    }
+}
+
+/// Whether a browser keeps `element` out of sight. Pages hide their `body` only until they load.
+fn is_unshown(element: &Node) -> bool {
+    match element.tag() {
+        Tag::Html | Tag::Body => false,
+        Tag::Datalist | Tag::Noembed | Tag::Noframes | Tag::Title => true,
+        _ => style::is_undisplayed(element),
     }
 }

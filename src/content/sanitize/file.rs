@@ -38,7 +38,7 @@ impl SanitizeOptions {
         serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(PolicyError::new)
     }
 
-    /// Writes the policy with every key spelled out.
+    /// Writes the policy with every key spelled out, but for the settings for pasted text that are off.
     ///
     /// # Errors
     ///

@@ -3,8 +3,9 @@
 //! [`Html::sanitize`] does the work and [`SanitizeOptions`] is the policy. Whatever the policy and
 //! the parser, the tree that a browser builds from the output holds none of these:
 //!
-//! - an element of [`UNSAFE_ELEMENTS`](crate::syntax::UNSAFE_ELEMENTS) or anything that was in one,
-//!   SVG or MathML, template content, or a processing instruction;
+//! - an element of [`UNSAFE_ELEMENTS`](crate::syntax::UNSAFE_ELEMENTS) or anything that was in one
+//!   (but see [`unwrap_forms`](SanitizeOptions::unwrap_forms)), SVG or MathML,
+//!   template content, or a processing instruction;
 //! - `noembed`, `noframes`, `plaintext`, `title` or `xmp`, whose content a browser reads as text;
 //! - an `on*`, `style`, `srcdoc` or `xmlns` attribute, or one with a colon in its name;
 //! - `align`, except as `left`, `center` or `right` on a table cell;
@@ -15,13 +16,14 @@ mod check;
 mod cleaner;
 mod file;
 pub(crate) mod floor;
+mod name_table;
 mod options;
 mod pass;
 mod presets;
 mod report;
 mod rules;
+mod separate;
 mod settle;
-mod sieve;
 mod urls;
 
 pub use attributes::sanitize_attributes;
@@ -33,6 +35,8 @@ pub use report::{Reason, Removal};
 pub use rules::{Forced, UrlRule};
 pub(crate) use settle::settle;
 pub(crate) use urls::resolve_safely;
+
+use std::borrow::Cow;
 
 use crate::Html;
 use crate::tree::Derivations;
@@ -52,7 +56,15 @@ impl Html {
     /// ```
     #[must_use]
     pub fn sanitize(&self, options: &SanitizeOptions) -> Html {
-        self.cleaned_by(&mut Cleaner::new(options, self.dialect()))
+        self.prepared_for(options).cleaned_by(&mut Cleaner::new(options, self.dialect()))
+    }
+
+    fn prepared_for(&self, options: &SanitizeOptions) -> Cow<'_, Html> {
+        if options.0.normalize_pasted {
+            Cow::Owned(self.normalize_pasted())
+        } else {
+            Cow::Borrowed(self)
+        }
     }
 
     fn cleaned_by(&self, cleaner: &mut Cleaner<'_>) -> Html {

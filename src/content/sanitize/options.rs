@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Not;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::file::{self, Version};
+use super::name_table::NameTable;
 use super::rules::Patterns;
-use super::sieve::Sieve;
 use super::{Forced, UrlRule};
 use crate::syntax::{NameSet, SAFE_ATTRIBUTES, SAFE_ELEMENTS, SAFE_URL_SCHEMES};
 use crate::tree::{Attribute, Node};
@@ -54,6 +55,17 @@ pub(super) struct Policy {
     pub(super) id_prefix: String,
     pub(super) drop_elements: NameSet,
     pub(super) escape_unlisted: bool,
+    // These are written only when set, so that a policy without them opens in every release.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) separate_blocks: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) encode_url_spaces: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) drop_hidden: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) unwrap_forms: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) normalize_pasted: bool,
     #[serde(
         skip_deserializing,
         skip_serializing_if = "Option::is_none",
@@ -62,7 +74,7 @@ pub(super) struct Policy {
     pub(super) filter: Option<Filter>,
     /// Made from the other fields on first use.
     #[serde(skip)]
-    pub(super) sieve: OnceLock<Sieve>,
+    pub(super) name_table: OnceLock<NameTable>,
 }
 
 #[derive(Clone)]
@@ -83,8 +95,13 @@ impl Default for Policy {
             id_prefix: String::new(),
             drop_elements: NameSet::default(),
             escape_unlisted: false,
+            separate_blocks: false,
+            encode_url_spaces: false,
+            drop_hidden: false,
+            unwrap_forms: false,
+            normalize_pasted: false,
             filter: None,
-            sieve: OnceLock::new(),
+            name_table: OnceLock::new(),
         }
     }
 }
@@ -185,6 +202,42 @@ impl SanitizeOptions {
         self.set(|policy| policy.escape_unlisted = escape)
     }
 
+    /// Whether to keep words apart where a block, a cell or a `br` between them goes. Lines are
+    /// parted by `br` if that is allowed and else by a line feed, and cells by a space. The default
+    /// is to put nothing in their place.
+    #[must_use]
+    pub fn separate_blocks(self, separate: bool) -> Self {
+        self.set(|policy| policy.separate_blocks = separate)
+    }
+
+    /// Whether a space inside a URL becomes `%20`, as in a browser. The default is to remove it.
+    #[must_use]
+    pub fn encode_url_spaces(self, encode: bool) -> Self {
+        self.set(|policy| policy.encode_url_spaces = encode)
+    }
+
+    /// Whether to remove, with its content, what a browser would not show: an element that is
+    /// `hidden` or that its `style` hides, and `title`, `noembed`, `noframes` and `datalist`. By
+    /// default their text stays, and so becomes visible.
+    #[must_use]
+    pub fn drop_hidden(self, drop: bool) -> Self {
+        self.set(|policy| policy.drop_hidden = drop)
+    }
+
+    /// Whether a `form` or a `button` gives way to its content, which is sanitized like any other.
+    /// The default is to remove them whole. The elements themselves are never kept.
+    #[must_use]
+    pub fn unwrap_forms(self, unwrap: bool) -> Self {
+        self.set(|policy| policy.unwrap_forms = unwrap)
+    }
+
+    /// Whether to apply [`Html::normalize_pasted`](crate::Html::normalize_pasted) first, so that the
+    /// formatting of text from Google Docs and Word survives. The default is not to.
+    #[must_use]
+    pub fn normalize_pasted(self, normalize: bool) -> Self {
+        self.set(|policy| policy.normalize_pasted = normalize)
+    }
+
     /// Passes each allowed attribute, with its element, to `filter`, which returns the value to keep
     /// or `None` to remove it. The rest of the policy and the floor then judge that value.
     ///
@@ -200,7 +253,7 @@ impl SanitizeOptions {
     fn set(mut self, change: impl FnOnce(&mut Policy)) -> Self {
         let policy = Arc::make_mut(&mut self.0);
         change(policy);
-        policy.sieve.take();
+        policy.name_table.take();
         self
     }
 }

@@ -7,7 +7,10 @@ use crate::edit::pass::{Pass, Stage, StageCache};
 impl Pass {
     /// [`Html::sanitize`] as a pass.
     pub fn sanitize(options: SanitizeOptions) -> Pass {
-        Pass::of(options)
+        match options.0.normalize_pasted {
+            true => Pass::normalize_pasted().then(Pass::of(options.normalize_pasted(false))),
+            false => Pass::of(options),
+        }
     }
 }
 

@@ -3,9 +3,15 @@
 use super::{Forced, SanitizeOptions, UrlRule};
 
 impl SanitizeOptions {
+    /// What every preset starts from: the result reads as the page did.
+    fn for_reading() -> SanitizeOptions {
+        let policy = SanitizeOptions::default().drop_elements(["title"]);
+        policy.separate_blocks(true).encode_url_spaces(true).drop_hidden(true)
+    }
+
     /// Keeps text and no element at all.
     pub fn for_plain_text() -> SanitizeOptions {
-        SanitizeOptions::default().elements([""; 0]).attributes([""; 0]).drop_elements(["title"])
+        SanitizeOptions::for_reading().elements([""; 0]).attributes([""; 0])
     }
 
     /// Keeps what a visitor's comment needs: paragraphs, emphasis, lists, quotes, code with its
@@ -29,8 +35,7 @@ impl SanitizeOptions {
     /// video over HTTPS, and ids under the prefix `user-content-`.
     pub fn for_articles() -> SanitizeOptions {
         let media = |attribute| UrlRule::new("*", attribute).schemes(["https"]);
-        SanitizeOptions::default()
-            .drop_elements(["title"])
+        SanitizeOptions::for_reading()
             .allow_elements(["audio", "picture", "source", "track", "video"])
             .allow_attributes("*", ["id"])
             .allow_attributes("audio", ["controls", "src"])

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cleaner, SanitizeOptions};
 use crate::tree::{Category, Node};
 use crate::{Html, Span};
 
 /// Why something was removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The floor forbids it.
@@ -22,10 +25,14 @@ pub enum Reason {
     Filtered,
     /// It lies past the depth cap of the lenient dialect.
     TooDeep,
+    /// The policy drops what a browser would not show.
+    Hidden,
 }
 
 /// A node, an attribute or a part of one that sanitizing removed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Through serde it is a map with a key for each accessor. The reason is its name in snake case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Removal {
     node: Node,
     attribute: Option<String>,
@@ -80,6 +87,7 @@ impl fmt::Display for Reason {
             Reason::RefusedUrl => "URL refused by the policy",
             Reason::Filtered => "removed by the attribute filter",
             Reason::TooDeep => "nested too deep",
+            Reason::Hidden => "hidden",
         })
     }
 }
@@ -120,25 +128,26 @@ impl Html {
     pub fn sanitize_with_report(&self, options: &SanitizeOptions) -> (Html, Vec<Removal>) {
         let mut cleaner = Cleaner::new(options, self.dialect());
         cleaner.log.0 = Some(Vec::new());
-        let clean = self.cleaned_by(&mut cleaner);
+        let page = self.prepared_for(options);
+        let clean = page.cleaned_by(&mut cleaner);
 
         let mut removals = cleaner.log.0.unwrap_or_default();
         removals.retain(|removal| {
-            let implied = self
+            let implied = page
                 .provenance()
                 .record(&removal.node)
                 .is_some_and(|record| record.range().is_none());
             !implied || removal.attribute.is_some() || removal.reason != Reason::Unlisted
         });
         for of_one_node in removals.chunk_by_mut(|a, b| Node::ptr_eq(&a.node, &b.node)) {
-            let attributes = self.all_attribute_spans(&of_one_node[0].node);
+            let attributes = page.all_attribute_spans(&of_one_node[0].node);
             for removal in of_one_node {
                 let attribute = removal
                     .attribute
                     .as_ref()
                     .and_then(|name| attributes.get(&name.to_ascii_lowercase()));
                 removal.span =
-                    attribute.map(|spans| spans.whole).or_else(|| self.span(&removal.node));
+                    attribute.map(|spans| spans.whole).or_else(|| page.span(&removal.node));
             }
         }
         (clean, removals)

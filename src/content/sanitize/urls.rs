@@ -7,16 +7,17 @@ use url::Url;
 use super::rules::Relative;
 use super::{Reason, UrlRule};
 use crate::syntax::NameSet;
-use crate::syntax::url::{MAX_LAYERS, passes_floor, scheme_of, unmask};
+use crate::syntax::url::{MAX_LAYERS, passes_floor, scheme_of, unmask, with_spaces_encoded};
 use crate::syntax::url_attributes::{Urls, candidates};
 
 /// What one attribute's URLs must meet.
-pub(super) struct Judge<'p> {
+pub(super) struct UrlCheck<'p> {
     pub(super) schemes: &'p NameSet,
     pub(super) rule: Option<&'p UrlRule>,
+    pub(super) encodes_spaces: bool,
 }
 
-impl Judge<'_> {
+impl UrlCheck<'_> {
     /// The value as it may be kept. `refused` hears of each URL that is taken out of a list.
     pub(super) fn value<'v>(
         &self,
@@ -64,6 +65,13 @@ impl Judge<'_> {
 
     fn url<'v>(&self, value: &'v str) -> Result<Cow<'v, str>, Reason> {
         let mut url = unmask(value).filter(|url| passes_floor(url)).ok_or(Reason::Unsafe)?;
+        // What is unsafe with its spaces removed stays refused.
+        if self.encodes_spaces
+            && let Cow::Owned(encoded) = with_spaces_encoded(value)
+        {
+            let unmasked = unmask(&encoded).filter(|url| passes_floor(url));
+            url = unmasked.ok_or(Reason::Unsafe)?.into_owned().into();
+        }
         let restricts_place =
             |rule: &UrlRule| rule.hosts.is_some() || !matches!(rule.relative, Relative::Allow);
         if url.is_empty() || (self.rule.is_some_and(restricts_place) && may_be_relative(&url)) {

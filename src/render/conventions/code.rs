@@ -61,14 +61,21 @@ pub(crate) fn language<'a>(
     own.or_else(bare).or_else(inherited).filter(|name| !is_none(name))
 }
 
-/// The text of `block` as a browser shows it, without line numbers. `traverse` covers the block,
-/// which is a preformatted element or a numbered listing.
-pub(crate) fn text(
+/// The text of a block of code.
+pub(crate) struct Code {
+    /// As a browser shows it, without line numbers. Each line ends in a line feed.
+    pub(crate) text: String,
+    /// Whether the markup has line numbers, or line breaks that only a style sheet makes.
+    pub(crate) needs_styles: bool,
+}
+
+/// Reads `block`, which `traverse` covers: a preformatted element or a numbered listing.
+pub(crate) fn read(
     block: &Node,
     mut traverse: Traverse<'_>,
     is_left_out: impl Fn(&Node) -> bool,
-) -> String {
-    let mut text = String::new();
+) -> Code {
+    let (mut text, mut needs_styles) = (String::new(), block.tag() == Tag::Table);
     // For each open element: whether whitespace counts in it, and if it is a line, where it starts.
     let mut open: Vec<(bool, Option<usize>)> = Vec::new();
     // Whether a line has ended with no line feed yet. The markup may still bring one.
@@ -81,6 +88,7 @@ pub(crate) fn text(
             if keeps_space || has_ink(piece) || !piece.contains('\n') {
                 if std::mem::take(&mut owes_break) && !piece.starts_with(['\n', '\r']) {
                     text.push('\n');
+                    needs_styles = true;
                 }
                 text.push_str(piece);
             }
@@ -89,6 +97,7 @@ pub(crate) fn text(
         if let Edge::Open(_) = edge {
             let is_numbers = !open.is_empty() && is_line_numbers(node);
             if is_numbers || tag == Tag::Button || (!open.is_empty() && is_left_out(node)) {
+                needs_styles |= is_numbers;
                 traverse.skip_children();
                 traverse.next();
                 continue;
@@ -96,6 +105,7 @@ pub(crate) fn text(
             let is_line = tag == Tag::Tr || is_line(node);
             if tag == Tag::Br || (is_line && owes_break) {
                 text.push('\n');
+                needs_styles |= tag != Tag::Br;
                 owes_break = false;
             }
             let keeps_space = PREFORMATTED.contains(tag) || (keeps_space && tag != Tag::Table);
@@ -122,7 +132,7 @@ pub(crate) fn text(
     if !block.dialect().is_standard() && first.starts_with(['\n', '\r']) && text.starts_with('\n') {
         text.remove(0);
     }
-    text
+    Code { text, needs_styles }
 }
 
 /// The language that an attribute or a prefixed class of `element` names.

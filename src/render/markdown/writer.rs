@@ -272,9 +272,9 @@ impl<'a> Writer<'a> {
         } else if PREFORMATTED.contains(tag)
             || (tag == Tag::Table && listing::is_numbered_listing(node))
         {
-            let code = listing::text(node, traverse.fork(node), |node| self.is_left_out(node));
+            let code = listing::read(node, traverse.fork(node), |node| self.is_left_out(node));
             let language = listing::language(node, self.open.iter().rev().map(|(node, _)| *node));
-            code::write_block(&mut self.scratch, &code, language);
+            code::write_block(&mut self.scratch, &code.text, language);
             self.write_scratch();
             return Ending::Skipped;
         }

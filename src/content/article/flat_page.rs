@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 
-use super::images;
+use super::{images, substitutes};
 use crate::content::sanitize::floor::UNSAFE;
+use crate::render::conventions::embed::EMBEDS;
+use crate::render::conventions::formula::Formulas;
+use crate::render::conventions::{checkbox_state, footnotes, raw_text};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet, collapse_space, is_blank, words};
 use crate::tree::{Category, Edge, Node, Traverse};
@@ -18,7 +21,7 @@ const BLOCKS: TagSet = BLOCK.union(TagSet::named(&["body", "head", "html", "list
 /// Elements with nothing to read in them, beside those that the sanitizer removes.
 #[rustfmt::skip]
 const UNREAD: TagSet = TagSet::named(&[
-    "audio", "canvas", "datalist", "label", "map", "noembed", "noframes", "title", "video",
+    "canvas", "datalist", "label", "map", "noembed", "noframes", "title",
 ]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +30,9 @@ pub(super) enum Kind {
     Unread,
     /// Text that is all whitespace.
     Blank,
-    /// Other text, or a formula.
+    /// Other text, or an element that has a substitute.
     Text,
-    /// An `img`, or a `noscript` that stands in for one.
+    /// An `img`, a `noscript` that stands in for one, or a frame or player.
     Image,
     Inline,
     Block,
@@ -64,6 +67,8 @@ pub(super) struct Passage {
     pub(super) ends_sentence: bool,
     /// Whether it has code or a formula, which say much in few characters.
     pub(super) is_technical: bool,
+    /// Whether it is a heading that reads like code, such as a function's signature.
+    pub(super) is_signature: bool,
     pub(super) within: Within,
 }
 
@@ -82,7 +87,10 @@ impl Passage {
     /// Whether it is links with little text around them.
     pub(super) fn is_links(&self) -> bool {
         let plain = self.length - self.linked;
-        !self.within.pre && self.linked > 2 * plain && (plain < 40 || !self.ends_sentence)
+        !self.within.pre
+            && !self.is_signature
+            && self.linked > 2 * plain
+            && (plain < 40 || !self.ends_sentence)
     }
 
     /// Whether it reads as a paragraph of an article might.
@@ -93,18 +101,22 @@ impl Passage {
 }
 
 #[derive(Default)]
-pub(super) struct Survey<'a> {
+pub(super) struct FlatPage<'a> {
     pub(super) entries: Vec<Entry<'a>>,
     pub(super) passages: Vec<Passage>,
     /// The URL of each link.
     pub(super) urls: Vec<&'a str>,
     /// The elements that may say something about the page.
     pub(super) declarations: Vec<&'a Node>,
+    /// The entries that are written as something else, in order; see [`substitutes`].
+    pub(super) substitutes: Vec<(usize, Node)>,
+    pub(super) noscripts: Vec<&'a Node>,
+    pub(super) may_have_footnotes: bool,
 }
 
 /// An open element.
 #[derive(Clone, Copy, Default)]
-struct Open {
+struct OpenElement {
     entry: usize,
     block: usize,
     block_depth: usize,
@@ -114,10 +126,12 @@ struct Open {
     within: Within,
 }
 
-#[derive(Default)]
-struct Surveyor<'a> {
-    survey: Survey<'a>,
-    open: Vec<Open>,
+struct Flattener<'a> {
+    flat: FlatPage<'a>,
+    formulas: Formulas<'a>,
+    /// The icon that is the value of the open cell, and its label.
+    icon: Option<(&'a Node, String)>,
+    open: Vec<OpenElement>,
     passage: Option<Passage>,
     /// The fewest elements that were open at any time since the passage began.
     fewest_open: usize,
@@ -125,23 +139,32 @@ struct Surveyor<'a> {
     after_break: bool,
 }
 
-impl<'a> Survey<'a> {
-    pub(super) fn of(root: &'a Node) -> Survey<'a> {
-        let mut surveyor = Surveyor::default();
+impl<'a> FlatPage<'a> {
+    pub(super) fn of(root: &'a Node) -> FlatPage<'a> {
+        let mut flattener = Flattener {
+            flat: FlatPage::default(),
+            formulas: Formulas::new(root),
+            icon: None,
+            open: Vec::new(),
+            passage: None,
+            fewest_open: 0,
+            last_text: "",
+            after_break: false,
+        };
         // Shared subtrees can make the count absurd, so it is only a start.
-        surveyor.survey.entries.reserve(root.expanded_nodes().min(1 << 20));
+        flattener.flat.entries.reserve(root.expanded_nodes().min(1 << 20));
         let mut traverse = Traverse::new(root);
         while let Some(edge) = traverse.next() {
             match edge {
-                Edge::Open(node) if surveyor.open(node) => {}
+                Edge::Open(node) if flattener.open(node) => {}
                 Edge::Open(_) => {
                     traverse.skip_children();
                     traverse.next();
                 }
-                Edge::Close(_) => surveyor.close(),
+                Edge::Close(_) => flattener.close(),
             }
         }
-        surveyor.survey
+        flattener.flat
     }
 
     /// Whether the entry at `outer` is the one at `inner` or lies around it.
@@ -170,6 +193,12 @@ impl<'a> Survey<'a> {
         at(entries.start)..at(entries.end)
     }
 
+    /// What tells `passage` from others well enough: its length and its first text.
+    pub(super) fn key(&self, passage: &Passage) -> (usize, &'a str) {
+        let first = self.entries[passage.entries.start].node.as_text();
+        (passage.length, first.unwrap_or_default().trim_ascii())
+    }
+
     /// The text of `entries`, with its whitespace collapsed.
     pub(super) fn text(&self, entries: Range<usize>) -> String {
         let pieces = self.entries[entries].iter().map(|entry| match entry.node.as_text() {
@@ -180,23 +209,23 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> Flattener<'a> {
     /// Adds an entry for `node`, and returns whether its children are to have entries too.
     #[inline]
     fn open(&mut self, node: &'a Node) -> bool {
-        let index = self.survey.entries.len();
+        let index = self.flat.entries.len();
         let outer = self.open.last().copied().unwrap_or_default();
         let tag = node.tag();
         let kind = match node.as_text() {
             Some(text) => self.text(text, index, outer),
             None => self.kind_of(node, index, outer),
         };
-        self.survey.entries.push(Entry { node, tag, kind, parent: outer.entry, end: index + 1 });
+        self.flat.entries.push(Entry { node, tag, kind, parent: outer.entry, end: index + 1 });
         if !matches!(kind, Kind::Inline | Kind::Block) {
             return false;
         }
 
-        let mut inner = Open { entry: index, ..outer };
+        let mut inner = OpenElement { entry: index, ..outer };
         if kind == Kind::Block {
             self.end_passage();
             (inner.block, inner.block_depth) = (index, self.open.len());
@@ -204,15 +233,23 @@ impl<'a> Surveyor<'a> {
         match tag {
             Tag::A => {
                 if let Some(url) = node.attribute("href") {
-                    inner.link = Some(self.survey.urls.len());
-                    self.survey.urls.push(url);
+                    inner.link = Some(self.flat.urls.len());
+                    self.flat.urls.push(url);
+                    if url.starts_with('#') && !self.flat.may_have_footnotes {
+                        let is_raised = self.flat.entries[outer.entry].tag == Tag::Sup;
+                        self.flat.may_have_footnotes = footnotes::may_take_part(node, is_raised);
+                    }
                 }
             }
             Tag::Br if std::mem::replace(&mut self.after_break, true) => self.end_passage(),
             Tag::Pre | Tag::Listing | Tag::Xmp => inner.within.pre = true,
             Tag::Li | Tag::Dt | Tag::Dd => inner.within.item = true,
             Tag::Blockquote => inner.within.quote = true,
-            Tag::Td | Tag::Th | Tag::Caption => inner.within.cell = Some(index),
+            Tag::Td | Tag::Th | Tag::Caption => {
+                inner.within.cell = Some(index);
+                self.icon = substitutes::icon_label(node);
+            }
+            Tag::Button => inner.within.heading = true,
             // A heading that was left unclosed does not make headings of the paragraphs after it.
             Tag::P => inner.within.heading = false,
             _ => inner.within.heading |= HEADINGS.contains(tag),
@@ -226,8 +263,8 @@ impl<'a> Surveyor<'a> {
 
     #[inline]
     fn close(&mut self) {
-        let Some(Open { entry, block, .. }) = self.open.pop() else { return };
-        self.survey.entries[entry].end = self.survey.entries.len();
+        let Some(OpenElement { entry, block, .. }) = self.open.pop() else { return };
+        self.flat.entries[entry].end = self.flat.entries.len();
         self.fewest_open = self.fewest_open.min(self.open.len());
         if block == entry {
             self.end_passage();
@@ -235,18 +272,24 @@ impl<'a> Surveyor<'a> {
     }
 
     #[inline]
-    fn kind_of(&mut self, node: &'a Node, index: usize, outer: Open) -> Kind {
+    fn kind_of(&mut self, node: &'a Node, index: usize, outer: OpenElement) -> Kind {
         let tag = node.tag();
         if matches!(tag, Tag::Base | Tag::Html | Tag::Link | Tag::Meta | Tag::Script | Tag::Title) {
-            self.survey.declarations.push(node);
+            self.flat.declarations.push(node);
+        }
+        if let Some(kind) = self.substitute(node, index, outer) {
+            return kind;
+        } else if tag == Tag::Noscript {
+            self.flat.noscripts.push(node);
         }
         match (node.category(), tag) {
             (Category::Document, _) => Kind::Block,
             (Category::Element, Tag::Img) => Kind::Image,
             (Category::Element, Tag::Noscript) if images::may_stand_in(node) => Kind::Image,
-            (Category::Element, Tag::Math) => {
-                self.text("formula", index, Open { code: Some(index), ..outer })
-            }
+            (Category::Element, _) if EMBEDS.contains(tag) => Kind::Image,
+            (Category::Element, Tag::Button) if outer.within.heading => Kind::Inline,
+            (Category::Element, Tag::Button) if is_question(node) => Kind::Block,
+            (Category::Element, Tag::Label) if outer.within.item && is_task(node) => Kind::Inline,
             // Some frameworks put the whole page in a form.
             (Category::Element, _) if BLOCKS.contains(tag) && tag != Tag::Dialog => Kind::Block,
             (Category::Element, _) if !UNSAFE.union(UNREAD).contains(tag) => Kind::Inline,
@@ -254,8 +297,33 @@ impl<'a> Surveyor<'a> {
         }
     }
 
+    /// Notes what `node` is to be written as, if it has a substitute, and returns its kind.
     #[inline]
-    fn text(&mut self, text: &'a str, index: usize, outer: Open) -> Kind {
+    fn substitute(&mut self, node: &'a Node, index: usize, outer: OpenElement) -> Option<Kind> {
+        // Each counts as a short word, whatever it is written as.
+        let (substitute, outer) = if self.open.is_empty() {
+            return None;
+        } else if let Some((_, label)) = self.icon.take_if(|(icon, _)| Node::ptr_eq(icon, node)) {
+            (Node::text(label), outer)
+        } else if node.tag() == Tag::Input && outer.within.item && self.passage.is_none() {
+            let is_task = node.has_attribute("disabled") || !node.has_attribute("name");
+            (substitutes::checkbox(checkbox_state(node).filter(|_| is_task)?), outer)
+        } else {
+            let formula = self.formulas.read(node)?;
+            if formula.tex.is_empty() {
+                return Some(Kind::Unread);
+            }
+            (
+                substitutes::formula(&formula),
+                OpenElement { code: outer.code.or(Some(index)), ..outer },
+            )
+        };
+        self.flat.substitutes.push((index, substitute));
+        Some(self.text("word", index, outer))
+    }
+
+    #[inline]
+    fn text(&mut self, text: &'a str, index: usize, outer: OpenElement) -> Kind {
         let length = length(text);
         if length == 0 {
             return Kind::Blank;
@@ -276,6 +344,8 @@ impl<'a> Surveyor<'a> {
         passage.holder = around.code.unwrap_or(around.entry);
         passage.length += length;
         passage.is_technical |= outer.code.is_some();
+        passage.is_signature |=
+            outer.within.heading && (outer.code.is_some() || is_like_code(text));
         if outer.link.is_some() {
             passage.linked += length;
             passage.links += usize::from(passage.link != outer.link);
@@ -293,9 +363,40 @@ impl<'a> Surveyor<'a> {
     fn end_passage(&mut self) {
         if let Some(passage) = self.passage.take() {
             let ends_sentence = ends_sentence(std::mem::take(&mut self.last_text));
-            self.survey.passages.push(Passage { ends_sentence, ..passage });
+            self.flat.passages.push(Passage { ends_sentence, ..passage });
         }
     }
+}
+
+/// Whether `button` is the question of an accordion, which opens its answer.
+fn is_question(button: &Node) -> bool {
+    let has_heading =
+        [Tag::H2, Tag::H3, Tag::H4, Tag::H5].iter().any(|&tag| button.may_contain(tag));
+    let asks = || button.expanded_nodes() < 24 && raw_text(button).contains(['?', '？']);
+    let is_toggle = || {
+        let is_named =
+            |list: &str| ["accordion", "faq", "question"].iter().any(|word| list.contains(word));
+        button.has_attribute("aria-expanded")
+            || button.has_attribute("aria-controls")
+            || button.attribute("class").is_some_and(is_named)
+    };
+    has_heading || (is_toggle() && asks())
+}
+
+/// Whether `label` has a checkbox that is only for show.
+fn is_task(label: &Node) -> bool {
+    label
+        .children()
+        .iter()
+        .any(|child| child.tag() == Tag::Input && child.has_attribute("disabled"))
+}
+
+fn is_like_code(text: &str) -> bool {
+    text.starts_with(['(', '<'])
+        || text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| matches!(pair, [b'a'..=b'z', b'(' | b'<'] | b"::" | b"->"))
 }
 
 /// How much `text` says, in letters of English or their like. A character of three bytes, which is
