@@ -72,3 +72,27 @@ fn limits_are_named() {
     site.run("render --to text --max-expansion 1000 wide.html").ok();
     site.run("render --parser lenient deep.html").ok();
 }
+
+#[test]
+fn markdown_takes_its_options() {
+    let page = "<p><a href=b>$a_1 * b$</a> <img src=i><span hidden>x</span>";
+    for (options, expected) in [
+        (
+            "--base https://example.org/a --no-images --no-hidden --keep-tex",
+            "[$a_1 * b$](https://example.org/b)\n",
+        ),
+        ("--no-links", "$a_1 \\* b$ ![](i)x\n"),
+    ] {
+        assert_eq!(coppice(&format!("render --to markdown {options}"), page).ok(), expected);
+    }
+    let line = coppice("article --fields markdown --no-links --no-images", page).ok();
+    assert!(line.contains(r#""markdown":"$a_1 \\* b$\n""#), "{line}");
+}
+
+#[test]
+fn pasted_text_is_made_plain() {
+    let page =
+        "<b style=font-weight:normal><form>a <span style=font-weight:700>b</span></form></b>";
+    assert_eq!(coppice("render --pasted --to markdown", page).ok(), "a **b**\n");
+    assert_eq!(coppice("sanitize --pasted --unwrap-forms", page).ok(), "a <strong>b</strong>");
+}

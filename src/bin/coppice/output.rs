@@ -1,4 +1,4 @@
-//! `--to` and `--spans`, for the commands whose result is a tree, and the writing of that tree.
+//! `--to` and the settings of each format, for the commands whose result is a tree, and the writing of that tree.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::records::text_of;
 use coppice_html::render::{render_html, render_markdown, render_text};
-use coppice_html::{Html, Node};
+use coppice_html::{Html, MarkdownOptions, Node};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -18,6 +18,22 @@ pub struct OutputOptions {
     /// Give each JSON node its place in the source, in UTF-16 units
     #[arg(long)]
     pub spans: bool,
+
+    /// In Markdown, write only the text of links
+    #[arg(long)]
+    no_links: bool,
+
+    /// In Markdown, leave images out
+    #[arg(long)]
+    no_images: bool,
+
+    /// In Markdown, leave out what the markup hides
+    #[arg(long)]
+    no_hidden: bool,
+
+    /// In Markdown, keep TeX that is written as text, such as $a_1$, instead of escaping it
+    #[arg(long)]
+    keep_tex: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -39,6 +55,11 @@ impl OutputOptions {
     /// describe no format.
     pub fn extension(&self) -> Result<Option<&'static str>> {
         ensure!(!self.spans || self.to == Format::Json, "--spans needs --to json");
+        ensure!(
+            self.to == Format::Markdown
+                || !(self.no_links || self.no_images || self.no_hidden || self.keep_tex),
+            "--no-links, --no-images, --no-hidden and --keep-tex need --to markdown",
+        );
         Ok(match self.to {
             Format::Html => None,
             Format::Text => Some("txt"),
@@ -46,6 +67,18 @@ impl OutputOptions {
             Format::Json => Some("json"),
             Format::Csv => Some("csv"),
         })
+    }
+
+    pub fn markdown(&self) -> MarkdownOptions {
+        let options = MarkdownOptions::default().links(!self.no_links).images(!self.no_images);
+        options.hidden(!self.no_hidden).tex_in_text(self.keep_tex)
+    }
+
+    /// The settings for Markdown, for a command that writes it inside another format.
+    pub fn take_markdown(&mut self) -> MarkdownOptions {
+        let options = self.markdown();
+        [self.no_links, self.no_images, self.no_hidden, self.keep_tex] = [false; 4];
+        options
     }
 
     /// Writes a whole page. HTML is exactly the markup; the other formats end their last line.
@@ -70,7 +103,7 @@ impl OutputOptions {
             Format::Markdown if node.has_name("title") => {
                 render_markdown(&Node::text(render_text(node)))
             }
-            Format::Markdown => render_markdown(node),
+            Format::Markdown => node.to_markdown_with(&self.markdown()),
             Format::Json if self.spans => page.node_to_json_with_spans(node),
             Format::Json => node.to_json(),
         }

@@ -12,7 +12,7 @@ use crate::output::{Format, OutputOptions};
 use crate::status::Status;
 use crate::values;
 
-/// Find each page's main content, with its title, byline, date, language and URL
+/// Find each page's main content, with its kind, title, authors, date and other metadata
 ///
 /// The title goes on top of HTML and Markdown. Text is the content alone, and JSON is one line
 /// for each page, which names its file or URL.
@@ -49,6 +49,9 @@ impl Article {
         let mut json = ArticleJsonOptions::default().spans(self.output.spans);
         if !self.fields.is_empty() {
             json = json.fields(self.fields.iter().copied());
+        }
+        if self.fields.contains(&ArticleField::Markdown) {
+            json = json.markdown(self.output.take_markdown());
         }
         let mut plan = self.batch.plan(Purpose::Convert, self.output.extension()?)?;
         if is_json {

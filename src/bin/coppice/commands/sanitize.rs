@@ -55,6 +55,26 @@ struct Policy {
     #[arg(long)]
     comments: bool,
 
+    /// Keep words apart where a block between them goes, as the presets do
+    #[arg(long)]
+    separate_blocks: bool,
+
+    /// Write a space inside a URL as %20 instead of removing it, as the presets do
+    #[arg(long)]
+    encode_url_spaces: bool,
+
+    /// Remove hidden elements and the title with their text, as the presets do
+    #[arg(long)]
+    drop_hidden: bool,
+
+    /// Keep the prose inside a form or a button
+    #[arg(long)]
+    unwrap_forms: bool,
+
+    /// Turn markup pasted from Google Docs or Word into plain HTML first
+    #[arg(long)]
+    pasted: bool,
+
     /// Start from the policy in this JSON file
     #[arg(long = "policy", value_name = "FILE", value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
@@ -95,6 +115,8 @@ impl Sanitize {
     }
 }
 
+type Setter = fn(SanitizeOptions, bool) -> SanitizeOptions;
+
 impl Policy {
     fn load(self) -> Result<SanitizeOptions> {
         let mut options = match (self.file, self.preset) {
@@ -113,7 +135,16 @@ impl Policy {
         if let Some(names) = self.schemes {
             options = options.schemes(names);
         }
-        Ok(if self.comments { options.comments(true) } else { options })
+        let switches: [(bool, Setter); 6] = [
+            (self.comments, SanitizeOptions::comments),
+            (self.separate_blocks, SanitizeOptions::separate_blocks),
+            (self.encode_url_spaces, SanitizeOptions::encode_url_spaces),
+            (self.drop_hidden, SanitizeOptions::drop_hidden),
+            (self.unwrap_forms, SanitizeOptions::unwrap_forms),
+            (self.pasted, SanitizeOptions::normalize_pasted),
+        ];
+        let given = switches.into_iter().filter(|(is_given, _)| *is_given);
+        Ok(given.fold(options, |options, (_, set)| set(options, true)))
     }
 }
 
