@@ -63,6 +63,7 @@ mod random;
 pub mod recipe;
 pub mod records;
 pub mod render;
+mod reparse;
 pub mod report;
 pub mod select;
 mod sequence;

@@ -12,6 +12,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
+use crate::syntax::common_ends;
 use crate::tree::longest_increasing;
 
 /// The two sides of a comparison, as indexes into anything that comes in pairs.
@@ -39,6 +40,48 @@ pub(crate) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
         let pairs = pair_symbols([&old_symbols, &new_symbols], &counts);
         pairs.into_iter().map(|pair| [old[pair[OLD]], new[pair[NEW]]]).collect()
     })
+}
+
+/// The stretches that two texts have in common, in order: where each starts in both, and its length.
+///
+/// Those at the two ends are found by character, and the others by word. A space between two changed
+/// words is not among them, so that a changed phrase is one change.
+pub(crate) fn common_words(texts: [&str; 2]) -> Vec<(Pair, usize)> {
+    let (head, tail) = common_ends(texts[OLD], texts[NEW]);
+    let middles = texts.map(|text| &text[head..text.len() - tail]);
+    let mut stretches: Vec<(Pair, usize)> = Vec::new();
+    if middles.iter().all(|middle| !middle.is_empty()) {
+        let [(old_starts, old), (new_starts, new)] = middles.map(words);
+        for [a, b] in common_subsequence([&old, &new]) {
+            let starts = [head + old_starts[a], head + new_starts[b]];
+            match stretches.last_mut() {
+                Some((last, len)) if last.map(|start| start + *len) == starts => {
+                    *len += old[a].len()
+                }
+                _ => stretches.push((starts, old[a].len())),
+            }
+        }
+        stretches.retain(|&([start, _], len)| texts[OLD][start..start + len] != *" ");
+    }
+    stretches.insert(0, ([0, 0], head));
+    stretches.push((texts.map(|text| text.len() - tail), tail));
+    stretches.retain(|&(_, len)| len > 0);
+    stretches
+}
+
+/// The words of `text` and where each starts. Any other character is a word by itself, as is each
+/// one of the East Asian scripts, which have no spaces.
+fn words(text: &str) -> (Vec<usize>, Vec<&str>) {
+    let is_letter = |c: char| c.is_alphanumeric() && c < '\u{2E80}';
+    let mut rest = text;
+    let next = || {
+        let first = rest.chars().next()?;
+        let len = rest.find(|c| !is_letter(c)).unwrap_or(rest.len()).max(first.len_utf8());
+        let (start, word) = (text.len() - rest.len(), &rest[..len]);
+        rest = &rest[len..];
+        Some((start, word))
+    };
+    std::iter::from_fn(next).unzip()
 }
 
 /// Pairs the items that two lists begin and end with in common, and leaves the rest to `pair`.

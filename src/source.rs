@@ -4,5 +4,7 @@
 //! [`Html::node_at`](crate::Html::node_at) leads back. Offsets are bytes unless a [`Unit`] says
 //! otherwise.
 
+pub use crate::edit::follow::Side;
 pub use crate::html::AttributeSpans;
 pub use crate::provenance::{Position, Span, Unit};
+pub use crate::render::source::SourceError;

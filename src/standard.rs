@@ -34,7 +34,7 @@ pub use crate::html::parsed::{Parsed, ParsedDocument, ParsedFragment, SpanProven
 pub use crate::limits::{
     Budget, Budgets, Cancellation, ConfigurationReason, Signal, StandardError,
 };
-pub use crate::provenance::{Diagnostic, get_parse_error_spec_ref};
+pub use crate::provenance::{Diagnostic, UnclosedElement, get_parse_error_spec_ref};
 pub use crate::render::serialize::{SerializeOptions, serialize};
 pub use crate::standard_parser::{
     Encoding, EncodingSource, InputKind, ParseMetadata, ParseOptions, ResourceUsage, Token,

@@ -14,6 +14,7 @@ const STOREYS: &[&[&str]] = &[
     &["edit", "diff"],
     &["html"],
     &["select", "render"],
+    &["reparse"],
     &["lenient_parser", "standard_parser"],
     &["provenance"],
     &["data_model", "sequence"],

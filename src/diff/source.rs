@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{NEW, OLD};
 use crate::html::Html;
-use crate::provenance::Span;
-use crate::sequence::{common_subsequence, gaps};
+use crate::provenance::{Source, Span};
+use crate::sequence::{Ranges, common_subsequence, common_words, gaps};
 use crate::syntax::common_ends;
 
 /// New text for one stretch of a source. [`text_edits`] lists them.
@@ -30,8 +30,11 @@ impl TextEdit {
 /// The edits that turn `old.to_source()` into `new.to_source()`, for an editor's buffer.
 ///
 /// They come in order and do not touch. Each span is in the old text, as the Language Server
-/// Protocol has it, so apply them last to first. None cuts a character or a CRLF. It writes both
-/// sources, so it takes at least linear time.
+/// Protocol has it, so apply them last to first. None cuts a character or a CRLF, and words that did
+/// not change lie between edits and not inside one.
+///
+/// For two versions of one page it costs about as much as their difference, and a node that was
+/// inserted, removed or moved is edited as a whole. Other pages are compared as texts.
 ///
 /// ```
 /// use coppice_html::{Html, diff::text_edits};
@@ -48,44 +51,66 @@ impl TextEdit {
 /// assert_eq!(buffer, new.to_source());
 /// ```
 pub fn text_edits(old: &Html, new: &Html) -> Vec<TextEdit> {
-    let sources = [old, new].map(Html::to_source);
-    let texts = sources.each_ref().map(String::as_str);
-    let middle = narrowed(texts, texts.map(|text| 0..text.len()));
-    let cuts = [OLD, NEW].map(|side| cuts(texts[side], middle[side].clone()));
+    let is_related = Option::zip(old.patchable_source(), new.patchable_source())
+        .is_some_and(|(old, new)| old.is_related_to(new));
+    let refreshed = [old, new].map(|version| is_related.then(|| version.refreshed().ok())?);
+    if let [Some(old), Some(new)] =
+        refreshed.each_ref().map(|own| own.as_ref()?.provenance.parsed())
+    {
+        return edits_within([old.source(), new.source()], new.changed_ranges(old));
+    }
+    let sources = [old, new].map(|version| Source::new(version.to_source().into()));
+    edits_within(sources.each_ref(), vec![sources.each_ref().map(|source| 0..source.len())])
+}
+
+/// The edits for two texts that are the same outside the `changed` ranges.
+fn edits_within(sources: [&Source; 2], changed: Vec<Ranges>) -> Vec<TextEdit> {
+    let cuts_crlf = |offsets: [usize; 2]| {
+        let cuts = |side: usize| offsets[side] > 0 && sources[side].has_crlf_at(offsets[side] - 1);
+        usize::from(cuts(OLD) || cuts(NEW))
+    };
+    let mut edits: Vec<Ranges> = Vec::new();
+    for outer in changed {
+        let texts = [OLD, NEW].map(|side| sources[side].slice(outer[side].clone()));
+        for inner in differences([&texts[OLD], &texts[NEW]]) {
+            let starts = [OLD, NEW].map(|side| outer[side].start + inner[side].start);
+            let ends = [OLD, NEW].map(|side| outer[side].start + inner[side].end);
+            let (before, after) = (cuts_crlf(starts), cuts_crlf(ends));
+            match edits.last_mut() {
+                Some(last) if starts[OLD] - before <= last[OLD].end => {
+                    [OLD, NEW].into_iter().for_each(|side| last[side].end = ends[side] + after)
+                }
+                _ => edits.push([OLD, NEW].map(|side| starts[side] - before..ends[side] + after)),
+            }
+        }
+    }
+    let edit = |[old, new]: Ranges| TextEdit {
+        span: sources[OLD].span(old),
+        text: sources[NEW].slice(new).into_owned(),
+    };
+    edits.into_iter().map(edit).collect()
+}
+
+/// Where two texts differ: found first among whole tags and lines, and then among words.
+fn differences(texts: [&str; 2]) -> Vec<Ranges> {
+    let (head, tail) = common_ends(texts[OLD], texts[NEW]);
+    let cuts = texts.map(|text| cuts(text, head..text.len() - tail));
     let pieces = [OLD, NEW].map(|side| {
         cuts[side].windows(2).map(|ends| &texts[side][ends[0]..ends[1]]).collect::<Vec<_>>()
     });
-
-    let (mut bytes, mut units) = (0, 0);
-    let mut utf16_to = |offset: usize| {
-        units += texts[OLD][std::mem::replace(&mut bytes, offset)..offset].encode_utf16().count();
-        units
-    };
-    let mut edits = Vec::new();
+    let mut found = Vec::new();
     let same = common_subsequence([&pieces[OLD], &pieces[NEW]]);
     for (gap, _) in gaps(pieces.each_ref().map(|pieces| 0..pieces.len()), same) {
-        let [gone, come] = narrowed(
-            texts,
-            [OLD, NEW].map(|side| cuts[side][gap[side].start]..cuts[side][gap[side].end]),
-        );
-        if !gone.is_empty() || !come.is_empty() {
-            let utf16 = utf16_to(gone.start)..utf16_to(gone.end);
-            edits
-                .push(TextEdit { span: Span::new(gone, utf16), text: texts[NEW][come].to_owned() });
+        let gap = [OLD, NEW].map(|side| cuts[side][gap[side].start]..cuts[side][gap[side].end]);
+        let words = common_words([OLD, NEW].map(|side| &texts[side][gap[side].clone()]));
+        let mut done = gap.each_ref().map(|range| range.start);
+        for (starts, len) in words.into_iter().chain([(gap.each_ref().map(Range::len), 0)]) {
+            let ranges = [OLD, NEW].map(|side| done[side]..gap[side].start + starts[side]);
+            done = ranges.each_ref().map(|range| range.end + len);
+            found.extend((!ranges.iter().all(Range::is_empty)).then_some(ranges));
         }
     }
-    edits
-}
-
-/// A range of each text without what the two begin and end with in common.
-fn narrowed(texts: [&str; 2], ranges: [Range<usize>; 2]) -> [Range<usize>; 2] {
-    let [old, new] = [OLD, NEW].map(|side| &texts[side][ranges[side].clone()]);
-    let (mut head, mut tail) = common_ends(old, new);
-    let cuts_crlf =
-        |text: &str, at: usize| text[..at].ends_with('\r') && text[at..].starts_with('\n');
-    head -= usize::from(cuts_crlf(old, head) || cuts_crlf(new, head));
-    tail -= usize::from(cuts_crlf(old, old.len() - tail) || cuts_crlf(new, new.len() - tail));
-    ranges.map(|range| range.start + head..range.end - tail)
+    found
 }
 
 /// The ends of `range`, and each place in it where a tag or a line begins or ends.

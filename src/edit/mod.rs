@@ -4,7 +4,7 @@
 //! [`splice_source`](crate::Html::splice_source). A refused change leaves every version as it was.
 
 mod change;
-mod follow;
+pub(crate) mod follow;
 pub(crate) mod pass;
 pub(crate) mod patch;
 mod splice;

@@ -25,7 +25,7 @@ pub enum HistoryError {
     NotHistory,
     /// The file is in a version of the format that this release does not know.
     #[error(
-        "the history is in version {version} of the format, and only version {VERSION} can be read"
+        "the history is in version {version} of the format, and only versions up to {VERSION} can be read"
     )]
     #[non_exhaustive]
     UnknownVersion {

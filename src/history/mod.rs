@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod limits;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -46,20 +47,30 @@ pub struct History {
     current: VersionId,
     next: VersionId,
     limit: Option<NonZeroUsize>,
+    byte_limit: Option<usize>,
+    /// The sum of the steps' counted costs.
+    total_cost: u128,
+    /// False only if undo and redo can reach every version.
+    may_have_abandoned: bool,
     /// Whether [`History::commit_merging`] made the current step, and nothing has happened since.
     is_in_run: bool,
 }
 
-/// Every id that a step mentions is in the history.
+/// One version in a history. Every id that it mentions, but for a second parent, is in the history.
 #[derive(Clone)]
 struct Step {
     version: Html,
     label: Option<Arc<str>>,
+    data: Option<Arc<[u8]>>,
     parent: Option<VersionId>,
+    /// The version that was merged into the parent to make this one.
+    second_parent: Option<VersionId>,
     /// Oldest first.
     children: Vector<VersionId>,
     /// The child that was last committed or undone. There is one if there are children.
     redo: Option<VersionId>,
+    /// Its cost, if the history has a limit in bytes.
+    counted_cost: usize,
 }
 
 impl History {
@@ -107,6 +118,8 @@ impl History {
     pub fn commit_merging(&mut self, label: impl AsRef<str>, version: Html) -> VersionId {
         if self.is_in_run && self.label(self.current) == Some(label.as_ref()) {
             self.steps[&self.current].version = version;
+            self.count_cost(self.current);
+            self.keep_limits();
         } else {
             self.commit_as(label, version);
             self.is_in_run = true;
@@ -159,6 +172,38 @@ impl History {
         self.steps.get(&id)?.label.as_deref()
     }
 
+    /// Stores the application's own `data` with a step, such as the selection and the time, in place
+    /// of any that it had. It is saved with the history. False if there is no such step.
+    ///
+    /// ```
+    /// use coppice_html::{History, Html};
+    ///
+    /// let mut history = History::new(Html::parse("<p>one"));
+    /// history.set_data(history.current_id(), r#"{"caret": 6}"#);
+    ///
+    /// let loaded = History::from_bytes(&history.to_bytes()?)?;
+    /// assert_eq!(loaded.data(loaded.current_id()), Some(&br#"{"caret": 6}"#[..]));
+    /// # Ok::<(), coppice_html::history::HistoryError>(())
+    /// ```
+    pub fn set_data(&mut self, id: VersionId, data: impl AsRef<[u8]>) -> bool {
+        let Some(step) = self.steps.get_mut(&id) else { return false };
+        step.data = Some(data.as_ref().into());
+        self.count_cost(id);
+        self.keep_limits();
+        true
+    }
+
+    /// What [`History::set_data`] stored with a step.
+    pub fn data(&self, id: VersionId) -> Option<&[u8]> {
+        self.steps.get(&id)?.data.as_deref()
+    }
+
+    /// For a step that merged two versions, the one that was merged into its
+    /// [parent](History::parent), unless that has been freed.
+    pub fn second_parent(&self, id: VersionId) -> Option<VersionId> {
+        self.steps.get(&id)?.second_parent.filter(|second| self.steps.contains_key(second))
+    }
+
     /// The version that `id` was committed after, unless that has been freed.
     pub fn parent(&self, id: VersionId) -> Option<VersionId> {
         self.steps.get(&id)?.parent
@@ -179,18 +224,6 @@ impl History {
         self.ids.len()
     }
 
-    /// The most versions that are kept.
-    pub fn limit(&self) -> Option<usize> {
-        self.limit.map(NonZeroUsize::get)
-    }
-
-    /// Keeps at most `limit` versions, now and after each commit, by freeing the oldest. The
-    /// current one is always kept, so a limit of 0 means 1. `None` lifts the limit.
-    pub fn set_limit(&mut self, limit: impl Into<Option<usize>>) {
-        self.limit = limit.into().and_then(|limit| NonZeroUsize::new(limit.max(1)));
-        self.free_oldest();
-    }
-
     /// A history that is not valid until it has a step.
     fn empty() -> History {
         History {
@@ -199,13 +232,17 @@ impl History {
             current: VersionId(0),
             next: VersionId(0),
             limit: None,
+            byte_limit: None,
+            total_cost: 0,
+            may_have_abandoned: false,
             is_in_run: false,
         }
     }
 
     fn add(&mut self, label: Option<Arc<str>>, version: Html) -> VersionId {
         self.push(self.next, Some(self.current), label, version);
-        self.free_oldest();
+        self.count_cost(self.current);
+        self.keep_limits();
         self.current
     }
 
@@ -217,35 +254,26 @@ impl History {
         label: Option<Arc<str>>,
         version: Html,
     ) {
+        self.may_have_abandoned |=
+            parent.map_or(!self.ids.is_empty(), |parent| self.steps[&parent].redo.is_some());
         if let Some(parent) = parent {
             let parent = &mut self.steps[&parent];
             parent.children.push_back(id);
             parent.redo = Some(id);
         }
-        self.steps.insert(id, Step { version, label, parent, children: Vector::new(), redo: None });
+        let step = Step {
+            version,
+            label,
+            data: None,
+            parent,
+            second_parent: None,
+            children: Vector::new(),
+            redo: None,
+            counted_cost: 0,
+        };
+        self.steps.insert(id, step);
         self.ids.push_back(id);
         (self.current, self.next, self.is_in_run) = (id, VersionId(id.0 + 1), false);
-    }
-
-    fn free_oldest(&mut self) {
-        let mut spared = None;
-        while self.steps.len() > self.limit().unwrap_or(usize::MAX)
-            && let Some(id) = self.ids.pop_front()
-        {
-            if id == self.current {
-                spared = Some(id);
-            } else if let Some(step) = self.steps.remove(&id) {
-                step.children.iter().for_each(|child| self.steps[child].parent = None);
-                // Only a parent that was spared can be left, and this is its oldest child.
-                if let Some(parent) = step.parent {
-                    let parent = &mut self.steps[&parent];
-                    parent.children.pop_front();
-                    parent.redo =
-                        parent.redo.filter(|&redo| redo != id).or(parent.children.last().copied());
-                }
-            }
-        }
-        spared.into_iter().for_each(|id| self.ids.push_front(id));
     }
 }
 

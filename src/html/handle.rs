@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::provenance::{Provenance, Reading, Span};
+use crate::provenance::{ParsedSource, Provenance, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
 use crate::{lenient_parser, render};
@@ -38,7 +38,7 @@ impl Html {
     /// 4 GiB or longer. Every character is content, even a leading byte order mark;
     /// [`parse_bytes`](crate::standard::parse_bytes) reads a file as it was saved.
     pub fn parse(source: impl AsRef<str>) -> Html {
-        Html::from_reading(lenient_parser::read(source.as_ref().into()))
+        Html::from_parsed(lenient_parser::read(source.as_ref().into()))
     }
 
     /// Parses a template or XML with the lenient parser. Code is opaque wherever it stands, names
@@ -56,7 +56,7 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn parse_with(source: impl AsRef<str>, syntax: Syntax) -> Html {
-        Html::from_reading(lenient_parser::read_in(source.as_ref().into(), Some(syntax)))
+        Html::from_parsed(lenient_parser::read_in(source.as_ref().into(), Some(syntax)))
     }
 
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes
@@ -123,9 +123,9 @@ impl Html {
         render::render_markdown_with(&self.root, options)
     }
 
-    pub(crate) fn from_reading(reading: Reading) -> Html {
-        let root = reading.root().clone();
-        Html { root, provenance: Provenance::of_reading(reading), cleaned: false }
+    pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
+        let root = parsed.root().clone();
+        Html { root, provenance: Provenance::of_parsed(parsed), cleaned: false }
     }
 
     pub(crate) fn provenance(&self) -> &Provenance {
@@ -134,7 +134,17 @@ impl Html {
 
     /// The next version, whose `root` was made from this one's as `derivations` say.
     pub(crate) fn derive(&self, root: Node, derivations: Derivations) -> Html {
-        self.succeed(self.provenance.derive(&self.root, &root, derivations), root)
+        self.derive_with_markup(root, derivations, Vec::new())
+    }
+
+    /// [`Html::derive`], for a tree that may hold nodes which were parsed from `markup`.
+    pub(crate) fn derive_with_markup(
+        &self,
+        root: Node,
+        derivations: Derivations,
+        markup: Vec<ParsedSource>,
+    ) -> Html {
+        self.succeed(self.provenance.derive((&self.root, &root), derivations, markup), root)
     }
 
     /// The next version, with a provenance worked out elsewhere.

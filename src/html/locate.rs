@@ -1,15 +1,12 @@
-//! Finding the node at an offset.
+//! Finding the node at an offset, or the text at a caret.
 //!
-//! The standard parser rearranges misnested markup, so siblings need not stand in the order of
-//! their spans. But nothing crosses a [seam](crate::provenance::Seam), so at each level only the
-//! children between the two seams around the offset are looked at.
-
-use std::ops::Range;
+//! The search itself is in the parsed tree. If the version has been edited since, the node that it
+//! finds is then traced to the one that stands for it now.
 
 use super::Html;
-use crate::provenance::{Reading, Record};
-use crate::standard_parser::marks::Marks;
-use crate::tree::{AddressMap, Cursor, Node, Shape};
+use crate::provenance::ParsedSource;
+use crate::reparse::innermost_at;
+use crate::tree::{AddressMap, Cursor, Node};
 
 impl Html {
     /// The innermost node whose span holds the byte at `offset` of the [source](Html::parsed_source), or
@@ -25,17 +22,34 @@ impl Html {
     /// assert_eq!((caret.node().as_text(), caret.path()), (Some("bold"), [0, 1, 0].into()));
     /// ```
     pub fn node_at(&self, offset: usize) -> Option<Cursor<'_>> {
-        let reading = self.spanned_reading().filter(|reading| offset <= reading.source().len())?;
-        let parsed = innermost(reading, offset);
-        if self.provenance().is_pristine() {
+        let source = self.spanned_source().filter(|own| offset <= own.source().len())?;
+        let parsed = innermost_at(source, offset);
+        if self.provenance().is_as_parsed() {
             return Some(parsed);
         }
-        self.heir_in_place(reading, &parsed).or_else(|| self.nearest_heir(&parsed))
+        self.heir_in_place(source, &parsed).or_else(|| self.nearest_heir(&parsed))
+    }
+
+    /// The text node that the caret at `offset` of the [source](Html::parsed_source) is in, and the
+    /// caret's byte offset in its text. A caret at the end of a text belongs to that text, where
+    /// [`Html::node_at`] would give what follows. `None` if the caret touches no text.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<p>a &amp; b</p>");
+    /// let (text, offset) = page.text_at(12).unwrap();
+    /// assert_eq!((text.node().as_text(), offset), (Some("a & b"), 5));
+    /// ```
+    pub fn text_at(&self, offset: usize) -> Option<(Cursor<'_>, usize)> {
+        let mut near = offset.checked_sub(1).into_iter().chain([offset]);
+        near.find_map(|at| {
+            let cursor = self.node_at(at)?;
+            self.text_offset(cursor.node(), offset).map(|inner| (cursor, inner))
+        })
     }
 
     /// The node that stands for `parsed`, if it has only moved among its siblings, as have its
     /// ancestors.
-    fn heir_in_place(&self, reading: &Reading, parsed: &Cursor<'_>) -> Option<Cursor<'_>> {
+    fn heir_in_place(&self, source: &ParsedSource, parsed: &Cursor<'_>) -> Option<Cursor<'_>> {
         let child_for = |old: &Node, parent: &Node, near: usize| {
             let children = parent.children();
             let outward = (0..=children.len().max(near))
@@ -45,7 +59,7 @@ impl Html {
                 origin == Some(old.address())
             })
         };
-        let (mut old, mut heir) = (reading.root(), Cursor::new(self.document()));
+        let (mut old, mut heir) = (source.root(), Cursor::new(self.document()));
         for &index in parsed.path().indexes() {
             old = old.children().get(index)?;
             heir = heir.child(child_for(old, heir.node(), index)?)?;
@@ -72,57 +86,4 @@ impl Html {
         let heir = heirs.max_by_key(|&(_, depth)| depth).map_or(self.document(), |(node, _)| node);
         self.cursor(&self.path_of(heir)?)
     }
-}
-
-/// Of the parsed nodes that hold `offset`, the one that starts last.
-fn innermost(reading: &Reading, offset: usize) -> Cursor<'_> {
-    let root = Cursor::new(reading.root());
-    let mut best = (None, root.clone());
-    let mut pending = vec![(root, record_of(reading, reading.root()), true)];
-    while let Some((cursor, record, is_among_seams)) = pending.pop() {
-        let node = cursor.node();
-        // Text that the standard parser joined across a gap has no span, but it has its bounds.
-        if bounds(record).contains(&offset) && (node.is_text() || record.range().is_some()) {
-            // The copies of a formatting element start where it does, and yield to it.
-            let rank = Some((record.start, !Marks::of(record).has(Marks::COPY), cursor.depth()));
-            if rank > best.0 {
-                best = (rank, cursor.clone());
-            }
-        }
-        let (children, has_seams) = (node.children(), is_among_seams && !record.is_seamless());
-        let near = if has_seams { between_seams(reading, node, offset) } else { 0..children.len() };
-        for index in near {
-            let own = record_of(reading, &children[index]);
-            // These two may have descendants outside their own bounds.
-            let is_unbounded =
-                own.is_seamless() || children[index].shape() == Shape::TemplateContent;
-            if is_unbounded || bounds(own).contains(&offset) {
-                pending.extend(cursor.child(index).map(|child| (child, own, has_seams)));
-            }
-        }
-    }
-    best.1
-}
-
-/// The children of `parent` from the last with a seam up to `offset` to the first with one past it.
-fn between_seams(reading: &Reading, parent: &Node, offset: usize) -> Range<usize> {
-    let children = parent.children();
-    let seams = |index: usize| {
-        let record = record_of(reading, &children[index]);
-        let opening = record.opening_seam().filter(|_| !record.is_seamless());
-        opening.into_iter().chain(record.closing_seam())
-    };
-    let ends_by = reading.ends_by(offset);
-    let near = children.partition_point(|child| ends_by(child.address()));
-    let first = (0..near).rfind(|&index| seams(index).any(|seam| seam.offset <= offset));
-    let last = (near..children.len()).find(|&index| seams(index).any(|seam| seam.offset > offset));
-    first.unwrap_or(0)..last.map_or(children.len(), |last| last + 1)
-}
-
-fn record_of(reading: &Reading, node: &Node) -> Record {
-    reading.record(node.address()).unwrap_or_default()
-}
-
-fn bounds(record: Record) -> Range<usize> {
-    record.start as usize..record.end as usize
 }

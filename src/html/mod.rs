@@ -9,6 +9,7 @@ pub(crate) mod parse_lenient;
 pub(crate) mod parsed;
 mod positions;
 mod query;
+mod refresh;
 mod rewrite;
 mod source;
 mod tree_ref;

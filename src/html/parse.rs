@@ -8,7 +8,8 @@ use super::parsed::{ParsedDocument, ParsedFragment};
 use crate::data_model::FragmentContext;
 use crate::limits::StandardError;
 use crate::provenance::Diagnostic;
-use crate::standard_parser::{ParseOptions, notes, read};
+use crate::reparse;
+use crate::standard_parser::{ParseOptions, read};
 
 impl Html {
     /// Parses a document as a browser would, with spans, its source, and limits for untrusted
@@ -25,15 +26,13 @@ impl Html {
     /// If the input is past [`Budgets::untrusted`](crate::standard::Budgets::untrusted), which no
     /// real page is. For other limits, call [`standard::parse`](crate::standard::parse).
     pub fn parse_standard(source: impl AsRef<str>) -> Result<Html, StandardError> {
-        Ok(Html::from_reading(
-            read::text(source.as_ref(), None, &ParseOptions::untrusted())?.reading,
-        ))
+        Ok(Html::from_parsed(read::text(source.as_ref(), None, &ParseOptions::untrusted())?.parsed))
     }
 
     /// The standard parser's errors in the source that this version was parsed or last spliced
     /// from, in the order found. The lenient parser reports none.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        self.provenance().reading().map_or(&[], notes::diagnostics)
+        self.provenance().parsed().map_or(&[], reparse::diagnostics)
     }
 }
 

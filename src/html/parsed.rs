@@ -8,12 +8,9 @@ use serde::Serialize;
 
 use super::Html;
 use crate::data_model::{DocumentMode, FragmentContext, NodeId, ScriptingMode};
-use crate::provenance::{Diagnostic, Identity, Record, Span};
-use crate::render::source::retained;
-use crate::standard_parser::marks::Marks;
-use crate::standard_parser::notes::Notes;
+use crate::provenance::{Diagnostic, Flags, Record, Span};
+use crate::reparse::StartTag;
 use crate::standard_parser::read::Outcome;
-use crate::standard_parser::start_tag::TagRanges;
 use crate::standard_parser::{ParseMetadata, Trace};
 use crate::tree::{Edge, Node, Traverse};
 
@@ -53,9 +50,9 @@ struct Extras {
 }
 
 impl Parsed {
-    fn new(Outcome { reading, metadata, trace }: Outcome) -> Parsed {
+    fn new(Outcome { parsed, metadata, trace }: Outcome) -> Parsed {
         Parsed {
-            html: Html::from_reading(reading),
+            html: Html::from_parsed(parsed),
             extras: Arc::new(Extras { metadata, trace, post_order: OnceLock::new() }),
         }
     }
@@ -83,7 +80,7 @@ impl Parsed {
     /// The kind and encoding of the input, and what the parse used.
     pub fn metadata(&self) -> ParseMetadata {
         let mut metadata = self.extras.metadata;
-        let source = self.html.provenance().reading().map(|reading| reading.source());
+        let source = self.html.provenance().parsed().map(|parsed| parsed.source());
         metadata.resource_usage.decoded_code_units =
             source.map_or(0, |source| source.span(0..source.len()).utf16().end);
         metadata
@@ -96,7 +93,8 @@ impl Parsed {
 
     /// The mode that a document's doctype chose, or that a fragment's context gave.
     pub fn document_mode(&self) -> DocumentMode {
-        self.notes().map_or_else(DocumentMode::default, |notes| notes.document_mode)
+        let details = self.html.provenance().parsed().and_then(|parsed| parsed.details());
+        details.map_or_else(DocumentMode::default, |details| details.document_mode)
     }
 
     /// The id of a node of this tree. See [`Html::node_id`].
@@ -139,34 +137,29 @@ impl Parsed {
     /// spans were not captured, or the element is a copy in a `selectedcontent`. It costs one
     /// reading of the start tag.
     pub fn attribute_spans(&self, element: &Node) -> Vec<Span> {
-        let Some(reading) = self.html.provenance().reading() else { return Vec::new() };
+        let Some(parsed) = self.html.provenance().parsed() else { return Vec::new() };
         self.start_tag(element)
             .attributes
             .into_iter()
-            .map(|range| reading.source().span(range))
+            .map(|own| parsed.source().span(own.range()))
             .collect()
     }
 
-    pub(crate) fn start_tag(&self, element: &Node) -> TagRanges {
-        let found = self.html.provenance().reading().zip(self.record(element));
-        found.map(|(reading, record)| TagRanges::of(reading, element, record)).unwrap_or_default()
+    pub(crate) fn start_tag(&self, element: &Node) -> StartTag {
+        self.html.start_tag(element).map(|(_, tag)| tag).unwrap_or_default()
     }
 
     pub(crate) fn has_spans(&self) -> bool {
-        self.html.spanned_reading().is_some()
+        self.html.spanned_source().is_some()
     }
 
     /// What the tree builder noted about a node of this tree.
-    pub(crate) fn marks(&self, node: &Node) -> Marks {
-        self.record(node).map_or(Marks::NONE, Marks::of)
+    pub(crate) fn flags(&self, node: &Node) -> Flags {
+        self.record(node).map_or(Flags::NONE, |record| record.flags)
     }
 
     fn record(&self, node: &Node) -> Option<Record> {
         self.html.provenance().record(node)
-    }
-
-    fn notes(&self) -> Option<&Notes> {
-        self.html.provenance().reading()?.notes()
     }
 }
 
@@ -185,13 +178,13 @@ impl Html {
     /// Ids belong to the original parse, so a version that was spliced has none, and nor has a
     /// lenient one. The first call indexes the document.
     pub fn node_id(&self, node: &Node) -> Option<NodeId> {
-        let reading = self
+        let parsed = self
             .provenance()
-            .reading()
-            .filter(|reading| reading.notes::<Notes>().is_some() && reading.reparsed().is_none())?;
-        let Identity::Parsed(address) = self.provenance().identity(node)? else { return None };
+            .parsed()
+            .filter(|parsed| parsed.details().is_some() && parsed.reparsed().is_none())?;
+        let address = self.provenance().parsed_origin(node)?;
         let ordinal =
-            if address == reading.root().address() { 0 } else { reading.ordinal(address)? + 1 };
+            if address == parsed.root().address() { 0 } else { parsed.ordinal(address)? + 1 };
         Some(NodeId(ordinal as u32 + 1))
     }
 }
@@ -210,7 +203,7 @@ impl ParsedDocument {
 
     /// The exact decoded input, without any byte order mark, if it was retained.
     pub fn source_text(&self) -> Option<&str> {
-        retained(self.html.provenance())?.source().whole()
+        self.html.provenance().parsed().filter(|own| own.retains_source())?.source().whole()
     }
 
     /// Keeps only the handle.

@@ -6,9 +6,8 @@
 use std::ops::Range;
 
 use super::Html;
-use crate::provenance::{Position, Reading, Span, Unit};
-use crate::render::source::{StartTag, TextMap};
-use crate::standard_parser::notes;
+use crate::provenance::{ParsedSource, Position, Span, Unit};
+use crate::reparse::{StartTag, TextMap};
 use crate::tree::Node;
 
 /// Where one attribute stands in the source.
@@ -35,19 +34,37 @@ impl Html {
     /// assert_eq!(page.offset(Position { line: 1, column: 4 }, Unit::Utf8), Some(9));
     /// ```
     pub fn position(&self, offset: usize, unit: Unit) -> Option<Position> {
-        self.provenance().reading()?.source().position(offset, unit)
+        self.provenance().parsed()?.source().position(offset, unit)
     }
 
     /// The byte offset of a line and column; `None` past the last line or inside a character.
     /// A column past the end of its line means that end, as language servers expect.
     pub fn offset(&self, position: Position, unit: Unit) -> Option<usize> {
-        self.provenance().reading()?.source().offset(position, unit)
+        self.provenance().parsed()?.source().offset(position, unit)
+    }
+
+    /// A byte offset as a count of UTF-16 code units from the start of the source, which is how
+    /// JavaScript editors count; `None` past the end or inside a character.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("é𝕏<b>");
+    /// assert_eq!((page.utf16_offset(6), page.byte_offset(3)), (Some(3), Some(6)));
+    /// assert_eq!(page.byte_offset(2), None); // inside the surrogate pair
+    /// ```
+    pub fn utf16_offset(&self, offset: usize) -> Option<usize> {
+        let source = self.provenance().parsed()?.source();
+        source.is_char_boundary(offset).then(|| source.span(offset..offset).utf16().end)
+    }
+
+    /// The inverse of [`Html::utf16_offset`].
+    pub fn byte_offset(&self, utf16_offset: usize) -> Option<usize> {
+        self.provenance().parsed()?.source().byte_offset(utf16_offset, Unit::Utf16)
     }
 
     /// The span of an element's start tag; `None` if the parser implied the element.
     pub fn start_tag_span(&self, element: &Node) -> Option<Span> {
-        let (reading, tag) = self.start_tag(element)?;
-        Some(reading.source().span(tag.range?))
+        let (parsed, tag) = self.start_tag(element)?;
+        Some(parsed.source().span(tag.range?))
     }
 
     /// The span of an element's end tag; `None` if something else ended the element. By the
@@ -57,8 +74,7 @@ impl Html {
             .provenance()
             .record(element)
             .filter(|record| element.is_element() && record.range().is_some())?;
-        let tag = record.content_end as usize..record.end as usize;
-        Some(self.provenance().reading().filter(|_| !tag.is_empty())?.source().span(tag))
+        Some(self.provenance().parsed()?.source().span(record.end_tag()?))
     }
 
     /// Where the attribute called `name` stands; `None` unless both the element and its source
@@ -79,10 +95,10 @@ impl Html {
         &self,
         element: &Node,
     ) -> ahash::AHashMap<String, AttributeSpans> {
-        let Some((reading, tag)) = self.start_tag(element) else { return Default::default() };
-        let span = |range| reading.source().span(range);
+        let Some((parsed, tag)) = self.start_tag(element) else { return Default::default() };
+        let span = |range| parsed.source().span(range);
         let entries = tag.attributes.into_iter().map(|spelled| {
-            let name = reading
+            let name = parsed
                 .source()
                 .slice(spelled.name.clone())
                 .replace('\0', "\u{FFFD}")
@@ -90,7 +106,7 @@ impl Html {
             (
                 name,
                 AttributeSpans {
-                    whole: span(spelled.name.start..spelled.end),
+                    whole: span(spelled.range()),
                     name: span(spelled.name),
                     value: spelled.value.map(span),
                 },
@@ -124,20 +140,20 @@ impl Html {
     }
 
     pub(crate) fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {
-        let record = self.provenance().record(text)?;
+        let record = self.provenance().record(text).filter(|_| text.is_text())?;
         // Text that the standard parser joined has no span, but its pieces lie within these bounds.
-        let range = record.start as usize..record.end.max(record.start) as usize;
-        let source = self.spanned_reading()?.source().slice(range.clone());
-        Some((range, TextMap::new(&source, text.as_text()?, self.dialect().is_standard())?))
+        let range = record.bounds();
+        let source = self.spanned_source()?.source().slice(range.clone());
+        Some((range, TextMap::of_text(&source, text.as_text()?, self.dialect())?))
     }
 
-    fn start_tag(&self, element: &Node) -> Option<(&Reading, StartTag)> {
-        let (reading, record) = (self.provenance().reading()?, self.provenance().record(element)?);
-        element.is_element().then(|| (reading, StartTag::of(reading, element, record)))
+    pub(crate) fn start_tag(&self, element: &Node) -> Option<(&ParsedSource, StartTag)> {
+        let (parsed, record) = (self.provenance().parsed()?, self.provenance().record(element)?);
+        element.is_element().then(|| (parsed, StartTag::of_record(parsed, element, record)))
     }
 
-    /// The reading that this version descends from, if its nodes have spans.
-    pub(super) fn spanned_reading(&self) -> Option<&Reading> {
-        self.provenance().reading().filter(|reading| notes::has_spans(reading))
+    /// The parsed source that this version descends from, if its nodes have spans.
+    pub(super) fn spanned_source(&self) -> Option<&ParsedSource> {
+        self.provenance().parsed().filter(|parsed| parsed.has_spans())
     }
 }

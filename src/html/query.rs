@@ -1,4 +1,4 @@
-//! Reading a version.
+//! ParsedSource a version.
 
 use super::Html;
 use crate::select::{Select, ToSelector};

@@ -1,9 +1,12 @@
-//! A version's source text.
+//! A version's source text: as it was parsed, and as write-back gives it after edits.
 
 use std::borrow::Cow;
 
 use super::Html;
-use crate::render::source::{render_source, retained};
+use crate::provenance::ParsedSource;
+use crate::render::source::{SourceError, WriteBack, pairs};
+use crate::reparse::Parser;
+use crate::tree::Node;
 
 impl Html {
     /// The text that this version's spans index: what it was parsed or last spliced from.
@@ -11,18 +14,52 @@ impl Html {
     ///
     /// `None` for a tree that was adopted or loaded from JSON, or parsed without retention.
     pub fn parsed_source(&self) -> Option<Cow<'_, str>> {
-        retained(self.provenance()).map(|reading| reading.source().text())
+        let parsed = self.provenance().parsed().filter(|parsed| parsed.retains_source())?;
+        Some(parsed.source().text())
     }
 
-    /// Writes this version as its source with only the changes made.
+    /// Writes this version as its source with only the changes made, exactly or not at all.
     ///
-    /// Untouched markup keeps every byte: quotes, case, references, line ends, omitted and stray
-    /// tags. So do the untouched attributes of a changed tag. If misnesting or an omitted end tag
-    /// would make the result read as another tree, the smallest part around the change is written
-    /// afresh. Checking that takes one more parse, and a few if something must be mended.
+    /// The text reads back as this tree, and every byte outside the edits is kept: quotes, case,
+    /// references, line ends, omitted and stray tags. A tag that the source left out is added only
+    /// where an edit needs it. Only the text around the changes is parsed to check that.
     ///
     /// A version with no source is written as by [`Html::to_html`]. So is one that was sanitized,
     /// distilled or made from such a one, since its source may hold what the parser dropped.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html};
+    ///
+    /// let page = Html::parse_standard("<TABLE><TR><TD>a</TABLE>")?;
+    /// let cell = page.rewrite("td", |_| Edit::set_text("b"))?;
+    /// assert_eq!(cell.try_to_source()?, "<TABLE><TR><TD>b</TABLE>");
+    ///
+    /// // A browser would move this text out of the table.
+    /// let row = page.rewrite("tr", |_| Edit::set_text("b"))?;
+    /// assert_eq!(row.try_to_source().unwrap_err().reason(), r#"the text "b" would not be read back in <tr>"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no such text is found, which is nearly always because HTML cannot spell the tree.
+    pub fn try_to_source(&self) -> Result<String, SourceError> {
+        let written = match (self.unchanged_source(), self.patchable_source()) {
+            (Some(text), _) => Ok(text),
+            (_, Some(parsed)) => {
+                let origins = self.provenance().held_origins();
+                let splices = WriteBack::new(self.document(), parsed, &origins).exact();
+                splices.map(|splices| parsed.source().text_after(&splices))
+            }
+            _ => self.exact_html(),
+        };
+        written.map_err(|error| error.located(self.document(), self.provenance()))
+    }
+
+    /// [`Html::try_to_source`], or where that would fail, the nearest text to it.
+    ///
+    /// The smallest part around the difficulty is then written afresh. If HTML has no spelling for
+    /// the tree, the text reads back as its canonical form would, and so as another tree.
     ///
     /// ```
     /// use coppice_html::{Edit, Html};
@@ -33,9 +70,37 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn to_source(&self) -> String {
-        if self.is_cleaned() || self.document().exceeds_cap() {
-            return self.to_html();
-        }
-        render_source(self.document(), self.provenance())
+        self.unchanged_source().unwrap_or_else(|| {
+            let Some(parsed) = self.patchable_source() else { return self.to_html() };
+            let origins = self.provenance().held_origins();
+            let write_back = WriteBack::new(self.document(), parsed, &origins);
+            let splices = write_back.exact().unwrap_or_else(|_| write_back.best_effort());
+            parsed.source().text_after(&splices)
+        })
+    }
+
+    /// The parsed source, if this version is written as changes to it.
+    pub(crate) fn patchable_source(&self) -> Option<&ParsedSource> {
+        let parsed = self.provenance().parsed().filter(|_| !self.is_cleaned())?;
+        let is_usable = parsed.retains_source() && parsed.has_spans();
+        (is_usable && !self.document().exceeds_cap()).then_some(parsed)
+    }
+
+    fn unchanged_source(&self) -> Option<String> {
+        let parsed = self.provenance().parsed().filter(|_| !self.is_cleaned())?;
+        Node::ptr_eq(self.document(), parsed.root())
+            .then(|| self.parsed_source())?
+            .map(Cow::into_owned)
+    }
+
+    /// The canonical form, if it reads back as this tree.
+    fn exact_html(&self) -> Result<String, SourceError> {
+        let (root, text) = (self.document(), self.to_html());
+        let parser = Parser::new(root, self.provenance().parsed());
+        // A sanitized page has lost its `html` element, and is meant to be put inside another page.
+        let is_document = root.children().iter().any(|child| child.has_name("html"));
+        let tree = if is_document { parser.tree_of(&text) } else { parser.tree_of_content(&text) };
+        let tree = tree.ok_or_else(SourceError::too_large)?;
+        SourceError::first(&pairs(root, &tree)).map_or(Ok(text), Err)
     }
 }

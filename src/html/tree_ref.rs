@@ -21,7 +21,7 @@ impl<'a> From<&'a ParsedFragment> for TreeRef<'a> {
 impl<'a> From<&'a Html> for TreeRef<'a> {
     fn from(page: &'a Html) -> Self {
         let root = page.document();
-        if page.dialect().is_standard() && page.provenance().is_pristine() {
+        if page.dialect().is_standard() && page.provenance().is_as_parsed() {
             TreeRef::from(root).trusted()
         } else if root.children().iter().any(|child| child.as_doctype().is_some()) {
             TreeRef::from(root)

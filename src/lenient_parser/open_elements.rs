@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::provenance::Flags;
 use crate::syntax::{MAX_DEPTH, Nesting, Tag, lowercased};
 use crate::tree::ContainerStart;
 
@@ -20,7 +21,7 @@ pub(super) struct OpenElement<'s> {
     /// Whether an attribute of its points into the source.
     pub(super) borrows: bool,
     /// The flags of its record so far.
-    pub(super) flags: u32,
+    pub(super) flags: Flags,
     /// The [`Nesting`] mask of the elements that a start tag directly inside it could close.
     pub(super) exposed: u16,
 }

@@ -9,27 +9,31 @@ use std::ops::Range;
 use super::declaration::{self, DoctypeReader};
 use super::open_elements::{OpenElement, OpenElements};
 use super::{RawAttribute, RawTag, TagReader, decode};
-use crate::provenance::{Reading, Record, Window};
+use crate::provenance::{Flags, ParsedSource, ParserState, Record};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
 use crate::syntax::{Nesting, Syntax, Tag, lowercased, raw_text, scan};
 use crate::tree::{
     AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
 };
 
-pub(crate) fn read(source: Buffer) -> Reading {
+pub(crate) fn read(source: Buffer) -> ParsedSource {
     read_in(source, None)
 }
 
 /// Reads a template or XML, or else plain HTML.
-pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>) -> Reading {
+pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>) -> ParsedSource {
     let (root, records) = Parser::over(&source, syntax).finish();
-    Reading::new(root, source, records)
+    ParsedSource::new(root, source, records)
 }
 
-/// The tree of a window, and its records.
-pub(crate) fn read_window(window: &Window<'_>) -> (Node, Vec<Record>) {
-    let mut parser = Parser::over(&window.text, None);
-    if !window.is_last {
+/// The tree and the records of part of a source, for [`reparse`](crate::reparse).
+pub(crate) fn read_window(
+    text: &Buffer,
+    syntax: Option<Syntax>,
+    is_last: bool,
+) -> (Node, Vec<Record>) {
+    let mut parser = Parser::over(text, syntax);
+    if !is_last {
         // The space after the stretch is not part of it.
         parser.pending = None;
     }
@@ -97,14 +101,13 @@ impl<'s> Parser<'s> {
         parser
     }
 
-    /// The state of a [seam](crate::provenance::Seam) after markup that ends at `end`. The open
-    /// elements are all the state there is, so it is 1, or 0 for no seam.
+    /// The state to note after markup that ends at `end`, if a parse could be resumed there.
     #[inline]
-    fn seam_state(&self, end: usize) -> u32 {
+    fn checkpoint_state(&self, end: usize) -> Option<ParserState> {
         // Markup that reaches the end of the source may have been cut short.
         let is_settled =
             self.tags.horizon <= end && end < self.source.len() && !self.doctypes.has_run_off();
-        u32::from(is_settled && !self.open.overflows())
+        (is_settled && !self.open.overflows()).then_some(ParserState::LENIENT)
     }
 
     fn finish(mut self) -> (Node, Vec<Record>) {
@@ -171,15 +174,15 @@ impl<'s> Parser<'s> {
         let (name, begun) = (&self.source[name], self.nodes.begin());
         let borrows = makes_node && self.add_name_and_attributes(tag, name);
         let exposed = Nesting::of(tag).expose(self.open.exposed());
-        let open = OpenElement { tag, name, start, begun, borrows, flags: 0, exposed };
+        let open = OpenElement { tag, name, start, begun, borrows, flags: Flags::NONE, exposed };
 
         if VOID.contains(tag) {
-            self.close_at_seam(open, end..end);
+            self.close_at_checkpoint(open, end..end);
             end
         } else if RAW.union(LITERAL).contains(tag) {
             self.raw_text(open, end)
         } else {
-            let flags = Record::opening_flags(end - start, self.seam_state(end));
+            let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
             self.open.push(OpenElement { flags, ..open });
             end
         }
@@ -191,7 +194,7 @@ impl<'s> Parser<'s> {
         if self.open.contains(tag, name) {
             while let Some(open) = self.open.pop() {
                 if open.is(tag, name) {
-                    self.close_at_seam(open, start..end);
+                    self.close_at_checkpoint(open, start..end);
                     break;
                 }
                 self.close(open, start..start);
@@ -215,7 +218,7 @@ impl<'s> Parser<'s> {
         if !self.open.is_full() {
             // The element has its one child even if that is empty.
             self.emit_text();
-            self.close_at_seam(open, text_end..end);
+            self.close_at_checkpoint(open, text_end..end);
         }
         end
     }
@@ -239,7 +242,7 @@ impl<'s> Parser<'s> {
             }
         };
         self.flush_text();
-        let flags = Record::closing_flags(self.seam_state(end));
+        let flags = Flags::checkpoint_at_end(self.checkpoint_state(end));
         self.emit(node, Record { flags, ..Record::new(start..end) });
         Some(end)
     }
@@ -268,8 +271,8 @@ impl<'s> Parser<'s> {
 
     /// Finishes an element whose own markup has just been read.
     #[inline(always)]
-    fn close_at_seam(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
-        let flags = open.flags | Record::closing_flags(self.seam_state(end_tag.end));
+    fn close_at_checkpoint(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
+        let flags = open.flags | Flags::checkpoint_at_end(self.checkpoint_state(end_tag.end));
         self.close(OpenElement { flags, ..open }, end_tag);
     }
 

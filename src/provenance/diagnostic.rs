@@ -50,6 +50,7 @@ impl ParseError {
             span: source.span(self.span.range()),
             objection: self.objection,
             tag_name,
+            unclosed: Vec::new(),
         }
     }
 }
@@ -81,6 +82,34 @@ pub struct Diagnostic {
     span: Span,
     objection: Option<(InsertionMode, TokenKind)>,
     tag_name: Option<Box<str>>,
+    pub(crate) unclosed: Vec<UnclosedElement>,
+}
+
+/// A note on a [`Diagnostic`]: an element that needed an end tag, and was ended without one.
+///
+/// `Display` gives a sentence such as `<span> is still open`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UnclosedElement {
+    pub(crate) name: Box<str>,
+    pub(crate) start_tag: Span,
+}
+
+impl UnclosedElement {
+    /// The element's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where its start tag is.
+    pub fn start_tag(&self) -> Span {
+        self.start_tag
+    }
+}
+
+impl fmt::Display for UnclosedElement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}> is still open", self.name)
+    }
 }
 
 impl Diagnostic {
@@ -113,6 +142,18 @@ impl Diagnostic {
     /// For an unexpected tag, its name in lower case.
     pub fn tag_name(&self) -> Option<&str> {
         self.tag_name.as_deref()
+    }
+
+    /// The elements whose missing end tags made this token unexpected, innermost first.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse_standard("<!doctype html><div><span>a</div>")?;
+    /// let [span] = page.diagnostics()[0].unclosed_elements() else { panic!() };
+    /// assert_eq!((span.name(), span.start_tag().bytes()), ("span", 20..26));
+    /// # Ok::<(), coppice_html::standard::StandardError>(())
+    /// ```
+    pub fn unclosed_elements(&self) -> &[UnclosedElement] {
+        &self.unclosed
     }
 }
 

@@ -1,4 +1,4 @@
-//! Small changes stacked on a shared table.
+//! Small changes stacked on a shared table. Parsed sources and origin tables both keep theirs so.
 //!
 //! A persistent hash map copies about a kilobyte for each key that it touches, and one edit touches
 //! dozens. So each version adds one sorted batch instead, and batches of like size are merged, as

@@ -1,40 +1,55 @@
-//! Where nodes came from, kept beside the tree and keyed by node address.
+//! Where nodes came from. Nodes hold no positions, so this is kept beside the tree, by node address.
 //!
-//! There are two storeys. A [`Reading`] is a source text with the tree parsed from it, and gives
-//! each of those nodes a [`Record`] of its place. A [`Provenance`] follows a tree that was derived
-//! from a reading, and gives each node that it holds now an [`Origin`] in that reading.
+//! There are two levels:
 //!
-//! Both start from a flat list that the parser wrote, and stack small [`layers`] of changes on it.
-//! Neither holds a node of its own: every live key is a node under a root that the version keeps,
-//! and a key is struck out when its node leaves, so a reused address never answers for the dead.
+//! - A [`ParsedSource`] is a text with the tree that it parses to. It has a [`Record`] of where each
+//!   of those nodes lies in the text. Typing makes a new one.
+//! - A [`Provenance`] belongs to one version of a page. If tree edits made that version, it says
+//!   for each node which node of the `ParsedSource` it stands for, if any: its [`Origin`].
+//!
+//! Each stacks small [`layers`] of changes on what came before, so a version costs about as much as
+//! its change. Every key in them is the address of a node under a root that the version keeps
+//! alive, and a key is struck out when its node leaves. So an address that the allocator hands out
+//! again never answers for a dead node.
 
-mod archive;
+mod details;
 mod diagnostic;
+mod flags;
+mod identity_index;
+mod ids;
 mod layers;
-mod ledger;
 mod origin;
+mod origin_table;
 mod parse_errors;
+mod parsed_node;
+mod parsed_source;
 mod position;
-mod reading;
-mod revision;
+mod record;
 mod rope;
-mod seam;
 mod shifts;
 mod source;
+mod source_delta;
 mod span;
-mod table;
-mod window;
+mod splices;
+mod version;
+mod version_delta;
 
-pub use diagnostic::{Diagnostic, get_parse_error_spec_ref};
+pub(crate) use details::ParseDetails;
+pub use diagnostic::{Diagnostic, UnclosedElement, get_parse_error_spec_ref};
 pub(crate) use diagnostic::{ParseError, name_of_tag};
-pub(crate) use origin::{Identity, Origin, Piece};
+pub(crate) use flags::{Flags, FormPointer, ParserState};
+use identity_index::IdentityIndex;
+pub(crate) use ids::{ByteId, IdRun, Identity};
+pub(crate) use origin::{Origin, SourceRef, TextPart};
 pub(crate) use parse_errors::ParseErrors;
+pub(crate) use parsed_node::ParsedNode;
+pub(crate) use parsed_source::ParsedSource;
 pub use position::{Position, Unit};
-pub(crate) use reading::{Reading, Record};
-pub(crate) use revision::{Placement, Revision};
-pub(crate) use seam::Seam;
+pub(crate) use record::Record;
+pub(crate) use shifts::Shifts;
 pub(crate) use source::Source;
+pub(crate) use source_delta::SourceDelta;
 pub(crate) use span::ByteRange;
 pub use span::Span;
-pub(crate) use table::Provenance;
-pub(crate) use window::Window;
+pub(crate) use splices::{Placement, Splice};
+pub(crate) use version::{HeldOrigins, Provenance, Refreshed};

@@ -1,4 +1,7 @@
-//! The parse errors of a reading, in a form that a splice need not copy.
+//! The parse errors of a source, in a form that a splice need not copy.
+//!
+//! A splice keeps the errors before the part that it parses again, and shifts those after it. So the
+//! list is held as stretches of older lists, each with a shift.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,7 +29,7 @@ impl Stretch {
         error.at(ByteRange { start, end })
     }
 
-    /// The index of the first error that comes after the seam at `offset`.
+    /// The index of the first error that comes after the checkpoint at `offset`.
     fn split_point(&self, offset: usize) -> usize {
         let errors = &self.list[self.range.clone()];
         self.range.start
@@ -50,7 +53,7 @@ impl ParseErrors {
         })
     }
 
-    /// Those before the seam at `offset`.
+    /// Those before the checkpoint at `offset`.
     pub(crate) fn before(&self, offset: usize) -> ParseErrors {
         self.map(|stretch| Stretch {
             range: stretch.range.start..stretch.split_point(offset),
@@ -58,7 +61,7 @@ impl ParseErrors {
         })
     }
 
-    /// Those after the seam at `offset`, moved along with it to `new_offset`.
+    /// Those after the checkpoint at `offset`, moved along with it to `new_offset`.
     pub(crate) fn after(&self, offset: usize, new_offset: usize) -> ParseErrors {
         self.map(|stretch| Stretch {
             list: stretch.list.clone(),

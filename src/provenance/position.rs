@@ -1,4 +1,4 @@
-//! Lines and columns.
+//! Converting byte offsets of a source to lines and columns or to UTF-16 offsets, and back.
 
 use super::Source;
 use super::rope::Measure;
@@ -33,6 +33,8 @@ impl Unit {
 
 impl Source {
     pub(crate) fn position(&self, offset: usize, unit: Unit) -> Option<Position> {
+        // The middle of a CRLF has no column of its own.
+        let offset = offset - usize::from(offset > 0 && self.has_crlf_at(offset - 1));
         let before = self.is_char_boundary(offset).then(|| self.rope().measure_to(offset))?;
         let line_start = self.rope().measure_to(self.line_start(before.line_ends)?);
         Some(Position { line: before.line_ends, column: unit.of(before) - unit.of(line_start) })
@@ -41,14 +43,15 @@ impl Source {
     pub(crate) fn offset(&self, Position { line, column }: Position, unit: Unit) -> Option<usize> {
         let start = self.line_start(line)?;
         let end = self.line_start(line + 1).map_or(self.len(), |next| {
-            let is_crlf = next >= start + 2
-                && self.is_char_boundary(next - 2)
-                && self.slice(next - 2..next) == "\r\n";
-            next - 1 - usize::from(is_crlf)
+            next - 1 - usize::from(next >= start + 2 && self.has_crlf_at(next - 2))
         });
         let [first, last] = [start, end].map(|offset| unit.of(self.rope().measure_to(offset)));
-        let target = last.min(first.saturating_add(column));
+        self.byte_offset(last.min(first.saturating_add(column)), unit)
+    }
 
+    /// The byte offset that lies `target` units into the source; `None` past its end or inside a
+    /// character.
+    pub(crate) fn byte_offset(&self, target: usize, unit: Unit) -> Option<usize> {
         let (before, leaf) = self.rope().seek(|end| unit.of(end) >= target);
         let mut counted = unit.of(before);
         for (at, c) in leaf.char_indices().chain([(leaf.len(), '\0')]) {
@@ -58,6 +61,11 @@ impl Source {
             counted += if unit == Unit::Utf8 { c.len_utf8() } else { c.len_utf16() };
         }
         None
+    }
+
+    pub(crate) fn has_crlf_at(&self, offset: usize) -> bool {
+        let range = offset..offset.saturating_add(2);
+        self.has_boundaries([range.start, range.end]) && self.slice(range) == "\r\n"
     }
 
     fn line_start(&self, line: usize) -> Option<usize> {

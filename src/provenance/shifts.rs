@@ -1,9 +1,14 @@
 //! Where the bytes of a text went after some splices.
+//!
+//! Records are never rewritten when text is typed before them. They are moved through these instead,
+//! when they are asked for.
 
 use std::ops::Range;
 
+use super::Splice;
+
 /// The stretches that survived, in order. The end of the text counts as a byte that survives.
-pub(super) struct Shifts(Box<[Stretch]>);
+pub(crate) struct Shifts(Box<[Stretch]>);
 
 #[derive(Clone, Copy)]
 struct Stretch {
@@ -13,25 +18,21 @@ struct Stretch {
 }
 
 impl Shifts {
-    /// The effect of putting `inserted` bytes in place of `range`, in a text of `len` bytes.
-    pub(super) fn of_splice(range: Range<usize>, inserted: usize, len: usize) -> Shifts {
-        let stretch = |old: usize, new: usize, len: usize| Stretch {
-            old: old as u32,
-            new: new as u32,
-            len: len as u32,
-        };
-        let after = stretch(range.end, range.start + inserted, len - range.end + 1);
-        Shifts([stretch(0, 0, range.start), after].into())
+    /// The effect of `splices`, which are in order, on a text of `len` bytes.
+    pub(crate) fn of(splices: &[Splice], len: usize) -> Shifts {
+        Shifts::of_lengths(splices.iter().map(|one| (one.range.clone(), one.text.len())), len)
     }
 
-    /// The effect of new texts in place of some ranges, which are in order, in a text of `len` bytes.
-    pub(super) fn of_splices(splices: &[(Range<usize>, String)], len: usize) -> Shifts {
+    /// [`Shifts::of`], given only the range of each splice and the length of its text.
+    pub(crate) fn of_lengths(
+        splices: impl IntoIterator<Item = (Range<usize>, usize)>,
+        len: usize,
+    ) -> Shifts {
         let (mut old, mut new) = (0, 0);
-        let gaps = splices.iter().map(|(range, text)| (range.clone(), text.len()));
-        let stretches = gaps.chain([(len + 1..len + 1, 0)]).map(|(range, inserted)| {
+        let stretches = splices.into_iter().chain([(len + 1..len + 1, 0)]).map(|(range, added)| {
             let kept = range.start - old;
             let stretch = Stretch { old: old as u32, new: new as u32, len: kept as u32 };
-            (old, new) = (range.end, new + kept + inserted);
+            (old, new) = (range.end, new + kept + added);
             stretch
         });
         Shifts(stretches.filter(|stretch| stretch.len > 0).collect())
@@ -56,9 +57,41 @@ impl Shifts {
         })
     }
 
+    /// Each stretch that survived: its range in the old text, and its start in the new.
+    pub(super) fn kept(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let range = |start: u32, len: u32| start as usize..start as usize + len as usize;
+        self.0.iter().map(move |stretch| (range(stretch.old, stretch.len), stretch.new as usize))
+    }
+
+    /// The parts of [`Shifts::kept`] that lie in `range` of the new text.
+    pub(super) fn kept_in_new(
+        &self,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let skipped = self.0.partition_point(|one| (one.new + one.len) as usize <= range.start);
+        self.0[skipped..].iter().map_while(move |stretch| {
+            let [old, new, len] = [stretch.old, stretch.new, stretch.len].map(|at| at as usize);
+            let (start, end) = (new.max(range.start), (new + len).min(range.end));
+            (start < end).then(|| (old + (start - new)..old + (end - new), start))
+        })
+    }
+
     /// How many bytes survived.
-    pub(super) fn kept(&self) -> usize {
+    pub(super) fn kept_len(&self) -> usize {
         self.0.iter().map(|stretch| stretch.len as usize).sum()
+    }
+
+    /// Where the byte at `offset` is now; `None` if it was removed.
+    pub(crate) fn follow(&self, offset: usize) -> Option<usize> {
+        self.follow_range(offset..offset + 1)
+    }
+
+    /// Where `range` starts now; `None` if any of it was removed, or anything was put into it.
+    pub(crate) fn follow_range(&self, range: Range<usize>) -> Option<usize> {
+        let at = self.0.partition_point(|one| (one.old + one.len) as usize <= range.start);
+        let &Stretch { old, new, len } = self.0.get(at)?;
+        let distance = range.start.checked_sub(old as usize)?;
+        (range.end <= (old + len) as usize).then_some(new as usize + distance)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -66,13 +99,13 @@ impl Shifts {
     }
 
     /// Where the byte at `offset` is now. One that was removed is taken to be the next that stays.
-    pub(super) fn start(&self, offset: u32) -> u32 {
+    pub(crate) fn start(&self, offset: u32) -> u32 {
         let at = self.0.partition_point(|stretch| stretch.old + stretch.len <= offset);
         self.0.get(at).map_or(offset, |stretch| stretch.new + offset.saturating_sub(stretch.old))
     }
 
     /// Where the end of the byte before `offset` is now.
-    pub(super) fn end(&self, offset: u32) -> u32 {
+    pub(crate) fn end(&self, offset: u32) -> u32 {
         let at = self.0.partition_point(|stretch| stretch.old < offset);
         self.0[..at].last().map_or(0, |stretch| stretch.new + stretch.len.min(offset - stretch.old))
     }

@@ -1,11 +1,12 @@
-//! The text that a tree was parsed from.
+//! The text that a tree was parsed from: one shared string at first, and a rope once it is spliced
+//! or asked for a line or a UTF-16 offset.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::Span;
 use super::rope::Rope;
+use super::{Span, Splice};
 use crate::tree::Buffer;
 
 /// Source text that can be spliced without being copied, and measured without being walked.
@@ -36,8 +37,16 @@ impl Source {
 
     /// Whether `offset` is within the text or at its end, and not inside a character.
     pub(crate) fn is_char_boundary(&self, offset: usize) -> bool {
+        if let Some(text) = &self.whole {
+            return text.is_char_boundary(offset);
+        }
         let (before, leaf) = self.rope().seek(|end| end.bytes >= offset);
         leaf.is_char_boundary(offset - before.bytes)
+    }
+
+    /// The last character boundary at `offset` or before it.
+    pub(crate) fn floor_boundary(&self, offset: usize) -> usize {
+        (0..=offset.min(self.len())).rfind(|&at| self.is_char_boundary(at)).unwrap_or(0)
     }
 
     pub(crate) fn has_boundaries(&self, offsets: impl IntoIterator<Item = usize>) -> bool {
@@ -81,8 +90,34 @@ impl Source {
         Span::new(bytes.clone(), rope.utf16_to(bytes.start)..rope.utf16_to(bytes.end))
     }
 
-    /// This source with `text` in place of `range`, whose ends are character boundaries.
-    pub(crate) fn splice(&self, range: Range<usize>, text: &str) -> Source {
-        Source { whole: None, rope: self.rope().splice(range, text).into() }
+    /// This source after `splices`, which are in order and begin and end between characters.
+    pub(crate) fn spliced(&self, splices: &[Splice]) -> Source {
+        let apply = |rope: Rope, one: &Splice| rope.splice(one.range.clone(), &one.text);
+        Source { whole: None, rope: splices.iter().rfold(self.rope().clone(), apply).into() }
+    }
+
+    /// The text of [`Source::spliced`].
+    pub(crate) fn text_after(&self, splices: &[Splice]) -> String {
+        let mut text = String::with_capacity(Splice::len_after(splices, self.len()));
+        self.push_spliced(0..self.len(), splices, &mut text);
+        text
+    }
+
+    /// Appends the text in `range`, as it is after `splices`, which all lie in that range.
+    pub(crate) fn push_spliced(&self, range: Range<usize>, splices: &[Splice], out: &mut String) {
+        let mut done = range.start;
+        for splice in splices {
+            self.push(done..splice.range.start, out);
+            out.push_str(&splice.text);
+            done = splice.range.end;
+        }
+        self.push(done..range.end, out);
+    }
+
+    fn push(&self, range: Range<usize>, out: &mut String) {
+        match &self.whole {
+            Some(text) => out.push_str(&text[range]),
+            None => self.rope().copy(range, out),
+        }
     }
 }

@@ -7,17 +7,14 @@ mod builder;
 mod eager;
 mod encoding;
 pub(crate) mod foreign_names;
-pub(crate) mod marks;
 mod metadata;
 mod meter;
-pub(crate) mod notes;
 mod options;
 pub(crate) mod read;
-pub(crate) mod resume;
-pub(crate) mod start_tag;
 mod tokenizer;
 mod trace;
 
+pub(crate) use builder::{attributes_matter, is_formatting, needs_end_tag};
 pub use eager::{
     Token, TokenAttribute, Tokenization, TokenizationUsage, tokenize_byte_stream_eager,
 };

@@ -1,23 +1,24 @@
-//! Running the parser over each kind of input.
+//! Running the parser over each kind of input: a string, bytes, a stream, or part of a source.
 
 use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::builder::TreeBuilder;
 use super::encoding::{self, Encoding, Intake};
 use super::meter::Meter;
-use super::notes::Notes;
 use super::options::Call;
-use super::tokenizer::Tokenizer;
+use super::tokenizer::{Token, Tokenizer};
 use super::trace::Tracer;
 use super::{InputKind, ParseMetadata, ParseOptions, Trace};
 use crate::data_model::FragmentContext;
-use crate::limits::StandardError;
-use crate::provenance::Reading;
-use crate::tree::Buffer;
+use crate::limits::{Budgets, StandardError};
+use crate::provenance::{ParseDetails, ParseErrors, ParsedSource, ParserState, Record};
+use crate::tree::{Buffer, Node};
 
 /// All that a parse produces. The count of code units in `metadata` is left to be filled in.
 pub(crate) struct Outcome {
-    pub(crate) reading: Reading,
+    pub(crate) parsed: ParsedSource,
     pub(crate) metadata: ParseMetadata,
     pub(crate) trace: Option<Trace>,
 }
@@ -79,12 +80,96 @@ fn finish(
         builder.tracer.take().and_then(|tracer| tracer.finish(records.len(), &mut builder.meter));
     builder.meter.status_now()?;
     let usage = builder.meter.usage();
-    let notes = Notes::take(&mut builder, context, options);
-    let reading = Reading::new(root, source, records).with_notes(notes);
+    let details = take_details(&mut builder, context, options);
     Ok(Outcome {
-        reading,
+        parsed: ParsedSource::new(root, source, records).with_details(details),
         metadata: ParseMetadata::new(kind, usage.input_bytes, encoding, usage),
         trace,
+    })
+}
+
+fn take_details(
+    builder: &mut TreeBuilder<'_>,
+    context: Option<&FragmentContext>,
+    options: &ParseOptions,
+) -> ParseDetails {
+    ParseDetails {
+        budgets: options.budgets.for_splices(),
+        spent: builder.meter.spent(),
+        captures_spans: options.capture_spans,
+        retains_source: options.retain_source,
+        context: context.cloned(),
+        document_mode: builder.document_mode,
+        repeats_root: builder.has_repeated_root(),
+        merged_attributes: builder.merged_attributes(),
+        errors: Some(ParseErrors::new(std::mem::take(&mut builder.errors))),
+        diagnostics: OnceLock::new(),
+    }
+}
+
+/// Refuses a text of `len` bytes if its length alone is past `budgets`.
+pub(crate) fn check_length(len: usize, budgets: &Budgets) -> Result<(), StandardError> {
+    let mut meter = Meter::start(budgets, None);
+    meter.count_input(len);
+    meter.reach_decoded(len);
+    meter.status()
+}
+
+/// What [`part`] gives. Offsets are those of the part.
+pub(crate) struct Part {
+    pub(crate) root: Node,
+    pub(crate) records: Vec<Record>,
+    pub(crate) details: ParseDetails,
+    /// The depth of the outermost open element whose earlier content the parser would have moved.
+    pub(crate) first_disturbed: Option<usize>,
+}
+
+/// Parses part of the source whose `earlier` parse is described.
+///
+/// Unless the part begins the source, `start` has the elements that are open before it and the
+/// parser's state, and `text` begins with a start tag for each of them.
+pub(crate) fn part(
+    text: &Buffer,
+    start: Option<(Vec<&Node>, ParserState)>,
+    ends_source: bool,
+    earlier: &ParseDetails,
+    options: &ParseOptions,
+) -> Result<Part, StandardError> {
+    let meter = Meter::start(&options.budgets, None);
+    let mut builder = TreeBuilder::new(Tokenizer::new(&**text), options, meter);
+    builder.tokenizer.ended = ends_source;
+    if let Some(context) = &earlier.context {
+        builder.enter(context);
+    }
+    let reopened = start.map(|(open, state)| {
+        builder.document_mode = earlier.document_mode;
+        builder.reopen(&open, state)
+    });
+    builder.run();
+    builder.meter.status_now()?;
+    let first_disturbed = reopened.and_then(|reopened| builder.first_disturbed(&reopened));
+    let details = take_details(&mut builder, earlier.context.as_ref(), options);
+    let (root, records) = builder.freeze(text);
+    Ok(Part { root, records, details, first_disturbed })
+}
+
+/// What [`start_tag`] gives.
+pub(crate) struct StartTagToken {
+    pub(crate) len: usize,
+    /// From each name through its closing quote. A repeated name is left out.
+    pub(crate) attributes: Vec<Range<usize>>,
+    pub(crate) ends_in_slash: bool,
+}
+
+/// Tokenizes the start tag that `text` begins with; `None` unless there is a whole one.
+pub(crate) fn start_tag(text: &str) -> Option<StartTagToken> {
+    let mut tokenizer = Tokenizer::uninspecting(text);
+    let lexeme = tokenizer.next(false, &mut Meter::start(&Budgets::default(), None))?;
+    let Token::Start(tag) = lexeme.token else { return None };
+    lexeme.text.is_empty().then(|| StartTagToken {
+        len: lexeme.span.len(),
+        attributes: tokenizer.attributes.iter().map(|own| own.span.range()).collect(),
+        ends_in_slash: tag.self_closing,
     })
 }
 

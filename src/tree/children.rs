@@ -51,6 +51,12 @@ impl<'a> Children<'a> {
         ChildIter { children: self, run: &[], left: 0..self.len() }
     }
 
+    /// Iterates over the children in `range`, which lies within the list.
+    #[inline]
+    pub(crate) fn range(self, range: Range<usize>) -> ChildIter<'a> {
+        ChildIter { children: self, run: &[], left: range }
+    }
+
     /// The children as owned nodes. Each is a pointer copy.
     pub fn to_vec(self) -> Vec<Node> {
         self.iter().cloned().collect()

@@ -1,7 +1,7 @@
 //! The public [`Node`] type and the calls that read it. `build.rs` has those that make one.
 
 use super::layout::Allocation;
-use super::{Attribute, AttributeRef, Attributes, Children, Dialect, Shape, Slot, Space};
+use super::{Attribute, Attributes, Children, Dialect, Shape, Slot, Space};
 use crate::syntax::{Namespace, Tag, scan};
 
 /// A document, an element or a leaf, with everything below it.
@@ -279,14 +279,6 @@ impl Node {
         self.syntax().is_some_and(|syntax| {
             lists.any(|list| syntax.words(list).any(|word| list[word] == *token))
         })
-    }
-
-    /// The first attribute of each name, ASCII case ignored.
-    #[inline(always)]
-    pub(crate) fn distinct_attributes(
-        &self,
-    ) -> impl Iterator<Item = (AttributeRef<'_>, Attribute<'_>)> {
-        self.distinct_attribute_refs().map(|own| (own, own.get()))
     }
 
     /// Whether this is a text node with no text, without reading the text.

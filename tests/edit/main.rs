@@ -5,6 +5,8 @@ mod support;
 
 mod admission;
 mod edits;
+mod exact;
+mod exact_random;
 mod memory;
 mod nested;
 mod passes;

@@ -13,7 +13,7 @@ fn is_linear(name: &str, size: usize, source: impl Fn(usize) -> String, job: imp
         let page = Html::parse_standard(source(size)).unwrap();
         measure(|| job(&page)).bytes_total
     });
-    assert!(large < 6 * small, "{name}: {small} bytes, then {large}");
+    assert!(large < 6 * small, "{name}, {:.20}: {small} bytes, then {large}", source(1));
 }
 
 fn text_in_each(depth: usize) -> String {

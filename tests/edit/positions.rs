@@ -201,7 +201,8 @@ proptest! {
         for (offset, c) in source.char_indices().chain([(source.len(), ' ')]) {
             let is_inside_crlf = c == '\n' && source[..offset].ends_with('\r');
             for (unit, column) in [(Unit::Utf8, offset - start), (Unit::Utf16, source[start..offset].encode_utf16().count())] {
-                prop_assert_eq!(page.position(offset, unit), Some(Position { line, column }));
+                let own = Position { line, column: column - usize::from(is_inside_crlf) };
+                prop_assert_eq!(page.position(offset, unit), Some(own));
                 prop_assert_eq!(page.offset(Position { line, column }, unit), Some(offset - usize::from(is_inside_crlf)));
                 if c == '𝕏' {
                     prop_assert_eq!((page.position(offset + 1, unit), page.offset(Position { line, column: column + 1 }, unit)), (None, None));

@@ -12,7 +12,7 @@ fn check_with(parsers: &[fn(&str) -> Html], rows: &[(&str, &str, Edit, &str)]) {
         for parse in parsers {
             assert_eq!(parse(source).to_source(), *source);
             let edited = parse(source).rewrite(selector, |_| edit.clone()).unwrap();
-            assert_eq!(edited.to_source(), *expected, "{source:?}");
+            assert_eq!(edited.try_to_source().as_deref(), Ok(*expected), "{source:?}");
             assert_eq!(parse(expected), edited, "{source:?}");
             // Asking for a span works out the side table, which is consulted from then on.
             edited.span(edited.document());
@@ -53,7 +53,7 @@ fn untouched_markup_keeps_every_byte() {
                 "<UL><LI>a<LI>b</UL>",
                 "ul",
                 Edit::insert_markup(Place::End, "<li>c"),
-                "<UL><LI>a<LI>b<li>c</li></UL>",
+                "<UL><LI>a<LI>b<li>c</UL>",
             ),
             ("<B >x</B >", "b", Edit::wrap(Node::element("i")), "<i><B >x</B ></i>"),
         ],
@@ -79,7 +79,7 @@ fn what_would_read_differently_is_written_afresh() {
                 "<P><I >x</I><!-- open",
                 "p",
                 Edit::insert(Place::End, "y"),
-                "<P><I >x</I><!-- open-->y</p>",
+                "<P><I >x</I><!-- open-->y",
             ),
         ],
     );

@@ -7,10 +7,14 @@ use twox_hash::XxHash64;
 
 use crate::{changed, parse, portrait, varied};
 
-/// A file with a valid header and checksum around `body`.
+/// A file of version 1 with a valid header and checksum around `body`.
 fn sealed(body: &[u8]) -> Vec<u8> {
-    let mut bytes =
-        [b"COPPICEH\x01\0\0\0", &(body.len() as u64 + 28).to_le_bytes()[..], body].concat();
+    sealed_as(1, body)
+}
+
+fn sealed_as(version: u32, body: &[u8]) -> Vec<u8> {
+    let len = body.len() as u64 + 28;
+    let mut bytes = [&b"COPPICEH"[..], &version.to_le_bytes(), &len.to_le_bytes(), body].concat();
     bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
     bytes
 }
@@ -44,8 +48,8 @@ fn refusals_name_their_cause() {
     for (bytes, message) in [
         (b"<!doctype html>".to_vec(), "this is not a history file"),
         (
-            b"COPPICEH\x02\0\0\0".to_vec(),
-            "the history is in version 2 of the format, and only version 1 can be read",
+            b"COPPICEH\x03\0\0\0".to_vec(),
+            "the history is in version 3 of the format, and only versions up to 2 can be read",
         ),
         (whole[..100].to_vec(), "the history is truncated after 100 bytes"),
         ([&whole[..], b"\n"].concat(), "the history is corrupted: its checksum does not match"),
@@ -127,7 +131,7 @@ fn forge(history: &History, stride: usize) -> usize {
         let mut body = body.clone();
         body[at - 1] = body[at - 1].wrapping_add_signed(first);
         body[at] = body[at].wrapping_add_signed(second);
-        History::from_bytes(&sealed(&body)).ok()
+        History::from_bytes(&sealed_as(2, &body)).ok()
     });
     let bear = |mut history: History| {
         let pages: Vec<&Html> = history.ids().filter_map(|id| history.get(id)).collect();

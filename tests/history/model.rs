@@ -104,7 +104,10 @@ proptest! {
                     model.in_run = false;
                     history.end_run();
                 }
-                _ => history = History::from_bytes(&history.to_bytes().unwrap()).unwrap(),
+                _ => {
+                    model.in_run = false;
+                    history = History::from_bytes(&history.to_bytes().unwrap()).unwrap();
+                }
             }
 
             prop_assert_eq!(history.current_id().0, model.current);

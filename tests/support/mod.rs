@@ -45,6 +45,22 @@ pub fn pages() -> Vec<(String, String)> {
     names.into_iter().map(|name| (name.clone(), page(&name))).collect()
 }
 
+/// Like [`pages`], for the larger and more varied set that is stored gzipped.
+#[cfg(feature = "crawl")]
+pub fn web_pages() -> Vec<(String, String)> {
+    let paths = fs::read_dir(data("pages/web")).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.to_string_lossy().ends_with(".html.gz")).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    let read = |path: PathBuf| {
+        let file = flate2::read::GzDecoder::new(fs::File::open(&path).unwrap());
+        let text = std::io::read_to_string(file).unwrap();
+        (path.display().to_string(), text.trim_start_matches('\u{FEFF}').to_owned())
+    };
+    paths.into_iter().map(read).collect()
+}
+
 /// The recorded cases in a file of the outside data, one for each line.
 pub fn cases(name: &str) -> Vec<Value> {
     let text = fs::read_to_string(data("cases").join(name)).unwrap();

@@ -25,7 +25,7 @@ fn refused(syntax: Syntax, source: &str, css: &str, edit: Edit) -> String {
 }
 
 pub fn written(page: &Html) -> Result<String, String> {
-    Ok(page.to_source())
+    page.try_to_source().map_err(|error| error.to_string())
 }
 
 fn wrap() -> Edit {
@@ -33,7 +33,6 @@ fn wrap() -> Edit {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn a_new_attribute_lands_outside_the_code() {
     for (syntax, tag) in [
         (Jinja, r#"<a href="/"{% if x %} class="on"{% endif %}"#),
@@ -55,7 +54,6 @@ fn a_new_attribute_lands_outside_the_code() {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn values_and_markup_are_written_as_given() {
     let set = |name, value| Edit::set_attribute(name, value);
     check(
@@ -103,7 +101,6 @@ fn values_and_markup_are_written_as_given() {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn classes_change_around_the_code() {
     let tag = r#"<p class="a {% if b %}b{% endif %} b-{{ b }}">"#;
     check(
@@ -140,7 +137,6 @@ fn classes_change_around_the_code() {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn structure_changes_around_the_code() {
     let table = "<table>{% for r in x %}<tr><td>a</td></tr>{% endfor %}</table>";
     check(Jinja, table, "table", wrap(), &format!("<div>{table}</div>"));
@@ -252,7 +248,6 @@ fn an_edit_that_needs_an_unsettled_end_is_refused() {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn a_vue_chain_stays_whole() {
     let chain = "<a v-if='x'/>\n<!-- c --><b v-else/>";
     refused(Vue, chain, "a", Edit::remove());
@@ -276,7 +271,6 @@ proptest! {
     #![proptest_config(crate::support::seeded(1500))]
 
     #[test]
-    #[ignore = "write-back and typing do not know the syntax yet"]
     fn an_edit_is_refused_or_reads_back(syntax in syntax(), source in source(24), which in 0..6usize) {
         let edits = [
             Edit::set_attribute("b", "{{ a }}'"), Edit::add_class("k"), Edit::rename("Em"), wrap(),

@@ -191,7 +191,6 @@ proptest! {
     #![proptest_config(crate::support::seeded(1500))]
 
     #[test]
-    #[ignore = "write-back and typing do not know the syntax yet"]
     fn typing_gives_what_a_parse_would(
         syntax in syntax(), parts in [source(14), source(3), source(14)], typed in source(3),
     ) {

@@ -15,7 +15,6 @@ fn history() -> History {
 }
 
 #[test]
-#[ignore = "write-back and typing do not know the syntax yet"]
 fn the_frozen_samples_open() {
     let page = Html::from_json(include_str!("../formats/tree-2-custom.json")).unwrap();
     assert_eq!((page.syntax(), &page), (Some(custom()), &Html::parse_with(SOURCE, custom())));

@@ -168,7 +168,7 @@ impl Plan<'_> {
             return Ok(());
         }
 
-        let excused = [old].into_iter().chain(&self.parsed);
+        let excused = [old].into_iter().chain(self.parsed.iter().map(|own| &own.document));
         let excused = excused.flat_map(|root| exposures(root, dialect, |_| true));
         let excused: AHashSet<_> = excused.map(|(_, _, text)| text).collect();
         let Some((node, tag, _)) = found.iter().find(|(_, _, text)| !excused.contains(text)) else {

@@ -7,7 +7,7 @@ use super::action::{Action, Content};
 use super::admit::admit;
 use super::children::{VersionBuilder, content_of};
 use super::error::Refusal;
-use super::markup::parse_in;
+use super::markup::{ParsedMarkup, parse_in};
 use super::plan::{Outcome, Plan};
 use super::tidy::{Spacing, indented, with_indent, with_last_text};
 use crate::tree::{Category, Node};
@@ -143,10 +143,10 @@ impl Plan<'_> {
         Ok(self.note_parsed(parsed))
     }
 
-    /// The children of `document`, which was parsed from markup.
-    pub(super) fn note_parsed(&mut self, document: Node) -> Vec<Node> {
-        let nodes = document.children().to_vec();
-        self.parsed.push(document);
+    /// The top-level nodes of `markup`, which the new version will know the spelling of.
+    pub(super) fn note_parsed(&mut self, markup: ParsedMarkup) -> Vec<Node> {
+        let nodes = markup.document.children().to_vec();
+        self.parsed.push(markup);
         nodes
     }
 }

@@ -4,41 +4,51 @@ use super::error::Refusal;
 use super::template::split_code;
 use crate::Html;
 use crate::data_model::{FragmentContext, ScriptingMode};
-use crate::lenient_parser::parse_document;
-use crate::limits::Budgets;
+use crate::lenient_parser::read_in;
+use crate::provenance::ParsedSource;
 use crate::render::MarkupRules;
-use crate::standard_parser::notes::Notes;
 use crate::standard_parser::{ParseOptions, read};
 use crate::syntax::{Namespace, decode_entities, is_ncname};
 use crate::tree::{Category, Node, Space};
 
-/// A document of what `markup` means inside `parent`, a node of `page`.
+/// Markup that is ready to insert.
+pub(super) struct ParsedMarkup {
+    pub(super) document: Node,
+    /// Write-back spells the nodes from this. Markup that is only text, as in a `script`, has none.
+    pub(super) source: Option<ParsedSource>,
+}
+
+impl From<ParsedSource> for ParsedMarkup {
+    fn from(parsed: ParsedSource) -> ParsedMarkup {
+        ParsedMarkup { document: parsed.root().clone(), source: Some(parsed) }
+    }
+}
+
+/// What `markup` means inside `parent`, a node of `page`.
 pub(super) fn parse_in(
     markup: &str,
     parent: &Node,
     is_in_form: bool,
     page: &Html,
-) -> Result<Node, Refusal> {
+) -> Result<ParsedMarkup, Refusal> {
     let rules = MarkupRules::for_root(page.document());
-    if let Some(syntax) = rules.syntax() {
+    if !page.dialect().is_standard() {
         if !rules.holds_only_text(parent) {
-            return Ok(Html::parse_with(markup, syntax).document().clone());
+            return Ok(read_in(markup.into(), rules.syntax()).into());
         }
         let is_raw = rules.is_raw(parent);
+        let nodes = rules
+            .syntax()
+            .map_or_else(|| vec![markup.into()], |syntax| split_code(markup, syntax, is_raw));
         let decode = |node: Node| match node.as_text() {
             Some(text) if !is_raw => Node::text(decode_entities(text)),
             _ => node,
         };
-        return Ok(Node::document(split_code(markup, syntax, is_raw).into_iter().map(decode)));
-    } else if !page.dialect().is_standard() {
-        return Ok(match rules.holds_only_text(parent) {
-            true if rules.is_raw(parent) => Node::document([markup]),
-            true => Node::document([&*decode_entities(markup)]),
-            false => parse_document(markup),
-        });
+        let document = Node::document(nodes.into_iter().map(decode));
+        return Ok(ParsedMarkup { document, source: None });
     }
 
-    let notes = page.provenance().reading().and_then(|reading| reading.notes::<Notes>());
+    let details = page.provenance().parsed().and_then(ParsedSource::details);
     let context = match (parent.category(), parent.space()) {
         (Category::TemplateContent, _) => FragmentContext::html("template"),
         (Category::Element, space) => {
@@ -54,19 +64,13 @@ pub(super) fn parse_in(
                 .into_iter()
                 .fold(context, |context, value| context.attribute(("encoding", value)))
         }
-        _ => notes
-            .and_then(|notes| notes.context.clone())
+        _ => details
+            .and_then(|details| details.context.clone())
             .unwrap_or_else(|| FragmentContext::html("body")),
     };
     let context = context
-        .document_mode(notes.map(|notes| notes.document_mode).unwrap_or_default())
+        .document_mode(details.map(|details| details.document_mode).unwrap_or_default())
         .has_form_ancestor(is_in_form);
-    let options = ParseOptions::default()
-        .budgets(Budgets::untrusted())
-        .scripting_mode(ScriptingMode::of(page.dialect()));
-    Ok(read::text(markup, Some(&context), &options)
-        .map_err(Refusal::Markup)?
-        .reading
-        .root()
-        .clone())
+    let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.dialect()));
+    Ok(read::text(markup, Some(&context), &options).map_err(Refusal::Markup)?.parsed.into())
 }

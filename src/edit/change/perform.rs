@@ -73,7 +73,8 @@ impl Plan<'_> {
         root.check_limits()?;
         guard.iter().try_for_each(|guard| guard.check_result(&root))?;
         self.check_exposure(&root, &builder.derivations)?;
-        Ok(self.page.derive(root, take(&mut builder.derivations)))
+        let markup = self.parsed.drain(..).filter_map(|markup| markup.source).collect();
+        Ok(self.page.derive_with_markup(root, take(&mut builder.derivations), markup))
     }
 
     /// A target's node with the outcomes of the targets among its children in their places.

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::EditError;
 use super::action::{Action, Content};
 use super::attributes::AttributeEdits;
+use super::markup::ParsedMarkup;
 use super::{Edit, Place, Replacement};
 use crate::Html;
 use crate::select::Select;
@@ -83,8 +84,8 @@ impl Branches {
 pub(super) struct Plan<'a> {
     pub(super) page: &'a Html,
     pub(super) targets: Vec<Target<'a>>,
-    /// The documents that markup to insert has been parsed to.
-    pub(super) parsed: Vec<Node>,
+    /// The markup that has been parsed for insertion.
+    pub(super) parsed: Vec<ParsedMarkup>,
     /// The changes to the attributes of every match, if they are the same for all.
     pub(super) match_attributes: Option<&'a AttributeEdits<'a>>,
     /// How many matches have been changed so far, if they are being counted.

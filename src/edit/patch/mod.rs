@@ -189,6 +189,6 @@ pub fn apply_patch_plan(document: &ParsedDocument, plan: &PatchPlan) -> Result<S
 }
 
 fn retained_source(document: &ParsedDocument) -> Result<(&str, &Source), PatchError> {
-    let source = document.html().provenance().reading().map(|reading| reading.source());
+    let source = document.html().provenance().parsed().map(|reading| reading.source());
     document.source_text().zip(source).ok_or(PatchReason::SourceNotRetained.into())
 }

@@ -10,9 +10,9 @@ use ahash::{AHashMap, AHashSet};
 use super::{PatchEdit, PatchError, PatchReason};
 use crate::data_model::NodeId;
 use crate::html::parsed::ParsedDocument;
+use crate::provenance::Flags;
 use crate::render::{Syntax, is_valid_attribute_name};
 use crate::standard_parser::foreign_names::attribute_namespace;
-use crate::standard_parser::marks::Marks;
 use crate::syntax::{Tag, ends_name, lowercased, raw_text};
 use crate::tree::{AddressMap, Node, Space, Walk};
 
@@ -171,7 +171,7 @@ impl<'a> Planner<'a> {
     fn extent(&self, target: NodeId) -> Result<Range<usize>, PatchReason> {
         let node = self.node(target, PatchReason::MissingNodeSpan)?;
         let range = self.range(node)?;
-        let is_misnested = self.document.marks(node).has(Marks::MISNESTED);
+        let is_misnested = self.document.flags(node).has(Flags::MISNESTED);
         require(!is_misnested, PatchReason::MisnestedTarget).map(|()| range)
     }
 
@@ -183,10 +183,13 @@ impl<'a> Planner<'a> {
                 .enumerate()
                 .filter(|(_, attribute)| attribute.namespace().is_none())
                 .map(|(at, own)| {
-                    (lowercased(own.name()), (own.name(), tag.attributes.get(at).cloned()))
+                    (
+                        lowercased(own.name()),
+                        (own.name(), tag.attributes.get(at).map(|own| own.range())),
+                    )
                 })
                 .collect();
-            let closer = if tag.self_closing { "/>" } else { ">" };
+            let closer = if tag.ends_in_slash { "/>" } else { ">" };
             let end = tag.range.map(|range| range.end - closer.len());
             TagLayout { end, attributes }
         })

@@ -43,8 +43,12 @@ impl Output {
     }
 
     pub(super) fn string(&mut self, text: &str) {
-        self.number(text.len());
-        self.0.extend_from_slice(text.as_bytes());
+        self.bytes(text.as_bytes());
+    }
+
+    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len());
+        self.0.extend_from_slice(bytes);
     }
 
     pub(super) fn optional_string(&mut self, text: Option<&str>) {
@@ -103,11 +107,17 @@ pub(super) struct Input<'a> {
     bytes: &'a [u8],
     offset: usize,
     work_left: usize,
+    version: u32,
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(bytes: &'a [u8], offset: usize) -> Input<'a> {
-        Input { bytes, offset, work_left: bytes.len().saturating_mul(WORK_PER_BYTE) }
+    pub(super) fn new(bytes: &'a [u8], offset: usize, version: u32) -> Input<'a> {
+        Input { bytes, offset, work_left: bytes.len().saturating_mul(WORK_PER_BYTE), version }
+    }
+
+    /// The version of the format.
+    pub(super) fn version(&self) -> u32 {
+        self.version
     }
 
     pub(super) fn fault(&self, cause: &'static str) -> HistoryError {
@@ -166,8 +176,12 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn string(&mut self) -> Result<&'a str> {
+        str::from_utf8(self.bytes()?).map_err(|_| self.fault("a string is not UTF-8"))
+    }
+
+    pub(super) fn bytes(&mut self) -> Result<&'a [u8]> {
         let len = self.number()?;
-        str::from_utf8(self.take(len)?).map_err(|_| self.fault("a string is not UTF-8"))
+        self.take(len)
     }
 
     pub(super) fn optional_string(&mut self) -> Result<Option<&'a str>> {

@@ -5,9 +5,11 @@
 //! reads its own tables, with the two directions side by side.
 
 mod bytes;
+mod details;
 mod nodes;
-mod notes;
-mod readings;
+mod numbering;
+mod origins;
+mod sources;
 mod steps;
 mod versions;
 
@@ -21,7 +23,8 @@ use crate::files::write_atomically;
 use bytes::Input;
 
 const MAGIC: &[u8; 8] = b"COPPICEH";
-pub(super) const VERSION: u32 = 1;
+/// The version that is written. Every earlier one can be read.
+pub(super) const VERSION: u32 = 2;
 
 /// The magic number, the version and the length of the file.
 const HEADER_LEN: usize = 20;
@@ -70,7 +73,7 @@ impl History {
         let (version, rest) =
             bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(truncated)?;
         let version = u32::from_le_bytes(*version);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(HistoryError::UnknownVersion { version: version.into() });
         }
         let len = u64::from_le_bytes(*rest.first_chunk().ok_or_else(truncated)?);
@@ -81,7 +84,7 @@ impl History {
         if XxHash64::oneshot(0, covered) != u64::from_le_bytes(*checksum) {
             return Err(HistoryError::Corrupted);
         }
-        steps::read(&mut Input::new(covered, HEADER_LEN))
+        steps::read(&mut Input::new(covered, HEADER_LEN, version))
     }
 
     /// Writes [`History::to_bytes`] to a file, atomically: at any moment `path` holds either all of

@@ -6,8 +6,9 @@ use ahash::AHashMap;
 
 use super::bytes::{Input, Output};
 use super::nodes::Nodes;
+use super::numbering::FileIds;
 use super::versions::{self, VersionWriter};
-use super::{Result, readings};
+use super::{Result, sources};
 use crate::history::{History, VersionId};
 
 /// No history can count this far, and one that is loaded must have room to go on.
@@ -31,11 +32,15 @@ pub(super) fn write(history: &History) -> Result<Vec<u8>> {
         steps.long(step.redo.map_or(0, |redo| redo.0 - id.0));
         steps.number(version.id);
         steps.optional_string(step.label.as_deref());
+        steps.long(history.second_parent(id).map_or(0, |parent| id.0 - parent.0));
+        steps.flag(step.data.is_some());
+        step.data.iter().for_each(|data| steps.bytes(data));
     }
     steps.long(history.current.0);
     steps.long(history.next.0);
     steps.number(history.limit().unwrap_or(0));
-    steps.flag(history.is_in_run);
+    steps.flag(history.byte_limit.is_some());
+    history.byte_limit.into_iter().for_each(|limit| steps.number(limit));
 
     let mut out = Output::default();
     versions.finish(&mut out);
@@ -45,8 +50,9 @@ pub(super) fn write(history: &History) -> Result<Vec<u8>> {
 
 pub(super) fn read(input: &mut Input<'_>) -> Result<History> {
     let nodes = Nodes::read(input)?;
-    let readings = readings::read(input, &nodes)?;
-    let versions = versions::read(input, &nodes, &readings)?;
+    let ids = FileIds::read(input)?;
+    let sources = sources::read(input, &nodes, ids)?;
+    let versions = versions::read(input, &nodes, &sources, ids)?;
 
     let mut history = History::empty();
     let redos = input.list(|input, _| {
@@ -59,6 +65,15 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<History> {
         )?;
         let (version, label) = (input.pick(&versions)?, input.optional_string()?);
         history.push(VersionId(id), parent, label.map(Into::into), version.clone());
+        if input.version() > 1 {
+            let back = input.long()?;
+            let second = (back > 0).then(|| VersionId(id.wrapping_sub(back)));
+            let is_there = second.is_none_or(|second| history.get(second).is_some());
+            input.ensure(is_there, "a step's second parent is missing")?;
+            let step = &mut history.steps[&VersionId(id)];
+            step.second_parent = second;
+            step.data = input.flag()?.then(|| input.bytes()).transpose()?.map(Into::into);
+        }
         Ok((VersionId(id), (on > 0).then(|| VersionId(id.saturating_add(on)))))
     })?;
     for (id, redo) in redos {
@@ -77,11 +92,12 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<History> {
         history.limit().is_none_or(|limit| history.version_count() <= limit),
         "there are more steps than the limit",
     )?;
-    history.is_in_run = input.flag()?;
-    input.ensure(
-        !(history.is_in_run && history.can_redo()),
-        "a run is open in the middle of a branch",
-    )?;
+    // In version 1 this flag says that a run of typing is open. Loading ends it.
+    let has_byte_limit = input.flag()? && input.version() > 1;
+    history.byte_limit = has_byte_limit.then(|| input.number()).transpose()?;
     input.ensure(input.is_at_end(), "more follows the history")?;
+    if has_byte_limit {
+        history.ids.clone().into_iter().for_each(|id| history.count_cost(id));
+    }
     Ok(history)
 }

@@ -6,7 +6,7 @@ use super::tag::{read_start_tag, read_tag, starts_name};
 use crate::lenient_parser::open_elements::OpenElement;
 use crate::lenient_parser::parser::{Decoding, Parser};
 use crate::lenient_parser::{RawTag, decode};
-use crate::provenance::Record;
+use crate::provenance::{Flags, Record};
 use crate::syntax::template::{CodeFinder, Context, Found};
 use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, VOID};
 use crate::syntax::{Nesting, Syntax, Tag, entities, lowercased, raw_text};
@@ -95,7 +95,8 @@ impl<'s> Parser<'s> {
             self.add_template_name_and_attributes(syntax, tag, name);
         }
         let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
-        let open = OpenElement { tag, name, start, begun, borrows: true, flags: 0, exposed };
+        let open =
+            OpenElement { tag, name, start, begun, borrows: true, flags: Flags::NONE, exposed };
 
         let is_self_closed = slashed && (syntax.is_case_sensitive() || SELF_CLOSING.contains(tag));
         if RAW.union(LITERAL).contains(html_tag) {

@@ -9,4 +9,4 @@ mod content;
 mod tag;
 
 pub(crate) use content::{end_of_comment, end_of_raw_text};
-pub(crate) use tag::{is_attribute_name, is_element_name};
+pub(crate) use tag::{is_attribute_name, is_element_name, read_start_tag};

@@ -1,79 +1,89 @@
-//! Writing a version as its source with only the changes made.
+//! Write-back: a version as its source, with only the changes made.
 //!
-//! The version's tree is compared with the parsed one, and each difference becomes a patch to the
-//! source. In HTML a patch can change how its surroundings read, so the result is parsed again.
-//! Where it does not give the tree, that part is written more freely, then its parent, and so on.
+//! The [`writer`] walks the version's tree beside the parsed one, skipping all that they share, and
+//! turns each difference into a splice of the source. In HTML a splice can change how its
+//! surroundings read, so [`reparse`] parses the text around the splices, and the result is
+//! [compared](compare) with the version's tree. If the two differ, [`repair`] looks for the fewest
+//! tags to add, such as an omitted `</p>`.
+//!
+//! A write-back that then reads as the tree is *exact*. If there is none, the caller gets an error,
+//! or asks [`best_effort`] for the nearest thing.
 
+mod after_body;
+mod attributes;
+mod best_effort;
 mod children;
-mod old;
-mod patches;
-mod respell;
-mod start_tag;
-mod text_map;
-mod verify;
+mod compare;
+mod error;
+mod old_nodes;
+mod output;
+mod repair;
+mod text;
+mod values;
 mod writer;
 
-use old::OldTree;
-pub(crate) use start_tag::StartTag;
-pub(crate) use text_map::TextMap;
-use verify::{Excuses, Freedom, Repairs};
+pub(crate) use compare::{Pair, pairs};
+pub use error::SourceError;
+use old_nodes::OldNodes;
+use repair::Adjustments;
 use writer::Writer;
 
-use super::render_html;
-use crate::lenient_parser::parse_document;
-use crate::provenance::{Provenance, Reading};
-use crate::standard_parser::notes::{self, Notes};
-use crate::tree::{Node, Shape};
+use super::MarkupRules;
+use crate::provenance::{HeldOrigins, ParsedSource, Splice};
+use crate::reparse;
+use crate::tree::{Category, Node};
 
-/// The reading whose source `provenance` may be written from.
-pub(crate) fn retained(provenance: &Provenance) -> Option<&Reading> {
-    provenance
-        .reading()
-        .filter(|reading| reading.notes::<Notes>().is_none_or(|notes| notes.retains_source))
+/// The writing of one version against its parsed source, which has spans.
+pub(crate) struct WriteBack<'a> {
+    root: &'a Node,
+    parsed: &'a ParsedSource,
+    origins: &'a HeldOrigins<'a>,
+    old: OldNodes<'a>,
+    rules: MarkupRules,
 }
 
-pub(crate) fn render_source(root: &Node, provenance: &Provenance) -> String {
-    let Some(reading) = retained(provenance) else { return render_html(root) };
-    let source = reading.source().text();
-    if Node::ptr_eq(root, reading.root()) {
-        return source.into_owned();
-    } else if !notes::has_spans(reading) {
-        return render_html(root);
+impl<'a> WriteBack<'a> {
+    pub(crate) fn new(root: &'a Node, parsed: &'a ParsedSource, origins: &'a HeldOrigins) -> Self {
+        let rules = MarkupRules::for_root(parsed.root());
+        WriteBack { root, parsed, origins, old: OldNodes::new(parsed, rules), rules }
     }
-    let reparse = |text: &str| match root.dialect().is_standard() {
-        true => notes::reparse(reading, text),
-        false => Some(parse_document(text)),
-    };
 
-    let parsed = OldTree::new(reading, &source);
-    let origin = provenance.held_origins();
-    let mut repairs = Repairs::default();
-    let mut unavoidable = None;
-    while repairs.freedom(root) != Freedom::Canonical {
-        let text = Writer::new(&parsed, &origin, &repairs).write(root);
-        let Some(actual) = reparse(&text) else { break };
-        if actual == *root {
-            return text;
-        }
-        // Some trees have no spelling at all. The most to hope for is then what the canonical
-        // form gives, so its faults are excused.
-        let excused = unavoidable.get_or_insert_with(|| {
-            reparse(&render_html(root))
-                .map(|canonical| Excuses::of_canonical(root, &canonical))
-                .unwrap_or_default()
-        });
-        if !repairs.widen(root, &actual, excused) {
-            return text;
+    /// The splices, in order, that make the source read as the version's tree.
+    ///
+    /// # Errors
+    ///
+    /// If none are found that keep every byte outside the edits.
+    pub(crate) fn exact(&self) -> Result<Vec<Splice>, SourceError> {
+        repair::search(self)
+    }
+
+    /// Splices for a version that has no exact ones. They respell as little as they must for the
+    /// text to read as the tree, or where no text does, as its canonical form would.
+    pub(crate) fn best_effort(&self) -> Vec<Splice> {
+        best_effort::search(self)
+    }
+
+    /// Pairs the nodes of the version with those of `actual`, the parse of its write-back.
+    pub(crate) fn compare<'t>(&self, actual: &'t Node) -> Vec<Pair<'t>>
+    where
+        'a: 't,
+    {
+        match self.old.after_body() {
+            Some(after_body) => after_body.compare(self.root, actual, self.origins),
+            None => pairs(self.root, actual),
         }
     }
-    render_html(root)
+
+    /// Writes with `adjustments`, and parses the result. There is no tree if it would be too large.
+    fn attempt(&self, adjustments: &Adjustments) -> (Vec<Splice>, Option<Node>) {
+        let splices = Writer::new(self, adjustments).write();
+        let actual = reparse::tree_after(self.parsed, &splices);
+        (splices, actual)
+    }
 }
 
-/// The children as they are written: a template's are those of its content.
-fn written_children(parent: &Node) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
-    let content = parent
-        .children()
-        .first()
-        .filter(|first| first.shape() == Shape::TemplateContent && parent.children().len() == 1);
-    content.unwrap_or(parent).children().iter()
+/// The node whose children are written inside the tags of `parent`: itself, or a template's content.
+fn content_of(parent: &Node) -> &Node {
+    let only_child = parent.children().first().filter(|_| parent.children().len() == 1);
+    only_child.filter(|child| child.category() == Category::TemplateContent).unwrap_or(parent)
 }

@@ -5,7 +5,7 @@ use super::TreeBuilder;
 use super::arena::{Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
-use crate::standard_parser::marks::Marks;
+use crate::provenance::Flags;
 use crate::syntax::Tag;
 use crate::tree::Space;
 
@@ -65,7 +65,7 @@ impl TreeBuilder<'_> {
     /// One round: `block` leaves the formatting element, and gets a copy of it around its children.
     fn adopt(&mut self, formatting: u32, listed: u32, block: u32) {
         let block_node = self.stack[block].node;
-        self.arena[block_node].marks |= Marks::DISTURBED;
+        self.arena[block_node].flags |= Flags::DISTURBED;
         let mut bookmark = None;
         let mut last = block;
         for passed in 0.. {
@@ -74,7 +74,7 @@ impl TreeBuilder<'_> {
                 break;
             }
             let node = self.stack[entry].node;
-            self.arena[node].marks |= Marks::CUT_SHORT | Marks::DISTURBED;
+            self.arena[node].flags |= Flags::CUT_SHORT | Flags::DISTURBED;
             if passed >= INNER_COPIES {
                 self.unlist(node);
             }
@@ -98,7 +98,7 @@ impl TreeBuilder<'_> {
         self.arena.attach(last_node, place.parent, place.next);
 
         let old = self.stack[formatting].node;
-        self.arena[old].marks |= Marks::CUT_SHORT | Marks::DISTURBED;
+        self.arena[old].flags |= Flags::CUT_SHORT | Flags::DISTURBED;
         let copy = self.replace_with_copy(formatting, listed);
         while let Some(child) = self.arena[block_node].first_child {
             self.arena.move_to(child, copy);
@@ -119,7 +119,7 @@ impl TreeBuilder<'_> {
         self.arena[open.node].open = 0;
         (open.node, open.holder) = (copy, copy);
         self.arena[copy].open = entry;
-        self.arena[copy].marks |= Marks::DISTURBED;
+        self.arena[copy].flags |= Flags::DISTURBED;
         copy
     }
 
@@ -128,7 +128,7 @@ impl TreeBuilder<'_> {
         let original = self.formatting[listed];
         let content = Content::Element(*self.arena.token(original.node), Space::Html);
         let copy = self.create_copy(content, Some(original.span));
-        self.arena[copy].marks |= Marks::COPY;
+        self.arena[copy].flags |= Flags::COPY;
         self.relist(listed, copy);
         copy
     }

@@ -3,8 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-use crate::provenance::ByteRange;
-use crate::standard_parser::marks::Marks;
+use crate::provenance::{ByteRange, Flags};
 use crate::standard_parser::tokenizer::{Doctype, Piece, TagToken};
 use crate::tree::Space;
 
@@ -36,7 +35,7 @@ pub(super) struct Draft {
     pub(super) span: ByteRange,
     /// Where the element's own end tag starts, or 0.
     pub(super) end_tag: u32,
-    pub(super) marks: Marks,
+    pub(super) flags: Flags,
     /// The element's entry in the stack of open elements, or 0.
     pub(super) open: u32,
     /// The element's entry in the list of active formatting elements, or 0.
@@ -61,7 +60,7 @@ impl Arena {
     pub(super) fn with_capacity(nodes: usize) -> Self {
         let drafts = Vec::with_capacity(nodes);
         let mut arena = Self { drafts, joined: Vec::new(), doctype: Doctype::default() };
-        arena.create(Content::Root, ByteRange::default(), Marks::INFERRED);
+        arena.create(Content::Root, ByteRange::default(), Flags::INFERRED);
         arena
     }
 
@@ -71,13 +70,13 @@ impl Arena {
 
     /// A draft with no parent.
     #[inline(always)]
-    pub(super) fn create(&mut self, content: Content, span: ByteRange, marks: Marks) -> DraftId {
+    pub(super) fn create(&mut self, content: Content, span: ByteRange, flags: Flags) -> DraftId {
         let id = DraftId(NonZeroU32::MIN.saturating_add(self.drafts.len() as u32));
         self.drafts.push(Draft {
             content,
             span,
             end_tag: 0,
-            marks,
+            flags,
             open: 0,
             listed: 0,
             parent: None,

@@ -3,6 +3,7 @@
 
 use crate::standard_parser::foreign_names::adjusted_element;
 use crate::syntax::Tag::{self, *};
+use crate::syntax::vocabulary::STANDARD_VOID;
 use crate::tree::{Node, Space};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,3 +121,23 @@ static HTML: [Class; 256] = {
     }
     classes
 };
+
+/// Whether `element` is one that the parser reopens when something else has closed it, such as `b`.
+pub(crate) fn is_formatting(element: &Node) -> bool {
+    Class::of(element.tag(), element.space()).is(Class::FORMATTING)
+}
+
+/// Whether the attributes of an open element can affect what is parsed after its start tag.
+pub(crate) fn attributes_matter(element: &Node) -> bool {
+    Class::of(element.tag(), element.space()).is(Class::FORMATTING.and(Class::ANNOTATION))
+}
+
+/// Whether it is an error to leave out the end tag of `element`.
+pub(crate) fn needs_end_tag(element: &Node) -> bool {
+    let is_optional = Class::of(element.tag(), element.space()).is(Class::OPTIONAL_END)
+        || matches!(element.html_tag(), Tag::Head | Tag::Caption | Tag::Colgroup);
+    // A `form` in a table is closed at once, wherever its end tag is.
+    let is_closed_at_once = STANDARD_VOID.contains(element.html_tag())
+        || (element.html_tag() == Tag::Form && element.children().is_empty());
+    !is_optional && !is_closed_at_once
+}

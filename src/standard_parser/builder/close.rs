@@ -4,7 +4,7 @@ use super::class::Class;
 use super::stack::{Name, OpenElement};
 use super::{Mode, TreeBuilder};
 use crate::data_model::TokenKind;
-use crate::standard_parser::marks::Marks;
+use crate::provenance::Flags;
 use crate::syntax::Tag;
 
 impl TreeBuilder<'_> {
@@ -24,7 +24,7 @@ impl TreeBuilder<'_> {
     /// Closes an element wherever it is in the stack.
     pub(super) fn remove_open(&mut self, entry: u32) {
         if entry != self.stack.top() {
-            self.arena[self.stack[entry].node].marks |= Marks::DISTURBED;
+            self.arena[self.stack[entry].node].flags |= Flags::DISTURBED;
         }
         self.end(entry);
         self.drop_open(entry);

@@ -10,8 +10,7 @@ use ahash::AHashMap;
 
 use super::TreeBuilder;
 use super::arena::{Arena, DraftId};
-use crate::provenance::ByteRange;
-use crate::standard_parser::marks::Marks;
+use crate::provenance::{ByteRange, Flags};
 use crate::standard_parser::tokenizer::TagToken;
 use crate::syntax::Tag;
 
@@ -185,7 +184,7 @@ impl TreeBuilder<'_> {
         alike.retain(|&entry| self.sorted_attributes(entry) == attributes);
         if alike.len() > ARK {
             let oldest = self.formatting[alike[0]].node;
-            self.arena[oldest].marks |= Marks::DISTURBED;
+            self.arena[oldest].flags |= Flags::DISTURBED;
             self.unlist(oldest);
         }
     }

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use super::TreeBuilder;
 use super::arena::{Arena, Content, Draft, DraftId};
-use crate::provenance::{ByteRange, Record};
+use crate::provenance::{ByteRange, Flags, Record};
 use crate::standard_parser::foreign_names::{
     adjusted_attribute, adjusted_element, attribute_namespace,
 };
-use crate::standard_parser::marks::Marks;
 use crate::standard_parser::tokenizer::{Attribute, Piece, Strings, TagToken};
 use crate::syntax::Tag;
 use crate::tree::{
@@ -22,8 +21,8 @@ pub(super) struct Freezer<'b> {
     source: &'b Buffer,
     decoded: Buffer,
     dialect: Dialect,
-    /// The marks that every record gets.
-    common: Marks,
+    /// The flags that every record gets.
+    common: Flags,
     nodes: NodeBuilder,
     pub(super) records: Vec<Record>,
 }
@@ -37,12 +36,15 @@ impl TreeBuilder<'_> {
     }
 
     /// The span of each attribute that a repeated `<html>` or `<body>` added, with that tag.
-    pub(in crate::standard_parser) fn merged_attributes(&self) -> Vec<(Tag, ByteRange)> {
+    pub(in crate::standard_parser) fn merged_attributes(&self) -> Vec<(Tag, Range<usize>)> {
         let in_tree =
             self.merged.iter().filter(|merged| self.arena[merged.element].parent.is_some());
         in_tree
             .flat_map(|merged| {
-                merged.added.iter().map(|added| (self.arena.token(merged.element).tag, added.span))
+                merged
+                    .added
+                    .iter()
+                    .map(|added| (self.arena.token(merged.element).tag, added.span.range()))
             })
             .collect()
     }
@@ -61,7 +63,7 @@ impl<'b> Freezer<'b> {
             source,
             decoded: strings.decoded.as_str().into(),
             dialect: builder.dialect(),
-            common: if builder.capture_spans { Marks::NONE } else { Marks::INFERRED },
+            common: if builder.capture_spans { Flags::NONE } else { Flags::INFERRED },
             nodes: NodeBuilder::with_capacity(builder.arena.len().min(256)),
             records: Vec::with_capacity(builder.arena.len()),
         }
@@ -101,7 +103,7 @@ impl<'b> Freezer<'b> {
     fn finish(&mut self, draft: &Draft, from: ContainerStart) -> Node {
         let ByteRange { start, end } = draft.span;
         let content_end = if draft.end_tag == 0 { end } else { draft.end_tag };
-        self.records.push(Record { start, content_end, end, flags: (draft.marks | self.common).0 });
+        self.records.push(Record { start, content_end, end, flags: draft.flags | self.common });
         match draft.content {
             Content::Element(ref token, space) => {
                 // The element holds the source only if the name or an attribute may lie in it.

@@ -8,8 +8,7 @@ use super::class::Class;
 use super::stack::Name;
 use super::{Mode, TreeBuilder};
 use crate::limits::Budget;
-use crate::provenance::ByteRange;
-use crate::standard_parser::marks::Marks;
+use crate::provenance::{ByteRange, Flags};
 use crate::standard_parser::tokenizer::{Attribute, TagToken, Text, Token};
 use crate::syntax::Tag;
 use crate::tree::Space;
@@ -57,7 +56,7 @@ impl TreeBuilder<'_> {
     #[cold]
     fn foster_place(&mut self) -> InsertionPoint {
         let last = self.stack[self.stack.last_of(&[Tag::Table, Tag::Template])];
-        self.arena[last.node].marks |= Marks::DISTURBED;
+        self.arena[last.node].flags |= Flags::DISTURBED;
         match (last.tag, self.arena[last.node].parent) {
             (Tag::Table, Some(parent)) => {
                 InsertionPoint { parent, next: Some(last.node), depth: last.depth }
@@ -79,7 +78,7 @@ impl TreeBuilder<'_> {
         self.arena.create(
             content,
             span.unwrap_or(here),
-            if span.is_some() { Marks::NONE } else { Marks::INFERRED },
+            if span.is_some() { Flags::NONE } else { Flags::INFERRED },
         )
     }
 
@@ -108,7 +107,7 @@ impl TreeBuilder<'_> {
         self.meter.reach_depth(place.depth);
         self.arena.attach(node, place.parent, place.next);
         if place.next.is_some() {
-            self.arena[node].marks |= Marks::DISTURBED;
+            self.arena[node].flags |= Flags::DISTURBED;
         }
     }
 
@@ -242,7 +241,7 @@ impl TreeBuilder<'_> {
         }
         let draft = &mut self.arena[node];
         if draft.span.end != text.span.start {
-            draft.marks |= Marks::INFERRED;
+            draft.flags |= Flags::INFERRED;
         }
         draft.span.end = text.span.end;
     }

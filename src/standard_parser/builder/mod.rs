@@ -7,6 +7,7 @@
 
 mod adoption;
 mod arena;
+mod checkpoints;
 mod class;
 mod close;
 mod formatting;
@@ -17,15 +18,14 @@ mod modes;
 mod quirks;
 #[cfg(test)]
 mod scale;
-mod seams;
 mod select;
 mod stack;
 
 use arena::{Arena, DraftId};
 use class::Class;
+pub(crate) use class::{attributes_matter, is_formatting, needs_end_tag};
 use formatting::FormattingList;
 use insert::Merged;
-pub(crate) use seams::attributes_matter;
 use select::Selects;
 use stack::{Name, Stack};
 
@@ -265,7 +265,7 @@ impl<'a> TreeBuilder<'a> {
             ));
         }
         if self.capture_spans {
-            self.note_seam();
+            self.note_checkpoint();
         }
     }
 

@@ -57,8 +57,8 @@ pub(super) fn read(source: &str, at: usize, in_attribute: bool) -> Reference {
 }
 
 /// Appends what the `&` at the start of `text` means there, and returns how many bytes spelled it.
-pub(crate) fn push_reference(out: &mut String, text: &str) -> usize {
-    let Reference { value, end, .. } = read(text, 0, false);
+pub(crate) fn push_reference(out: &mut String, text: &str, in_attribute: bool) -> usize {
+    let Reference { value, end, .. } = read(text, 0, in_attribute);
     match value {
         Some(Value::Named(named)) => out.push_str(named),
         Some(Value::Numeric(c)) => out.push(c),

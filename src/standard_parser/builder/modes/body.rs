@@ -2,9 +2,9 @@
 //! <https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody>.
 
 use crate::data_model::DocumentMode;
+use crate::provenance::Flags;
 use crate::standard_parser::builder::stack::Name;
 use crate::standard_parser::builder::{Mode, TreeBuilder};
-use crate::standard_parser::marks::Marks;
 use crate::standard_parser::tokenizer::{State, TagToken, Text, Token};
 use crate::syntax::Tag::{self, *};
 use crate::tree::Space;
@@ -172,7 +172,7 @@ impl TreeBuilder<'_> {
         self.error();
         if self.stack.has(Body) && self.frameset_ok {
             let body = self.stack.last(Body);
-            self.arena[self.stack[body].node].marks |= Marks::DISTURBED;
+            self.arena[self.stack[body].node].flags |= Flags::DISTURBED;
             self.arena.detach(self.stack[body].node);
             self.pop_through(body);
             self.insert(start);

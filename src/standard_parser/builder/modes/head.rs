@@ -1,10 +1,10 @@
 //! The modes that come before the body, and the mode for raw text.
 
 use crate::data_model::DocumentMode;
+use crate::provenance::Flags;
 use crate::standard_parser::builder::arena::Content;
 use crate::standard_parser::builder::insert::InsertionPoint;
 use crate::standard_parser::builder::{Mode, TreeBuilder, quirks};
-use crate::standard_parser::marks::Marks;
 use crate::standard_parser::tokenizer::{State, TagToken, Token};
 use crate::syntax::Tag::*;
 
@@ -172,7 +172,7 @@ impl TreeBuilder<'_> {
 
     fn reenter_head(&mut self, token: &Token) {
         let Some(head) = self.head else { return };
-        self.arena[head].marks |= Marks::DISTURBED;
+        self.arena[head].flags |= Flags::DISTURBED;
         self.open_html(head, Head, self.stack.depth + 1);
         self.apply(Mode::InHead, token);
         self.remove_open(self.arena[head].open);

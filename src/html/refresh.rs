@@ -1,0 +1,122 @@
+//! Making a tree-edited version into a parsed one, whose source is its write-back.
+//!
+//! `refresh_spans` does just that. Typing, following an offset and listing text edits do it first,
+//! since they all count in the offsets of the write-back.
+//!
+//! The splices of the write-back are made as if they were typed, which gives the right records but
+//! new nodes where anything changed. The version's own nodes are then put back in their places.
+
+use ahash::AHashMap;
+
+use super::Html;
+use crate::limits::StandardError;
+use crate::provenance::{Identity, ParsedSource, Placement, Provenance, Refreshed};
+use crate::render::source::{Pair, SourceError, WriteBack, pairs};
+use crate::reparse::{self, Parser};
+use crate::tree::{AddressSet, Node, Splicer};
+
+impl Html {
+    /// The parse of this version's [source](Html::to_source), sharing its nodes and their identities.
+    ///
+    /// # Errors
+    ///
+    /// If that text is past the budgets of the standard parse that this version comes from.
+    pub(crate) fn refreshed(&self) -> Result<Refreshed, StandardError> {
+        let provenance = self.provenance();
+        let Some(parsed) = self.patchable_source() else { return self.parsed_afresh() };
+        if provenance.is_as_parsed() {
+            return Ok(Refreshed { provenance: provenance.clone(), is_exact: true });
+        } else if let Some(known) = provenance.refreshed().get() {
+            return Ok(known.clone());
+        }
+        let origins = provenance.held_origins();
+        let write_back = WriteBack::new(self.document(), parsed, &origins);
+        let exact = write_back.exact();
+        let is_exact = exact.is_ok();
+        let splices = exact.unwrap_or_else(|_| write_back.best_effort());
+        let spliced =
+            (!splices.is_empty()).then(|| reparse::splice(parsed, &splices)).transpose()?;
+        let actual = spliced.as_ref().unwrap_or(parsed);
+        let reparsed = spliced.as_ref().and_then(ParsedSource::reparsed).unwrap_or(0..0);
+        let own = with_own_nodes(actual, &write_back.compare(actual.root()), provenance);
+        let refreshed =
+            Refreshed { provenance: Provenance::of_parsed(own.with_reparsed(reparsed)), is_exact };
+        Ok(provenance.refreshed().get_or_init(|| refreshed).clone())
+    }
+
+    /// [`Html::refreshed`] for a version that is not written from a source.
+    fn parsed_afresh(&self) -> Result<Refreshed, StandardError> {
+        let text = self.to_source();
+        let actual = Parser::new(self.document(), self.provenance().parsed()).parse(&text)?;
+        if text.len() > ParsedSource::MAX_BYTES {
+            return Ok(Refreshed { provenance: Provenance::of_parsed(actual), is_exact: false });
+        }
+        let pairs = pairs(self.document(), actual.root());
+        let own = with_own_nodes(&actual, &pairs, self.provenance()).with_reparsed(0..text.len());
+        let is_exact = SourceError::first(&pairs).is_none();
+        Ok(Refreshed { provenance: Provenance::of_parsed(own), is_exact })
+    }
+}
+
+/// `actual`, with each of its nodes in `pairs` giving way to the version's own node where the two are
+/// equal, and otherwise taking over that node's identity. `provenance` is the version's.
+fn with_own_nodes(
+    actual: &ParsedSource,
+    pairs: &[Pair<'_>],
+    provenance: &Provenance,
+) -> ParsedSource {
+    let own_nodes: AddressSet = pairs.iter().map(|pair| pair.expected.address()).collect();
+    let mut placements: AHashMap<_, Option<Placement>> =
+        pairs.iter().map(|pair| (pair.actual.address(), None)).collect();
+
+    // A parsed tree holds no node twice. So a node that was pasted is itself in just one place: where
+    // it stayed, or else the first. Elsewhere it is a copy, with an identity of its own.
+    let mut met = AddressSet::default();
+    let is_itself = pairs.iter().map(|pair| {
+        let address = pair.expected.address();
+        let stayed = actual.identity(address).is_some() && !placements.contains_key(&address);
+        met.insert(address) && !stayed
+    });
+    let is_itself: Vec<bool> = is_itself.collect();
+
+    // Going backwards, children are settled before their parent.
+    let mut is_kept: Vec<bool> =
+        pairs.iter().zip(&is_itself).map(|(pair, &own)| own && pair.is_identical).collect();
+    let mut children: Vec<Vec<(usize, Node)>> = vec![Vec::new(); pairs.len()];
+    let mut root = actual.root().clone();
+    for (at, pair) in pairs.iter().enumerate().rev() {
+        let changed = std::mem::take(&mut children[at]);
+        let node = match is_kept[at] {
+            true => pair.expected.clone(),
+            false if changed.is_empty() && !own_nodes.contains(&pair.actual.address()) => {
+                pair.actual.clone()
+            }
+            false => with_children_replaced(pair.actual, changed),
+        };
+        let identity = is_itself[at].then(|| provenance.identity(pair.expected)).flatten();
+        let identity = identity.unwrap_or_else(Identity::fresh);
+        let record = actual.record(pair.actual.address());
+        placements.insert(node.address(), record.map(|record| Placement { record, identity }));
+        if at == 0 {
+            root = node;
+        } else {
+            is_kept[pair.parent] &= is_kept[at];
+            children[pair.parent]
+                .extend((!Node::ptr_eq(&node, pair.actual)).then_some((pair.indexes[1], node)));
+        }
+    }
+    actual.spliced(&[], root, placements)
+}
+
+/// A new copy of `node`, with the given children, last first, at their indexes.
+fn with_children_replaced(node: &Node, children: Vec<(usize, Node)>) -> Node {
+    if !node.is_container() {
+        return node.detached();
+    }
+    let mut splicer = Splicer::new(node);
+    for (index, child) in children.into_iter().rev() {
+        splicer.remove(index..index + 1);
+        splicer.add([child]);
+    }
+    splicer.finish()
+}

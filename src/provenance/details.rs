@@ -1,0 +1,30 @@
+//! What a standard parse leaves behind, besides its tree and records.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::{Diagnostic, ParseErrors};
+use crate::data_model::{DocumentMode, FragmentContext};
+use crate::limits::{Budgets, Spent};
+use crate::syntax::Tag;
+
+/// The settings and findings of a standard parse. [`reparse`](crate::reparse) needs them to parse
+/// part of the source again in the same way. A lenient parse has none.
+#[derive(Debug)]
+pub(crate) struct ParseDetails {
+    pub(crate) budgets: Budgets,
+    pub(crate) spent: Spent,
+    pub(crate) captures_spans: bool,
+    pub(crate) retains_source: bool,
+    /// The context of a fragment.
+    pub(crate) context: Option<FragmentContext>,
+    pub(crate) document_mode: DocumentMode,
+    /// Whether an `<html>` or `<body>` tag may have come when its element existed already.
+    pub(crate) repeats_root: bool,
+    /// Each attribute that such a tag added to its element, in order.
+    pub(crate) merged_attributes: Vec<(Tag, Range<usize>)>,
+    /// `None` if these details were loaded from a history file, which stores no errors.
+    pub(crate) errors: Option<ParseErrors>,
+    /// The errors as users see them. Worked out on first use.
+    pub(crate) diagnostics: OnceLock<Vec<Diagnostic>>,
+}
