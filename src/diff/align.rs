@@ -1,12 +1,12 @@
-//! Deciding which children of two lists stand for each other.
+//! Pairs the children of an old node with those of a new one, for `compare` and for reviews.
 //!
-//! Equal subtrees are paired first. Between them, the likest of the rest are paired by dynamic
-//! programming, over pieces small enough that the whole stays linear.
+//! Equal subtrees are paired first. In each gap between them, the most similar of the rest are paired
+//! by dynamic programming. A long gap is cut into blocks first, so that the whole stays linear.
 
 use ahash::AHashMap;
 
 use super::digest::{Digest, Digests, Sketch, hash};
-use super::row::Item;
+use super::items::Item;
 use super::{NEW, OLD};
 use crate::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps};
 use crate::tree::{Category, Node, Space};
@@ -38,7 +38,7 @@ pub(super) fn align<'a>(rows: [&[Item<'a>]; 2], digests: &mut Digests<'a>) -> Ve
                 let candidate = |item| Candidate::new(item, digests.of_item(item));
                 middle[side].iter().map(candidate).collect()
             };
-            Candidates([OLD, NEW].map(weigh)).align()
+            CandidateRows([OLD, NEW].map(weigh)).align()
         }
     })
 }
@@ -56,9 +56,9 @@ struct Candidate<'a> {
     pin: Option<u64>,
 }
 
-struct Candidates<'a>([Vec<Candidate<'a>>; 2]);
+struct CandidateRows<'a>([Vec<Candidate<'a>>; 2]);
 
-impl Candidates<'_> {
+impl CandidateRows<'_> {
     fn align(mut self) -> Vec<Pair> {
         let all = self.0.each_ref().map(|row| 0..row.len());
         let equal = self.anchors(&all, |candidate| candidate.digest.whole);

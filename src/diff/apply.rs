@@ -1,11 +1,11 @@
-//! Applying a diff in two passes, each of which rebuilds a node at most once.
+//! `Diff::apply`, in two passes, each of which rebuilds a node at most once.
 //!
 //! The first follows the old paths: it changes nodes in place, and cuts out those that leave or
 //! move. What is left is common to both versions. The second follows the new paths, and pastes in
 //! what arrives.
 
 use super::change::{Edit, Entry, text_of};
-use super::places::{Directory, PlaceId, Places, ROOT};
+use super::path_table::{PathId, PathIndex, PathTable, ROOT};
 use super::{Diff, DiffError, NEW, OLD, Tree};
 use crate::html::Html;
 use crate::tree::{Derivations, Node, Splicer};
@@ -45,11 +45,11 @@ impl Diff {
 struct Work<'a> {
     edits: Vec<&'a Edit>,
     /// Set if the node is cut out, to where it is pasted if anywhere.
-    departure: Option<Option<PlaceId>>,
+    departure: Option<Option<PathId>>,
 }
 
 struct Patch<'a> {
-    places: [Places; 2],
+    places: [PathTable; 2],
     work: Vec<Work<'a>>,
     /// The node to paste at each place in the new version.
     arrivals: Vec<Option<Node>>,
@@ -59,7 +59,7 @@ struct Patch<'a> {
 impl<'a> Patch<'a> {
     /// Sorts the changes by place. No more than `nodes` nodes can move.
     fn new(diff: &'a Diff, mut nodes: usize) -> Result<Patch<'a>, DiffError> {
-        let mut sides = diff.sides.each_ref().map(|side| Directory::new(side.places.clone()));
+        let mut sides = diff.sides.each_ref().map(|side| PathIndex::new(side.paths.clone()));
         let mut tasks = Vec::with_capacity(diff.entries.len());
         for Entry { places, edit, .. } in &diff.entries {
             tasks.push((*places, edit));
@@ -69,14 +69,14 @@ impl<'a> Patch<'a> {
                 .ok_or_else(|| DiffError::invalid("it moves too many nodes"))?;
             for offset in 1..count {
                 let siblings = [OLD, NEW].map(|side| {
-                    let (parent, first) = sides[side].places.step(places[side]?);
+                    let (parent, first) = sides[side].table.step(places[side]?);
                     Some(sides[side].place(parent, first.saturating_add(offset)))
                 });
                 tasks.push((siblings, edit));
             }
         }
 
-        let places = sides.map(|side| side.places);
+        let places = sides.map(|side| side.table);
         let mut work = vec![Work::default(); places[OLD].len()];
         let mut arrivals = vec![None; places[NEW].len()];
         for (at, edit) in tasks {
@@ -147,7 +147,7 @@ impl<'a> Patch<'a> {
     }
 }
 
-fn nothing_at(places: &Places, place: PlaceId) -> DiffError {
+fn nothing_at(places: &PathTable, place: PathId) -> DiffError {
     DiffError::invalid(format_args!("there is no place {}", places.path(place)))
 }
 

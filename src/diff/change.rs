@@ -1,22 +1,22 @@
-//! One change: as a diff stores it, and as a caller sees it.
+//! One change of a diff: [`Entry`] is how a `Diff` stores it, and [`Change`] is the caller's view.
 
 use std::fmt;
 
-use super::places::PlaceId;
+use super::path_table::PathId;
 use super::{Diff, NEW, OLD};
 use crate::tree::{Attribute, AttributeBuf, Category, Node, Path};
 
 #[derive(Clone)]
 pub(super) struct Entry {
     /// An insertion has no old place, and a removal no new one.
-    pub(super) places: [Option<PlaceId>; 2],
+    pub(super) places: [Option<PathId>; 2],
     /// The nodes at those places, if the diff holds its trees.
     pub(super) nodes: [Option<Node>; 2],
     pub(super) edit: Edit,
     pub(super) ignored: bool,
 }
 
-/// Each reads the same from either side, so inverting one is a swap.
+/// What an entry does. Each variant has the same shape for both sides, so inverting it is a swap.
 #[derive(Clone)]
 pub(super) enum Edit {
     /// A subtree that one side has, without whatever moved into or out of it.
@@ -174,7 +174,7 @@ impl<'a> Change<'a> {
     }
 
     fn path(self, side: usize) -> Option<Path> {
-        Some(self.diff.sides[side].places.path(self.entry.places[side]?))
+        Some(self.diff.sides[side].paths.path(self.entry.places[side]?))
     }
 }
 

@@ -1,12 +1,16 @@
-//! The walk down two trees at once, which lists what differs in document order.
+//! The core of `diff`: it walks two trees side by side and records each difference.
+//!
+//! At each pair of nodes it compares the names and attributes, and has `align` pair the children.
+//! Paired children are compared in turn. A child with no partner is recorded as removed or inserted,
+//! and `moves` then looks among those for ones that only moved. Shared subtrees are never entered.
 
 use std::ops::Range;
 
 use super::align::{align, is_same_kind};
 use super::change::{Edit, Entry, name_of};
 use super::digest::Digests;
-use super::places::{PlaceId, Places, ROOT};
-use super::row::Item;
+use super::items::Item;
+use super::path_table::{PathId, PathTable, ROOT};
 use super::whitespace::{Context, is_inline};
 use super::{DiffOptions, NEW, OLD, attributes};
 use crate::sequence::{Pair, gaps};
@@ -17,7 +21,7 @@ use crate::tree::{ChildRun, Node};
 const MAX_LABEL_BYTES: usize = 128;
 
 /// The changes between two trees, and the places that they mention.
-pub(super) fn trees(roots: [&Node; 2], options: &DiffOptions) -> ([Places; 2], Vec<Entry>) {
+pub(super) fn trees(roots: [&Node; 2], options: &DiffOptions) -> ([PathTable; 2], Vec<Entry>) {
     let mut comparer = Comparer::new(roots, options, Pairing::ByLikeness);
     comparer.run();
     comparer.find_moves();
@@ -45,21 +49,21 @@ enum Pairing {
     InOrder,
 }
 
-/// One occurrence of a node.
+/// A node at one place in its tree. A shared node may have several.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
+pub(super) struct Occurrence<'a> {
     pub(super) node: &'a Node,
-    pub(super) place: PlaceId,
+    pub(super) place: PathId,
     pub(super) context: Context,
 }
 
 /// A node on one side or on both, and whether a change to the node itself is ignored.
-type Step<'a> = ([Option<Spot<'a>>; 2], bool);
+type Step<'a> = ([Option<Occurrence<'a>>; 2], bool);
 
 /// A subtree that was removed or inserted, unless it turns out to have moved.
 #[derive(Clone, Copy)]
-pub(super) struct Stray<'a> {
-    pub(super) spot: Spot<'a>,
+pub(super) struct Unpaired<'a> {
+    pub(super) occurrence: Occurrence<'a>,
     /// Its index in [`Comparer::found`].
     pub(super) found: usize,
 }
@@ -68,29 +72,32 @@ pub(super) struct Comparer<'a> {
     options: &'a DiffOptions,
     pairing: Pairing,
     pub(super) digests: Digests<'a>,
-    pub(super) places: [Places; 2],
-    pub(super) strays: [Vec<Stray<'a>>; 2],
-    /// Each change with the rank that it is listed by; `None` once a move has taken its place.
+    pub(super) places: [PathTable; 2],
+    pub(super) unpaired: [Vec<Unpaired<'a>>; 2],
+    /// Each change with its rank, which is its position in the final list; `None` once a move has taken its place.
     pub(super) found: Vec<(usize, Option<Entry>)>,
     /// The rank of changes that are found out of turn, inside a node that moved.
     rank: Option<usize>,
     steps: Vec<Step<'a>>,
+    /// Whether a change was found that is not ignored.
     differs: bool,
+    /// Whether any children had to be paired by `align`.
     has_realigned: bool,
 }
 
 impl<'a> Comparer<'a> {
     fn new(roots: [&'a Node; 2], options: &'a DiffOptions, pairing: Pairing) -> Comparer<'a> {
-        let spots = roots.map(|node| Some(Spot { node, place: ROOT, context: Context::default() }));
+        let occurrences =
+            roots.map(|node| Some(Occurrence { node, place: ROOT, context: Context::default() }));
         Comparer {
             options,
             pairing,
             digests: Digests::new(roots, options),
             places: Default::default(),
-            strays: Default::default(),
+            unpaired: Default::default(),
             found: Vec::new(),
             rank: None,
-            steps: vec![(spots, false)],
+            steps: vec![(occurrences, false)],
             differs: false,
             has_realigned: false,
         }
@@ -98,24 +105,24 @@ impl<'a> Comparer<'a> {
 
     fn run(&mut self) {
         while !(self.differs && self.pairing == Pairing::InOrder)
-            && let Some((spots, ignored)) = self.steps.pop()
+            && let Some((occurrences, ignored)) = self.steps.pop()
         {
-            if let [Some(old), Some(new)] = spots {
+            if let [Some(old), Some(new)] = occurrences {
                 self.compare([old, new], ignored);
                 continue;
             }
-            for (side, spot) in spots.into_iter().enumerate() {
-                let Some(spot) = spot else { continue };
-                if !(ignored && spot.node.is_element()) {
-                    self.strays[side].push(Stray { spot, found: self.found.len() });
+            for (side, occurrence) in occurrences.into_iter().enumerate() {
+                let Some(occurrence) = occurrence else { continue };
+                if !(ignored && occurrence.node.is_element()) {
+                    self.unpaired[side].push(Unpaired { occurrence, found: self.found.len() });
                 }
-                self.note(spots, Edit::Subtree(spot.node.clone()), ignored);
+                self.note(occurrences, Edit::Subtree(occurrence.node.clone()), ignored);
             }
         }
     }
 
     /// Lists a move of these pairs of siblings at `rank`, and then any changes inside them.
-    pub(super) fn note_move(&mut self, run: &[[Spot<'a>; 2]], rank: usize) {
+    pub(super) fn note_move(&mut self, run: &[[Occurrence<'a>; 2]], rank: usize) {
         self.rank = Some(rank);
         let edit = Edit::Move { name: name_of(run[0][OLD].node), count: run.len() };
         self.note(run[0].map(Some), edit, false);
@@ -123,15 +130,15 @@ impl<'a> Comparer<'a> {
         self.run();
     }
 
-    fn note(&mut self, spots: [Option<Spot<'a>>; 2], edit: Edit, ignored: bool) {
-        let places = spots.map(|spot| Some(spot?.place));
-        let nodes = spots.map(|spot| Some(spot?.node.clone()));
+    fn note(&mut self, occurrences: [Option<Occurrence<'a>>; 2], edit: Edit, ignored: bool) {
+        let places = occurrences.map(|occurrence| Some(occurrence?.place));
+        let nodes = occurrences.map(|occurrence| Some(occurrence?.node.clone()));
         let rank = self.rank.unwrap_or(self.found.len());
         self.found.push((rank, Some(Entry { places, nodes, edit, ignored })));
         self.differs |= !ignored;
     }
 
-    fn finish(mut self) -> ([Places; 2], Vec<Entry>) {
+    fn finish(mut self) -> ([PathTable; 2], Vec<Entry>) {
         self.found.sort_by_key(|(rank, _)| *rank);
         let mut entries: Vec<Entry> =
             self.found.into_iter().filter_map(|(_, entry)| entry).collect();
@@ -141,8 +148,8 @@ impl<'a> Comparer<'a> {
         (self.places, entries)
     }
 
-    fn compare(&mut self, spots: [Spot<'a>; 2], ignored: bool) {
-        let nodes @ [old, new] = spots.map(|spot| spot.node);
+    fn compare(&mut self, occurrences: [Occurrence<'a>; 2], ignored: bool) {
+        let nodes @ [old, new] = occurrences.map(|occurrence| occurrence.node);
         if Node::ptr_eq(old, new) {
             return;
         }
@@ -151,24 +158,24 @@ impl<'a> Comparer<'a> {
                 let [old, new] =
                     nodes.map(|node| Some(self.options.mask(node.as_comment()?.into())));
                 let ignored = ignored || (old.is_some() && old == new);
-                self.note(spots.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
+                self.note(occurrences.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
             }
             return;
         }
         if !old.same_name(new) {
-            self.note(spots.map(Some), Edit::Rename(nodes.map(name_of)), false);
+            self.note(occurrences.map(Some), Edit::Rename(nodes.map(name_of)), false);
         }
         for (states, ignored) in attributes::compare(nodes, self.options) {
             let element = prefix_within(new.name().unwrap_or_default(), MAX_LABEL_BYTES).into();
-            self.note(spots.map(Some), Edit::Attribute { element, states }, ignored);
+            self.note(occurrences.map(Some), Edit::Attribute { element, states }, ignored);
         }
         let first = self.steps.len();
-        self.compare_children(spots);
+        self.compare_children(occurrences);
         self.steps[first..].reverse();
     }
 
     /// Queues the steps for the children of `parents`.
-    fn compare_children(&mut self, parents: [Spot<'a>; 2]) {
+    fn compare_children(&mut self, parents: [Occurrence<'a>; 2]) {
         let differing = ChildRun::differing(parents.map(|parent| parent.node));
         let start = differing[OLD].start();
         match differing.map(ChildRun::only_child) {
@@ -186,7 +193,7 @@ impl<'a> Comparer<'a> {
 
         let rows = [OLD, NEW].map(|side| match self.options.is_exact() {
             true => self.digests.exact_items(differing[side]),
-            false => self.digests.rows().items(parents[side].node, parents[side].context),
+            false => self.digests.reader().items(parents[side].node, parents[side].context),
         });
         let pairs: Vec<Pair> = match self.pairing {
             Pairing::ByLikeness => align([&rows[OLD], &rows[NEW]], &mut self.digests),
@@ -211,7 +218,7 @@ impl<'a> Comparer<'a> {
             for side in [OLD, NEW] {
                 for item in &rows[side][gap[side].clone()] {
                     between[side].extend(next[side]..item.range.start);
-                    self.queue_strays(parents, side, item.range.clone());
+                    self.queue_unpaired(parents, side, item.range.clone());
                     next[side] = item.range.end;
                 }
                 between[side].extend(next[side]..stop[side]);
@@ -228,24 +235,25 @@ impl<'a> Comparer<'a> {
     fn is_self_contained(&self, node: &Node) -> bool {
         let is_in_line = self.options.ignore_whitespace && is_inline(node);
         self.options.is_exact()
-            || (node.is_element() && !is_in_line && !self.digests.rows().is_ignored(node))
+            || (node.is_element() && !is_in_line && !self.digests.reader().is_ignored(node))
     }
 
-    fn queue_items(&mut self, parents: [Spot<'a>; 2], items: [&Item<'a>; 2]) {
+    fn queue_items(&mut self, parents: [Occurrence<'a>; 2], items: [&Item<'a>; 2]) {
         if items[OLD].text.is_some() {
             let ignored = items[OLD].text == items[NEW].text;
             self.queue_leaves(parents, items.map(|item| item.range.clone()), ignored);
         } else {
             let first = self.steps.len();
             self.queue(parents, items.map(|item| Some((item.range.start, item.node))), false);
-            for (spots, _) in &mut self.steps[first..] {
-                *spots = [OLD, NEW]
-                    .map(|side| Some(Spot { context: items[side].context, ..spots[side]? }));
+            for (occurrences, _) in &mut self.steps[first..] {
+                *occurrences = [OLD, NEW].map(|side| {
+                    Some(Occurrence { context: items[side].context, ..occurrences[side]? })
+                });
             }
         }
     }
 
-    fn queue_strays(&mut self, parents: [Spot<'a>; 2], side: usize, range: Range<usize>) {
+    fn queue_unpaired(&mut self, parents: [Occurrence<'a>; 2], side: usize, range: Range<usize>) {
         for index in range {
             let mut children = [None, None];
             children[side] = child(parents[side], index);
@@ -257,7 +265,7 @@ impl<'a> Comparer<'a> {
     /// Any elements among them are ignored ones, and are not opened.
     fn queue_leaves(
         &mut self,
-        parents: [Spot<'a>; 2],
+        parents: [Occurrence<'a>; 2],
         mut indexes: [impl Iterator<Item = usize>; 2],
         ignored: bool,
     ) {
@@ -277,7 +285,7 @@ impl<'a> Comparer<'a> {
 
     fn queue(
         &mut self,
-        parents: [Spot<'a>; 2],
+        parents: [Occurrence<'a>; 2],
         children: [Option<(usize, &'a Node)>; 2],
         ignored: bool,
     ) {
@@ -285,19 +293,19 @@ impl<'a> Comparer<'a> {
             return;
         }
         let is_ignored =
-            children.iter().flatten().any(|(_, node)| self.digests.rows().is_ignored(node));
-        let spots = [OLD, NEW].map(|side| {
+            children.iter().flatten().any(|(_, node)| self.digests.reader().is_ignored(node));
+        let occurrences = [OLD, NEW].map(|side| {
             let (index, node) = children[side]?;
-            Some(Spot {
+            Some(Occurrence {
                 node,
                 place: self.places[side].add(parents[side].place, index),
                 context: parents[side].context.inside(parents[side].node),
             })
         });
-        self.steps.push((spots, ignored || is_ignored));
+        self.steps.push((occurrences, ignored || is_ignored));
     }
 }
 
-fn child<'a>(parent: Spot<'a>, index: usize) -> Option<(usize, &'a Node)> {
+fn child<'a>(parent: Occurrence<'a>, index: usize) -> Option<(usize, &'a Node)> {
     Some((index, parent.node.children().get(index)?))
 }

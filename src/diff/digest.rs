@@ -1,13 +1,14 @@
-//! Hashes that tell which subtrees are equal, and sketches that tell which are alike.
+//! Summaries of subtrees, which `align` and `moves` use to find the equal and the similar ones.
 //!
-//! A subtree that both versions share is known by its address and never opened. Digests only guide
-//! the pairing of nodes: each pair is then compared in full, so a collision costs no correctness.
+//! A [`Digest`] has a hash, for equality, and a [`Sketch`], for similarity. A subtree that both
+//! versions share is known by its address and never opened. Digests only guide the pairing of nodes:
+//! each pair is then compared in full, so a collision costs no correctness.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use ahash::{AHashMap, AHasher, RandomState};
 
-use super::row::{Item, Rows};
+use super::items::{ChildReader, Item};
 use super::whitespace::Context;
 use super::words::split_words;
 use super::{DiffOptions, NEW, OLD, attributes};
@@ -76,7 +77,7 @@ impl Sketch {
 
 pub(super) struct Digests<'a> {
     roots: [&'a Node; 2],
-    rows: Rows<'a>,
+    reader: ChildReader<'a>,
     /// Whether the versions are known to have no node in common, as two parses have none.
     are_unrelated: bool,
     /// Every node and group that only one version has. Worked out on first need.
@@ -96,16 +97,16 @@ struct Frame<'a> {
 impl<'a> Digests<'a> {
     pub(super) fn new(roots: [&'a Node; 2], options: &'a DiffOptions) -> Digests<'a> {
         let are_unrelated = !Node::ptr_eq(roots[OLD], roots[NEW]) && holds_alone(roots[OLD]);
-        let rows = Rows::new(&roots, options);
-        Digests { roots, rows, are_unrelated, unshared: None, known: AHashMap::new() }
+        let reader = ChildReader::new(&roots, options);
+        Digests { roots, reader, are_unrelated, unshared: None, known: AHashMap::new() }
     }
 
     pub(super) fn options(&self) -> &'a DiffOptions {
-        self.rows.options
+        self.reader.options
     }
 
-    pub(super) fn rows(&self) -> &Rows<'a> {
-        &self.rows
+    pub(super) fn reader(&self) -> &ChildReader<'a> {
+        &self.reader
     }
 
     pub(super) fn is_shared(&mut self, node: &Node) -> bool {
@@ -188,7 +189,7 @@ impl<'a> Digests<'a> {
     fn open(&mut self, node: &'a Node, context: Context) -> Frame<'a> {
         let items = match self.options().is_exact() {
             true => self.exact_items(ChildRun::of(node)),
-            false => self.rows.items(node, context),
+            false => self.reader.items(node, context),
         };
         let content = HASHER.build_hasher();
         Frame { node, context, rest: items.into_iter(), content, sketch: Sketch::EMPTY }

@@ -1,4 +1,6 @@
-//! A change as one line of text. Control characters are escaped, so a page cannot drive a terminal.
+//! `Display` for a diff and its changes, one line each; a review's lines are built from the same parts.
+//!
+//! Control characters are escaped, so a page cannot drive a terminal.
 
 use std::fmt::{self, Display, Formatter, Write};
 
@@ -105,7 +107,7 @@ impl Change<'_> {
     }
 
     fn show_path(&self, side: usize, whole: bool) -> String {
-        let places = &self.diff.sides[side].places;
+        let places = &self.diff.sides[side].paths;
         let most = if whole { usize::MAX } else { STEPS + 1 };
         let indexes = places.tail(self.entry.places[side].unwrap_or_default(), most);
         match indexes.len() == most {

@@ -12,7 +12,7 @@ use super::{ChangeKind, diff};
 use crate::html::Html;
 use crate::tree::{Attribute, AttributeBuf, Node, Path};
 
-/// One of the [`dom_steps`]. Its path counts `childNodes` from the root, in the DOM as the steps
+/// One of the [`dom_steps()`]. Its path counts `childNodes` from the root, in the DOM as the steps
 /// before it have left it. The only child of a standard `template` is its content.
 ///
 /// In JSON, `op` holds the name of the variant, as in `"set-text"`.

@@ -1,13 +1,13 @@
-//! The stored form of a diff, which docs/diff.md describes.
+//! `Diff::to_json` and `Diff::from_json`: the stored form of a diff, which docs/diff.md describes.
 //!
-//! It is generic over how a subtree is held: as a [`Node`] for serde, which must recurse, or as
-//! JSON text that the node's own loops write and read, at any depth.
+//! The types here are generic over how a subtree is held: as a [`Node`] for serde, which must recurse,
+//! or as JSON text that the node's own loops write and read, at any depth.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 
 use super::change::{Edit, Entry, text_of};
-use super::places::{Directory, PlaceId, Places, ROOT};
+use super::path_table::{PathId, PathIndex, PathTable, ROOT};
 use super::{Change, ChangeKind, Diff, DiffError, NEW, OLD, Side, Tree};
 use crate::tree::json::{DIALECTS, meaning, spelling};
 use crate::tree::{AttributeBuf, Node};
@@ -119,7 +119,7 @@ impl Diff {
     }
 
     fn store<N>(&self, hold: impl Fn(Node) -> N) -> Stored<N> {
-        let mut paths = self.sides.each_ref().map(|side| PathWriter::new(&side.places));
+        let mut paths = self.sides.each_ref().map(|side| PathWriter::new(&side.paths));
         let [changes, ignored] = [false, true].map(|ignored| {
             let entries = self.entries.iter().filter(|entry| entry.ignored == ignored);
             entries.map(|entry| store_change(Change::new(self, entry), &mut paths, &hold)).collect()
@@ -203,22 +203,22 @@ impl<N> Stored<N> {
                 });
             }
         }
-        let [old, new] = paths.map(|paths| paths.directory.places);
+        let [old, new] = paths.map(|paths| paths.directory.table);
         Ok(Diff { sides: [self.old.restore(old)?, self.new.restore(new)?], entries })
     }
 }
 
 impl StoredSide {
-    fn restore(self, places: Places) -> Result<Side, DiffError> {
+    fn restore(self, places: PathTable) -> Result<Side, DiffError> {
         let hash = u64::from_str_radix(&self.fingerprint, 16)
             .map_err(|_| DiffError::invalid("a fingerprint is not 16 hexadecimal digits"))?;
         let dialect = meaning(&DIALECTS, &self.dialect).map_err(DiffError::invalid)?;
-        Ok(Side { tree: Tree::Hashed(hash), dialect, cleaned: self.cleaned, places })
+        Ok(Side { tree: Tree::Hashed(hash), dialect, cleaned: self.cleaned, paths: places })
     }
 }
 
 impl<N> StoredChange<N> {
-    fn places(&self, paths: &mut [PathReader; 2]) -> Result<[Option<PlaceId>; 2], String> {
+    fn places(&self, paths: &mut [PathReader; 2]) -> Result<[Option<PathId>; 2], String> {
         let old = self.old.as_ref().map(|end| paths[OLD].read(end)).transpose()?;
         let new = self.new.as_ref().map(|end| paths[NEW].read(end)).transpose()?;
         Ok([old, new])
@@ -255,19 +255,19 @@ impl<N> StoredChange<N> {
 }
 
 struct PathWriter<'a> {
-    places: &'a Places,
+    places: &'a PathTable,
     depths: Vec<usize>,
-    previous: PlaceId,
+    previous: PathId,
 }
 
 impl<'a> PathWriter<'a> {
-    fn new(places: &'a Places) -> PathWriter<'a> {
+    fn new(places: &'a PathTable) -> PathWriter<'a> {
         let mut depths = vec![0; places.len()];
         (1..places.len()).for_each(|place| depths[place] = depths[places.step(place).0] + 1);
         PathWriter { places, depths, previous: ROOT }
     }
 
-    fn write(&mut self, place: PlaceId) -> (Option<usize>, Vec<usize>) {
+    fn write(&mut self, place: PathId) -> (Option<usize>, Vec<usize>) {
         let (mut a, mut b) = (place, std::mem::replace(&mut self.previous, place));
         let keep = (self.depths[place] > FULL_PATH).then(|| {
             while a != b {
@@ -281,13 +281,13 @@ impl<'a> PathWriter<'a> {
 
 #[derive(Default)]
 struct PathReader {
-    directory: Directory,
+    directory: PathIndex,
     /// The places along the previous path.
-    previous: Vec<PlaceId>,
+    previous: Vec<PathId>,
 }
 
 impl PathReader {
-    fn read<N>(&mut self, end: &End<N>) -> Result<PlaceId, String> {
+    fn read<N>(&mut self, end: &End<N>) -> Result<PathId, String> {
         let keep = end.keep.unwrap_or(0);
         if keep > self.previous.len() {
             return Err("`keep` is longer than the previous path".into());

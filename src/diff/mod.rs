@@ -2,6 +2,9 @@
 //!
 //! A [`Diff`] is always exact: applied to the old version it gives the new one. Only its size rests
 //! on heuristics, since finding the shortest list takes more than linear time.
+//!
+//! To show the changes to a person, see [`review()`] and [`redline`]. To make them elsewhere, see
+//! [`text_edits`] for an editor's buffer and [`dom_steps()`] for a live DOM.
 
 mod align;
 mod apply;
@@ -12,12 +15,12 @@ mod digest;
 mod display;
 mod dom_steps;
 mod error;
+mod items;
 mod json;
 mod moves;
 mod options;
-mod places;
+mod path_table;
 mod review;
-mod row;
 mod source;
 mod whitespace;
 mod words;
@@ -39,7 +42,7 @@ use crate::html::Html;
 use crate::sequence::{NEW, OLD};
 use crate::tree::{Dialect, Node};
 use change::Entry;
-use places::Places;
+use path_table::PathTable;
 
 /// The changes that turn `old` into `new`. There are none exactly if the trees are equal.
 ///
@@ -72,9 +75,9 @@ pub fn diff(old: &Html, new: &Html) -> Diff {
 /// assert!(diff_with(&tight, &loose, &DiffOptions::default().ignore_whitespace(true)).is_empty());
 /// ```
 pub fn diff_with(old: &Html, new: &Html, options: &DiffOptions) -> Diff {
-    let ([old_places, new_places], entries) =
+    let ([old_paths, new_paths], entries) =
         compare::trees([old.document(), new.document()], options);
-    Diff { sides: [Side::of(old, old_places), Side::of(new, new_places)], entries }
+    Diff { sides: [Side::of(old, old_paths), Side::of(new, new_paths)], entries }
 }
 
 /// The changes between two versions, in document order. [`diff`](fn@diff) makes one.
@@ -95,7 +98,7 @@ struct Side {
     tree: Tree,
     dialect: Dialect,
     cleaned: bool,
-    places: Places,
+    paths: PathTable,
 }
 
 /// How a version is recognised. Hashing takes a walk, so it waits until the diff is stored.
@@ -138,9 +141,9 @@ impl fmt::Debug for Diff {
 }
 
 impl Side {
-    fn of(version: &Html, places: Places) -> Side {
+    fn of(version: &Html, paths: PathTable) -> Side {
         let tree = Tree::Held(version.document().clone(), OnceLock::new());
-        Side { tree, dialect: version.dialect(), cleaned: version.is_cleaned(), places }
+        Side { tree, dialect: version.dialect(), cleaned: version.is_cleaned(), paths }
     }
 
     fn describes(&self, root: &Node) -> bool {

@@ -1,8 +1,8 @@
-//! Finding, among the subtrees that were removed and inserted, those that only moved.
+//! The second pass of `compare`: it turns a removal and an insertion of the same content into a move.
 //!
-//! A node may move out of a removed subtree or into an inserted one, which is how wrapping and
-//! unwrapping come out small. A coincidence is worse to read than no move, so a node inside such a
-//! subtree moves only if nothing else looks like it.
+//! A node may also move out of a removed subtree or into an inserted one. That is why wrapping many
+//! siblings is two changes: an empty wrapper inserted, and one move. A false move is worse to read
+//! than none, so a node inside such a subtree moves only if it is unique on both sides.
 
 use std::collections::VecDeque;
 
@@ -10,53 +10,54 @@ use ahash::{AHashMap, AHashSet};
 
 use super::align::{identifier, is_same_kind};
 use super::change::{Edit, Entry};
-use super::compare::{Comparer, Spot, Stray};
+use super::compare::{Comparer, Occurrence, Unpaired};
 use super::digest::{Digest, Sketch, hash};
-use super::places::PlaceId;
+use super::path_table::PathId;
 use super::{NEW, OLD};
 use crate::sequence::Pair;
 use crate::tree::Node;
 
-/// The fewest nodes worth a move from inside one stray to inside another, which saves no change.
-const WORTH_SALVAGING: usize = 16;
+/// The fewest nodes worth a move from inside a removed subtree to inside an inserted one. Such a
+/// move adds a change and takes none away.
+const SMALLEST_INNER_MOVE: usize = 16;
 
-/// A stray element, with what it can be known by after a change.
-struct Portrait<'a> {
-    spot: Spot<'a>,
+/// A removed or inserted element, with what it can be recognised by after an edit.
+struct MoveCandidate<'a> {
+    occurrence: Occurrence<'a>,
     found: usize,
     digest: Digest,
     identifier: Option<u64>,
 }
 
-impl Portrait<'_> {
+impl MoveCandidate<'_> {
     /// Hashes of which a like element probably has one too.
     fn keys(&self) -> impl Iterator<Item = u64> {
         let features = self.digest.sketch.0[..4].iter();
         self.identifier
             .into_iter()
-            .chain(features.map(|least| hash((self.spot.node.name(), least))))
+            .chain(features.map(|least| hash((self.occurrence.node.name(), least))))
     }
 
-    fn resembles(&self, other: &Portrait<'_>) -> bool {
-        is_same_kind(self.spot.node, other.spot.node)
+    fn resembles(&self, other: &MoveCandidate<'_>) -> bool {
+        is_same_kind(self.occurrence.node, other.occurrence.node)
             && ((self.identifier.is_some() && self.identifier == other.identifier)
                 || 2 * self.digest.sketch.likeness(&other.digest.sketch) > Sketch::LANES as u32)
     }
 }
 
-/// The strays of one side with all that is in them, parents first.
+/// Every node of the subtrees that one side removed or inserted, parents first.
 #[derive(Default)]
-struct Pool<'a> {
-    members: Vec<Member<'a>>,
-    by_place: AHashMap<(PlaceId, usize), usize>,
-    /// The member that has a hash, unless several have.
+struct UnpairedNodes<'a> {
+    members: Vec<UnpairedNode<'a>>,
+    by_place: AHashMap<(PathId, usize), usize>,
+    /// For each hash, the one node that has it; `None` if several have.
     by_hash: AHashMap<u64, Option<usize>>,
 }
 
-struct Member<'a> {
-    spot: Spot<'a>,
+struct UnpairedNode<'a> {
+    occurrence: Occurrence<'a>,
     parent: Option<usize>,
-    /// The change that removes or inserts the stray that this is in.
+    /// The change that removes or inserts the subtree that this is in.
     found: usize,
     hash: u64,
     state: State,
@@ -68,31 +69,33 @@ enum State {
     /// It moves, or something above it does.
     Moved,
     /// Something below it moves.
-    Hollow,
+    HoldsMoved,
 }
 
 impl<'a> Comparer<'a> {
     pub(super) fn find_moves(&mut self) {
-        if self.strays.iter().all(|strays| !strays.is_empty()) {
-            self.move_likes();
-            self.move_equals();
+        if self.unpaired.iter().all(|unpaired| !unpaired.is_empty()) {
+            self.pair_similar();
+            self.pair_equal();
         }
     }
 
-    /// Pairs whole strays that moved and also changed.
-    fn move_likes(&mut self) {
+    /// Pairs removed and inserted elements that are similar but not equal: they moved and changed.
+    fn pair_similar(&mut self) {
         let [old, new] = [OLD, NEW].map(|side| {
-            let elements = self.strays[side].iter().filter(|stray| stray.spot.node.is_element());
-            let describe = |&Stray { spot, found }: &Stray<'a>| Portrait {
-                spot,
+            let elements =
+                self.unpaired[side].iter().filter(|subtree| subtree.occurrence.node.is_element());
+            let describe = |&Unpaired { occurrence, found }: &Unpaired<'a>| MoveCandidate {
+                occurrence,
                 found,
-                digest: self.digests.of_node(spot.node, spot.context),
-                identifier: identifier(spot.node),
+                digest: self.digests.of_node(occurrence.node, occurrence.context),
+                identifier: identifier(occurrence.node),
             };
             elements.map(describe).collect::<Vec<_>>()
         });
-        let [old_hashes, new_hashes] = [&old, &new]
-            .map(|strays| strays.iter().map(|stray| stray.digest.whole).collect::<AHashSet<_>>());
+        let [old_hashes, new_hashes] = [&old, &new].map(|unpaired| {
+            unpaired.iter().map(|subtree| subtree.digest.whole).collect::<AHashSet<_>>()
+        });
 
         let mut index = AHashMap::new();
         for gone in old.iter().filter(|gone| !new_hashes.contains(&gone.digest.whole)) {
@@ -105,13 +108,13 @@ impl<'a> Comparer<'a> {
             {
                 self.found[gone.found].1 = None;
                 self.found[come.found].1 = None;
-                self.note_move(&[[gone.spot, come.spot]], self.found[come.found].0);
+                self.note_move(&[[gone.occurrence, come.occurrence]], self.found[come.found].0);
             }
         }
     }
 
-    /// Pairs equal nodes, at any depth in the strays.
-    fn move_equals(&mut self) {
+    /// Pairs equal nodes, at any depth in the removed and inserted subtrees.
+    fn pair_equal(&mut self) {
         let mut pools = [OLD, NEW].map(|side| self.pool(side));
         for new in 0..pools[NEW].members.len() {
             let member = &pools[NEW].members[new];
@@ -119,8 +122,8 @@ impl<'a> Comparer<'a> {
                 pools.each_ref().map(|pool| pool.by_hash.get(&member.hash).copied().flatten());
             let [Some(old), Some(_)] = only else { continue };
             let is_whole = member.parent.and(pools[OLD].members[old].parent).is_none();
-            let node = member.spot.node;
-            if node.is_element() && (is_whole || node.expanded_nodes() >= WORTH_SALVAGING) {
+            let node = member.occurrence.node;
+            if node.is_element() && (is_whole || node.expanded_nodes() >= SMALLEST_INNER_MOVE) {
                 self.move_run(&mut pools, [old, new]);
             }
         }
@@ -137,37 +140,47 @@ impl<'a> Comparer<'a> {
                 self.move_run(&mut pools, [old, new]);
             }
         }
-        pools.iter().for_each(|pool| self.hollow_out(pool));
+        pools.iter().for_each(|pool| self.subtract_moved(pool));
     }
 
-    /// The whole strays that count, and that are more than whitespace.
-    fn movable(&self, pool: &Pool<'a>) -> Vec<usize> {
-        let is_movable = |member: &Member<'_>| {
+    /// The roots of the subtrees, apart from those that are ignored or only whitespace.
+    fn movable(&self, pool: &UnpairedNodes<'a>) -> Vec<usize> {
+        let is_movable = |member: &UnpairedNode<'_>| {
             member.parent.is_none()
                 && self.found[member.found].1.as_ref().is_some_and(|entry| !entry.ignored)
-                && member.spot.node.as_text().is_none_or(|text| !text.trim_ascii().is_empty())
+                && member.occurrence.node.as_text().is_none_or(|text| !text.trim_ascii().is_empty())
         };
         (0..pool.members.len()).filter(|&at| is_movable(&pool.members[at])).collect()
     }
 
-    fn pool(&mut self, side: usize) -> Pool<'a> {
-        let mut pool = Pool::default();
-        let strays =
-            self.strays[side].iter().rev().filter(|stray| self.found[stray.found].1.is_some());
-        let mut pending: Vec<_> = strays.map(|&stray| (stray, None)).collect();
-        while let Some((Stray { spot, found }, parent)) = pending.pop() {
-            let (at, hash) =
-                (pool.members.len(), self.digests.of_node(spot.node, spot.context).whole);
-            pool.members.push(Member { spot, parent, found, hash, state: State::Free });
-            pool.by_place.insert(self.places[side].step(spot.place), at);
+    fn pool(&mut self, side: usize) -> UnpairedNodes<'a> {
+        let mut pool = UnpairedNodes::default();
+        let unpaired = self.unpaired[side]
+            .iter()
+            .rev()
+            .filter(|subtree| self.found[subtree.found].1.is_some());
+        let mut pending: Vec<_> = unpaired.map(|&subtree| (subtree, None)).collect();
+        while let Some((Unpaired { occurrence, found }, parent)) = pending.pop() {
+            let (at, hash) = (
+                pool.members.len(),
+                self.digests.of_node(occurrence.node, occurrence.context).whole,
+            );
+            pool.members.push(UnpairedNode { occurrence, parent, found, hash, state: State::Free });
+            pool.by_place.insert(self.places[side].step(occurrence.place), at);
             pool.by_hash.entry(hash).and_modify(|only| *only = None).or_insert(Some(at));
             // A node that is opened a second time may hold exponentially many.
             let is_first = pool.by_hash[&hash].is_some();
-            if is_first && !spot.node.children().is_empty() && !self.digests.is_shared(spot.node) {
-                let context = spot.context.inside(spot.node);
-                for (index, node) in spot.node.children().iter().enumerate().rev() {
-                    let place = self.places[side].add(spot.place, index);
-                    pending.push((Stray { spot: Spot { node, place, context }, found }, Some(at)));
+            if is_first
+                && !occurrence.node.children().is_empty()
+                && !self.digests.is_shared(occurrence.node)
+            {
+                let context = occurrence.context.inside(occurrence.node);
+                for (index, node) in occurrence.node.children().iter().enumerate().rev() {
+                    let place = self.places[side].add(occurrence.place, index);
+                    pending.push((
+                        Unpaired { occurrence: Occurrence { node, place, context }, found },
+                        Some(at),
+                    ));
                 }
             }
         }
@@ -175,44 +188,44 @@ impl<'a> Comparer<'a> {
     }
 
     /// Moves `seed` if it is free, with as many of its siblings as are equal too.
-    fn move_run(&mut self, pools: &mut [Pool<'a>; 2], seed: Pair) {
+    fn move_run(&mut self, pools: &mut [UnpairedNodes<'a>; 2], seed: Pair) {
         let members = |pair: Pair| [OLD, NEW].map(|side| &pools[side].members[pair[side]]);
         let can_move = |&pair: &Pair| {
             let [old, new] = members(pair);
             (old.state, new.state, old.hash) == (State::Free, State::Free, new.hash)
-                && is_same_kind(old.spot.node, new.spot.node)
+                && is_same_kind(old.occurrence.node, new.occurrence.node)
         };
         if !can_move(&seed) {
             return;
         }
         let sibling = |offset: isize| {
             let [old, new] = [OLD, NEW].map(|side| {
-                let (parent, index) = self.places[side].step(members(seed)[side].spot.place);
+                let (parent, index) = self.places[side].step(members(seed)[side].occurrence.place);
                 pools[side].by_place.get(&(parent, index.checked_add_signed(offset)?)).copied()
             });
             Some([old?, new?]).filter(can_move)
         };
         let before = (1..).take_while(|back| sibling(-back).is_some()).last().unwrap_or(0);
         let run: Vec<Pair> = (-before..).map_while(sibling).collect();
-        let spots: Vec<_> =
-            run.iter().map(|&pair| members(pair).map(|member| member.spot)).collect();
+        let occurrences: Vec<_> =
+            run.iter().map(|&pair| members(pair).map(|member| member.occurrence)).collect();
         let rank = self.found[members(run[0])[NEW].found].0;
         for pair in run {
             pools.iter_mut().zip(pair).for_each(|(pool, at)| pool.take(at));
         }
-        self.note_move(&spots, rank);
+        self.note_move(&occurrences, rank);
     }
 
     /// Takes what moved out of the changes that remove or insert it.
-    fn hollow_out(&mut self, pool: &Pool<'a>) {
-        // For each hollow member, what is left of its children, last first.
+    fn subtract_moved(&mut self, pool: &UnpairedNodes<'a>) {
+        // For each node that something moved out of, what is left of its children, last first.
         let mut left: AHashMap<usize, Vec<Node>> = AHashMap::new();
         for (at, member) in pool.members.iter().enumerate().rev() {
-            let node = member.spot.node;
+            let node = member.occurrence.node;
             let rest = match member.state {
                 State::Free => Some(node.clone()),
                 State::Moved => None,
-                State::Hollow => {
+                State::HoldsMoved => {
                     Some(node.with_children(left.remove(&at).unwrap_or_default().into_iter().rev()))
                 }
             };
@@ -224,7 +237,7 @@ impl<'a> Comparer<'a> {
                         .zip(rest)
                         .map(|(entry, rest)| Entry { edit: Edit::Subtree(rest), ..entry });
                 }
-                (Some(parent), Some(rest)) if pool.members[parent].state == State::Hollow => {
+                (Some(parent), Some(rest)) if pool.members[parent].state == State::HoldsMoved => {
                     left.entry(parent).or_default().push(rest);
                 }
                 _ => {}
@@ -233,10 +246,11 @@ impl<'a> Comparer<'a> {
     }
 }
 
-impl Pool<'_> {
+impl UnpairedNodes<'_> {
     fn take(&mut self, at: usize) {
         self.members[at].state = State::Moved;
-        let is_below = |member: &&mut Member<'_>| member.parent.is_some_and(|parent| parent >= at);
+        let is_below =
+            |member: &&mut UnpairedNode<'_>| member.parent.is_some_and(|parent| parent >= at);
         self.members[at + 1..]
             .iter_mut()
             .take_while(is_below)
@@ -244,7 +258,7 @@ impl Pool<'_> {
 
         let mut above = self.members[at].parent;
         while let Some(parent) = above.filter(|&parent| self.members[parent].state == State::Free) {
-            self.members[parent].state = State::Hollow;
+            self.members[parent].state = State::HoldsMoved;
             above = self.members[parent].parent;
         }
     }

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::row::Item;
+use super::items::Item;
 use crate::syntax::TagSet;
 use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
 use crate::tree::Node;

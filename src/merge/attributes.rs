@@ -5,7 +5,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::spacing::merge_spaces;
 use super::tokens::Tokens;
-use super::values::{merge_values, split_at};
+use super::values::{is_code, merge_values, split_at};
 use super::{OURS, THEIRS, VERSIONS, three_way};
 
 /// A start tag in pieces, which together are its text.
@@ -72,8 +72,14 @@ pub(super) fn merge_tags(tags: &[StartTag<'_>; 3], favoured: Option<usize>) -> O
     });
     let or_favoured =
         |texts: [&str; 3]| Some(three_way(texts).or(favoured.map(|at| texts[at]))?.to_owned());
-    if VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len()) {
-        // Something that is not an attribute is repeated, so the pieces cannot be told apart.
+    let code = tags.each_ref().map(|tag| {
+        Vec::from_iter(
+            tag.attributes.iter().filter(|item| is_code(&item.key)).map(|item| item.text),
+        )
+    });
+    // Repeated pieces cannot be told apart, and two sides' template code may depend on its order.
+    let has_repeats = VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len());
+    if has_repeats || three_way(code).is_none() {
         let texts = tags.each_ref().map(|tag| {
             let attributes = tag.attributes.iter().flat_map(|item| [item.space, item.text]);
             [tag.head].into_iter().chain(attributes).chain([tag.tail]).collect::<String>()

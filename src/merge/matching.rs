@@ -1,46 +1,34 @@
-//! Deciding which tokens of one side stand for which of the base, and which elements moved.
+//! Deciding which tokens of one side stand for which of the base.
 //!
 //! It goes from the surest evidence to the weakest. Whatever occurs once in each source is matched
-//! wherever it is. The most matches that keep their order form a chain, and an element with no
-//! token on the chain has moved, as has one with a new parent.
-//! The rest is matched only within the gaps of the chain.
+//! wherever it is, and `votes` matches the elements around it. The most matches that keep their order
+//! form the *chain*. Once `moves` has set aside what moved, the rest is matched within its gaps.
 //!
 //! `structure` matches each side with the base, and `splices` matches ours with the result.
 
-use std::hash::Hash;
-use std::ops::Range;
-
 use ahash::AHashMap;
 
+use super::pairs::{steady_subsequence, unique, without_chance_matches};
 use super::tokens::{Kind, ROOT, Tokens};
 use super::votes::Same;
 use crate::diff::hash;
-use crate::sequence::{Pair, common_subsequence, gaps};
+use crate::sequence::{Pair, gaps};
 use crate::tree::longest_increasing;
 
 /// How many tokens in a row must be unique for their words to be matched wherever they are.
 const PHRASE: usize = 3;
 
-/// How deep moves are looked for inside moved elements. It keeps the search linear.
-const MOST_NESTED_MOVES: usize = 8;
-
-/// A match of up to this many words is taken for chance if it lies between two rewritings.
-const CHANCE_WORDS: usize = 2;
-
-/// How many tokens a change must replace to be a rewriting.
-const REWRITING: usize = 4;
-
 pub(super) struct Matcher<'a> {
     /// The base and the side.
     pub(super) tokens: [&'a Tokens<'a>; 2],
     /// For each token of the base, and then of the side, its partner in the other.
-    partners: [Vec<Option<usize>>; 2],
+    pub(super) partners: [Vec<Option<usize>>; 2],
     /// For each matched element of the base, how much weight it shares with its partner.
     pub(super) shared: Vec<usize>,
     /// The base's elements that moved.
     pub(super) moved: Vec<usize>,
     /// Whether each element of the base, and then of the side, moved.
-    has_moved: [Vec<bool>; 2],
+    pub(super) has_moved: [Vec<bool>; 2],
 }
 
 impl<'a> Matcher<'a> {
@@ -188,77 +176,9 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether a matched element shares enough with its partner to be followed to another place.
-    fn is_strong(&self, index: usize, partner: usize) -> bool {
-        let [base, side] = self.tokens;
-        2 * self.shared[index] >= base.elements[index].weight.max(side.elements[partner].weight)
-    }
-
-    fn note_move(&mut self, index: usize, partner: usize) {
-        self.moved.push(index);
-        (self.has_moved[0][index], self.has_moved[1][partner]) = (true, true);
-    }
-
-    /// Notes as moved the elements that are now in another of the matched ones.
-    fn find_new_parents(&mut self) {
-        let [base, side] = self.tokens;
-        let [base_hosts, side_hosts] = [0, 1].map(|at| {
-            let (elements, mut hosts) = (&self.tokens[at].elements, vec![ROOT]);
-            for element in &elements[1..] {
-                let is_matched = self.partners[at][elements[element.parent].start].is_some();
-                hosts.push(if is_matched { element.parent } else { hosts[element.parent] });
-            }
-            hosts
-        });
-        for (index, element) in base.elements.iter().enumerate() {
-            if let Some(partner) = self.partner(index)
-                && self.partner(base_hosts[index]) != Some(side_hosts[partner])
-                && self.is_strong(index, partner)
-                && !(element.is_inline() && side.elements[side.elements[partner].parent].has_text)
-            {
-                self.note_move(index, partner);
-            }
-        }
-    }
-
-    /// Notes the elements that are off the chain as moved, or forgets their match if it is weak.
-    fn find_new_orders(&mut self) {
-        let [base, side] = self.tokens;
-        let mut pending = Vec::from_iter([ROOT].iter().chain(&self.moved).map(|&outer| (outer, 0)));
-        while let Some((outer, depth)) = pending.pop() {
-            let Some((lists, chain)) = self.chain_inside(outer) else { continue };
-            let is_off_chain = |at: usize, tokens: Range<usize>| {
-                let next = chain.partition_point(|pair| lists[at][pair[at]] < tokens.start);
-                chain.get(next).is_none_or(|pair| lists[at][pair[at]] >= tokens.end)
-            };
-            let mut next = lists[0][0] + 1;
-            for &token in &lists[0] {
-                let (index, element) = (base.list[token].element, base.element_of(token));
-                let is_new = token >= next && element.start == token && !self.has_moved[0][index];
-                let Some(partner) =
-                    self.partner(index).filter(|_| is_new && is_off_chain(0, token..token + 1))
-                else {
-                    continue;
-                };
-                if depth < MOST_NESTED_MOVES
-                    && self.is_strong(index, partner)
-                    && is_off_chain(0, element.tokens())
-                    && is_off_chain(1, side.elements[partner].tokens())
-                {
-                    self.note_move(index, partner);
-                    pending.push((index, depth + 1));
-                    next = element.end;
-                } else {
-                    self.unpair(element.start);
-                    self.unpair(element.end);
-                }
-            }
-        }
-    }
-
     /// The tokens of a matched element and of its partner, and their chain. An inner element that
     /// moved is left out of it, and has a chain of its own.
-    fn chain_inside(&self, outer: usize) -> Option<([Vec<usize>; 2], Vec<Pair>)> {
+    pub(super) fn chain_inside(&self, outer: usize) -> Option<([Vec<usize>; 2], Vec<Pair>)> {
         let pair = [outer, self.partner(outer)?];
         let lists =
             [0, 1].map(|at| self.tokens[at].folded(pair[at], |inner| self.has_moved[at][inner]));
@@ -358,49 +278,4 @@ impl<'a> Matcher<'a> {
         });
         steady_subsequence(&keys)
     }
-}
-
-/// The positions of each key that both lists have exactly once, in the order of the first.
-fn unique<K: Hash + Eq>(lists: [impl Iterator<Item = Option<K>>; 2]) -> Vec<Pair> {
-    let mut seen: AHashMap<K, [(usize, usize); 2]> = AHashMap::new();
-    for (list, keys) in lists.into_iter().enumerate() {
-        for (at, key) in keys.enumerate().filter_map(|(at, key)| Some((at, key?))) {
-            let (count, position) = &mut seen.entry(key).or_default()[list];
-            (*count, *position) = (*count + 1, at);
-        }
-    }
-    let once = seen.into_values().filter(|places| places.iter().all(|&(count, _)| count == 1));
-    let mut pairs: Vec<Pair> = once.map(|places| places.map(|(_, at)| at)).collect();
-    pairs.sort_unstable();
-    pairs
-}
-
-/// A common subsequence that leaves every item at its position if that matches as many. In a row
-/// of equal cells, two edits are then not mistaken for an insertion and a removal.
-fn steady_subsequence([base, side]: &[Vec<u64>; 2]) -> Vec<Pair> {
-    let pairs = common_subsequence([base, side]);
-    let positions = 0..if base.len() == side.len() { base.len() } else { 0 };
-    let steady: Vec<Pair> =
-        positions.filter(|&at| base[at] == side[at]).map(|at| [at; 2]).collect();
-    if steady.len() >= pairs.len() { steady } else { pairs }
-}
-
-/// Drops the few words that a rewritten passage happens to share with the old one, such as "the".
-/// Otherwise the other side's change to such a word would be carried into an unrelated sentence.
-fn without_chance_matches(pairs: &[Pair], is_word: impl Fn(&Pair) -> bool) -> Vec<Pair> {
-    let runs: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.map(|at| at + 1) == *b).collect();
-    let skipped = |before: &[Pair], after: &[Pair]| {
-        [0, 1].map(|at| after[0][at] - before[before.len() - 1][at] - 1)
-    };
-    let is_chance = |at: usize| {
-        let (Some(before), Some(after)) = (runs.get(at.wrapping_sub(1)), runs.get(at + 1)) else {
-            return false;
-        };
-        let around = [skipped(before, runs[at]), skipped(runs[at], after)];
-        runs[at].len() <= CHANCE_WORDS
-            && runs[at].iter().all(&is_word)
-            && around.iter().all(|lens| lens[0].max(lens[1]) >= REWRITING)
-            && (0..2).all(|list| around[0][list] + around[1][list] >= REWRITING)
-    };
-    (0..runs.len()).filter(|&at| !is_chance(at)).flat_map(|at| runs[at]).copied().collect()
 }

@@ -17,6 +17,8 @@ mod lines;
 mod markers;
 mod matching;
 mod merged;
+mod moves;
+mod pairs;
 mod read_back;
 mod regions;
 mod related;

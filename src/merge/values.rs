@@ -1,12 +1,13 @@
 //! Merging three versions of one attribute's value, for `attributes`.
 //!
-//! A `style` is merged by declaration and anything else by word, so a URL is never cut.
+//! A `style` is merged by declaration and anything else by word, so a URL is never cut. Nor is
+//! template code.
 
 use ahash::AHashSet;
 
 use super::regions::{Hunk, hunks_of, regions};
 use super::spacing::merge_spaces;
-use super::{BASE, SIDES, three_way};
+use super::{BASE, SIDES, VERSIONS, three_way};
 use crate::sequence::common_subsequence;
 
 /// Attributes whose value is a set, so that two sides may both add to it at one place.
@@ -18,7 +19,7 @@ const SETS: &[&str] = &[
 
 /// The value with the changes of both sides, unless they are rivals.
 pub(super) fn merge_values(name: &str, values: [&str; 3]) -> Option<String> {
-    let (is_set, is_style) = (SETS.contains(&name), name == "style");
+    let is_style = name == "style";
     let cut = values.map(|value| {
         split_at(value, |c| if is_style { c == ';' } else { c.is_ascii_whitespace() })
     });
@@ -26,6 +27,9 @@ pub(super) fn merge_values(name: &str, values: [&str; 3]) -> Option<String> {
         cut.each_ref().map(|(items, _)| Vec::from_iter(items.iter().map(|(_, word)| *word)));
     let lists = words.each_ref().map(Vec::as_slice);
     let sets = lists.map(|list| AHashSet::<&str>::from_iter(list.iter().copied()));
+    // Where a side repeats a word or holds template code, the order of the words may matter.
+    let is_plain = |at: usize| sets[at].len() == lists[at].len() && !is_code(values[at]);
+    let is_set = SETS.contains(&name) && VERSIONS.into_iter().all(is_plain);
     let mut hunks = hunks_of(lists, common_subsequence);
     hunks.sort_by_key(|hunk| &lists[hunk.side][hunk.own.clone()]);
     let collide = |a: &Hunk, b: &Hunk| !is_set && a.base.is_empty() && b.base.is_empty();
@@ -82,11 +86,30 @@ pub(super) fn split_at(
     let mut pieces = Vec::new();
     while let Some(start) = text.find(|c: char| !is_separator(c) && !c.is_ascii_whitespace()) {
         let (before, rest) = text.split_at(start);
-        let piece = rest[..rest.find(&is_separator).unwrap_or(rest.len())].trim_ascii_end();
+        let piece = rest[..piece_len(rest, &is_separator)].trim_ascii_end();
         pieces.push((before, piece));
         text = &rest[piece.len()..];
     }
     (pieces, text)
+}
+
+/// Whether some part of a tag looks like template code, whatever syntax the page was read in.
+pub(super) fn is_code(text: &str) -> bool {
+    text.contains('{') || text.contains("<?") || text.contains("<%")
+}
+
+/// How far it is to the first separator that is not inside what looks like code.
+fn piece_len(text: &str, is_separator: impl Fn(char) -> bool) -> usize {
+    let (mut depth, mut previous) = (0usize, ' ');
+    let end = text.char_indices().find(|&(_, c)| {
+        match (std::mem::replace(&mut previous, c), c) {
+            (_, '{') | ('<', '?' | '%') => depth += 1,
+            (_, '}') | ('?' | '%', '>') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && is_separator(c)
+    });
+    end.map_or(text.len(), |(at, _)| at)
 }
 
 fn repeated_properties(declarations: &[&str]) -> usize {

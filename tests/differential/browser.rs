@@ -2,10 +2,6 @@
 //! that the floor forbids. `floor.js` is the judge, and shares nothing with the sanitizer.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use coppice_html::testing::Generator;
 use coppice_html::{DistillOptions, Html, Node};
@@ -19,66 +15,14 @@ use crate::support::{PARSERS, seeded};
 
 const OUTPUTS: usize = 24_000;
 
-/// How long one run of the browser may take before it is given up.
-const PATIENCE: Duration = Duration::from_secs(600);
-
 /// The first fault in each reading of some markup that has one: as a `document`, or through the
 /// `innerHTML` of an element of that name.
 type Verdict = BTreeMap<String, String>;
 
-/// Has the browser parse each of `cases`, from a local page that may fetch nothing.
+/// Has the browser parse each of `cases`.
 fn judge(cases: &[impl AsRef<str>]) -> Vec<Verdict> {
-    let folder = tempfile::tempdir().unwrap();
-    let [page, dump, log] = ["page.html", "dump.html", "log"].map(|name| folder.path().join(name));
     let cases: Vec<&str> = cases.iter().map(AsRef::as_ref).collect();
-    let data = serde_json::to_string(&cases).unwrap().replace('<', "\\u003c");
-    let script = include_str!("floor.js");
-    let markup = format!(
-        r#"<!doctype html><meta charset="utf-8">
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-judge'">
-        <script id="cases" type="application/json">{data}</script><script nonce="judge">{script}</script>"#
-    );
-    fs::write(&page, markup).unwrap();
-
-    let mut browser = Command::new("chromium")
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
-        .args(["--disable-background-networking", "--disable-component-update"])
-        .args(["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"])
-        .args(is_root(folder.path()).then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
-        .arg("--dump-dom")
-        .arg(url::Url::from_file_path(&page).unwrap().as_str())
-        .stdin(Stdio::null())
-        .stdout(File::create(&dump).unwrap())
-        .stderr(File::create(&log).unwrap())
-        .spawn()
-        .expect("`chromium` is on PATH");
-    let start = Instant::now();
-    while browser.try_wait().unwrap().is_none() {
-        if start.elapsed() > PATIENCE {
-            browser.kill().unwrap();
-        }
-        std::thread::sleep(Duration::from_millis(50));
-    }
-
-    let dump = fs::read_to_string(dump).unwrap();
-    let verdicts = dump.split("VERDICTS").nth(1).and_then(|list| serde_json::from_str(list).ok());
-    let verdicts: Vec<Verdict> = verdicts.unwrap_or_else(|| {
-        panic!("the browser gave no verdicts:\n{}", fs::read_to_string(log).unwrap())
-    });
-    assert_eq!(verdicts.len(), cases.len());
-    verdicts
-}
-
-/// Whether root made `folder`. Chromium will not start its sandbox for root.
-#[cfg(unix)]
-fn is_root(folder: &Path) -> bool {
-    std::os::unix::fs::MetadataExt::uid(&folder.metadata().unwrap()) == 0
-}
-
-#[cfg(not(unix))]
-fn is_root(_: &Path) -> bool {
-    false
+    crate::chromium::verdicts(include_str!("floor.js"), &cases)
 }
 
 /// A way of cleaning a source, in words, with its output.

@@ -1,9 +1,11 @@
-//! Coppice against others: the standard parser against html5ever, and the sanitizer against a
-//! browser.
+//! Coppice against others: the standard parser against html5ever, and the sanitizer, redlines and
+//! DOM steps against a browser.
 
 mod browser;
+mod chromium;
 mod departures;
 mod parser;
+mod review;
 mod sink;
 #[path = "../support/mod.rs"]
 mod support;

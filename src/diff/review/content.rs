@@ -120,7 +120,7 @@ impl<'a> Content<'a> {
                     push(kind, at..at + word.len(), hash(word));
                     at += word.len();
                 }
-            } else if is_hidden(node) || digests.rows().is_ignored(node) {
+            } else if is_hidden(node) || digests.reader().is_ignored(node) {
                 push(Kind::Hidden, 0..0, 0);
             } else if is_block(node) && !is_wrapper(node) {
                 push(Kind::Block, 0..0, 0);

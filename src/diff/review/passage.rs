@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::content::{Content, Kind, LISTS};
 use crate::diff::align::align;
 use crate::diff::digest::{Digests, hash};
-use crate::diff::row::Item;
+use crate::diff::items::Item;
 use crate::diff::whitespace::Context;
 use crate::diff::words::changed_runs;
 use crate::diff::{NEW, OLD};

@@ -1,6 +1,6 @@
 //! The children of a node as a comparison sees them, with what is ignored taken out.
 //!
-//! `compare` and `digest` both read children through [`Rows`], so they agree on what counts.
+//! `compare` and `digest` both read children through [`ChildReader`], so they agree on what counts.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -33,13 +33,13 @@ impl<'a> Item<'a> {
 }
 
 /// The options, with their selectors already matched against the trees.
-pub(super) struct Rows<'a> {
+pub(super) struct ChildReader<'a> {
     pub(super) options: &'a DiffOptions,
     selected: AddressSet,
 }
 
-impl<'a> Rows<'a> {
-    pub(super) fn new(roots: &[&Node], options: &'a DiffOptions) -> Rows<'a> {
+impl<'a> ChildReader<'a> {
+    pub(super) fn new(roots: &[&Node], options: &'a DiffOptions) -> ChildReader<'a> {
         let mut selected = AddressSet::default();
         for selector in options.selectors() {
             let mut matches: AddressMap<isize> = AddressMap::default();
@@ -54,7 +54,7 @@ impl<'a> Rows<'a> {
                 matches.into_iter().filter(|&(_, count)| count == 0).map(|(address, _)| address),
             );
         }
-        Rows { options, selected }
+        ChildReader { options, selected }
     }
 
     /// Whether `node` is passed over whole.
@@ -104,8 +104,8 @@ impl DiffOptions {
     /// assert_eq!(options.normalize(&Html::parse("<p nonce=1> a <b> b </b></p>")).to_html(), "<p>a <b>b</b></p>");
     /// ```
     pub fn normalize(&self, page: &Html) -> Html {
-        let rows = Rows::new(&[page.document()], self);
-        let open = |node, context| (node, rows.items(node, context).into_iter(), Vec::new());
+        let reader = ChildReader::new(&[page.document()], self);
+        let open = |node, context| (node, reader.items(node, context).into_iter(), Vec::new());
         let mut stack = vec![open(page.document(), Context::default())];
         let mut finished = None;
         while let Some((node, rest, children)) = stack.last_mut() {
