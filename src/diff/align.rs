@@ -62,6 +62,7 @@ impl CandidateRows<'_> {
     fn align(mut self) -> Vec<Pair> {
         let all = self.0.each_ref().map(|row| 0..row.len());
         let equal = self.anchors(&all, |candidate| candidate.digest.whole);
+        let equal = self.without_misleading(equal);
         self.pin(&equal);
 
         let mut pairs = Vec::new();
@@ -98,6 +99,38 @@ impl CandidateRows<'_> {
         pairs.into_iter().map(|pair| [old[pair[OLD]], new[pair[NEW]]]).collect()
     }
 
+    /// Drops the equal pairs that seem to have moved past a greater number of edited items: the gap
+    /// before them has items to spare on one side, and the gap after them on the other. Kept in
+    /// place, they would make all of those look removed and inserted.
+    fn without_misleading(&self, equal: Vec<Pair>) -> Vec<Pair> {
+        let all = self.0.each_ref().map(|row| 0..row.len());
+        let (mut kept, mut last): (Vec<Pair>, Option<(Pair, isize, usize)>) = (Vec::new(), None);
+        for (gap, anchor) in gaps(all, equal) {
+            let [old, new] = [OLD, NEW].map(|side| {
+                self.0[side][gap[side].clone()].iter().filter(|item| !item.blank).count()
+            });
+            let spare = old as isize - new as isize;
+            if spare != 0 {
+                // Where the last such gap starts, what it has to spare, and how many pairs precede it.
+                last = match last {
+                    Some((start, earlier, before))
+                        if earlier.signum() != spare.signum()
+                            && earlier.abs().min(spare.abs()) as usize > kept.len() - before
+                            && [OLD, NEW]
+                                .iter()
+                                .all(|&side| gap[side].end - start[side] <= BLOCK) =>
+                    {
+                        kept.truncate(before);
+                        Some((start, earlier + spare, before))
+                    }
+                    _ => Some((gap.map(|range| range.start), spare, kept.len())),
+                };
+            }
+            kept.extend(anchor);
+        }
+        kept
+    }
+
     fn pin(&mut self, paired: &[Pair]) {
         let keys = |candidate: &Candidate<'_>| {
             [candidate.digest.whole].into_iter().chain(identifier(candidate.node))
@@ -123,7 +156,8 @@ impl CandidateRows<'_> {
         let width = new.len() + 1;
         let rows = [&self.0[OLD][old.clone()], &self.0[NEW][new.clone()]];
         // Reading words is slow, and worth it only where some item must go without a partner.
-        let words = (old.len() != new.len()).then(|| {
+        let has_moved = |item: &Candidate<'_>| item.pin == Some(item.digest.whole);
+        let words = (old.len() != new.len() || rows[OLD].iter().any(has_moved)).then(|| {
             let sketch =
                 |item: &Candidate<'_>| (!item.node.is_group()).then(|| Sketch::of_words(item.node));
             rows.map(|row| Vec::from_iter(row.iter().map(sketch)))
@@ -166,7 +200,9 @@ impl<'a> Candidate<'a> {
         };
         // A renaming is known by its content, and puts an HTML name in lower case.
         let is_spelled = |name: &str| !name.bytes().any(|byte| byte.is_ascii_uppercase());
+        // What a template holds is a fragment, which no other element can take over.
         let renamable = !node.children().is_empty()
+            && !node.has_name("template")
             && node.name().is_some_and(|name| node.space() != Space::Html || is_spelled(name));
         Candidate { node, kind, blank: item.is_blank(), renamable, digest, pin: None }
     }

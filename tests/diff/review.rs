@@ -123,6 +123,16 @@ fn marks_stand_where_html_allows_them() {
             "<main><p>a x</p><p>c</p></main>",
             "<main changed><p>a <del>b</del><ins>x</ins></p><p>c</p></main>",
         ),
+        (
+            "<p>a b c<p>d e f<h1>g</h1>",
+            "<h1>g</h1><p>a b x<p>d e y",
+            "<ins moved-here><h1>g</h1></ins><p>a b <del>c</del><ins>x</ins></p><p>d e <del>f</del><ins>y</ins></p><del moved-away><h1>g</h1></del>",
+        ),
+        (
+            "<p id=x>a b<p>c<p>d",
+            "<p>c<p>d<p id=x>a y",
+            "<del moved-away><p>a b</p></del><p>c</p><p>d</p><ins moved-here><p id=x>a <del>b</del><ins>y</ins></p></ins>",
+        ),
         ("<p><del>a</del> b", "<p><del>a</del> c", "<p><s>a</s> <del>b</del><ins>c</ins></p>"),
     ] {
         assert_eq!(marked(old, new), expected);

@@ -23,6 +23,7 @@ const PAGE_STYLE: &str = ":root { color-scheme: light dark; }
 body { max-width: 50rem; margin: 0 auto; padding: 1rem; font: 1rem/1.5 system-ui, sans-serif; }
 body > header { margin-bottom: 2rem; padding-bottom: .5rem; border-bottom: 1px solid #8886; font-size: .9rem; }
 body > header h1 { margin: 0; font-size: 1.1rem; }
+body > header [data-redline] { margin-left: .5em; }
 body > header li { font: .8rem/1.5 monospace; overflow-wrap: anywhere; }
 ";
 

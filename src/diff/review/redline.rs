@@ -14,7 +14,7 @@ use crate::diff::{ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with};
 use crate::html::Html;
 use crate::sequence::{Pair, Ranges};
 use crate::syntax::TagSet;
-use crate::tree::{AddressSet, Dialect, Node, prune_document};
+use crate::tree::{AddressMap, Cursor, Dialect, Node, prune_document};
 
 /// The attribute that says what a mark means.
 pub(super) const MARK: &str = "data-redline";
@@ -89,15 +89,19 @@ impl Redline {
     }
 }
 
-/// The nodes that moved, in each version.
-fn moved_nodes(versions: [&Html; 2], difference: &Diff) -> [AddressSet; 2] {
-    let mut moved = [AddressSet::default(), AddressSet::default()];
+/// For each version, the nodes that moved, each with its partner in the other.
+fn moved_nodes<'a>(versions: [&'a Html; 2], difference: &Diff) -> [AddressMap<&'a Node>; 2] {
+    let mut moved = [AddressMap::default(), AddressMap::default()];
     for change in difference.changes() {
         let ChangeKind::Move { count } = change.kind() else { continue };
-        for (side, path) in [change.old_path(), change.new_path()].into_iter().enumerate() {
-            let Some(first) = path.and_then(|path| versions[side].cursor(&path)) else { continue };
-            let run = [first.clone()].into_iter().chain(first.next_siblings()).take(count);
-            moved[side].extend(run.map(|cursor| cursor.node().address()));
+        let paths = [change.old_path(), change.new_path()];
+        let [old, new] = [OLD, NEW].map(|side| {
+            let first = paths[side].as_ref().and_then(|path| versions[side].cursor(path));
+            std::iter::successors(first, Cursor::next_sibling).map(|cursor| cursor.node())
+        });
+        for (old, new) in old.zip(new).take(count) {
+            moved[OLD].insert(old.address(), new);
+            moved[NEW].insert(new.address(), old);
         }
     }
     moved
@@ -144,7 +148,7 @@ fn build<'a>(roots: [&'a Node; 2], planner: &mut Planner<'a>) -> Node {
 
 struct Planner<'a> {
     digests: Digests<'a>,
-    moved: [AddressSet; 2],
+    moved: [AddressMap<&'a Node>; 2],
     /// The tasks that the current one gives way to, in order.
     tasks: Vec<Task<'a>>,
 }
@@ -158,7 +162,9 @@ impl<'a> Planner<'a> {
         }
         self.tasks.push(Task::Open(element));
         let passage = Passage::new(blocks, context, &mut self.digests);
-        let mut writer = Writer { planner: self, passage: &passage, open: Vec::new(), mark: None };
+        let is_list = LISTS.contains(new.tag());
+        let mut writer =
+            Writer { planner: self, passage: &passage, is_list, open: Vec::new(), mark: None };
         for piece in &passage.pieces {
             match piece {
                 Piece::Kept(pair) => writer.kept(*pair, context.inside(new)),
@@ -194,6 +200,8 @@ impl<'a> Planner<'a> {
 struct Writer<'w, 'a> {
     planner: &'w mut Planner<'a>,
     passage: &'w Passage<'a>,
+    /// Whether the passage is the content of a list or a table, which can hold no mark.
+    is_list: bool,
     /// The formats that are open, each as a side and an index there.
     open: Vec<(usize, usize)>,
     /// The mark that is open inside those.
@@ -240,7 +248,7 @@ impl<'a> Writer<'_, 'a> {
             let is_layout = is_layout(&run[side]);
             for (at, unit) in run[side].clone().zip(&units[run[side].clone()]) {
                 let meaning = match unit.kind {
-                    Kind::Block if self.planner.moved[side].contains(&unit.node.address()) => {
+                    Kind::Block if self.planner.moved[side].contains_key(&unit.node.address()) => {
                         ["moved-away", "moved-here"]
                     }
                     Kind::Space if is_layout => ["space"; 2],
@@ -280,6 +288,16 @@ impl<'a> Writer<'_, 'a> {
         let unit = &self.passage.contents[side].units[at];
         let block_mark = mark.clone().filter(|_| unit.kind == Kind::Block);
         self.enter(&self.chain(side, at), mark.filter(|_| block_mark.is_none()));
+        // A block that moved may have been edited too, which is shown at its new place.
+        let origin =
+            self.planner.moved[NEW].get(&unit.node.address()).filter(|old| **old != unit.node);
+        if let (NEW, Some(&old), Some(mark)) = (side, origin, &block_mark)
+            && !self.is_list
+            && !ITEMS.contains(unit.node.tag())
+        {
+            let compare = Task::Compare([old, unit.node], Context::default());
+            return self.planner.tasks.extend([Task::Open(mark.clone()), compare, Task::Close]);
+        }
         self.planner.tasks.push(match (unit.text(), block_mark) {
             (Some(text), _) => Task::Text(text),
             (None, Some(mark)) => Task::Mark(copy(unit.node, side), mark),
