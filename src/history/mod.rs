@@ -3,6 +3,7 @@
 mod error;
 mod file;
 mod limits;
+mod merge;
 
 use std::fmt;
 use std::num::NonZeroUsize;

@@ -39,6 +39,10 @@ pub enum MergeError {
     /// A [`History`](crate::History) was asked about a version that it does not hold.
     #[error("there is no version {0} in the history")]
     UnknownVersion(u64),
+    /// A [`History`](crate::History) was asked to take back a step that the current version does
+    /// not descend from.
+    #[error("version {0} is on another branch, so there is nothing of it to take back")]
+    OtherBranch(u64),
     /// A [`History`](crate::History) does not hold the version that both sides were made from.
     #[error("the history holds no earlier version to merge from; raise its limit to keep more")]
     NoBase,

@@ -35,6 +35,7 @@ pub use markers::Markers;
 pub use merged::{MergeError, Merged};
 
 use crate::diff::text_edits;
+use crate::edit::SpliceError;
 use crate::html::Html;
 use draft::Draft;
 use tokens::Tokens;
@@ -63,35 +64,39 @@ const SIDES: [usize; 2] = [OURS, THEIRS];
 /// assert_eq!(merged.to_source(), "<div><P class='a lead' lang=en>Prune it in late winter.</div>");
 /// ```
 pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
-    let edits = [ours, theirs].map(|side| text_edits(base, side));
-    if edits[1].is_empty() && theirs == base {
+    let is_unchanged = |side: &Html| side == base && text_edits(base, side).is_empty();
+    if is_unchanged(theirs) {
         return Merged::of_version(ours.clone());
-    } else if edits[0].is_empty() && ours == base {
+    } else if is_unchanged(ours) {
         return Merged::of_version(theirs.clone());
     }
-    let is_cleaned = ours.is_cleaned() || theirs.is_cleaned();
-    let ours = &if is_cleaned { ours.clone().into_cleaned() } else { ours.clone() };
+    let ours = &if theirs.is_cleaned() { ours.clone().into_cleaned() } else { ours.clone() };
     let versions = [base, ours, theirs];
-    if let Some(version) = related::merge(versions, &edits) {
-        return Merged::of_version(version);
+    let [Ok(base), Ok(fresh), Ok(theirs)] = versions.map(with_own_source) else {
+        // A source that does not spell its version would lose some of the changes.
+        let draft = Draft::all_in_conflict(ConflictKind::ReadBack, versions.map(Html::to_source));
+        return Merged::of_draft(draft, ours.clone());
+    };
+    let pages = [&base, &fresh, &theirs];
+    match related::merge(pages) {
+        Some(version) => Merged::of_version(version),
+        None => Merged::of_draft(merge_sources(pages), fresh),
     }
-    let draft = merge_sources(versions).unwrap_or_else(|| {
-        Draft::all_in_conflict(ConflictKind::ReadBack, versions.map(Html::to_source))
-    });
-    Merged::of_draft(draft, ours.clone())
 }
 
-/// `None` if a version has no source that reads back as its tree.
-fn merge_sources(versions: [&Html; 3]) -> Option<Draft> {
-    let [base, ours, theirs] = versions.map(|version| version.reparse().ok());
-    let pages = [base?, ours?, theirs?];
-    let sources = pages.each_ref().map(Html::to_source);
-    let tokens = VERSIONS.map(|version| Tokens::new(&pages[version], &sources[version]));
+/// `version` with spans that index its own source. A sanitized one has only its canonical HTML.
+fn with_own_source(version: &Html) -> Result<Html, SpliceError> {
+    if version.is_cleaned() { version.reparse() } else { version.refresh_spans() }
+}
+
+fn merge_sources(pages: [&Html; 3]) -> Draft {
+    let sources = pages.map(Html::to_source);
+    let tokens = VERSIONS.map(|version| Tokens::new(pages[version], &sources[version]));
     let by_lines = lines::merge_cleanly(sources.each_ref().map(String::as_str));
-    Some(match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {
+    match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {
         Some(text) => Draft::clean(text),
         None => structure::merge(&tokens),
-    })
+    }
 }
 
 /// The side that is not `side`.

@@ -4,19 +4,20 @@
 //! from ours exactly as theirs differs from the base. Every step skips what is shared, so the cost
 //! follows the edits. Anything doubtful is left to the full merge.
 
-use crate::diff::{Change, ChangeKind, Diff, TextEdit, diff, word_changes};
+use crate::diff::{Change, ChangeKind, Diff, diff, text_edits, word_changes};
 use crate::html::Html;
 use crate::tree::{Node, Path};
 
 /// With more edits than this on a side, splicing is no quicker than the full merge.
 const MOST_EDITS: usize = 64;
 
-/// The merged version, if the `edits` of the two sides are few and have nothing to do with each other.
-pub(super) fn merge([base, ours, theirs]: [&Html; 3], edits: &[Vec<TextEdit>; 2]) -> Option<Html> {
-    let is_few = |edits: &Vec<TextEdit>| edits.len() <= MOST_EDITS;
-    if !edits.iter().all(is_few) || ![ours, theirs].iter().all(|side| are_related(base, side)) {
-        return None;
-    }
+/// The merged version, if the edits of the two sides are few and have nothing to do with each other.
+pub(super) fn merge([base, ours, theirs]: [&Html; 3]) -> Option<Html> {
+    let edits_of = |side: &Html| {
+        let is_related = base.patchable_source()?.is_related_to(side.patchable_source()?);
+        is_related.then(|| text_edits(base, side)).filter(|edits| edits.len() <= MOST_EDITS)
+    };
+    let edits = [edits_of(ours)?, edits_of(theirs)?];
     let mut merged = ours.clone();
     for edit in edits[1].iter().rev() {
         let range = edit.span().bytes();
@@ -39,22 +40,6 @@ pub(super) fn merge([base, ours, theirs]: [&Html; 3], edits: &[Vec<TextEdit>; 2]
         && !reaches_into(&own, &wanted)
         && !reaches_into(&wanted, &own);
     is_sound.then_some(merged)
-}
-
-/// Whether two versions are seen to share a node, on a short way down from their roots.
-fn are_related(base: &Html, side: &Html) -> bool {
-    const MOST_STEPS: usize = 64;
-    let mut pending = std::collections::VecDeque::from([(base.document(), side.document())]);
-    for _ in 0..MOST_STEPS {
-        let Some((old, new)) = pending.pop_front() else { break };
-        if Node::ptr_eq(old, new) {
-            return true;
-        }
-        let (old, new) = (old.children(), new.children());
-        pending.extend(old.iter().zip(new).take(2));
-        pending.extend(old.iter().rev().zip(new.iter().rev()).take(2));
-    }
-    false
 }
 
 /// Whether `made` does to our version what `wanted` does to the base, given our `own` changes.

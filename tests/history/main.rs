@@ -4,6 +4,7 @@
 mod support;
 
 mod damage;
+mod merging;
 mod model;
 mod saving;
 

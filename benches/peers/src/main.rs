@@ -52,6 +52,7 @@ const JOBS: &[Job] = &[
     ("rewrite", edits::rewrite),
     ("select", select::select),
     ("diff", versions::diff),
+    ("merge", versions::merge),
     ("history", versions::history),
     ("folder", folder::folder),
 ];

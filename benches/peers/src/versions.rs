@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use coppice_html::{History, Html};
+use coppice_html::{History, Html, Node};
 
 use crate::corpus::Corpus;
 use crate::edits::{edit_all, text_paths};
@@ -43,6 +43,40 @@ pub fn diff(corpus: &Corpus) {
     Race::new(&[()])
         .add("parsing the page", |()| parse())
         .add("diff, unrelated trees 1,000 edits apart", |()| coppice_html::diff(&page, &unrelated))
+        .report_latency(1);
+}
+
+pub fn merge(corpus: &Corpus) {
+    let parse = |source: &str| Html::parse_standard(source).unwrap();
+    let page = parse(&corpus.large);
+    let mut paths = text_paths(&page);
+    paths.retain(|path| {
+        page.get(path).and_then(Node::as_text).is_some_and(|text| !text.trim().is_empty())
+    });
+    let edited =
+        Vec::from_iter(paths[..100].iter().map(|path| page.replace(path, "edited").unwrap()));
+    let typed = Vec::from_iter(paths[..100].iter().map(|path| {
+        let start =
+            page.get(path).and_then(|text| page.span(text)).map_or(0, |span| span.bytes().start);
+        page.splice_source(start..start, "typed ").unwrap()
+    }));
+    let merge_pairs = |sides: &[Html]| {
+        let merge =
+            |pair: &[Html]| coppice_html::merge(&page, &pair[0], &pair[1]).to_version().unwrap();
+        Vec::from_iter(sides.chunks(2).map(merge))
+    };
+    Race::new(&[()])
+        .add_scaled("parsing the page", 50, |()| parse(&corpus.large))
+        .add("merge, two edits of the tree", |()| merge_pairs(&edited))
+        .add("merge, two typed words", |()| merge_pairs(&typed))
+        .report_latency(50);
+
+    let unrelated = [0, 1].map(|side| parse(&edited[side].to_source()));
+    Race::new(&[()])
+        .add("parsing the page", |()| parse(&corpus.large))
+        .add("merge, three separate parses", |()| {
+            coppice_html::merge(&page, &unrelated[0], &unrelated[1]).to_source()
+        })
         .report_latency(1);
 }
 
