@@ -156,12 +156,13 @@ impl CandidateRows<'_> {
         let width = new.len() + 1;
         let rows = [&self.0[OLD][old.clone()], &self.0[NEW][new.clone()]];
         // Reading words is slow, and worth it only where some item must go without a partner.
-        let has_moved = |item: &Candidate<'_>| item.pin == Some(item.digest.whole);
-        let words = (old.len() != new.len() || rows[OLD].iter().any(has_moved)).then(|| {
-            let sketch =
-                |item: &Candidate<'_>| (!item.node.is_group()).then(|| Sketch::of_words(item.node));
-            rows.map(|row| Vec::from_iter(row.iter().map(sketch)))
-        });
+        let words =
+            (old.len() != new.len() || rows[OLD].iter().any(Candidate::has_moved)).then(|| {
+                let sketch = |item: &Candidate<'_>| {
+                    (!item.node.is_group()).then(|| Sketch::of_words(item.node))
+                };
+                rows.map(|row| Vec::from_iter(row.iter().map(sketch)))
+            });
         let likeness = |a: usize, b: usize| {
             let shared = words.as_ref().and_then(|[old, new]| Some(old[a]?.likeness(&new[b]?)));
             rows[OLD][a].likeness(&rows[NEW][b], shared.unwrap_or(0))
@@ -219,11 +220,19 @@ impl<'a> Candidate<'a> {
             let is_alike = self.digest.content == new.digest.content
                 || (2 * shared >= most && self.node.height() == new.node.height());
             if is_alike && self.can_be_renamed(new) { 4 + shared / 2 } else { 0 }
+        } else if self.has_moved() {
+            // Half of what an equal pair is worth, so that two edited neighbours can outweigh it.
+            8 + 2 * most
         } else if self.blank || new.blank {
             1 + u32::from(self.blank == new.blank) + u32::from(is_equal)
         } else {
             8 + 4 * if is_equal || self.pin.is_some() { most + 1 } else { shared.max(words) }
         }
+    }
+
+    /// Whether it has an equal in the other row, but was not paired with that in order.
+    fn has_moved(&self) -> bool {
+        self.pin == Some(self.digest.whole)
     }
 
     fn can_be_renamed(&self, new: &Candidate<'_>) -> bool {

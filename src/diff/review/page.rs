@@ -75,7 +75,9 @@ pub(super) fn fragment(root: &Node) -> String {
         match edge {
             Edge::Open(node) if is_hidden(node) => traverse.skip_children(),
             Edge::Open(node) if node.is_element() => write_start_tag(node, &mut out),
-            Edge::Open(node) => out += &encode_text(node.as_text().unwrap_or_default()),
+            Edge::Open(node) => {
+                out += &encode_text(node.as_text().or(node.as_code()).unwrap_or_default())
+            }
             Edge::Close(node) if node.is_element() && !is_hidden(node) => {
                 let name = safe_name(node);
                 if !is_void_element(name) {
