@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 
+use ahash::AHashSet;
+
 use crate::data_model::ScriptingMode;
 use crate::html::parse::parse;
 use crate::standard_parser::ParseOptions;
 use crate::syntax::Tag;
-use crate::{Dialect, Html, Selector};
+use crate::{Dialect, Html, Node, Selector};
 
 /// A page's source as the other dialects read it. Each is parsed when it is first needed.
 ///
@@ -27,6 +29,8 @@ pub struct OtherParses<'a> {
     page: &'a Html,
     /// The dialects to try, the least different first.
     parses: Vec<(Dialect, OnceCell<Option<Html>>)>,
+    /// The offset of each start tag that made an element of `page`.
+    start_tags: OnceCell<AHashSet<usize>>,
 }
 
 impl<'a> OtherParses<'a> {
@@ -40,15 +44,33 @@ impl<'a> OtherParses<'a> {
             Dialect::Lenient => &[Dialect::Standard],
             _ => &[],
         };
-        OtherParses { page, parses: dialects.iter().map(|&it| (it, OnceCell::new())).collect() }
+        OtherParses {
+            page,
+            parses: dialects.iter().map(|&it| (it, OnceCell::new())).collect(),
+            start_tags: OnceCell::new(),
+        }
     }
 
     /// A dialect in which the source has a match for `selector`, if there is one.
+    ///
+    /// Pseudo-classes such as `:not(:has(a))` can match in another parse because it has less, which
+    /// is no find. So a selector with any counts only for an element that the page lacks.
     pub fn dialect_that_matches(&self, selector: &Selector) -> Option<Dialect> {
+        let is_plain = !selector.as_str().contains(':');
         self.parses.iter().find_map(|(dialect, parsed)| {
             let html = parsed.get_or_init(|| self.parse(*dialect)).as_ref()?;
-            html.select(selector).next().map(|_| *dialect)
+            let mut matches = html.select(selector);
+            matches.any(|found| is_plain || self.lacks(html, found.node())).then_some(*dialect)
         })
+    }
+
+    /// Whether the page has no element for the start tag that `element` has in `other`.
+    fn lacks(&self, other: &Html, element: &Node) -> bool {
+        let start = |html: &Html, node| Some(html.start_tag_span(node)?.bytes().start);
+        let own = self
+            .start_tags
+            .get_or_init(|| self.page.walk().filter_map(|node| start(self.page, node)).collect());
+        start(other, element).is_some_and(|offset| !own.contains(&offset))
     }
 
     fn parse(&self, dialect: Dialect) -> Option<Html> {

@@ -1,4 +1,4 @@
-use crate::{Site, coppice};
+use crate::{Run, Site, coppice};
 
 const RECIPE: &str = "version = 1\n\
     [[rule]]\nselect = 'a'\nadd-token = { rel = 'noopener' }\n\
@@ -112,4 +112,33 @@ fn each_action_of_a_recipe_is_a_flag() {
     for (key, _) in keys.filter(|(key, _)| !["version", "name", "select"].contains(key)) {
         assert!(help.contains(&format!("--{key}")), "{key}");
     }
+}
+
+/// Follows the manual's page from top to bottom, as its reader would.
+#[test]
+fn the_migration_in_the_manual_goes_as_shown() {
+    let site = Site::new(&[]);
+    let run = |line: &str| {
+        let quoted = line.strip_prefix("coppice ").unwrap().split('\'').enumerate();
+        let words =
+            quoted.map(|(at, it)| if at % 2 == 1 { it.replace(' ', "␣") } else { it.into() });
+        site.run(&words.collect::<String>())
+    };
+    let mut pages = 0;
+    for block in include_str!("../../docs/migration.md").split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("html", page) if pages == 0 => site.write("site/index.html", page),
+            ("html", page) => assert_eq!(site.read("site/index.html"), page),
+            ("toml", recipe) => site.write("migrate.toml", recipe),
+            ("sh", line) => assert_eq!(run(line).code, 0, "{line}"),
+            (_, session) => {
+                for (line, shown) in session.split("$ ").filter_map(|it| it.split_once('\n')) {
+                    let Run { out, err, .. } = run(line);
+                    assert_eq!(out + &err, shown);
+                }
+            }
+        }
+        pages += usize::from(block.starts_with("html"));
+    }
+    assert_eq!(pages, 2);
 }

@@ -176,7 +176,13 @@ fn a_hint_names_the_option_that_finds_hidden_markup() {
         let selector = arguments.split(' ').next().unwrap();
         assert_ne!(coppice(&format!("select {selector} {option}"), page).ok(), "");
     }
+    assert!(coppice("select table>tr", "<table><tr>").err.contains("--parser lenient"));
     assert_eq!(coppice("select u", "<noscript><i>").err, "");
+    // The `head` is hidden from no parser, though another would end it early.
+    assert_eq!(
+        coppice("select head:not(:has(link))", "<head><noscript><p></noscript><link>").err,
+        ""
+    );
     let site = Site::new(&[("a.html", "<td>"), ("b.html", "<table><td>1")]);
     assert_eq!(site.run("select td --to text .").ok(), "1\n");
 }

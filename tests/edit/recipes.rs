@@ -2,8 +2,9 @@
 
 use coppice_html::edit::Replacement;
 use coppice_html::{Edit, Html, Node, Place, Recipe};
+use proptest::prelude::*;
 
-use crate::support::{PARSERS, on_small_stack};
+use crate::support::{PARSERS, on_small_stack, pages, seeded};
 
 fn rule(selector: &str, actions: &str) -> Recipe {
     Recipe::from_toml(&format!("version = 1\n[[rule]]\nselect = {selector:?}\n{actions}")).unwrap()
@@ -237,6 +238,10 @@ fn a_line_goes_with_its_element() {
         check(source, "hr, .x", "remove = true", expected);
     }
     check("<div>\n  <hr>\n</div>", "hr", "remove = true\ntidy = false", "<div>\n  \n</div>");
+    let partial = Html::parse_standard("<hr>\n\n<center>\n  <p>a</p>\n</center>\n").unwrap();
+    let partial =
+        rule("hr", "remove = true\n[[rule]]\nselect = 'center'\nunwrap = true").apply(&partial);
+    assert_eq!(partial.unwrap().html().to_source(), "<p>a</p>\n");
     let nested = "<div>\n  <b>\n    <b>\n      a\n    </b>\n    <b>c</b>\n  </b>\n</div>";
     check(nested, "b", "unwrap = true", "<div>\n      a\n    c\n</div>");
 }
@@ -327,4 +332,54 @@ fn counts_tell_matches_from_changes() {
     }
     let error = rule("i", "move-to = { after = 'p' }").apply(&page).unwrap_err();
     assert!(error.to_string().contains("matches 2 elements"), "{error}");
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn tidying_changes_only_white_space(
+        source in "(<div>|</div>|<b>|</b>|<li>|<hr>|<b></b>|t|\n|\n  |\r\n\t| ){0,30}",
+        selector in prop::sample::select(&["b", "hr", "li", "div", "div > *, hr"][..]),
+        actions in prop::sample::select(&[
+            "remove = true",
+            "unwrap = true",
+            "before = '<br>'\nafter = ['<br>', '<wbr>']",
+            "remove = true\nbefore = '<br>'\nafter = '<wbr>'",
+            "unwrap = true\nafter = '<br>'",
+            "prepend = '<br>'\nappend = '<wbr>'",
+            "unwrap = true\nappend = '<wbr>'",
+            "replace = ''",
+            "move-to = { before = 'i' }",
+        ][..]),
+        parser in 0..2usize,
+    ) {
+        let page = PARSERS[parser](&format!("{source}\n <i></i>\n"));
+        let apply = |tidy| rule(selector, &format!("{actions}\ntidy = {tidy}")).apply(&page).ok();
+        let [tidy, plain] = [true, false].map(|tidy| apply(tidy).map(|it| it.into_html()));
+        let solid = |page: &Html| page.to_html().replace(char::is_whitespace, "");
+        prop_assert_eq!(tidy.as_ref().map(solid), plain.as_ref().map(solid));
+        for parent in tidy.iter().flat_map(Html::walk) {
+            let texts: Vec<_> = parent.children().iter().map(Node::as_text).collect();
+            prop_assert!(!texts.contains(&Some("")), "{parent:?}");
+            prop_assert!(texts.windows(2).all(|pair| pair.contains(&None)), "{parent:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the real pages"]
+fn a_migration_of_real_pages_is_exact_and_done_in_one_run() {
+    let recipe = include_str!("../../docs/migration.md").split("```toml").nth(1).unwrap();
+    let more = "[[rule]]\nselect = 'meta[name], center'\nremove = true\n\
+        [[rule]]\nselect = '*'\nreplace-url = { from = 'http://', to = 'https://' }";
+    let recipe = Recipe::from_toml(&[recipe.split("```").next().unwrap(), more].concat()).unwrap();
+    for (name, source) in pages() {
+        let migrate = |source: &str| {
+            let applied = recipe.apply(&Html::parse_standard(source).unwrap()).expect(&name);
+            applied.html().try_to_source().expect(&name)
+        };
+        let once = migrate(&source);
+        assert!(once != source && migrate(&once) == once, "{name}");
+    }
 }

@@ -34,6 +34,12 @@ impl<'a> Lines<'a> {
         Lines { page, parent, is_tagless: is_implied || original.category() == Category::Document }
     }
 
+    /// Whether white space before the first child could be written only after a new start tag, as
+    /// in the `body` that the standard parser implies around a partial page.
+    pub(super) fn drops_leading_space(&self) -> bool {
+        self.is_tagless && self.parent.tag() == Tag::Body
+    }
+
     fn child(&self, index: usize) -> Option<&'a Node> {
         self.parent.children().get(index)
     }
@@ -79,8 +85,8 @@ impl<'a> Lines<'a> {
     /// The text that `node` is, or that it ends with where no end tag follows, as in `<li>a\n  `.
     fn last_text(&self, mut node: &'a Node) -> Option<&'a str> {
         while node.is_element() {
-            let is_left_open =
-                self.page.span(node).is_some() && self.page.end_tag_span(node).is_none();
+            let is_left_open = (self.page.span(node).is_some() || node.tag() == Tag::Tbody)
+                && self.page.end_tag_span(node).is_none();
             node = node.children().iter().next_back().filter(|_| is_left_open)?;
         }
         node.as_text()

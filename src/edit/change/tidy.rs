@@ -172,6 +172,32 @@ impl Plan<'_> {
             }
             self.targets[child].outcome = Outcome::ChildrenOf(inner);
         }
+        if lines.drops_leading_space() {
+            self.remove_leading_space(parent, builder);
+        }
+    }
+
+    /// Trims the white space that has come to stand first among the children of `parent`.
+    fn remove_leading_space(&mut self, parent: usize, builder: &mut VersionBuilder) {
+        let trim = |text: &str| Some(text.trim_ascii_start().to_owned());
+        for index in 0.. {
+            let Some(child) = self.finished_child(parent, index) else { return };
+            let own = &self.targets[child];
+            match &own.outcome {
+                _ if own.actions.iter().any(Action::inserts_sibling) => return,
+                Outcome::One(node) if node.is_text() => {
+                    _ = self.trim_child(parent, Some(index), builder, trim)
+                }
+                Outcome::ChildrenOf(inner) => {
+                    self.targets[child].outcome =
+                        Outcome::ChildrenOf(with_trimmed_child(inner, 0, builder, trim));
+                }
+                _ => {}
+            }
+            if !self.targets[child].leaves_nothing() {
+                return;
+            }
+        }
     }
 
     /// Takes the line end and the indentation from the text before child `index`, if it has them.

@@ -60,7 +60,9 @@ impl Apply {
     /// Tells on standard error what each rule did.
     fn report(&self, recipe: &Recipe, totals: &Totals, failed: usize) {
         let files = |count: usize| format!("{count} file{}", if count == 1 { "" } else { "s" });
-        for ((rule, (count, pages)), number) in recipe.rules().iter().zip(&totals.rules).zip(1..) {
+        // A page that failed is in no count, so with none left they would say nothing true.
+        let rules = recipe.rules().iter().zip(&totals.rules).filter(|_| totals.pages > 0);
+        for ((rule, (count, pages)), number) in rules.zip(1..) {
             let label = printable(rule.name().unwrap_or(rule.selector().as_str()));
             let outcome = match (count.matched, count.changed) {
                 (0, _) => "0 matched, so the rule did nothing".into(),
@@ -72,7 +74,11 @@ impl Apply {
             status::say(format_args!("rule {number} ({label}): {outcome}"));
         }
         let verb = if self.rewriting.is_trial() { "would change" } else { "changed" };
-        let failures = if failed > 0 { format!(", and {failed} failed") } else { String::new() };
+        let failures = if failed > 0 {
+            format!("; {failed} failed and went uncounted")
+        } else {
+            String::new()
+        };
         status::say(format_args!(
             "{} of {} {verb}{failures}",
             totals.changed_pages,
