@@ -19,6 +19,7 @@
 mod error;
 #[cfg(feature = "recipe")]
 mod file;
+mod partial;
 mod rule;
 
 pub use error::ApplyError;

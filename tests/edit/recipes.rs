@@ -238,10 +238,6 @@ fn a_line_goes_with_its_element() {
         check(source, "hr, .x", "remove = true", expected);
     }
     check("<div>\n  <hr>\n</div>", "hr", "remove = true\ntidy = false", "<div>\n  \n</div>");
-    let partial = Html::parse_standard("<hr>\n\n<center>\n  <p>a</p>\n</center>\n").unwrap();
-    let partial =
-        rule("hr", "remove = true\n[[rule]]\nselect = 'center'\nunwrap = true").apply(&partial);
-    assert_eq!(partial.unwrap().html().to_source(), "<p>a</p>\n");
     let nested = "<div>\n  <b>\n    <b>\n      a\n    </b>\n    <b>c</b>\n  </b>\n</div>";
     check(nested, "b", "unwrap = true", "<div>\n      a\n    c\n</div>");
 }
@@ -315,6 +311,36 @@ fn an_insertion_is_indented_like_its_neighbours() {
     }
     let page = Html::parse(list).rewrite("li", |_| Edit::insert_markup(Place::After, "<br>"));
     assert_eq!(page.unwrap().to_source(), "<ul>\n\t<li>a</li><br>\n</ul>");
+}
+
+#[test]
+fn a_partial_page_gains_no_body_tag() {
+    for (source, selector, actions, expected) in [
+        ("<hr>\n\n<p>a</p>\n", "hr", "remove = true", "\n<p>a</p>\n"),
+        ("<hr>\r\n<p>a", "hr", "remove = true\ntidy = false", "\r\n<p>a"),
+        ("  <center>\n    <p>a</p>\n  </center>\n", "center", "unwrap = true", "    <p>a</p>\n"),
+        ("<p>a</p>\n", "p", "before = '<link rel=a>'", "<link rel=a>\n<p>a</p>\n"),
+        ("<p>a", "body", "add-class = 'b'", "<body class=\"b\"><p>a"),
+    ] {
+        let applied =
+            rule(selector, actions).apply_for_source(&Html::parse_standard(source).unwrap());
+        assert_eq!(applied.unwrap().html().try_to_source().unwrap(), expected);
+    }
+}
+
+#[test]
+fn rows_join_a_table_that_has_no_tbody_tag() {
+    let table = "<table>\n  <tr><td>a</td></tr>\n</table>";
+    let rows = "prepend = '<tr><td>x</td></tr>'\nappend = '<TR><td>y</td></TR>'";
+    let expected =
+        "<table>\n  <tr><td>x</td></tr>\n  <tr><td>a</td></tr>\n  <TR><td>y</td></TR>\n</table>";
+    check(table, "table", rows, expected);
+    check(
+        "<table><tr></table>",
+        "table",
+        "prepend = '<tr></tr>'\ntidy = false",
+        "<table><tr></tr><tr></table>",
+    );
 }
 
 #[test]

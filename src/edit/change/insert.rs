@@ -10,6 +10,7 @@ use super::error::Refusal;
 use super::markup::{ParsedMarkup, parse_in};
 use super::plan::{Outcome, Plan};
 use super::tidy::{Spacing, indented, with_indent, with_last_text};
+use crate::syntax::Tag;
 use crate::tree::{Category, Node};
 
 impl Plan<'_> {
@@ -105,6 +106,10 @@ impl Plan<'_> {
         host: &Node,
         builder: &mut VersionBuilder,
     ) -> Result<Node, Refusal> {
+        if let Some(index) = self.implied_tbody_for_rows(target, host) {
+            let tbody = self.with_insertions(target, &host.children()[index], builder)?;
+            return builder.splice(host, index..index + 1, [tbody]);
+        }
         let [at_start, at_end] =
             [Place::Start, Place::End].map(|it| self.spacing(target, it, host));
         let start = self.inserted(target, Place::Start, host, at_start.as_ref(), builder)?;
@@ -130,6 +135,28 @@ impl Plan<'_> {
         } else {
             row.finish(builder)
         }
+    }
+
+    /// The index of the one `tbody` in `table`, if it has no tag and `target` is given only rows.
+    fn implied_tbody_for_rows(&self, target: usize, table: &Node) -> Option<usize> {
+        let own = &self.targets[target];
+        if !self.extends_implied_tbody || table.html_tag() != Tag::Table || own.is_loose {
+            return None;
+        }
+        let is_row = |content: &Content| {
+            let Content::Markup(markup) = content else { return false };
+            markup.trim_ascii_start().get(..3).is_some_and(|it| it.eq_ignore_ascii_case("<tr"))
+        };
+        let only_tbody = |table: &Node| {
+            let mut bodies =
+                (0usize..).zip(table.children()).filter(|(_, it)| it.tag() == Tag::Tbody);
+            bodies.next().filter(|_| bodies.next().is_none()).map(|(index, _)| index)
+        };
+        let original = own.node.children().get(only_tbody(own.node)?)?;
+        let is_implied =
+            self.page.dialect().is_standard() && self.page.start_tag_span(original).is_none();
+        let mut inserted = own.inserted_at(Place::Start).chain(own.inserted_at(Place::End));
+        only_tbody(table).filter(|_| is_implied && inserted.all(is_row))
     }
 
     /// What `markup` means in place of `target`.

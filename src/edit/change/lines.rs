@@ -34,12 +34,6 @@ impl<'a> Lines<'a> {
         Lines { page, parent, is_tagless: is_implied || original.category() == Category::Document }
     }
 
-    /// Whether white space before the first child could be written only after a new start tag, as
-    /// in the `body` that the standard parser implies around a partial page.
-    pub(super) fn drops_leading_space(&self) -> bool {
-        self.is_tagless && self.parent.tag() == Tag::Body
-    }
-
     fn child(&self, index: usize) -> Option<&'a Node> {
         self.parent.children().get(index)
     }

@@ -172,6 +172,7 @@ impl Html {
         plan.match_attributes =
             edit.0.iter().any(Action::changes_attributes).then_some(&attributes);
         plan.changed_matches = Some(0);
+        plan.extends_implied_tbody = true;
         plan.add_matches(self.select(selector));
         let mut matched = 0;
         let html = plan.perform(Some(&mut |node| {

@@ -90,6 +90,9 @@ pub(super) struct Plan<'a> {
     pub(super) match_attributes: Option<&'a AttributeEdits<'a>>,
     /// How many matches have been changed so far, if they are being counted.
     pub(super) changed_matches: Option<usize>,
+    /// Whether rows inserted into a table join its implied `tbody`, where a browser's
+    /// `insertAdjacentHTML` would give them another.
+    pub(super) extends_implied_tbody: bool,
 }
 
 pub(super) const ROOT: usize = 0;
@@ -98,7 +101,14 @@ impl<'a> Plan<'a> {
     pub(super) fn new(page: &'a Html) -> Plan<'a> {
         let mut targets = Vec::with_capacity(16);
         targets.push(Target::new(page.document(), ROOT, 0, None));
-        Plan { page, targets, parsed: Vec::new(), match_attributes: None, changed_matches: None }
+        Plan {
+            page,
+            targets,
+            parsed: Vec::new(),
+            match_attributes: None,
+            changed_matches: None,
+            extends_implied_tbody: false,
+        }
     }
 
     pub(super) fn add(&mut self, path: &Path, edit: Edit) -> Result<(), EditError> {

@@ -12,6 +12,7 @@ use super::lines::{
     BLANKS, Lines, is_blank, leading_blanks, starts_with_line_end, trailing_indent,
 };
 use super::plan::{Outcome, Plan};
+use crate::syntax::Tag;
 use crate::tree::Node;
 
 /// Where the insertions at one place go, so that each has a line of its own.
@@ -40,7 +41,13 @@ impl Plan<'_> {
         if !inserted.all(|content| self.wants_own_line(content)) {
             return None;
         }
-        let lines = Lines::new(self.page, parent, host.node);
+        // Rows for a table may be going into its implied `tbody`.
+        let original = if parent.tag() == Tag::Tbody && host.node.tag() == Tag::Table {
+            parent
+        } else {
+            host.node
+        };
+        let lines = Lines::new(self.page, parent, original);
         let (index, len) = (own.index, parent.children().len());
         let line_start = |index, indent| {
             Some(Spacing { index, indent, displaced_indent: Some(lines.indent_before(index)?) })
@@ -171,32 +178,6 @@ impl Plan<'_> {
                     with_trimmed_child(&inner, 0, builder, |text| without_line_end(text, &indent));
             }
             self.targets[child].outcome = Outcome::ChildrenOf(inner);
-        }
-        if lines.drops_leading_space() {
-            self.remove_leading_space(parent, builder);
-        }
-    }
-
-    /// Trims the white space that has come to stand first among the children of `parent`.
-    fn remove_leading_space(&mut self, parent: usize, builder: &mut VersionBuilder) {
-        let trim = |text: &str| Some(text.trim_ascii_start().to_owned());
-        for index in 0.. {
-            let Some(child) = self.finished_child(parent, index) else { return };
-            let own = &self.targets[child];
-            match &own.outcome {
-                _ if own.actions.iter().any(Action::inserts_sibling) => return,
-                Outcome::One(node) if node.is_text() => {
-                    _ = self.trim_child(parent, Some(index), builder, trim)
-                }
-                Outcome::ChildrenOf(inner) => {
-                    self.targets[child].outcome =
-                        Outcome::ChildrenOf(with_trimmed_child(inner, 0, builder, trim));
-                }
-                _ => {}
-            }
-            if !self.targets[child].leaves_nothing() {
-                return;
-            }
         }
     }
 
