@@ -84,6 +84,21 @@ fn a_listing_keeps_its_cards() {
 }
 
 #[test]
+fn a_post_has_no_holes() {
+    let posts = thread("div", "post").repeat(8).replacen(
+        "<p>$2</p>",
+        "<p>$7</p><p><a href=/x>Next</a></p><p>$8</p>",
+        1,
+    );
+    for article in
+        articles(&page("", &format!("<h1>When to cut?</h1><div class=thread>{posts}</div>")))
+    {
+        let text = article.content().to_text();
+        assert!(text.contains(&expand("$7\nNext\n$8")), "{text}");
+    }
+}
+
+#[test]
 fn a_notice_is_not_passed_off_as_content() {
     for main in [
         "",

@@ -111,6 +111,7 @@ fn code_keeps_its_language() {
         "<pre><code data-lang=python>a</code></pre>",
         "<pre data-language=python>a</pre>",
         "<pre lang=python>a</pre>",
+        "<pre class='sp-cm sp-python'>a</pre>",
     ] {
         check(&[(block, "```python\na\n```")]);
     }

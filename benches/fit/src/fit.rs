@@ -86,7 +86,8 @@ fn passage_rows(examples: &[&Example<'_>], model: &Model) -> Vec<(Row, f32)> {
                 .iter()
                 .map(|&(column, value)| (KINDS as u16 + column, value));
             let row = kinds.into_iter().chain(own).collect();
-            rows.push((row, (words.len() as f32 + 0.5) / scale));
+            let weight = sample.passages.lengths[at].map_or(0.0, |_| words.len() as f32 + 0.5);
+            rows.push((row, weight / scale));
         }
     }
     rows

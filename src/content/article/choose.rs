@@ -1,4 +1,5 @@
-//! Picking the passages and images to keep, within the extent of the article.
+//! The last step of the rules for articles: picking the passages and images to keep, within the
+//! [`Extent`]. Pointers to other stories, repeated labels and appeals to subscribe go.
 
 use std::ops::Range;
 
@@ -154,7 +155,9 @@ impl Chooser<'_> {
         match self.zone(passage) {
             Zone::Gallery | Zone::Boilerplate => return false,
             Zone::Caption => return true,
-            Zone::Remark if !passage.is_links() => return true,
+            Zone::Remark if !passage.is_links() => {
+                return passage.links == 0 || !wording::is_appeal(&self.text(passage));
+            }
             Zone::Lead if is_sentence && !passage.is_links() => return true,
             Zone::Remark | Zone::Lead | Zone::Plain => {}
         }

@@ -1,4 +1,6 @@
-//! Widening the core to the whole article, which may be split over several containers.
+//! Widening the *core*, which is the element that [`weigh`](super::weigh) found to have the densest
+//! prose, to the whole article, which may be split over several containers. It also sorts the
+//! elements into [`Zone`]s for [`choose`](super::choose).
 
 use std::ops::Range;
 

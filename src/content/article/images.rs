@@ -80,16 +80,8 @@ fn link_to_embed(element: &Node, links: &Links) -> Option<Node> {
     if (element.tag() == Tag::Iframe && links.is_on_site(url)) || is_boilerplate() {
         return None;
     }
-    let text = match element.tag() {
-        Tag::Video => "Video",
-        Tag::Audio => "Audio",
-        _ => "Embed",
-    };
-    Some(
-        Node::element("a")
-            .with_attribute("href", links.resolve(url)?)
-            .with_child(title.unwrap_or(text)),
-    )
+    let text = title.unwrap_or("▶");
+    Some(Node::element("a").with_attribute("href", links.resolve(url)?).with_child(text))
 }
 
 fn stand_in(noscript: &Node, links: &Links) -> Option<Node> {

@@ -1,4 +1,5 @@
-//! Where the page is, and so where its links lead.
+//! The base and canonical URLs of a page, by which its links are resolved and told from those to
+//! other sites.
 
 use std::borrow::Cow;
 

@@ -3,7 +3,7 @@
 //! Every decision rests on evidence that any site may give, and no rule knows a site. The steps,
 //! each linear in the size of the page:
 //!
-//! 1. [`flat_page`] flattens the tree, and measures each passage of text.
+//! 1. [`flatten`] makes a [`flat_page`] of the tree, and measures each passage of text.
 //! 2. [`metadata`] reads what the page declares, and [`headline`] finds the title in the text.
 //! 3. The rules for articles make a [`selection`]: [`weigh`] sets boilerplate aside and finds the
 //!    element where prose is densest, [`extent`] widens that core, and [`choose`] picks from it.
@@ -14,6 +14,7 @@
 mod choose;
 mod extent;
 mod flat_page;
+mod flatten;
 mod found;
 mod headline;
 mod hints;
@@ -24,6 +25,7 @@ mod links;
 mod metadata;
 mod model;
 mod noscript;
+mod plan;
 mod posts;
 mod selection;
 mod shape;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::flat_page::{FlatPage, Kind};
+use super::flat_page::{FlatPage, Kind, Passage};
 use super::hints::{HintReader, Hints};
 use super::images;
 use super::links::Links;
@@ -31,9 +31,10 @@ impl Selection {
     pub(super) fn of_passages(
         flat: &FlatPage<'_>,
         weights: &Weights,
-        kept: Vec<bool>,
+        mut kept: Vec<bool>,
         links: &Links,
     ) -> Selection {
+        fill_gaps(flat, weights, &mut kept);
         let mut kept_length = vec![0; flat.entries.len()];
         for (passage, _) in flat.passages.iter().zip(&kept).filter(|(_, kept)| **kept) {
             kept_length[passage.holder] += passage.length;
@@ -98,5 +99,28 @@ impl Selection {
     pub(super) fn kept_entries(&self, flat: &FlatPage<'_>) -> impl Iterator<Item = Range<usize>> {
         let kept = flat.passages.iter().zip(&self.passages).filter(|(_, kept)| **kept);
         kept.map(|(passage, _)| passage.entries.clone())
+    }
+}
+
+/// Keeps each paragraph, item or block of code that has a kept sibling on both sides. The model
+/// judges passages one by one, and would leave holes in a post or a list.
+fn fill_gaps(flat: &FlatPage<'_>, weights: &Weights, kept: &mut [bool]) {
+    let parent = |passage: &Passage| {
+        let block = &flat.entries[passage.block];
+        matches!(block.tag, Tag::P | Tag::Li | Tag::Pre).then_some(block.parent)
+    };
+    let mut last_kept = None;
+    for (at, passage) in flat.passages.iter().enumerate() {
+        if at == 0 || parent(passage).is_none() || parent(passage) != parent(&flat.passages[at - 1])
+        {
+            last_kept = None;
+        }
+        if !kept[at] {
+            continue;
+        }
+        for between in last_kept.replace(at).map_or(0..0, |last| last + 1..at) {
+            let Passage { block, holder, .. } = flat.passages[between];
+            kept[between] = !weights.of[block].is_boilerplate && !weights.of[holder].is_boilerplate;
+        }
     }
 }

@@ -1,14 +1,14 @@
-//! Building the content from what was chosen.
+//! The last step of `Html::article`: building the content's tree from the selection.
 //!
-//! Wrappers melt away, but never so that two blocks run together. Nothing here is trusted to be
+//! Wrappers are unwrapped, but never so that two blocks run together. Nothing here is trusted to be
 //! safe: the sanitizer has the last word.
 
 use std::convert::Infallible;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::flat_page::{Entry, FlatPage, HEADINGS, Kind};
 use super::links::Links;
+use super::plan::{Plan, plan};
 use super::selection::Selection;
 use crate::content::sanitize::{Cleaner, clean};
 use crate::render::conventions::code::{self, PREFORMATTED};
@@ -78,53 +78,7 @@ pub(super) fn shape(
     page.derive(root, derivations).into_cleaned()
 }
 
-/// What is known of an entry before the tree is built.
-#[derive(Clone, Copy, Default)]
-struct Plan {
-    /// Whether anything in it is kept.
-    is_kept: bool,
-    /// Whether it goes, even where empty elements and whitespace stay.
-    is_excluded: bool,
-    is_layout: bool,
-    /// Whether it holds kept text or images that are in no block of their own.
-    has_text: bool,
-    has_images: bool,
-    has_blocks: bool,
-}
-
-fn plan(flat: &FlatPage<'_>, selection: &Selection) -> Vec<Plan> {
-    let unkept = |&is_excluded| Plan { is_excluded, ..Plan::default() };
-    let mut plans: Vec<Plan> = selection.excluded.iter().map(unkept).collect();
-    let mut previous_end = None;
-    for Range { start, end } in selection.kept_entries(flat) {
-        // Of what lies between two passages, only rules are kept.
-        let from = previous_end.replace(end).unwrap_or(start);
-        for (at, plan) in (from..).zip(&mut plans[from..end]) {
-            let entry = &flat.entries[at];
-            let is_content =
-                if at < start { entry.tag == Tag::Hr } else { entry.kind == Kind::Text };
-            plan.is_kept = is_content && !plan.is_excluded;
-            plan.has_text = plan.is_kept;
-        }
-    }
-    flat.ancestry(selection.container).for_each(|at| plans[at].is_layout = true);
-    for (at, _) in &selection.images {
-        plans[*at] = Plan { is_kept: true, has_images: true, ..Plan::default() };
-    }
-    for (at, entry) in flat.entries.iter().enumerate().skip(1).rev() {
-        let (plan, is_block) = (plans[at], entry.kind == Kind::Block);
-        if plan.is_kept {
-            let parent = &mut plans[entry.parent];
-            parent.is_kept = true;
-            parent.has_text |= plan.has_text && !is_block;
-            parent.has_images |= plan.has_images && !is_block;
-            parent.has_blocks |= plan.has_blocks || is_block;
-        }
-    }
-    plans
-}
-
-/// Meets the nodes in the order of their entries.
+/// The rewrite that builds the content. It meets the nodes in the order of their entries.
 struct ContentBuilder<'s, 'a> {
     flat: &'s FlatPage<'a>,
     links: &'s Links,
@@ -144,6 +98,8 @@ struct ContentBuilder<'s, 'a> {
 #[derive(Clone, Copy, Default)]
 struct OpenEntry {
     entry: usize,
+    /// Whether it is the outermost element of a block of code that is kept.
+    is_code: bool,
     in_pre: bool,
     in_figure: bool,
     in_heading: bool,
@@ -286,9 +242,15 @@ impl Rewriter for ContentBuilder<'_, '_> {
         let descends = matches!(visit, Visit::Descend | Visit::DescendAfter(_));
         self.next = if descends { index + 1 } else { end };
         if descends || matches!(visit, Visit::Hollow) {
+            let Plan { is_kept, is_layout, .. } = self.plans[index];
+            let is_listing = || tag == Tag::Table && code::is_numbered_listing(node);
+            let is_code = !outer.in_pre
+                && is_kept
+                && ((PREFORMATTED.contains(tag) && !is_layout) || is_listing());
             self.open.push(OpenEntry {
                 entry: index,
-                in_pre: outer.in_pre || PREFORMATTED.contains(tag),
+                is_code,
+                in_pre: outer.in_pre || is_code || PREFORMATTED.contains(tag),
                 in_figure: outer.in_figure || tag == Tag::Figure,
                 in_heading: outer.in_heading || HEADINGS.contains(tag),
                 in_note: outer.in_note || (tag != Tag::A && self.footnotes.number(node).is_some()),
@@ -314,19 +276,12 @@ impl Rewriter for ContentBuilder<'_, '_> {
             || !MEANINGFUL.contains(tag)
             || is_post
             || self.is_thread(open.entry);
-        let is_outermost = !self.open.last().is_some_and(|outer| outer.in_pre);
         let note = self.footnotes.number(draft.source());
-        let is_code = || {
-            let is_listing = tag == Tag::Table && code::is_numbered_listing(draft.source());
-            is_outermost
-                && plan.is_kept
-                && (is_listing || (PREFORMATTED.contains(tag) && !plan.is_layout))
-        };
         match (kind, tag) {
             (Kind::Text | Kind::Image, _) => self.leave_content(draft, open.entry),
             (Kind::Inline, _) if plan.is_layout || !plan.is_kept => {}
             (Kind::Inline, Tag::A) => self.leave_link(draft, open),
-            (Kind::Block, _) if is_code() => self.leave_code(draft, open.entry),
+            (Kind::Block, _) if open.is_code => self.leave_code(draft, open.entry),
             _ if note.is_some() => {
                 let name = if tag == Tag::Li && !is_wrapper { "li" } else { "div" };
                 let id = note.map(|number| ("id", format!("fn-{number}")));

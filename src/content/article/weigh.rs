@@ -1,4 +1,5 @@
-//! Setting boilerplate aside, and finding the element where prose is densest.
+//! The first step of the rules for articles: adding up the text below each element, setting
+//! boilerplate aside, and finding the *core*, which is the element where prose is densest.
 //!
 //! A hint is never final. Boilerplate adds nothing to the elements around it and counts for less
 //! itself, so an article in an ill-named wrapper still wins against a page with no other prose.

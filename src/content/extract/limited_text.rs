@@ -1,4 +1,5 @@
-//! Output that is measured in full and kept only up to a limit.
+//! The buffer that text extraction writes to. It counts the whole text, keeps only as much as the
+//! caller's limit allows, and notes which node gave each stretch.
 
 use super::SourceRole;
 use crate::data_model::NodeId;

@@ -1,4 +1,5 @@
-//! Finding what a policy asks for and will not get.
+//! [`SanitizeOptions::check`]: warnings for what a policy allows but the floor forbids, and for
+//! rules that can never apply.
 
 use std::fmt;
 

@@ -1,4 +1,5 @@
-//! What no policy can allow.
+//! The *floor*: the elements and attributes that the sanitizer refuses under every policy. Its
+//! rules for URLs are in `syntax::url`.
 
 use crate::lenient_parser::ends_attribute_name;
 use crate::syntax::{

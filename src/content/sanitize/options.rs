@@ -1,4 +1,4 @@
-//! The policy.
+//! [`SanitizeOptions`], the policy that a caller builds, and the fields that the sanitizer reads.
 
 use std::collections::BTreeMap;
 use std::fmt;

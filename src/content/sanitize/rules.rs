@@ -1,4 +1,4 @@
-//! The parts that a policy is made of.
+//! The parts of a policy: patterns of names, rules for URLs, and forced attributes.
 
 use std::collections::BTreeMap;
 

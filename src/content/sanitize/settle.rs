@@ -1,4 +1,5 @@
-//! Nesting that the lenient parser reads back as it is.
+//! Mending the nesting of a cleaned lenient tree, so that its markup parses back to the same tree.
+//! Sanitizing and distilling call this last.
 //!
 //! Unwrapping a barrier can leave, say, a `div` directly in a `p`. The parser would close the `p`
 //! there, so the tree is changed to say the same.

@@ -15,7 +15,7 @@ const MAX_WRAPPERS: usize = 8;
 #[rustfmt::skip]
 const PREFIXES: &[&str] = &[
     "mw-highlight-lang-", "highlight-source-", "highlight-text-", "highlight-", "language-", "lang-",
-    "lang:", "brush:", "syntax-", "src-", "sh_",
+    "lang:", "brush:", "syntax-", "src-", "sh_", "sp-", "gatsby-code-", "code-lang-", "code-",
 ];
 
 /// The languages that are believed on weak evidence: a bare class, or a class on a wrapper.
@@ -142,9 +142,9 @@ fn declared(element: &Node) -> Option<&str> {
         let name = class[prefix.len()..].trim_end_matches(';');
         // `highlight-python3` names a language, and `highlight-line` does not.
         let is_sure = prefix.contains("lang")
-            || prefix.len() > "highlight-".len()
+            || matches!(*prefix, "highlight-source-" | "highlight-text-")
             || is_known(name.trim_end_matches(|c: char| c.is_ascii_digit()))
-            || element.has_class("notranslate");
+            || (*prefix == "highlight-" && element.has_class("notranslate"));
         is_sure.then_some(name)
     });
     let names = ["data-lang", "data-language", "data-code-language", "data-enlighter-language"];

@@ -1,4 +1,5 @@
-//! Backslashes, wherever a character could be read as syntax and in few other places.
+//! Escaping text for Markdown. A character gets a backslash wherever a reader could take it for
+//! syntax, and in few other places.
 
 use super::bare_url::find_trigger;
 use super::line::LineKind;

@@ -1,4 +1,6 @@
-//! Spelling the content of one paragraph, heading or cell, once all of it is known.
+//! One paragraph, heading or cell as text with marks for its styles, and the writing of that as
+//! Markdown. `inline` fills it. It is written only when whole, since how a delimiter or a character
+//! is spelled depends on what follows.
 
 use std::ops::Range;
 

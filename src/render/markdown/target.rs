@@ -1,4 +1,5 @@
-//! Where a link or an image points.
+//! The URL and title of a link or an image: judged by the sanitizer's floor when the writer meets
+//! the element, and escaped when the line is written.
 
 use std::borrow::Cow;
 

@@ -39,6 +39,9 @@ struct Token<'t> {
 /// The first day in `text`. `03/05/2024` is in March if the page's `language` is American English,
 /// plain English or unknown, and else in May.
 pub(in crate::content::article) fn find(text: &str, language: Option<&str>) -> Option<Day> {
+    if text.bytes().filter(u8::is_ascii_digit).count() < 5 {
+        return None;
+    }
     let tokens = tokens(text);
     if let [only] = &tokens[..] {
         return from_digits(only.text).map(|iso| Day { range: only.range.clone(), iso });

@@ -50,16 +50,20 @@ pub(super) fn declared(value: &str) -> Option<String> {
     (name.contains(char::is_alphabetic) && !is_label).then(|| name.to_owned())
 }
 
-/// What follows "By" or the like in a line of text, which may be nothing. `has_date` lets a bare
-/// "by" stand anywhere, as in "3 May 2024 by Ann".
-pub(super) fn after_opening(line: &str, has_date: bool) -> Option<&str> {
+/// What follows "By" or the like in a line of text, which may be nothing. A bare
+/// "by" counts after a date or a separator, as in "3 May 2024 by Ann".
+pub(super) fn after_opening(line: &str) -> Option<&str> {
     let lower = line.to_ascii_lowercase() + " ";
     let opening =
         OPENINGS.iter().find(|opening| lower.starts_with(**opening)).map(|opening| opening.len());
+    if opening.is_none() && !lower.contains(" by") {
+        return None;
+    }
     let phrase = || PHRASES.iter().find_map(|phrase| Some(lower.find(phrase)? + phrase.len()));
     let bare = || {
         let at = lower.find(" by ")?;
-        let is_own = has_date || lower[..at].ends_with(['|', '•', '·', '-', '–', '—']);
+        let is_own = dates::find(line, None).is_some()
+            || lower[..at].ends_with(['|', '•', '·', '-', '–', '—']);
         (is_own && !["reviewed", "edited", "photo"].iter().any(|word| lower[..at].ends_with(word)))
             .then_some(at + 4)
     };

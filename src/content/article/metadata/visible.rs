@@ -7,7 +7,7 @@ use crate::syntax::Tag;
 use crate::tree::Node;
 
 /// How many entries after the headline a marked byline or date is looked for.
-const NEAR_ENTRIES: usize = 400;
+const NEAR_ENTRIES: usize = 320;
 
 /// How many passages after the headline an unmarked one is looked for.
 const NEAR_PASSAGES: usize = 16;
@@ -55,7 +55,7 @@ fn marked_byline(flat: &FlatPage<'_>, index: usize) -> Option<String> {
 fn written_byline(flat: &FlatPage<'_>, near: usize) -> Option<String> {
     let mut lines = lines(flat, near).map(|line| spaced_text(flat, line)).peekable();
     while let Some(line) = lines.next() {
-        let Some(rest) = names::after_opening(&line, dates::find(&line, None).is_some()) else {
+        let Some(rest) = names::after_opening(&line) else {
             continue;
         };
         let rest = if rest.is_empty() { lines.peek().map_or("", String::as_str) } else { rest };

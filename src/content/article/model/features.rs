@@ -1,6 +1,6 @@
 //! Rows of named numbers, which are the input of a [`Network`](super::Network).
 
-/// A table with one row for each thing that is described. Every row is given the same features in
+/// A table with one row for each thing that is described. Every row that is not empty is given the same features in
 /// the same order, so a feature is known by its position. Zeros are not stored.
 #[derive(Debug, Default)]
 pub struct Features {
@@ -27,6 +27,10 @@ impl Features {
     #[cfg(any(test, feature = "fitting"))]
     pub fn names(&self) -> &[String] {
         self.names.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn reserve(&mut self, values: usize) {
+        self.values.reserve(values);
     }
 
     /// Names the group of the features that follow.
@@ -69,7 +73,9 @@ impl Features {
     #[inline]
     pub(super) fn flags(&mut self, group: &'static str, names: &[&str], mut bits: u64) {
         self.group = group;
-        self.record_names(names);
+        if self.names.is_some() {
+            self.record_names(names);
+        }
         while bits != 0 {
             self.values.push((self.column + bits.trailing_zeros() as u16, 1.0));
             bits &= bits - 1;
@@ -82,8 +88,10 @@ impl Features {
         self.column = 0;
     }
 
+    #[cold]
     fn record_names(&mut self, new: &[&str]) {
-        if let Some(names) = self.names.as_mut().filter(|_| self.row_ends.is_empty()) {
+        let is_first_row = self.row_ends.last().is_none_or(|&end| end == 0);
+        if let Some(names) = self.names.as_mut().filter(|_| is_first_row) {
             names.extend(new.iter().map(|name| format!("{}.{name}", self.group)));
         }
     }

@@ -124,8 +124,9 @@ impl Model {
     /// The chance that each passage is content.
     pub fn judge_passages(&self, passages: &Passages, kinds: &[(u16, f32); KINDS]) -> Chances {
         let chance = |(at, length): (usize, &Option<usize>)| {
-            let units = self.passage.units(&[(0, kinds), (KINDS, passages.features.row(at))]);
-            length.map_or((0, 0.0), |length| (length, probability(self.passage.output(0, &units))))
+            let units = || self.passage.units(&[(0, kinds), (KINDS, passages.features.row(at))]);
+            length
+                .map_or((0, 0.0), |length| (length, probability(self.passage.output(0, &units()))))
         };
         Chances(passages.lengths.iter().enumerate().map(chance).collect())
     }

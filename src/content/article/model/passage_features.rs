@@ -23,7 +23,7 @@ const SCOPES: [&str; 4] = ["parent", "block", "section", "region"];
 pub struct Passages {
     /// One row for each.
     pub features: Features,
-    /// The length of each, or `None` for the headline, which is never content.
+    /// The length of each, or `None` for one that is never content, and whose row is empty.
     pub lengths: Vec<Option<usize>>,
 }
 
@@ -90,6 +90,8 @@ pub(super) fn of(evidence: &Evidence<'_>, records_names: bool) -> Passages {
     let page = Page::new(evidence);
     let passages = &evidence.flat.passages;
     let mut out = Features::new(records_names);
+    let is_judged: Vec<bool> = (0..passages.len()).map(|at| !page.is_never_content(at)).collect();
+    out.reserve(is_judged.iter().filter(|is| **is).count() * 100);
     let mut copies = AHashMap::<_, (usize, usize)>::with_capacity(passages.len());
     passages
         .iter()
@@ -97,6 +99,10 @@ pub(super) fn of(evidence: &Evidence<'_>, records_names: bool) -> Passages {
     let mut heading_topics = 0;
     let subject = Subject::of(evidence.declared);
     for (at, passage) in passages.iter().enumerate() {
+        if !is_judged[at] {
+            out.end_row();
+            continue;
+        }
         let topics = text(evidence, &subject, passage, &mut out);
         let (count, seen) = copies.entry(evidence.flat.key(passage)).or_default();
         out.size("copies", (*count - 1) * 4);
@@ -109,8 +115,7 @@ pub(super) fn of(evidence: &Evidence<'_>, records_names: bool) -> Passages {
         page.surroundings(at, &mut out);
         out.end_row();
     }
-    let is_headline = |passage| evidence.headline.is_some_and(|line| line.is_at(passage));
-    let lengths = passages.iter().map(|passage| (!is_headline(passage)).then_some(passage.length));
+    let lengths = passages.iter().zip(is_judged).map(|(passage, is)| is.then_some(passage.length));
     Passages { features: out, lengths: lengths.collect() }
 }
 
@@ -212,6 +217,18 @@ impl<'e> Page<'e> {
 
     fn whole(&self) -> Totals {
         self.running[self.running.len() - 1]
+    }
+
+    /// Whether a passage is the headline, or a short line of a menu or a footer. On many pages most
+    /// passages are, and leaving them out halves the model's time.
+    fn is_never_content(&self, at: usize) -> bool {
+        let passage = &self.evidence.flat.passages[at];
+        let inherited = &self.inherited[passage.holder];
+        let menus = topics::of_markup_word(b"nav") | topics::of_markup_word(b"footer");
+        let is_in_menu =
+            inherited.in_boilerplate && !inherited.in_main && inherited.topics & menus != 0;
+        (is_in_menu && passage.length < 40 && !self.evidence.kept_by_rules[at])
+            || self.evidence.headline.is_some_and(|line| line.is_at(passage))
     }
 
     fn markup(&self, passage: &Passage, out: &mut Features) {
