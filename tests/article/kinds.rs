@@ -99,6 +99,19 @@ fn a_post_has_no_holes() {
 }
 
 #[test]
+fn a_small_page_is_what_it_declares() {
+    for (markup, kind) in [
+        ("", PageKind::Article),
+        ("<pre>cut()</pre>", PageKind::Documentation),
+        ("<meta property=og:type content=product>", PageKind::Product),
+    ] {
+        for article in articles(&expand(&format!("<h1>Hazel</h1><p>$1</p>{markup}"))) {
+            assert_eq!(article.kind(), kind);
+        }
+    }
+}
+
+#[test]
 fn a_notice_is_not_passed_off_as_content() {
     for main in [
         "",

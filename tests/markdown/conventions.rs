@@ -38,6 +38,8 @@ fn a_formula_is_its_source_once() {
         ("$5 <math alttext=x></math><math alttext=y></math>2", r"\$5 $x$ $y$ 2"),
         ("<table><tr><th><math alttext='|x|'></math></table>", "| $\\vert{}x\\vert{}$ |\n| --- |"),
         ("<div class=math><p>On <math alttext=x></math></p></div>", "On $x$"),
+        ("<div data-math=unit1><p>Algebra</p></div>", "Algebra"),
+        ("<SCRIPT TYPE=MATH/TEX>x</SCRIPT>", "$x$"),
         ("<span class=math>Algebra</span>", "Algebra"),
     ]);
 }

@@ -101,7 +101,14 @@ pub(crate) fn is_backlink(element: &Node) -> bool {
 #[inline]
 fn reference_target(link: &Node, is_raised: bool) -> Option<&str> {
     let id = link.attribute("href")?.strip_prefix('#')?;
-    let is_marked = is_raised || link.may_contain(Tag::Sup) || is_named(link);
+    let is_all_raised = || {
+        link.may_contain(Tag::Sup)
+            && link
+                .children()
+                .iter()
+                .all(|child| child.as_text().is_none_or(|text| text.trim().is_empty()))
+    };
+    let is_marked = is_raised || is_all_raised() || is_named(link);
     (is_marked && label(link).is_some()).then_some(id)
 }
 

@@ -19,7 +19,7 @@ const TEX_ATTRIBUTES: &[&str] = &["data-latex", "data-tex", "data-math", "data-k
 
 /// Attributes that hold TeX on an element that a class marks as a formula.
 const DOUBTFUL_ATTRIBUTES: &[&str] =
-    &["data-formula", "data-equation", "data-expr", "data-expression", "data-value", "alt"];
+    &["data-formula", "data-equation", "data-expr", "data-expression", "alt"];
 
 /// How far below its wrapper the source of a formula may lie.
 const MAX_WRAPPERS: usize = 5;
@@ -67,9 +67,11 @@ impl<'a> Formulas<'a> {
             return Some(Formula { tex: String::new(), is_display: false });
         }
 
-        // A class like `math` may also be on a whole section about mathematics.
-        let is_whole = element.tag() != Tag::Div
-            || !(element.may_contain(Tag::P) || element.children().iter().any(is_prose));
+        // A name like `math` may also be on a whole section about mathematics.
+        if element.may_contain(Tag::P) && element.tag() != Tag::Math {
+            return None;
+        }
+        let is_whole = element.tag() != Tag::Div || !element.children().iter().any(is_prose);
         let is_source = |node: &Node| {
             node.tag() == Tag::Math
                 || TEX_ATTRIBUTES
@@ -82,6 +84,8 @@ impl<'a> Formulas<'a> {
         let is_display = [element].into_iter().chain(source).any(is_display);
         let tex = source.and_then(source_in).or_else(|| {
             let value = DOUBTFUL_ATTRIBUTES.iter().find_map(|name| element.attribute(name));
+            let value = value
+                .or(element.attribute("data-value").filter(|_| element.has_class("ql-formula")));
             value.map(str::to_owned)
         });
         match tex {
@@ -222,7 +226,9 @@ fn is_mathjax_output(element: &Node) -> bool {
 }
 
 fn tex_script_type(script: &Node) -> Option<&str> {
-    script.attribute("type").filter(|kind| kind.trim_ascii_start().starts_with("math/tex"))
+    script.attribute("type").filter(|kind| {
+        kind.trim_ascii_start().get(..8).is_some_and(|start| start.eq_ignore_ascii_case("math/tex"))
+    })
 }
 
 fn is_display(element: &Node) -> bool {

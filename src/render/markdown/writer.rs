@@ -159,6 +159,7 @@ impl<'a> Writer<'a> {
     fn is_left_out(&self, node: &Node) -> bool {
         let is_unshown = match node.tag() {
             Tag::Noscript => self.root.dialect() != Dialect::StandardScriptless,
+            Tag::Other => node.has_name("annotation"),
             tag => UNSHOWN.contains(tag),
         };
         is_unshown || (!self.options.hidden && style::is_hidden(node))

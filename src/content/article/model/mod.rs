@@ -83,7 +83,12 @@ pub struct Model {
 /// The verdict of the fitted model.
 pub(super) fn judge(evidence: &Evidence<'_>) -> Verdict {
     let passages = || passage_features::of(evidence, false);
-    FITTED.judge(&page_features::of(evidence, false), evidence.kept_by_rules, passages)
+    let mut verdict =
+        FITTED.judge(&page_features::of(evidence, false), evidence.kept_by_rules, passages);
+    if evidence.kept_by_rules.len() < MIN_PASSAGES && verdict.kind != PageKind::Forum {
+        verdict.kind = page_features::evident_kind(evidence);
+    }
+    verdict
 }
 
 impl Model {

@@ -2,6 +2,7 @@
 
 use super::Evidence;
 use super::features::Features;
+use crate::content::article::PageKind;
 use crate::content::article::flat_page::Passage;
 use crate::content::article::hints::Hints;
 use crate::content::article::topics::{self, MARKUP_TOPICS, URL_TOPICS};
@@ -19,6 +20,22 @@ const TYPES: [(&str, &[&str]); 8] = [
     ("website", &["website"]),
 ];
 
+/// The kind of a page that is too small for the model: the one that it declares, or else an article,
+/// or documentation if it has a block of code.
+pub(super) fn evident_kind(evidence: &Evidence<'_>) -> PageKind {
+    let is_declared = |kind: &PageKind| {
+        let name = kind.to_string();
+        TYPES.iter().any(|(own, endings)| *own == name && declares(evidence, endings))
+    };
+    let has_code = evidence.flat.passages.iter().any(|passage| passage.within.pre);
+    let usual = if has_code { PageKind::Documentation } else { PageKind::Article };
+    PageKind::FITTED.into_iter().find(is_declared).unwrap_or(usual)
+}
+
+fn declares(evidence: &Evidence<'_>, endings: &[&str]) -> bool {
+    evidence.declared.types.iter().any(|own| endings.iter().any(|ending| own.ends_with(ending)))
+}
+
 pub(super) fn of(evidence: &Evidence<'_>, records_names: bool) -> Features {
     let mut out = Features::new(records_names);
     declarations(evidence, &mut out);
@@ -32,8 +49,7 @@ fn declarations(evidence: &Evidence<'_>, out: &mut Features) {
     let declared = evidence.declared;
     out.group("declared");
     for (name, endings) in TYPES {
-        let is_one = |own: &String| endings.iter().any(|ending| own.ends_with(ending));
-        out.flag(name, declared.types.iter().any(is_one));
+        out.flag(name, declares(evidence, endings));
     }
     out.flag("date", declared.date.is_some());
     out.flag("author", !declared.authors.is_empty());
