@@ -134,6 +134,7 @@ mod manual {
         sanitizing "../docs/sanitizing.md"
         selectors "../docs/selectors.md"
         standard_parser "../docs/standard-parser.md"
+        templates "../docs/templates.md"
         toolkit "../docs/toolkit.md"
     }
 

@@ -63,7 +63,8 @@ impl Html {
     /// Checks that `new_source`, which was written from an edited version of this page, still has
     /// all that looks like template code in this page's source, unchanged and in order.
     ///
-    /// A page that was parsed with a [`Syntax`] always passes, since its edits know where the code is.
+    /// A page that was parsed as a template always passes, since its edits know where the code is.
+    /// XML is checked, since it may be a template too.
     ///
     /// ```
     /// use coppice_html::{Edit, Html, Syntax};
@@ -79,8 +80,12 @@ impl Html {
     ///
     /// If some such code was changed, moved or removed.
     pub fn check_template_code(&self, new_source: &str) -> Result<(), AlteredCode> {
-        let source = self.parsed_source().filter(|_| self.syntax().is_none()).unwrap_or_default();
-        for syntax in suspects(&source) {
+        let source = self
+            .parsed_source()
+            .filter(|_| matches!(self.syntax(), None | Some(Syntax::Xml)))
+            .unwrap_or_default();
+        // XML closes `<MyIcon />` as Vue does.
+        for syntax in suspects(&source).filter(|&it| it != Syntax::Vue || self.syntax().is_none()) {
             let old = code_of(&source, syntax);
             let mut new =
                 if old.is_empty() { continue } else { code_of(new_source, syntax).into_iter() };

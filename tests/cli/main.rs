@@ -15,6 +15,7 @@ mod encoding;
 mod files;
 mod merge;
 mod select;
+mod templates;
 
 use std::fs;
 use std::io::{Seek, Write};

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use coppice_html::Syntax;
 use coppice_html::crawl::{Crawl, CrawlOptions, Format};
 use ignore::DirEntry;
 
@@ -48,14 +49,23 @@ impl fmt::Display for Input {
 }
 
 /// The pages that `paths` stand for, in order. What cannot be listed leaves an error in its place.
-/// For a command that `only_reads`, a folder stands for its gzipped pages and crawls too.
-pub fn list(paths: &[PathBuf], filter: &Filter, only_reads: bool) -> Result<Vec<Result<Input>>> {
+/// For a command that `only_reads`, a folder stands for its gzipped pages and crawls too. With a
+/// `syntax`, it also stands for the files with that syntax's extensions.
+pub fn list(
+    paths: &[PathBuf],
+    filter: &Filter,
+    syntax: Option<Syntax>,
+    only_reads: bool,
+) -> Result<Vec<Result<Input>>> {
     if paths.is_empty() {
         return Ok(vec![Ok(Input::Stdin)]);
     }
     let globs = filter.globs()?;
+    let extensions = syntax.map(Syntax::extensions).unwrap_or_default();
     let pages = |path: &PathBuf| match Input::named(path) {
-        Input::File { .. } if path.is_dir() => list_folder(path, filter, &globs, only_reads),
+        Input::File { .. } if path.is_dir() => {
+            list_folder(path, filter, &globs, extensions, only_reads)
+        }
         Input::File { .. } if !globs.admit(Path::new(""), path) => Vec::new(),
         input => vec![Ok(input)],
     };
@@ -67,12 +77,14 @@ fn list_folder(
     folder: &Path,
     filter: &Filter,
     globs: &Globs,
+    extensions: &[&str],
     only_reads: bool,
 ) -> Vec<Result<Input>> {
     let is_page = |entry: &DirEntry| {
         let path = entry.path();
         is_readable_file(entry)
             && (has_page_extension(path)
+                || has_extension(path, extensions)
                 || only_reads && is_packed(path)
                 || globs.name_extension_of(folder, path))
             && globs.admit(folder, path)
@@ -89,8 +101,14 @@ fn list_folder(
     let mut pages: Vec<_> = filter.walk(folder, globs).filter_map(page).collect();
     if pages.is_empty() {
         let (place, proviso) = (folder.display(), filter.proviso());
-        pages
-            .push(Err(anyhow!("{place}: the folder holds no .html, .htm or .xhtml file{proviso}")));
+        let others: String = extensions
+            .iter()
+            .filter(|it| !PAGE_EXTENSIONS.contains(it))
+            .map(|it| format!(".{it}, "))
+            .collect();
+        pages.push(Err(anyhow!(
+            "{place}: the folder holds no {others}.html, .htm or .xhtml file{proviso}"
+        )));
     }
     pages
 }

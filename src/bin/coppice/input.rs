@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use coppice_html::Html;
 use coppice_html::crawl::{Crawl, CrawlError, CrawlOptions, Format, Origin, Record};
 use coppice_html::encoding::{DecodeOptions, Decoded, EncodingError};
 use coppice_html::standard::{self, Budget, Budgets, ParseOptions, ScriptingMode, StandardError};
+use coppice_html::{Html, Syntax};
 
 use crate::files::{Input, is_json_lines_name};
 use crate::page::Page;
@@ -16,9 +17,13 @@ use crate::page::Page;
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputOptions {
-    /// Which parser builds the tree
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub parser: Parser,
+    /// Which parser builds the tree [default: standard]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub parser: Option<Parser>,
+
+    /// Read templates or XML, with the lenient parser, and leave their code as it is
+    #[arg(long, value_parser = syntax(), ignore_case = true)]
+    pub syntax: Option<Syntax>,
 
     /// Parse as a browser without scripts does, so that `noscript` holds elements and not text
     #[arg(long)]
@@ -47,10 +52,9 @@ pub struct InputOptions {
     max_expansion: u64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Parser {
     /// Build the tree that a browser builds
-    #[default]
     Standard,
     /// Keep to the markup as written, and add nothing
     Lenient,
@@ -99,8 +103,23 @@ impl InputOptions {
         only_page(self.sniff(&input, bytes)?, input)
     }
 
+    /// The syntax in which to edit `input`. Unless an option says how to parse, its extension decides.
+    pub fn syntax_for_editing(&self, input: &Input) -> Option<Syntax> {
+        self.syntax.or_else(|| Syntax::for_path(input.path().filter(|_| self.parser.is_none())?))
+    }
+
     pub fn parse(&self, text: &str) -> Result<Html> {
-        if self.parser == Parser::Lenient {
+        self.parse_with(text, self.syntax)
+    }
+
+    pub fn parse_with(&self, text: &str, syntax: Option<Syntax>) -> Result<Html> {
+        if let Some(syntax) = syntax {
+            ensure!(
+                self.parser != Some(Parser::Standard),
+                "--syntax is a setting of the lenient parser; leave out --parser standard"
+            );
+            return Ok(Html::parse_with(text, syntax));
+        } else if self.parser == Some(Parser::Lenient) {
             return Ok(Html::parse(text));
         }
         // The bytes have been counted, and their text may be longer.
@@ -146,6 +165,12 @@ fn with_remedy(error: StandardError) -> anyhow::Error {
 
 fn usual_limit(budget: Budget) -> u64 {
     Budgets::untrusted().limit(budget).unwrap_or(u64::MAX)
+}
+
+fn syntax() -> impl TypedValueParser<Value = Syntax> {
+    let value = |syntax: &Syntax| PossibleValue::new(syntax.name()).aliases(syntax.aliases());
+    PossibleValuesParser::new(Syntax::NAMED.iter().map(value))
+        .try_map(|name| name.parse::<Syntax>())
 }
 
 fn encoding(label: &str) -> Result<DecodeOptions, EncodingError> {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use coppice_html::recipe::{Applied, ApplyError, Count};
 use coppice_html::records::OtherParses;
-use coppice_html::{Html, Recipe};
+use coppice_html::{Html, Recipe, Syntax};
 
 use crate::batch::{Batch, Out, Page, Plan, Purpose};
 use crate::destination::{real_path, replace};
@@ -31,6 +31,10 @@ pub struct Rewriting {
     /// List the files that would change, write none, and exit 1 if there are any
     #[arg(long, conflicts_with_all = ["out_dir", "in_place"])]
     check: bool,
+
+    /// Write a page even if it would not read back as edited, or what looks like template code changes
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     output: OutputOptions,
@@ -69,7 +73,8 @@ impl Rewriting {
         let rules = vec![Default::default(); hints.len()];
         let totals = Mutex::new(Totals { rules, ..Totals::default() });
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
-            let html = self.batch.input.parse(page.source.text())?;
+            let syntax = self.batch.input.syntax_for_editing(&page.input);
+            let html = self.batch.input.parse_with(page.source.text(), syntax)?;
             let applied = recipe.apply(&html).map_err(&explain)?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
 
@@ -121,14 +126,38 @@ impl Rewriting {
         Ok(plan)
     }
 
+    /// The source of `edited`, a version of `html`. Unless forced, it must read back as edited, and
+    /// leave alone what looks like template code in a page that has no `--syntax`.
+    fn new_source(&self, page: &Page, html: &Html, edited: &Html) -> Result<String> {
+        if self.force {
+            return Ok(edited.to_source());
+        }
+        let is_unmarked = self.batch.input.syntax.is_none();
+        let source = edited.try_to_source().map_err(|error| {
+            match Syntax::guess(page.source.text()).filter(|_| html.syntax().is_none()) {
+                Some(syntax) => anyhow!("{error}; the page looks like a template, so pass --syntax {syntax}, or --force to write it anyway"),
+                None => anyhow!("{error}; --force writes it anyway"),
+            }
+        })?;
+        if is_unmarked && source != page.source.text() {
+            html.check_template_code(&source).map_err(|altered| {
+                anyhow!(
+                    "{altered}; pass --syntax {}, or --force if it is no code",
+                    altered.syntax()
+                )
+            })?;
+        }
+        Ok(source)
+    }
+
     /// Sends `edited`, a version of `html`, where the options say. Returns whether it differs.
     fn write(&self, page: &Page, html: &Html, edited: &Html, out: &mut Out) -> Result<bool> {
         if self.output.to != Format::Html {
             self.output.write(edited, out)?;
             return Ok(edited != html);
         }
-        let source = &edited.to_source();
-        let parse = |text: &str| self.batch.input.parse(text).ok();
+        let source = &self.new_source(page, html, edited)?;
+        let parse = |text: &str| self.batch.input.parse_with(text, html.syntax()).ok();
         let bytes = page.source.encode(source, |stored| {
             parse(stored).is_some_and(|stored| Some(stored) == parse(source))
         })?;

@@ -56,18 +56,6 @@ pub enum Syntax {
 #[error("{0}")]
 pub struct SyntaxError(String);
 
-/// The other names that [`Syntax::from_str`] takes.
-const ALIASES: [(&str, Syntax); 8] = [
-    ("django", Syntax::Jinja),
-    ("twig", Syntax::Jinja),
-    ("nunjucks", Syntax::Jinja),
-    ("liquid", Syntax::Jinja),
-    ("mustache", Syntax::Handlebars),
-    ("ejs", Syntax::Erb),
-    ("xhtml", Syntax::Xml),
-    ("svg", Syntax::Xml),
-];
-
 impl Syntax {
     /// Every syntax but [`Syntax::Custom`].
     pub const NAMED: &[Syntax] = {
@@ -87,6 +75,17 @@ impl Syntax {
             Syntax::Svelte => "svelte",
             Syntax::Xml => "xml",
             Syntax::Custom(_) => "custom",
+        }
+    }
+
+    /// The other languages that this syntax reads, by whose names it can be chosen too.
+    pub fn aliases(self) -> &'static [&'static str] {
+        match self {
+            Syntax::Jinja => &["django", "twig", "nunjucks", "liquid"],
+            Syntax::Handlebars => &["mustache"],
+            Syntax::Erb => &["ejs"],
+            Syntax::Xml => &["xhtml", "svg"],
+            _ => &[],
         }
     }
 
@@ -138,17 +137,20 @@ impl Syntax {
     }
 }
 
-/// Takes a [name](Syntax::name) in any case, or that of a language which a syntax also reads, such
-/// as `django` or `ejs`.
+/// Takes a [name](Syntax::name) or an [alias](Syntax::aliases), in any case.
 impl FromStr for Syntax {
     type Err = SyntaxError;
 
     fn from_str(name: &str) -> Result<Syntax, SyntaxError> {
-        let named = Syntax::NAMED.iter().map(|&syntax| (syntax.name(), syntax));
-        let found =
-            named.clone().chain(ALIASES).find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, syntax)| syntax).ok_or_else(|| {
-            let names: Vec<_> = named.map(|(name, _)| name).collect();
+        let is_called_so = |syntax: &Syntax| {
+            syntax
+                .aliases()
+                .iter()
+                .chain([&syntax.name()])
+                .any(|known| known.eq_ignore_ascii_case(name))
+        };
+        Syntax::NAMED.iter().copied().find(is_called_so).ok_or_else(|| {
+            let names: Vec<_> = Syntax::NAMED.iter().map(|syntax| syntax.name()).collect();
             SyntaxError(format!("there is no syntax {name:?}; choose from {}", names.join(", ")))
         })
     }

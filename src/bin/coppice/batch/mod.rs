@@ -112,7 +112,7 @@ impl Batch {
         ensure!(only_reads || !self.records, "--records is for the commands that only read");
         let record_form = self.records.then(|| RecordForm::of(extension));
         let extension = if self.records { Some("json") } else { extension };
-        let mut inputs = files::list(&self.paths, &self.filter, only_reads)?;
+        let mut inputs = files::list(&self.paths, &self.filter, self.input.syntax, only_reads)?;
         if let Some(folder) = &self.out_dir {
             OutDir::leave_out_results(folder, extension, &self.paths, &mut inputs)?;
         }

@@ -42,8 +42,8 @@ impl Check {
     pub fn run(self) -> Result<Status> {
         let Check { max_diagnostics, to, batch } = self;
         ensure!(
-            batch.input.parser == Parser::Standard,
-            "the lenient parser reports no diagnostics; `check` needs --parser standard"
+            batch.input.parser != Some(Parser::Lenient) && batch.input.syntax.is_none(),
+            "the lenient parser reports no diagnostics; `check` needs --parser standard, and no --syntax"
         );
         let extension = if to == Format::Json { "json" } else { "txt" };
         let form = match to {

@@ -37,7 +37,9 @@ impl DiffPages {
         ensure!(self.to != Format::Html, "--to html draws two pages; name a page in each folder");
         let mut pages: BTreeMap<PathBuf, [Option<Input>; 2]> = BTreeMap::new();
         for (side, folder) in [&self.old, &self.new].into_iter().enumerate() {
-            for input in files::list(std::slice::from_ref(folder), &self.filter, false)? {
+            for input in
+                files::list(std::slice::from_ref(folder), &self.filter, self.input.syntax, false)?
+            {
                 let input = input?;
                 let relative = input.path().and_then(|path| path.strip_prefix(folder).ok());
                 let relative = relative.map(PathBuf::from).unwrap_or_default();

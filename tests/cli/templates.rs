@@ -1,0 +1,51 @@
+//! `--syntax`, and what `edit` and `apply` do with a template when it is not given.
+
+use crate::{Site, coppice};
+
+const LINK: &str = r#"<a href="/"{% if x %} class="on"{% endif %}>a</a>"#;
+
+#[test]
+fn a_syntax_keeps_an_edit_out_of_the_code() {
+    let edited = coppice("edit a --set-attr rel=x --syntax jinja", LINK).ok();
+    assert_eq!(edited, LINK.replace("%}>", r#"%} rel="x">"#));
+    assert_eq!(coppice("select a.on --syntax Django", LINK).code, 0);
+    coppice("edit a --remove --syntax perl", LINK).fails(&["perl", "jinja"]);
+    coppice("edit p --remove --syntax jinja", "<p>{% if a %}</p>{% endif %}")
+        .fails(&["{% if a %}"]);
+    coppice("check --syntax jinja", LINK).fails(&["--syntax"]);
+}
+
+#[test]
+fn with_no_syntax_an_edit_of_code_is_refused() {
+    let site = Site::new(&[("a.html", LINK)]);
+    site.run("edit a --set-attr rel=x --in-place a.html").fails(&["--syntax jinja", "--force"]);
+    assert_eq!(site.read("a.html"), LINK);
+    assert_eq!(coppice("edit p --remove --force", "<p>{{ a }}</p>b").ok(), "b");
+    assert_eq!(
+        coppice("edit p --add-class b", "<p>{{ a }}</p>").ok(),
+        "<p class=\"b\">{{ a }}</p>"
+    );
+
+    let table = "<table>{% for r in x %}<tr><td>a</td></tr>{% endfor %}</table>";
+    coppice("edit table --wrap <div></div>", table).fails(&["--syntax jinja"]);
+    // An extension says that it is XML, and not that it is no template.
+    site.write("map.xml", "<url {% if a > 1 %}b{% endif %}/>");
+    site.run("edit url --set-attr c=d map.xml").fails(&["--syntax jinja"]);
+}
+
+#[test]
+fn an_extension_chooses_the_syntax_for_edits_only() {
+    let page = r#"<p><script src="a.js"/><b>keep</b></p>"#;
+    let site = Site::new(&[("a.XHTML", page), ("b.vue", "<div><MyIcon /><p>keep</p></div>")]);
+    assert_eq!(site.run("edit script --remove a.XHTML").ok(), "<p><b>keep</b></p>");
+    assert_eq!(site.run("edit MyIcon --remove b.vue").ok(), "<div><p>keep</p></div>");
+    assert_eq!(site.run("select b a.XHTML").code, 1);
+    assert_eq!(site.run("edit b --remove --parser lenient a.XHTML").out, page);
+}
+
+#[test]
+fn with_a_syntax_a_folder_stands_for_its_extensions_too() {
+    let site = Site::new(&[("t/a.html", "<hr>"), ("t/b.php", "<hr>"), ("t/c.erb", "<hr>")]);
+    assert_eq!(site.run("edit hr --remove --check t").out, "t/a.html\n");
+    assert_eq!(site.run("edit hr --remove --check --syntax php t").out, "t/a.html\nt/b.php\n");
+}
