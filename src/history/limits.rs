@@ -6,7 +6,7 @@ use ahash::AHashSet;
 
 use super::{History, VersionId};
 use crate::html::Html;
-use crate::tree::{Node, occurrence_changes};
+use crate::tree::occurrence_changes;
 
 /// What a version costs besides its nodes and its text, in bytes: for the step and the handle, in the
 /// side tables for each node that came or went, and in the rope for each place where text changed.
@@ -147,7 +147,7 @@ fn cost_between(old: &Html, new: &Html) -> usize {
     let mut sides = [0usize; 2];
     for (node, count) in occurrence_changes(Some(old.document()), Some(new.document())) {
         let side = &mut sides[usize::from(count > 0)];
-        *side = side.saturating_add(own_bytes(node) + TABLE_BYTES);
+        *side = side.saturating_add(node.own_bytes() + TABLE_BYTES);
     }
     let text = match [old, new].map(|version| version.provenance().parsed()) {
         [Some(old), Some(new)] if old.is_related_to(new) => {
@@ -157,9 +157,4 @@ fn cost_between(old: &Html, new: &Html) -> usize {
         sources => sources.into_iter().flatten().map(|own| own.source().len()).max().unwrap_or(0),
     };
     sides[0].max(sides[1]).saturating_add(text + STEP_BYTES)
-}
-
-fn own_bytes(node: &Node) -> usize {
-    let text = if node.is_container() { 0 } else { node.expanded_bytes() };
-    64 + 16 * (node.stored_children().len() + node.attributes().len()) + text
 }

@@ -111,7 +111,7 @@ fn with_own_nodes(
 /// A new copy of `node`, with the given children, last first, at their indexes.
 fn with_children_replaced(node: &Node, children: Vec<(usize, Node)>) -> Node {
     if !node.is_container() {
-        return node.detached();
+        return node.detached(Some(node));
     }
     let mut splicer = Splicer::new(node);
     for (index, child) in children.into_iter().rev() {

@@ -25,7 +25,6 @@ mod parsed_node;
 mod parsed_source;
 mod position;
 mod record;
-mod rope;
 mod shifts;
 mod source;
 mod source_delta;

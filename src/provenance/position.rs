@@ -1,7 +1,7 @@
 //! Converting byte offsets of a source to lines and columns or to UTF-16 offsets, and back.
 
 use super::Source;
-use super::rope::Measure;
+use crate::tree::Measure;
 
 /// A place in the source as an editor names it. LF, CRLF and a lone CR each end a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

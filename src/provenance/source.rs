@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::rope::Rope;
 use super::{Span, Splice};
-use crate::tree::Buffer;
+use crate::tree::{Buffer, Rope};
 
 /// Source text that can be spliced without being copied, and measured without being walked.
 pub(crate) struct Source {

@@ -12,8 +12,8 @@ mod text;
 mod validate;
 
 pub use markdown::{MarkdownOptions, render_markdown, render_markdown_with};
+pub(crate) use markup::MarkupRules;
 pub use markup::render_html;
-pub(crate) use markup::{MarkupRules, MarkupRules as Syntax};
 pub use text::render_text;
 pub(crate) use validate::{is_valid_attribute_name, validate};
 

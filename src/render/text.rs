@@ -1,6 +1,6 @@
 //! Plain text that keeps lines, table cells and preformatted whitespace.
 
-use super::Syntax;
+use super::MarkupRules;
 use crate::syntax::Tag;
 use crate::syntax::vocabulary::{BLOCK, RAW};
 use crate::syntax::words::phrases;
@@ -63,7 +63,7 @@ fn holds_no_prose(element: &Node, dialect: Dialect) -> bool {
     match element.html_tag() {
         Tag::Xmp | Tag::Plaintext => false,
         Tag::Template => dialect.is_standard(),
-        _ => RAW.contains(element.tag()) || Syntax::of(dialect).is_raw(element),
+        _ => RAW.contains(element.tag()) || MarkupRules::of(dialect).is_raw(element),
     }
 }
 

@@ -113,7 +113,7 @@ impl<'a> Frame<'a> {
             grafted.truncate(self.first_child);
             return same.clone();
         }
-        let model = model.map_or_else(|| node.detached(), Node::clone);
+        let model = model.map_or_else(|| node.detached(before), Node::clone);
         if !node.is_container() {
             return model;
         }

@@ -11,7 +11,7 @@ use ahash::AHashMap;
 use super::contains::TextSearch;
 use super::pattern::{Axis, Pattern, Peers, Relation};
 use super::pseudo_class::declared_language;
-use crate::tree::{Cursor, Node, reach};
+use crate::tree::{Cursor, Node, depth_limit};
 
 /// An index into `Matcher::containers`. An address would not do, since a node may occur twice.
 pub(super) type ContainerId = usize;
@@ -71,7 +71,7 @@ impl<'a> Matcher<'a> {
     pub(super) fn register(&mut self, here: Occurrence<'a>) -> ContainerId {
         *self.ids.entry((here.parent, here.index)).or_insert_with(|| {
             let below = |parent: ContainerId| self.containers[parent].reach.saturating_sub(1);
-            let reach = here.parent.map_or_else(|| reach(here.node), below);
+            let reach = here.parent.map_or_else(|| depth_limit(here.node), below);
             self.containers.push(Container { here, reach });
             self.containers.len() - 1
         })

@@ -8,7 +8,7 @@ use std::iter::FusedIterator;
 
 use super::Selector;
 use super::matcher::{ContainerId, Matcher, Occurrence};
-use crate::tree::{Cursor, Node, Sweep, Way, reach};
+use crate::tree::{Ancestry, ChildSearch, Cursor, Node, depth_limit};
 
 /// The elements that a [`Selector`] matches, found lazily and in document order.
 #[must_use = "iterators are lazy and do nothing unless consumed"]
@@ -19,7 +19,7 @@ pub struct Select<'a> {
     scope: Cursor<'a>,
     /// For the first steps of the trail, what a cursor at one of their children needs. It is
     /// filled only when a match is returned.
-    ways: Vec<Way<'a>>,
+    ancestries: Vec<Ancestry<'a>>,
     /// Likewise, their ids in `matcher`, filled only when a relation is tested.
     containers: Vec<ContainerId>,
     matcher: Option<Box<Matcher<'a>>>,
@@ -35,15 +35,16 @@ struct Step<'a> {
     node: &'a Node,
     index: usize,
     /// The children yet to be looked at.
-    rest: Sweep<'a>,
+    rest: ChildSearch<'a>,
 }
 
 impl<'a> Select<'a> {
     /// Searches below `scope`.
     pub(crate) fn new(selector: Selector, scope: Cursor<'a>) -> Select<'a> {
         let mut trail = Vec::with_capacity(32);
-        let reach = reach(scope.root()).saturating_sub(scope.depth());
-        let rest = if reach > 0 { scope.node().children().sweep(0) } else { Sweep::default() };
+        let reach = depth_limit(scope.root()).saturating_sub(scope.depth());
+        let rest =
+            if reach > 0 { scope.node().children().search_from(0) } else { ChildSearch::default() };
         trail.push(Step { node: scope.node(), index: scope.index(), rest });
         Select {
             attributes: selector.pattern().attribute_lengths(),
@@ -51,7 +52,7 @@ impl<'a> Select<'a> {
             trail,
             reach,
             scope,
-            ways: Vec::new(),
+            ancestries: Vec::new(),
             containers: Vec::new(),
             matcher: None,
             kept: 1,
@@ -85,7 +86,11 @@ impl<'a> Select<'a> {
                 let descends = may_hold_elements(node) && depth < self.reach;
                 if found || descends {
                     self.trail[depth - 1].rest = rest;
-                    let rest = if descends { node.children().sweep(0) } else { Sweep::default() };
+                    let rest = if descends {
+                        node.children().search_from(0)
+                    } else {
+                        ChildSearch::default()
+                    };
                     self.trail.push(Step { node, index, rest });
                     if found {
                         return Some(());
@@ -94,8 +99,8 @@ impl<'a> Select<'a> {
                 }
             }
             self.trail.pop();
-            if self.ways.len() == depth {
-                self.ways.pop();
+            if self.ancestries.len() == depth {
+                self.ancestries.pop();
             }
             self.containers.truncate(depth - 1);
             self.kept = self.kept.min(depth - 1);
@@ -135,14 +140,14 @@ impl<'a> Iterator for Select<'a> {
     fn next(&mut self) -> Option<Cursor<'a>> {
         self.advance()?;
         let (found, above) = self.trail.split_last()?;
-        for step in &above[self.ways.len()..] {
-            let way = match self.ways.last() {
-                Some(way) => way.through(step.index, step.node),
-                None => self.scope.way_in(),
+        for step in &above[self.ancestries.len()..] {
+            let ancestry = match self.ancestries.last() {
+                Some(above) => above.below(step.index, step.node),
+                None => self.scope.ancestry_of_children(),
             };
-            self.ways.push(way);
+            self.ancestries.push(ancestry);
         }
-        Some(self.ways.last()?.clone().to(found.index, found.node))
+        Some(self.ancestries.last()?.clone().cursor_at(found.index, found.node))
     }
 
     fn count(mut self) -> usize {

@@ -6,7 +6,8 @@ use std::iter::FusedIterator;
 
 use triomphe::Arc;
 
-use super::Slot;
+use super::long_text::LongText;
+use super::{Rope, Slot};
 use crate::syntax::Namespace;
 
 /// One attribute of an element, borrowed from it.
@@ -77,11 +78,12 @@ impl fmt::Debug for Attribute<'_> {
 pub struct AttributeBuf(Arc<Packed>);
 
 struct Packed {
-    /// The name, then the value.
+    /// The name, then the value unless that is `long`.
     text: Box<str>,
     name_len: usize,
     has_value: bool,
     namespace: Option<Box<str>>,
+    long: Option<Box<LongText>>,
 }
 
 impl AttributeBuf {
@@ -110,13 +112,19 @@ impl AttributeBuf {
     /// See [`Attribute::value`].
     #[inline]
     pub fn value(&self) -> Option<&str> {
-        self.0.has_value.then(|| &self.0.text[self.0.name_len..])
+        match &self.0.long {
+            Some(long) => Some(long.as_str()),
+            None => self.0.has_value.then(|| &self.0.text[self.0.name_len..]),
+        }
     }
 
     /// Borrows the attribute.
     pub fn as_attribute(&self) -> Attribute<'_> {
-        let namespace = self.0.namespace.as_deref().map(Namespace::from_uri);
-        Attribute { name: self.name(), value: self.value(), namespace }
+        Attribute { name: self.name(), value: self.value(), namespace: self.namespace() }
+    }
+
+    pub(super) fn namespace(&self) -> Option<Namespace<'_>> {
+        self.0.namespace.as_deref().map(Namespace::from_uri)
     }
 
     pub(crate) fn from_parts(
@@ -129,12 +137,44 @@ impl AttributeBuf {
             name_len: name.len(),
             has_value: value.is_some(),
             namespace: namespace.map(|namespace| namespace.uri().into()),
+            long: None,
         }))
+    }
+
+    /// An attribute whose value is `rope`.
+    pub(crate) fn of_rope(name: &str, rope: Rope, namespace: Option<Namespace<'_>>) -> Self {
+        AttributeBuf::with_long_value(name, LongText::new(rope, 0), namespace)
+    }
+
+    pub(super) fn with_long_value(
+        name: &str,
+        value: LongText,
+        namespace: Option<Namespace<'_>>,
+    ) -> Self {
+        AttributeBuf(Arc::new(Packed {
+            text: name.into(),
+            name_len: name.len(),
+            has_value: true,
+            namespace: namespace.map(|namespace| namespace.uri().into()),
+            long: Some(Box::new(value)),
+        }))
+    }
+
+    #[inline]
+    pub(super) fn rope(&self) -> Option<&Rope> {
+        self.0.long.as_ref().map(|long| &long.rope)
+    }
+
+    /// About how much memory this takes, apart from what it shares with earlier versions.
+    pub(super) fn own_bytes(&self) -> usize {
+        size_of::<Packed>()
+            + self.0.text.len()
+            + self.0.long.as_ref().map_or(0, |long| long.own_bytes)
     }
 
     /// The bytes of the name and the value.
     pub(super) fn len(&self) -> usize {
-        self.0.text.len()
+        self.0.text.len() + self.rope().map_or(0, |rope| rope.total().bytes)
     }
 }
 

@@ -159,21 +159,6 @@ impl Node {
         )
     }
 
-    /// This node without its children, and with copies of its strings, so that it does not keep
-    /// the buffer that they came from alive.
-    pub(crate) fn detached(&self) -> Node {
-        let Some((namespace, name)) = self.namespace().zip(self.name()) else {
-            let label = Label { text: Str::new(self.label().text.as_str()), ..self.label() };
-            let copy = Node::from_slots(label, self.lead_slots().iter().cloned());
-            return copy.with_delimiters(self.delimiters());
-        };
-        let (label, name) = name_parts(namespace, name, self.dialect());
-        Node::from_slots(
-            label,
-            name.into_iter().chain(self.attributes().map(|own| Slot::Owned(own.into()))),
-        )
-    }
-
     /// A container that is not an element.
     pub(super) fn container(
         shape: Shape,

@@ -75,12 +75,12 @@ impl<'a> Children<'a> {
     /// The first child at `from` or after whose name summary has any of `names`, with its index.
     #[inline]
     pub(crate) fn next_holding(self, from: usize, names: u64) -> Option<(usize, &'a Node)> {
-        self.sweep(from).next_holding(names)
+        self.search_from(from).next_holding(names)
     }
 
     /// Starts a search of the children at `from` and after.
     #[inline]
-    pub(crate) fn sweep(self, from: usize) -> ChildSearch<'a> {
+    pub(crate) fn search_from(self, from: usize) -> ChildSearch<'a> {
         match self.0.first() {
             Some(Slot::Chunk { .. }) => ChildSearch { run: &[], index: from, chunks: self.0 },
             _ => ChildSearch {

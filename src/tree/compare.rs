@@ -2,19 +2,25 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Node, Shape, Walk};
+use super::{AttributeRef, Node, Shape, Walk};
 
 impl Node {
     /// Whether two nodes are equal apart from their children.
     pub(crate) fn shallow_eq(&self, other: &Node) -> bool {
         self.shape() == other.shape()
             && match self.shape() {
-                Shape::Element => self.same_name(other) && self.attributes().eq(other.attributes()),
+                Shape::Element => {
+                    self.same_name(other)
+                        && self
+                            .attribute_refs()
+                            .map(AttributeRef::stored_parts)
+                            .eq(other.attribute_refs().map(AttributeRef::stored_parts))
+                }
                 Shape::Doctype => self.as_doctype() == other.as_doctype(),
                 Shape::ProcessingInstruction => {
                     self.as_processing_instruction() == other.as_processing_instruction()
                 }
-                _ => self.head().text.as_str() == other.head().text.as_str(),
+                _ => self.stored_text() == other.stored_text(),
             }
     }
 
@@ -35,7 +41,7 @@ impl Node {
             }
             Shape::Doctype => self.as_doctype().hash(state),
             Shape::ProcessingInstruction => self.as_processing_instruction().hash(state),
-            _ => self.head().text.as_str().hash(state),
+            _ => self.own_str().hash(state),
         }
     }
 }

@@ -76,7 +76,10 @@ impl<'a> Cursor<'a> {
             );
         };
         let parent = steps.iter().try_fold(base, |node, step| node.children().get(step));
-        Some(Ancestry { parent, depth: depth - 1, steps, ..self.ancestry.clone() }.to(index, node))
+        Some(
+            Ancestry { parent, depth: depth - 1, steps, ..self.ancestry.clone() }
+                .cursor_at(index, node),
+        )
     }
 
     /// The parent, its parent, and so on up to the root.
@@ -87,19 +90,19 @@ impl<'a> Cursor<'a> {
     /// The child at `index`.
     pub fn child(&self, index: usize) -> Option<Cursor<'a>> {
         let node = self.node.children().get(index)?;
-        Some(self.way_in().to(index, node))
+        Some(self.ancestry_of_children().cursor_at(index, node))
     }
 
     /// The children, of every category.
     pub fn children(
         &self,
     ) -> impl DoubleEndedIterator<Item = Cursor<'a>> + ExactSizeIterator + use<'a> {
-        let ancestry = self.way_in();
+        let ancestry = self.ancestry_of_children();
         self.node
             .children()
             .iter()
             .enumerate()
-            .map(move |(index, node)| ancestry.clone().to(index, node))
+            .map(move |(index, node)| ancestry.clone().cursor_at(index, node))
     }
 
     /// The node that `path` leads to from here.
@@ -134,8 +137,8 @@ impl<'a> Cursor<'a> {
 
     /// The ancestors of this node's children.
     #[inline]
-    pub(crate) fn way_in(&self) -> Ancestry<'a> {
-        self.ancestry.through(self.index, self.node)
+    pub(crate) fn ancestry_of_children(&self) -> Ancestry<'a> {
+        self.ancestry.below(self.index, self.node)
     }
 
     /// This cursor, then the one at each anchor above it.
@@ -146,7 +149,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn sibling(&self, index: usize) -> Option<Cursor<'a>> {
-        Some(self.ancestry.clone().to(index, self.ancestry.parent?.children().get(index)?))
+        Some(self.ancestry.clone().cursor_at(index, self.ancestry.parent?.children().get(index)?))
     }
 }
 
@@ -209,13 +212,13 @@ impl<'a> Ancestry<'a> {
 
     /// The cursor at `node`, which has `index` among these siblings.
     #[inline]
-    pub(crate) fn to(self, index: usize, node: &'a Node) -> Cursor<'a> {
+    pub(crate) fn cursor_at(self, index: usize, node: &'a Node) -> Cursor<'a> {
         Cursor { node, index, ancestry: self }
     }
 
     /// The ancestors of the children of `node`, which has `index` among these siblings.
     #[inline]
-    pub(crate) fn through(&self, index: usize, node: &'a Node) -> Ancestry<'a> {
+    pub(crate) fn below(&self, index: usize, node: &'a Node) -> Ancestry<'a> {
         let (parent, depth) = (Some(node), self.depth + 1);
         // The root is the base, so no step leads to it.
         let steps = if self.parent.is_none() { Some(self.steps) } else { self.steps.then(index) };
@@ -231,7 +234,7 @@ impl<'a> Ancestry<'a> {
         let number = self.anchor.as_ref().map_or(1, |anchor| anchor.number + 1);
         let far_above = successors(self.anchor.as_ref(), |anchor| anchor.far_above.as_ref())
             .find(|anchor| anchor.number == number & (number - 1));
-        let cursor = self.clone().to(index, node);
+        let cursor = self.clone().cursor_at(index, node);
         Arc::new(Anchor { cursor, number, far_above: far_above.cloned() })
     }
 }

@@ -70,9 +70,16 @@ pub(super) struct Joiner {
     rest: Vec<Slot>,
     run: Vec<Node>,
     text: String,
+    /// Whether a long result shares its longest piece. That suits an edit, of which many may follow,
+    /// and not a rewrite of a whole tree, which is about to be read.
+    shares_long_text: bool,
 }
 
 impl Joiner {
+    pub(super) fn sharing_long_text() -> Joiner {
+        Joiner { shares_long_text: true, ..Joiner::default() }
+    }
+
     /// Takes the row to be joined.
     pub(super) fn load(&mut self, row: impl DoubleEndedIterator<Item = Slot>) -> &mut Joiner {
         let is_empty = |slot: &Slot| matches!(slot, Slot::Child(node) if node.is_empty_text());
@@ -107,9 +114,12 @@ impl Joiner {
         if self.run.len() < 2 {
             return self.run.pop().map(Slot::Child);
         }
-        self.text.clear();
-        self.text.extend(self.run.iter().filter_map(Node::as_text));
-        let joined = Node::text(&self.text);
+        let shared = self.shares_long_text.then(|| Node::joined_sharing(&self.run)).flatten();
+        let joined = shared.unwrap_or_else(|| {
+            self.text.clear();
+            self.text.extend(self.run.iter().filter_map(Node::as_text));
+            Node::text(&self.text)
+        });
         derivations.record(&joined, Lineage::Joined(self.run.drain(..).collect()));
         Some(Slot::Child(joined))
     }

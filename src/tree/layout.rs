@@ -32,7 +32,7 @@ pub(crate) type AddressSet = ahash::AHashSet<Address>;
 
 /// A node's category, or the private kind of node that holds part of a wide child list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
+pub(super) enum Shape {
     Document,
     Element,
     TemplateContent,
@@ -46,7 +46,7 @@ pub(crate) enum Shape {
 
 impl Shape {
     #[inline]
-    pub(crate) fn is_container(self) -> bool {
+    pub(super) fn is_container(self) -> bool {
         matches!(self, Shape::Document | Shape::Element | Shape::TemplateContent | Shape::Chunk)
     }
 }
@@ -107,7 +107,8 @@ pub(super) enum Slot {
         value_start: u32,
         value_end: u32,
     },
-    /// Any other attribute. A doctype's identifiers and an instruction's data are kept so too.
+    /// Any other attribute. A doctype's identifiers, an instruction's data and a long leaf's string
+    /// are kept so too.
     Owned(AttributeBuf),
     Child(Node),
     /// Part of a wide child list. `end` counts the children up to and including this part, and
@@ -217,7 +218,7 @@ impl Node {
     }
 
     #[inline]
-    pub(crate) fn shape(&self) -> Shape {
+    pub(super) fn shape(&self) -> Shape {
         self.head().shape
     }
 
@@ -284,6 +285,21 @@ impl Node {
     #[inline]
     pub(crate) fn address(&self) -> Address {
         Address(self.0.heap_ptr().addr())
+    }
+
+    /// About how many bytes of memory this node or group takes, apart from its children and from
+    /// the strings that it shares with a source or with other nodes.
+    pub(crate) fn own_bytes(&self) -> usize {
+        let strings = self.lead_slots().iter().map(|slot| match slot {
+            Slot::Name(owned) | Slot::Owned(owned) => owned.own_bytes(),
+            _ => 0,
+        });
+        let counts = 2 * size_of::<usize>();
+        counts
+            + size_of::<Head>()
+            + size_of_val(&self.0.slice)
+            + self.head().text.own_bytes()
+            + strings.sum::<usize>()
     }
 
     /// Whether nothing else holds this node.

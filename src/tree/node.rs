@@ -289,10 +289,19 @@ impl Node {
 
     #[inline]
     fn own_text(&self, shape: Shape) -> Option<&str> {
-        (self.shape() == shape).then(|| self.head().text.as_str())
+        (self.shape() == shape).then(|| self.own_str())
     }
 
-    /// A part of a doctype or of a processing instruction.
+    /// A leaf's string.
+    #[inline]
+    pub(super) fn own_str(&self) -> &str {
+        match self.rope() {
+            None => self.head().text.as_str(),
+            Some(_) => self.field("").unwrap_or_default(),
+        }
+    }
+
+    /// A part of a doctype or of a processing instruction, or with no name, a long leaf's string.
     fn field(&self, name: &str) -> Option<&str> {
         self.lead_slots().iter().find_map(|slot| match slot {
             Slot::Owned(field) if field.name() == name => field.value(),

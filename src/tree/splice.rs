@@ -69,7 +69,7 @@ impl<'a> Splicer<'a> {
         self.keep_rest();
         let first_child = self.parent.lead_slots().len();
         if needs_joining(&self.slots[first_child..]) {
-            let mut joiner = Joiner::default();
+            let mut joiner = Joiner::sharing_long_text();
             joiner.load(self.slots.drain(first_child..));
             joiner.join(derivations, |slot| self.slots.push(slot));
         }

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::layout::Slot;
-use super::{Attribute, AttributeBuf, Node};
-use crate::syntax::FEW_ATTRIBUTES;
+use super::long_text::Stored;
+use super::{Attribute, AttributeBuf, Node, Rope};
+use crate::syntax::{FEW_ATTRIBUTES, Namespace};
 
 /// An attribute that is ready to go into an element. It is made from an [`AttributeBuf`], from
 /// offsets, or by [`AttributeRef::to_stored`].
@@ -66,6 +67,27 @@ impl<'a> AttributeRef<'a> {
     #[inline(always)]
     pub(crate) fn is_in_source(self) -> bool {
         matches!(self.slot, Slot::Spelled { .. })
+    }
+
+    /// The name, the namespace and the rope of an attribute whose value is stored as one.
+    #[inline]
+    pub(crate) fn long_parts(self) -> Option<(&'a str, Option<Namespace<'a>>, &'a Rope)> {
+        let Slot::Owned(owned) = self.slot else { return None };
+        owned.rope().map(|rope| (owned.name(), owned.namespace(), rope))
+    }
+
+    /// The name, the namespace and the value, without putting a rope together.
+    #[inline]
+    pub(super) fn stored_parts(self) -> (&'a str, Option<Namespace<'a>>, Option<Stored<'a>>) {
+        if let Some((name, namespace, rope)) = self.long_parts() {
+            return (name, namespace, Some(Stored::Rope(rope)));
+        }
+        let attribute = self.get();
+        (attribute.name(), attribute.namespace(), attribute.value().map(Stored::Flat))
+    }
+
+    pub(super) fn stored_value(self) -> Option<Stored<'a>> {
+        self.stored_parts().2
     }
 
     /// The attribute, for a changed copy of the element that it is from.

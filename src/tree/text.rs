@@ -8,7 +8,7 @@ pub(crate) type Buffer = triomphe::Arc<str>;
 
 /// A stretch of a [`Buffer`].
 #[derive(Clone)]
-pub(crate) struct Str {
+pub(super) struct Str {
     buffer: Option<Buffer>,
     start: u32,
     /// `u32::MAX` means the whole buffer, however long it is.
@@ -16,10 +16,10 @@ pub(crate) struct Str {
 }
 
 impl Str {
-    pub(crate) const EMPTY: Str = Str { buffer: None, start: 0, end: 0 };
+    pub(super) const EMPTY: Str = Str { buffer: None, start: 0, end: 0 };
 
     /// A copy of `text`.
-    pub(crate) fn new(text: &str) -> Str {
+    pub(super) fn new(text: &str) -> Str {
         if text.is_empty() {
             return Str::EMPTY;
         }
@@ -28,7 +28,7 @@ impl Str {
 
     /// `range` of `buffer`, which the result keeps alive even if the range is empty.
     #[inline]
-    pub(crate) fn slice(buffer: &Buffer, range: Range<usize>) -> Str {
+    pub(super) fn slice(buffer: &Buffer, range: Range<usize>) -> Str {
         if range.end >= u32::MAX as usize {
             return Str::new(&buffer[range]);
         }
@@ -36,7 +36,7 @@ impl Str {
     }
 
     #[inline]
-    pub(crate) fn as_str(&self) -> &str {
+    pub(super) fn as_str(&self) -> &str {
         match self.end {
             u32::MAX => self.buffer(),
             end => &self.buffer()[self.start as usize..end as usize],
@@ -44,16 +44,26 @@ impl Str {
     }
 
     #[inline]
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         match self.end {
             u32::MAX => self.buffer().len(),
             end => (end - self.start) as usize,
         }
     }
 
+    /// The length of a string that was copied for its node, and 0 for a range of a source.
+    pub(super) fn own_bytes(&self) -> usize {
+        if self.end == u32::MAX { self.len() } else { 0 }
+    }
+
+    /// The buffer, to share.
+    pub(super) fn shared(&self) -> Option<&Buffer> {
+        self.buffer.as_ref()
+    }
+
     /// All of the text that this is a stretch of.
     #[inline]
-    pub(crate) fn buffer(&self) -> &str {
+    pub(super) fn buffer(&self) -> &str {
         self.buffer.as_deref().unwrap_or_default()
     }
 }

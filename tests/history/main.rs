@@ -5,6 +5,7 @@ mod support;
 
 mod damage;
 mod merging;
+mod long_text;
 mod model;
 mod saving;
 

@@ -19,8 +19,7 @@ fn the_frozen_samples_open() {
     let page = Html::from_json(include_str!("../formats/tree-2-custom.json")).unwrap();
     assert_eq!((page.syntax(), &page), (Some(custom()), &Html::parse_with(SOURCE, custom())));
 
-    {
-        let bytes = &history().to_bytes().unwrap();
+    for bytes in [history().to_bytes().unwrap()].iter() {
         let mut loaded = History::from_bytes(bytes).unwrap();
         assert_eq!(loaded.current().syntax(), Some(custom()));
         assert_eq!(loaded.current().to_source(), SOURCE.replace("%]>", r#"%] itemId="[[ e ]]">"#));

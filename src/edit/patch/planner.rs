@@ -11,7 +11,7 @@ use super::{PatchEdit, PatchError, PatchReason};
 use crate::data_model::NodeId;
 use crate::html::parsed::ParsedDocument;
 use crate::provenance::Flags;
-use crate::render::{Syntax, is_valid_attribute_name};
+use crate::render::{MarkupRules, is_valid_attribute_name};
 use crate::standard_parser::foreign_names::attribute_namespace;
 use crate::syntax::{Tag, ends_name, lowercased, raw_text};
 use crate::tree::{AddressMap, Node, Space, Walk};
@@ -25,7 +25,7 @@ pub(super) struct Replacement {
 pub(super) struct Planner<'a> {
     document: &'a ParsedDocument,
     source: &'a str,
-    syntax: Syntax,
+    syntax: MarkupRules,
     /// The attributes that each element's edits name.
     named: AHashSet<(NodeId, Cow<'a, str>)>,
     /// What becomes of each attribute of the start tag at an offset, which copies share.
@@ -50,7 +50,7 @@ impl<'a> Planner<'a> {
         Planner {
             document,
             source,
-            syntax: Syntax::to_the_letter(document.tree().dialect()),
+            syntax: MarkupRules::to_the_letter(document.tree().dialect()),
             named: AHashSet::new(),
             fates: AHashMap::new(),
             start_tags: AddressMap::new(),

@@ -11,6 +11,7 @@ mod numbering;
 mod origins;
 mod sources;
 mod steps;
+mod texts;
 mod versions;
 
 use std::fs;

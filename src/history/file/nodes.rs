@@ -1,4 +1,4 @@
-//! The tables of texts, attributes, names and nodes.
+//! The tables of attributes, names and nodes.
 //!
 //! A node that borrows from a source is stored as offsets into it, and borrows again once loaded.
 
@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Result;
 use super::bytes::{Input, Output, Table};
+use super::texts::{TextWriter, Texts, Whereabouts, whereabouts};
 use crate::syntax::{Delimiters, Namespace};
 use crate::tree::{
     Address, Attribute, AttributeBuf, AttributeRef, Buffer, Category, Dialect, ElementName, Node,
@@ -32,6 +33,9 @@ const DIALECTS: [Dialect; 12] = {
     [Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom]
 };
 
+/// The categories that can be stored as a rope. Their codes follow those of `KINDS`.
+const LONG_KINDS: [Category; 3] = [Category::Text, Category::Comment, Category::Code];
+
 /// How an element's attribute is stored. A greater code is this much more than a table's entry.
 const BARE_IN_TEXT: usize = 0;
 const VALUED_IN_TEXT: usize = 1;
@@ -40,39 +44,15 @@ const FIRST_LISTED: usize = 2;
 /// The longest attribute name that is stored as offsets. Loading must read such names.
 const LONGEST_NAME: usize = 64;
 
-/// Where a string lies in memory, which tells it from any other while the history is borrowed.
-type Whereabouts = (usize, usize);
-
-fn whereabouts(text: &str) -> Whereabouts {
-    (text.as_ptr().addr(), text.len())
-}
-
-/// Where `part`, which is a slice of `text`, begins in it.
-fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
-}
-
 #[derive(Default)]
 pub(super) struct NodeWriter<'a> {
-    texts: Table<Whereabouts>,
+    pub(super) texts: TextWriter<'a>,
     attributes: Table<(Whereabouts, Option<usize>, Option<Namespace<'a>>)>,
     names: Table<(Namespace<'a>, &'a str)>,
     nodes: Table<Address>,
-    /// Texts that were put together for the file, kept so that no other takes their place.
-    assembled: Vec<String>,
 }
 
 impl<'a> NodeWriter<'a> {
-    pub(super) fn text(&mut self, text: &str) -> usize {
-        self.texts.entry(whereabouts(text), |out| out.string(text))
-    }
-
-    pub(super) fn assembled_text(&mut self, text: String) -> usize {
-        let id = self.text(&text);
-        self.assembled.push(text);
-        id
-    }
-
     /// The number of a node in a tree that has been written.
     pub(super) fn id(&self, address: Address) -> usize {
         self.nodes.get(&address).expect("a side table knows only the nodes of its trees")
@@ -99,18 +79,22 @@ impl<'a> NodeWriter<'a> {
     }
 
     pub(super) fn finish(self, out: &mut Output) {
-        out.table(self.texts);
+        self.texts.finish(out);
         out.table(self.attributes);
         out.table(self.names);
         out.table(self.nodes);
     }
 
     fn node(&mut self, node: &'a Node, out: &mut Output) {
+        if let Some(rope) = node.rope() {
+            out.number(
+                KINDS.len() + LONG_KINDS.iter().take_while(|it| **it != node.category()).count(),
+            );
+            return out.number(self.texts.rope(rope));
+        }
         out.choice(&KINDS, (!node.is_group()).then(|| node.category()));
         if let Some(text) = node.as_text().or(node.as_comment()).or(node.as_code()) {
-            out.number(self.text(node.shared_text()));
-            out.number(offset_in(node.shared_text(), text));
-            return out.number(text.len());
+            return self.texts.write_range(node.shared_text(), text, out);
         } else if let Some(doctype) = node.as_doctype() {
             out.string(doctype.name());
             out.optional_string(doctype.public_id());
@@ -143,30 +127,45 @@ impl<'a> NodeWriter<'a> {
         let is_in_text =
             |own: AttributeRef<'_>| own.is_in_source() && own.name_bytes().len() <= LONGEST_NAME;
         let text = element.shared_text();
-        out.optional(element.attribute_refs().any(is_in_text).then(|| self.text(text)));
+        let first = element.attribute_refs().find(|own| is_in_text(*own));
+        out.optional(first.map(|own| self.texts.part(text, own.get().name()).0));
         out.number(element.attributes().len());
         let mut previous = 0;
         for own in element.attribute_refs() {
-            let attribute = own.get();
             if is_in_text(own) {
+                let attribute = own.get();
                 out.number(if attribute.value().is_some() { VALUED_IN_TEXT } else { BARE_IN_TEXT });
                 for part in [attribute.name()].into_iter().chain(attribute.value()) {
-                    out.step(&mut previous, offset_in(text, part));
+                    out.step(&mut previous, self.texts.part(text, part).1);
                     out.number(part.len());
                     previous += part.len();
                 }
             } else {
-                let key = (
-                    whereabouts(attribute.name()),
-                    attribute.value().map(str::len),
-                    attribute.namespace(),
-                );
-                out.number(
-                    FIRST_LISTED
-                        + self.attributes.entry(key, |out| write_attribute(out, attribute)),
-                );
+                out.number(FIRST_LISTED + self.listed_attribute(own));
             }
         }
+    }
+
+    /// The number of an attribute in the table of those that lie in no text.
+    fn listed_attribute(&mut self, own: AttributeRef<'a>) -> usize {
+        let Some((name, namespace, rope)) = own.long_parts() else {
+            let attribute = own.get();
+            let key = (
+                whereabouts(attribute.name()),
+                attribute.value().map(str::len),
+                attribute.namespace(),
+            );
+            return self.attributes.entry(key, |out| {
+                out.optional(None);
+                write_attribute(out, attribute);
+            });
+        };
+        let rope = self.texts.rope(rope);
+        self.attributes.entry((whereabouts(name), Some(rope), namespace), |out| {
+            out.optional(Some(rope));
+            out.string(name);
+            out.optional_string(namespace.map(Namespace::uri));
+        })
     }
 }
 
@@ -181,6 +180,14 @@ pub(super) fn read_attribute(input: &mut Input<'_>) -> Result<AttributeBuf> {
     Ok(AttributeBuf::from_parts(name, value, uri.map(Namespace::from_uri)))
 }
 
+/// An entry of the table of attributes. From version 2 on, its value may be a rope.
+fn read_listed_attribute(input: &mut Input<'_>, texts: &Texts) -> Result<AttributeBuf> {
+    let rope = if input.version() > 1 { input.optional()? } else { None };
+    let Some(rope) = rope else { return read_attribute(input) };
+    let (rope, name) = (input.entry(&texts.ropes, rope)?.clone(), input.string()?);
+    Ok(AttributeBuf::of_rope(name, rope, input.optional_string()?.map(Namespace::from_uri)))
+}
+
 /// The tables, loaded.
 pub(super) struct Nodes {
     pub(super) texts: Vec<Buffer>,
@@ -189,20 +196,21 @@ pub(super) struct Nodes {
 }
 
 struct Parts {
-    texts: Vec<Buffer>,
+    texts: Texts,
     attributes: Vec<AttributeBuf>,
     names: Vec<ElementName>,
 }
 
 impl Nodes {
     pub(super) fn read(input: &mut Input<'_>) -> Result<Nodes> {
+        let texts = Texts::read(input)?;
         let parts = Parts {
-            texts: input.list(|input, _| Ok(input.string()?.into()))?,
-            attributes: input.list(|input, _| read_attribute(input))?,
+            attributes: input.list(|input, _| read_listed_attribute(input, &texts))?,
             names: input.list(|input, _| read_name(input))?,
+            texts,
         };
         let nodes = input.list(|input, earlier| parts.node(input, earlier))?;
-        Ok(Nodes { texts: parts.texts, nodes })
+        Ok(Nodes { texts: parts.texts.texts.into_iter().map(|text| text.buffer).collect(), nodes })
     }
 
     /// The node or group numbered `id`.
@@ -227,7 +235,12 @@ fn read_name(input: &mut Input<'_>) -> Result<ElementName> {
 
 impl Parts {
     fn node(&self, input: &mut Input<'_>, earlier: &[Node]) -> Result<Node> {
-        let Some(category) = *input.pick(&KINDS)? else {
+        let code = input.number()?;
+        if let Some(code) = code.checked_sub(KINDS.len()) {
+            let category = *input.entry(&LONG_KINDS, code)?;
+            return Ok(Node::leaf_of_rope(category, input.pick(&self.texts.ropes)?.clone()));
+        }
+        let Some(category) = KINDS[code] else {
             let row = read_row(input, earlier)?;
             input.ensure(!row.is_empty(), "a group is empty")?;
             return Ok(Node::group(row));
@@ -262,14 +275,13 @@ impl Parts {
 
     /// A leaf that borrows its string from one of the texts.
     fn leaf(&self, input: &mut Input<'_>, make: fn(&Buffer, Range<usize>) -> Node) -> Result<Node> {
-        let (text, start) = (input.pick(&self.texts)?, input.number()?);
-        Ok(make(text, read_range(input, text, start)?))
+        self.texts.range(input).map(|(text, range)| make(text, range))
     }
 
     fn element(&self, input: &mut Input<'_>, earlier: &[Node]) -> Result<Node> {
         let dialect = *input.pick(&DIALECTS)?;
         let name = input.pick(&self.names)?;
-        let text = input.optional()?.map(|id| input.entry(&self.texts, id)).transpose()?;
+        let text = input.optional()?.map(|id| input.entry(&self.texts.texts, id)).transpose()?;
         let (mut previous, mut names) = (0, Vec::new());
         let attributes = input.list(|input, _| {
             let code = input.number()?;
@@ -279,15 +291,15 @@ impl Parts {
             let text = text.ok_or_else(|| input.fault("an attribute lies in no text"))?;
             let mut part = || {
                 let start = input.step(&mut previous)?;
-                read_range(input, text, start).inspect(|range| previous = range.end)
+                text.range_from(input, start).inspect(|range| previous = start + range.len())
             };
             let (name, value) = (part()?, (code == VALUED_IN_TEXT).then(part).transpose()?);
             input.ensure(
                 name.len() <= LONGEST_NAME,
                 "an attribute's name is too long to lie in a text",
             )?;
-            names.push(text[name.clone()].to_ascii_lowercase());
-            Ok(StoredAttribute::in_source(text, name, value))
+            names.push(text.buffer[name.clone()].to_ascii_lowercase());
+            Ok(StoredAttribute::in_source(&text.buffer, name, value))
         })?;
         // The sanitizer relies on parsers to leave no two attributes of one name.
         names.sort_unstable();
@@ -296,18 +308,14 @@ impl Parts {
             "a parsed attribute is repeated",
         )?;
 
-        Ok(Node::element_from_parts(name, dialect, text, attributes, read_row(input, earlier)?))
+        Ok(Node::element_from_parts(
+            name,
+            dialect,
+            text.map(|text| &text.buffer),
+            attributes,
+            read_row(input, earlier)?,
+        ))
     }
-}
-
-/// The range of `text` from `start` whose length comes next.
-fn read_range(input: &mut Input<'_>, text: &str, start: usize) -> Result<Range<usize>> {
-    let range = start..start.saturating_add(input.number()?);
-    input.ensure(
-        text.get(range.clone()).is_some(),
-        "a range does not lie between characters of its text",
-    )?;
-    Ok(range)
 }
 
 fn read_row(input: &mut Input<'_>, earlier: &[Node]) -> Result<Vec<Node>> {

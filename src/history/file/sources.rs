@@ -2,8 +2,6 @@
 //!
 //! One that splices made is stored as its difference from an earlier one.
 
-use std::borrow::Cow;
-
 use ahash::AHashMap;
 
 use super::bytes::{Input, Output, Table};
@@ -68,11 +66,13 @@ impl<'a> SourceWriter<'a> {
         out.table(self.table);
     }
 
-    fn write_whole(&mut self, out: &mut Output, parsed: &ParsedSource, nodes: &mut NodeWriter<'_>) {
-        out.number(match parsed.source().text() {
-            Cow::Borrowed(text) => nodes.text(text),
-            Cow::Owned(text) => nodes.assembled_text(text),
-        });
+    fn write_whole(
+        &mut self,
+        out: &mut Output,
+        parsed: &'a ParsedSource,
+        nodes: &mut NodeWriter<'a>,
+    ) {
+        out.number(nodes.texts.whole(parsed.source().text()));
         let (mut previous, mut identities) = (0, Vec::new());
         for (at, node) in parsed.post_order().enumerate() {
             write_record(out, &mut previous, node.record());

@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::random::SeededRandom;
-use crate::render::Syntax;
+use crate::render::MarkupRules;
 use crate::syntax::{encode_attribute, is_void_element};
 use crate::testing::Source;
 use crate::tree::{Edge, Traverse};
@@ -114,7 +114,7 @@ impl Generator {
                 (Edge::Open(element), Some(_)) => pieces.push(start_tag(element, random)),
                 (Edge::Open(leaf), None) => {
                     let mut piece = String::new();
-                    Syntax::of(Dialect::Lenient).write_leaf(&mut piece, leaf);
+                    MarkupRules::of(Dialect::Lenient).write_leaf(&mut piece, leaf);
                     let (plain, odd) = random.pick(&[
                         ("\n", "\r\n"),
                         ("é", "&eacute;"),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::common;
 use crate::random::SeededRandom;
-use crate::render::Syntax;
+use crate::render::MarkupRules;
 use crate::syntax::{Namespace, is_raw_element};
 use crate::tree::AttributeBuf;
 use crate::{Dialect, Html};
@@ -61,7 +61,8 @@ impl Vocabulary {
     #[must_use]
     pub fn elements(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Vocabulary {
         let names = names.into_iter().map(|name| name.as_ref().to_ascii_lowercase());
-        self.elements.extend(names.filter(|name| Syntax::of(Dialect::Lenient).is_tag_name(name)));
+        self.elements
+            .extend(names.filter(|name| MarkupRules::of(Dialect::Lenient).is_tag_name(name)));
         self
     }
 
@@ -75,7 +76,7 @@ impl Vocabulary {
         values: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Vocabulary {
         let name = name.as_ref().to_ascii_lowercase();
-        if !Syntax::of(Dialect::Lenient).is_attribute_name(&name) {
+        if !MarkupRules::of(Dialect::Lenient).is_attribute_name(&name) {
             return self;
         }
         let values = values.into_iter().map(|value| value.as_ref().to_owned());

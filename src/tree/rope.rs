@@ -1,15 +1,19 @@
 //! A persistent B-tree of text that counts bytes, UTF-16 units and lines.
 //!
-//! No leaf ends inside a character or between CR and LF, so each can be measured alone.
+//! It holds a source that is typed into, and the long strings of nodes (`long_text.rs`). No leaf ends
+//! inside a character or between CR and LF, so each can be measured alone.
 
 use std::ops::{Add, Range};
 
 use triomphe::Arc;
 
-use crate::tree::{Buffer, Str};
+use super::{Buffer, MAX_EXPANDED_BYTES, Str};
+use crate::syntax::common_ends;
 
 const LEAF_BYTES: usize = 512;
 const FANOUT: usize = 12;
+/// No rope gets this tall by splicing, so one in a file that is has been tampered with.
+const MOST_LEVELS: usize = 24;
 
 /// An amount of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +57,7 @@ impl Add for Measure {
 }
 
 #[derive(Clone)]
-pub(super) struct Rope {
+pub(crate) struct Rope {
     total: Measure,
     body: Body,
 }
@@ -64,18 +68,111 @@ enum Body {
     Branch(Arc<[Rope]>),
 }
 
+/// The top level of a rope, for writing it to a file.
+pub(crate) enum RopePart<'a> {
+    /// `text` is a slice of `buffer`.
+    Leaf {
+        buffer: &'a str,
+        text: &'a str,
+    },
+    Branch(&'a [Rope]),
+}
+
 impl Rope {
     /// A rope whose leaves borrow from `buffer`.
-    pub(super) fn new(buffer: &Buffer) -> Rope {
-        Rope::over(leaves(buffer))
+    pub(crate) fn new(buffer: &Buffer) -> Rope {
+        Rope::of_range(buffer, 0..buffer.len())
     }
 
-    pub(super) fn total(&self) -> Measure {
+    pub(super) fn of_range(buffer: &Buffer, range: Range<usize>) -> Rope {
+        Rope::over(leaves(buffer, range))
+    }
+
+    /// A leaf that was read from a file, unless it is empty or too long.
+    pub(crate) fn checked_leaf(buffer: &Buffer, range: Range<usize>) -> Option<Rope> {
+        (1..=2 * LEAF_BYTES).contains(&range.len()).then(|| leaf(buffer, range))
+    }
+
+    /// A branch that was read from a file, unless it is too wide, too tall, too long or uneven.
+    pub(crate) fn checked_branch(parts: Vec<Rope>) -> Option<Rope> {
+        let levels = parts.first()?.levels();
+        let is_sound = parts.len() <= FANOUT
+            && levels < MOST_LEVELS
+            && parts.iter().all(|part| part.levels() == levels)
+            && parts.iter().map(|part| part.total.bytes as u64).sum::<u64>()
+                < MAX_EXPANDED_BYTES as u64;
+        is_sound.then(|| branches(parts).pop())?
+    }
+
+    pub(crate) fn top(&self) -> RopePart<'_> {
+        match &self.body {
+            Body::Leaf(text) => RopePart::Leaf { buffer: text.buffer(), text: text.as_str() },
+            Body::Branch(parts) => RopePart::Branch(parts),
+        }
+    }
+
+    /// Equal for two ropes only if one is a clone of the other, for as long as they live.
+    pub(crate) fn identity(&self) -> (usize, usize) {
+        match self.top() {
+            RopePart::Leaf { text, .. } => (text.as_ptr().addr(), text.len()),
+            RopePart::Branch(parts) => (parts.as_ptr().addr(), usize::MAX),
+        }
+    }
+
+    /// About how much memory a small splice takes.
+    pub(super) fn bytes_of_one_path(&self) -> usize {
+        LEAF_BYTES + self.levels() * FANOUT * size_of::<Rope>()
+    }
+
+    pub(super) fn text(&self) -> String {
+        let mut text = String::with_capacity(self.total.bytes);
+        self.copy(0..self.total.bytes, &mut text);
+        text
+    }
+
+    /// How many bytes of whole characters this and `text` begin with in common, and how many of the
+    /// rest they end with.
+    pub(super) fn common_ends(&self, text: &str) -> (usize, usize) {
+        let (len, mut head, mut tail) = (self.total.bytes, 0, 0);
+        while head < len {
+            let leaf = self.seek(|end| end.bytes > head).1;
+            if !text[head..].starts_with(leaf) {
+                head += common_ends(leaf, &text[head..]).0;
+                break;
+            }
+            head += leaf.len();
+        }
+        while head + tail < len {
+            let (before, leaf) = self.seek(|end| end.bytes >= len - tail);
+            let (leaf, rest) =
+                (&leaf[head.saturating_sub(before.bytes)..], &text[head..text.len() - tail]);
+            if !rest.ends_with(leaf) {
+                let same = leaf.chars().rev().zip(rest.chars().rev()).take_while(|(a, b)| a == b);
+                tail += same.map(|(same, _)| same.len_utf8()).sum::<usize>();
+                break;
+            }
+            tail += leaf.len();
+        }
+        (head, tail)
+    }
+
+    /// How many branches lie on the way down to a leaf.
+    fn levels(&self) -> usize {
+        fn below<'r>(rope: &&'r Rope) -> Option<&'r Rope> {
+            match rope.top() {
+                RopePart::Leaf { .. } => None,
+                RopePart::Branch(parts) => parts.first(),
+            }
+        }
+        std::iter::successors(Some(self), below).count() - 1
+    }
+
+    pub(crate) fn total(&self) -> Measure {
         self.total
     }
 
     /// The first leaf by whose end `reached` holds, or else the last, with all that precedes it.
-    pub(super) fn seek(&self, reached: impl Fn(Measure) -> bool) -> (Measure, &str) {
+    pub(crate) fn seek(&self, reached: impl Fn(Measure) -> bool) -> (Measure, &str) {
         let (mut rope, mut before) = (self, Measure::default());
         loop {
             let parts = match &rope.body {
@@ -93,13 +190,13 @@ impl Rope {
     }
 
     /// Measures the text before `offset`.
-    pub(super) fn measure_to(&self, offset: usize) -> Measure {
+    pub(crate) fn measure_to(&self, offset: usize) -> Measure {
         let (before, leaf) = self.seek(|end| end.bytes >= offset);
         before + Measure::of(leaf, (offset - before.bytes).min(leaf.len()))
     }
 
     /// The UTF-16 part of [`Rope::measure_to`], for less.
-    pub(super) fn utf16_to(&self, offset: usize) -> usize {
+    pub(crate) fn utf16_to(&self, offset: usize) -> usize {
         if self.total.utf16 == self.total.bytes {
             return offset;
         }
@@ -108,7 +205,7 @@ impl Rope {
     }
 
     /// Appends the text in `range`.
-    pub(super) fn copy(&self, range: Range<usize>, out: &mut String) {
+    pub(crate) fn copy(&self, range: Range<usize>, out: &mut String) {
         match &self.body {
             Body::Leaf(text) => out.push_str(&text.as_str()[range]),
             Body::Branch(parts) => {
@@ -126,7 +223,10 @@ impl Rope {
 
     /// This rope with `text` in place of `range`. The leaves that the range touches are written
     /// again, and the others shared.
-    pub(super) fn splice(&self, range: Range<usize>, text: &str) -> Rope {
+    pub(crate) fn splice(&self, range: Range<usize>, text: &str) -> Rope {
+        if range.is_empty() && text.is_empty() {
+            return self.clone();
+        }
         let start = self.seek(|end| end.bytes >= range.start).0.bytes;
         let (before_last, last) = self.seek(|end| end.bytes > range.end);
         let end = before_last.bytes + last.len();
@@ -135,7 +235,7 @@ impl Rope {
         self.copy(start..range.start, &mut patched);
         patched.push_str(text);
         self.copy(range.end..end, &mut patched);
-        let mut new = leaves(&Buffer::from(patched));
+        let mut new = leaves(&Buffer::from(patched.as_str()), 0..patched.len());
         Rope::over(self.replace_leaves(start..end, &mut new))
     }
 
@@ -166,20 +266,25 @@ impl Rope {
     }
 }
 
-fn leaves(buffer: &Buffer) -> Vec<Rope> {
-    let size = buffer.len().div_ceil(buffer.len().div_ceil(LEAF_BYTES).max(1));
+fn leaves(buffer: &Buffer, range: Range<usize>) -> Vec<Rope> {
+    let size = range.len().div_ceil(range.len().div_ceil(LEAF_BYTES).max(1));
+    let text = &buffer[..range.end];
     let mut leaves = Vec::new();
-    let mut start = 0;
-    while start < buffer.len() {
-        let mut end = buffer.len().min(start + size);
-        while !buffer.is_char_boundary(end) || buffer.as_bytes()[end - 1..].starts_with(b"\r\n") {
+    let mut start = range.start;
+    while start < text.len() {
+        let mut end = text.len().min(start + size);
+        while !text.is_char_boundary(end) || text.as_bytes()[end - 1..].starts_with(b"\r\n") {
             end += 1;
         }
-        let total = Measure::of(&buffer[start..end], end - start);
-        leaves.push(Rope { total, body: Body::Leaf(Str::slice(buffer, start..end)) });
+        leaves.push(leaf(buffer, start..end));
         start = end;
     }
     leaves
+}
+
+fn leaf(buffer: &Buffer, range: Range<usize>) -> Rope {
+    let total = Measure::of(&buffer[range.clone()], range.len());
+    Rope { total, body: Body::Leaf(Str::slice(buffer, range)) }
 }
 
 /// Groups a row into as few branches as will hold it, evenly filled.
@@ -216,8 +321,10 @@ mod tests {
                 let start = boundary(at % (model.len() + 1)).unwrap_or(model.len());
                 let end = boundary(start + [0, 2, 7000][reach]).unwrap_or(model.len());
                 let text = text.repeat([1, 1, 900][scale]);
+                let (old, old_model) = (rope.clone(), model.clone());
                 rope = rope.splice(start..end, &text);
                 model.replace_range(start..end, &text);
+                prop_assert_eq!(old.common_ends(&model), common_ends(&old_model, &model));
 
                 let mut copy = String::new();
                 rope.copy(0..model.len(), &mut copy);

@@ -1,0 +1,117 @@
+//! What a history holds and saves when its steps change a little of a long text.
+
+use coppice_html::{Edit, History, Html, Path};
+
+const MB: usize = 1 << 20;
+
+fn parse(source: &str, is_standard: bool) -> Html {
+    if is_standard { Html::parse_standard(source).unwrap() } else { Html::parse(source) }
+}
+
+/// Commits `steps` versions. Gives the history, the bytes that it holds, and its file.
+fn run(
+    first: impl FnOnce() -> Html,
+    steps: usize,
+    next: impl Fn(&Html, usize) -> Html,
+) -> (History, usize, Vec<u8>) {
+    let mut kept = None;
+    let memory = allocation_counter::measure(|| {
+        let mut history = History::new(first());
+        for step in 0..steps {
+            history.commit(next(history.current(), step));
+        }
+        // Saving must leave no copies behind either.
+        history.to_bytes().unwrap();
+        kept = Some(history);
+    });
+    let history = kept.unwrap();
+    let file = history.to_bytes().unwrap();
+    (history, memory.bytes_current as usize, file)
+}
+
+/// Types `keys` at the `|` of a page whose `…` are `bytes` long together.
+fn check_typing(bytes: usize, keys: usize, most_held: usize, most_saved: usize) {
+    let pages = [
+        "<script>…|…</script>",
+        "<pre>…|…</pre>",
+        "<!--…|…-->",
+        "<img alt='|' src='……'>",
+        "<img src='…|…'>",
+    ];
+    for (page, is_standard) in pages.into_iter().flat_map(|page| [(page, false), (page, true)]) {
+        let marked = page.replace('…', &"var é = 1;\n".repeat(bytes / 24));
+        let (at, source) = (marked.find('|').unwrap(), marked.replace('|', ""));
+        let type_key = |page: &Html, key| page.splice_source(at + key..at + key, "k").unwrap();
+        let (history, held, file) = run(|| parse(&source, is_standard), keys, type_key);
+        println!("{page}: {held} bytes held, {} saved", file.len());
+        assert!(held < most_held && file.len() < most_saved, "{page}");
+
+        let mut loaded = History::from_bytes(&file).unwrap();
+        let typed = |keys| parse(&marked.replace('|', &"k".repeat(keys)), is_standard);
+        assert!(*history.current() == typed(keys) && *loaded.current() == typed(keys));
+        assert!(loaded.current().to_html() == typed(keys).to_html());
+        assert!(type_key(loaded.current(), keys) == typed(keys + 1));
+        assert!(*loaded.undo().unwrap() == typed(keys - 1));
+    }
+}
+
+#[test]
+fn a_key_in_a_long_text_does_not_copy_it() {
+    check_typing(MB / 16, 20, MB / 2, MB / 8);
+}
+
+#[test]
+#[ignore = "slow unless optimized"]
+fn five_hundred_keys_in_a_megabyte() {
+    check_typing(MB, 500, 20 * MB, 3 * MB);
+}
+
+#[track_caller]
+fn assert_linear(cost: impl Fn(usize) -> [usize; 2]) {
+    let (small, large) = (cost(1500), cost(6000));
+    println!("held and saved: {small:?}, then {large:?}");
+    assert!(large[0] < 6 * small[0] && large[1] < 6 * small[1]);
+}
+
+#[test]
+fn a_paragraph_that_is_typed_key_by_key_costs_the_same_at_each() {
+    assert_linear(|keys| {
+        let type_key =
+            |page: &Html, key| page.splice_source(3 + 4 * key..3 + 4 * key, "word").unwrap();
+        let (_, held, file) = run(|| Html::parse("<p></p>"), keys, type_key);
+        [held, file.len()]
+    });
+}
+
+#[test]
+fn white_space_that_is_joined_again_and_again_is_shared() {
+    assert_linear(|items| {
+        let list = || Html::parse(format!("<ul>\n{}</ul>", "<li>x</li>\n    ".repeat(items)));
+        let remove = |page: &Html, _| page.edit(&Path::from([0, 1]), Edit::remove()).unwrap();
+        let (_, held, file) = run(list, items, remove);
+        let emptied = format!("<ul>\n{}</ul>", "\n    ".repeat(items));
+        assert_eq!(History::from_bytes(&file).unwrap().current().to_source(), emptied);
+        [held, file.len()]
+    });
+}
+
+#[test]
+fn a_file_holds_no_text_that_its_versions_have_lost() {
+    let long = "filler ".repeat(400);
+    for source in [
+        "<p>keep</p>[<p>secret</p>]".to_owned(),
+        "<p title='a&amp;b' id=c>k&amp;eep</p>[<p lang='secret&amp;'>secret&amp;</p>]".to_owned(),
+        format!("<p>{long}[secret]{long}</p>"),
+        format!("<p title='{long}[secret]{long}'>"),
+    ] {
+        let range = source.find('[').unwrap()..source.find(']').unwrap() + 1;
+        for is_standard in [false, true] {
+            let mut history = History::new(parse(&source, is_standard));
+            history.commit(history.current().splice_source(range.clone(), "").unwrap());
+            history.set_limit(1);
+            let file = history.to_bytes().unwrap();
+            assert!(!file.windows(6).any(|bytes| bytes == b"secret"), "{source}");
+            assert_eq!(History::from_bytes(&file).unwrap().current(), history.current());
+        }
+    }
+}
