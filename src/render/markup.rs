@@ -237,10 +237,15 @@ impl MarkupRules {
 
     #[inline(always)]
     pub(crate) fn write_end_tag(self, out: &mut String, element: &Node) {
-        if !self.is_void(element)
-            && !self.is_self_closed(element)
-            && self.open_tag(out, "</", element)
-        {
+        if !self.is_self_closed(element) {
+            self.write_closing_tag(out, element);
+        }
+    }
+
+    /// The end tag for a start tag that is not ours, and so is not written as `<name/>`.
+    #[inline(always)]
+    pub(crate) fn write_closing_tag(self, out: &mut String, element: &Node) {
+        if !self.is_void(element) && self.open_tag(out, "</", element) {
             out.push('>');
         }
     }

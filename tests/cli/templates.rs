@@ -49,3 +49,20 @@ fn with_a_syntax_a_folder_stands_for_its_extensions_too() {
     assert_eq!(site.run("edit hr --remove --check t").out, "t/a.html\n");
     assert_eq!(site.run("edit hr --remove --check --syntax php t").out, "t/a.html\nt/b.php\n");
 }
+
+#[test]
+fn a_recipe_changes_values_around_their_code() {
+    let recipe = r#"
+version = 1
+[[rule]]
+select = "img"
+rename-class = { a = "b" }
+replace-url = { from = "/old/", to = "{% static 'new' %}/" }
+"#;
+    let page = r#"<img class="{% if a %}a{% else %}a{% endif %}" srcset="/old/{{ f(1, '/old/') }} 2x, /old/b">"#;
+    let site = Site::new(&[("r.toml", recipe), ("a.twig", page)]);
+    assert_eq!(
+        site.run("apply r.toml a.twig").out,
+        r#"<img class="{% if a %}b{% else %}b{% endif %}" srcset="{% static 'new' %}/{{ f(1, '/old/') }} 2x, {% static 'new' %}/b">"#,
+    );
+}

@@ -171,6 +171,9 @@ fn structure_changes_around_the_code() {
         "<g a='1'><clipPath/></g>",
     );
     check(Php, "</div><b>a</b></body>", "b", Edit::rename("i"), "</div><i>a</i></body>");
+    check(Svelte, "<b>a</b\n>", "b", Edit::rename("i"), "<i>a</i\n>");
+    check(Xml, "<a></a><a/>", "a", Edit::rename("myItem"), "<myItem></myItem><myItem/>");
+    check(Xml, "<g><b/></g>", "b", Edit::remove(), "<g></g>");
     let link = "{% if a %}<a>{% endif %}x{% if a %}</a>{% endif %}";
     check(Jinja, link, "a", Edit::rename("b"), &link.replace("a>", "b>"));
     let (open, close) = (

@@ -15,17 +15,18 @@ fn history() -> History {
 }
 
 #[test]
-fn the_frozen_samples_open() {
+fn the_frozen_json_opens() {
     let page = Html::from_json(include_str!("../formats/tree-2-custom.json")).unwrap();
     assert_eq!((page.syntax(), &page), (Some(custom()), &Html::parse_with(SOURCE, custom())));
+}
 
-    for bytes in [history().to_bytes().unwrap()].iter() {
-        let mut loaded = History::from_bytes(bytes).unwrap();
-        assert_eq!(loaded.current().syntax(), Some(custom()));
-        assert_eq!(loaded.current().to_source(), SOURCE.replace("%]>", r#"%] itemId="[[ e ]]">"#));
-        let typed = loaded.undo().unwrap().splice_source(0..0, "[[ <b> ]]").unwrap();
-        assert_eq!(typed, Html::parse_with(format!("[[ <b> ]]{SOURCE}"), custom()));
-    }
+#[test]
+fn a_saved_history_keeps_custom_delimiters() {
+    let mut loaded = History::from_bytes(&history().to_bytes().unwrap()).unwrap();
+    assert_eq!(loaded.current().syntax(), Some(custom()));
+    assert_eq!(loaded.current().to_source(), SOURCE.replace("%]>", r#"%] itemId="[[ e ]]">"#));
+    let typed = loaded.undo().unwrap().splice_source(0..0, "[[ <b> ]]").unwrap();
+    assert_eq!(typed, Html::parse_with(format!("[[ <b> ]]{SOURCE}"), custom()));
 }
 
 #[test]

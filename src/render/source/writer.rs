@@ -182,7 +182,15 @@ impl<'a, 'w> Writer<'a, 'w> {
         if is_opened_up || (closes && !tag.is_whole_element) {
             let end = self.old.end(old);
             let range = end_tag.unwrap_or(end..end);
-            self.tasks.push(Task::Insert(excerpt, range, vec![self.end_tag(new)]));
+            let mut end_tag = String::new();
+            self.rules.write_closing_tag(&mut end_tag, new);
+            // A renamed end tag keeps the white space before its `>`, where formatters break lines.
+            if let Some(inside) = old.source(range.clone()).strip_suffix('>')
+                && end_tag.pop().is_some()
+            {
+                end_tag.extend([&inside[inside.trim_ascii_end().len()..], ">"]);
+            }
+            self.tasks.push(Task::Insert(excerpt, range, vec![Part::New(end_tag)]));
         }
     }
 
