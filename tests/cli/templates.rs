@@ -17,9 +17,10 @@ fn a_syntax_keeps_an_edit_out_of_the_code() {
 
 #[test]
 fn with_no_syntax_an_edit_of_code_is_refused() {
-    let site = Site::new(&[("a.html", LINK)]);
-    site.run("edit a --set-attr rel=x --in-place a.html").fails(&["--syntax jinja", "--force"]);
-    assert_eq!(site.read("a.html"), LINK);
+    let image = r#"<img src="<%= f("a") %>">"#;
+    let site = Site::new(&[("a.html", image)]);
+    site.run("edit img --set-attr alt=x --in-place a.html").fails(&["--syntax erb", "--force"]);
+    assert_eq!(site.read("a.html"), image);
     assert_eq!(coppice("edit p --remove --force", "<p>{{ a }}</p>b").ok(), "b");
     assert_eq!(
         coppice("edit p --add-class b", "<p>{{ a }}</p>").ok(),

@@ -251,6 +251,28 @@ fn an_edit_that_needs_an_unsettled_end_is_refused() {
 }
 
 #[test]
+fn code_over_several_lines_keeps_the_line_ends_of_its_file() {
+    let source = "<p {{ a\n}} class='b {{ c\n}}' id='{{ d\n}}'>\n{{ e\n}}</p>\n";
+    for (edit, expected) in [
+        (Edit::add_class("f"), source.replace("}}' id", "}} f' id")),
+        (Edit::set_attribute("id", "{{ f\n}}"), source.replace("{{ d", "{{ f")),
+        (Edit::set_text("{{ f\n}}"), source.replace("\n{{ e", "{{ f")),
+        (Edit::insert_markup(Place::After, "{{ f\n}}"), source.replace("</p>", "</p>{{ f\n}}")),
+        (wrap(), format!("<div>{}</div>\n", source.trim_end())),
+    ] {
+        for end in ["\n", "\r\n"] {
+            check(
+                Jinja,
+                &source.replace('\n', end),
+                "p",
+                edit.clone(),
+                &expected.replace('\n', end),
+            );
+        }
+    }
+}
+
+#[test]
 fn a_vue_chain_stays_whole() {
     let chain = "<a v-if='x'/>\n<!-- c --><b v-else/>";
     refused(Vue, chain, "a", Edit::remove());

@@ -75,7 +75,9 @@ impl Rewriting {
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
             let syntax = self.batch.input.syntax_for_editing(&page.input);
             let html = self.batch.input.parse_with(page.source.text(), syntax)?;
-            let applied = recipe.apply(&html).map_err(&explain)?;
+            let applied = recipe
+                .apply(&html)
+                .map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
 
             let others = OtherParses::of(&html);
@@ -132,14 +134,10 @@ impl Rewriting {
         if self.force {
             return Ok(edited.to_source());
         }
-        let is_unmarked = self.batch.input.syntax.is_none();
         let source = edited.try_to_source().map_err(|error| {
-            match Syntax::guess(page.source.text()).filter(|_| html.syntax().is_none()) {
-                Some(syntax) => anyhow!("{error}; the page looks like a template, so pass --syntax {syntax}, or --force to write it anyway"),
-                None => anyhow!("{error}; --force writes it anyway"),
-            }
+            self.with_syntax_hint(anyhow!("{error}; --force writes it anyway"), page, html)
         })?;
-        if is_unmarked && source != page.source.text() {
+        if self.batch.input.syntax.is_none() && source != page.source.text() {
             html.check_template_code(&source).map_err(|altered| {
                 anyhow!(
                     "{altered}; pass --syntax {}, or --force if it is no code",
@@ -148,6 +146,18 @@ impl Rewriting {
             })?;
         }
         Ok(source)
+    }
+
+    /// `error`, with the `--syntax` to try if the page looks like a template and was not read as one.
+    fn with_syntax_hint(&self, error: anyhow::Error, page: &Page, html: &Html) -> anyhow::Error {
+        let is_unmarked =
+            self.batch.input.syntax.is_none() && matches!(html.syntax(), None | Some(Syntax::Xml));
+        match Syntax::guess(page.source.text()).filter(|_| is_unmarked) {
+            Some(syntax) => {
+                anyhow!("{error:#}; it looks like a template, so try --syntax {syntax}")
+            }
+            None => error,
+        }
     }
 
     /// Sends `edited`, a version of `html`, where the options say. Returns whether it differs.

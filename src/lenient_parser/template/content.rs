@@ -1,5 +1,6 @@
 //! The main loop for a template or XML: text, code, declarations and the nesting of elements.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::tag::{read_start_tag, read_tag, starts_name};
@@ -9,7 +10,7 @@ use crate::lenient_parser::{RawTag, decode};
 use crate::provenance::{Flags, Record};
 use crate::syntax::template::{CodeFinder, Context, Found};
 use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, VOID};
-use crate::syntax::{Nesting, Syntax, Tag, entities, lowercased, raw_text};
+use crate::syntax::{Nesting, Syntax, Tag, entities, raw_text};
 use crate::tree::{AttributeBuf, Node, StoredAttribute};
 
 impl<'s> Parser<'s> {
@@ -43,9 +44,12 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// Makes a code node of `range`, and returns its end.
+    /// Makes a code node of `range`, and returns its end. Line ends are normalized, as in text.
     fn code(&mut self, range: Range<usize>) -> usize {
-        self.leaf(Node::code_in(self.buffer, range.clone()), range)
+        match decode::normalized(&self.source[range.clone()]) {
+            Cow::Borrowed(_) => self.leaf(Node::code_in(self.buffer, range.clone()), range),
+            Cow::Owned(code) => self.leaf(Node::code(code), range),
+        }
     }
 
     fn leaf(&mut self, node: Node, range: Range<usize>) -> usize {
@@ -115,25 +119,24 @@ impl<'s> Parser<'s> {
         }
         let (source, mut seen) = (self.source, ahash::AHashSet::new());
         self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
-            let name = &source[attribute.name.clone()];
+            let name = decode::normalized(&source[attribute.name.clone()]);
             let spelled = attribute.value.clone().map(|value| &source[value]);
-            let needs_decoding = |value: &&str| {
-                value.contains(['&', '\r', '\0']) && !syntax.is_verbatim_value(name, value)
-            };
-            let decoded = spelled.filter(needs_decoding).map(|value| {
+            let decoded = spelled.filter(|value| value.contains(['&', '\r', '\0'])).map(|value| {
                 let mut decoded = String::new();
-                decode::push(&mut decoded, value, true);
+                decode::push(&mut decoded, value, !syntax.is_verbatim_value(&name, value));
                 decoded
             });
+            let is_as_spelled = matches!(name, Cow::Borrowed(_))
+                && decoded.as_deref().is_none_or(|it| Some(it) == spelled);
             // Attributes that lie in the source are trusted to have distinct names.
-            if seen.insert(lowercased(name)) && decoded.is_none() {
+            if seen.insert(name.to_ascii_lowercase()) && is_as_spelled {
                 return StoredAttribute::in_source(
                     source,
                     attribute.name.clone(),
                     attribute.value.clone(),
                 );
             }
-            AttributeBuf::from_parts(name, decoded.as_deref().or(spelled), None).into()
+            AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None).into()
         }));
     }
 

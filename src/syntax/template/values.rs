@@ -1,7 +1,7 @@
 //! Attribute values in a template: which are held as they are spelled, and what their words are.
 //!
 //! A value with no code is decoded when it is read and escaped when it is written, as in HTML. A
-//! value with code is neither, so the code and all around it keep their bytes. The parser and the
+//! value with code is neither, so the code and all around it keep their spelling. The parser and the
 //! writer both ask [`Syntax::is_verbatim_value`], so a node needs no mark to tell the two apart.
 
 use std::borrow::Cow;
