@@ -90,10 +90,10 @@ impl StartTag {
     fn lenient(text: &str, start: usize, is_all: bool, syntax: Option<Syntax>) -> Option<StartTag> {
         let mut reader = TagReader::for_source();
         let tag = match syntax {
-            // Whether an opener starts code depends on a closer, which may be anywhere after it.
-            Some(_) if !is_all => return None,
             Some(syntax) => {
-                read_start_tag(&mut CodeFinder::new(syntax, text), 0, &mut reader.attributes)?
+                let finder = &mut CodeFinder::new(syntax, text);
+                let tag = read_start_tag(finder, 0, &mut reader.attributes)?;
+                (is_all || !finder.needs_more_text(tag.end)).then_some(tag)?
             }
             None => reader.start_tag(text, 0).filter(|_| is_all || reader.horizon < text.len())?,
         };

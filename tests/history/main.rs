@@ -4,8 +4,8 @@
 mod support;
 
 mod damage;
-mod merging;
 mod long_text;
+mod merging;
 mod model;
 mod saving;
 

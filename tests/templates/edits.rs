@@ -273,6 +273,15 @@ fn code_over_several_lines_keeps_the_line_ends_of_its_file() {
 }
 
 #[test]
+fn a_template_that_was_typed_into_is_edited_alike() {
+    let tags: String =
+        (0..300).map(|len| format!("<br a=\"{{{{ f(\"{}>\") }}}}\">", "x".repeat(len))).collect();
+    let page = Html::parse_with(&tags, Jinja).splice_source(0..0, "typed").unwrap();
+    let page = page.rewrite("br", |_| Edit::set_attribute("b", "c")).unwrap();
+    assert_eq!(written(&page).unwrap(), format!("typed{}", tags.replace("}\">", "}\" b=\"c\">")));
+}
+
+#[test]
 fn a_vue_chain_stays_whole() {
     let chain = "<a v-if='x'/>\n<!-- c --><b v-else/>";
     refused(Vue, chain, "a", Edit::remove());

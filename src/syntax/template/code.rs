@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::Syntax;
 use super::literals::{Language, is_word_byte};
+use super::{Delimiters, Syntax};
 
 /// The kinds of place that differ in whether they can hold code.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,6 +162,14 @@ impl<'t> CodeFinder<'t> {
                 Found::Stop(at) => return at,
             }
         }
+    }
+
+    /// Whether the answers about offsets before `end` could be others if the text went on.
+    pub(crate) fn needs_more_text(&self, end: usize) -> bool {
+        self.unclosed != 0
+            || self.has_no_endcomment
+            || self.first_closer_until == self.text.len()
+            || end + Delimiters::CAPACITY > self.text.len()
     }
 
     /// The end of the code that starts at `at`, if any does.

@@ -25,7 +25,7 @@ pub struct Delimiters {
 }
 
 impl Delimiters {
-    const CAPACITY: usize = 46;
+    pub(super) const CAPACITY: usize = 46;
 
     pub(crate) const NONE: Delimiters = Delimiters { bytes: [b' '; Delimiters::CAPACITY] };
 
