@@ -3,29 +3,74 @@
 use std::fs;
 
 use coppice_html::history::{HistoryError, VersionId};
+use coppice_html::syntax::Delimiters;
 use coppice_html::tree::LimitError;
-use coppice_html::{Dialect, History, Html, Node, Path, SanitizeOptions, diff};
+use coppice_html::{
+    Dialect, Edit, History, Html, Node, Path, Place, SanitizeOptions, Syntax, diff,
+};
 
 use crate::{changed, parse, portrait, reloaded, sharing, support, varied};
 
 /// Written by version 1 of the format. It must load for ever, and must never be regenerated.
 const FROZEN: &[u8] = include_bytes!("../formats/history-1.bin");
+/// Likewise, by version 2.
+const FROZEN_2: &[u8] = include_bytes!("../formats/history-2.bin");
 
 fn size(history: &History) -> usize {
     history.to_bytes().unwrap().len()
 }
 
+/// One of each thing that version 2 added.
+fn varied_since_version_2() -> History {
+    let long = "0123456789".repeat(120);
+    let syntax = Syntax::Custom(Delimiters::new([("[[", "]]")]).unwrap());
+    let source = format!("<Card [[ a ]] src='{long}'>[[ b ]]{long}<br> <hr>c</Card>");
+    let mut history = History::new(Html::parse_with(source, syntax));
+    let changes: [fn(&Html) -> Html; 6] = [
+        |page| page.splice_source(100..100, "in a value").unwrap(),
+        |page| page.splice_source(1500..1500, "in a text").unwrap(),
+        |page| page.rewrite("br", |_| Edit::remove()).unwrap(),
+        |page| page.rewrite("hr", |_| Edit::insert_markup(Place::After, "<B id=d>e</B>")).unwrap(),
+        |page| page.refresh_spans().unwrap(),
+        |page| {
+            Html::parse_with(
+                page.to_source().replace("[[", "{{").replace("]]", "}}"),
+                Syntax::Jinja,
+            )
+        },
+    ];
+    for change in changes {
+        let id = history.commit(change(history.current()));
+        history.set_data(id, [id.0 as u8, 0xFF]);
+    }
+    history.set_byte_limit(1 << 20);
+    history
+}
+
 #[test]
 fn the_frozen_sample_still_loads() {
-    let (loaded, expected) = (History::from_bytes(FROZEN).unwrap(), varied());
+    let loaded = History::from_bytes(FROZEN).unwrap();
+    assert_eq!(loaded.limit(), Some(50));
+    assert_same(loaded, varied());
+}
+
+#[test]
+fn the_frozen_sample_of_version_2_still_loads() {
+    let loaded = History::from_bytes(FROZEN_2).unwrap();
+    assert_eq!(loaded.byte_limit(), Some(1 << 20));
+    assert_same(loaded, varied_since_version_2());
+}
+
+#[track_caller]
+fn assert_same(loaded: History, expected: History) {
     assert!(loaded.ids().eq(expected.ids()));
-    assert_eq!((loaded.current_id(), loaded.limit()), (expected.current_id(), Some(50)));
+    assert_eq!(loaded.current_id(), expected.current_id());
     for id in loaded.ids() {
         let [found, wanted] = [&loaded, &expected].map(|history| {
             let page = history.get(id).unwrap();
             (page.to_json_with_spans(), page.to_source(), history.label(id), history.parent(id))
         });
-        assert_eq!(found, wanted);
+        assert_eq!((found, loaded.data(id)), (wanted, expected.data(id)));
     }
 }
 
