@@ -78,6 +78,24 @@ fn markup_that_was_out_of_reach_gets_a_hint() {
 }
 
 #[test]
+fn a_result_that_would_not_read_back_is_refused_unless_forced() {
+    let page = "<table><tr><td>a</table>";
+    let recipe = "version = 1\n[[rule]]\nselect = 'tr'\nset-text = 'b'";
+    let site = Site::new(&[("a.html", page), ("r.toml", recipe)]);
+    for command in ["edit tr --set-text b", "apply r.toml"] {
+        site.run(&format!("{command} --in-place a.html")).fails(&["a.html", "--force"]);
+        assert_eq!(site.read("a.html"), page);
+        let forced = site.run(&format!("{command} --force a.html"));
+        assert!(forced.code == 0 && forced.out.contains("<tr>b"), "{forced:?}");
+    }
+}
+
+#[test]
+fn a_partial_page_stays_one() {
+    assert_eq!(coppice("edit p --remove", "<p>a</p>\n<h1>b</h1>\n").ok(), "\n<h1>b</h1>\n");
+}
+
+#[test]
 fn each_action_of_a_recipe_is_a_flag() {
     let page = "<p><a class='a b' rel='me' href='/x?v=1'>1999</a></p><hr>";
     let with = |old: &str, new: &str| page.replace(old, new);

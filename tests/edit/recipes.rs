@@ -1,7 +1,7 @@
 //! Recipes, and the edits that were made for them.
 
 use coppice_html::edit::Replacement;
-use coppice_html::{Edit, Html, Node, Place, Recipe};
+use coppice_html::{Edit, Html, Node, Place, Recipe, Syntax};
 use proptest::prelude::*;
 
 use crate::support::{PARSERS, on_small_stack, pages, seeded};
@@ -186,6 +186,15 @@ fn text_is_replaced_once_and_code_only_on_request() {
         let edited = deep.rewrite("b", |_| Edit::replace_in_text(Replacement::literal("a", "aa")));
         assert_eq!(edited.unwrap().to_text().len(), 4_000);
     });
+}
+
+#[test]
+fn code_in_a_replacement_is_written_as_given() {
+    let year = rule("p", "replace-in-text = { from = '2024', to = \"{{ y|f:'<' }}\" }");
+    let apply = |source| year.apply(&Html::parse_with(source, Syntax::Jinja));
+    let written = apply("<p>&copy; 2024 &amp;&nbsp;{{ 2024 }}</p>").unwrap().html().try_to_source();
+    assert_eq!(written.unwrap(), "<p>&copy; {{ y|f:'<' }} &amp;&nbsp;{{ 2024 }}</p>");
+    assert!(apply("<p>&#123;{ a }} 2024</p>").is_err());
 }
 
 #[test]

@@ -75,9 +75,12 @@ impl Rewriting {
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
             let syntax = self.batch.input.syntax_for_editing(&page.input);
             let html = self.batch.input.parse_with(page.source.text(), syntax)?;
-            let applied = recipe
-                .apply(&html)
-                .map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
+            let applied = match self.output.to {
+                Format::Html => recipe.apply_for_source(&html),
+                _ => recipe.apply(&html),
+            };
+            let applied =
+                applied.map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
 
             let others = OtherParses::of(&html);

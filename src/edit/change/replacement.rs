@@ -59,6 +59,11 @@ impl Replacement {
         }
     }
 
+    /// What takes the place of a match, before any group is filled in.
+    pub(super) fn new_text(&self) -> &str {
+        &self.0.1
+    }
+
     /// `text` after each of `replacements` in turn; `None` if it ends up the same.
     pub(super) fn apply_all<'r>(
         replacements: impl IntoIterator<Item = &'r Replacement>,

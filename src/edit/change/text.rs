@@ -1,15 +1,14 @@
 //! Carries out the two edits of text, `set_text` and `replace_in_text`, for `perform.rs`.
 
-use std::convert::Infallible;
-
 use super::Replacement;
 use super::admit::{admit, check_children};
 use super::children::{VersionBuilder, content_of};
 use super::error::Refusal;
 use super::template::split_code;
 use crate::render::MarkupRules;
-use crate::syntax::Tag;
-use crate::tree::{AddressMap, Category, Dialect, Draft, Node, Rewriter, Visit, run_total};
+use crate::syntax::{Syntax, Tag};
+
+use crate::tree::{AddressMap, Category, Dialect, Draft, Node, Rewriter, Visit, run};
 
 /// The results of the targets whose text has been replaced, and by what. A target around one of
 /// them passes over it, so that `a` to `aa` is made once however the matches nest.
@@ -36,8 +35,13 @@ pub(super) fn with_replaced_text(
     let dialect = builder.dialect;
     // The page's dialect decides how deep the rewrite reaches, and not the node's own.
     let root = node.with_dialect(dialect);
-    let mut replacer = TextReplacer { replacements, done: &builder.replaced_text, dialect };
-    let changed = run_total(&root, &mut replacer, &mut builder.derivations);
+    let is_raw = builder.rules.is_raw(node);
+    let brings_code =
+        |syntax: &Syntax| replacements.iter().any(|it| has_code(it.new_text(), *syntax, is_raw));
+    let code_syntax = builder.rules.syntax().filter(|_| node.is_container()).filter(brings_code);
+    let mut replacer =
+        TextReplacer { replacements, done: &builder.replaced_text, dialect, code_syntax, is_raw };
+    let changed = run(&root, &mut replacer, &mut builder.derivations)?.swap_remove(0);
     if Node::ptr_eq(&changed, &root) {
         return Ok(node.clone());
     }
@@ -49,10 +53,17 @@ struct TextReplacer<'a> {
     replacements: &'a [Replacement],
     done: &'a ReplacedText,
     dialect: Dialect,
+    /// The page's syntax, if a replacement holds code in it, which is to be written as given.
+    code_syntax: Option<Syntax>,
+    is_raw: bool,
+}
+
+fn has_code(text: &str, syntax: Syntax, is_raw: bool) -> bool {
+    split_code(text, syntax, is_raw).iter().any(|node| !node.is_text())
 }
 
 impl Rewriter for TextReplacer<'_> {
-    type Error = Infallible;
+    type Error = Refusal;
     const KEEPS_AT_CAP: bool = true;
 
     fn enter(&mut self, node: &Node) -> Visit {
@@ -61,11 +72,28 @@ impl Rewriter for TextReplacer<'_> {
         if is_done || holds_code(node, self.dialect) { Visit::Keep } else { Visit::Descend }
     }
 
-    fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
+    fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Refusal> {
         let source = draft.source();
-        match source.as_text().and_then(|text| Replacement::apply_all(self.replacements, text)) {
-            Some(text) => draft.replace(Node::text(text)),
-            None => {
+        let old = source.as_text();
+        match (old.and_then(|old| Replacement::apply_all(self.replacements, old)), self.code_syntax)
+        {
+            (Some(text), None) => draft.replace(Node::text(text)),
+            (Some(_), Some(syntax))
+                if old.is_some_and(|old| has_code(old, syntax, self.is_raw)) =>
+            {
+                return Err(Refusal::Unwritable(
+                    "its text has escaped delimiters, which would become code".into(),
+                ));
+            }
+            (Some(text), Some(syntax)) => {
+                draft.clear();
+                for node in split_code(&text, syntax, self.is_raw) {
+                    let node =
+                        if node.is_text() { draft.derivations.derive(node, source) } else { node };
+                    draft.push(node);
+                }
+            }
+            (None, _) => {
                 // Joining drops text that became empty, but a lenient `script` keeps an empty one.
                 let keeps_empty = !self.dialect.is_standard()
                     && MarkupRules::of(self.dialect).holds_only_text(source);

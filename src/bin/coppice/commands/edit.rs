@@ -12,6 +12,7 @@ use crate::values;
 
 /// Change the elements that a CSS selector matches, and keep every other byte
 #[derive(Args)]
+#[command(override_usage = "coppice edit [OPTIONS] <ACTION>... <SELECTOR> [PATH]...")]
 #[command(after_help = "\
 Examples:
   coppice edit 'a[href^=http]' --add-token rel=noopener page.html
