@@ -136,8 +136,9 @@ fn merged_order<'a>(
     let mut merged = Vec::new();
     for leader in [None].into_iter().chain(order.iter().copied().map(Some)) {
         let mut lists = followers.remove(&leader).unwrap_or_default();
-        // By name and not by side, so that swapping the sides gives the same tag.
-        lists[OURS..].sort();
+        // By name and not by side, so that swapping the sides gives the same tag. By custom an id
+        // comes first.
+        lists[OURS..].sort_by_cached_key(|keys| (keys.first() != Some(&"id"), keys.clone()));
         merged.extend(leader.into_iter().chain(lists.into_iter().flatten()));
     }
     let mut seen = AHashSet::new();
