@@ -27,6 +27,16 @@ fn a_conflict_is_marked_and_named() {
 }
 
 #[test]
+fn the_syntax_is_chosen_by_option_or_by_name() {
+    let site = site([b"<?= a + b ?> c", b"<?= x + b ?> c", b"<?= a + b ?> y"]);
+    assert_eq!(site.run("merge --path x.php base ours theirs").ok(), "<?= x + b ?> y");
+    let site = self::site([b"{{ a + b }}", b"{{ x + b }}", b"{{ a + y }}"]);
+    for (options, code) in [("", 0), ("--syntax jinja", 1), ("--path x.twig", 1)] {
+        assert_eq!(site.run(&format!("merge {options} base ours theirs")).code, code);
+    }
+}
+
+#[test]
 fn the_encoding_is_kept_unless_a_side_changed_it() {
     let utf16 = |text: &str| {
         Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes))

@@ -106,7 +106,9 @@ impl MergePages {
     fn parse(&self, bytes: &[u8]) -> Result<(Decoded, Html)> {
         let page = self.input.decode(Input::named(self.name()), bytes)?;
         page.ensure_exact()?;
-        let html = self.input.parse(page.source.text())?;
+        let html = self
+            .input
+            .parse_with(page.source.text(), self.input.syntax_for_editing(&page.input))?;
         Ok((page.source, html))
     }
 
