@@ -71,6 +71,7 @@ fn closed_tabs_and_remarks_are_content() {
     {
         check_within(remark, "<p>$4</p>");
     }
+    check_within("<aside><p>Advertisement</p><p>$4</p></aside>", "");
     check_within("<aside class=pullquote><p>$1</p></aside>", "");
     check_within("<aside><a href=/a>The title of some other story</a></aside>", "");
 }

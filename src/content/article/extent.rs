@@ -9,6 +9,7 @@ use ahash::AHashSet;
 use super::flat_page::{FlatPage, Passage};
 use super::hints::Hints;
 use super::weigh::{Pattern, Weights};
+use super::wording;
 use crate::syntax::Tag;
 
 /// How much text that does not belong may lie between two parts of an article.
@@ -176,7 +177,14 @@ fn is_remark(flat: &FlatPage<'_>, weights: &Weights, index: usize) -> bool {
     let is_within = flat.encloses(weights.core, index)
         && !matches!(flat.entries[weights.core].tag, Tag::Body | Tag::Html)
         && weights.core > 0;
-    !is_other && ((weight.hints.has(Hints::REMARK) && is_near) || (is_plain && is_within))
+    let is_advertisement = || {
+        let first = flat.passages[flat.passages_in(flat.below(index))].first();
+        first
+            .filter(|first| first.length < 60)
+            .is_some_and(|first| wording::is_notice(&flat.text(first.entries.clone())))
+    };
+    let is_placed = (weight.hints.has(Hints::REMARK) && is_near) || (is_plain && is_within);
+    !is_other && is_placed && !is_advertisement()
 }
 
 fn zones(flat: &FlatPage<'_>, weights: &Weights) -> Vec<Zone> {
