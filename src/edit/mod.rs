@@ -7,6 +7,7 @@ mod change;
 pub(crate) mod follow;
 pub(crate) mod pass;
 pub(crate) mod patch;
+mod range;
 mod splice;
 mod unmarked_template;
 
@@ -15,5 +16,6 @@ pub use crate::html::MapError;
 pub use change::ReplacementError;
 pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
+pub use range::{RangeError, Wrapper};
 pub use splice::SpliceError;
 pub use unmarked_template::AlteredCode;

@@ -12,9 +12,11 @@ mod nested;
 mod passes;
 mod positions;
 mod random;
+mod ranges;
 #[cfg(feature = "recipe")]
 mod recipes;
 mod source;
+mod versions;
 
 use coppice_html::{Html, Path};
 

@@ -1,6 +1,6 @@
 //! Parsing markup as the content of the node that it is inserted into.
 
-use super::error::Refusal;
+use super::error::{EditError, Refusal};
 use super::template::split_code;
 use crate::Html;
 use crate::data_model::{FragmentContext, ScriptingMode};
@@ -9,19 +9,30 @@ use crate::provenance::ParsedSource;
 use crate::render::MarkupRules;
 use crate::standard_parser::{ParseOptions, read};
 use crate::syntax::{Namespace, decode_entities, is_ncname};
-use crate::tree::{Category, Node, Space};
+use crate::tree::{Category, Node, Path, Space};
 
 /// Markup that is ready to insert.
-pub(super) struct ParsedMarkup {
-    pub(super) document: Node,
+pub(in crate::edit) struct ParsedMarkup {
+    pub(in crate::edit) document: Node,
     /// Write-back spells the nodes from this. Markup that is only text, as in a `script`, has none.
-    pub(super) source: Option<ParsedSource>,
+    pub(in crate::edit) source: Option<ParsedSource>,
 }
 
 impl From<ParsedSource> for ParsedMarkup {
     fn from(parsed: ParsedSource) -> ParsedMarkup {
         ParsedMarkup { document: parsed.root().clone(), source: Some(parsed) }
     }
+}
+
+/// [`parse_in`] for a range edit, whose errors are about the node at `path`.
+pub(in crate::edit) fn parse_markup_in(
+    markup: &str,
+    parent: &Node,
+    is_in_form: bool,
+    page: &Html,
+    path: Path,
+) -> Result<ParsedMarkup, EditError> {
+    parse_in(markup, parent, is_in_form, page).map_err(|refusal| refusal.at(path))
 }
 
 /// What `markup` means inside `parent`, a node of `page`.

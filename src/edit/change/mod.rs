@@ -30,6 +30,7 @@ use action::Action;
 use attributes::AttributeEdits;
 pub use edit::{Edit, Place, UnknownPlace};
 pub use error::EditError;
+pub(super) use markup::parse_markup_in;
 use plan::Plan;
 pub use replacement::Replacement;
 #[cfg(feature = "recipe")]

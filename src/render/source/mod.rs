@@ -25,6 +25,7 @@ mod writer;
 pub(crate) use compare::{Pair, pairs};
 pub use error::SourceError;
 use old_nodes::OldNodes;
+pub(crate) use output::with_line_ends_of;
 use repair::Adjustments;
 use writer::Writer;
 

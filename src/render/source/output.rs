@@ -3,6 +3,7 @@
 //! An *excerpt* is a stretch of source with patches in it. The whole page is one. A node that is
 //! written in another place is another, which a patch of the first refers to.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -162,13 +163,8 @@ impl Splices<'_> {
             Part::New(text) => text.into(),
             Part::Excerpt(_) => return,
         };
-        let text = match text.contains(['\n', '\r']) {
-            true => {
-                let line_end = *self.line_end.get_or_insert_with(|| line_end_of(self.page));
-                text.replace("\r\n", "\n").replace(['\r', '\n'], line_end).into()
-            }
-            false => text,
-        };
+        let line_end = || *self.line_end.get_or_insert_with(|| line_end_of(self.page));
+        let text = with_line_ends(&text, line_end);
         if !text.is_empty() {
             self.at(offset).text.push_str(&text);
         }
@@ -202,6 +198,18 @@ impl Splices<'_> {
         }
         keep_byte_order_mark_first(self.page, &mut self.list);
         self.list
+    }
+}
+
+/// New `text` for `page`, with its lines ended as the page's are.
+pub(crate) fn with_line_ends_of<'t>(page: &ParsedSource, text: &'t str) -> Cow<'t, str> {
+    with_line_ends(text, || line_end_of(page))
+}
+
+fn with_line_ends(text: &str, line_end: impl FnOnce() -> &'static str) -> Cow<'_, str> {
+    match text.contains(['\n', '\r']) {
+        true => text.replace("\r\n", "\n").replace(['\r', '\n'], line_end()).into(),
+        false => text.into(),
     }
 }
 
