@@ -7,7 +7,7 @@ use std::error::Error;
 use std::iter;
 
 use coppice_html::diff::text_edits;
-use coppice_html::source::{Position, Unit};
+use coppice_html::source::{Position, Side, Unit};
 use coppice_html::{Cursor, Edit, History, Html, Pass, SanitizeOptions, diff};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -38,9 +38,15 @@ impl Editor {
         Ok(())
     }
 
+    /// Stores the caret with the current step, for when undo or redo comes back to it.
+    fn remember_caret(&mut self) {
+        self.history.set_data(self.history.current_id(), self.caret.to_string());
+    }
+
     /// Parses a few bytes around the caret. A run of keys is one step to undo.
     fn press(&mut self, key: char) -> Result<()> {
         let typed = self.page().splice_source(self.caret..self.caret, key.to_string())?;
+        self.remember_caret();
         self.history.commit_merging("typing", typed);
         self.buffer.insert(self.caret, key);
         self.caret += key.len_utf8();
@@ -56,25 +62,42 @@ impl Editor {
         names.join(" > ")
     }
 
-    /// Edits the tree at the caret, then has the parser read the new text, so that offsets are
-    /// those of the buffer again.
+    /// Edits the node at the caret.
     fn command(&mut self, label: &str, edit: Edit) -> Result<()> {
         let target = self.page().node_at(self.caret).ok_or("the caret is past the end")?.path();
-        let edited = self.page().edit(&target, edit)?;
-        let mut page = self.page().clone();
-        for change in text_edits(&page, &edited).iter().rev() {
-            self.buffer.replace_range(change.span().bytes(), change.text());
-            page = page.splice_source(change.span().bytes(), change.text())?;
-        }
-        self.history.commit_as(label, page);
+        let edited = self.page().edit(&target, edit)?.refresh_spans()?;
+        self.commit(label, edited);
         Ok(())
     }
 
+    fn press_enter(&mut self) -> Result<()> {
+        self.commit("new paragraph", self.page().split_block(self.caret)?);
+        Ok(())
+    }
+
+    fn commit(&mut self, label: &str, next: Html) {
+        let before = self.page().clone();
+        self.remember_caret();
+        self.history.commit_as(label, next);
+        self.show_since(&before);
+    }
+
+    /// Puts the caret back where it was just before the step that is undone.
     fn undo(&mut self) {
-        if let Some(page) = self.history.undo() {
-            self.buffer = page.to_source();
-            self.caret = 0;
+        let before = self.page().clone();
+        self.history.undo();
+        self.show_since(&before);
+        let stored = self.history.data(self.history.current_id());
+        let caret = stored.and_then(|data| str::from_utf8(data).ok()?.parse().ok());
+        self.caret = caret.unwrap_or(self.caret);
+    }
+
+    /// Brings the buffer and the caret from `before` to the current version.
+    fn show_since(&mut self, before: &Html) {
+        for change in text_edits(before, self.page()).iter().rev() {
+            self.buffer.replace_range(change.span().bytes(), change.text());
         }
+        self.caret = self.page().follow_offset_with(before, self.caret, Side::After).unwrap_or(0);
     }
 
     /// Sanitizes only what changed since the last call.
@@ -92,6 +115,12 @@ fn main() -> Result<()> {
     editor.click(2, 14)?;
     assert_eq!(editor.breadcrumbs(), "html > body > p > b");
     assert!(editor.page().diagnostics().is_empty());
+
+    editor.click(2, 21)?;
+    editor.press_enter()?;
+    assert!(editor.buffer[editor.caret..].starts_with("in winter.</p>"));
+    editor.undo();
+    assert!(editor.buffer[..editor.caret].ends_with("<b>low</b> "));
 
     editor.click(1, 1)?;
     editor.command("add a class", Edit::add_class("title"))?;

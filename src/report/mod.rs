@@ -23,6 +23,9 @@ use crate::Html;
 use crate::data_model::{InsertionMode, TokenKind};
 use crate::provenance::Diagnostic;
 
+/// How many of a diagnostic's unclosed elements get a note.
+const MOST_NOTES: usize = 8;
+
 /// Describes the diagnostics of one page.
 #[derive(Debug)]
 pub struct Report<'a> {
@@ -42,7 +45,11 @@ impl<'a> Report<'a> {
         let place = diagnostic.span().bytes();
         let location = Location::of(self.page, place.start)?;
         let excerpt = Excerpt::new(&self.source, place)?;
-        Some(Finding { file: self.file, location, diagnostic, excerpt })
+        let notes = diagnostic.unclosed_elements().iter().take(MOST_NOTES).filter_map(|element| {
+            let location = Location::of(self.page, element.start_tag().bytes().start)?;
+            Some(Note { location, message: element.to_string() })
+        });
+        Some(Finding { file: self.file, location, diagnostic, excerpt, notes: notes.collect() })
     }
 
     /// Describes `diagnostics` from the top of the page down, without repeats: the Standard objects
@@ -60,6 +67,7 @@ impl<'a> Report<'a> {
 
 /// A diagnostic with its place. `Display` gives `file:line:column: summary` over an [`Excerpt`].
 /// It serializes as the diagnostic does, with `file`, `line`, `column` and `excerpt` added.
+/// Both forms have a note for each of the first few elements that were left open.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding<'a> {
     file: &'a str,
@@ -69,6 +77,16 @@ pub struct Finding<'a> {
     diagnostic: &'a Diagnostic,
     #[serde(serialize_with = "text_only")]
     excerpt: Excerpt,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Note>,
+}
+
+/// An element that was left open, and where its start tag is.
+#[derive(Clone, Debug, Serialize)]
+struct Note {
+    #[serde(flatten)]
+    location: Location,
+    message: String,
 }
 
 impl Finding<'_> {
@@ -93,7 +111,10 @@ impl Finding<'_> {
 
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}\n{}", self.file, self.location, self.summary(), self.excerpt)
+        write!(f, "{}:{}: {}\n{}", self.file, self.location, self.summary(), self.excerpt)?;
+        self.notes.iter().try_for_each(|Note { location, message }| {
+            write!(f, "\n    note: {}, from {}:{location}", printable(message), self.file)
+        })
     }
 }
 

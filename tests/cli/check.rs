@@ -67,3 +67,9 @@ fn a_flood_of_diagnostics_is_cut_short_with_a_warning() {
     assert_eq!((run.code, run.out.matches("<stdin>").count()), (1, 2));
     assert!(run.err.contains("only 2 of 3") && run.err.contains("--max-diagnostics"));
 }
+
+#[test]
+fn a_note_points_at_the_element_that_was_left_open() {
+    let run = coppice("check", "<!doctype html>\n<div><span>a\n</div>");
+    assert!(run.out.contains("note: <span> is still open, from <stdin>:2:6"), "{}", run.out);
+}

@@ -33,6 +33,26 @@ fn check_in_body(source: &str, expected: &[(&str, &str)]) {
 }
 
 #[test]
+fn an_unexpected_token_notes_the_elements_that_were_left_open() {
+    for (source, expected) in [
+        ("<div><span>a</div>", &[("div", "<span>")][..]),
+        ("<div><b id=a><x-y>a</div>", &[("div", "<x-y>"), ("div", "<b id=a>")]),
+        ("<ul><li><span>a<li><br></x></ul>", &[("li", "<span>")]),
+        ("<body><main><p>a</body>\n", &[("body", "<main>")]),
+        ("<svg><path/></x><g>", &[("", "<g>"), ("", "<svg>")]),
+    ] {
+        let source = format!("<!doctype html>{source}");
+        let page = coppice_html::Html::parse_standard(&source).unwrap();
+        let notes = page.diagnostics().iter().flat_map(|diagnostic| {
+            let tags =
+                diagnostic.unclosed_elements().iter().map(|own| &source[own.start_tag().bytes()]);
+            tags.map(|tag| (diagnostic.tag_name().unwrap_or_default(), tag))
+        });
+        assert_eq!(notes.collect::<Vec<_>>(), expected, "{source}");
+    }
+}
+
+#[test]
 fn a_named_error_lies_on_the_character_that_revealed_it() {
     check_in_body("<p a a\r\n>", &[("duplicate-attribute", "\r\n")]);
     check_in_body(

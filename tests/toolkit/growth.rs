@@ -1,4 +1,7 @@
-//! Every whole-page job on every worst-case shape allocates in proportion to its input.
+//! Every whole-page job on every worst-case shape allocates and works in proportion to its input.
+
+use std::process::Command;
+use std::{env, fs};
 
 use allocation_counter::measure;
 use coppice_html::{Edit, Html, diff};
@@ -18,6 +21,14 @@ const JOBS: &[Job] = &[
     ("article", |page| drop(page.article(&Default::default()))),
     ("select", |page| page.select("* :has(b), * ~ :nth-last-child(odd)").unwrap().for_each(drop)),
     ("edit", |page| drop(marked(page).to_source())),
+    ("refresh", |page| drop(marked(page).refresh_spans())),
+    ("diagnostics", |page| _ = page.diagnostics()),
+    ("follow", |page| {
+        let edited = marked(page);
+        // The answer is a path, so nodes deep in the tree cost more by nature.
+        let near_top = page.select(":root > * > *, :root").unwrap();
+        near_top.for_each(|found| drop(edited.follow(page, found.node())));
+    }),
     ("diff", |page| drop(diff(page, &marked(page)))),
 ];
 
@@ -45,5 +56,57 @@ fn eight_times_the_input_takes_at_most_sixteen_times_the_memory() {
             }
         }
     }
+    assert!(steep.is_empty(), "{steep:#?}");
+}
+
+/// Marks the work whose instructions Callgrind counts, and writes to a file of their own.
+#[inline(never)]
+fn counted_work(work: &dyn Fn()) {
+    work();
+    std::hint::black_box(());
+}
+
+/// Allocations miss quadratic work that allocates nothing, such as a search. So this test runs itself
+/// under Callgrind, which counts instructions and gives the same count on a busy machine.
+#[test]
+#[ignore = "needs Valgrind"]
+fn four_times_the_input_takes_at_most_seven_times_the_steps() {
+    const NAME: &str = "growth::four_times_the_input_takes_at_most_seven_times_the_steps";
+    let is_counted = env::var_os("COPPICE_COUNTING_STEPS").is_some();
+    let mut names = Vec::new();
+    for (shape, parser) in LINEAR.iter().flat_map(|shape| [(shape, 0), (shape, 1)]) {
+        let jobs = ["parse"].into_iter().chain(JOBS.iter().map(|(name, _)| *name));
+        names.extend(jobs.map(|name| format!("{name} of {shape:?}, parser {parser}")));
+        if is_counted {
+            let sources = [250, 1000].map(|count| expand(shape, count));
+            let pages = sources.each_ref().map(|source| PARSERS[parser](source));
+            sources.iter().for_each(|source| counted_work(&|| drop(PARSERS[parser](source))));
+            for (_, job) in JOBS {
+                pages.iter().for_each(|page| counted_work(&|| job(page)));
+            }
+        }
+    }
+    if is_counted {
+        return;
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let output = Command::new("valgrind")
+        .args(["--tool=callgrind", "--zero-before=toolkit::growth::counted_work"])
+        .arg("--dump-after=toolkit::growth::counted_work")
+        .arg(format!("--callgrind-out-file={}", folder.path().join("steps").display()))
+        .arg(env::current_exe().unwrap())
+        .args([NAME, "--exact", "--ignored"])
+        .env("COPPICE_COUNTING_STEPS", "1")
+        .output()
+        .expect("valgrind is installed");
+    assert!(output.status.success(), "{output:?}");
+    let steps = |dump: usize| -> u64 {
+        let text = fs::read_to_string(folder.path().join(format!("steps.{dump}"))).unwrap();
+        text.lines().find_map(|line| line.strip_prefix("summary: ")?.parse().ok()).unwrap()
+    };
+    let counts =
+        names.iter().zip(0..).map(|(name, at)| (name, steps(2 * at + 1), steps(2 * at + 2)));
+    let steep: Vec<_> = counts.filter(|&(_, small, large)| large > 7 * small).collect();
     assert!(steep.is_empty(), "{steep:#?}");
 }
