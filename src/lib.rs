@@ -38,9 +38,12 @@
 //! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
 //! - `recipe`: [`Recipe`] files in TOML, and regular expressions in edits.
 //! - `regex`: [`DiffOptions::ignore_pattern`](diff::DiffOptions::ignore_pattern).
-//! - `testing`: the `testing` module, with generators, laws and the comparison of transforms.
+//! - `testing`: the `testing` and `compare` modules, with generators, laws and the comparison of
+//!   transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
+#[cfg(feature = "testing")]
+pub mod compare;
 mod content;
 #[cfg(feature = "crawl")]
 pub mod crawl;
@@ -142,5 +145,8 @@ mod manual {
     pages! { crawls "../docs/crawls.md" }
 
     #[cfg(feature = "testing")]
-    pages! { testing "../docs/testing.md" }
+    pages! {
+        comparing "../docs/comparing.md"
+        testing "../docs/testing.md"
+    }
 }

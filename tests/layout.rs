@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// The modules of the crate, from the top down, as docs/architecture.md lists them.
 const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
-    &["crawl"],
+    &["compare", "crawl"],
     &["lenient", "standard", "json", "source"],
     &["recipe"],
     &["history", "encoding", "report"],

@@ -1,9 +1,10 @@
-//! `assert_html_eq!`.
+//! `assert_html_eq!`, which compares two outputs as a `Comparison` does and fails with their diff.
 
 use std::fmt;
 
 use super::counterexample::Mismatch;
-use super::output::{Output, Product};
+use super::output::{Output, RawOutput};
+use crate::Dialect;
 use crate::diff::DiffOptions;
 
 /// Asserts that two pages are equal, and otherwise panics with both and their diff. It needs the
@@ -51,12 +52,8 @@ pub fn assert_same(
     options: &DiffOptions,
     message: Option<fmt::Arguments<'_>>,
 ) {
-    let sides = [left.product(), right.product()];
-    let dialect = sides.iter().find_map(|side| match side {
-        Ok(Product::Tree(page)) => Some(page.dialect()),
-        _ => None,
-    });
-    let outcomes = Product::align(sides, dialect.unwrap_or_default());
+    let sides = [left.raw_output(), right.raw_output()];
+    let outcomes = RawOutput::read_both(sides, Dialect::Lenient, Dialect::Lenient);
     let found = Mismatch::new(["left", "right"], outcomes, options);
     if found.diff.as_ref().is_none_or(|diff| !diff.is_empty()) {
         let message = message.map(|message| format!(": {message}")).unwrap_or_default();

@@ -1,18 +1,20 @@
-//! Searching for an input on which two results differ.
+//! [`Comparison`]: its settings, the inputs that it tries, and the search for a first difference.
+//! `survey` has its search for all of them.
 
 use std::fmt;
 use std::mem::discriminant;
-use std::rc::Rc;
 
-use super::counterexample::{Counterexample, Mismatch, Origin, visible_diff};
-use super::output::{self, Outcome, Output, Product};
+use super::check::{Check, Rules, Trial};
+use super::counterexample::{Counterexample, InputOrigin, Mismatch};
+use super::output::{Outcome, Output};
 use super::shrink::{MAX_TRIALS, shrink_failing};
-use super::{Generator, TransformError, Vocabulary};
-use crate::Html;
+use super::{Generator, Vocabulary};
 use crate::diff::DiffOptions;
 use crate::random::SeededRandom;
+use crate::{Dialect, Html};
 
-/// Runs two transforms over a corpus and generated pages, and shrinks the first difference.
+/// Runs two transforms over a corpus and generated pages, and shrinks the first difference,
+/// or [surveys](Comparison::survey) them all.
 ///
 /// The corpus comes first, then valid documents, then pages parsed from messy source. An error or
 /// a panic on one side is a difference, unless the other side fails in the same manner. The same
@@ -32,36 +34,14 @@ use crate::random::SeededRandom;
 /// ```
 #[must_use = "a comparison does nothing until it is run"]
 pub struct Comparison<'a> {
-    claim: Claim<'a>,
-    /// How the first of two transforms fails on a page. A law counts any failure as a difference.
-    failure: Option<Box<Failure<'a>>>,
+    pub(super) check: Check<'a>,
     corpus: Vec<Html>,
     generator: Option<Generator>,
     seed: u64,
     cases: usize,
     messy: bool,
-    options: DiffOptions,
-    max_trials: usize,
-}
-
-/// What should hold for every input.
-pub(super) struct Claim<'a> {
-    /// What it means if it does not.
-    pub(super) headline: String,
-    pub(super) labels: [&'static str; 2],
-    /// The call that makes the law; `None` for two transforms.
-    pub(super) call: Option<String>,
-    pub(super) refute: Box<Refute<'a>>,
-}
-
-/// Gives the two outcomes that refute a claim on an input, if they do.
-type Refute<'a> = dyn Fn(&Html, &DiffOptions) -> Option<[Outcome; 2]> + 'a;
-
-type Failure<'a> = dyn Fn(&Html) -> Option<TransformError> + 'a;
-
-/// Whether two pages have no difference that counts.
-pub(super) fn are_alike(old: &Html, new: &Html, options: &DiffOptions) -> bool {
-    old == new || visible_diff(old, new, options).is_empty()
+    pub(super) options: DiffOptions,
+    pub(super) max_trials: usize,
 }
 
 impl<'a> Comparison<'a> {
@@ -71,31 +51,12 @@ impl<'a> Comparison<'a> {
         old: impl Fn(&Html) -> A + 'a,
         new: impl Fn(&Html) -> B + 'a,
     ) -> Comparison<'a> {
-        let old = Rc::new(old);
-        let failure = {
-            let old = Rc::clone(&old);
-            move |page: &Html| output::run(&*old, page).err()
-        };
-        let refute = move |page: &Html, options: &DiffOptions| {
-            let sides = [output::run(&*old, page), output::run(&new, page)];
-            let outcomes = Product::align(sides, page.dialect());
-            let agree = match &outcomes {
-                [Ok(old), Ok(new)] => are_alike(old, new, options),
-                [Err(old), Err(new)] => discriminant(old) == discriminant(new),
-                _ => false,
-            };
-            (!agree).then_some(outcomes)
-        };
-        let headline = "the transforms differ".into();
-        let claim =
-            Claim { headline, labels: ["old", "new"], call: None, refute: Box::new(refute) };
-        Comparison { failure: Some(Box::new(failure)), ..Comparison::of(claim) }
+        Comparison::of(Check::agreement(old, new))
     }
 
-    pub(super) fn of(claim: Claim<'a>) -> Comparison<'a> {
+    pub(super) fn of(check: Check<'a>) -> Comparison<'a> {
         Comparison {
-            claim,
-            failure: None,
+            check,
             corpus: Vec::new(),
             generator: None,
             seed: 0,
@@ -147,61 +108,90 @@ impl<'a> Comparison<'a> {
     /// The first difference, shrunk as by [`shrink`](fn@super::shrink); `None` if there is none.
     ///
     /// Shrinking keeps to the kind of difference: one between two outputs never becomes a panic.
+    /// Two transforms that fail on every input, as they do when they share a bad selector, have not
+    /// been shown to agree, so they give a counterexample too.
     #[must_use = "to panic on a difference, call `assert`"]
     pub fn run(&self) -> Option<Counterexample> {
-        let refute = |page: &Html| (self.claim.refute)(page, &self.options);
-        let (origin, page, mut outcomes) = self
-            .inputs()
-            .find_map(|(origin, page)| refute(&page).map(|outcomes| (origin, page, outcomes)))?;
+        let (mut has_compared, mut last_failure) = (false, None);
+        for (origin, page) in self.inputs() {
+            let Trial { outcomes, holds } = self.try_on(&page);
+            match &outcomes[0] {
+                _ if !holds => return Some(self.counterexample(origin, &page, outcomes)),
+                Ok(_) => has_compared = true,
+                Err(error) => {
+                    let headline =
+                        format!("nothing was compared: on every input, both transforms {error}");
+                    last_failure = Some((headline, origin, page, outcomes));
+                }
+            }
+        }
+        let (headline, origin, input, outcomes) = last_failure.filter(|_| !has_compared)?;
+        let mismatch = Mismatch::new(self.check.labels, outcomes, &self.options);
+        let check = self.check_as_code(false);
+        Some(Counterexample { headline, input, mismatch, origin, trials: 0, check })
+    }
 
+    /// Shrinks a `page` on which the check does not hold.
+    fn counterexample(
+        &self,
+        origin: InputOrigin,
+        page: &Html,
+        mut outcomes: [Outcome; 2],
+    ) -> Counterexample {
         let kind = |outcomes: &[Outcome; 2]| {
             outcomes.each_ref().map(|outcome| outcome.as_ref().err().map(discriminant))
         };
         // The last input to fail is the smallest, so these end as its outcomes.
-        let (input, trials) = shrink_failing(&page, self.max_trials, |candidate| {
-            let found = refute(candidate).filter(|found| kind(found) == kind(&outcomes));
-            found.map(|found| outcomes = found).is_some()
+        let (input, trials) = shrink_failing(page, self.max_trials, |candidate| {
+            let trial = self.try_on(candidate);
+            let still_fails = !trial.holds && kind(&trial.outcomes) == kind(&outcomes);
+            still_fails.then(|| outcomes = trial.outcomes).is_some()
         });
-        Some(Counterexample {
-            headline: self.claim.headline.clone(),
+        let is_read_otherwise =
+            outcomes.iter().flatten().any(|output| output.dialect() != input.dialect());
+        Counterexample {
+            headline: self.check.headline.clone(),
+            check: self.check_as_code(is_read_otherwise && self.reads_as_browser()),
             input,
-            mismatch: Mismatch::new(self.claim.labels, outcomes, &self.options),
+            mismatch: Mismatch::new(self.check.labels, outcomes, &self.options),
             origin,
             trials,
-            check: self.check_as_code(),
-        })
+        }
     }
 
     /// Runs the comparison, as a test.
     ///
     /// # Panics
     ///
-    /// If there is a difference, with its report. Also if both transforms fail on every input, as
-    /// they do when they share a bad selector, since then nothing was compared.
+    /// If [`run`](Comparison::run) finds a counterexample, with its report.
     #[track_caller]
     pub fn assert(&self) {
         if let Some(found) = self.run() {
             panic!("{found}");
         }
-        if let Some(error) = self.constant_failure() {
-            panic!("nothing was compared: on every input, both transforms {error}");
-        }
     }
 
-    /// The last failure, if the first transform succeeds on no input.
-    fn constant_failure(&self) -> Option<TransformError> {
-        let failure = self.failure.as_ref()?;
-        self.inputs().try_fold(None, |_, (_, page)| failure(&page).map(Some))?
+    pub(super) fn try_on(&self, page: &Html) -> Trial {
+        let markup_dialect = match page.dialect() {
+            Dialect::Lenient if self.reads_as_browser() => Dialect::Standard,
+            dialect => dialect,
+        };
+        (self.check.test)(page, Rules { options: &self.options, markup_dialect })
     }
 
-    fn inputs(&self) -> impl Iterator<Item = (Origin, Html)> {
+    /// Whether the caller has chosen no dialect, so that strings are read as a browser reads them.
+    fn reads_as_browser(&self) -> bool {
+        self.corpus.is_empty() && self.generator.is_none()
+    }
+
+    pub(super) fn inputs(&self) -> impl Iterator<Item = (InputOrigin, Html)> {
         let corpus = self.corpus.iter().cloned().enumerate();
         corpus
-            .map(|(index, page)| (Origin::Corpus { index }, page))
+            .map(|(index, page)| (InputOrigin::Corpus { index }, page))
             .chain(std::iter::once_with(|| self.generated()).flatten())
     }
 
-    fn generated(&self) -> impl Iterator<Item = (Origin, Html)> {
+    fn generated(&self) -> impl Iterator<Item = (InputOrigin, Html)> {
         let generators = match (&self.generator, self.corpus.first()) {
             (Some(generator), _) => vec![generator.clone()],
             (None, Some(first)) if self.cases > 0 => {
@@ -221,31 +211,55 @@ impl<'a> Comparison<'a> {
             } else {
                 generator.messy_document(seed)?
             };
-            Some((Origin::Generated { seed: self.seed, case }, page))
+            Some((InputOrigin::Generated { seed: self.seed, case }, page))
         })
     }
 
-    /// A statement that makes this comparison on `input` alone.
-    fn check_as_code(&self) -> String {
-        // Each option is stored under the name of its setter.
-        let stored = serde_json::to_value(&self.options).unwrap_or_default();
-        let set = stored.as_object().into_iter().flatten().filter(|(_, value)| **value == true);
-        let setters: String = set.map(|(name, _)| format!(".{name}(true)")).collect();
-        let ignoring = |before: &str, after: &str| match setters.as_str() {
+    /// Statements that make this comparison on `input` alone, read `as_browser` or as it is.
+    fn check_as_code(&self, as_browser: bool) -> String {
+        let ignoring = |before: &str, after: &str| match setters_of(&self.options).as_str() {
             "" => String::new(),
-            _ => format!("{before}coppice_html::diff::DiffOptions::default(){setters}{after}"),
+            setters => {
+                format!("{before}coppice_html::diff::DiffOptions::default(){setters}{after}")
+            }
         };
-        match &self.claim.call {
-            Some(call) => format!(
-                "coppice_html::testing::laws::{call}{}.corpus([input]).cases(0).assert()",
-                ignoring(".ignoring(", ")")
-            ),
+        let input = match as_browser {
+            true => "coppice_html::Html::parse_standard(input.to_source()).unwrap()",
+            false => "input",
+        };
+        let settings =
+            format!("{}.corpus([{input}]).cases(0).assert()", ignoring(".ignoring(", ")"));
+        match &self.check.law_call {
+            Some(call) => format!("coppice_html::testing::laws::{call}{settings}"),
+            None if as_browser => {
+                format!("coppice_html::testing::Comparison::new(old, new){settings}")
+            }
             None => format!(
                 "coppice_html::assert_html_eq!(old(&input), new(&input){})",
                 ignoring(", ignoring = ", "")
             ),
         }
     }
+}
+
+/// The calls that turn the default options into these, as Rust code.
+fn setters_of(options: &DiffOptions) -> String {
+    // A switch is stored under the name of its setter, and a list under the plural of that.
+    let stored = serde_json::to_value(options).unwrap_or_default();
+    let mut code = String::new();
+    for (name, value) in stored.as_object().into_iter().flatten() {
+        if *value == true {
+            code += &format!(".{name}(true)");
+        }
+        for item in value.as_array().into_iter().flatten().filter_map(|item| item.as_str()) {
+            code += &match name.trim_end_matches('s') {
+                "ignore_selector" => format!(".ignore_selector({item:?}.parse().unwrap())"),
+                "ignore_pattern" => format!(".ignore_pattern({item:?}).unwrap()"),
+                setter => format!(".{setter}({item:?})"),
+            };
+        }
+    }
+    code
 }
 
 impl fmt::Debug for Comparison<'_> {

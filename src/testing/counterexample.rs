@@ -1,4 +1,4 @@
-//! What a failed comparison reports.
+//! What `Comparison::run` and `assert_html_eq!` report: an input, two outcomes and their diff.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -20,16 +20,25 @@ pub struct Counterexample {
     pub(super) headline: String,
     pub(super) input: Html,
     pub(super) mismatch: Mismatch,
-    pub(super) origin: Origin,
+    pub(super) origin: InputOrigin,
     pub(super) trials: usize,
     /// The statement that fails, given `input`.
     pub(super) check: String,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Origin {
+pub(super) enum InputOrigin {
     Corpus { index: usize },
     Generated { seed: u64, case: usize },
+}
+
+impl Display for InputOrigin {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            InputOrigin::Corpus { index } => write!(f, "page {index} of the corpus"),
+            InputOrigin::Generated { seed, case } => write!(f, "case {case} of seed {seed}"),
+        }
+    }
 }
 
 impl Counterexample {
@@ -64,8 +73,8 @@ impl Counterexample {
     /// Which page of the corpus the input was shrunk from; `None` if from a generated one.
     pub fn corpus_index(&self) -> Option<usize> {
         match self.origin {
-            Origin::Corpus { index } => Some(index),
-            Origin::Generated { .. } => None,
+            InputOrigin::Corpus { index } => Some(index),
+            InputOrigin::Generated { .. } => None,
         }
     }
 
@@ -93,11 +102,7 @@ impl Counterexample {
 
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let origin = match self.origin {
-            Origin::Corpus { index } => format!("page {index} of the corpus"),
-            Origin::Generated { seed, case } => format!("case {case} of seed {seed}"),
-        };
-        writeln!(f, "{} ({origin}, shrunk in {} trials)", self.headline, self.trials)?;
+        writeln!(f, "{} ({}, shrunk in {} trials)", self.headline, self.origin, self.trials)?;
         write_markup(f, "input", &self.input.to_source())?;
         self.mismatch.fmt(f)?;
         match self.to_test() {

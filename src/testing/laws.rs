@@ -15,10 +15,9 @@
 //! # Ok::<(), coppice_html::select::SelectorError>(())
 //! ```
 
-use super::comparison::{Claim, are_alike};
-use super::output::{self, Outcome, Product};
+use super::check::{Check, Evidence, Rules, Trial, are_alike};
+use super::output::{self, Outcome, RawOutput};
 use super::{Comparison, Output};
-use crate::diff::DiffOptions;
 use crate::select::{SelectorError, ToSelector};
 use crate::syntax::is_raw_element;
 use crate::tree::{AddressSet, walk_nodes};
@@ -26,34 +25,49 @@ use crate::{Html, Node};
 
 /// Running the transform on its own output changes nothing.
 pub fn idempotent<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
-    law("idempotent(transform)", "is not idempotent", ["once", "twice"], move |page, options| {
-        let once = apply(&transform, page);
-        let twice = once.clone().and_then(|once| apply(&transform, &once));
-        unless([once, twice], |once, twice| are_alike(once, twice, options))
+    let fault = "is not idempotent";
+    law("idempotent(transform)", fault, ["once", "twice"], Evidence::Trees, move |page, rules| {
+        let once = output::run(&transform, page);
+        let twice = (once.clone().and_then(|once| once.into_page(page.dialect())))
+            .and_then(|once| output::run(&transform, &once));
+        let outcomes = RawOutput::read_both([once, twice], page.dialect(), rules.markup_dialect);
+        judge(outcomes, |once, twice| are_alike(once, twice, rules.options))
     })
 }
 
 /// The output, written as HTML and parsed again, is the same tree. An input that does not survive
 /// that itself, as some standard trees do not, is passed over.
 pub fn survives_reparse<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
-    let reparse = |page: &Html| Product::Markup(page.to_html()).into_page(page.dialect());
+    let reparse = |page: &Html| RawOutput::Markup(page.to_html()).into_page(page.dialect());
     let fault = "makes a tree that parses differently";
-    law("survives_reparse(transform)", fault, ["output", "reparsed"], move |page, options| {
-        let output = apply(&transform, page);
-        let reparsed = output.clone().and_then(|output| reparse(&output));
-        unless([output, reparsed], |output, reparsed| {
-            are_alike(output, reparsed, options) || reparse(page).as_ref() != Ok(page)
-        })
-    })
+    law(
+        "survives_reparse(transform)",
+        fault,
+        ["output", "reparsed"],
+        Evidence::Trees,
+        move |page, rules| {
+            let output = apply(&transform, page);
+            let reparsed = output.clone().and_then(|output| reparse(&output));
+            judge([output, reparsed], |output, reparsed| {
+                are_alike(output, reparsed, rules.options) || reparse(page).as_ref() != Ok(page)
+            })
+        },
+    )
 }
 
 /// The output has the input's text, in the same order. Scripts and style sheets are not text.
 pub fn keeps_text<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
-    law("keeps_text(transform)", "changes the text", BEFORE_AND_AFTER, move |page, options| {
-        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
-            are_alike(&text_of(before), &text_of(after), options)
-        })
-    })
+    law(
+        "keeps_text(transform)",
+        "changes the text",
+        BEFORE_AND_AFTER,
+        Evidence::Texts,
+        move |page, rules| {
+            judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+                are_alike(&text_of(before), &text_of(after), rules.options)
+            })
+        },
+    )
 }
 
 /// All that lies outside the elements that `selector` matches stays exactly as it is. Anything may
@@ -69,8 +83,8 @@ pub fn changes_only<'a, O: Output>(
     let selector = selector.to_selector()?;
     let call = format!("changes_only({:?}, transform).unwrap()", selector.to_string());
     let fault = format!("changes more than `{selector}`");
-    Ok(law(&call, &fault, BEFORE_AND_AFTER, move |page, _| {
-        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
+    Ok(law(&call, &fault, BEFORE_AND_AFTER, Evidence::Verdict, move |page, _| {
+        judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
             let (markup, mut hole) = (before.to_html(), String::from("hole"));
             while markup.contains(&hole) {
                 hole = hole.repeat(2);
@@ -87,11 +101,17 @@ pub fn changes_only<'a, O: Output>(
 /// and memory all depend on that.
 pub fn shares_unchanged<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
     let fault = "copies a node that it does not change";
-    law("shares_unchanged(transform)", fault, BEFORE_AND_AFTER, move |page, _| {
-        unless([Ok(page.clone()), apply(&transform, page)], |before, after| {
-            !has_copy(before.document(), after.document())
-        })
-    })
+    law(
+        "shares_unchanged(transform)",
+        fault,
+        BEFORE_AND_AFTER,
+        Evidence::Verdict,
+        move |page, _| {
+            judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+                !has_copy(before.document(), after.document())
+            })
+        },
+    )
 }
 
 const BEFORE_AND_AFTER: [&str; 2] = ["before", "after"];
@@ -100,23 +120,25 @@ fn law<'a>(
     call: &str,
     fault: &str,
     labels: [&'static str; 2],
-    refute: impl Fn(&Html, &DiffOptions) -> Option<[Outcome; 2]> + 'a,
+    evidence: Evidence,
+    test: impl Fn(&Html, Rules<'_>) -> Trial + 'a,
 ) -> Comparison<'a> {
-    let headline = format!("the transform {fault}");
-    Comparison::of(Claim { headline, labels, call: Some(call.into()), refute: Box::new(refute) })
+    let (headline, law_call) = (format!("the transform {fault}"), Some(call.into()));
+    Comparison::of(Check { headline, labels, law_call, evidence, test: Box::new(test) })
 }
 
 fn apply<O: Output>(transform: impl Fn(&Html) -> O, page: &Html) -> Outcome {
     output::run(transform, page)?.into_page(page.dialect())
 }
 
-/// The outcomes, unless both are pages of which the law `holds`.
-fn unless(outcomes: [Outcome; 2], holds: impl Fn(&Html, &Html) -> bool) -> Option<[Outcome; 2]> {
-    (!matches!(&outcomes, [Ok(first), Ok(second)] if holds(first, second))).then_some(outcomes)
+/// A law is kept if both outcomes are pages, of which it `holds`.
+fn judge(outcomes: [Outcome; 2], holds: impl Fn(&Html, &Html) -> bool) -> Trial {
+    let holds = matches!(&outcomes, [Ok(first), Ok(second)] if holds(first, second));
+    Trial { outcomes, holds }
 }
 
 /// All of a page's text, as a page with one node.
-fn text_of(page: &Html) -> Html {
+pub(super) fn text_of(page: &Html) -> Html {
     let (mut text, mut walk) = (String::new(), page.walk());
     while let Some(node) = walk.next() {
         text += node.as_text().unwrap_or_default();

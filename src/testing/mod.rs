@@ -1,7 +1,7 @@
 //! Finding the smallest input on which a transform goes wrong. It needs the `testing` feature.
 //!
 //! - [`Comparison`] runs two transforms over a corpus and generated pages, and shrinks the first
-//!   difference. The [`laws`] do the same for one transform.
+//!   difference, or [surveys](Comparison::survey) them all. The [`laws`] do the same for one transform.
 //! - [`Generator`] makes documents, nodes, messy source and edits, for `proptest` and `quickcheck`.
 //! - [`shrink`](fn@shrink) reduces a page under any predicate.
 //! - [`assert_html_eq!`] fails with a diff.
@@ -21,12 +21,14 @@
 
 mod arbitrary;
 mod assertion;
+mod check;
 mod comparison;
 mod counterexample;
 mod generate;
 pub mod laws;
 mod output;
 mod shrink;
+mod survey;
 
 pub use arbitrary::{CommentNode, DoctypeNode, Source, TextNode};
 #[doc(hidden)]

@@ -1,4 +1,5 @@
-//! Running a transform, and putting its result in a form that can be compared.
+//! Running a user's transform for a `Check`: catching its errors and panics, and turning whatever
+//! it returns into a page.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -33,57 +34,59 @@ impl<T: sealed::Sealed + ?Sized> Output for T {}
 mod sealed {
     use super::{Html, TransformError};
 
+    /// What a transform returned, before any markup is parsed.
     #[derive(Clone, Debug)]
-    pub enum Product {
+    pub enum RawOutput {
         Tree(Html),
         Markup(String),
     }
 
     pub trait Sealed {
-        fn product(&self) -> Result<Product, TransformError>;
+        fn raw_output(&self) -> Result<RawOutput, TransformError>;
     }
 }
 
-pub(super) use sealed::{Product, Sealed};
+pub(super) use sealed::{RawOutput, Sealed};
 
 impl Sealed for Html {
-    fn product(&self) -> Result<Product, TransformError> {
-        Ok(Product::Tree(self.clone()))
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        Ok(RawOutput::Tree(self.clone()))
     }
 }
 
 impl Sealed for Node {
-    fn product(&self) -> Result<Product, TransformError> {
-        Ok(Product::Tree(Html::from_document(self.clone())))
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        Ok(RawOutput::Tree(Html::from_document(self.clone())))
     }
 }
 
 impl Sealed for str {
-    fn product(&self) -> Result<Product, TransformError> {
-        Ok(Product::Markup(self.to_owned()))
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        Ok(RawOutput::Markup(self.to_owned()))
     }
 }
 
 impl Sealed for String {
-    fn product(&self) -> Result<Product, TransformError> {
-        self.as_str().product()
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        self.as_str().raw_output()
     }
 }
 
 impl<T: Sealed + ?Sized> Sealed for &T {
-    fn product(&self) -> Result<Product, TransformError> {
-        T::product(self)
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        T::raw_output(self)
     }
 }
 
 impl<T: Sealed, E: Display> Sealed for Result<T, E> {
-    fn product(&self) -> Result<Product, TransformError> {
-        self.as_ref().map_err(|error| TransformError::Failed(error.to_string()))?.product()
+    fn raw_output(&self) -> Result<RawOutput, TransformError> {
+        self.as_ref().map_err(|error| TransformError::Failed(error.to_string()))?.raw_output()
     }
 }
 
 /// Adapts a function of strings, such as another library's, to be a transform. It is given the
-/// page's [source](Html::to_source), and what it returns is parsed in the page's dialect.
+/// page's [source](Html::to_source), and what it returns is parsed in the page's dialect. If the
+/// comparison has no corpus and no generator, two strings are parsed as a browser would.
 ///
 /// ```
 /// use coppice_html::testing::{Comparison, on_strings};
@@ -102,26 +105,36 @@ pub fn on_strings<O: Output>(transform: impl Fn(&str) -> O) -> impl Fn(&Html) ->
 /// What one side made of an input.
 pub(super) type Outcome = Result<Html, TransformError>;
 
-impl Product {
+impl RawOutput {
     /// The page, with markup parsed in `dialect`.
     pub(super) fn into_page(self, dialect: Dialect) -> Outcome {
         match self {
-            Product::Tree(page) => Ok(page),
-            Product::Markup(markup) => parse_as(dialect, &markup).map_err(|error| {
+            RawOutput::Tree(page) => Ok(page),
+            RawOutput::Markup(markup) => parse_as(dialect, &markup).map_err(|error| {
                 TransformError::Failed(format!("cannot parse its output: {error}"))
             }),
         }
     }
 
-    /// Two results on an equal footing: if one is markup, both are.
-    pub(super) fn align(
-        sides: [Result<Product, TransformError>; 2],
+    /// Two results on an equal footing: if one is markup, both are. Two strings are parsed in
+    /// `dialect`. Beside a tree, a string is parsed in the `input`'s dialect if that is a standard
+    /// one, and otherwise in the tree's.
+    pub(super) fn read_both(
+        sides: [Result<RawOutput, TransformError>; 2],
+        input: Dialect,
         dialect: Dialect,
     ) -> [Outcome; 2] {
-        let has_markup = sides.iter().any(|side| matches!(side, Ok(Product::Markup(_))));
+        let of_tree = sides.iter().find_map(|side| match side {
+            Ok(RawOutput::Tree(page)) => Some(page.dialect()),
+            _ => None,
+        });
+        let dialect = of_tree.map_or(dialect, |own| if input.is_standard() { input } else { own });
+        let has_markup = sides.iter().any(|side| matches!(side, Ok(RawOutput::Markup(_))));
         sides.map(|side| match side? {
-            Product::Tree(page) if has_markup => Product::Markup(page.to_html()).into_page(dialect),
-            product => product.into_page(dialect),
+            RawOutput::Tree(page) if has_markup => {
+                RawOutput::Markup(page.to_html()).into_page(dialect)
+            }
+            raw_output => raw_output.into_page(dialect),
         })
     }
 }
@@ -142,7 +155,7 @@ thread_local! {
 pub(super) fn run<O: Output>(
     transform: impl Fn(&Html) -> O,
     page: &Html,
-) -> Result<Product, TransformError> {
+) -> Result<RawOutput, TransformError> {
     static WRAP_HOOK: Once = Once::new();
     if !std::thread::panicking() {
         WRAP_HOOK.call_once(|| {
@@ -156,7 +169,7 @@ pub(super) fn run<O: Output>(
     }
 
     let was_catching = IS_CATCHING.replace(true);
-    let caught = panic::catch_unwind(AssertUnwindSafe(|| transform(page).product()));
+    let caught = panic::catch_unwind(AssertUnwindSafe(|| transform(page).raw_output()));
     IS_CATCHING.set(was_catching);
     caught.unwrap_or_else(|payload| {
         let owned = payload.downcast_ref::<String>().map(String::as_str);

@@ -6,6 +6,8 @@ mod apply;
 mod article;
 mod batch;
 mod check;
+#[cfg(target_os = "linux")]
+mod compare;
 mod convert;
 mod crawl;
 mod diff;

@@ -157,5 +157,15 @@ fn the_assertion_takes_pages_nodes_strings_and_results() {
 #[should_panic(expected = "nothing was compared: on every input, both transforms failed")]
 fn transforms_that_never_run_do_not_pass() {
     let mistyped = |page: &Html| page.rewrite("p[", |_| coppice_html::Edit::remove());
+    assert!(Comparison::new(mistyped, mistyped).cases(20).run().is_some());
     Comparison::new(mistyped, mistyped).cases(20).assert();
+}
+
+#[test]
+fn with_no_corpus_strings_are_read_as_a_browser_reads_them() {
+    let short = |_: &Html| "<svg><path/><circle/></svg>";
+    Comparison::new(short, |_| "<svg><path></path><circle></circle></svg>").cases(5).assert();
+    let found =
+        Comparison::new(short, |_| "<svg><path><circle></circle></path></svg>").run().unwrap();
+    assert!(found.to_test().contains("parse_standard("), "{found}");
 }

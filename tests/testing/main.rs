@@ -7,6 +7,7 @@ mod planted;
 mod shrink;
 #[path = "../support/mod.rs"]
 mod support;
+mod survey;
 
 use coppice_html::{Edit, Html, Node};
 

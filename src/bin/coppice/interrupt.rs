@@ -1,4 +1,5 @@
-//! Ending tidily on Ctrl-C or `kill`: the steps that would leave something behind finish first.
+//! Ending tidily on Ctrl-C or `kill`: the steps that would leave something behind finish first, and
+//! the programs that `compare` started are killed.
 
 use std::io;
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -38,6 +39,7 @@ fn watch_signals() -> io::Result<()> {
     std::thread::spawn(move || {
         for signal in signals.forever() {
             let _no_more_steps = STEPS.write();
+            crate::program::kill_all();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });

@@ -15,6 +15,7 @@ mod input;
 mod interrupt;
 mod output;
 mod page;
+mod program;
 mod rewriting;
 mod status;
 mod unified_diff;
@@ -45,7 +46,8 @@ Examples:
 
 Exit status:
   0  success
-  1  `select` found nothing, `diff` a difference, `check` a diagnostic, or `--check` a change
+  1  `select` found nothing, `diff` or `compare` a difference, `check` a diagnostic,
+     or `--check` a change
   2  an error";
 
 fn main() -> ExitCode {

@@ -1,4 +1,5 @@
-//! Valid documents: each element stands where HTML lets it, so no parser has anything to repair.
+//! Building the valid pages of `Generator::documents`. Each element stands where HTML lets it, so no
+//! parser has anything to repair.
 
 use super::{Generator, Vocabulary};
 use crate::random::SeededRandom;

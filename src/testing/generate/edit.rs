@@ -1,4 +1,5 @@
-//! Edits that are made before their page is known.
+//! Random edits for `Generator::edits`. Each is made before its page is known, so it names its
+//! target by a number that fits any page.
 
 use std::ops::Range;
 
@@ -135,23 +136,25 @@ impl Generator {
     }
 }
 
-/// The rows are those of the node or attribute that the step holds.
+/// The grains are those of the node or attribute that the step holds.
 impl Reducible for EditStep {
-    const ROWS: usize = Node::ROWS;
+    const GRAINS: usize = Node::GRAINS;
 
-    fn parts(&self, row: usize) -> usize {
+    fn parts(&self, grain: usize) -> usize {
         match &self.action {
-            Action::Replace(node) | Action::Insert(_, node) => node.parts(row),
-            Action::SetAttribute(attribute) if row == 0 => attribute.parts(row),
+            Action::Replace(node) | Action::Insert(_, node) => node.parts(grain),
+            Action::SetAttribute(attribute) if grain == 0 => attribute.parts(grain),
             _ => 0,
         }
     }
 
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<EditStep> {
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<EditStep> {
         let action = match &self.action {
-            Action::Replace(node) => Action::Replace(node.without(row, parts)?),
-            Action::Insert(place, node) => Action::Insert(*place, node.without(row, parts)?),
-            Action::SetAttribute(attribute) => Action::SetAttribute(attribute.without(row, parts)?),
+            Action::Replace(node) => Action::Replace(node.without(grain, parts)?),
+            Action::Insert(place, node) => Action::Insert(*place, node.without(grain, parts)?),
+            Action::SetAttribute(attribute) => {
+                Action::SetAttribute(attribute.without(grain, parts)?)
+            }
             _ => return None,
         };
         Some(EditStep { action, ..*self })

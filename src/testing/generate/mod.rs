@@ -1,4 +1,5 @@
-//! Making inputs. Each is a function of a [`Generator`] and a seed, and of nothing else.
+//! Making random inputs for comparisons and property tests. Each is a function of a
+//! [`Generator`] and a seed, and of nothing else.
 
 mod common;
 mod document;

@@ -1,4 +1,5 @@
-//! Messy source text, dense in the cases where parsers, writers and sanitizers go wrong.
+//! Writing the messy text of `Generator::sources`, which is dense in the cases where parsers,
+//! writers and sanitizers go wrong.
 
 use super::Generator;
 use crate::random::SeededRandom;

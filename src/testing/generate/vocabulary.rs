@@ -1,4 +1,5 @@
-//! What generated pages are made of.
+//! The element names, attributes and words that a `Generator` draws on, and how they are learned
+//! from real pages.
 
 use std::collections::{BTreeMap, BTreeSet};
 

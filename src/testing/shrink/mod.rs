@@ -1,8 +1,9 @@
 //! Making a failing input smaller, by delta debugging.
 //!
-//! One search serves [`shrink`], `proptest` and `quickcheck`. It sees a value as rows of parts, and
-//! tries to leave out all of a row, then each half, each quarter and so on. So `k` parts that matter
-//! among `n` are found in about `2k log n` trials.
+//! One search serves [`shrink`], `proptest` and `quickcheck`. It divides a value into parts at
+//! several grains, such as tags, words and characters. At each grain it tries to leave out all parts,
+//! then each half, each quarter and so on. So `k` parts that matter among `n` are found in about
+//! `2k log n` trials.
 
 mod source;
 mod tree;
@@ -11,7 +12,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
 pub(super) use source::slice_out;
-use tree::Unparsed;
+use tree::BareTree;
 
 use super::{Source, parse_as};
 use crate::Html;
@@ -62,9 +63,15 @@ pub(super) fn shrink_failing(
     } else if trial(parse(&source).as_ref()) == Some(true) {
         parse(&reduce(Source(source), |source| trial(parse(&source.0).as_ref())).0)
     } else {
-        Some(reduce(Unparsed(document.clone()), |page| trial(Some(&page.0))).0)
+        Some(reduce(BareTree(document.clone()), |page| trial(Some(&page.0))).0)
     };
     (smallest.unwrap_or_else(|| document.clone()), trials)
+}
+
+/// The shortest text that can be reached from `source`. `trial` says whether a candidate will do,
+/// or gives `None` to end the search.
+pub(super) fn shrink_source(source: &str, mut trial: impl FnMut(&str) -> Option<bool>) -> String {
+    reduce(Source(source.into()), |source| trial(&source.0)).0
 }
 
 fn reduce<T: Reducible>(value: T, mut trial: impl FnMut(&T) -> Option<bool>) -> T {
@@ -82,20 +89,20 @@ fn reduce<T: Reducible>(value: T, mut trial: impl FnMut(&T) -> Option<bool>) -> 
 /// A value with parts that can be left out.
 pub(super) trait Reducible: Clone + Hash + 'static {
     /// In how many ways it divides into parts. The coarsest comes first.
-    const ROWS: usize;
+    const GRAINS: usize;
 
-    /// How many parts there are in `row`.
-    fn parts(&self, row: usize) -> usize;
+    /// How many parts there are at `grain`.
+    fn parts(&self, grain: usize) -> usize;
 
-    /// A strictly smaller value that lacks these parts of `row`, if there is a valid one.
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<Self>;
+    /// A strictly smaller value that lacks these parts at `grain`, if there is a valid one.
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<Self>;
 }
 
 /// Yields candidates, each smaller than the best so far, until a whole round has had none accepted.
 pub(super) struct Search<T> {
     pub(super) best: T,
-    row: usize,
-    /// How many parts the row has.
+    grain: usize,
+    /// How many parts there are at that grain.
     len: usize,
     /// The next candidate lacks `width` parts from this one on.
     at: usize,
@@ -109,7 +116,7 @@ impl<T: Reducible> Search<T> {
     pub(super) fn new(best: T) -> Search<T> {
         let seen = ahash::AHashSet::new();
         let mut search =
-            Search { best, row: 0, len: 0, at: 0, width: 0, has_progressed: false, seen };
+            Search { best, grain: 0, len: 0, at: 0, width: 0, has_progressed: false, seen };
         search.begin(0);
         search
     }
@@ -118,12 +125,12 @@ impl<T: Reducible> Search<T> {
     pub(super) fn accept(&mut self, candidate: T) {
         // What followed the gap has moved into it.
         self.at = self.at.saturating_sub(self.width);
-        (self.len, self.best, self.has_progressed) = (candidate.parts(self.row), candidate, true);
+        (self.len, self.best, self.has_progressed) = (candidate.parts(self.grain), candidate, true);
     }
 
-    fn begin(&mut self, row: usize) {
-        self.len = self.best.parts(row);
-        (self.row, self.at, self.width) = (row, 0, self.len);
+    fn begin(&mut self, grain: usize) {
+        self.len = self.best.parts(grain);
+        (self.grain, self.at, self.width) = (grain, 0, self.len);
     }
 }
 
@@ -136,14 +143,14 @@ impl<T: Reducible> Iterator for Search<T> {
                 let gap = self.at..self.len.min(self.at + self.width);
                 self.at += self.width;
                 let hasher = BuildHasherDefault::<DefaultHasher>::new();
-                let candidate = self.best.without(self.row, gap);
+                let candidate = self.best.without(self.grain, gap);
                 if let Some(new) = candidate.filter(|new| self.seen.insert(hasher.hash_one(new))) {
                     return Some(new);
                 }
             } else if self.width > 1 {
                 (self.at, self.width) = (0, self.width.div_ceil(2));
-            } else if self.row + 1 < T::ROWS {
-                self.begin(self.row + 1);
+            } else if self.grain + 1 < T::GRAINS {
+                self.begin(self.grain + 1);
             } else if std::mem::take(&mut self.has_progressed) {
                 self.begin(0);
             } else {

@@ -1,4 +1,4 @@
-//! The parts of source text: tags, then words, then characters.
+//! How the shrinker divides source text: into tags, then words, then characters.
 
 use std::ops::Range;
 
@@ -7,26 +7,26 @@ use crate::testing::Source;
 
 impl Source {
     /// The offset at which each part starts.
-    fn starts(&self, row: usize) -> impl Iterator<Item = usize> {
+    fn starts(&self, grain: usize) -> impl Iterator<Item = usize> {
         let mut last = '>';
         self.0.char_indices().filter_map(move |(at, next)| {
             let last = std::mem::replace(&mut last, next);
             let at_tag = last == '>' || next == '<';
             let at_word = last == ';' || matches!(next, '&' | '>') || next.is_ascii_whitespace();
-            [at_tag, at_tag || at_word, true][row].then_some(at)
+            [at_tag, at_tag || at_word, true][grain].then_some(at)
         })
     }
 }
 
 impl Reducible for Source {
-    const ROWS: usize = 3;
+    const GRAINS: usize = 3;
 
-    fn parts(&self, row: usize) -> usize {
-        self.starts(row).count()
+    fn parts(&self, grain: usize) -> usize {
+        self.starts(grain).count()
     }
 
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<Source> {
-        let mut starts = self.starts(row);
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<Source> {
+        let mut starts = self.starts(grain);
         let start = starts.nth(parts.start)?;
         let end = starts.nth(parts.len() - 1).unwrap_or(self.0.len());
         Some(Source([&self.0[..start], &self.0[end..]].concat()))

@@ -1,4 +1,4 @@
-//! The parts of a tree: branches, single nodes, attributes and characters.
+//! How the shrinker divides a tree: into branches, single nodes, attributes and characters.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::tree::{AttributeBuf, fold_node};
 use crate::{Category, Html, Node};
 
 #[derive(Clone, Copy)]
-enum Row {
+enum Grain {
     /// A leaf goes with the ancestors that it leaves empty, so what stays keeps its context.
     Leaves,
     /// A node gives way to its children.
@@ -18,19 +18,19 @@ enum Row {
     Characters,
 }
 
-const ROWS: [Row; 4] = [Row::Leaves, Row::Nodes, Row::Attributes, Row::Characters];
+const GRAINS: [Grain; 4] = [Grain::Leaves, Grain::Nodes, Grain::Attributes, Grain::Characters];
 
-/// Numbers the parts of one row from the leaves up, and leaves out those in `gap`.
+/// Numbers the parts of one grain from the leaves up, and leaves out those in `gap`.
 struct Cut {
-    row: Row,
+    grain: Grain,
     gap: Range<usize>,
     count: usize,
 }
 
 impl Cut {
     /// The cut `document`, and how many parts it had.
-    fn make(document: &Node, row: usize, gap: Range<usize>) -> (Node, usize) {
-        let mut cut = Cut { row: ROWS[row], gap, count: 0 };
+    fn make(document: &Node, grain: usize, gap: Range<usize>) -> (Node, usize) {
+        let mut cut = Cut { grain: GRAINS[grain], gap, count: 0 };
         let mut kept = fold_node(document, |node, below: Vec<Vec<Node>>| {
             let is_leaf = below.is_empty();
             let node = node.with_children(below.into_iter().flatten());
@@ -47,16 +47,16 @@ impl Cut {
 
     fn node(&mut self, node: Node, is_leaf: bool) -> Vec<Node> {
         let is_content = |node: &Node| node.category() == Category::TemplateContent;
-        let row = self.row;
-        match row {
-            Row::Leaves if is_leaf && self.takes() => vec![],
-            Row::Leaves if !is_leaf && node.children().is_empty() => vec![],
-            Row::Nodes if !is_content(&node) && self.takes() => {
+        let grain = self.grain;
+        match grain {
+            Grain::Leaves if is_leaf && self.takes() => vec![],
+            Grain::Leaves if !is_leaf && node.children().is_empty() => vec![],
+            Grain::Nodes if !is_content(&node) && self.takes() => {
                 let content = node.children().first().filter(|child| is_content(child));
                 content.unwrap_or(&node).children().to_vec()
             }
-            Row::Leaves | Row::Nodes => vec![node],
-            Row::Attributes => vec![match node.as_doctype() {
+            Grain::Leaves | Grain::Nodes => vec![node],
+            Grain::Attributes => vec![match node.as_doctype() {
                 Some(doctype) => {
                     let ids = [doctype.public_id(), doctype.system_id()];
                     let [public, system] = ids.map(|id| id.filter(|_| !self.takes()));
@@ -64,7 +64,7 @@ impl Cut {
                 }
                 None => node.with_attributes(node.attributes().filter(|_| !self.takes())),
             }],
-            Row::Characters => self.shortened(node).into_iter().collect(),
+            Grain::Characters => self.shortened(node).into_iter().collect(),
         }
     }
 
@@ -97,30 +97,30 @@ impl Cut {
 
 /// A page that shrinks as a bare tree, to shapes that a parser may never give.
 #[derive(Clone, Hash)]
-pub(super) struct Unparsed(pub(super) Html);
+pub(super) struct BareTree(pub(super) Html);
 
-impl Reducible for Unparsed {
-    const ROWS: usize = ROWS.len();
+impl Reducible for BareTree {
+    const GRAINS: usize = GRAINS.len();
 
-    fn parts(&self, row: usize) -> usize {
-        self.0.parts(row)
+    fn parts(&self, grain: usize) -> usize {
+        self.0.parts(grain)
     }
 
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<Unparsed> {
-        Some(Unparsed(Html::from_document(Cut::make(self.0.document(), row, parts).0)))
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<BareTree> {
+        Some(BareTree(Html::from_document(Cut::make(self.0.document(), grain, parts).0)))
     }
 }
 
 /// A page shrinks only to what its parser gives.
 impl Reducible for Html {
-    const ROWS: usize = ROWS.len();
+    const GRAINS: usize = GRAINS.len();
 
-    fn parts(&self, row: usize) -> usize {
-        Cut::make(self.document(), row, 0..0).1
+    fn parts(&self, grain: usize) -> usize {
+        Cut::make(self.document(), grain, 0..0).1
     }
 
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<Html> {
-        let cut = Html::from_document(Cut::make(self.document(), row, parts).0);
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<Html> {
+        let cut = Html::from_document(Cut::make(self.document(), grain, parts).0);
         // The parser may put back what was cut, such as a `tbody`.
         let parsed = parse_as(self.dialect(), &cut.to_html()).ok()?;
         (parsed.to_html().len() < self.to_html().len()).then_some(parsed)
@@ -129,14 +129,14 @@ impl Reducible for Html {
 
 /// A node shrinks as the only child of a lenient page.
 impl Reducible for Node {
-    const ROWS: usize = ROWS.len();
+    const GRAINS: usize = GRAINS.len();
 
-    fn parts(&self, row: usize) -> usize {
-        Html::from_document(self.clone()).parts(row)
+    fn parts(&self, grain: usize) -> usize {
+        Html::from_document(self.clone()).parts(grain)
     }
 
-    fn without(&self, row: usize, parts: Range<usize>) -> Option<Node> {
-        let page = Html::from_document(self.clone()).without(row, parts)?;
+    fn without(&self, grain: usize, parts: Range<usize>) -> Option<Node> {
+        let page = Html::from_document(self.clone()).without(grain, parts)?;
         match page.document().children() {
             _ if self.category() == Category::Document => Some(page.document().clone()),
             children if children.len() == 1 => children.first().cloned(),
@@ -146,7 +146,7 @@ impl Reducible for Node {
 }
 
 impl Reducible for AttributeBuf {
-    const ROWS: usize = 1;
+    const GRAINS: usize = 1;
 
     fn parts(&self, _: usize) -> usize {
         self.value().unwrap_or_default().chars().count()

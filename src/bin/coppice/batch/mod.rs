@@ -93,6 +93,11 @@ impl Plan {
 }
 
 impl Batch {
+    /// A batch for a command that has no result for each page.
+    pub fn reading(paths: Vec<PathBuf>, input: InputOptions, filter: Filter) -> Batch {
+        Batch { out_dir: None, records: false, paths, input, filter }
+    }
+
     /// Parses each page, and writes what `change` makes of it.
     pub fn convert(
         &self,

@@ -3,6 +3,7 @@
 mod apply;
 mod article;
 mod check;
+mod compare;
 mod completions;
 mod diff;
 mod distill;
@@ -31,6 +32,7 @@ pub enum Command {
     Apply(apply::Apply),
     Diff(diff::DiffPages),
     Merge(merge::MergePages),
+    Compare(compare::Compare),
     Completions(completions::Completions),
 }
 
@@ -47,6 +49,7 @@ impl Command {
             Command::Apply(command) => command.run(),
             Command::Diff(command) => command.run(),
             Command::Merge(command) => command.run(),
+            Command::Compare(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }
