@@ -50,6 +50,7 @@ const JOBS: &[Job] = &[
     ("keystroke", keystrokes::keystroke),
     ("pass", edits::pass),
     ("rewrite", edits::rewrite),
+    ("write-back", edits::write_back),
     ("select", select::select),
     ("diff", versions::diff),
     ("merge", versions::merge),
