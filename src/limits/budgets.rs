@@ -124,12 +124,12 @@ impl Budgets {
         self.with(Budget::AttributeBytes, limit)
     }
 
-    /// Events kept in a trace. It needs [`TraceMode::Events`](super::TraceMode::Events).
+    /// Events kept in a trace. It needs [`TraceMode::Events`](crate::standard::TraceMode::Events).
     pub fn max_trace_events(self, limit: u64) -> Self {
         self.with(Budget::TraceEvents, limit)
     }
 
-    /// Bytes of the kept events as JSON. It needs [`TraceMode::Events`](super::TraceMode::Events).
+    /// Bytes of the kept events as JSON. It needs [`TraceMode::Events`](crate::standard::TraceMode::Events).
     pub fn max_trace_bytes(self, limit: u64) -> Self {
         self.with(Budget::TraceBytes, limit)
     }

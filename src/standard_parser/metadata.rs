@@ -41,7 +41,7 @@ impl<Usage> ParseMetadata<Usage> {
     }
 }
 
-/// What a parse used, counted as its [`Budgets`](super::Budgets) count, whether or not they were set.
+/// What a parse used, counted as its [`Budgets`](crate::standard::Budgets) count, whether or not they were set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -48,7 +48,7 @@ fn untouched_markup_keeps_every_byte() {
                 "<P>&copy;</x><I>&#65;</I>&lt;",
             ),
             ("<P>&copy; old\r\n&#65;", "p", Edit::set_text("© new\nA"), "<P>&copy; new\r\n&#65;"),
-            ("<P ID=a>x</P >", "p", Edit::rename("h1"), "<h1 ID=a>x</h1>"),
+            ("<P ID=a>x</P >", "p", Edit::rename("h1"), "<h1 ID=a>x</h1 >"),
             (
                 "<UL><LI>a<LI>b</UL>",
                 "ul",
