@@ -120,33 +120,33 @@ mod manual {
     }
 
     pages! {
-        articles "../docs/articles.md"
-        data_model "../docs/data-model.md"
-        diff "../docs/diff.md"
-        history "../docs/history.md"
-        editors "../docs/editors.md"
-        json "../docs/json.md"
-        markdown "../docs/markdown.md"
-        merge "../docs/merge.md"
-        positions "../docs/positions.md"
+        articles "../docs/guides/articles.md"
+        data_model "../docs/reference/data-model.md"
+        diff "../docs/reference/diff.md"
+        history "../docs/guides/history.md"
+        editors "../docs/guides/editors.md"
+        json "../docs/formats/tree-json.md"
+        markdown "../docs/guides/markdown.md"
+        merge "../docs/guides/merge.md"
+        positions "../docs/reference/positions.md"
         readme "../README.md"
-        recipes "../docs/recipes.md"
-        records "../docs/records.md"
-        review "../docs/review.md"
-        rewriting "../docs/rewriting.md"
-        sanitizing "../docs/sanitizing.md"
-        selectors "../docs/selectors.md"
-        standard_parser "../docs/standard-parser.md"
-        templates "../docs/templates.md"
-        toolkit "../docs/toolkit.md"
+        recipes "../docs/reference/recipes.md"
+        records "../docs/guides/records.md"
+        review "../docs/guides/review.md"
+        rewriting "../docs/guides/rewriting.md"
+        sanitizing "../docs/guides/sanitizing.md"
+        selectors "../docs/reference/selectors.md"
+        standard_parser "../docs/reference/standard-parser.md"
+        templates "../docs/guides/templates.md"
+        toolkit "../docs/reference/toolkit.md"
     }
 
     #[cfg(feature = "crawl")]
-    pages! { crawls "../docs/crawls.md" }
+    pages! { crawls "../docs/guides/crawls.md" }
 
     #[cfg(feature = "testing")]
     pages! {
-        comparing "../docs/comparing.md"
-        testing "../docs/testing.md"
+        comparing "../docs/guides/comparing.md"
+        testing "../docs/guides/testing.md"
     }
 }

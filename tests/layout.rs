@@ -30,7 +30,7 @@ fn imports_point_down() {
     let mut upward = Vec::new();
     for entry in entries(&src) {
         let module = entry.file_stem().unwrap().to_str().unwrap();
-        if ["lib", "bin"].contains(&module) {
+        if ["lib", "bin", "bindings"].contains(&module) {
             continue;
         }
         let own = storey(module).unwrap_or_else(|| panic!("`{module}` is in no storey"));

@@ -1,4 +1,4 @@
-//! `Diff::to_json` and `Diff::from_json`: the stored form of a diff, which docs/diff.md describes.
+//! `Diff::to_json` and `Diff::from_json`: the stored form of a diff, which docs/reference/diff.md describes.
 //!
 //! The types here are generic over how a subtree is held: as a [`Node`] for serde, which must recurse,
 //! or as JSON text that the node's own loops write and read, at any depth.

@@ -143,7 +143,7 @@ fn the_migration_in_the_manual_goes_as_shown() {
         site.run(&words.collect::<String>())
     };
     let mut pages = 0;
-    for block in include_str!("../../docs/migration.md").split("```").skip(1).step_by(2) {
+    for block in include_str!("../../docs/guides/migration.md").split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("html", page) if pages == 0 => site.write("site/index.html", page),
             ("html", page) => assert_eq!(site.read("site/index.html"), page),

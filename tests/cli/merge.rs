@@ -92,7 +92,7 @@ fn git_merges_and_rebases_with_the_documented_driver() {
         site.write("a page.html", page);
         assert_eq!([run("add ."), run("commit -q -m edit"), run("checkout -q base")], [0; 3]);
     };
-    let manual = include_str!("../../docs/merge.md");
+    let manual = include_str!("../../docs/guides/merge.md");
     let line = manual.lines().find(|line| line.starts_with("git config")).unwrap();
     let driver = line.split('\'').nth(1).unwrap();
     let driver = driver.replacen("coppice", &format!("'{}'", env!("CARGO_BIN_EXE_coppice")), 1);

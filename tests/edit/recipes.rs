@@ -405,7 +405,7 @@ proptest! {
 #[test]
 #[ignore = "needs the real pages"]
 fn a_migration_of_real_pages_is_exact_and_done_in_one_run() {
-    let recipe = include_str!("../../docs/migration.md").split("```toml").nth(1).unwrap();
+    let recipe = include_str!("../../docs/guides/migration.md").split("```toml").nth(1).unwrap();
     let more = "[[rule]]\nselect = 'meta[name], center'\nremove = true\n\
         [[rule]]\nselect = '*'\nreplace-url = { from = 'http://', to = 'https://' }";
     let recipe = Recipe::from_toml(&[recipe.split("```").next().unwrap(), more].concat()).unwrap();

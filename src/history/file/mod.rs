@@ -1,4 +1,4 @@
-//! The file format, which docs/history-format.md describes.
+//! The file format, which docs/formats/history-file.md describes.
 //!
 //! A file is a list of tables, and an entry refers only to entries before it, so it can hold no
 //! cycle and is read in one pass. Whatever versions share is one entry. Each module here writes and

@@ -1,4 +1,4 @@
-//! Reads version 1 of the recipe format, for `Recipe::from_toml`. docs/recipes.md describes it.
+//! Reads version 1 of the recipe format, for `Recipe::from_toml`. docs/reference/recipes.md describes it.
 
 mod actions;
 mod value;
