@@ -99,20 +99,6 @@ pub fn pass(corpus: &Corpus) {
         .report_latency(200);
 }
 
-/// Marking every link, from string to string.
-pub fn rewrite(corpus: &Corpus) {
-    let mark = |page: Html| {
-        page.rewrite("a[href]", |link| link.with_attribute("rel", "noopener")).unwrap()
-    };
-    Race::new(&corpus.pages)
-        .add("coppice, lenient, to_html", |page| mark(Html::parse(page)).to_html())
-        .add("coppice, lenient, to_source", |page| mark(Html::parse(page)).to_source())
-        .add("coppice, standard, to_source", |page| {
-            mark(Html::parse_standard(page).unwrap()).to_source()
-        })
-        .report_throughput(corpus.bytes());
-}
-
 pub fn write_back(corpus: &Corpus) {
     let parse = || Html::parse_standard(&corpus.large).unwrap();
     let page = parse();

@@ -14,6 +14,7 @@ mod folder;
 mod heap;
 mod keystrokes;
 mod race;
+mod rewrite;
 mod select;
 mod versions;
 mod whole_pages;
@@ -49,7 +50,7 @@ const JOBS: &[Job] = &[
     ("edit", edits::edit),
     ("keystroke", keystrokes::keystroke),
     ("pass", edits::pass),
-    ("rewrite", edits::rewrite),
+    ("rewrite", rewrite::rewrite),
     ("write-back", edits::write_back),
     ("select", select::select),
     ("diff", versions::diff),
