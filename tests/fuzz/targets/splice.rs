@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use coppice_fuzz::{parse, spans, split};
+use coppice_fuzz::{parse, range, spans, split};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(([parser, places @ ..], text)) = split::<7>(data) else { return };
@@ -11,8 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut source = parts.next().unwrap_or_default().to_owned();
     let Some(mut page) = parse(parser, &source) else { return };
     for (place, insertion) in places.chunks(2).zip(parts) {
-        let start = source.floor_char_boundary(place[0] * (source.len() + 1) / 256);
-        let range = start..source.floor_char_boundary(start + place[1] % 16);
+        let range = range(&source, place[0], place[1] % 16);
         source.replace_range(range.clone(), insertion);
         let Some(fresh) = parse(parser, &source) else { return };
         page = page.splice_source(range, insertion).unwrap();
