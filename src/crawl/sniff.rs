@@ -1,5 +1,7 @@
-//! Telling from its first bytes what an input is, whatever its name. Whatever is not clearly
-//! something else is a page.
+//! Tells from an input's first bytes whether it is WARC, JSON lines, a binary file or a page.
+//!
+//! `Crawl` asks before it reads any record. File names play no part. Any text is valid HTML, so an
+//! input that is not clearly one of the others is taken as a page.
 
 use std::io::{self, BufRead, Cursor, Read};
 
@@ -11,7 +13,7 @@ use crate::encoding::Decoded;
 
 pub(super) const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 
-/// How many bytes or characters are looked at.
+/// How much of the start is examined: bytes of an input, or characters of a decoded page.
 const HEAD_LEN: usize = 1024;
 /// How much of a first line that begins as JSON is searched for the keys of a record.
 const FIRST_LINE_BYTES: u64 = 16 << 20;
@@ -37,6 +39,7 @@ impl<'a> Peeked<'a> {
         Box::new(Cursor::new(self.head).chain(self.rest))
     }
 
+    /// The input's format, or [`CrawlError::Binary`] for an image, an archive or the like.
     pub(super) fn format(&mut self) -> Result<Format, CrawlError> {
         if matches!(self.head.strip_prefix(b"WARC/"), Some([b'0'..=b'9', b'.', ..])) {
             Ok(Format::Warc)
@@ -47,8 +50,8 @@ impl<'a> Peeked<'a> {
         }
     }
 
-    /// Whether the first line opens an object with the key `html` or `url`. A template may begin
-    /// with a brace too, but not with a quote after it.
+    /// Whether the first line opens an object with the key `html` or `url`. The quote after the
+    /// brace tells it from a template that begins with `{{` or `{%`.
     fn is_json_lines(&mut self) -> bool {
         let members = text_of(&self.head).strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
         if !matches!(members, Some([b'"', ..])) {
@@ -64,7 +67,8 @@ impl<'a> Peeked<'a> {
         })
     }
 
-    /// A failure is kept for whoever reads that far, since whole records may come before it.
+    /// Moves more of the stream into `head`. If reading fails, the error is put after `head` and
+    /// not returned, so that the whole records before the damage can still be read.
     fn extend(&mut self, read: impl FnOnce(&mut Stream<'a>, &mut Vec<u8>) -> io::Result<usize>) {
         if let Err(error) = read(&mut self.rest, &mut self.head) {
             self.rest = Box::new(io::BufReader::with_capacity(1, Failing(Some(error))));
@@ -92,7 +96,8 @@ pub(super) fn ensure_text(page: Decoded) -> Result<Decoded, CrawlError> {
     let head = || page.text().chars().take(HEAD_LEN);
     let controls = head().filter(|&c| u8::try_from(c).is_ok_and(is_binary_byte)).count();
     let is_markup = matches!(text_of(page.text().as_bytes()), [b'<', 1..=255, ..]);
-    // One in ten random bytes is a control character.
+    // A tenth of random bytes are control characters, and text has almost none, so the line is
+    // drawn at one in 25. A few in a very short page prove nothing.
     let is_dense = controls >= 8 && controls * 25 >= head().count();
     let media_type = binary_format(&page.bytes()[..page.bytes().len().min(HEAD_LEN)]);
     match media_type.is_some() || (is_dense && !is_markup) {
@@ -101,8 +106,11 @@ pub(super) fn ensure_text(page: Decoded) -> Result<Decoded, CrawlError> {
     }
 }
 
-/// Some signatures are short enough to begin a sentence, such as `BM`, so they count only with a
-/// control character beside them, or with a first byte that no UTF-8 text has.
+/// The media type of a binary file that begins with `head`, going by its signature.
+///
+/// Some signatures could begin a sentence, as `BM` for a bitmap does. So apart from PDF's, one counts
+/// only if `head` also has a control character, or a first byte that no UTF-8 text has. UTF-16 text
+/// can have both, and is never taken for binary.
 fn binary_format(head: &[u8]) -> Option<&'static str> {
     let kind = infer::get(head).filter(|kind| kind.matcher_type() != MatcherType::Text)?;
     let is_utf16 =

@@ -1,10 +1,12 @@
-//! Making a tree-edited version into a parsed one, whose source is its write-back.
+//! Gives an edited version spans in its own `to_source()` text.
 //!
-//! `refresh_spans` does just that. Typing, following an offset and listing text edits do it first,
-//! since they all count in the offsets of the write-back.
+//! After an edit of the tree, spans still refer to the text that was parsed. `refresh_spans` brings
+//! them up to date. So do `splice_source`, `follow_offset` and `text_edits` before their own work,
+//! since their offsets count in the new text.
 //!
-//! The splices of the write-back are made as if they were typed, which gives the right records but
-//! new nodes where anything changed. The version's own nodes are then put back in their places.
+//! The changes that `to_source` makes to the old text are applied by a reparse, as if they were
+//! typed. That gives the right spans, but on newly built nodes. Those are then swapped for the
+//! version's own nodes wherever the two are equal, so that sharing and identities survive.
 
 use ahash::AHashMap;
 
@@ -44,7 +46,7 @@ impl Html {
         Ok(provenance.refreshed().get_or_init(|| refreshed).clone())
     }
 
-    /// [`Html::refreshed`] for a version that is not written from a source.
+    /// [`Html::refreshed`] for a version that has no source to patch, such as one built by hand.
     fn parsed_afresh(&self) -> Result<Refreshed, StandardError> {
         let text = self.to_source();
         let actual = Parser::new(self.document(), self.provenance().parsed()).parse(&text)?;
@@ -58,8 +60,10 @@ impl Html {
     }
 }
 
-/// `actual`, with each of its nodes in `pairs` giving way to the version's own node where the two are
-/// equal, and otherwise taking over that node's identity. `provenance` is the version's.
+/// Puts a version's own nodes into `actual`, the parse of its source. `provenance` is the version's.
+///
+/// Each pair has a node of the version (`expected`) and the parsed node in its place. If they are
+/// equal, the version's node is used. If not, the parsed node stays and takes its identity.
 fn with_own_nodes(
     actual: &ParsedSource,
     pairs: &[Pair<'_>],
@@ -69,19 +73,20 @@ fn with_own_nodes(
     let mut placements: AHashMap<_, Option<Placement>> =
         pairs.iter().map(|pair| (pair.actual.address(), None)).collect();
 
-    // A parsed tree holds no node twice. So a node that was pasted is itself in just one place: where
-    // it stayed, or else the first. Elsewhere it is a copy, with an identity of its own.
+    // A version may hold one node in several places, but a parsed tree may not. The original is the
+    // occurrence that the parse shares already, or else the first. The others become new nodes.
     let mut met = AddressSet::default();
-    let is_itself = pairs.iter().map(|pair| {
+    let is_original = pairs.iter().map(|pair| {
         let address = pair.expected.address();
         let stayed = actual.identity(address).is_some() && !placements.contains_key(&address);
         met.insert(address) && !stayed
     });
-    let is_itself: Vec<bool> = is_itself.collect();
+    let is_original: Vec<bool> = is_original.collect();
 
-    // Going backwards, children are settled before their parent.
+    // A node is kept only if all its descendants are. Parents come first in `pairs`, so going
+    // backwards decides the children before their parent.
     let mut is_kept: Vec<bool> =
-        pairs.iter().zip(&is_itself).map(|(pair, &own)| own && pair.is_identical).collect();
+        pairs.iter().zip(&is_original).map(|(pair, &own)| own && pair.is_identical).collect();
     let mut children: Vec<Vec<(usize, Node)>> = vec![Vec::new(); pairs.len()];
     let mut root = actual.root().clone();
     for (at, pair) in pairs.iter().enumerate().rev() {
@@ -93,7 +98,7 @@ fn with_own_nodes(
             }
             false => with_children_replaced(pair.actual, changed),
         };
-        let identity = is_itself[at].then(|| provenance.identity(pair.expected)).flatten();
+        let identity = is_original[at].then(|| provenance.identity(pair.expected)).flatten();
         let identity = identity.unwrap_or_else(Identity::fresh);
         let record = actual.record(pair.actual.address());
         placements.insert(node.address(), record.map(|record| Placement { record, identity }));

@@ -1,4 +1,8 @@
-//! Handles and parse results, as the data model's functions see them.
+//! Conversions to [`TreeRef`], by which functions such as `standard::serialize` take an [`Html`] or
+//! a parse result.
+//!
+//! Those functions validate a tree before they use it, unless it is marked as trusted, which means
+//! that it is exactly what the standard parser built.
 
 use super::Html;
 use super::parsed::{ParsedDocument, ParsedFragment};
@@ -16,8 +20,9 @@ impl<'a> From<&'a ParsedFragment> for TreeRef<'a> {
     }
 }
 
-/// A handle may hold a page or a fragment, and unless it is trusted counts as a page only if it
-/// has a doctype.
+/// An unedited standard parse needs no validation. Any other tree is validated as a whole document
+/// if it has a doctype, and otherwise as a fragment, which may have text and several elements at
+/// its top.
 impl<'a> From<&'a Html> for TreeRef<'a> {
     fn from(page: &'a Html) -> Self {
         let root = page.document();

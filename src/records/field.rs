@@ -37,6 +37,12 @@ impl Field {
         &self.name
     }
 
+    /// Whether [`Field::read`] looks below the record's element, and so can take time in proportion
+    /// to its size. Only a field such as `link=@href` does not.
+    pub fn reads_descendants(&self) -> bool {
+        self.selector.is_some() || self.attribute.is_none()
+    }
+
     /// The [text](text_of) of the first element that the selector finds in `record`, or the
     /// attribute of the first that has it. With a `base`, the URLs in an attribute are made absolute.
     pub fn read(&self, record: &Cursor<'_>, base: Option<&BaseUrl>) -> Option<String> {

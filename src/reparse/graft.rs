@@ -1,9 +1,11 @@
-//! Putting a window's tree in place of what lay between its two checkpoints.
+//! The last step of a reparse: builds the new tree from the old one and the parse of a [`Window`].
 //!
-//! The elements that were open at the first checkpoint get back their earlier children, and those
-//! open at the second take over the later children of their old counterparts. A node that comes out
-//! equal to its [predecessor](super::predecessors) is that very node. The others get strings of their
-//! own, so that the window's text is not kept.
+//! After typing in `b` of `<ul><li>a<li>b<li>c</ul>`, the window parses to a `ul` that holds only
+//! the items near the edit. That `ul` was open where the window starts, so it gets the old one's
+//! earlier children. It is still open where the window ends, so it gets the later ones too.
+//!
+//! Where a new node equals the [old one that it replaces](super::predecessors), the old one is
+//! reused. Other new nodes get copies of their strings, so that the window's text can be freed.
 
 use super::Window;
 use super::checkpoint::Ancestor;
@@ -14,16 +16,17 @@ use crate::tree::{Edge, Node, Splicer, Traverse};
 
 /// A node of the window's tree whose children are being grafted.
 struct Frame<'a> {
-    /// The old node that it continues, if it was open at the first checkpoint.
+    /// If it was open at the window's start: the old node whose earlier children it gets.
     left: Option<Ancestor<'a>>,
-    /// The old node that continues it, if it is open at the second. The index is that of the first
-    /// child after the window.
+    /// If it is open at the window's end: the old node whose later children it gets. The index is
+    /// that of the first child after the window.
     right: Option<Ancestor<'a>>,
     /// Where its children begin in the stack of grafted nodes.
     first_child: usize,
     child_count: usize,
 }
 
+/// The whole parsed source after the splices of `window`, given the `parse` of its text.
 pub(super) fn graft(parse: WindowParse, window: &Window<'_, '_>) -> ParsedSource {
     let old = window.old();
     let mut predecessors = Predecessors::new(window);
@@ -71,7 +74,8 @@ impl<'a> Frame<'a> {
             )
         });
         let (depth, to) = (frames.len(), &window.to.ancestors);
-        // Above the innermost, the child that holds the checkpoint is itself in the window.
+        // In every ancestor but the innermost, the child at `index` holds the window's end. That
+        // child has a frame of its own, so the later children begin after it.
         let past_window = |&right: &Ancestor<'a>| Ancestor {
             index: right.index + usize::from(depth + 1 < to.len()),
             ..right
@@ -93,7 +97,8 @@ impl<'a> Frame<'a> {
         let Some(old) = self.right.map(|right| right.container.record()) else { return record };
         let [content_end, end] =
             [old.content_end, old.end].map(|at| window.moved(at as usize) as u32);
-        // Only the root can be disturbed here, and then the window has run to the end.
+        // The node ends where the old one did. Whether it is disturbed is taken from the new parse:
+        // only the root can be here, and only when the window reaches the end of the source.
         record.ending_as(Record {
             content_end,
             end,
@@ -105,7 +110,8 @@ impl<'a> Frame<'a> {
     /// The final form of `node`, which takes the place of `before`. Its children are the last of
     /// `grafted`, which it removes.
     fn finish(&self, node: &Node, before: Option<&Node>, grafted: &mut Vec<Node>) -> Node {
-        // A stand-in has no attributes, so the old element's are the right ones.
+        // `model` gives the name and attributes. An element that was open at the window's start was
+        // parsed from a bare stand-in tag, so it takes those of the old element.
         let model = before.filter(|before| self.left.is_some() || before.shallow_eq(node));
         if let Some(same) =
             model.filter(|old| self.keeps_children(old, &grafted[self.first_child..]))

@@ -18,9 +18,9 @@
 use super::check::{Check, Evidence, Rules, Trial, are_alike};
 use super::output::{self, Outcome, RawOutput};
 use super::{Comparison, Output};
-use crate::select::{SelectorError, ToSelector};
+use crate::select::{Selector, SelectorError, ToSelector};
 use crate::syntax::is_raw_element;
-use crate::tree::{AddressSet, walk_nodes};
+use crate::tree::{AddressSet, Cursor, Splicer, walk_nodes};
 use crate::{Html, Node};
 
 /// Running the transform on its own output changes nothing.
@@ -85,14 +85,13 @@ pub fn changes_only<'a, O: Output>(
     let fault = format!("changes more than `{selector}`");
     Ok(law(&call, &fault, BEFORE_AND_AFTER, Evidence::Verdict, move |page, _| {
         judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+            // Each match becomes a comment that occurs nowhere else, and stands for any markup.
             let (markup, mut hole) = (before.to_html(), String::from("hole"));
             while markup.contains(&hole) {
                 hole = hole.repeat(2);
             }
-            // A page that is past the limits for edits cannot be judged.
-            before.rewrite(&selector, |_| Node::comment(&hole)).ok().is_none_or(|pattern| {
-                fits(&after.to_html(), &pattern.to_html(), &format!("<!--{hole}-->"))
-            })
+            let pattern = with_matches_replaced(before, &selector, &Node::comment(&hole));
+            matches_pattern(&after.to_html(), &pattern.to_html(), &format!("<!--{hole}-->"))
         })
     }))
 }
@@ -149,13 +148,37 @@ pub(super) fn text_of(page: &Html) -> Html {
     Html::from_document(Node::text(text))
 }
 
-/// Whether `markup` is `pattern` with anything in place of each `hole`.
-fn fits(markup: &str, pattern: &str, hole: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once(hole) else { return markup == pattern };
-    let (middle, last) = rest.rsplit_once(hole).unwrap_or(("", rest));
+/// `page` with `stand_in` in place of each outermost match. An edit would not do, since it can be
+/// refused, as it is where a match holds half of a template's block.
+fn with_matches_replaced(page: &Html, selector: &Selector, stand_in: &Node) -> Html {
+    let mut root = page.document().clone();
+    for found in page.select(selector) {
+        // A match inside an earlier one is gone already.
+        let Some(at) = Cursor::new(&root).descend(&found.path()) else { continue };
+        let rebuild = |(index, child): (usize, Node), parent: Cursor<'_>| {
+            let mut splicer = Splicer::new(parent.node());
+            splicer.remove(index..index + 1);
+            splicer.add([child]);
+            (parent.index(), splicer.finish())
+        };
+        root = at.ancestors().fold((at.index(), stand_in.clone()), rebuild).1;
+    }
+    Html::from_document(root)
+}
+
+/// Whether `markup` matches `pattern`, in which each `wildcard` stands for any text, as `*` does in
+/// a glob.
+fn matches_pattern(markup: &str, pattern: &str, wildcard: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once(wildcard) else { return markup == pattern };
+    let (middle, last) = rest.rsplit_once(wildcard).unwrap_or(("", rest));
+    // The first and last pieces are fixed to the ends. Each of the others is best taken as early as
+    // it occurs, which leaves the most room for the rest.
     let inner = markup.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
     inner.is_some_and(|inner| {
-        middle.split(hole).try_fold(inner, |rest, fixed| Some(rest.split_once(fixed)?.1)).is_some()
+        middle
+            .split(wildcard)
+            .try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))
+            .is_some()
     })
 }
 

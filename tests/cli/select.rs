@@ -213,3 +213,19 @@ fn globs_and_git_narrow_a_folder() {
     site.run("select i site --include nothing").fails(&["globs"]);
     site.run("select i site --exclude a[").fails(&["--exclude"]);
 }
+
+#[test]
+fn matches_that_nest_too_deeply_to_read_each_are_refused() {
+    let page = "<div id=a>".repeat(5000) + &"<br>".repeat(20_000) + "<b>x";
+    for reading in ["--field a=.absent", "--field a=", "--to text", "--to markdown"] {
+        let printed = coppice(&format!("select div {reading}"), &page).fails(&["nested", ":not("]);
+        assert_eq!(printed, "");
+    }
+    assert_eq!(coppice("select div --field a=@id", &page).ok().lines().count(), 5000);
+    for selector in ["div:not(div␣div)", "div:not(:has(div))"] {
+        assert_eq!(
+            coppice(&format!("select {selector} --field a=b"), &page).ok(),
+            "{\"a\":\"x\"}\n"
+        );
+    }
+}

@@ -56,6 +56,23 @@ fn each_edit_replaces_its_own_range() {
         ("<p\r\n a=1 b=2>", &["unset p A"], "<p b=2>"),
         ("<p a='1'b='2'  c>", &["unset p b"], "<p a='1'c>"),
         ("<p a='1'b='2'>", &["unset p a"], "<p b='2'>"),
+        ("<a b=c d='e'/>", &["unset a d"], "<a b=c />"),
+        ("<a b='c' d='e'/>", &["unset a d"], "<a b='c'/>"),
+        ("<a b=c d='e' f='g'/>", &["unset a d", "unset a f"], "<a b=c  />"),
+        ("<a b=c d='e'/>", &["unset a d", "set a b=1"], "<a b=\"1\"/>"),
+        ("<a b c='d' =e>", &["unset a c"], "<a b /  =e>"),
+        ("<svg><g / a>x", &["unset g a"], "<svg><g / >x"),
+        ("<a href=>", &["set a x=1", "set a y=2"], "<a href=\"\" x=\"1\" y=\"2\">"),
+        ("<a b b = >", &["set a x=1"], "<a b b = \"\" x=\"1\">"),
+        ("<a href= >", &["set a href=1", "set a x=2"], "<a href=\"1\"  x=\"2\">"),
+        ("<a href =>", &["unset a href"], "<a>"),
+        ("<a b=c=>", &["set a x=1"], "<a b=c= x=\"1\">"),
+        ("<pre>x</pre>", &["text x \ny"], "<pre>\n\ny</pre>"),
+        ("<pre>\r\nx</pre>", &["text x \ny"], "<pre>\r\n\ny</pre>"),
+        ("<pre>\rx</pre>", &["text x \ny"], "<pre>\r\n\ny</pre>"),
+        ("<textarea>x", &["text x \r\ny"], "<textarea>\n\r\ny"),
+        ("<p><b></p><listing>x", &["text x \ny"], "<p><b></p><listing>\n\ny"),
+        ("<pre><b>x", &["text x \ny"], "<pre><b>\ny"),
         (REOPENED, &["set b' id=2"], "<p><b id=\"2\">x</p>y"),
         (REOPENED, &["set b a=2", "set b' A=2"], "<p><b id=1 a=\"2\">x</p>y"),
         (REOPENED, &["unset b id", "unset b' id"], "<p><b>x</p>y"),
@@ -66,6 +83,43 @@ fn each_edit_replaces_its_own_range() {
         let parsed = document(source);
         let plan = plan(&parsed, edits).unwrap();
         assert_eq!(standard::apply_patch_plan(&parsed, &plan).unwrap(), expected, "{edits:?}");
+    }
+}
+
+#[test]
+fn attribute_edits_change_nothing_else_however_the_tag_is_spelled() {
+    let read = |parsed: &ParsedDocument| {
+        let g = parsed.html().find(|node| node.has_name("g")).unwrap();
+        let attributes =
+            g.attributes().map(|it| format!("{}={}", it.name(), it.value().unwrap_or("")));
+        (attributes.collect::<Vec<_>>(), g.children().len())
+    };
+    let spellings = |name: &'static str| {
+        let after_gap = move |gap| ["", "=1", "='1'"].map(|value| format!("{gap}{name}{value}"));
+        [" ", "", "/", " / "].into_iter().flat_map(after_gap)
+    };
+    for (a, b) in spellings("a").flat_map(|a| spellings("b").map(move |b| (a.clone(), b))) {
+        for end in [">", "/>", " />", "=>", " = >", " =c>", "/c>"] {
+            let source = format!("<svg><g {a}{b}{end}x");
+            let parsed = document(&source);
+            for edits in
+                [&["unset g a"][..], &["unset g b"], &["set g z=2"], &["unset g b", "set g z=2"]]
+            {
+                let patched = match plan(&parsed, edits) {
+                    Err(error) if error.reason == PatchReason::AttributeNotFound => continue,
+                    plan => plan.unwrap(),
+                };
+                let (mut expected, children) = read(&parsed);
+                for edit in edits {
+                    match edit.strip_prefix("unset g ") {
+                        Some(name) => expected.retain(|it| !it.starts_with(&format!("{name}="))),
+                        None => expected.push("z=2".into()),
+                    }
+                }
+                let result = patched.result();
+                assert_eq!(read(&document(result)), (expected, children), "{source} {result}");
+            }
+        }
     }
 }
 
@@ -119,6 +173,9 @@ fn a_refusal_names_its_edit() {
     assert_eq!(error.to_string(), "cannot patch node 3: its edit overlaps another");
     let error = plan(&parsed, &["unset p id"]).unwrap_err();
     assert_eq!((error.target, error.detail.as_deref()), (Some(NodeId(4)), Some("id")));
+    let error = plan(&parsed, &["set p id=a", "remove p"]).unwrap_err();
+    let message = "cannot patch the attribute \"id\" of node 4: its edit overlaps another";
+    assert_eq!((error.to_string().as_str(), error.detail.as_deref()), (message, Some("id")));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Each ready law, with transforms that keep it and transforms that break it.
 
 use coppice_html::testing::{Comparison, laws};
-use coppice_html::{Edit, Html, Node, Place, SanitizeOptions};
+use coppice_html::{Edit, Html, Node, Place, SanitizeOptions, Syntax};
 
 use crate::rewriting;
 
@@ -61,6 +61,23 @@ fn changes_only() {
     let test = laws::changes_only("p", marking()).unwrap().run().unwrap().to_test();
     let call = r#"laws::changes_only("p", transform).unwrap().corpus([input]).cases(0).assert();"#;
     assert!(test.contains(call), "{test}");
+}
+
+#[test]
+fn changes_only_judges_pages_whose_matches_no_edit_may_replace() {
+    let half_a_block = "<a>{% if x %}</a><b>{% endif %}</b>".to_owned();
+    for source in [half_a_block, format!("<a></a>{}", "<div>".repeat(70))] {
+        let page = Html::parse_with(&source, Syntax::Jinja);
+        let law = |transform: fn(&Html) -> Html| {
+            laws::changes_only("a", transform)
+                .unwrap()
+                .corpus([page.clone()])
+                .cases(0)
+                .max_trials(0)
+        };
+        assert!(law(Html::clone).run().is_none(), "{source}");
+        assert!(law(|_| Html::parse("<hr>")).run().is_some(), "{source}");
+    }
 }
 
 #[test]

@@ -138,11 +138,30 @@ fn guards_tell_the_categories_apart() {
     assert!(!is_html_node(&support::json(&page.to_json_with_spans())));
 }
 
-fn conforms(shape: JsonShape) -> impl Fn(&Value) -> bool {
+fn conforms(schema: Value) -> impl Fn(&Value) -> bool {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    compiler.add_resource("urn:shape", shape.schema()).unwrap();
+    compiler.add_resource("urn:shape", schema).unwrap();
     let index = compiler.compile("urn:shape", &mut schemas).unwrap();
     move |value| schemas.validate(value, index).is_ok()
+}
+
+#[test]
+fn the_schema_of_a_node_can_be_nested_in_another() {
+    let properties = json!({"page": JsonShape::Node.schema()});
+    let conforms = conforms(json!({"properties": properties, "required": ["page"]}));
+    let mut post = json!({"page": Html::parse("<p>a").document()});
+    assert!(conforms(&post));
+    post["page"]["children"][0]["children"][0] = json!({"page": {"category": "text", "value": ""}});
+    assert!(!conforms(&post));
+}
+
+#[test]
+fn serde_json_reads_back_62_levels_of_elements() {
+    let reads = |depth| {
+        let json = Html::parse("<b id=a>".repeat(depth)).to_json();
+        serde_json::from_str::<Node>(&json).is_ok()
+    };
+    assert!(reads(62) && !reads(63));
 }
 
 #[test]
@@ -156,7 +175,7 @@ fn schema_guard_parser_and_generator_agree() {
         (JsonShape::Node, is_html_node),
     ];
     for (shape, guard) in shapes {
-        let conforms = conforms(shape);
+        let conforms = conforms(shape.schema());
         for seed in 0..40 {
             let value = shape.generate(seed);
             assert!(guard(&value) && conforms(&value) && value == shape.generate(seed), "{value}");

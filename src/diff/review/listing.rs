@@ -1,7 +1,9 @@
 //! The changes between two versions as a reviewer would name them, one line each.
 //!
-//! Most are a diff's own, with each change of text cut into its changes of words. But where inline
-//! elements came or went around words that stayed, the diff's changes to that passage are replaced.
+//! Most lines are the changes of a [`Diff`], with a changed text cut into one line for each run of
+//! changed words. The exception is a change of format. To a diff, making one word bold shortens a
+//! text and inserts an element. So the changes inside such a [`Passage`] are left out, and its words
+//! are compared instead, which gives the one line `"word": plain -> <b>`.
 
 use std::fmt;
 use std::ops::Range;
@@ -25,6 +27,7 @@ pub struct ReviewChange {
     kind: ReviewKind,
     line: String,
     places: [Option<Range<usize>>; 2],
+    /// Whether the redline marks it in the page. The others are listed beside the page.
     is_seen_in_redline: bool,
 }
 
@@ -95,6 +98,7 @@ impl fmt::Display for ReviewChange {
     }
 }
 
+/// The lines for `difference`, which is the diff of `versions` under `options`.
 pub(super) fn list(
     versions: [&Html; 2],
     difference: &Diff,
@@ -102,7 +106,7 @@ pub(super) fn list(
 ) -> Vec<ReviewChange> {
     let is_about_elements =
         |change: Change<'_>| matches!(change.entry.edit, Edit::Subtree(_) | Edit::Rename(_));
-    let (mut passages, owners) = match difference.changes().any(is_about_elements) {
+    let (mut passages, passage_of) = match difference.changes().any(is_about_elements) {
         true => reformatted_passages(versions, options),
         false => Default::default(),
     };
@@ -110,14 +114,16 @@ pub(super) fn list(
         Lister { versions, options, locators: Default::default(), changes: Vec::new() };
     for change in difference.changes() {
         let nodes = [change.old_node(), change.new_node()];
-        let mut owners = [OLD, NEW]
+        // A change belongs to a reformatted passage if each node that it has lies in that one.
+        let mut indexes = [OLD, NEW]
             .into_iter()
-            .filter_map(|side| Some(owners[side].get(&nodes[side]?.address())));
-        let owner =
-            owners.next().flatten().filter(|&first| owners.all(|other| other == Some(first)));
-        match (owner, change.kind()) {
-            (Some(&owner), kind) if !matches!(kind, ChangeKind::Attribute { .. }) => {
-                if let Some(passage) = passages[owner].take() {
+            .filter_map(|side| Some(passage_of[side].get(&nodes[side]?.address())));
+        let index =
+            indexes.next().flatten().filter(|&first| indexes.all(|other| other == Some(first)));
+        match (index, change.kind()) {
+            (Some(&index), kind) if !matches!(kind, ChangeKind::Attribute { .. }) => {
+                // The passage is listed whole at its first change.
+                if let Some(passage) = passages[index].take() {
                     lister.passage(&passage, &change.shown_path());
                 }
             }
@@ -155,7 +161,8 @@ fn reformatted_passages<'a>(
         let inner = kept().filter_map(|pair| passage.inner_blocks(pair));
         pending.extend(inner.map(|inner| (inner, context.inside(blocks[NEW]))));
 
-        // A comment that came or went with an inline element would not be mentioned.
+        // Listing a passage mentions only what a reader sees. If an inline element in it holds a
+        // comment or the like, the diff's own changes are kept, so that none goes unlisted.
         let mut units = passage.contents.iter().flat_map(|content| &content.units);
         let holds_hidden = units
             .any(|unit| unit.kind == Kind::Hidden && unit.format.is_some() && !unit.node.is_text());
@@ -301,7 +308,8 @@ impl<'a> Lister<'a> {
     }
 }
 
-/// The words and boxes among some units, and `with_tags`, a start tag wherever a format begins.
+/// The text of some units, with markup for those that are not words, such as images. If `with_tags`
+/// is set, each inline element that begins among them adds its start tag.
 fn spell(content: &Content<'_>, units: &Range<usize>, with_tags: bool) -> String {
     let mut text = String::new();
     for at in

@@ -5,6 +5,7 @@
 
 mod error;
 mod planner;
+mod start_tag;
 
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +77,15 @@ impl PatchEdit {
             | PatchEdit::RemoveAttr { target, .. } => target,
         }
     }
+
+    /// For an attribute edit, the name, and the value unless it is a removal.
+    fn attribute_change(&self) -> Option<(&str, Option<&str>)> {
+        match self {
+            PatchEdit::SetAttr { name, value, .. } => Some((name, Some(value))),
+            PatchEdit::RemoveAttr { name, .. } => Some((name, None)),
+            _ => None,
+        }
+    }
 }
 
 /// A stretch of a patched source.
@@ -83,7 +93,7 @@ impl PatchEdit {
 pub enum PatchStep {
     /// Source that is kept. It is never empty.
     Slice(Span),
-    /// The replacement of one range, which is empty for a removal.
+    /// The replacement of one range. A removal has no text, unless its neighbours must be kept apart.
     #[non_exhaustive]
     Insert {
         /// The empty span at the start of the range.
@@ -150,8 +160,7 @@ pub fn compute_patch(
     if !document.has_spans() {
         return Err(PatchReason::SpansNotCaptured.into());
     }
-    let mut replacements = Planner::new(document, text).plan(edits)?;
-    replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
+    let replacements = Planner::new(document, text).plan(edits)?;
 
     let result = String::with_capacity(text.len());
     let mut plan = PatchPlan { steps: Vec::new(), result, root: document.tree().clone() };
@@ -162,10 +171,7 @@ pub fn compute_patch(
         }
     };
     let mut done = 0;
-    for planner::Replacement { target, range, text } in replacements {
-        if range.start < done {
-            return Err(PatchReason::OverlappingEdits.at(target));
-        }
+    for planner::Replacement { range, text, .. } in replacements {
         keep(&mut plan, done, range.start);
         plan.result.push_str(&text);
         plan.steps.push(PatchStep::Insert { at: source.span(range.start..range.start), text });

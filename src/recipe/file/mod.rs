@@ -10,7 +10,7 @@ use crate::{Edit, Path, Place, Selector};
 use actions::ACTIONS;
 use value::{Lines, Result, Value};
 
-const VERSION: &str = "1";
+const VERSION: i64 = 1;
 
 /// The keys of a rule that are not in [`ACTIONS`].
 const RULE_KEYS: [&str; 4] = ["select", "name", "tidy", "move-to"];
@@ -55,8 +55,8 @@ pub(super) fn read_rules(text: &str) -> Result<Vec<Rule>> {
     // The version comes first, since a later one may have keys that this one lacks.
     let version = entries.iter().find(|entry| entry.key == "version");
     let version = version.ok_or_else(|| root.error("a recipe begins with `version = 1`"))?;
-    if version.digits()? != VERSION {
-        let found = version.digits()?;
+    let found = version.integer()?;
+    if found != VERSION {
         return Err(version.error(format_args!(
             "the recipe is of version {found}, and this release of Coppice reads version {VERSION}"
         )));

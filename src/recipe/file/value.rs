@@ -63,8 +63,10 @@ impl<'a> Value<'a> {
         self.value.as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
-    pub(super) fn digits(self) -> Result<&'a str> {
-        Ok(self.value.as_integer().ok_or_else(|| self.expected("a number"))?.as_str())
+    pub(super) fn integer(self) -> Result<i64> {
+        let written = self.value.as_integer().ok_or_else(|| self.expected("a number"))?;
+        i64::from_str_radix(written.as_str(), written.radix())
+            .map_err(|_| self.error(format_args!("`{}` is too large", self.key)))
     }
 
     pub(super) fn selector(self) -> Result<Selector> {

@@ -13,9 +13,14 @@ use crate::standard_parser::meter::Meter;
 /// The suite predates processing instructions, and expects this error for every `<?`.
 const RETIRED: &str = "unexpected-question-mark-instead-of-tag-name";
 
-/// The tokens in the suite's form, and the ids of the errors.
-fn tokenize(input: &str, state: State, awaited: &'static str) -> (Vec<Value>, Vec<&'static str>) {
-    let mut tokenizer = Tokenizer { state, awaited, ..Tokenizer::new(input) };
+/// The tokens in the suite's form, and the ids of the errors. `end_tag_name` is the suite's
+/// `lastStartTag`: the element whose end tag ends the text, when `state` is one of raw text.
+fn tokenize(
+    input: &str,
+    state: State,
+    end_tag_name: &'static str,
+) -> (Vec<Value>, Vec<&'static str>) {
+    let mut tokenizer = Tokenizer { state, end_tag_name, ..Tokenizer::new(input) };
     let mut meter = Meter::start(&Default::default(), None);
     let (mut tokens, mut errors) = (Vec::new(), Vec::new());
     while tokens.last() != Some(&Token::Eof) {
@@ -110,7 +115,8 @@ fn the_tokenizer_suite_passes() {
             if case["doubleEscaped"] == true { unescaped(case) } else { Some(case.clone()) }
         }) {
             count += 1;
-            let awaited: &str = case["lastStartTag"].as_str().unwrap_or_default().to_owned().leak();
+            let end_tag_name: &str =
+                case["lastStartTag"].as_str().unwrap_or_default().to_owned().leak();
             for state in case["initialStates"].as_array().unwrap_or(&vec![json!("Data state")]) {
                 let state = match state.as_str().unwrap() {
                     "Data state" => State::Data,
@@ -121,7 +127,7 @@ fn the_tokenizer_suite_passes() {
                     "CDATA section state" => State::CdataSection,
                     other => panic!("unknown state {other}"),
                 };
-                let found = tokenize(case["input"].as_str().unwrap(), state, awaited);
+                let found = tokenize(case["input"].as_str().unwrap(), state, end_tag_name);
                 if found != expectation(&case) {
                     failures.push(format!(
                         "{} in {state:?}: {found:?}, not {:?}",

@@ -57,7 +57,7 @@ pub(crate) struct Tokenizer<'a> {
     pub(crate) errors: Vec<ParseError>,
     pub(crate) state: State,
     /// The name of the end tag that ends RCDATA, raw text or script data.
-    pub(crate) awaited: &'static str,
+    pub(crate) end_tag_name: &'static str,
     /// Whether the source is complete.
     pub(crate) ended: bool,
     at: usize,
@@ -114,7 +114,7 @@ impl<'a> Tokenizer<'a> {
             errors: &mut self.errors,
             meter,
         };
-        let lexeme = scanner.lexeme(self.awaited, foreign);
+        let lexeme = scanner.lexeme(self.end_tag_name, foreign);
         let Scanner { at, inspected, state, attributes_begun, attribute_bytes, .. } = scanner;
 
         // No lookahead reaches past a `>`, so only the end of input can have misled the scan.
@@ -156,12 +156,12 @@ const DOUBTFUL_ERRORS: usize = 4;
 
 impl Scanner<'_> {
     #[inline]
-    fn lexeme(&mut self, awaited: &str, foreign: bool) -> Lexeme {
+    fn lexeme(&mut self, end_tag_name: &str, foreign: bool) -> Lexeme {
         let text = match self.state {
             State::Data => self.data(),
-            State::Rcdata => self.rcdata(awaited),
-            State::Rawtext => self.rawtext(awaited),
-            State::ScriptData => self.script_data(awaited),
+            State::Rcdata => self.rcdata(end_tag_name),
+            State::Rawtext => self.rawtext(end_tag_name),
+            State::ScriptData => self.script_data(end_tag_name),
             State::Plaintext => self.rawtext(""),
             State::CdataSection => self.cdata_section(),
         };

@@ -45,22 +45,22 @@ impl Scanner<'_> {
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#rcdata-state>
-    pub(super) fn rcdata(&mut self, awaited: &str) -> Text {
+    pub(super) fn rcdata(&mut self, end_tag_name: &str) -> Text {
         let spelling =
-            self.decode_until(raw_text::standard_end(self.bytes, self.at, awaited), true);
+            self.decode_until(raw_text::standard_end(self.bytes, self.at, end_tag_name), true);
         self.text(spelling, true)
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#rawtext-state>
-    pub(super) fn rawtext(&mut self, awaited: &str) -> Text {
+    pub(super) fn rawtext(&mut self, end_tag_name: &str) -> Text {
         let spelling =
-            self.decode_until(raw_text::standard_end(self.bytes, self.at, awaited), false);
+            self.decode_until(raw_text::standard_end(self.bytes, self.at, end_tag_name), false);
         self.text(spelling, false)
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#script-data-state>
-    pub(super) fn script_data(&mut self, awaited: &str) -> Text {
-        let end_tag = raw_text::script_end(self.bytes, self.at, awaited);
+    pub(super) fn script_data(&mut self, end_tag_name: &str) -> Text {
+        let end_tag = raw_text::script_end(self.bytes, self.at, end_tag_name);
         let spelling = self.decode_until(end_tag.ok(), false);
         if end_tag.is_err_and(|escape| escape != ScriptEscape::None) {
             self.error(ParseErrorId::EofInScriptHtmlCommentLikeText);

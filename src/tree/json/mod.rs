@@ -23,7 +23,7 @@ pub(crate) use write::write_json;
 
 /// How many levels of nodes `Serialize` and `Deserialize` take before they return an error.
 ///
-/// A format may stop sooner, as `serde_json` does at about 60. `to_json` and `from_json` have no
+/// A format may stop sooner, as `serde_json` does after 62 elements. `to_json` and `from_json` have no
 /// such limit.
 pub const MAX_SERDE_DEPTH: usize = 128;
 

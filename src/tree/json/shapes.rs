@@ -75,6 +75,8 @@ impl JsonShape {
                     [JsonShape::Text, JsonShape::Comment, JsonShape::Doctype]
                         .map(JsonShape::definition);
                 json!({
+                    // Without an id, `#` would mean the root of any schema that this is nested in.
+                    "$id": "urn:coppice-html:node",
                     "description": format!("An HTML node, with at most {MAX_DEPTH} elements nested in it."),
                     "oneOf": [document, element, text, comment, doctype],
                 })

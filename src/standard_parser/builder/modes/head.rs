@@ -186,7 +186,7 @@ impl TreeBuilder<'_> {
     /// Opens an element whose content the tokenizer reads in `state`.
     pub(super) fn insert_raw(&mut self, token: &TagToken, state: State) {
         self.insert(token);
-        (self.tokenizer.state, self.tokenizer.awaited) = (state, token.tag.as_str());
+        (self.tokenizer.state, self.tokenizer.end_tag_name) = (state, token.tag.as_str());
         self.original_mode = self.mode;
         self.switch_to(Mode::Text);
     }

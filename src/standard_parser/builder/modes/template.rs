@@ -1,4 +1,8 @@
-//! Templates.
+//! The "in template" insertion mode, and the start and end of a `<template>` element.
+//!
+//! A template may hold parts of a table with no `table` around them. So its first start tag, apart
+//! from those that belong in a head, chooses the mode for its content: `<td>` chooses "in row".
+//! `template_modes` keeps that choice for each open template.
 
 use crate::standard_parser::builder::class::Class;
 use crate::standard_parser::builder::{Mode, TreeBuilder};
@@ -36,7 +40,9 @@ impl TreeBuilder<'_> {
         }
     }
 
+    /// The "in head" rule for `<template>`.
     pub(super) fn open_template(&mut self, token: &TagToken) {
+        // "Insert a marker", so that formatting from outside is not reopened in the template.
         self.formatting.markers += 1;
         self.frameset_ok = false;
         self.switch_to(Mode::InTemplate);
@@ -44,6 +50,7 @@ impl TreeBuilder<'_> {
         self.insert_template(token);
     }
 
+    /// The "in head" rule for `</template>`.
     pub(super) fn template_end_tag(&mut self) {
         if !self.stack.has(Template) {
             return self.error();
@@ -63,6 +70,7 @@ impl TreeBuilder<'_> {
         self.close_template();
     }
 
+    /// Closes the innermost template and all that is open in it, at its end tag or the input's end.
     fn close_template(&mut self) {
         self.pop_through(self.stack.last(Template));
         self.clear_formatting_to_marker();

@@ -98,7 +98,7 @@ impl Summary {
     fn write_text(&self, out: &mut Listing) -> io::Result<()> {
         for (side, names) in self.unpaired.iter().enumerate() {
             for name in names {
-                out.line(
+                out.write_line(
                     side,
                     &format!("{} page {}", ["removed", "added"][side], printable(name)),
                 )?;
@@ -114,7 +114,7 @@ impl Summary {
                     format!(" ({count} times in {} pages: {named}{more})", pages.len())
                 }
             };
-            out.change(group.first(), &count, &self.excerpts[group.first().kind()])?;
+            out.write_change(group.first(), &count, &self.excerpts[group.first().kind()])?;
         }
         Ok(())
     }

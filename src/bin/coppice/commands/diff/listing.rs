@@ -9,7 +9,9 @@ use coppice_html::report::{Excerpt, Location};
 
 use super::Version;
 
-/// Standard output.
+/// Buffered standard output, with methods that print changes. Other formats use it as a `Write`.
+///
+/// A `side` is 0 for the old page, which is red, and 1 for the new, which is green.
 pub struct Listing {
     out: BufWriter<AutoStream<StdoutLock<'static>>>,
     in_colour: bool,
@@ -18,32 +20,34 @@ pub struct Listing {
 impl Listing {
     pub fn new() -> Listing {
         let stdout = io::stdout().lock();
-        // Stripping colours from the stream would take a system call for each line.
+        // `AutoStream` can strip colours itself, but then makes a system call for each line. So
+        // without colour none is written, and `always_ansi` passes the bytes straight through.
         let in_colour = AutoStream::choice(&stdout) != ColorChoice::Never;
         let stream =
             if in_colour { AutoStream::always(stdout) } else { AutoStream::always_ansi(stdout) };
         Listing { out: BufWriter::with_capacity(64 << 10, stream), in_colour }
     }
 
-    /// Writes a change and its `count`, and under it the line of each source that it is about.
-    pub fn change(
+    /// Writes a change as a heading, and under it the [`excerpts`] of the old page and the new.
+    /// `suffix` ends the heading, as in ` (3 times in a.html)`.
+    pub fn write_change(
         &mut self,
         change: &ReviewChange,
-        count: &str,
+        suffix: &str,
         excerpts: &[Option<String>; 2],
     ) -> io::Result<()> {
         let heading = self.style(Style::new().bold());
-        writeln!(self.out, "{heading}{change}{heading:#}{count}")?;
+        writeln!(self.out, "{heading}{change}{heading:#}{suffix}")?;
         for (side, excerpt) in excerpts.iter().enumerate() {
             if let Some(excerpt) = excerpt {
-                self.line(side, &format!("  {} {excerpt}", ['-', '+'][side]))?;
+                self.write_line(side, &format!("  {} {excerpt}", ['-', '+'][side]))?;
             }
         }
         Ok(())
     }
 
     /// Writes a line in the colour of the old side or of the new.
-    pub fn line(&mut self, side: usize, line: &str) -> io::Result<()> {
+    pub fn write_line(&mut self, side: usize, line: &str) -> io::Result<()> {
         let style = self.style([AnsiColor::Red, AnsiColor::Green][side].on_default());
         writeln!(self.out, "{style}{line}{style:#}")
     }
@@ -63,7 +67,8 @@ impl Write for Listing {
     }
 }
 
-/// The place of a change in each version, with the source around it.
+/// For the old page and the new, `name:line:column: ` and the source around the change; `None` where
+/// the change has no place, as an insertion has none in the old page.
 pub fn excerpts(change: &ReviewChange, [old, new]: &[Version; 2]) -> [Option<String>; 2] {
     [(old, change.old_range()), (new, change.new_range())].map(|(version, place)| {
         let at = Location::of(&version.page, place.as_ref()?.start)?;

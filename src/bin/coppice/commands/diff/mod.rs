@@ -93,7 +93,8 @@ impl DiffPages {
         let (is_same, printed) = match self.to {
             Format::Text => {
                 let changes = review(&old.page, &new.page, options);
-                let print = |change| out.change(change, "", &listing::excerpts(change, versions));
+                let print =
+                    |change| out.write_change(change, "", &listing::excerpts(change, versions));
                 (changes.is_empty(), changes.iter().try_for_each(print))
             }
             Format::Json => {

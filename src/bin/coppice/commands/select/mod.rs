@@ -1,5 +1,6 @@
 //! `coppice select`: the matches of a selector, as markup, text, attributes, records or a number.
 
+mod nesting;
 mod records;
 
 use std::io::{self, Write};
@@ -119,6 +120,9 @@ impl Select {
                 matches.peek().is_some(),
             );
             let has_attr = |at: &Cursor| self.attr.iter().all(|name| at.node().has_attribute(name));
+            if self.reads_inside_matches() {
+                nesting::check(&search.html, &self.selector)?;
+            }
             let mut matches = matches.filter(has_attr).peekable();
             found.fetch_or(matches.peek().is_some(), Ordering::Relaxed);
             if has_own_files {
@@ -138,6 +142,16 @@ impl Select {
         })?;
         hint.advice().into_iter().for_each(status::say);
         Ok(if found.into_inner() { status } else { status.max(Status::Negative) })
+    }
+
+    /// Whether all of each match may be read, however little of it is printed.
+    fn reads_inside_matches(&self) -> bool {
+        match self.output.to {
+            _ if self.count || self.attr.is_some() => false,
+            _ if !self.fields.is_empty() => self.fields.iter().any(Field::reads_descendants),
+            Format::Html | Format::Json => false,
+            _ => true,
+        }
     }
 
     /// The names of a record's values. There are none if whole elements or tables are printed.
