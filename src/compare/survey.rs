@@ -73,6 +73,29 @@ impl Survey {
         self.sort();
     }
 
+    /// Parts that [merge](Survey::merge) into this survey again: first one with the totals, and then
+    /// one for each group. A cluster sends each part to the machine that has its key.
+    ///
+    /// ```
+    /// use coppice_html::testing::{Comparison, on_strings};
+    /// use coppice_html::{Html, compare::Survey};
+    ///
+    /// let comparison = Comparison::new(Html::clone, on_strings(|_| ""));
+    /// let survey = comparison.examine("a", &Html::parse("<hr><br>"));
+    /// let parts: Vec<_> = survey.clone().split().collect();
+    /// let sizes: Vec<_> = parts.iter().map(|part| (part.pages(), part.groups().len())).collect();
+    /// assert_eq!(sizes, [(1, 0), (0, 1), (0, 1)]);
+    ///
+    /// let mut joined = Survey::default();
+    /// parts.into_iter().rev().for_each(|part| joined.merge(part));
+    /// assert_eq!(joined, survey);
+    /// ```
+    pub fn split(mut self) -> impl Iterator<Item = Survey> {
+        let groups = std::mem::take(&mut self.groups).into_iter();
+        let parts = groups.map(|group| Survey { groups: vec![group], ..Survey::default() });
+        std::iter::once(self).chain(parts)
+    }
+
     /// Joins each group that turns out to be a case of a wider one to that. Call it after the last
     /// merge: a page whose only `data-*` attribute is dropped cannot show, as other pages may, that
     /// all of them are.

@@ -138,8 +138,45 @@ impl OwnedCursor {
         Ok(self.own_matches(Select::new(selector.to_selector()?, self.as_cursor())).next())
     }
 
-    /// Each match shares the steps that it has in common with the last, so depth costs nothing more.
-    fn own_matches(&self, mut matches: Select<'_>) -> impl Iterator<Item = OwnedCursor> {
+    /// The matches of [`OwnedCursor::select`], except that one inside another comes first. That is
+    /// the order in which [`Html::rewrite`] hands them over, so its caller can tell where each is.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, OwnedCursor};
+    ///
+    /// let page = Html::parse("<p><b><b></b><i><b></b></i></b></p><b></b>");
+    /// let mut places = OwnedCursor::new(page.clone()).select_inner_first("b")?.into_iter();
+    /// let named = page.rewrite("b", |_| Edit::set_attribute("id", places.next().unwrap().path().to_string()))?;
+    /// assert!(named.select("b")?.all(|at| at.node().attribute("id") == Some(&at.path().to_string())));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`OwnedCursor::select`].
+    pub fn select_inner_first(
+        &self,
+        selector: &(impl ToSelector + ?Sized),
+    ) -> Result<Vec<OwnedCursor>, SelectorError> {
+        let matches = Select::new(selector.to_selector()?, self.as_cursor());
+        let (mut closed, mut open) = (Vec::new(), Vec::<OwnedCursor>::new());
+        for (shared_depth, found) in self.own_turns(matches) {
+            while let Some(left) = open.pop_if(|outer| outer.depth() > shared_depth) {
+                closed.push(left);
+            }
+            open.push(found);
+        }
+        closed.extend(open.into_iter().rev());
+        Ok(closed)
+    }
+
+    fn own_matches(&self, matches: Select<'_>) -> impl Iterator<Item = OwnedCursor> {
+        self.own_turns(matches).map(|(_, found)| found)
+    }
+
+    /// Each match, after the depth of the last step that it has in common with the one before.
+    /// It shares those steps, so depth costs nothing more.
+    fn own_turns(&self, mut matches: Select<'_>) -> impl Iterator<Item = (usize, OwnedCursor)> {
         let mut trail = vec![self.clone()];
         std::iter::from_fn(move || {
             let (shared, further) = matches.next_turn()?;
@@ -147,7 +184,7 @@ impl OwnedCursor {
             for (index, node) in further {
                 trail.push(trail.last()?.at_child(index, node));
             }
-            trail.last().cloned()
+            Some((self.depth() + shared, trail.last()?.clone()))
         })
     }
 

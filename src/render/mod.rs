@@ -25,6 +25,30 @@ impl Node {
         render_html(self)
     }
 
+    /// [`Node::to_html`] without this node's own tags, as `innerHTML` has it. A leaf gives nothing.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse_standard("<pre>\n\n1 <b>&lt; 2</b></pre><script>1 < 2</script><br>")?;
+    /// let inner: Vec<_> = page.select("body > *")?.map(|found| found.node().to_inner_html()).collect();
+    /// assert_eq!(inner, ["\n1 <b>&lt; 2</b>", "1 < 2", ""]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_inner_html(&self) -> String {
+        if self.children().is_empty() {
+            return String::new();
+        }
+        // How the children are written depends on their parent, so it is written too and cut off.
+        let (mut start, mut end) = (String::new(), String::new());
+        if self.is_element() {
+            let rules = MarkupRules::for_root(self);
+            rules.write_start_tag(&mut start, self);
+            rules.protect_newline(&mut start, self);
+            rules.write_end_tag(&mut end, self);
+        }
+        let outer = render_html(self);
+        outer[start.len()..outer.len() - end.len()].into()
+    }
+
     /// Writes this node as plain text; see [`render_text`].
     pub fn to_text(&self) -> String {
         render_text(self)

@@ -126,6 +126,23 @@ impl Generator {
         self.make_source(&mut SeededRandom::new(seed)).0
     }
 
+    /// The source of one page of the series that `coppice compare --seed` generates. Three in four
+    /// are valid pages, and the others are messy source.
+    ///
+    /// ```
+    /// let generator = coppice_html::testing::Generator::default();
+    /// assert_eq!(generator.case(0, 2), generator.document(2).to_source());
+    /// assert_eq!(generator.case(0, 3), generator.source(3));
+    /// assert_ne!(generator.case(1, 3), generator.case(0, 3));
+    /// ```
+    pub fn case(&self, seed: u32, case: u32) -> String {
+        let seed = u64::from(seed) << 32 | u64::from(case);
+        match case % 4 {
+            3 => self.source(seed),
+            _ => self.document(seed).to_source(),
+        }
+    }
+
     /// A page parsed from messy source, unless that is past a limit.
     pub(super) fn messy_document(&self, seed: u64) -> Option<Html> {
         super::parse_as(self.dialect, &self.source(seed)).ok()

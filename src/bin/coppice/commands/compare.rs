@@ -201,16 +201,11 @@ impl<'a> Setup<'a> {
         Ok((survey.into_inner().unwrap_or_else(PoisonError::into_inner), status))
     }
 
-    /// Three in four are valid pages, and the others are messy source.
     fn examine_generated(&self, input: &InputOptions, cases: u32, seed: u32) -> Result<Survey> {
         let (generator, progress) =
             (Generator::default(), status::progress(cases as usize, "pages"));
         let examine = |case: u32| {
-            let seed = u64::from(seed) << 32 | u64::from(case);
-            let source = match case % 4 {
-                3 => generator.source(seed),
-                _ => generator.document(seed).to_source(),
-            };
+            let source = generator.case(seed, case);
             let (name, page) = (format!("generated page {case}"), input.parse(&source)?);
             let found = self.comparison(Program::run).examine(&name, &page);
             progress.inc(1);

@@ -1,0 +1,103 @@
+"""An HTML toolkit on a persistent tree.
+
+A parsed page never changes. Each edit returns a new version that shares all it left alone, and that
+is written back with only its changes:
+
+>>> page = parse("<P><IMG SRC=a>")
+>>> page.rewrite("img", Edit.set_attribute("alt", "x")).to_source()
+'<P><IMG SRC=a alt="x">'
+"""
+
+from ._native import (
+    Diff,
+    Edit,
+    History,
+    Html,
+    Ignore,
+    Merged,
+    Node,
+    Policy,
+    Recipe,
+    Selector,
+    Survey,
+    __version__,
+    diff,
+    element,
+    load,
+    merge,
+    parse,
+    read_crawl,
+    redline,
+    review,
+    sanitize,
+)
+from .comparing import assert_same, compare
+from .errors import (
+    CoppiceError,
+    CrawlError,
+    DecodingWarning,
+    DiffError,
+    EditError,
+    EncodingError,
+    HistoryError,
+    JsonError,
+    LimitError,
+    MergeError,
+    PolicyError,
+    RecipeError,
+    SelectorError,
+    SourceError,
+    TableError,
+    TemplateError,
+)
+from .values import Applied, Article, Change, Conflict, Count, Group, Record, Source
+
+__all__ = [
+    "Applied",
+    "Article",
+    "Change",
+    "Conflict",
+    "CoppiceError",
+    "Count",
+    "CrawlError",
+    "DecodingWarning",
+    "Diff",
+    "DiffError",
+    "Edit",
+    "EditError",
+    "EncodingError",
+    "Group",
+    "History",
+    "HistoryError",
+    "Html",
+    "Ignore",
+    "JsonError",
+    "LimitError",
+    "MergeError",
+    "Merged",
+    "Node",
+    "Policy",
+    "PolicyError",
+    "Recipe",
+    "RecipeError",
+    "Record",
+    "Selector",
+    "SelectorError",
+    "Source",
+    "SourceError",
+    "Survey",
+    "TableError",
+    "TemplateError",
+    "__version__",
+    "assert_same",
+    "compare",
+    "diff",
+    "element",
+    "load",
+    "merge",
+    "parse",
+    "read_crawl",
+    "redline",
+    "review",
+    "sanitize",
+]

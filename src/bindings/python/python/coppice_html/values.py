@@ -1,0 +1,122 @@
+"""The plain records that calls return. The native module fills their fields in this order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from ._native import Html
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A page's main content, and what the page says about it."""
+
+    content: Html
+    kind: str
+    """One of "article", "documentation", "service", "forum", "listing", "collection", "product", "empty"."""
+    confidence: float
+    """From 0 to 1. It ranks pages better than it predicts."""
+    title: str | None
+    byline: str | None
+    authors: tuple[str, ...]
+    date: str | None
+    """As the page has it."""
+    iso_date: str | None
+    language: str | None
+    url: str | None
+    """The canonical URL that the page declares."""
+    description: str | None
+    site_name: str | None
+    image: str | None
+    tags: tuple[str, ...]
+    json_ld: tuple[str, ...]
+    """The page's JSON-LD items, each as JSON text."""
+
+    @property
+    def text(self) -> str:
+        """The content as plain text."""
+        return self.content.text
+
+    @property
+    def markdown(self) -> str:
+        """The content as Markdown."""
+        return self.content.to_markdown()
+
+
+class Count(NamedTuple):
+    """What one rule of a recipe did."""
+
+    rule: str
+    """The rule's name, or else its selector."""
+    matched: int
+    changed: int
+
+
+class Applied(NamedTuple):
+    """The result of `Recipe.apply`."""
+
+    page: Html
+    counts: tuple[Count, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One change of a `Diff`. Each path is in its own version, and is `None` where the node is not."""
+
+    kind: Literal["insert", "remove", "move", "text", "comment", "rename", "attribute", "other"]
+    old_path: tuple[int, ...] | None
+    new_path: tuple[int, ...] | None
+    name: str | None
+    """The attribute's name."""
+    old: str | None
+    """The text, name or value that was there, or the markup of a removed node."""
+    new: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """A place where the two sides of a merge cannot be joined, with the source that each has there."""
+
+    kind: str
+    base: str
+    ours: str
+    theirs: str
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Settles a conflict with this markup, which is not escaped."""
+
+    markup: str
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """One cause of difference between two functions, with the smallest example that was found."""
+
+    key: str
+    """The same in every run and on every machine."""
+    summary: str
+    pages: int
+    names: tuple[str, ...]
+    """The first five of those pages."""
+    input: str
+    old: str | None
+    """`None` if the function failed; `old_error` then says how."""
+    new: str | None
+    old_error: str | None
+    new_error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One page of a crawl. It has either `html` or `error`."""
+
+    number: int | None
+    """Which record of a WARC or which line it was, from 1."""
+    url: str | None
+    status: int | None
+    html: str | None
+    error: str | None

@@ -1,0 +1,298 @@
+//! `Html`: one version of a page.
+
+use std::path::PathBuf;
+
+use coppice_html as lib;
+use lib::OwnedCursor;
+use lib::records::BaseUrl;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyMapping};
+
+use crate::content::{self, Policy, markdown_options};
+use crate::convert::{Reduced, counted, excerpt, hash, is_small, quoted, reduce, work_on};
+use crate::edit::{self, Edit};
+use crate::error::{Result, os_error, type_error};
+use crate::node::{Node, Walk};
+use crate::selector::{Css, field};
+use crate::storage::{self, Storage};
+
+/// One version of a page, from `parse` or `load`.
+///
+/// Nothing changes it: every edit returns a new version, which shares all that it left alone.
+/// `==` and `hash` go by the tree, and `str` gives `to_source()`.
+#[pyclass(frozen, weakref, name = "Html", module = "coppice_html")]
+pub struct Page {
+    /// `None` only while the page is dropped.
+    html: Option<lib::Html>,
+    pub storage: Storage,
+}
+
+impl Page {
+    pub fn new(html: lib::Html, storage: Storage) -> Page {
+        Page { html: Some(html), storage }
+    }
+
+    pub fn html(&self) -> &lib::Html {
+        self.html.as_ref().expect("the page is alive")
+    }
+
+    /// A later version, which is stored as this one is.
+    pub fn version(&self, html: lib::Html) -> Page {
+        Page::new(html, self.storage.clone())
+    }
+
+    /// Does `work` that is linear in the page.
+    pub fn work<T: Send>(&self, py: Python<'_>, work: impl Send + FnOnce(&lib::Html) -> T) -> T {
+        work_on(py, self.html().document(), || work(self.html()))
+    }
+
+    fn write_back(&self, force: bool) -> Result<String> {
+        Ok(if force { self.html().to_source() } else { self.html().try_to_source()? })
+    }
+
+    fn stored_bytes(&self, force: bool) -> Result<Vec<u8>> {
+        self.storage.bytes(self.html(), &self.write_back(force)?)
+    }
+}
+
+/// A page that has no bytes to keep, such as a sanitized one.
+impl From<lib::Html> for Page {
+    fn from(html: lib::Html) -> Page {
+        Page::new(html, Storage::Text)
+    }
+}
+
+/// Freeing a tree takes a good part of the time of parsing it, so other threads run meanwhile.
+impl Drop for Page {
+    fn drop(&mut self) {
+        if let Some(html) = self.html.take().filter(|html| !is_small(html.document())) {
+            Python::try_attach(|py| py.detach(|| drop(html)));
+        }
+    }
+}
+
+#[pymethods]
+impl Page {
+    /// The node that holds the whole page.
+    #[getter]
+    pub fn root(slf: &Bound<'_, Self>) -> Node {
+        Node::new(slf.clone().unbind(), OwnedCursor::new(slf.get().html().clone()))
+    }
+
+    /// The name of the encoding that the page was read in; `None` unless it came from bytes.
+    #[getter]
+    fn encoding(&self) -> Option<&'static str> {
+        self.storage.encoding()
+    }
+
+    /// The text that a reader sees, with a line for each block.
+    #[getter]
+    fn text(&self, py: Python<'_>) -> String {
+        self.work(py, lib::Html::to_text)
+    }
+
+    /// The elements that match, in document order.
+    fn select(slf: &Bound<'_, Self>, selector: Css) -> Result<Vec<Node>> {
+        Page::root(slf).select(slf.py(), selector)
+    }
+
+    /// The first element that matches, or `None`.
+    fn select_one(slf: &Bound<'_, Self>, selector: Css) -> Result<Option<Node>> {
+        Page::root(slf).select_one(slf.py(), selector)
+    }
+
+    /// One value from the page; see `Node.field`.
+    #[pyo3(signature = (source, *, base=None))]
+    fn field(slf: &Bound<'_, Self>, source: &str, base: Option<&str>) -> Result<Option<String>> {
+        Page::root(slf).field(slf.py(), source, base)
+    }
+
+    /// A dict for each match of `selector`. `fields` maps its keys to what `Node.field` takes.
+    #[pyo3(signature = (selector, fields, *, base=None))]
+    fn records<'py>(
+        &self,
+        selector: Css,
+        fields: &Bound<'py, PyMapping>,
+        base: Option<&str>,
+    ) -> Result<Vec<Bound<'py, PyDict>>> {
+        let (py, names) = (fields.py(), fields.keys()?);
+        let fields = fields.values()?.extract::<Vec<String>>()?;
+        let fields = fields.iter().map(|source| field(source)).collect::<Result<Vec<_>>>()?;
+        let rows = self.work(py, |html| -> Result<Vec<Vec<_>>> {
+            let base = base.map(|address| BaseUrl::new(html, address)).transpose()?;
+            let row = |at| fields.iter().map(|field| field.read(&at, base.as_ref())).collect();
+            Ok(html.select(&selector.0).map(row).collect())
+        })?;
+        let record = |row: Vec<_>| {
+            let record = PyDict::new(py);
+            names.iter().zip(row).try_for_each(|(name, value)| record.set_item(name, value))?;
+            Ok(record)
+        };
+        rows.into_iter().map(record).collect()
+    }
+
+    /// An iterator over every node, in document order.
+    fn walk(slf: &Bound<'_, Self>) -> Walk {
+        Page::root(slf).walk(slf.py())
+    }
+
+    /// The node at a `Node.path`. It raises `IndexError` if there is none.
+    fn at(slf: &Bound<'_, Self>, path: Vec<usize>) -> Result<Node> {
+        let path = lib::Path::from(path);
+        let found = OwnedCursor::new(slf.get().html().clone()).descend(&path);
+        let found = found.ok_or_else(|| PyIndexError::new_err(format!("no node is at {path}")))?;
+        Ok(Node::new(slf.clone().unbind(), found))
+    }
+
+    /// What a node of a related version is in this one, or `None` if it is gone.
+    fn follow(slf: &Bound<'_, Self>, node: &Node) -> Option<Node> {
+        let from = node.place();
+        let found = slf
+            .get()
+            .work(slf.py(), |html| html.own_cursor(&html.follow(from.html(), from.node())?));
+        Some(Node::new(slf.clone().unbind(), found?))
+    }
+
+    /// Edits every element that matches, and returns the new version.
+    ///
+    /// `edit` is an `Edit`, or a function of the match. That returns an `Edit`, a `Node` to put in
+    /// the match's place, or `None` to leave it. A match inside another comes first, and the outer
+    /// one then holds its result.
+    fn rewrite(slf: &Bound<'_, Self>, selector: Css, edit: &Bound<'_, PyAny>) -> Result<Page> {
+        let html = match edit.cast::<Edit>() {
+            Ok(edit) => {
+                let edit = edit.get().edit();
+                slf.get().work(slf.py(), |html| html.rewrite(&selector.0, |_| edit.clone()))?
+            }
+            Err(_) if edit.is_callable() => edit::rewrite_with(slf, &selector.0, edit)?,
+            Err(_) => return Err(type_error("an Edit or a function", edit).into()),
+        };
+        Ok(slf.get().version(html))
+    }
+
+    /// Makes all of `edits` at once, or raises `EditError`. They are a dict from this version's
+    /// nodes to what a function for `rewrite` returns, or any iterable of such pairs.
+    fn edit(&self, edits: &Bound<'_, PyAny>) -> Result<Page> {
+        let by_path = edit::by_path(self.html(), edits)?;
+        Ok(self.version(self.work(edits.py(), |html| html.edit_all(by_path))?))
+    }
+
+    /// The version in which every URL is absolute, given the page's own address.
+    fn resolve_urls(&self, py: Python<'_>, base: &str) -> Result<Page> {
+        let resolved =
+            self.work(py, |html| BaseUrl::new(html, base).map(|it| it.resolve_page(html)));
+        Ok(self.version(resolved?))
+    }
+
+    /// The version with only what `policy` allows, and nothing that can run.
+    #[pyo3(signature = (policy=None))]
+    fn sanitize(&self, py: Python<'_>, policy: Option<&Policy>) -> Page {
+        self.work(py, |html| html.sanitize(Policy::or_default(policy))).into()
+    }
+
+    /// The page's main content and metadata. URLs are resolved against `base`, its address.
+    #[pyo3(signature = (*, base=None))]
+    fn article<'py>(&self, py: Python<'py>, base: Option<&str>) -> Result<Bound<'py, PyAny>> {
+        content::article(py, self, base)
+    }
+
+    /// The source with only the edits made: every other character is kept.
+    ///
+    /// It raises `SourceError` if no such text would read back as this version, unless `force` asks
+    /// for the nearest one. A sanitized version is written as by `to_html`.
+    #[pyo3(signature = (*, force=false))]
+    fn to_source(&self, py: Python<'_>, force: bool) -> Result<String> {
+        self.work(py, |_| Ok(self.storage.text(self.write_back(force)?)))
+    }
+
+    /// `to_source`, in the encoding that the page was read in, with any byte order mark.
+    ///
+    /// A page from a `str` gets the encoding that it declares, or else UTF-8. It raises
+    /// `EncodingError` if the bytes would read back as something else.
+    #[pyo3(signature = (*, force=false))]
+    fn to_bytes<'py>(&self, py: Python<'py>, force: bool) -> Result<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &self.work(py, |_| self.stored_bytes(force))?))
+    }
+
+    /// Writes `to_bytes` to a file. If that fails, the file is left as it was.
+    #[pyo3(signature = (path, *, force=false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> Result<()> {
+        py.detach(|| {
+            lib::files::write_atomically(&path, &self.stored_bytes(force)?)
+                .map_err(|error| os_error(&error, &path))
+        })
+    }
+
+    /// The tree as canonical HTML, however its source was spelled.
+    fn to_html(&self, py: Python<'_>) -> String {
+        self.work(py, lib::Html::to_html)
+    }
+
+    /// The page as CommonMark with GitHub's tables. URLs are resolved against `base`. The switches
+    /// say whether links, images and hidden elements are kept.
+    #[pyo3(signature = (*, base=None, links=true, images=true, hidden=true))]
+    fn to_markdown(
+        &self,
+        py: Python<'_>,
+        base: Option<&str>,
+        links: bool,
+        images: bool,
+        hidden: bool,
+    ) -> Result<String> {
+        let options = markdown_options(base)?.links(links).images(images).hidden(hidden);
+        Ok(self.work(py, |html| html.to_markdown_with(&options)))
+    }
+
+    /// The tree as JSON, without its source.
+    fn to_json(&self, py: Python<'_>) -> String {
+        self.work(py, lib::Html::to_json)
+    }
+
+    /// Loads what `to_json` wrote.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, json: &str) -> Result<Page> {
+        Ok(py.detach(|| lib::Html::from_json(json))?.into())
+    }
+
+    fn __str__(&self, py: Python<'_>) -> Result<String> {
+        self.to_source(py, false)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let root = self.html().document();
+        let title = root.children().iter().find(|node| node.has_name("html"));
+        let title = title.and_then(|_| self.html().find(|node| node.has_name("title")));
+        let shown = self.work(py, |html| title.map_or_else(|| html.to_text(), lib::Node::to_text));
+        let nodes = counted(root.expanded_nodes(), "node");
+        Ok(format!("<Html {}, {nodes}>", quoted(py, &excerpt(&shown))?))
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Page) -> bool {
+        self.work(py, |html| html == other.html())
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> u64 {
+        self.work(py, |html| hash(html))
+    }
+
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        slf
+    }
+
+    /// A history's file keeps all of a version: its source, its edits and whether it was sanitized.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
+        let bytes = self.work(py, |html| lib::History::new(html.clone()).to_bytes())?;
+        Ok(reduce::<Page>(py, "_restore", (PyBytes::new(py, &bytes), self.storage.state(py)))?)
+    }
+
+    #[staticmethod]
+    fn _restore(py: Python<'_>, bytes: &[u8], storage: storage::State<'_>) -> Result<Page> {
+        let history = py.detach(|| lib::History::from_bytes(bytes))?;
+        Ok(Page::new(history.current().clone(), Storage::restore(storage)?))
+    }
+}
