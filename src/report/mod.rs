@@ -90,14 +90,27 @@ struct Note {
 }
 
 impl Finding<'_> {
+    /// The diagnostic's [summary](Diagnostic::summary).
+    pub fn summary(&self) -> String {
+        self.diagnostic.summary()
+    }
+}
+
+impl Diagnostic {
     /// The error's id and, for an unexpected token, what it was and where. The other ids speak for
     /// themselves.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse_standard("<!doctype html><p>Tea</i>")?;
+    /// assert_eq!(page.diagnostics()[0].summary(), "unexpected-token: </i> (in-body)");
+    /// # Ok::<(), coppice_html::standard::StandardError>(())
+    /// ```
     pub fn summary(&self) -> String {
-        let (diagnostic, id) = (self.diagnostic, self.diagnostic.id());
-        let Some((mode, kind)) = diagnostic.insertion_mode().zip(diagnostic.token_kind()) else {
+        let id = self.id();
+        let Some((mode, kind)) = self.insertion_mode().zip(self.token_kind()) else {
             return id.to_string();
         };
-        let name = printable(diagnostic.tag_name().unwrap_or_default());
+        let name = printable(self.tag_name().unwrap_or_default());
         match kind {
             _ if mode == InsertionMode::Initial => format!("{id}: expected <!DOCTYPE html>"),
             TokenKind::StartTag => format!("{id}: <{name}> ({mode})"),

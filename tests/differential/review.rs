@@ -17,8 +17,9 @@ fn perform(pairs: &[[String; 2]]) -> Vec<(String, usize)> {
     let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
     let parse = |source: &String| standard::parse(source, &options).unwrap().into_html();
     let case = |[old, new]: &[String; 2]| json!({"old": old, "fresh": new, "steps": dom_steps(&parse(old), &parse(new))});
-    let script =
-        [include_str!("../../docs/examples/apply-steps.js"), include_str!("steps.js")].concat();
+    // The page takes a classic script, which can export nothing.
+    let module = include_str!("../../src/bindings/js/src/apply-steps.js");
+    let script = module.replace("export function", "function") + include_str!("steps.js");
     chromium::verdicts(&script, &Vec::from_iter(pairs.iter().map(case)))
 }
 

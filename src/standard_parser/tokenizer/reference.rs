@@ -7,6 +7,14 @@ use crate::syntax::{entities, is_html_code_point};
 /// The longest of the legacy names, which need no `;`.
 const LONGEST_LEGACY_NAME: usize = 6;
 
+/// What `&#x80;` to `&#x9F;` stand for: that row of windows-1252. Asking `encoding_rs` would link all
+/// its tables into a program that decodes nothing.
+#[rustfmt::skip]
+const C1_REPLACEMENTS: [char; 32] = [
+    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8D}', 'Ž', '\u{8F}',
+    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9D}', 'ž', 'Ÿ',
+];
+
 #[derive(Clone, Copy)]
 pub(super) enum Value {
     Named(&'static str),
@@ -123,13 +131,20 @@ fn character(number: u32) -> (char, Option<ParseErrorId>) {
         None => (REPLACEMENT, Some(SurrogateCharacterReference)),
         Some('\0') => (REPLACEMENT, Some(NullCharacterReference)),
         Some(c @ '\u{80}'..='\u{9F}') => {
-            // The Standard's table of replacements is this row of windows-1252.
-            let byte = [number as u8];
-            let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&byte);
-            (text.chars().next().unwrap_or(c), Some(ControlCharacterReference))
+            (C1_REPLACEMENTS[c as usize - 0x80], Some(ControlCharacterReference))
         }
         Some(c) if c != '\r' && is_html_code_point(number) => (c, None),
         Some(c) if c.is_control() => (c, Some(ControlCharacterReference)),
         Some(c) => (c, Some(NoncharacterCharacterReference)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_c1_replacements_are_those_of_windows_1252() {
+        let row = Vec::from_iter(0x80..=0x9F);
+        let (decoded, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&row);
+        assert_eq!(String::from_iter(super::C1_REPLACEMENTS), decoded);
     }
 }

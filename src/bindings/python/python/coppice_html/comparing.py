@@ -67,7 +67,15 @@ def assert_same(
     """`compare` for a test: any group that is not accepted raises `AssertionError`, with the report."""
     __tracebackhide__ = True  # pytest then points at the caller
     survey = compare(
-        old, new, pages, cases=cases, seed=seed, ignore=ignore, accept=accept, catch=catch, max_trials=max_trials
+        old,
+        new,
+        pages,
+        cases=cases,
+        seed=seed,
+        ignore=ignore,
+        accept=accept,
+        catch=catch,
+        max_trials=max_trials,
     )
     if survey.groups:
         raise AssertionError(f"the two functions differ\n\n{survey}")

@@ -36,7 +36,7 @@ from .values import Article
 
 __all__ = ["Compared", "apply", "compare", "extract", "read_warc"]
 
-_Batches: TypeAlias = Iterable[pa.RecordBatch]
+_Batches: TypeAlias = Iterator[pa.RecordBatch]
 _Row: TypeAlias = Sequence[object]
 
 # A panic is a bug in Coppice, but one page in a billion that finds it must not end the job.
@@ -303,5 +303,7 @@ def _reason(error: BaseException) -> str:
 def _open(file: str) -> pa.NativeFile:
     """Opens a path as Hadoop writes it: a scheme, and then a name that is not escaped."""
     scheme, _, name = file.partition(":")
-    system, path = pyarrow.fs.FileSystem.from_uri(f"{'s3' if scheme == 's3a' else scheme}:{quote(name, '/:@')}")
+    system, path = pyarrow.fs.FileSystem.from_uri(
+        f"{'s3' if scheme == 's3a' else scheme}:{quote(name, '/:@')}"
+    )
     return system.open_input_stream(path, compression=None)

@@ -1,0 +1,164 @@
+//! Tree edits, range edits and recipes.
+
+use coppice_html::edit::Replacement;
+use coppice_html::{Edit, Html, Node, OwnedCursor, Path, Place};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Result, Thrown};
+use crate::node::{NodeRef, selector};
+use crate::offsets::{byte, bytes};
+use crate::version::Version;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "{ editFor(node: NodeRef): string }")]
+    pub type Handler;
+
+    #[wasm_bindgen(method, catch, js_name = editFor)]
+    fn edit_for(this: &Handler, node: NodeRef) -> std::result::Result<String, JsValue>;
+}
+
+/// An `Edit` of `edit.ts`: for each of its actions, the name and then the arguments.
+type Actions = Vec<Vec<String>>;
+
+fn edit_of(actions: &Actions) -> Result<Edit> {
+    actions.iter().try_fold(Edit::default(), |edit, action| {
+        Ok(edit.and(edit_of_action(&Vec::from_iter(action.iter().map(String::as_str)))?))
+    })
+}
+
+fn edit_of_action(action: &[&str]) -> Result<Edit> {
+    let place = |name: &str| name.parse::<Place>().map_err(|it| Thrown::new("OptionError", it));
+    let replacement = |kind, from, to| match kind {
+        "regex" => Replacement::regex(from, to),
+        _ => Ok(Replacement::literal(from, to)),
+    };
+    Ok(match *action {
+        ["tidy"] => Edit::default().tidy(),
+        ["remove"] => Edit::remove(),
+        ["unwrap"] => Edit::unwrap(),
+        ["replaceWithText", text] => Edit::replace(text),
+        ["replaceMarkup", markup] => Edit::replace_markup(markup),
+        ["wrapMarkup", markup] => Edit::wrap_markup(markup),
+        ["moveTo", at, path] => Edit::move_to(place(at)?, serde_json::from_str(path)?),
+        ["insertText", at, text] => Edit::insert(place(at)?, text),
+        ["insertMarkup", at, markup] => Edit::insert_markup(place(at)?, markup),
+        ["setText", text] => Edit::set_text(text),
+        ["setMarkup", markup] => Edit::set_markup(markup),
+        ["replaceInText", kind, from, to] => Edit::replace_in_text(replacement(kind, from, to)?),
+        ["rename", name] => Edit::rename(name),
+        ["setAttribute", name, value] => Edit::set_attribute(name, value),
+        ["removeAttribute", name] => Edit::remove_attribute(name),
+        ["renameAttribute", old, new] => Edit::rename_attribute(old, new),
+        ["replaceInAttribute", name, kind, from, to] => {
+            Edit::replace_in_attribute(name, replacement(kind, from, to)?)
+        }
+        ["replaceUrl", from, to] => Edit::replace_url(from, to),
+        ["slugId"] => Edit::slug_id(),
+        ["addToken", attribute, token] => Edit::add_token(attribute, token),
+        ["removeToken", attribute, token] => Edit::remove_token(attribute, token),
+        ["renameToken", attribute, old, new] => Edit::rename_token(attribute, old, new),
+        _ => unreachable!("`Edit` makes no other action"),
+    })
+}
+
+#[wasm_bindgen]
+impl Version {
+    /// `edits` is a JSON list of pairs: a path, and its actions.
+    pub fn edit_all(&self, edits: &str) -> Result<Version> {
+        let listed: Vec<(Path, Actions)> = serde_json::from_str(edits)?;
+        let edits = listed.into_iter().map(|(path, actions)| Ok((path, edit_of(&actions)?)));
+        Ok(Version::edited(self.html().edit_all(edits.collect::<Result<Vec<_>>>()?)?))
+    }
+
+    pub fn rewrite(&self, css: &str, handler: &Handler) -> Result<Version> {
+        // Most handlers give one edit again and again, and it may hold a regular expression.
+        let mut last = (String::new(), Edit::default());
+        let mut ask = |node: &Node| -> Result<Edit> {
+            // The match may have been rewritten inside, so it is in no version.
+            let alone = OwnedCursor::new(Html::from_document(node.clone())).child(0);
+            let node = NodeRef::new(&self.0, alone.expect("the match is the only child"));
+            let actions = handler.edit_for(node).map_err(Thrown)?;
+            if actions != last.0 {
+                let edit = edit_of(&serde_json::from_str(&actions)?)?;
+                last = (actions, edit);
+            }
+            Ok(last.1.clone())
+        };
+        let mut thrown = None;
+        let rewritten = self.html().rewrite(&selector(css)?, |node| match thrown {
+            None => ask(node).map_err(|error| thrown = Some(error)).ok(),
+            Some(_) => None,
+        });
+        thrown.map_or_else(|| Ok(Version::edited(rewritten?)), Err)
+    }
+
+    /// `attributes` holds each name, followed by its value.
+    pub fn wrap_range(
+        &self,
+        start: usize,
+        end: usize,
+        name: &str,
+        attributes: Vec<String>,
+    ) -> Result<Version> {
+        let pairs = attributes.as_chunks().0.iter();
+        let wrapper =
+            pairs.fold(Node::element(name), |it, [name, value]| it.with_attribute(name, value));
+        Ok(Version::new(self.html().wrap_range(bytes(&self.written()?, start, end)?, wrapper)?))
+    }
+
+    pub fn unwrap_range(&self, start: usize, end: usize, name: &str) -> Result<Version> {
+        Ok(Version::new(self.html().unwrap_range(bytes(&self.written()?, start, end)?, name)?))
+    }
+
+    pub fn delete_range(&self, start: usize, end: usize) -> Result<Version> {
+        Ok(Version::new(self.html().delete_range(bytes(&self.written()?, start, end)?)?))
+    }
+
+    pub fn paste(&self, start: usize, end: usize, markup: &str) -> Result<Version> {
+        Ok(Version::new(self.html().paste(bytes(&self.written()?, start, end)?, markup)?))
+    }
+
+    pub fn split_block(&self, offset: usize) -> Result<Version> {
+        Ok(Version::new(self.html().split_block(byte(&self.written()?, offset)?)?))
+    }
+
+    pub fn join_blocks(&self, offset: usize) -> Result<Version> {
+        Ok(Version::new(self.html().join_blocks(byte(&self.written()?, offset)?)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Recipe(coppice_html::Recipe);
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Applied {
+    html: Html,
+    pub counts: String,
+}
+
+#[wasm_bindgen]
+impl Recipe {
+    pub fn from_toml(text: &str) -> Result<Recipe> {
+        Ok(Recipe(coppice_html::Recipe::from_toml(text)?))
+    }
+
+    pub fn selectors(&self) -> Vec<String> {
+        self.0.rules().iter().map(|rule| rule.selector().as_str().into()).collect()
+    }
+
+    pub fn apply(&self, page: &Version) -> Result<Applied> {
+        let applied = self.0.apply_for_source(page.html())?;
+        let counts = applied.counts().iter();
+        let counts = counts.map(|count| json!({"matched": count.matched, "changed": count.changed}));
+        Ok(Applied { counts: Value::from_iter(counts).to_string(), html: applied.into_html() })
+    }
+}
+
+#[wasm_bindgen]
+impl Applied {
+    pub fn into_version(self) -> Version {
+        Version::edited(self.html)
+    }
+}

@@ -1,0 +1,209 @@
+import * as check from "./check.js";
+import { type Edit, actionsOf } from "./edit.js";
+import { OptionError } from "./errors.js";
+import { Handle } from "./handle.js";
+import { enter } from "./module.js";
+import * as native from "./native/coppice.js";
+import { Node, nodeOf, pathIn } from "./node.js";
+import { type Policy, type Preset, policyText } from "./sanitize.js";
+import type { Diagnostic, MarkdownOptions, NodeJson, Path, Span, Syntax } from "./types.js";
+
+export interface ParseOptions {
+  /** The default is `"standard"`, which parses as a browser does. */
+  readonly syntax?: Syntax;
+}
+
+/** Parses a page. Bad HTML is never an error; input past the limits is a `LimitError`. */
+export function parse(source: string, options: ParseOptions = {}): Html {
+  check.string(source, "the source");
+  const { syntax = "standard" } = check.options(options, { syntax: "string" });
+  return new Html(enter(() => native.Version.parse(source, syntax)));
+}
+
+/** @internal */
+export function versionOf(page: unknown): native.Version {
+  if (!(page instanceof Html)) throw check.wrongType("a version", "an Html, as parse() gives", page);
+  return page.native;
+}
+
+/**
+ * One version of a page. It never changes: each edit gives a new version, which shares all the rest.
+ *
+ * Offsets count UTF-16 code units of the version's own `toSource()`. A sanitized version's spans,
+ * `nodeAt` and `textAt` are the exception: they point into the page that it came from.
+ */
+export class Html extends Handle {
+  /** @internal */
+  get native(): native.Version {
+    return this.held("version") as native.Version;
+  }
+
+  /**
+   * The source with only the edits made. It reads back as this tree, and keeps all the rest as it was.
+   * @throws {SourceError} If there is no such text, as for a `div` inside a `p`.
+   */
+  toSource(): string {
+    return this.native.to_source();
+  }
+
+  /** The tree as canonical HTML. */
+  toHtml(): string {
+    return this.native.to_html();
+  }
+
+  toText(): string {
+    return this.native.to_text();
+  }
+
+  toMarkdown(options: MarkdownOptions = {}): string {
+    const types = { base: "string", hidden: "boolean", links: "boolean", images: "boolean", texInText: "boolean" } as const;
+    const { base, hidden, links, images, texInText } = check.options(options, types);
+    if (base !== undefined && !URL.canParse(base)) throw new OptionError(`the base ${JSON.stringify(base)} is not an absolute URL`);
+    return this.native.to_markdown(base ?? "", hidden, links, images, texInText);
+  }
+
+  toJSON(): NodeJson {
+    return check.fromJson(this.native.to_json());
+  }
+
+  /** Whether the two trees are the same, however they are spelled. */
+  equals(other: Html): boolean {
+    return this.native.equals(versionOf(other));
+  }
+
+  /** The standard parser's errors, in the order found. */
+  diagnostics(): Diagnostic[] {
+    return check.fromJson(this.native.diagnostics());
+  }
+
+  /** The root. */
+  get document(): Node {
+    return this.get([]) as Node;
+  }
+
+  get(path: Path): Node | null {
+    return nodeOf(this, this.native.get(Uint32Array.from(check.path(path))));
+  }
+
+  /** The elements that a CSS selector matches, in document order. */
+  select(selector: string): Node[] {
+    return this.document.select(selector);
+  }
+
+  selectFirst(selector: string): Node | null {
+    return this.document.selectFirst(selector);
+  }
+
+  /** The innermost node that holds the character at `offset`, or else the root. */
+  nodeAt(offset: number): Node | null {
+    return nodeOf(this, this.native.node_at(check.offset(offset)));
+  }
+
+  /** The text node that a caret is in or at the end of. */
+  textAt(offset: number): Node | null {
+    return nodeOf(this, this.native.text_at(check.offset(offset)));
+  }
+
+  /** Puts `text` in place of a range of the source. It parses only the stretch that this can affect. */
+  splice(range: Span, text: string): Html {
+    let [start, end] = check.range(range);
+    check.string(text, "the text");
+    // An editor that compares strings may replace half of a pair. The module takes whole characters.
+    if (start <= end && this.native.is_inside_pair(start)) text = this.toSource().charAt(--start) + text;
+    if (start <= end && this.native.is_inside_pair(end)) text += this.toSource().charAt(end++);
+    return new Html(this.native.splice(start, end, text));
+  }
+
+  /** The stretch of the source that was parsed again to make this version, if it was made so. */
+  get reparsed(): Span | null {
+    return check.fromJson(this.native.reparsed());
+  }
+
+  /** Edits one node of this version. */
+  edit(target: Node | Path, edit: Edit): Html {
+    return this.editAll([[target, edit]]);
+  }
+
+  /** Makes many edits at once, or none. Every target is in this version, so no edit shifts another. */
+  editAll(edits: Iterable<readonly [target: Node | Path, edit: Edit]>): Html {
+    const listed = Array.from(edits, ([target, edit]) => [pathIn(this, target), actionsOf(edit)]);
+    return new Html(this.native.edit_all(check.toJson(listed)));
+  }
+
+  /**
+   * Edits every element that `selector` matches. A handler that returns nothing leaves its match alone.
+   *
+   * A match inside another comes first, and the handler then gets the outer one with it rewritten. So
+   * that node has no parent and no path. To decide by ancestors, use `select` and `editAll`.
+   */
+  rewrite(selector: string, handler: Edit | ((element: Node) => Edit | null | undefined)): Html {
+    const editFor = (match: native.NodeRef): string => {
+      const edit = typeof handler === "function" ? handler(new Node(this, match, true)) : handler;
+      return check.toJson(edit === null || edit === undefined ? [] : actionsOf(edit));
+    };
+    if (typeof handler !== "function") actionsOf(handler);
+    return new Html(this.native.rewrite(check.string(selector, "the selector"), { editFor }));
+  }
+
+  /** Puts an inline element around the inline content of a range, or a block around its whole blocks. */
+  wrapRange(range: Span, name: string, attributes: Readonly<Record<string, string>> = {}): Html {
+    if (typeof attributes !== "object") throw check.wrongType("the attributes", "an object", attributes);
+    const pairs = Object.entries(attributes).flatMap(([key, value]) => [key, check.string(value, key)]);
+    return new Html(this.native.wrap_range(...check.range(range), check.string(name, "the name"), pairs));
+  }
+
+  /** Takes the elements called `name` off a range, cutting one that reaches outside it. */
+  unwrapRange(range: Span, name: string): Html {
+    return new Html(this.native.unwrap_range(...check.range(range), check.string(name, "the name")));
+  }
+
+  /** Removes the content of a range, keeps the tags of partly covered elements, and joins like blocks. */
+  deleteRange(range: Span): Html {
+    return new Html(this.native.delete_range(...check.range(range)));
+  }
+
+  /** Replaces a range with markup, splitting what cannot hold it. The markup is not sanitized. */
+  paste(range: Span, markup: string): Html {
+    return new Html(this.native.paste(...check.range(range), check.string(markup, "the markup")));
+  }
+
+  /** Splits the block at a caret, as Enter does. */
+  splitBlock(offset: number): Html {
+    return new Html(this.native.split_block(check.offset(offset)));
+  }
+
+  /** Joins the two blocks that a caret is between, or at the inner edge of. */
+  joinBlocks(offset: number): Html {
+    return new Html(this.native.join_blocks(check.offset(offset)));
+  }
+
+  /** What a node of any other version of the page is in this one; null if it is gone. */
+  follow(node: Node): Node | null {
+    if (!(node instanceof Node)) throw check.wrongType("the node", "a Node", node);
+    return nodeOf(this, this.native.follow(node.native));
+  }
+
+  /**
+   * Where a caret of `other`, an earlier or later version, is in this one; null if the text on both
+   * sides of it is gone. `side` says where it goes if something was inserted right at it.
+   */
+  followOffset(other: Html, offset: number, side?: "before" | "after"): number | null {
+    const goesAfter = side === undefined ? side : check.oneOf(side, "the side", ["before", "after"]) === "after";
+    return this.native.follow_offset(versionOf(other), check.offset(offset), goesAfter) ?? null;
+  }
+
+  /** `followOffset` for a selection, which does not take in what is inserted at its ends. */
+  followRange(other: Html, range: Span): Span | null {
+    return check.fromJson(this.native.follow_range(versionOf(other), ...check.range(range)));
+  }
+
+  /** Keeps what a policy allows, and never a script, a style, a handler or an unsafe URL. */
+  sanitize(policy: Preset | Policy = "default"): Html {
+    return new Html(this.native.sanitize(policyText(policy)));
+  }
+
+  /** Turns what Google Docs and Word put on the clipboard into plain HTML. It makes nothing safe. */
+  normalizePasted(): Html {
+    return new Html(this.native.normalize_pasted());
+  }
+}

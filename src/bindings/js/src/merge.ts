@@ -1,0 +1,43 @@
+import * as check from "./check.js";
+import { ConflictError } from "./errors.js";
+import { Html, versionOf } from "./html.js";
+import * as native from "./native/coppice.js";
+
+/** A place that two sides changed in ways that cannot be joined, with the source that each has there. */
+export interface Conflict {
+  readonly kind: "rival" | "removed" | "move" | "read-back";
+  readonly base: string;
+  readonly ours: string;
+  readonly theirs: string;
+}
+
+/** A side, or other source to put there. Nothing leaves the conflict open. */
+export type Choice = "ours" | "theirs" | "base" | { readonly source: string } | null | undefined;
+
+/** Settles a conflict. `index` counts them in the order of the source. */
+export type Chooser = (conflict: Conflict, index: number) => Choice;
+
+/** @internal Tries a merge, and if it has conflicts, tries it again with what `choose` says of each. */
+export function choosing<T>(choose: Chooser | undefined, attempt: (choices: string[]) => T): T {
+  if (choose !== undefined && typeof choose !== "function") throw check.wrongType("the chooser", "a function", choose);
+  try {
+    return attempt([]);
+  } catch (error) {
+    if (!choose || !(error instanceof ConflictError)) throw error;
+    return attempt(error.conflicts.map((conflict, index) => spell(choose(conflict, index))));
+  }
+}
+
+function spell(choice: Choice): string {
+  if (choice === null || choice === undefined) return "";
+  if (typeof choice === "object") return `=${check.string(choice.source, "the choice's source")}`;
+  return check.oneOf(choice, "a choice", ["ours", "theirs", "base"]);
+}
+
+/**
+ * Joins the changes that two versions made to a third, keeping the spelling of all of them.
+ * @throws {ConflictError} If there are conflicts that `choose` does not settle.
+ */
+export function merge(base: Html, ours: Html, theirs: Html, choose?: Chooser): Html {
+  return new Html(choosing(choose, (choices) => native.merge(versionOf(base), versionOf(ours), versionOf(theirs), choices)));
+}

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import * as c from "coppice-html";
+
+const base = c.parse("<H1>😀</H1>\n<P>Cut it in winter</P>");
+const titled = base.rewrite("h1", c.Edit.setAttribute("id", "top"));
+const [spring, autumn] = ["spring", "autumn"].map((it) => base.rewrite("p", c.Edit.replaceInText("winter", it)));
+
+test("a difference for programs, people, a buffer and a DOM", () => {
+  const [change] = c.diff(base, titled);
+  assert.deepEqual([change.kind, change.old, change.new], ["attribute", null, { name: "id", value: "top" }]);
+  assert.deepEqual(c.diff(base, titled, { ignoreAttributes: ["id"] }), []);
+  const [{ oldSpan, kind }] = c.review(base, spring);
+  assert.deepEqual([kind, base.toSource().slice(oldSpan.start, oldSpan.end)], ["words", "winter"]);
+  assert.equal(c.parse(c.redline(base, spring).fragment).selectFirst("ins").toText(), "spring");
+  const patch = (text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+  assert.equal(c.textEdits(titled, autumn).reduceRight(patch, titled.toSource()), autumn.toSource());
+  assert.deepEqual(c.domSteps(base, spring), [{ op: "set-text", path: [0, 1, 2, 0], text: "Cut it in spring" }]);
+});
+
+test("a merge keeps the spelling, and its conflicts are data", () => {
+  assert.equal(c.merge(base, titled, spring).toSource(), '<H1 id="top">😀</H1>\n<P>Cut it in spring</P>');
+  const conflicts = [{ kind: "rival", base: "winter", ours: "spring", theirs: "autumn" }];
+  assert.throws(() => c.merge(base, spring, autumn), { name: "ConflictError", conflicts });
+  assert.ok(c.merge(base, spring, autumn, () => "theirs").equals(autumn));
+  assert.match(c.merge(base, spring, autumn, () => ({ source: "May" })).toSource(), /in May</);
+});
+
+test("a history branches, merges, takes back, and is saved whole", () => {
+  const history = new c.History(base);
+  const first = history.commit(spring, "Spring");
+  history.setData(first, Uint8Array.of(7));
+  assert.ok(history.undo().equals(base));
+  assert.equal(history.undo(), null);
+  const second = history.commit(titled);
+  const both = history.merge(first);
+  history.revert(second);
+  assert.equal(history.current.toSource(), spring.toSource());
+
+  const loaded = c.History.load(history.save());
+  assert.deepEqual(loaded.ids.map((id) => loaded.step(id)), history.ids.map((id) => history.step(id)));
+  assert.deepEqual([loaded.step(both).secondParent, loaded.data(first)], [first, Uint8Array.of(7)]);
+  assert.equal(loaded.get(second).followOffset(loaded.get(first), 15), 24);
+  assert.throws(() => loaded.jump(99), c.HistoryError);
+});
+
+test("a run of typing is one step", () => {
+  const history = new c.History(c.parse(""));
+  for (const key of "abc") history.commitMerging(history.current.splice({ start: 0, end: 0 }, key), "Typing");
+  assert.deepEqual([history.ids.length, history.current.toSource()], [2, "cba"]);
+});
+
+test("the frozen history files open", () => {
+  for (const version of [1, 2]) {
+    const history = c.History.load(readFileSync(new URL(`../../../../tests/formats/history-${version}.bin`, import.meta.url)));
+    assert.ok(history.ids.length > 1);
+  }
+});
+
+test("a version can be freed at once, and takes nothing from the others", () => {
+  const page = c.parse("<p>a");
+  const [node, history] = [page.selectFirst("p"), new c.History(page)];
+  page.free();
+  page.free();
+  assert.throws(() => page.toSource(), c.StateError);
+  assert.throws(() => node.name, c.StateError);
+  assert.equal(history.current.toSource(), "<p>a");
+});
+
+test("dropped versions are freed without help", () => {
+  const script = `
+    import { parse } from "coppice-html";
+    import { initSync } from "./dist/native/coppice.js";
+    const sizes = [];
+    for (let round = 0; round < 40; round++) {
+      parse("<p>word".repeat(20000)).selectFirst("p");
+      gc();
+      await new Promise((next) => setTimeout(next));
+      sizes.push(initSync().memory.buffer.byteLength);
+    }
+    console.log(sizes[39] / sizes[3]);`;
+  const cwd = new URL("..", import.meta.url);
+  assert.ok(Number(execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "--eval", script], { cwd })) < 1.5);
+});

@@ -1,0 +1,100 @@
+import copy
+import pickle
+
+import pytest
+
+import coppice_html as c
+from coppice_html import Edit
+
+BASE = c.parse("<H1>Hazel</H1>\n<P>Cut it in winter.</P>")
+TITLED = BASE.rewrite("h1", Edit.set_attribute("id", "top"))
+SPRING, AUTUMN = (BASE.rewrite("p", Edit.replace_in_text("winter", it)) for it in ("spring", "autumn"))
+
+
+def test_a_diff_lists_applies_and_inverts(round_trip):
+    diff = round_trip(c.diff(BASE, TITLED))
+    assert list(diff) == [c.Change("attribute", (0, 1, 0), (0, 1, 0), "id", None, "top")]
+    assert (diff.apply(BASE), diff.invert().apply(TITLED)) == (TITLED, BASE)
+    assert repr(diff) == "<Diff of 1 change>"
+    with pytest.raises(c.DiffError):
+        diff.apply(TITLED)
+
+
+def test_differences_can_be_ignored(round_trip):
+    ignore = round_trip(c.Ignore(whitespace=True, attributes=["i*"]))
+    assert eval(repr(ignore), {"Ignore": c.Ignore}) == ignore
+    assert not c.diff(BASE, TITLED, ignore=ignore)
+    assert not c.diff(BASE, SPRING, ignore=c.Ignore(selectors=["p"]))
+    with pytest.raises(TypeError):
+        c.Ignore(attributes="id")
+
+
+def test_a_review_is_by_word():
+    (line,) = c.review(BASE, SPRING)
+    assert "winter" in line and "spring" in line
+    assert c.parse(c.redline(BASE, SPRING)).field("main del") == "winter"
+
+
+def test_a_clean_merge_keeps_the_spelling():
+    merged = c.merge(BASE, TITLED, SPRING)
+    assert merged.conflicts == ()
+    assert merged.to_version().to_source() == '<H1 id="top">Hazel</H1>\n<P>Cut it in spring.</P>'
+
+
+def test_a_conflict_is_data_and_can_be_settled(round_trip):
+    merged = round_trip(c.merge(BASE, SPRING, AUTUMN))
+    (conflict,) = merged.conflicts
+    assert (conflict.base, conflict.ours, conflict.theirs) == ("winter.", "spring.", "autumn.")
+    with pytest.raises(c.MergeError) as caught:
+        merged.to_source()
+    assert caught.value.conflicts == (conflict,)
+    assert "<<<<<<<" in merged.to_source(markers=True)
+    assert merged.resolve("theirs").to_version() == AUTUMN
+    both = round_trip(merged.resolve(lambda it: c.Source(f"{it.ours} or {it.theirs}")))
+    assert "in spring. or autumn." in both.to_source()
+    with pytest.raises(ValueError, match="'mine'|\"mine\""):
+        merged.resolve("mine")
+
+
+def branched():
+    history = c.History(BASE)
+    spring = history.commit(SPRING, "spring")
+    assert history.undo() == BASE and history.undo() is None
+    return history, spring, history.commit(TITLED)
+
+
+def test_a_history_keeps_every_branch(tmp_path):
+    history, spring, titled = branched()
+    history.save(tmp_path / "a.history")
+    copies = [c.History.load(tmp_path / "a.history"), pickle.loads(pickle.dumps(history)), copy.copy(history)]
+    for it in [*copies, history]:
+        first = it.parent(spring)
+        assert (list(it), it.children(first), it.current_id) == (
+            [first, spring, titled],
+            [spring, titled],
+            titled,
+        )
+        assert (it.label(spring), it[spring].to_source()) == ("spring", SPRING.to_source())
+        assert (it.jump(first), it.can_undo, it.can_redo, it.redo()) == (BASE, False, True, TITLED)
+    with pytest.raises(KeyError):
+        history[99]
+    (tmp_path / "a.history").write_bytes((tmp_path / "a.history").read_bytes()[:-1])
+    with pytest.raises(c.HistoryError):
+        c.History.load(tmp_path / "a.history")
+
+
+def test_a_history_merges_and_takes_back_a_step():
+    history, spring, titled = branched()
+    history.merge(spring)
+    history.revert(titled)
+    assert history.current == SPRING
+
+
+def test_an_exception_in_a_chooser_changes_nothing():
+    history = c.History(BASE)
+    spring = history.commit(SPRING)
+    history.undo()
+    history.commit(AUTUMN)
+    with pytest.raises(ZeroDivisionError):
+        history.merge(spring, lambda _: 1 / 0)
+    assert (len(history), history.current) == (3, AUTUMN)
