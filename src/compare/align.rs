@@ -31,11 +31,12 @@ pub(super) fn align(sides: &[Tokens<'_>; 2]) -> [Vec<Option<u32>>; 2] {
     let mut pending = vec![(sides.each_ref().map(|side| 0..side.list.len()), 0)];
     while let Some((gap, round)) = pending.pop() {
         let [old, new] = gap.clone();
-        let size = old.len().saturating_mul(new.len());
-        if size == 0 || sides[OLD].keys(&old).eq(sides[NEW].keys(&new)) {
+        if old.is_empty() || new.is_empty() || sides[OLD].keys(&old).eq(sides[NEW].keys(&new)) {
             old.zip(new).for_each(|(old, new)| pair(old, new));
             continue;
         }
+        let lens = [OLD, NEW].map(|side| sides[side].significant(&gap[side]).count());
+        let size = lens[OLD].saturating_mul(lens[NEW]);
         let search = |is_sure| match round < MAX_ROUNDS {
             true => landmarks(sides, &gap, is_sure),
             false => Vec::new(),

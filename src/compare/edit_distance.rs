@@ -21,6 +21,9 @@ const SKIP_TAG_OF_WHOLE: u32 = 60;
 /// would seem to go with its wrappers and then to come again.
 const SKIP_TAG_OF_WRAPPER: u32 = 85;
 const OTHER_SYMBOL: u32 = 8;
+/// More than a character of a whole node costs. Otherwise the punctuation of a removed element would
+/// seem to have become the white space around it.
+const SPACE_FOR_SYMBOL: u32 = 60;
 const OTHER_START_TAG: u32 = 80;
 const OTHER_END_TAG: u32 = 85;
 const ALL_TRAITS_LOST: u32 = 60;
@@ -31,11 +34,12 @@ const SHORT_TEXT: u32 = 8;
 
 /// One token of a gap, with all that the edit distance asks about it.
 struct Step<'a> {
+    at: usize,
     token: Token,
     key: u64,
     item: Option<&'a Item<'a>>,
     skip: u32,
-    /// If a node begins here and ends within the gap: its number of tokens, and the cost of
+    /// If a node begins here and ends within the gap: its number of steps, and the cost of
     /// passing over them all.
     whole: Option<(usize, u32)>,
 }
@@ -72,7 +76,8 @@ fn steps<'a>(
         let may_be_unwrapped = (1..=SHORT_TEXT).contains(&visible) && unequalled == 0;
         tags * if may_be_unwrapped { SKIP_TAG_OF_WRAPPER } else { SKIP_TAG_OF_WHOLE } + chars / 2
     };
-    let step = |at: usize| {
+    let places: Vec<usize> = side.significant(range).collect();
+    let step = |(index, &at): (usize, &usize)| {
         let token = side.list[at];
         let (item, end) = match token {
             Token::Open(item) => (Some(side.item(item)), Some(side.item(item).tokens.end)),
@@ -81,10 +86,11 @@ fn steps<'a>(
             Token::Char(_) => (None, (at..=range.end).find(|&end| !is_char(end))),
         };
         let whole = end.filter(|&end| end <= range.end);
-        let whole = whole.map(|end| (end - at, cost_of_whole(at..end)));
-        Step { token, key: side.key(at), item, skip: cost_of_one(at), whole }
+        let whole = whole
+            .map(|end| (places[index..].partition_point(|&at| at < end), cost_of_whole(at..end)));
+        Step { at, token, key: side.key(at), item, skip: cost_of_one(at), whole }
     };
-    range.clone().map(step).collect()
+    places.iter().enumerate().map(step).collect()
 }
 
 /// What it costs to take two tokens for the same, if they can be.
@@ -93,7 +99,9 @@ fn pairing_cost(old: &Step<'_>, new: &Step<'_>) -> Option<u32> {
         return Some(0);
     }
     if let (Token::Char(old), Token::Char(new)) = (old.token, new.token) {
-        return (!old.is_alphanumeric() && !new.is_alphanumeric()).then_some(OTHER_SYMBOL);
+        let is_alike = old.is_whitespace() == new.is_whitespace();
+        let cost = if is_alike { OTHER_SYMBOL } else { SPACE_FOR_SYMBOL };
+        return (!old.is_alphanumeric() && !new.is_alphanumeric()).then_some(cost);
     }
     let (before, after) = old.item.zip(new.item)?;
     let is_renamed = before.name_hash != after.name_hash;
@@ -153,7 +161,7 @@ pub(super) fn solve(sides: &[Tokens<'_>; 2], gap: &Gap, pair: &mut impl FnMut(us
     let [mut i, mut j] = [0, 0];
     while let Some((_, next)) = best(&costs, i, j) {
         if next == [i + 1, j + 1] {
-            pair(gap[OLD].start + i, gap[NEW].start + j);
+            pair(old[i].at, new[j].at);
         }
         [i, j] = next;
     }

@@ -88,6 +88,14 @@ impl<'a> Tokens<'a> {
         &self.items[index as usize]
     }
 
+    /// The places in `range`, with only the first of each run of white space. In an indented page
+    /// that is a small part of them, and how much white space there is says nothing about pairs.
+    pub(super) fn significant(&self, range: &Range<usize>) -> impl Iterator<Item = usize> {
+        let is_space =
+            |at: usize| matches!(self.list[at], Token::Char(c) if c.is_ascii_whitespace());
+        range.clone().filter(move |&at| !(at > 0 && is_space(at) && is_space(at - 1)))
+    }
+
     pub(super) fn keys(&self, range: &Range<usize>) -> impl Iterator<Item = u64> {
         range.clone().map(|at| self.key(at))
     }
