@@ -41,6 +41,15 @@ const SPLIT: Command = |page, range| page.split_block(range.start);
 const JOIN: Command = |page, range| page.join_blocks(range.start);
 
 #[test]
+fn a_range_that_the_parser_turns_around_is_refused() {
+    let (source, range) = unmarked("<table>[<tr><td>a</td></tr>b]c");
+    let page = Html::parse_standard(&source).unwrap();
+    for command in [BOLD, |page, range| page.wrap_range(range, "p"), Html::delete_range] {
+        assert!(command(&page, range.clone()).unwrap_err().to_string().contains("out of a table"));
+    }
+}
+
+#[test]
 fn an_inline_wrapper_crosses_no_element() {
     check_with(
         &PARSERS,

@@ -69,7 +69,10 @@ fn a_fault_comes_with_its_path() {
         let path = format!("$.children[1]{path}");
         assert_eq!(Node::from_json(&document.to_string()).unwrap_err().path(), path, "{child}");
         assert!(Node::deserialize(&document).unwrap_err().to_string().contains(&path), "{child}");
-        assert!(!is_html_node(&document) && !conforms(JsonShape::Node)(&document), "{child}");
+        assert!(
+            !is_html_node(&document) && !conforms(JsonShape::Node.schema())(&document),
+            "{child}"
+        );
     }
     assert_eq!(Html::from_json(&text.to_string()).unwrap_err().path(), "$.category");
 }

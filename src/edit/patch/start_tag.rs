@@ -21,17 +21,19 @@ pub(super) fn protect_neighbours(
     tag: Range<usize>,
     replacements: &mut [Replacement],
 ) {
-    // In `<a href=>`, a new attribute would become the value of `href`.
-    if let Some(first_new) = replacements.iter().position(|it| it.range.is_empty()) {
-        let before = tag.start..replacements[first_new].range.start;
-        if awaits_value(&patched(source, before, &replacements[..first_new])) {
-            replacements[first_new].text.insert_str(0, "\"\"");
-        }
-    }
+    let first_new = replacements.iter().position(|it| it.range.is_empty());
+    let first_new = first_new.map(|at| (at, replacements[at].text.clone()));
     let removals: Vec<usize> =
         (0..replacements.len()).filter(|&at| replacements[at].text.is_empty()).collect();
     for separator in SEPARATORS {
         removals.iter().for_each(|&at| replacements[at].text = separator.into());
+        // In `<a href=>`, a new attribute would become the value of `href`.
+        if let Some((at, text)) = &first_new {
+            let before =
+                patched(source, tag.start..replacements[*at].range.start, &replacements[..*at]);
+            replacements[*at].text =
+                [if awaits_value(&before) { "\"\"" } else { "" }, text].concat();
+        }
         if removals.is_empty() || keeps_the_rest(source, tag.clone(), replacements) {
             return;
         }

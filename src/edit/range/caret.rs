@@ -36,7 +36,19 @@ impl<'a> Caret<'a> {
     ) -> Result<[Caret<'a>; 2], RangeError> {
         let source = parsed.source();
         SpliceError::check(range, source.len(), |at| source.is_char_boundary(at))?;
-        Ok([Caret::near(parsed, range.start, true), Caret::near(parsed, range.end, false)])
+        let [start, end] =
+            [Caret::near(parsed, range.start, true), Caret::near(parsed, range.end, false)];
+        if start.offset < end.offset && start.place().gt(end.place()) {
+            let reason = "a browser moves the end of the range to before its start, out of a table";
+            return Err(RangeError::at(range.end, reason));
+        }
+        Ok([start, end])
+    }
+
+    /// Numbers that sort carets in the order of the tree.
+    fn place(&self) -> impl Iterator<Item = usize> {
+        let indexes = self.ancestors.iter().map(|&(_, index)| index);
+        indexes.chain((self.in_text > 0).then_some(self.in_text))
     }
 
     pub(super) fn parent(&self) -> ParsedNode<'a> {

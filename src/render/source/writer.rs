@@ -203,9 +203,14 @@ impl<'a, 'w> Writer<'a, 'w> {
     ) {
         let Some(end) = tag.range.as_ref().map(|tag| tag.end) else { return };
         let dropped = self.dropped_newline(old, end);
+        // After a stray tag, as in `<pre></b>`, the parser keeps a newline.
+        let follows_stray_tag = old
+            .child(0)
+            .zip(new.children().first())
+            .is_some_and(|(old, new)| Node::ptr_eq(old.node(), new) && self.old.start(old) > end);
         if !self.rules.drops_newline_after(new) {
             self.output.patch(excerpt, dropped, Vec::new());
-        } else if dropped.is_empty() {
+        } else if dropped.is_empty() && !follows_stray_tag {
             let mut newline = String::new();
             self.rules.protect_newline(&mut newline, new);
             self.output.patch(excerpt, end..end, vec![Part::New(newline)]);

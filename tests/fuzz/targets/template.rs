@@ -18,7 +18,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_eq!(Html::from_json(&page.to_json()).as_ref(), Ok(&page));
     for node in page.walk() {
         let spelled = page.span(node).map(|span| &source[span.bytes()]);
-        assert!(node.as_code().is_none() || node.as_code() == spelled, "{node:?} {spelled:?}");
+        // As in text, line ends are normalized and NUL is replaced.
+        let is_plain = !spelled.is_some_and(|spelled| spelled.contains(['\r', '\0']));
+        assert!(
+            node.as_code().is_none() || !is_plain || node.as_code() == spelled,
+            "{node:?} {spelled:?}"
+        );
     }
     exercise(&page);
 
