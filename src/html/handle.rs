@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::provenance::{ParsedSource, Provenance, Span};
+use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
 use crate::{lenient_parser, render};
@@ -134,17 +134,19 @@ impl Html {
 
     /// The next version, whose `root` was made from this one's as `derivations` say.
     pub(crate) fn derive(&self, root: Node, derivations: Derivations) -> Html {
-        self.derive_with_markup(root, derivations, Vec::new())
+        self.derive_with(root, derivations, Vec::new(), Reach::Anything)
     }
 
-    /// [`Html::derive`], for a tree that may hold nodes which were parsed from `markup`.
-    pub(crate) fn derive_with_markup(
+    /// [`Html::derive`], for a tree that may hold nodes which were parsed from `markup`, and for a
+    /// step whose `reach` is known.
+    pub(crate) fn derive_with(
         &self,
         root: Node,
         derivations: Derivations,
         markup: Vec<ParsedSource>,
+        reach: Reach,
     ) -> Html {
-        self.succeed(self.provenance.derive((&self.root, &root), derivations, markup), root)
+        self.succeed(self.provenance.derive((&self.root, &root), derivations, markup, reach), root)
     }
 
     /// The next version, with a provenance worked out elsewhere.

@@ -2,9 +2,10 @@
 //!
 //! A persistent hash map copies about a kilobyte for each key that it touches, and one edit touches
 //! dozens. So each version adds one sorted batch instead, and batches of like size are merged, as
-//! in a binary counter. That leaves a logarithmic number of them to search, and a node that came
+//! digits carry in a counter. That leaves a logarithmic number of them to search, and a node that came
 //! and went leaves nothing behind.
 
+use std::iter::successors;
 use std::sync::OnceLock;
 
 use triomphe::Arc;
@@ -13,6 +14,10 @@ use crate::tree::Address;
 
 /// Changes that can be combined.
 pub(super) trait Merge {
+    /// Layers are merged into the one below them once they weigh this many halves of it. A larger
+    /// number leaves more layers to search, and copies each entry fewer times.
+    const HALVES: usize;
+
     /// What merging this costs, roughly in entries.
     fn weight(&self) -> usize;
 
@@ -25,7 +30,7 @@ pub(super) struct Layers<T>(Option<Arc<Layer<T>>>);
 struct Layer<T> {
     changes: T,
     below: Layers<T>,
-    /// This layer and the next as one. Remembered, or else every branch from one version would
+    /// This layer and the next few as one. Remembered, or else every branch from one version would
     /// pay for the same merge.
     merged: OnceLock<Layers<T>>,
 }
@@ -49,8 +54,7 @@ impl<T: Merge> Layers<T> {
 
     /// The layers, newest first.
     pub(super) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
-        std::iter::successors(self.0.as_deref(), |layer| layer.below.0.as_deref())
-            .map(|layer| &layer.changes)
+        successors(self.0.as_deref(), |layer| layer.below.0.as_deref()).map(|layer| &layer.changes)
     }
 
     /// The layers of `self` and of `other` above those that they share, newest first.
@@ -67,14 +71,30 @@ impl<T: Merge> Layers<T> {
     pub(super) fn with(&self, changes: T) -> Layers<T> {
         let mut layers = self;
         while let Some(top) = &layers.0
-            && let Some(next) = &top.below.0
-            && 2 * top.changes.weight() >= next.changes.weight()
+            && let Some(count) = layers.to_merge()
         {
             layers = top.merged.get_or_init(|| {
-                next.below.covered(next.changes.then(&top.changes, next.below.is_empty()))
+                let lower = successors(top.below.0.as_deref(), |layer| layer.below.0.as_deref());
+                let merge = |above: Option<(T, _)>, layer: &Layer<T>| {
+                    let newer = above.as_ref().map_or(&top.changes, |(merged, _)| merged);
+                    Some((layer.changes.then(newer, layer.below.is_empty()), layer.below.clone()))
+                };
+                let (merged, below): (T, Layers<T>) =
+                    lower.take(count).fold(None, merge).expect("there is a layer to merge into");
+                below.covered(merged)
             });
         }
         layers.covered(changes)
+    }
+
+    /// How many layers the top one is due to be merged with, if any.
+    fn to_merge(&self) -> Option<usize> {
+        let mut above = 0;
+        self.iter().position(|layer| {
+            let is_due = above > 0 && 2 * above >= T::HALVES * layer.weight();
+            above += layer.weight().max(1);
+            is_due
+        })
     }
 
     fn covered(&self, changes: T) -> Layers<T> {

@@ -51,4 +51,4 @@ pub(crate) use source_delta::SourceDelta;
 pub(crate) use span::ByteRange;
 pub use span::Span;
 pub(crate) use splices::{Placement, Splice};
-pub(crate) use version::{HeldOrigins, Provenance, Refreshed};
+pub(crate) use version::{HeldOrigins, Provenance, Reach, Refreshed};

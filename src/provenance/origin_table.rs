@@ -45,17 +45,20 @@ impl Entries {
 }
 
 impl Merge for Entries {
+    /// Eight at a time. Every copy of an entry stays in memory as long as its version is kept.
+    const HALVES: usize = 14;
+
     fn weight(&self) -> usize {
         match self {
             Entries::Recent(batch) => batch.changes().len(),
-            Entries::Settled(_) => SETTLE_AT,
+            Entries::Settled(_) => SETTLE_AT / Self::HALVES,
         }
     }
 
     fn then(&self, newer: &Entries, lowest: bool) -> Entries {
         let mut map = match (self, newer) {
             (Entries::Recent(older), Entries::Recent(newer))
-                if !lowest || self.weight() < SETTLE_AT =>
+                if !lowest || older.changes().len() + newer.changes().len() < SETTLE_AT =>
             {
                 return Entries::Recent(older.then(newer, Entry::clone));
             }

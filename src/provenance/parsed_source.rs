@@ -111,6 +111,12 @@ impl ParsedSource {
         self.placement(address).map(|placement| placement.record)
     }
 
+    /// Every record, children before their parent, unless the source has been spliced. Reading them
+    /// by position spares building the index of addresses.
+    pub(crate) fn unspliced_records(&self) -> Option<&[Record]> {
+        self.layers.is_empty().then_some(&self.original.records)
+    }
+
     /// The identity of a node of this tree; `None` for any other address.
     pub(crate) fn identity(&self, address: Address) -> Option<Identity> {
         self.latest(address).map(|(placement, _)| placement.identity)

@@ -89,6 +89,9 @@ impl SpliceLayer {
 }
 
 impl Merge for SpliceLayer {
+    /// Two at a time, since a record is shifted through every layer above its own.
+    const HALVES: usize = 1;
+
     fn weight(&self) -> usize {
         self.placements.changes().len() + self.shifts.len() + self.inserted.len()
     }

@@ -1,13 +1,18 @@
 //! One version's side table, which every [`Html`](crate::Html) holds beside its root.
 
 use std::borrow::Cow;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::cell::OnceCell;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use triomphe::Arc;
 
 use super::origin_table::OriginTable;
 use super::{Identity, IdentityIndex, Origin, ParsedSource, Record, SourceRef, Span, TextPart};
-use crate::tree::{Address, AddressMap, AddressSet, Derivations, Lineage, Node, Walk};
+use crate::tree::{Address, AddressMap, AddressSet, Derivations, Lineage, Node, Walk, lockstep};
+
+/// How many rewrites of attributes in a row may leave their table to be worked out on demand. That
+/// is done from the parse, so asking each of very many versions would take quadratic time.
+const MOST_DEFERRED_REWRITES: u32 = 16;
 
 /// What is known about the nodes of one version. It answers for no others.
 #[derive(Clone)]
@@ -17,11 +22,12 @@ struct Shared {
     parsed: Option<Arc<ParsedSource>>,
     /// Whether the version's tree is the parsed tree itself.
     is_as_parsed: bool,
+    /// How many steps lead here from the parse, if all of them changed only attributes. Each node
+    /// then stands for the parsed node in its place.
+    attribute_steps: Option<u32>,
     origins: OnceLock<OriginTable>,
-    /// What `origins` will be worked out from. Most results are written out and dropped with no
-    /// question asked, so the first step away from a parse is only noted. Later steps are not:
-    /// each would keep the version before it alive.
-    first_step: Mutex<Option<Box<(Node, Step)>>>,
+    /// What `origins` will be worked out from, until that is needed.
+    deferred: Mutex<Option<Box<Deferred>>>,
     /// The parse of this version's write-back, once it has been needed.
     refreshed: OnceLock<Refreshed>,
     identity_index: IdentityIndex,
@@ -34,7 +40,33 @@ pub(crate) struct Refreshed {
     pub(crate) is_exact: bool,
 }
 
+enum Table {
+    Known(OriginTable),
+    Deferred(Deferred),
+}
+
+/// A version whose table has not been worked out. Most are written and dropped with no question
+/// asked, so the first step away from a parse is only noted. In general later steps cannot be, since
+/// each would keep the version before it alive.
+struct Deferred {
+    root: Node,
+    /// The one step from the parse. `None` stands for several that changed only attributes, which
+    /// can be found by comparing the two trees.
+    step: Option<Step>,
+}
+
+/// What a step may have changed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    Anything,
+    /// The attributes of some elements, which were named by their paths.
+    Attributes,
+    /// The attributes of a selector's matches, which may be thousands.
+    AttributesOfMatches,
+}
+
 /// How one tree was made from another.
+#[derive(Default)]
 struct Step {
     derivations: Derivations,
     /// The origins of the nodes that were parsed from inserted markup.
@@ -52,8 +84,8 @@ impl Provenance {
 
     /// The provenance of a tree that was not parsed here.
     pub(crate) fn without_source(root: &Node) -> Provenance {
-        let step = Step { derivations: Derivations::default(), inserted: AddressMap::default() };
-        Provenance::new(None, None, Some((root.clone(), step)))
+        let deferred = Deferred { root: root.clone(), step: Some(Step::default()) };
+        Provenance::new(None, Table::Deferred(deferred), None)
     }
 
     /// The provenance of `after`, which was made from this version's root `before` as `derivations`
@@ -63,6 +95,7 @@ impl Provenance {
         (before, after): (&Node, &Node),
         derivations: Derivations,
         markup: Vec<ParsedSource>,
+        reach: Reach,
     ) -> Provenance {
         if Node::ptr_eq(before, after) && derivations.is_empty() {
             return self.clone();
@@ -72,12 +105,19 @@ impl Provenance {
             let addresses = Walk::uncapped(parsed.root()).map(Node::address);
             inserted.extend(addresses.map(|at| (at, Origin::inserted(parsed.clone(), at))));
         }
-        let (parsed, step) = (self.0.parsed.clone(), Step { derivations, inserted });
-        if self.is_as_parsed() {
-            Provenance::new(parsed, None, Some((after.clone(), step)))
+        let step = Step { derivations, inserted };
+        let steps = self.0.attribute_steps.filter(|_| reach != Reach::Anything);
+        let may_defer = reach == Reach::AttributesOfMatches
+            && steps.is_some_and(|steps| steps < MOST_DEFERRED_REWRITES)
+            && self.0.origins.get().is_none();
+        let table = if self.is_as_parsed() {
+            Table::Deferred(Deferred { root: after.clone(), step: Some(step) })
+        } else if may_defer {
+            Table::Deferred(Deferred { root: after.clone(), step: None })
         } else {
-            Provenance::with_table(parsed, self.advance(self.table(), Some(before), after, &step))
-        }
+            Table::Known(self.advance(self.table(), Some(before), after, &step))
+        };
+        Provenance::new(self.0.parsed.clone(), table, steps.map(|steps| steps.saturating_add(1)))
     }
 
     /// The provenance of `after`, which a pass made from a version with the provenance `input`.
@@ -142,18 +182,25 @@ impl Provenance {
         self.table().origin(self.parsed(), node.address()).map(Cow::into_owned)
     }
 
-    /// A way to ask the origins of nodes that this version is known to hold. If its first step is
-    /// still only noted, that spares counting which nodes those are.
+    /// A way to ask the origins of nodes that this version is known to hold. If its table is still
+    /// deferred, that spares counting which nodes those are.
     pub(crate) fn held_origins(&self) -> HeldOrigins<'_> {
-        let first_step = self.0.first_step.lock().unwrap_or_else(PoisonError::into_inner);
-        let changed = first_step.as_deref().map(|(_, step)| {
-            let mut origins = step.origins(|node| self.origin_if_parsed(node));
-            for (&address, origin) in &step.inserted {
-                origins.entry(address).or_insert_with(|| origin.clone());
-            }
-            origins
-        });
-        HeldOrigins { provenance: self, changed }
+        HeldOrigins { provenance: self, changed: OnceCell::new() }
+    }
+
+    /// The origins that differ from the parse, if the table is still deferred.
+    fn deferred_origins(&self) -> Option<AddressMap<Origin>> {
+        let mut deferred = self.deferred();
+        let step = deferred.as_mut()?.step(self.parsed());
+        let mut origins = step.origins(|node| self.origin_if_parsed(node));
+        for (&address, origin) in &step.inserted {
+            origins.entry(address).or_insert_with(|| origin.clone());
+        }
+        Some(origins)
+    }
+
+    fn deferred(&self) -> MutexGuard<'_, Option<Box<Deferred>>> {
+        self.0.deferred.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The address of the parsed node that `node` stands for.
@@ -190,31 +237,35 @@ impl Provenance {
     }
 
     pub(super) fn with_table(parsed: Option<Arc<ParsedSource>>, table: OriginTable) -> Provenance {
-        Provenance::new(parsed, Some(table), None)
+        let attribute_steps = table.is_empty().then_some(0);
+        Provenance::new(parsed, Table::Known(table), attribute_steps)
     }
 
     pub(super) fn table(&self) -> &OriginTable {
         self.0.origins.get_or_init(|| {
             let before = self.parsed().map(ParsedSource::root);
             let start = OriginTable::starting_from(self.parsed());
-            let step = self.0.first_step.lock().unwrap_or_else(PoisonError::into_inner).take();
-            match step.as_deref() {
-                Some((after, step)) => self.advance(&start, before, after, step),
-                None => start,
-            }
+            let Some(mut deferred) = self.deferred().take() else { return start };
+            let after = deferred.root.clone();
+            self.advance(&start, before, &after, deferred.step(self.parsed()))
         })
     }
 
     fn new(
         parsed: Option<Arc<ParsedSource>>,
-        table: Option<OriginTable>,
-        first_step: Option<(Node, Step)>,
+        table: Table,
+        attribute_steps: Option<u32>,
     ) -> Provenance {
+        let (origins, deferred) = match table {
+            Table::Known(table) => (OnceLock::from(table), None),
+            Table::Deferred(deferred) => (OnceLock::new(), Some(Box::new(deferred))),
+        };
         Provenance(Arc::new(Shared {
             parsed,
-            is_as_parsed: table.as_ref().is_some_and(OriginTable::is_empty),
-            origins: table.map_or_else(OnceLock::new, OnceLock::from),
-            first_step: Mutex::new(first_step.map(Box::new)),
+            is_as_parsed: origins.get().is_some_and(OriginTable::is_empty),
+            attribute_steps,
+            origins,
+            deferred: Mutex::new(deferred),
             refreshed: OnceLock::new(),
             identity_index: IdentityIndex::default(),
         }))
@@ -241,6 +292,18 @@ impl Provenance {
             self.origin_if_parsed(node).or_else(inserted).unwrap_or_else(Origin::made)
         };
         table.advance(self.parsed(), (before, after), step.origins(held), newcomer)
+    }
+}
+
+impl Deferred {
+    fn step(&mut self, parsed: Option<&ParsedSource>) -> &Step {
+        self.step.get_or_insert_with(|| {
+            let mut step = Step::default();
+            for pair in parsed.iter().flat_map(|parsed| lockstep(parsed.root(), &self.root)) {
+                step.derivations.record(pair.new, Lineage::From(pair.old.clone()));
+            }
+            step
+        })
     }
 }
 
@@ -274,11 +337,15 @@ impl Step {
 /// The origins of a version's nodes, as write-back asks for them. See [`Provenance::held_origins`].
 pub(crate) struct HeldOrigins<'a> {
     provenance: &'a Provenance,
-    /// If the version is one step from its parse, the origins that this step changed.
-    changed: Option<AddressMap<Origin>>,
+    changed: OnceCell<Option<AddressMap<Origin>>>,
 }
 
 impl HeldOrigins<'_> {
+    /// Whether the version has the shape of its parse, and each node stands for the one in its place.
+    pub(crate) fn changes_only_attributes(&self) -> bool {
+        self.provenance.0.attribute_steps.is_some()
+    }
+
     /// The parsed node whose source can spell `node`.
     pub(crate) fn source(&self, node: &Node) -> Option<SourceRef<'_>> {
         let own = self.provenance.parsed();
@@ -309,7 +376,7 @@ impl HeldOrigins<'_> {
     }
 
     fn origin(&self, node: &Node) -> Option<Cow<'_, Origin>> {
-        let Some(changed) = &self.changed else {
+        let Some(changed) = self.changed.get_or_init(|| self.provenance.deferred_origins()) else {
             return self.provenance.table().origin(self.provenance.parsed(), node.address());
         };
         let listed = changed.get(&node.address()).map(Cow::Borrowed);

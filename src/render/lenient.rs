@@ -3,7 +3,7 @@
 use crate::lenient_parser::{ends_attribute_name, is_plain_attribute_name, scan_tag};
 use crate::syntax::escape::push_escaped;
 use crate::syntax::{lowercased, scan};
-use crate::tree::{Attribute, AttributeRef, Node};
+use crate::tree::Attribute;
 
 pub(super) fn is_attribute_name(name: &str) -> bool {
     !name.is_empty() && !name.bytes().any(|byte| ends_attribute_name(byte) || byte == 0)
@@ -11,9 +11,12 @@ pub(super) fn is_attribute_name(name: &str) -> bool {
 
 /// Writes the attributes of the tag that begins at `start` in `out`.
 #[inline]
-pub(super) fn write_attributes(out: &mut String, start: usize, element: &Node) {
+pub(super) fn write_attributes<'a, I: Iterator<Item = Attribute<'a>>>(
+    out: &mut String,
+    start: usize,
+    attributes: impl Fn() -> I,
+) {
     let name_end = out.len();
-    let attributes = || element.distinct_attribute_refs().map(AttributeRef::get);
     // A `<` in a value is harmless unless the tag needs recovery, which stops at it.
     if write_with(out, attributes(), [b'&', b'"', b'\r'])
         && !scans_back(&out[start..], attributes())

@@ -10,7 +10,7 @@ use super::{lenient, standard, template};
 use crate::lenient_parser::template::{is_attribute_name, is_element_name};
 use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, STANDARD_RAW, STANDARD_VOID, VOID};
 use crate::syntax::{Delimiters, Syntax, Tag, escape, raw_text};
-use crate::tree::{Dialect, Doctype, Edge, Node, Traverse};
+use crate::tree::{Attribute, AttributeRef, Dialect, Doctype, Edge, Node, Traverse};
 
 /// Writes `node` as canonical HTML, by the rules of its dialect.
 ///
@@ -223,16 +223,37 @@ impl MarkupRules {
         }
         match self.dialect {
             _ if !element.may_have_own_attributes() => {}
-            Dialect::Lenient => lenient::write_attributes(out, start, element),
+            Dialect::Lenient => {
+                let attributes = || element.distinct_attribute_refs().map(AttributeRef::get);
+                lenient::write_attributes(out, start, attributes);
+            }
             _ => match self.syntax() {
                 Some(syntax) => template::write_attributes(out, element, syntax),
-                None => standard::write_attributes(out, element, self),
+                None => standard::write_attributes(out, element.attributes(), self),
             },
         }
         if self.is_self_closed(element) {
             out.push('/');
         }
         out.push('>');
+    }
+
+    /// The start tag of an element of plain HTML, with other `attributes`, whose names differ.
+    #[inline]
+    pub(crate) fn write_start_tag_with<'a>(
+        self,
+        out: &mut String,
+        element: &Node,
+        attributes: impl Iterator<Item = Attribute<'a>> + Clone,
+    ) {
+        let start = out.len();
+        if self.open_tag(out, "<", element) {
+            match self.dialect {
+                Dialect::Lenient => lenient::write_attributes(out, start, || attributes.clone()),
+                _ => standard::write_attributes(out, attributes, self),
+            }
+            out.push('>');
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 use super::MarkupRules;
 use crate::syntax::raw_text::{self, ends_name};
 use crate::syntax::{Namespace, Tag};
-use crate::tree::{Attribute, Node};
+use crate::tree::Attribute;
 
 /// Whether the tokenizer would read all of `name` as a tag's name.
 pub(super) fn is_tag_name(name: &str) -> bool {
@@ -19,10 +19,12 @@ pub(super) fn is_attribute_name(name: &str) -> bool {
 }
 
 #[inline]
-pub(super) fn write_attributes(out: &mut String, element: &Node, rules: MarkupRules) {
-    for attribute in
-        element.attributes().filter(|attribute| rules.is_attribute_name(attribute.name()))
-    {
+pub(super) fn write_attributes<'a>(
+    out: &mut String,
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    rules: MarkupRules,
+) {
+    for attribute in attributes.filter(|attribute| rules.is_attribute_name(attribute.name())) {
         out.push(' ');
         write_attribute_name(out, attribute);
         out.push_str("=\"");

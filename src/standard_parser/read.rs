@@ -173,6 +173,17 @@ pub(crate) fn start_tag(text: &str) -> Option<StartTagToken> {
     })
 }
 
+/// Whether `text` is one start tag, with just the attributes of `element`.
+pub(crate) fn spells_attributes_of(text: &str, element: &Node) -> bool {
+    let mut tokenizer = Tokenizer::uninspecting(text);
+    let lexeme = tokenizer.next(false, &mut Meter::start(&Budgets::default(), None));
+    let Tokenizer { strings, attributes, .. } = &tokenizer;
+    let read =
+        attributes.iter().map(|it| (strings.get(it.name), Some(strings.get(it.value)), None));
+    lexeme.is_some_and(|it| matches!(it.token, Token::Start(_)) && it.span.len() == text.len())
+        && read.eq(element.attributes().map(|it| (it.name(), it.value(), it.namespace())))
+}
+
 /// A parse that is given its bytes a chunk at a time.
 pub(crate) struct Stream {
     pub(crate) options: ParseOptions,

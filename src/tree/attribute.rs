@@ -160,6 +160,10 @@ impl AttributeBuf {
         }))
     }
 
+    pub(super) fn is_shared_with(&self, other: &AttributeBuf) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     #[inline]
     pub(super) fn rope(&self) -> Option<&Rope> {
         self.0.long.as_ref().map(|long| &long.rope)

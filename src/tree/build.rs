@@ -93,16 +93,18 @@ impl Node {
     #[must_use]
     pub fn with_attribute(&self, name: impl AsRef<str>, value: impl AsRef<str>) -> Node {
         let (name, value) = (name.as_ref(), value.as_ref());
-        let mut slots = self.attribute_slots().to_vec();
-        match self.find_attribute(name) {
+        let slots = self.attribute_slots();
+        let (place, new) = match self.find_attribute(name) {
             Some((_, old)) if old.value() == Some(value) => return self.clone(),
             Some((at, old)) => {
-                slots[at] =
-                    Slot::Owned(AttributeBuf::from_parts(old.name(), Some(value), old.namespace()));
+                (at..at + 1, AttributeBuf::from_parts(old.name(), Some(value), old.namespace()))
             }
-            None => slots.push(Slot::Owned(AttributeBuf::new(self.spelling(name), value))),
-        }
-        self.with_attribute_slots(slots)
+            None => (slots.len()..slots.len(), AttributeBuf::new(self.spelling(name), value)),
+        };
+        let (before, after) = (&slots[..place.start], &slots[place.end..]);
+        self.with_attribute_slots(
+            before.iter().cloned().chain([Slot::Owned(new)]).chain(after.iter().cloned()),
+        )
     }
 
     /// This element without the attribute called `name`, ASCII case ignored.

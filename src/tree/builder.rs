@@ -45,6 +45,20 @@ impl NodeBuilder {
         self.slots.push(attribute.0);
     }
 
+    /// Pushes [`StoredAttribute::in_source`], and builds it in its place; see `push_child`.
+    #[inline(always)]
+    pub(crate) fn push_attribute_in_source(
+        &mut self,
+        source: &str,
+        name: Range<usize>,
+        value: Range<usize>,
+    ) {
+        let attribute = std::iter::once((name, value));
+        self.push_attributes(
+            attribute.map(|(name, value)| StoredAttribute::in_source(source, name, Some(value))),
+        );
+    }
+
     #[inline(always)]
     pub(crate) fn push_attributes(&mut self, attributes: impl Iterator<Item = StoredAttribute>) {
         self.slots.extend(attributes.map(|attribute| attribute.0));

@@ -115,6 +115,16 @@ impl Node {
         all.enumerate().filter(move |(at, _)| repeats.get(*at) != Some(&true)).map(|(_, own)| own)
     }
 
+    /// Reads attributes that are new or else this element's own.
+    #[inline]
+    pub(crate) fn read_stored<'a>(
+        &'a self,
+        attributes: &'a [StoredAttribute],
+    ) -> impl Iterator<Item = Attribute<'a>> + Clone {
+        let source = self.shared_text();
+        attributes.iter().map(move |attribute| AttributeRef { slot: &attribute.0, source }.get())
+    }
+
     /// This element with exactly these attributes, which are new or else its own.
     pub(crate) fn with_stored_attributes(
         &self,

@@ -4,6 +4,7 @@
 mod support;
 
 mod admission;
+mod attributes_only;
 mod edits;
 mod exact;
 mod exact_random;

@@ -14,6 +14,7 @@ mod policies;
 mod recorded;
 mod render;
 mod sanitize;
+mod sanitized_html;
 mod scanners;
 mod spans;
 mod tree;

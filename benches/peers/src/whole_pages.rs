@@ -26,8 +26,14 @@ pub fn sanitize(corpus: &Corpus) {
     let options = SanitizeOptions::default();
     Race::new(&corpus.pages)
         .add("ammonia", |page| ammonia::clean(page))
-        .add("coppice, lenient", |page| Html::parse(page).sanitize(&options).to_html())
+        .add("coppice, lenient", |page| Html::parse(page).to_sanitized_html(&options))
         .add("coppice, standard", |page| {
+            Html::parse_standard(page).unwrap().to_sanitized_html(&options)
+        })
+        .add("coppice, lenient, by way of a tree", |page| {
+            Html::parse(page).sanitize(&options).to_html()
+        })
+        .add("coppice, standard, by way of a tree", |page| {
             Html::parse_standard(page).unwrap().sanitize(&options).to_html()
         })
         .report_throughput(corpus.bytes());

@@ -28,6 +28,10 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::status::Status;
 
+/// A tree is many small allocations, at which this is faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Parse, query, rewrite, sanitize and distill HTML
 #[derive(Parser)]
 #[command(name = "coppice", version, after_help = AFTER_HELP)]

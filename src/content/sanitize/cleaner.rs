@@ -32,14 +32,14 @@ pub(crate) struct Cleaner<'p> {
     pub(super) log: Log,
     /// The new attributes of the open elements, and for each element, where its own start if it
     /// has any. They are decided on the way down, so that the log is in document order.
-    attributes: Vec<StoredAttribute>,
-    open: Vec<Outcome>,
+    pub(super) attributes: Vec<StoredAttribute>,
+    pub(super) open: Vec<Outcome>,
     /// Whether a bare `br` would pass the policy as it is, and so may be added as a separator.
     may_use_br: bool,
 }
 
 /// What becomes of an open element when it closes.
-enum Outcome {
+pub(super) enum Outcome {
     Keep,
     KeepWithAttributesFrom(usize),
     Unwrap,

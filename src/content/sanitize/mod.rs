@@ -25,6 +25,7 @@ mod rules;
 mod separate;
 mod settle;
 mod urls;
+mod write;
 
 pub use attributes::sanitize_attributes;
 pub use check::PolicyWarning;
@@ -57,6 +58,25 @@ impl Html {
     #[must_use]
     pub fn sanitize(&self, options: &SanitizeOptions) -> Html {
         self.prepared_for(options).cleaned_by(&mut Cleaner::new(options, self.dialect()))
+    }
+
+    /// `self.sanitize(options).to_html()`, but faster, since it seldom has to build the clean tree.
+    ///
+    /// ```
+    /// use coppice_html::{Html, SanitizeOptions};
+    ///
+    /// let page = Html::parse("<p onclick=steal()>Hi<script>steal()</script>");
+    /// assert_eq!(page.to_sanitized_html(&SanitizeOptions::default()), "<p>Hi</p>");
+    /// ```
+    pub fn to_sanitized_html(&self, options: &SanitizeOptions) -> String {
+        let (policy, dialect) = (&*options.0, self.dialect());
+        // A filter may count its calls, so it is not risked on an attempt that can be given up.
+        let is_plain = self.provenance().is_as_parsed()
+            && !(dialect.has_syntax() || self.document().exceeds_cap())
+            && !(policy.normalize_pasted || policy.separate_blocks || policy.filter.is_some());
+        let direct = is_plain
+            .then(|| write::clean_html(self.document(), &mut Cleaner::new(options, dialect)));
+        direct.flatten().unwrap_or_else(|| self.sanitize(options).to_html())
     }
 
     fn prepared_for(&self, options: &SanitizeOptions) -> Cow<'_, Html> {

@@ -84,6 +84,17 @@ impl Action {
         matches!(self, Action::Attribute(..) | Action::ReplaceUrl { .. })
     }
 
+    /// Whether it leaves in the place of `node` that same element, with at most other attributes.
+    pub(super) fn changes_only_attributes_of(&self, node: &Node) -> bool {
+        match self {
+            // A node that is held elsewhere may stand for another element already.
+            Action::Replace(new) => {
+                Node::ptr_eq(new, node) || (new.is_unique() && new.differs_only_in_attributes(node))
+            }
+            _ => self.changes_attributes() || matches!(self, Action::SlugId),
+        }
+    }
+
     pub(super) fn changes_tag(&self) -> bool {
         self.changes_attributes() || matches!(self, Action::Rename(_) | Action::SlugId)
     }

@@ -9,7 +9,7 @@
 
 use std::mem::take;
 
-use super::action::Action;
+use super::action::{Action, Update};
 use super::admit::{admit, check_own_markup};
 use super::attributes::AttributeEdits;
 use super::children::{VersionBuilder, content_of};
@@ -22,6 +22,7 @@ use super::template::TemplateGuard;
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
+use crate::provenance::Reach;
 use crate::render::MarkupRules;
 use crate::standard_parser::foreign_names::adjusted_element;
 use crate::syntax::{Tag, lowercased};
@@ -39,6 +40,8 @@ impl Plan<'_> {
         guard.iter().try_for_each(TemplateGuard::check_depth)?;
 
         let builder = &mut VersionBuilder::new(self.page.document(), self.targets.len());
+        let mut reach =
+            if handler.is_some() { Reach::AttributesOfMatches } else { Reach::Attributes };
         for target in self.order()? {
             let node = self.with_edited_children(target, guard.as_ref(), builder)?;
             if let Some(handler) = handler.as_mut().filter(|_| self.targets[target].is_match) {
@@ -50,6 +53,9 @@ impl Plan<'_> {
                 }
                 self.targets[target].actions = actions;
                 self.check_target(target)?;
+            }
+            if !self.targets[target].actions.iter().all(|it| it.changes_only_attributes_of(&node)) {
+                reach = Reach::Anything;
             }
             let counted = (self.changed_matches.is_some() && self.targets[target].is_match)
                 .then(|| node.clone());
@@ -72,9 +78,13 @@ impl Plan<'_> {
         };
         root.check_limits()?;
         guard.iter().try_for_each(|guard| guard.check_result(&root))?;
+        // Admitting a node joins any texts that the parser left side by side in it.
+        if root.expanded_nodes() != self.page.document().expanded_nodes() {
+            reach = Reach::Anything;
+        }
         self.check_exposure(&root, &builder.derivations)?;
         let markup = self.parsed.drain(..).filter_map(|markup| markup.source).collect();
-        Ok(self.page.derive_with_markup(root, take(&mut builder.derivations), markup))
+        Ok(self.page.derive_with(root, take(&mut builder.derivations), markup, reach))
     }
 
     /// A target's node with the outcomes of the targets among its children in their places.
@@ -297,9 +307,15 @@ fn with_new_tag(
     // In a template a new name keeps its case, even on an element that was built by hand.
     let host = builder.dialect.has_syntax().then(|| node.with_dialect(builder.dialect));
     let element = host.as_ref().unwrap_or(&node);
-    let mut changed = match attributes {
-        Some(attributes) => attributes.apply(element)?,
-        None => AttributeEdits::of(actions, builder.rules.syntax())?.apply(element)?,
+    let mut changed = match (attributes, actions) {
+        (Some(attributes), _) => attributes.apply(element)?,
+        // The commonest edit of all needs no sorting of changes.
+        (None, [Action::Attribute(name, Update::Set(value))])
+            if host.is_none() && node.space() == Space::Html =>
+        {
+            node.with_attribute(name, value)
+        }
+        (None, _) => AttributeEdits::of(actions, builder.rules.syntax())?.apply(element)?,
     };
     for action in actions {
         if let Action::Rename(name) = action {

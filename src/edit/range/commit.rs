@@ -7,6 +7,7 @@
 use super::RangeError;
 use super::tokens::{Kind, Token, Tokens};
 use crate::Html;
+use crate::provenance::Reach;
 use crate::provenance::{ParsedNode, ParsedSource, Provenance, Splice};
 use crate::render::source::{SourceError, pairs, with_line_ends_of};
 use crate::reparse;
@@ -39,7 +40,9 @@ impl Tokens<'_> {
             let root = new.root().clone();
             return Ok(page.succeed(Provenance::of_parsed(new), root));
         }
-        Ok(page.derive_with_markup(root, derivations, Vec::from_iter(pasted)).refresh_spans()?)
+        Ok(page
+            .derive_with(root, derivations, Vec::from_iter(pasted), Reach::Anything)
+            .refresh_spans()?)
     }
 
     /// Template code may open a block that ends outside the range, so no range edit reaches over it.

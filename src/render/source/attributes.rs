@@ -5,17 +5,17 @@
 
 use std::ops::Range;
 
-use super::output::{ExcerptId, Part};
+use super::output::{ExcerptId, Output, Part};
 use super::repair::Fix;
 use super::text::{Spelling, respell};
 use super::writer::{Target, Writer};
 use crate::data_model::TokenKind;
-use crate::provenance::{Flags, ParsedNode, ParsedSource};
+use crate::provenance::{Flags, ParsedNode, ParsedSource, Splice};
 use crate::reparse::{self, SpelledAttribute, StartTag, TextMap};
 use crate::sequence::{common_subsequence, gaps};
 use crate::standard_parser::is_formatting;
 use crate::syntax::{Tag, is_space};
-use crate::tree::Attribute;
+use crate::tree::{Attribute, Node};
 
 /// The start tag of a parsed element, and any later `<html>` or `<body>` tags that add to it.
 struct OldTag<'t, 'a> {
@@ -82,6 +82,20 @@ impl<'a> Writer<'a, '_> {
             let start = old.source(range.start..slash).trim_ascii_end().len() + range.start;
             self.output.patch(excerpt, start..slash + 1, Vec::new());
         }
+    }
+
+    /// The splices that give `tag`, which is the start tag of `old`, the attributes of `new`.
+    pub(super) fn write_attributes(
+        mut self,
+        old: &'a Node,
+        new: &Node,
+        tag: &StartTag,
+    ) -> Vec<Splice> {
+        let (parsed, excerpt) = (self.job.parsed, Output::PAGE);
+        let attributes = old.attributes().zip(&tag.attributes).collect();
+        let old = OldTag { parsed, excerpt, attributes, last_tag: tag };
+        self.patch_attributes(&old, &self.rules.written_attributes(new), false);
+        self.output.into_splices()
     }
 
     fn patch_attributes(&mut self, old: &OldTag<'_, 'a>, news: &[Attribute<'_>], respells: bool) {

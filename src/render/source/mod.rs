@@ -8,9 +8,13 @@
 //!
 //! A write-back that then reads as the tree is *exact*. If there is none, the caller gets an error,
 //! or asks [`best_effort`] for the nearest thing.
+//!
+//! Most changes of attributes cannot affect anything outside their tag. [`attributes_only`] writes
+//! those with no parse.
 
 mod after_body;
 mod attributes;
+mod attributes_only;
 mod best_effort;
 mod children;
 mod compare;
@@ -55,7 +59,10 @@ impl<'a> WriteBack<'a> {
     ///
     /// If none are found that keep every byte outside the edits.
     pub(crate) fn exact(&self) -> Result<Vec<Splice>, SourceError> {
-        repair::search(self)
+        let Some(splices) = attributes_only::splices(self) else { return repair::search(self) };
+        let text = |splices: &[Splice]| self.parsed.source().text_after(splices);
+        debug_assert!(repair::search(self).is_ok_and(|checked| text(&checked) == text(&splices)));
+        Ok(splices)
     }
 
     /// Splices for a version that has no exact ones. They respell as little as they must for the

@@ -4,7 +4,7 @@
 //! offset, or if there are many such searches an index. A record is not always a node's own stretch
 //! of source either: a copy's begins at the original, and a body's runs past `</body>`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
@@ -26,7 +26,8 @@ const SEARCH_STEP_COST: usize = 8;
 pub(super) struct OldNodes<'a> {
     /// The page's own source, as opposed to inserted markup.
     page: &'a ParsedSource,
-    after_body: Option<AfterBody>,
+    rules: MarkupRules,
+    after_body: OnceCell<Option<AfterBody>>,
     /// Each node found so far, with its parent.
     found: RefCell<AHashMap<Key, [ParsedNode<'a>; 2]>>,
     indexed: RefCell<AHashSet<usize>>,
@@ -53,7 +54,8 @@ impl<'a> OldNodes<'a> {
     pub(super) fn new(page: &'a ParsedSource, rules: MarkupRules) -> OldNodes<'a> {
         OldNodes {
             page,
-            after_body: AfterBody::of(page, rules),
+            rules,
+            after_body: OnceCell::new(),
             found: RefCell::default(),
             indexed: RefCell::default(),
             search_cost: Cell::new(0),
@@ -62,7 +64,7 @@ impl<'a> OldNodes<'a> {
     }
 
     pub(super) fn after_body(&self) -> Option<&AfterBody> {
-        self.after_body.as_ref()
+        self.after_body.get_or_init(|| AfterBody::of(self.page, self.rules)).as_ref()
     }
 
     /// The node that `source` names, and then its parent. `None` for a root.
@@ -167,7 +169,7 @@ impl<'a> OldNodes<'a> {
 
     /// `text`, which stands for the parsed text `old`, without any white space from after the body.
     pub(super) fn trim<'t>(&self, text: &'t str, old: Option<Address>) -> &'t str {
-        self.after_body.as_ref().map_or(text, |after| after.trim(text, old))
+        self.after_body().map_or(text, |after| after.trim(text, old))
     }
 
     /// `offset`, or the end of the body if that comes first and `old` is in the body.
@@ -179,7 +181,7 @@ impl<'a> OldNodes<'a> {
     }
 
     fn after_body_of(&self, old: ParsedNode<'a>) -> Option<&AfterBody> {
-        self.after_body.as_ref().filter(|_| std::ptr::eq(old.parsed(), self.page))
+        self.after_body().filter(|_| std::ptr::eq(old.parsed(), self.page))
     }
 }
 

@@ -63,7 +63,10 @@ impl TreeBuilder<'_> {
     ) -> Reopened {
         let mut drafts = vec![Arena::ROOT];
         for ancestor in ancestors {
-            let Some(Lexeme { token: Token::Start(token), span, .. }) = self.next_lexeme() else {
+            let mut lexeme = Lexeme::default();
+            let (true, Lexeme { token: Token::Start(token), span, .. }) =
+                (self.read_lexeme(&mut lexeme), lexeme)
+            else {
                 break;
             };
             self.token = self.tag(TokenKind::StartTag, &token, span);

@@ -188,12 +188,10 @@ impl<'b> Freezer<'b> {
     #[inline(always)]
     fn push_attribute(&mut self, attribute: &Attribute, space: Space) {
         let Attribute { name, value, .. } = *attribute;
-        let stored = if space == Space::Html && !name.decoded && !value.decoded {
-            StoredAttribute::in_source(self.source, name.extent.range(), Some(value.extent.range()))
-        } else {
-            self.unusual_attribute(attribute, space)
-        };
-        self.nodes.push_attribute(stored);
+        if space != Space::Html || name.decoded || value.decoded {
+            return self.nodes.push_attribute(self.unusual_attribute(attribute, space));
+        }
+        self.nodes.push_attribute_in_source(self.source, name.extent.range(), value.extent.range());
     }
 
     #[inline(never)]

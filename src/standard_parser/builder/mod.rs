@@ -151,21 +151,22 @@ impl<'a> TreeBuilder<'a> {
 
     /// Parses until the input runs out or the meter fails.
     pub(super) fn run(&mut self) {
-        while let Some(Lexeme { text, token, span }) = self.next_lexeme() {
-            if !text.is_empty() {
-                self.text(text);
+        let mut lexeme = Lexeme::default();
+        while self.read_lexeme(&mut lexeme) {
+            if !lexeme.text.is_empty() {
+                self.text(lexeme.text);
             }
-            self.markup(&token, span);
+            self.markup(&lexeme.token, lexeme.span);
         }
     }
 
     #[inline(always)]
-    fn next_lexeme(&mut self) -> Option<Lexeme> {
+    fn read_lexeme(&mut self, lexeme: &mut Lexeme) -> bool {
         if self.stopped || self.meter.has_failed() {
-            return None;
+            return false;
         }
         self.errors_taken = 0;
-        self.tokenizer.next(self.adjusted_class().is(Class::FOREIGN), &mut self.meter)
+        self.tokenizer.read_into(lexeme, self.adjusted_class().is(Class::FOREIGN), &mut self.meter)
     }
 
     /// The class of the adjusted current node.

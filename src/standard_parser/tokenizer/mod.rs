@@ -48,6 +48,12 @@ pub(crate) struct Lexeme {
     pub(crate) span: ByteRange,
 }
 
+impl Default for Lexeme {
+    fn default() -> Lexeme {
+        Lexeme { text: Text::default(), token: Token::Gap, span: ByteRange::default() }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Tokenizer<'a> {
     pub(crate) strings: Strings<'a>,
@@ -92,11 +98,22 @@ impl<'a> Tokenizer<'a> {
 
     /// The next lexeme, or `None` if more input is needed. `foreign` says whether the adjusted
     /// current node is outside the HTML namespace, where CDATA sections exist.
-    #[inline]
     pub(crate) fn next(&mut self, foreign: bool, meter: &mut Meter) -> Option<Lexeme> {
+        let mut lexeme = Lexeme::default();
+        self.read_into(&mut lexeme, foreign, meter).then_some(lexeme)
+    }
+
+    /// [`Tokenizer::next`], in place. Copying a token right after its fields were written stalls the
+    /// processor, and returning one copies it at each level.
+    pub(crate) fn read_into(
+        &mut self,
+        lexeme: &mut Lexeme,
+        foreign: bool,
+        meter: &mut Meter,
+    ) -> bool {
         let source: &str = &self.strings.source;
         if !self.ended && source.len() < self.retry_at {
-            return None;
+            return false;
         }
         self.errors.clear();
         let marks = (self.strings.decoded.len(), self.attributes.len());
@@ -114,7 +131,7 @@ impl<'a> Tokenizer<'a> {
             errors: &mut self.errors,
             meter,
         };
-        let lexeme = scanner.lexeme(self.end_tag_name, foreign);
+        scanner.lexeme(lexeme, self.end_tag_name, foreign);
         let Scanner { at, inspected, state, attributes_begun, attribute_bytes, .. } = scanner;
 
         // No lookahead reaches past a `>`, so only the end of input can have misled the scan.
@@ -126,12 +143,12 @@ impl<'a> Tokenizer<'a> {
             self.strings.decoded.truncate(marks.0);
             self.attributes.truncate(marks.1);
             meter.foresee_steps(unfinished);
-            return None;
+            return false;
         }
         meter.count_attributes(attributes_begun, attribute_bytes);
         meter.step(at - self.at + 1);
         (self.at, self.inspected, self.state) = (at, inspected, state);
-        Some(lexeme)
+        true
     }
 }
 
@@ -156,8 +173,9 @@ const DOUBTFUL_ERRORS: usize = 4;
 
 impl Scanner<'_> {
     #[inline]
-    fn lexeme(&mut self, end_tag_name: &str, foreign: bool) -> Lexeme {
-        let text = match self.state {
+    fn lexeme(&mut self, lexeme: &mut Lexeme, end_tag_name: &str, foreign: bool) {
+        let Lexeme { text, token, span } = lexeme;
+        *text = match self.state {
             State::Data => self.data(),
             State::Rcdata => self.rcdata(end_tag_name),
             State::Rawtext => self.rawtext(end_tag_name),
@@ -166,46 +184,48 @@ impl Scanner<'_> {
             State::CdataSection => self.cdata_section(),
         };
         let start = self.at;
-        let token = match self.peek() {
-            Some(b'<') => self.markup(!text.is_empty(), foreign),
+        match self.peek() {
+            Some(b'<') => self.markup(token, !text.is_empty(), foreign),
             Some(b']') => {
                 self.at += "]]>".len();
                 self.state = State::Data;
-                Token::Gap
+                *token = Token::Gap;
             }
             Some(_) => {
                 self.at += 1;
-                Token::Null
+                *token = Token::Null;
             }
-            None => Token::Eof,
-        };
+            None => *token = Token::Eof,
+        }
         self.inspect_before(self.at);
         let start = if matches!(token, Token::Eof) { self.at } else { start };
-        Lexeme { text, token, span: ByteRange::new(start, self.at) }
+        *span = ByteRange::new(start, self.at);
     }
 
     /// Reads what begins at a `<` that is not text.
     #[inline]
-    fn markup(&mut self, after_text: bool, foreign: bool) -> Token {
+    fn markup(&mut self, token: &mut Token, after_text: bool, foreign: bool) {
         self.state = State::Data;
         match self.bytes[self.at + 1] {
             b'/' => {
                 self.at += 2;
-                self.end_tag_open()
+                self.end_tag_open(token);
             }
             // The text may yet change the current node, which decides what this is.
-            b'!' if after_text && self.bytes[self.at..].starts_with(b"<![CDATA[") => Token::Gap,
+            b'!' if after_text && self.bytes[self.at..].starts_with(b"<![CDATA[") => {
+                *token = Token::Gap
+            }
             b'!' => {
                 self.at += 2;
-                self.markup_declaration(foreign)
+                *token = self.markup_declaration(foreign);
             }
             b'?' => {
                 self.at += 2;
-                self.processing_instruction()
+                *token = self.processing_instruction();
             }
             _ => {
                 self.at += 1;
-                self.start_tag()
+                self.start_tag(token);
             }
         }
     }

@@ -21,49 +21,57 @@ struct Names {
 }
 
 impl Scanner<'_> {
-    #[inline]
-    pub(super) fn start_tag(&mut self) -> Token {
-        self.tag().map_or(Token::Eof, Token::Start)
+    #[inline(always)]
+    pub(super) fn start_tag(&mut self, token: &mut Token) {
+        *token = Token::Start(self.tag_name());
+        if let Token::Start(tag) = token
+            && !self.rest_of_tag(tag)
+        {
+            *token = Token::Eof;
+        }
     }
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#end-tag-open-state>
-    #[inline]
-    pub(super) fn end_tag_open(&mut self) -> Token {
+    #[inline(always)]
+    pub(super) fn end_tag_open(&mut self, token: &mut Token) {
         match self.bytes[self.at] {
-            letter if letter.is_ascii_alphabetic() => self.end_tag(),
+            letter if letter.is_ascii_alphabetic() => self.end_tag(token),
             b'>' => {
                 self.error(ParseErrorId::MissingEndTagName);
                 self.at += 1;
-                Token::Gap
+                *token = Token::Gap;
             }
             _ => {
                 self.error(ParseErrorId::InvalidFirstCharacterOfTagName);
-                self.bogus_comment()
+                *token = self.bogus_comment();
             }
         }
     }
 
-    #[inline]
-    fn end_tag(&mut self) -> Token {
-        let Some(tag) = self.tag() else { return Token::Eof };
+    #[inline(always)]
+    fn end_tag(&mut self, token: &mut Token) {
+        *token = Token::End(self.tag_name());
+        let Token::End(tag) = token else { return };
+        if !self.rest_of_tag(tag) {
+            *token = Token::Eof;
+            return;
+        }
         if !tag.attributes.is_empty() {
             self.error_at(ParseErrorId::EndTagWithAttributes, self.at - 1);
         }
         if tag.self_closing {
             self.error_at(ParseErrorId::EndTagWithTrailingSolidus, self.at - 1);
         }
-        Token::End(tag)
     }
 
-    /// Reads from a tag's name through its `>`. A tag that the input cuts short is dropped.
+    /// Reads from after a tag's name through its `>`. False if the input cuts the tag short.
     #[inline(always)]
-    fn tag(&mut self) -> Option<TagToken> {
-        let mut token = self.tag_name();
+    fn rest_of_tag(&mut self, tag: &mut TagToken) -> bool {
         if self.peek() == Some(b'>') {
             self.at += 1;
-            return Some(token);
+            return true;
         }
-        self.attributes(&mut token).then_some(token)
+        self.attributes(tag)
     }
 
     #[inline(always)]

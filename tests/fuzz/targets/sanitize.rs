@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let policy = policy.comments(kind & 4 != 0).escape_unlisted(kind & 8 != 0);
     let clean = page.sanitize(&policy);
+    assert_eq!(page.to_sanitized_html(&policy), clean.to_html());
     assert!(Node::ptr_eq(clean.sanitize(&policy).document(), clean.document()));
 
     let options = DistillOptions::default().base("https://example.org/a/");

@@ -1,6 +1,7 @@
 //! `coppice sanitize`: each page cleaned by a policy that flags or a file describe.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,7 +12,7 @@ use coppice_html::{Html, SanitizeOptions};
 use encoding_rs::UTF_8;
 
 use crate::batch::{Batch, Out, Page, Purpose};
-use crate::output::OutputOptions;
+use crate::output::{Format, OutputOptions};
 use crate::status::{self, Status};
 use crate::values::Names;
 
@@ -101,12 +102,16 @@ impl Sanitize {
         for warning in options.check() {
             status::say(status::warning(warning));
         }
-        if !report {
+        if !report && output.to != Format::Html {
             return batch.convert(&output, |page, _| page.sanitize(&options));
         }
         let plan = batch.plan(Purpose::Convert, output.extension()?)?;
         batch.run(plan, |page: &Page, out: &mut Out| {
             let html = batch.input.parse(page.source.text())?;
+            if !report {
+                out.write_all(html.to_sanitized_html(&options).as_bytes())?;
+                return Ok(Status::Success);
+            }
             let (clean, removals) = html.sanitize_with_report(&options);
             list(&page.to_string(), &html, &removals, out);
             output.write(&clean, out)?;
