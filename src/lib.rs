@@ -123,6 +123,7 @@ mod manual {
         articles "../docs/guides/articles.md"
         data_model "../docs/reference/data-model.md"
         diff "../docs/reference/diff.md"
+        diff_json "../docs/formats/diff-json.md"
         history "../docs/guides/history.md"
         editors "../docs/guides/editors.md"
         json "../docs/formats/tree-json.md"

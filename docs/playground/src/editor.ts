@@ -138,9 +138,9 @@ export class Editor {
 
     this.tree.draw(this.history);
     const { ids } = this.history;
-    const [first = 0, ...later] = ids.map((id) => this.history.cost(id));
-    const rest = `${counted(later.length, "later version")}: ${formatBytes(later.reduce((a, b) => a + b, 0))}`;
-    find("#total").textContent = `The first page: ${formatBytes(first)}. ${rest}.`;
+    const total = formatBytes(ids.reduce((sum, id) => sum + this.history.cost(id), 0));
+    const page = counted(this.#length, "character");
+    find("#total").textContent = `The page has ${page}, and its history keeps ${total}.`;
     this.#enableButtons();
   }
 

@@ -9,7 +9,7 @@ import { Editor } from "./editor.js";
 import { download, openFile } from "./files.js";
 import { Preview } from "./preview.js";
 import { applyRecipe } from "./query.js";
-import { RECIPE, sampleHistory } from "./sample.js";
+import { RECIPE, longPage, sampleHistory } from "./sample.js";
 import { Storage } from "./storage.js";
 import { nameOf } from "./undo-tree.js";
 
@@ -36,6 +36,7 @@ const actions: Record<string, () => unknown> = {
   bold: () => editor.run("Bold", toggleBold),
   heading: () => editor.run("Heading", toggleHeading),
   apply: () => editor.run("Recipe", (page) => applyRecipe(page, query.value)),
+  lengthen: () => editor.run("A 1 MB page", longPage),
   problems: () => editor.source.listDiagnostics(),
   open: () => file.click(),
   download: () => download(history),

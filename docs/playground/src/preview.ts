@@ -11,10 +11,11 @@ const FRAME = `<!doctype html><meta name="color-scheme" content="light dark"><st
   h1, h2, h3 { font-family: system-ui, sans-serif; line-height: 1.2; }
   a { color: light-dark(#1f5c99, #90c0f0); }
   table { border-collapse: collapse; }
-  th, td { padding: 4px 24px 4px 0; border-bottom: 1px solid #8885; text-align: left; }
+  th, td { padding: 4px 20px 4px 6px; border-bottom: 1px solid #8885; text-align: left; }
   img { max-width: 100%; }
   pre { overflow: auto; }
-  [data-caret] { outline: 2px solid light-dark(#2c6e3b66, #86cf9366); outline-offset: 3px; border-radius: 2px; }
+  ::selection { background: light-dark(#2c6e3b44, #86cf9344); }
+  [data-caret] { outline: 2px solid light-dark(#2c6e3b66, #86cf9366); outline-offset: 2px; border-radius: 2px; }
   [data-match] { background: light-dark(#ffe58a, #6a5511); }
 </style>`;
 
@@ -22,7 +23,7 @@ type Mark = "data-caret" | "data-match";
 
 export class Preview {
   readonly #body: HTMLElement;
-  readonly #sanitizer = new Sanitizer();
+  readonly #sanitizer = new Sanitizer({ drop_elements: ["title"] });
   readonly #marked = new Map<Mark, Element[]>();
   #shown: Html | null = null;
 

@@ -1,6 +1,6 @@
 // What the playground opens on: a page, with a few versions so that there is a tree to try.
 
-import { History, Recipe, parse } from "coppice-html";
+import { History, type Html, Recipe, parse } from "coppice-html";
 
 const PAGE = `<!DOCTYPE html>
 <title>Cutting hazel</title>
@@ -37,6 +37,12 @@ add-token = { rel = "noopener" }
 select = "ul"
 rename = "ol"
 `;
+
+/** The sample, continued to a megabyte. */
+export function longPage(): Html {
+  const part = `\n${PAGE.slice(PAGE.indexOf("<P>"), PAGE.indexOf("<p onclick"))}`.repeat(25);
+  return parse(PAGE + `<section>${part}</section>\n`.repeat(Math.ceil(1e6 / part.length)));
+}
 
 export function sampleHistory(): History {
   const rangeOf = (text: string) => {

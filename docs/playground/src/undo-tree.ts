@@ -59,7 +59,7 @@ export class UndoTree {
     for (const step of steps.values()) {
       const { button } = this.#rows.get(step.id) ?? this.#addRow(step);
       const cost = history.cost(step.id);
-      button.replaceChildren(make("span", {}, nameOf(step)), make("data", { value: String(cost) }, formatBytes(cost)));
+      button.replaceChildren(make("span", {}, nameOf(step)), make("data", { value: String(cost) }, cost ? `+${formatBytes(cost)}` : ""));
       button.ariaCurrent = String(step.id === history.currentId);
     }
     this.#drawBranches(steps, history.currentId);

@@ -151,7 +151,8 @@ impl Recipe {
     pub fn apply(&self, page: &Version) -> Result<Applied> {
         let applied = self.0.apply_for_source(page.html())?;
         let counts = applied.counts().iter();
-        let counts = counts.map(|count| json!({"matched": count.matched, "changed": count.changed}));
+        let counts =
+            counts.map(|count| json!({"matched": count.matched, "changed": count.changed}));
         Ok(Applied { counts: Value::from_iter(counts).to_string(), html: applied.into_html() })
     }
 }

@@ -19,7 +19,10 @@ pub struct NodeRef {
 
 impl NodeRef {
     pub fn new(version: &Rc<Contents>, cursor: OwnedCursor) -> NodeRef {
-        NodeRef { version: Rc::downgrade(version), key: version.cursors.borrow_mut().insert(cursor) }
+        NodeRef {
+            version: Rc::downgrade(version),
+            key: version.cursors.borrow_mut().insert(cursor),
+        }
     }
 
     fn version(&self) -> Rc<Contents> {

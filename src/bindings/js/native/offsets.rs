@@ -43,8 +43,7 @@ pub fn span_json(span: impl Into<Option<Span>>) -> Value {
 
 /// The same for some bytes of the text that `html`'s spans index.
 pub fn range_json(html: &Html, bytes: Option<Range<usize>>) -> Value {
-    let units = |bytes: Range<usize>| {
-        Some(html.utf16_offset(bytes.start)?..html.utf16_offset(bytes.end)?)
-    };
+    let units =
+        |bytes: Range<usize>| Some(html.utf16_offset(bytes.start)?..html.utf16_offset(bytes.end)?);
     json!(bytes.and_then(units))
 }

@@ -126,7 +126,7 @@ pub fn sanitize(py: Python<'_>, markup: &str, policy: Option<&Policy>) -> Result
     py.detach(|| {
         let options = ParseOptions::untrusted().capture_spans(false).retain_source(false);
         let parsed = standard::parse_fragment(markup, &FragmentContext::html("body"), &options)?;
-        Ok(parsed.html().sanitize(Policy::or_default(policy)).to_html())
+        Ok(parsed.html().to_sanitized_html(Policy::or_default(policy)))
     })
 }
 
