@@ -25,9 +25,14 @@ const ROUNDS: usize = 6;
 /// How far down the edge of a child its omitted tags are looked for in one round.
 const EDGE_DEPTH: usize = 16;
 
-/// How many attempts may go into dropping fixes: many if the splices are few and so cheap to check.
-const PRUNING_ATTEMPTS: [usize; 2] = [96, 12];
-const FEW_SPLICES: usize = 2048;
+/// How many attempts may go into dropping fixes. Each writes and checks all the `splices` again.
+fn pruning_attempts(splices: usize) -> usize {
+    match splices {
+        0..=2048 => 96,
+        2049..=32_768 => 12,
+        _ => 2,
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Fix {
@@ -141,7 +146,7 @@ fn prune<'a>(
     });
     // Each kind is tried as a whole, and then by halves.
     let mut pending: VecDeque<Range<usize>> = kinds.collect();
-    for _ in 0..PRUNING_ATTEMPTS[usize::from(splices.len() > FEW_SPLICES)] {
+    for _ in 0..pruning_attempts(splices.len()) {
         let Some(range) = pending.pop_front() else { break };
         let kept = groups.iter().enumerate().filter(|(at, _)| is_kept[*at] && !range.contains(at));
         let (fewer, actual) = job.attempt(&Adjustments::of(job, kept.map(|(_, group)| group)));
