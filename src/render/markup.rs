@@ -153,10 +153,21 @@ impl MarkupRules {
 
     /// Appends all that `traverse` visits.
     pub(crate) fn write(self, out: &mut String, traverse: Traverse<'_>) {
-        let Ok(()) = self.try_write(out, traverse, || Ok::<(), Infallible>(()));
+        let go_on = || Ok::<(), Infallible>(());
+        // The loop is compiled apart for the two usual dialects, without the tests for all others.
+        let Ok(()) = match (self.dialect, self.literal) {
+            (Dialect::Lenient, false) => {
+                MarkupRules::of(Dialect::Lenient).try_write(out, traverse, go_on)
+            }
+            (Dialect::Standard, false) => {
+                MarkupRules::of(Dialect::Standard).try_write(out, traverse, go_on)
+            }
+            _ => self.try_write(out, traverse, go_on),
+        };
     }
 
     /// [`MarkupRules::write`], which asks before each node whether to `go_on`.
+    #[inline(always)]
     pub(crate) fn try_write<E>(
         self,
         out: &mut String,

@@ -6,9 +6,11 @@ best time of several, and the contestants take turns, so that a busy machine slo
 
 import sys
 import time
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import nh3
 import trafilatura
@@ -17,25 +19,26 @@ from selectolax.lexbor import LexborHTMLParser
 
 import coppice_html as c
 
-Job = Callable[[str], object]
+Job = Callable[[Any], object]
 
 LINKS = "a[href]"
-RACES: list[tuple[str, int, dict[str, Job]]] = [
-    (
-        "Parse, and read the address of every link",
-        9,
-        {
-            "coppice": lambda html: [a["href"] for a in c.parse(html).select(LINKS)],
-            "selectolax": lambda html: [a.attrs["href"] for a in LexborHTMLParser(html).css(LINKS)],
-            "turbohtml": lambda html: [a.attrs["href"] for a in turbohtml.parse(html).select(LINKS)],
-        },
-    ),
-    ("Sanitize", 9, {"coppice": c.sanitize, "nh3": nh3.clean}),
-    (
-        "Article as text",
-        3,
-        {"coppice": lambda html: c.parse(html).article().text, "trafilatura": trafilatura.extract},
-    ),
+READ_LINKS: dict[str, Job] = {
+    "coppice": lambda html: [a["href"] for a in c.parse(html).select(LINKS)],
+    "selectolax": lambda html: [a.attrs["href"] for a in LexborHTMLParser(html).css(LINKS)],
+    "turbohtml": lambda html: [a.attrs["href"] for a in turbohtml.parse(html).select(LINKS)],
+}
+READ_ARTICLE: dict[str, Job] = {
+    "coppice": lambda html: c.parse(html).article().text,
+    "trafilatura": trafilatura.extract,
+}
+
+# A title, the rounds, what makes the input from a page's bytes, and the contestants. A string is
+# decoded afresh for each call, since Python caches the UTF-8 form of one that was used before.
+RACES: list[tuple[str, int, Job, dict[str, Job]]] = [
+    ("Parse a str, and read the address of every link", 9, bytes.decode, READ_LINKS),
+    ("The same from bytes, with a byte order mark", 9, lambda page: BOM_UTF8 + page, READ_LINKS),
+    ("Sanitize", 9, bytes.decode, {"coppice": c.sanitize, "nh3": nh3.clean}),
+    ("Article as text", 3, bytes.decode, READ_ARTICLE),
 ]
 
 
@@ -45,11 +48,10 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def race(pages: list[str], rounds: int, jobs: dict[str, Job]) -> None:
+def race(pages: list[bytes], rounds: int, prepare: Job, jobs: dict[str, Job]) -> None:
     totals = dict.fromkeys(jobs, 0.0)
     for page in pages:
-        # Each call gets a new string, since Python caches the UTF-8 form of one that was used before.
-        times = [[seconds(job, page.encode().decode()) for job in jobs.values()] for _ in range(rounds)]
+        times = [[seconds(job, prepare(page)) for job in jobs.values()] for _ in range(rounds)]
         for name, own in zip(jobs, zip(*times, strict=True), strict=True):
             totals[name] += min(own)
     for name, total in totals.items():
@@ -67,11 +69,11 @@ def threads(pages: list[str]) -> None:
 
 
 def main() -> None:
-    pages = [path.read_bytes().decode() for path in sorted(Path(sys.argv[1]).glob("*.html"))]
-    for title, rounds, jobs in RACES:
+    pages = [path.read_bytes() for path in sorted(Path(sys.argv[1]).glob("*.html"))]
+    for title, rounds, prepare, jobs in RACES:
         print(title)
-        race(pages, rounds, jobs)
-    threads(pages)
+        race(pages, rounds, prepare, jobs)
+    threads([page.decode() for page in pages])
 
 
 if __name__ == "__main__":
