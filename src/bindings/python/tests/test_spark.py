@@ -27,8 +27,10 @@ def spark():
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1", SPARK_SCALA_VERSION="2.13")
     builder = SparkSession.builder.master("local-cluster[2,1,1024]").config("spark.ui.enabled", "false")
     session = builder.config("spark.sql.shuffle.partitions", 4).getOrCreate()
+    deadline = time.monotonic() + 300
     # The driver counts as one.
     while session.sparkContext._jsc.sc().getExecutorMemoryStatus().size() < 3:
+        assert time.monotonic() < deadline, "the executors did not start"
         time.sleep(0.2)
     yield session
     session.stop()
