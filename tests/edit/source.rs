@@ -68,6 +68,8 @@ fn what_would_read_differently_is_written_afresh() {
             ("<P>a<HR><I>b</I>", "hr", Edit::remove(), "<P>a</p><I>b</I>"),
             ("<DIV><P>a</DIV>", "p", Edit::insert(Place::After, "b"), "<DIV><P>a</p>b</DIV>"),
             ("<P>a<P>b", "p + p", Edit::rename("b"), "<P>a</p><b>b</b>"),
+            ("<P>&copy; <<BR>p &#65;</P>", "br", Edit::remove(), "<P>&copy; &lt;p &#65;</P>"),
+            ("<P>&#65; &l<BR>t;</P>", "br", Edit::remove(), "<P>&#65; &amp;lt;</P>"),
             ("<I >x</I><P>&am<BR>p;</P>", "br", Edit::remove(), "<I >x</I><P>&amp;amp;</P>"),
             (
                 "<I >x</I><P A='1' b a=2></P>",

@@ -24,6 +24,8 @@ pub(super) struct Item<'a> {
     pub(super) text: Option<&'a str>,
     /// The parsed node whose source can spell it.
     pub(super) old: Option<ParsedNode<'a>>,
+    /// For a text under [`Fix::Respell`], which has no `old`, the parsed text that it stands for.
+    pub(super) respelled: Option<ParsedNode<'a>>,
 }
 
 /// A piece of a parsed container's content.
@@ -137,7 +139,7 @@ impl<'a> Writer<'a, '_> {
         let is_renamed =
             |item: &Item<'a>| item.old.is_some_and(|old| old.node().tag() != item.node.tag());
         let is_changed = !removed.is_empty() || !added.is_empty() || after.is_some_and(is_renamed);
-        if let Some(&Item { node, text: None, old: Some(old) }) = before {
+        if let Some(&Item { node, text: None, old: Some(old), .. }) = before {
             let next = added.first().or(after).filter(|_| is_changed);
             let needs_end_tag = next.is_some_and(|next| self.would_swallow(node, next.node));
             let target = Target { needs_end_tag, ..Target::in_place(node, old, parent.excerpt) };
@@ -223,27 +225,31 @@ impl<'a> Writer<'a, '_> {
     /// The children of `parent` that are in `range`.
     fn items(&self, parent: &'a Node, range: Range<usize>) -> Vec<Item<'a>> {
         let is_rebuilt = self.adjustments.fallback(parent).is_some();
-        let counterpart = |node: &Node, source: Option<SourceRef<'a>>| {
+        let stands_for = |node: &Node, source: Option<SourceRef<'a>>| {
             let [old, old_parent] = self.old.find(source?)?;
             let fits = match node.is_element() {
                 true => true,
                 // In a rebuilt container, a leaf may be just what went wrong.
                 false => !is_rebuilt && self.reads_text_alike(old_parent.node(), parent),
             };
-            (fits && self.can_patch(node, old)).then_some(old)
+            fits.then_some(old)
         };
         let mut items = Vec::with_capacity(range.len());
         for node in content_of(parent).children().range(range) {
             let Some(text) = node.as_text() else {
-                let old = counterpart(node, self.job.origins.source(node));
-                items.push(Item { node, text: None, old });
+                let old = stands_for(node, self.job.origins.source(node))
+                    .filter(|&old| self.can_patch(node, old));
+                items.push(Item { node, text: None, old, respelled: None });
                 continue;
             };
             items.extend(self.job.origins.parts(node, text).into_iter().map(|(source, part)| {
+                let own = stands_for(node, source);
+                let old = own.filter(|&old| self.can_patch(node, old));
                 Item {
                     node,
                     text: Some(self.old.trim(part, source.map(|source| source.address))),
-                    old: counterpart(node, source),
+                    old,
+                    respelled: own.filter(|own| old.is_none() && own.node().is_text()),
                 }
             }));
         }

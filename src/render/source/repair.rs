@@ -42,8 +42,8 @@ pub(super) enum Fix {
     StartTag(Address),
     /// Move the source of this parsed node out of the table that the parser took it from.
     Hoist(Address),
-    /// Write this text of the version, or the changed values of this element, with no old spelling.
-    /// Spellings that are put side by side can run together, as `&am` and `p;` do.
+    /// Write the changed values of this element with no old spelling, or this text of the version
+    /// with none at its joins. Spellings side by side can run together, as `&am` and `p;` do.
     Respell(Address),
 }
 

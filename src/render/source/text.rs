@@ -164,7 +164,10 @@ impl<'a> Writer<'a, '_> {
         if let Some(borrowed) = self.borrowed_spellings.remove(&item.node.address()) {
             return borrowed;
         }
-        let Some(old) = item.old else { return vec![Part::New(self.escape(text, parent))] };
+        let Some(old) = item.old else {
+            let kept = item.respelled.and_then(|old| self.closed_spelling(old, text, parent));
+            return kept.unwrap_or_else(|| vec![Part::New(self.escape(text, parent))]);
+        };
         if self.spells(old, text) {
             let copies = self.job.own_source(old).into_iter();
             return copies.map(|copy| Part::Source(old.parsed(), copy)).collect();
@@ -172,6 +175,25 @@ impl<'a> Writer<'a, '_> {
         let parts =
             respell(&[self.job.spelling(old)], &[text], |_, own| self.escape(&text[own], parent));
         parts.into_iter().flatten().collect()
+    }
+
+    /// The source of `old`, with any end that could run into what follows escaped: an unfinished tag
+    /// or reference, or a CR. `None` unless one stretch of source spells just `text`.
+    fn closed_spelling(
+        &self,
+        old: ParsedNode<'a>,
+        text: &str,
+        parent: &Node,
+    ) -> Option<Vec<Part<'a>>> {
+        let spelling = self.job.spelling(old);
+        let map = spelling.map.as_ref().filter(|_| spelling.text == text)?;
+        let source = old.source(spelling.range.clone());
+        let stem =
+            source.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '#' || c == '/');
+        let closed = stem.strip_suffix(['<', '&']).or(source.strip_suffix('\r'));
+        let cut = closed.map_or(text.len(), |closed| map.to_text(closed.len()));
+        let [kept] = Vec::from_iter(spelling.source_of(0..cut)?).try_into().ok()?;
+        Some(vec![Part::Source(old.parsed(), kept), Part::New(self.escape(&text[cut..], parent))])
     }
 
     /// Spells the new texts among and inside `added` from the texts among `removed`, and returns the
