@@ -14,12 +14,13 @@ use crate::tree::Address;
 
 /// Changes that can be combined.
 pub(super) trait Merge {
-    /// Layers are merged into the one below them once they weigh this many halves of it. A larger
-    /// number leaves more layers to search, and copies each entry fewer times.
-    const HALVES: usize;
-
     /// What merging this costs, roughly in entries.
     fn weight(&self) -> usize;
+
+    /// The weight at which the layers above this one are merged into it. A larger one leaves more
+    /// layers to search, and copies each entry fewer times. With `is_shared`, another version holds
+    /// this layer, so that merging will not free it.
+    fn merges_at(&self, is_shared: bool) -> usize;
 
     /// The effect of `self` followed by `newer`. With `lowest`, there is no layer under `self`.
     fn then(&self, newer: &Self, lowest: bool) -> Self;
@@ -54,7 +55,11 @@ impl<T: Merge> Layers<T> {
 
     /// The layers, newest first.
     pub(super) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
-        successors(self.0.as_deref(), |layer| layer.below.0.as_deref()).map(|layer| &layer.changes)
+        self.links().map(|layer| &layer.changes)
+    }
+
+    fn links(&self) -> impl Iterator<Item = &Arc<Layer<T>>> + Clone {
+        successors(self.0.as_ref(), |layer| layer.below.0.as_ref())
     }
 
     /// The layers of `self` and of `other` above those that they share, newest first.
@@ -74,8 +79,8 @@ impl<T: Merge> Layers<T> {
             && let Some(count) = layers.to_merge()
         {
             layers = top.merged.get_or_init(|| {
-                let lower = successors(top.below.0.as_deref(), |layer| layer.below.0.as_deref());
-                let merge = |above: Option<(T, _)>, layer: &Layer<T>| {
+                let lower = top.below.links();
+                let merge = |above: Option<(T, _)>, layer: &Arc<Layer<T>>| {
                     let newer = above.as_ref().map_or(&top.changes, |(merged, _)| merged);
                     Some((layer.changes.then(newer, layer.below.is_empty()), layer.below.clone()))
                 };
@@ -90,9 +95,9 @@ impl<T: Merge> Layers<T> {
     /// How many layers the top one is due to be merged with, if any.
     fn to_merge(&self) -> Option<usize> {
         let mut above = 0;
-        self.iter().position(|layer| {
-            let is_due = above > 0 && 2 * above >= T::HALVES * layer.weight();
-            above += layer.weight().max(1);
+        self.links().position(|layer| {
+            let is_due = above > 0 && above >= layer.changes.merges_at(!layer.is_unique());
+            above += layer.changes.weight().max(1);
             is_due
         })
     }

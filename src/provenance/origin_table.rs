@@ -45,13 +45,19 @@ impl Entries {
 }
 
 impl Merge for Entries {
-    /// Eight at a time. Every copy of an entry stays in memory as long as its version is kept.
-    const HALVES: usize = 14;
-
     fn weight(&self) -> usize {
         match self {
             Entries::Recent(batch) => batch.changes().len(),
-            Entries::Settled(_) => SETTLE_AT / Self::HALVES,
+            Entries::Settled(_) => SETTLE_AT,
+        }
+    }
+
+    /// While versions are kept, so is every copy of an entry, and batches merge eight at a time.
+    /// Otherwise they merge two at a time, which soon frees the entries of nodes that are gone.
+    fn merges_at(&self, is_shared: bool) -> usize {
+        match self {
+            Entries::Recent(_) if is_shared => 7 * self.weight(),
+            _ => self.weight().div_ceil(2),
         }
     }
 

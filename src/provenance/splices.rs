@@ -89,11 +89,13 @@ impl SpliceLayer {
 }
 
 impl Merge for SpliceLayer {
-    /// Two at a time, since a record is shifted through every layer above its own.
-    const HALVES: usize = 1;
-
     fn weight(&self) -> usize {
         self.placements.changes().len() + self.shifts.len() + self.inserted.len()
+    }
+
+    /// Two at a time, since a record is shifted through every layer above its own.
+    fn merges_at(&self, _: bool) -> usize {
+        self.weight().div_ceil(2)
     }
 
     fn then(&self, newer: &SpliceLayer, _: bool) -> SpliceLayer {

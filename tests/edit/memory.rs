@@ -47,4 +47,6 @@ fn memory_is_flat_when_old_versions_are_dropped() {
     run(0..2_000);
     let later = run(2_000..10_000);
     assert!(later.bytes_current < 128 * 1024, "{later:?}");
+    // Nor may it swell in between. One run of the pass needs about 120 KB while it works.
+    assert!(later.bytes_max < 192 * 1024, "{later:?}");
 }
