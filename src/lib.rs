@@ -42,42 +42,41 @@
 //!   transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
-#[cfg(feature = "testing")]
-pub mod compare;
 mod content;
-#[cfg(feature = "crawl")]
-pub mod crawl;
-mod data_model;
 pub mod diff;
 pub mod edit;
-#[cfg(feature = "encoding")]
-pub mod encoding;
 pub mod files;
 pub mod history;
 mod html;
-pub mod json;
-pub mod lenient;
-mod lenient_parser;
-mod limits;
 pub mod merge;
+mod parse;
 mod persistent;
 mod provenance;
 mod random;
 pub mod recipe;
-pub mod records;
 pub mod render;
-mod reparse;
-pub mod report;
 pub mod select;
-mod sequence;
 pub mod source;
-pub mod standard;
-mod standard_parser;
+mod specified;
 mod string_enum;
 pub mod syntax;
 #[cfg(feature = "testing")]
 pub mod testing;
 pub mod tree;
+mod write_back;
+
+pub use content::records;
+#[cfg(feature = "crawl")]
+#[doc(inline)]
+pub use files::crawl;
+#[cfg(feature = "encoding")]
+#[doc(inline)]
+pub use files::encoding;
+pub use html::report;
+pub use specified::{DistillOptions, json, lenient, standard};
+#[cfg(feature = "testing")]
+#[doc(inline)]
+pub use testing::compare;
 
 #[cfg(feature = "fitting")]
 #[doc(hidden)]
@@ -86,8 +85,7 @@ pub use content::sanitize;
 #[doc(inline)]
 pub use content::sanitize::SanitizeOptions;
 pub use content::{
-    Article, ArticleField, ArticleJsonOptions, ArticleOptions, DistillOptions, PageKind,
-    UnknownArticleField,
+    Article, ArticleField, ArticleJsonOptions, ArticleOptions, PageKind, UnknownArticleField,
 };
 #[doc(inline)]
 pub use diff::{Diff, diff};

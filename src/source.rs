@@ -7,4 +7,4 @@
 pub use crate::edit::follow::Side;
 pub use crate::html::AttributeSpans;
 pub use crate::provenance::{Position, Span, Unit};
-pub use crate::render::source::SourceError;
+pub use crate::write_back::SourceError;

@@ -6,21 +6,18 @@ use std::path::{Path, PathBuf};
 /// The modules of the crate, from the top down, as docs/architecture.md lists them.
 const STOREYS: &[&[&str]] = &[
     &["testing", "assert_html_eq"],
-    &["compare", "crawl"],
-    &["lenient", "standard", "json", "source"],
-    &["recipe"],
-    &["history", "encoding", "report"],
-    &["merge", "content", "records"],
+    &["specified", "source"],
+    &["history", "recipe"],
+    &["files"],
+    &["merge", "content"],
     &["edit", "diff"],
     &["html"],
-    &["select", "render"],
-    &["reparse"],
-    &["lenient_parser", "standard_parser"],
+    &["write_back", "render", "select"],
+    &["parse"],
     &["provenance"],
-    &["data_model", "sequence"],
-    &["tree", "limits"],
+    &["tree"],
     &["syntax"],
-    &["files", "random", "persistent", "string_enum"],
+    &["random", "persistent", "string_enum"],
 ];
 
 #[test]

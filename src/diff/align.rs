@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use super::digest::{Digest, Digests, Sketch, hash};
 use super::items::Item;
 use super::{NEW, OLD};
-use crate::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps};
+use crate::tree::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps};
 use crate::tree::{Category, Node, Space};
 
 /// The most items that one item is weighed against.

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::digest::hash;
 use super::{DiffOptions, NEW, OLD};
-use crate::sequence::common_subsequence;
+use crate::tree::sequence::common_subsequence;
 use crate::tree::{Attribute, AttributeBuf, Node};
 
 /// The attributes whose presence alone matters, from the HTML Standard's index and its obsolete features.

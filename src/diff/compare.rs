@@ -13,8 +13,8 @@ use super::items::Item;
 use super::path_table::{PathId, PathTable, ROOT};
 use super::whitespace::{Context, is_inline};
 use super::{DiffOptions, NEW, OLD, attributes};
-use crate::sequence::{Pair, gaps};
 use crate::syntax::prefix_within;
+use crate::tree::sequence::{Pair, gaps};
 use crate::tree::{ChildRun, Node};
 
 /// How many bytes of an element's name label a change to an attribute. Every such change repeats it.

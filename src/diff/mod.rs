@@ -39,7 +39,7 @@ pub use words::{WordChange, word_changes};
 pub(crate) use digest::hash;
 
 use crate::html::Html;
-use crate::sequence::{NEW, OLD};
+use crate::tree::sequence::{NEW, OLD};
 use crate::tree::{Dialect, Node};
 use change::Entry;
 use path_table::PathTable;

@@ -14,8 +14,8 @@ use super::compare::{Comparer, Occurrence, Unpaired};
 use super::digest::{Digest, Sketch, hash};
 use super::path_table::PathId;
 use super::{NEW, OLD};
-use crate::sequence::Pair;
 use crate::tree::Node;
+use crate::tree::sequence::Pair;
 
 /// The fewest nodes worth a move from inside a removed subtree to inside an inserted one. Such a
 /// move adds a change and takes none away.

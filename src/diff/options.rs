@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{NEW, OLD};
 use crate::select::Selector;
-use crate::sequence::Ranges;
+use crate::tree::sequence::Ranges;
 
 /// Which differences [`diff_with`](super::diff_with) ignores. By default, none.
 ///

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{NEW, OLD};
 use crate::html::Html;
 use crate::provenance::{Source, Span};
-use crate::sequence::{Ranges, common_subsequence, common_words, gaps};
 use crate::syntax::common_ends;
+use crate::tree::sequence::{Ranges, common_subsequence, common_words, gaps};
 
 /// New text for one stretch of a source. [`text_edits`] lists them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

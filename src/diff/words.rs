@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{NEW, OLD};
-use crate::sequence::{Ranges, common_subsequence, gaps};
+use crate::tree::sequence::{Ranges, common_subsequence, gaps};
 
 /// Some neighbouring words that were removed, inserted or replaced. [`word_changes`] lists them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use crate::Html;
+use crate::parse::reparse::{StartTag, innermost_at};
 use crate::provenance::{ParsedNode, ParsedSource, Provenance};
-use crate::reparse::{StartTag, innermost_at};
 use crate::syntax::common_ends;
 use crate::tree::{Cursor, Node};
 

@@ -6,7 +6,6 @@
 mod change;
 pub(crate) mod follow;
 pub(crate) mod pass;
-pub(crate) mod patch;
 mod range;
 mod splice;
 mod unmarked_template;

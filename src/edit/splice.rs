@@ -1,14 +1,14 @@
 //! Editing the source text, and bringing spans up to date after edits of the tree.
 //!
-//! The work is done in [`reparse`](crate::reparse), which parses only what a change can affect.
+//! The work is done in [`reparse`](crate::parse::reparse), which parses only what a change can affect.
 
 use std::ops::Range;
 
 use crate::Html;
-use crate::limits::StandardError;
+use crate::parse::reparse::{self, Parser};
 use crate::provenance::{ParsedSource, Provenance, Splice};
-use crate::render::source::SourceError;
-use crate::reparse::{self, Parser};
+use crate::tree::limits::StandardError;
+use crate::write_back::SourceError;
 
 /// Why a source could not be spliced or refreshed.
 #[derive(Clone, Debug, thiserror::Error)]

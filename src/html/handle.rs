@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
-use crate::{lenient_parser, render};
+use crate::{parse, render};
 
 /// One version of a page or fragment: a tree, and where its nodes came from.
 ///
@@ -38,7 +38,7 @@ impl Html {
     /// 4 GiB or longer. Every character is content, even a leading byte order mark;
     /// [`parse_bytes`](crate::standard::parse_bytes) reads a file as it was saved.
     pub fn parse(source: impl AsRef<str>) -> Html {
-        Html::from_parsed(lenient_parser::read(source.as_ref().into()))
+        Html::from_parsed(parse::lenient::read(source.as_ref().into()))
     }
 
     /// Parses a template or XML with the lenient parser. Code is opaque wherever it stands, names
@@ -56,7 +56,7 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn parse_with(source: impl AsRef<str>, syntax: Syntax) -> Html {
-        Html::from_parsed(lenient_parser::read_in(source.as_ref().into(), Some(syntax)))
+        Html::from_parsed(parse::lenient::read_in(source.as_ref().into(), Some(syntax)))
     }
 
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes

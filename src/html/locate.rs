@@ -4,8 +4,8 @@
 //! finds is then traced to the one that stands for it now.
 
 use super::Html;
+use crate::parse::reparse::innermost_at;
 use crate::provenance::ParsedSource;
-use crate::reparse::innermost_at;
 use crate::tree::{AddressMap, Cursor, Node};
 
 impl Html {

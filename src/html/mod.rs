@@ -5,14 +5,13 @@ mod json;
 mod locate;
 mod owned_cursor;
 pub(crate) mod parse;
-pub(crate) mod parse_lenient;
 pub(crate) mod parsed;
 mod positions;
 mod query;
 mod refresh;
+pub mod report;
 mod rewrite;
 mod source;
-mod tree_ref;
 
 pub use handle::Html;
 pub use owned_cursor::OwnedCursor;

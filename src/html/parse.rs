@@ -5,11 +5,11 @@ use std::io::Read;
 
 use super::Html;
 use super::parsed::{ParsedDocument, ParsedFragment};
-use crate::data_model::FragmentContext;
-use crate::limits::StandardError;
+use crate::parse::reparse;
+use crate::parse::standard::{ParseOptions, read};
 use crate::provenance::Diagnostic;
-use crate::reparse;
-use crate::standard_parser::{ParseOptions, read};
+use crate::provenance::FragmentContext;
+use crate::tree::limits::StandardError;
 
 impl Html {
     /// Parses a document as a browser would, with spans, its source, and limits for untrusted

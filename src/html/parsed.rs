@@ -7,11 +7,11 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::Html;
-use crate::data_model::{DocumentMode, FragmentContext, NodeId, ScriptingMode};
+use crate::parse::reparse::StartTag;
+use crate::parse::standard::read::Outcome;
+use crate::parse::standard::{ParseMetadata, Trace};
 use crate::provenance::{Diagnostic, Flags, Record, Span};
-use crate::reparse::StartTag;
-use crate::standard_parser::read::Outcome;
-use crate::standard_parser::{ParseMetadata, Trace};
+use crate::provenance::{DocumentMode, FragmentContext, NodeId, ScriptingMode};
 use crate::tree::{Edge, Node, Traverse};
 
 /// Whether a parsed node has a span.

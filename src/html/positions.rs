@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::Html;
+use crate::parse::reparse::{StartTag, TextMap};
 use crate::provenance::{ParsedSource, Position, Span, Unit};
-use crate::reparse::{StartTag, TextMap};
 use crate::tree::Node;
 
 /// Where one attribute stands in the source.

@@ -11,11 +11,11 @@
 use ahash::AHashMap;
 
 use super::Html;
-use crate::limits::StandardError;
+use crate::parse::reparse::{self, Parser};
 use crate::provenance::{Identity, ParsedSource, Placement, Provenance, Refreshed};
-use crate::render::source::{Pair, SourceError, WriteBack, pairs};
-use crate::reparse::{self, Parser};
+use crate::tree::limits::StandardError;
 use crate::tree::{AddressSet, Node, Splicer};
+use crate::write_back::{Pair, SourceError, WriteBack, pairs};
 
 impl Html {
     /// The parse of this version's [source](Html::to_source), sharing its nodes and their identities.

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::Html;
+use crate::parse::reparse::Parser;
 use crate::provenance::ParsedSource;
-use crate::render::source::{SourceError, WriteBack, pairs};
-use crate::reparse::Parser;
 use crate::tree::Node;
+use crate::write_back::{SourceError, WriteBack, pairs};
 
 impl Html {
     /// The text that this version's spans index: what it was parsed or last spliced from.

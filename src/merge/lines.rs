@@ -5,7 +5,7 @@
 
 use super::regions::{hunks_of, regions};
 use super::{BASE, Markers, VERSIONS, markers};
-use crate::sequence::{Pair, common_subsequence};
+use crate::tree::sequence::{Pair, common_subsequence};
 
 /// The result of [`merge_lines`].
 #[derive(Clone, Debug, PartialEq, Eq)]

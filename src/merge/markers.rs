@@ -4,7 +4,7 @@
 //! then share a line become one, and the lines that both sides have in common are moved out.
 
 use super::{BASE, OURS, THEIRS};
-use crate::sequence::{common_subsequence, gaps};
+use crate::tree::sequence::{common_subsequence, gaps};
 
 /// A conflict is split in two where its sides have more lines than this in common.
 const WORTH_SPLITTING: usize = 3;

@@ -12,8 +12,8 @@ use super::pairs::{steady_subsequence, unique, without_chance_matches};
 use super::tokens::{Kind, ROOT, Tokens};
 use super::votes::Same;
 use crate::diff::hash;
-use crate::sequence::{Pair, gaps};
 use crate::tree::longest_increasing;
+use crate::tree::sequence::{Pair, gaps};
 
 /// How many tokens in a row must be unique for their words to be matched wherever they are.
 const PHRASE: usize = 3;

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use ahash::AHashMap;
 
-use crate::sequence::{Pair, common_subsequence};
+use crate::tree::sequence::{Pair, common_subsequence};
 
 /// A match of up to this many words is taken for chance if it lies between two rewritings.
 const CHANCE_WORDS: usize = 2;

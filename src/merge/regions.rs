@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
-use crate::sequence::{Pair, gaps};
+use crate::tree::sequence::{Pair, gaps};
 
 /// One side's replacement for a stretch of the base. Either range may be empty.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use ahash::AHashSet;
 use super::regions::{Hunk, hunks_of, regions};
 use super::spacing::merge_spaces;
 use super::{BASE, SIDES, VERSIONS, three_way};
-use crate::sequence::common_subsequence;
+use crate::tree::sequence::common_subsequence;
 
 /// Attributes whose value is a set, so that two sides may both add to it at one place.
 #[rustfmt::skip]

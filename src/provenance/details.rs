@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::{Diagnostic, ParseErrors};
-use crate::data_model::{DocumentMode, FragmentContext};
-use crate::limits::{Budgets, Spent};
+use crate::provenance::{DocumentMode, FragmentContext};
 use crate::syntax::Tag;
+use crate::tree::limits::{Budgets, Spent};
 
-/// The settings and findings of a standard parse. [`reparse`](crate::reparse) needs them to parse
+/// The settings and findings of a standard parse. [`reparse`](crate::parse::reparse) needs them to parse
 /// part of the source again in the same way. A lenient parse has none.
 #[derive(Debug)]
 pub(crate) struct ParseDetails {

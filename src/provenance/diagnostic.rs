@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::ByteRange;
-use crate::data_model::{InsertionMode, ParseErrorId, TokenKind};
+use crate::provenance::{InsertionMode, ParseErrorId, TokenKind};
 use crate::provenance::{Source, Span};
 use crate::syntax::ends_name;
 

@@ -7,12 +7,12 @@
 //! | 10 to 15 | The `ParserState` at the node's end, or 0 |
 //! | 16 to 31 | The length of the start tag, if there is a state after it |
 //!
-//! A place with a state is a checkpoint, from which [`reparse`](crate::reparse) can resume.
+//! A place with a state is a checkpoint, from which [`reparse`](crate::parse::reparse) can resume.
 
 use std::num::NonZeroU8;
 use std::ops::{BitOr, BitOrAssign};
 
-use crate::data_model::InsertionMode;
+use crate::provenance::InsertionMode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Flags(u32);

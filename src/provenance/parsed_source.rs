@@ -1,6 +1,6 @@
 //! A source text, the tree that it parses to, and the place of each node in the text.
 //!
-//! A parser makes one from a flat list of records. [`reparse`](crate::reparse) makes the next from
+//! A parser makes one from a flat list of records. [`reparse`](crate::parse::reparse) makes the next from
 //! it by adding a [`SpliceLayer`], and leaves that list as it is. So finding a record means finding
 //! the newest layer that has one, and moving its offsets through the layers above.
 

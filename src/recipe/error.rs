@@ -2,7 +2,7 @@
 
 use crate::Html;
 use crate::edit::EditError;
-use crate::report::Location;
+use crate::html::report::Location;
 
 /// A rule was refused on one page.
 #[derive(Clone, Debug, thiserror::Error)]

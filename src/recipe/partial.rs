@@ -6,9 +6,9 @@
 
 use super::{Applied, ApplyError, Recipe};
 use crate::Html;
-use crate::data_model::{FragmentContext, ScriptingMode};
 use crate::html::parse::parse_fragment;
-use crate::standard_parser::ParseOptions;
+use crate::parse::standard::ParseOptions;
+use crate::provenance::{FragmentContext, ScriptingMode};
 use crate::tree::Node;
 
 impl Recipe {

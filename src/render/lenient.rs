@@ -1,6 +1,6 @@
 //! Writing attributes in the lenient dialect, so that its parser reads them back as they were.
 
-use crate::lenient_parser::{ends_attribute_name, is_plain_attribute_name, scan_tag};
+use crate::parse::lenient::{ends_attribute_name, is_plain_attribute_name, scanners::scan_tag};
 use crate::syntax::escape::push_escaped;
 use crate::syntax::{lowercased, scan};
 use crate::tree::Attribute;

@@ -7,7 +7,7 @@
 use std::convert::Infallible;
 
 use super::{lenient, standard, template};
-use crate::lenient_parser::template::{is_attribute_name, is_element_name};
+use crate::parse::lenient::template::{is_attribute_name, is_element_name};
 use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, STANDARD_RAW, STANDARD_VOID, VOID};
 use crate::syntax::{Delimiters, Syntax, Tag, escape, raw_text};
 use crate::tree::{Attribute, AttributeRef, Dialect, Doctype, Edge, Node, Traverse};
@@ -131,7 +131,7 @@ impl MarkupRules {
     #[inline]
     pub(crate) fn is_tag_name(self, name: &str) -> bool {
         match self.dialect {
-            Dialect::Lenient => crate::lenient_parser::is_tag_name(name),
+            Dialect::Lenient => crate::parse::lenient::is_tag_name(name),
             _ => match self.syntax() {
                 Some(syntax) => is_element_name(syntax, name),
                 None => self.literal || standard::is_tag_name(name),

@@ -4,18 +4,14 @@ pub(crate) mod conventions;
 mod lenient;
 mod markdown;
 mod markup;
-pub(crate) mod serialize;
-pub(crate) mod source;
-mod standard;
+pub(crate) mod standard;
 pub(crate) mod template;
 mod text;
-mod validate;
 
 pub use markdown::{MarkdownOptions, render_markdown, render_markdown_with};
 pub(crate) use markup::MarkupRules;
 pub use markup::render_html;
 pub use text::render_text;
-pub(crate) use validate::{is_valid_attribute_name, validate};
 
 use crate::tree::Node;
 

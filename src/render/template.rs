@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use crate::lenient_parser::template::{end_of_comment, end_of_raw_text, is_attribute_name};
+use crate::parse::lenient::template::{end_of_comment, end_of_raw_text, is_attribute_name};
 use crate::syntax::template::{CodeFinder, Context};
 use crate::syntax::{Syntax, escape};
 use crate::tree::Node;

@@ -22,6 +22,7 @@
 mod arbitrary;
 mod assertion;
 mod check;
+pub mod compare;
 mod comparison;
 mod counterexample;
 mod generate;

@@ -9,8 +9,8 @@ use super::laws::text_of;
 use super::shrink::shrink_source;
 use super::{Comparison, TransformError, parse_as};
 use crate::Html;
-use crate::compare::{self, Cause, Group, Survey};
 use crate::standard::ParseErrorId;
+use crate::testing::compare::{self, Cause, Group, Survey};
 
 /// Shrinking tries inputs of at most this many times its page's length in all, and this many bytes
 /// more. Halving needs far less, and a cause that needs a long input would spend every trial on one.

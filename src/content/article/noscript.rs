@@ -3,7 +3,7 @@
 use super::flat_page::FlatPage;
 use super::wording;
 use crate::Html;
-use crate::lenient_parser::parse_document;
+use crate::parse::lenient::parse_document;
 use crate::tree::{AddressMap, Node};
 
 /// `page` with a `div` in place of each `noscript` that has more prose than the rest of the page.

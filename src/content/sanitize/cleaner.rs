@@ -9,7 +9,7 @@ use super::report::Log;
 use super::rules::names;
 use super::separate::{self, Separator};
 use super::{Reason, SanitizeOptions, floor, settle};
-use crate::lenient_parser::{is_tag_name, parse_document};
+use crate::parse::lenient::{is_tag_name, parse_document};
 use crate::render::conventions::style;
 use crate::render::{MarkupRules, render_html};
 use crate::syntax::Tag;

@@ -1,7 +1,7 @@
 //! The *floor*: the elements and attributes that the sanitizer refuses under every policy. Its
 //! rules for URLs are in `syntax::url`.
 
-use crate::lenient_parser::ends_attribute_name;
+use crate::parse::lenient::ends_attribute_name;
 use crate::syntax::{
     TABLE_ALIGNMENTS, TABLE_CELL_ELEMENTS, Tag, TagSet, UNSAFE_ELEMENTS, is_blank,
 };

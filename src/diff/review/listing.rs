@@ -18,7 +18,7 @@ use crate::diff::whitespace::{BOXES, Context};
 use crate::diff::{Change, ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with, word_changes};
 use crate::html::Html;
 use crate::render::{MarkupRules, render_html};
-use crate::sequence::{Pair, Ranges};
+use crate::tree::sequence::{Pair, Ranges};
 use crate::tree::{AddressMap, Dialect, Node};
 
 /// One change of a [`review`]. `Display` writes it as a line that is safe to show on a terminal.

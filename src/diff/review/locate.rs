@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::html::Html;
-use crate::reparse::TextMap;
+use crate::parse::reparse::TextMap;
 use crate::tree::Node;
 
 /// It remembers the last text, since one long text may hold thousands of changes.

@@ -12,8 +12,8 @@ use crate::diff::items::Item;
 use crate::diff::whitespace::Context;
 use crate::diff::words::changed_runs;
 use crate::diff::{NEW, OLD};
-use crate::sequence::{Pair, Ranges};
 use crate::syntax::TagSet;
+use crate::tree::sequence::{Pair, Ranges};
 use crate::tree::{AddressSet, Node};
 
 /// Elements that may be put around any blocks without changing what those are.

@@ -12,8 +12,8 @@ use crate::diff::digest::Digests;
 use crate::diff::whitespace::Context;
 use crate::diff::{ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with};
 use crate::html::Html;
-use crate::sequence::{Pair, Ranges};
 use crate::syntax::TagSet;
+use crate::tree::sequence::{Pair, Ranges};
 use crate::tree::{AddressMap, Cursor, Dialect, Node, prune_document};
 
 /// The attribute that says what a mark means.

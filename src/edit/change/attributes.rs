@@ -13,7 +13,7 @@ use super::action::{Action, Update};
 use super::error::Refusal;
 use super::template::attributes as template;
 use super::tokens::TokenEdits;
-use crate::standard_parser::foreign_names::{adjusted_attribute, attribute_namespace};
+use crate::parse::standard::foreign_names::{adjusted_attribute, attribute_namespace};
 use crate::syntax::url_attributes::{Urls, urls_of};
 use crate::syntax::{Syntax, lowercased, with_replacements};
 use crate::tree::{Attribute, AttributeBuf, Node, Space};

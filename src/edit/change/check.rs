@@ -5,7 +5,7 @@ use super::action::{Action, Update};
 use super::conflicts::check_actions;
 use super::error::Refusal;
 use super::insert::NOT_A_WRAPPER;
-use crate::lenient_parser::parse_document;
+use crate::parse::lenient::parse_document;
 use crate::render::MarkupRules;
 use crate::tree::Dialect;
 

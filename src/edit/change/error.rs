@@ -1,7 +1,7 @@
 //! [`EditError`], and the [`Refusal`] that the rest of this folder reports until a path is known.
 
-use crate::limits::StandardError;
 use crate::select::SelectorError;
+use crate::tree::limits::StandardError;
 use crate::tree::{LimitError, Path};
 
 /// An edit was refused, and no new version was made.

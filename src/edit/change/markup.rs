@@ -3,11 +3,11 @@
 use super::error::{EditError, Refusal};
 use super::template::split_code;
 use crate::Html;
-use crate::data_model::{FragmentContext, ScriptingMode};
-use crate::lenient_parser::read_in;
+use crate::parse::lenient::read_in;
+use crate::parse::standard::{ParseOptions, read};
 use crate::provenance::ParsedSource;
+use crate::provenance::{FragmentContext, ScriptingMode};
 use crate::render::MarkupRules;
-use crate::standard_parser::{ParseOptions, read};
 use crate::syntax::{Namespace, decode_entities, is_ncname};
 use crate::tree::{Category, Node, Path, Space};
 

@@ -22,9 +22,9 @@ use super::template::TemplateGuard;
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
+use crate::parse::standard::foreign_names::adjusted_element;
 use crate::provenance::Reach;
 use crate::render::MarkupRules;
-use crate::standard_parser::foreign_names::adjusted_element;
 use crate::syntax::{Tag, lowercased};
 use crate::tree::{Category, Dialect, Lineage, Node, Space};
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::RangeError;
 use crate::edit::SpliceError;
+use crate::parse::reparse::{StartTag, TextMap, innermost_at};
 use crate::provenance::{Flags, ParsedNode, ParsedSource};
-use crate::reparse::{StartTag, TextMap, innermost_at};
 
 /// A place between two children, or between two characters of a text.
 #[derive(Clone)]

@@ -7,11 +7,11 @@
 use super::RangeError;
 use super::tokens::{Kind, Token, Tokens};
 use crate::Html;
+use crate::parse::reparse;
 use crate::provenance::Reach;
 use crate::provenance::{ParsedNode, ParsedSource, Provenance, Splice};
-use crate::render::source::{SourceError, pairs, with_line_ends_of};
-use crate::reparse;
 use crate::tree::{Derivations, Node, Splicer, Walk};
+use crate::write_back::{SourceError, pairs, with_line_ends_of};
 
 impl Tokens<'_> {
     /// The next version of `page`, whose tokens these are. `pasted` is the source of any pasted markup.

@@ -7,9 +7,9 @@ use super::tokens::{Kind, Token, Tokens};
 use super::{
     RangeError, Wrapper, has_block, is_blank, is_block, is_frame, is_inline, is_text_block,
 };
+use crate::parse::standard::is_formatting;
 use crate::provenance::ParsedNode;
 use crate::render::MarkupRules;
-use crate::standard_parser::is_formatting;
 use crate::syntax::Tag;
 use crate::tree::{Node, Path, Space, Walk};
 use crate::{Edit, Html, Place};

@@ -8,9 +8,9 @@
 use std::ops::Range;
 
 use super::caret::Caret;
+use crate::parse::reparse::StartTag;
 use crate::provenance::{Flags, ParsedNode};
 use crate::render::MarkupRules;
-use crate::reparse::StartTag;
 use crate::tree::Node;
 
 #[derive(Clone)]

@@ -7,11 +7,11 @@ use std::sync::OnceLock;
 use super::Result;
 use super::bytes::{Input, Output};
 use super::nodes::{read_attribute, write_attribute};
-use crate::data_model::{DocumentMode, FragmentContext};
-use crate::limits::{Budget, Budgets, Spent};
+use crate::provenance::{DocumentMode, FragmentContext};
 use crate::provenance::{ParseDetails, Source};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::Node;
+use crate::tree::limits::{Budget, Budgets, Spent};
 
 const MODES: [DocumentMode; 3] =
     [DocumentMode::NoQuirks, DocumentMode::LimitedQuirks, DocumentMode::Quirks];

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use super::{classes, find_within, mathml, raw_text};
-use crate::lenient_parser::parse_document;
+use crate::parse::lenient::parse_document;
 use crate::syntax::{Tag, TagSet, collapse_space};
 use crate::tree::{AddressSet, Node, walk_nodes};
 

@@ -17,7 +17,7 @@ impl<'de> Deserialize<'de> for Node {
     }
 }
 
-pub(super) fn load<'de, D: Deserializer<'de>>(
+pub(crate) fn load<'de, D: Deserializer<'de>>(
     mut loader: Loader,
     deserializer: D,
 ) -> Result<Node, D::Error> {

@@ -18,7 +18,7 @@ pub(super) trait Values {
 }
 
 #[derive(Default)]
-pub(super) struct Loader {
+pub(crate) struct Loader {
     /// Whether a `span` is a fault, as it is for the guards.
     refuses_spans: bool,
     open: Vec<Fields>,
@@ -48,7 +48,7 @@ const STRING_KEYS: [&str; 8] =
     ["category", "name", "namespace", "value", "public", "system", "target", "data"];
 
 impl Loader {
-    pub(super) fn refusing_spans() -> Loader {
+    pub(crate) fn refusing_spans() -> Loader {
         Loader { refuses_spans: true, ..Loader::default() }
     }
 
@@ -263,6 +263,6 @@ impl<'de> serde::de::Visitor<'de> for AttributeList {
 }
 
 /// Whether `node` is a void element of the lenient dialect, and has children.
-pub(super) fn is_overfull(node: &Node) -> bool {
+pub(crate) fn is_overfull(node: &Node) -> bool {
     VOID.contains(node.tag()) && !node.children().is_empty()
 }

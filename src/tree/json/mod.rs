@@ -3,22 +3,14 @@
 //! There are two ways in and two ways out: loops over text, which reach any depth, and serde, which
 //! must recurse. Each pair shares one description of a node, in [`load`] and [`fields`].
 
-mod deserialize;
+pub(crate) mod deserialize;
 mod fields;
-mod guards;
-mod load;
+pub(crate) mod load;
 mod read;
-mod samples;
-mod shapes;
 mod write;
 
 pub(crate) use fields::{DIALECTS, spelling};
-pub use guards::{
-    Guarded, is_comment_node, is_doctype_node, is_element_node, is_html_attribute,
-    is_html_document, is_html_node, is_text_node,
-};
 pub(crate) use load::meaning;
-pub use shapes::JsonShape;
 pub(crate) use write::write_json;
 
 /// How many levels of nodes `Serialize` and `Deserialize` take before they return an error.

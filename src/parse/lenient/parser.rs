@@ -1,0 +1,367 @@
+//! The lenient parser's one pass from source to tree, with a span record for each node.
+//!
+//! It reads text and markup in turn, and keeps a stack of open elements. An element becomes a node
+//! when it is closed, so the records list children before their parent.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::declaration::{self, DoctypeReader};
+use super::open_elements::{OpenElement, OpenElements};
+use super::{RawAttribute, RawTag, TagReader, decode};
+use crate::provenance::{Flags, ParsedSource, ParserState, Record};
+use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
+use crate::syntax::{Nesting, Syntax, Tag, lowercased, raw_text, scan};
+use crate::tree::{
+    AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
+};
+
+pub(crate) fn read(source: Buffer) -> ParsedSource {
+    read_in(source, None)
+}
+
+/// Reads a template or XML, or else plain HTML.
+pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>) -> ParsedSource {
+    let (root, records) = Parser::over(&source, syntax).finish();
+    ParsedSource::new(root, source, records)
+}
+
+/// The tree and the records of part of a source, for [`reparse`](crate::parse::reparse).
+pub(crate) fn read_window(
+    text: &Buffer,
+    syntax: Option<Syntax>,
+    is_last: bool,
+) -> (Node, Vec<Record>) {
+    let mut parser = Parser::over(text, syntax);
+    if !is_last {
+        // The space after the stretch is not part of it.
+        parser.pending = None;
+    }
+    parser.finish()
+}
+
+pub(super) struct Parser<'s> {
+    pub(super) buffer: &'s Buffer,
+    pub(super) source: &'s str,
+    syntax: Option<Syntax>,
+    dialect: Dialect,
+    pub(super) tags: TagReader,
+    doctypes: DoctypeReader,
+    pub(super) open: OpenElements<'s>,
+    pub(super) nodes: NodeBuilder,
+    records: Vec<Record>,
+    /// The span of text that is not yet a node, because more may join it.
+    pending: Option<Range<usize>>,
+    /// What the pending text means, unless that is just what its span spells.
+    decoded: Option<String>,
+    /// A spare string, to decode into.
+    scratch: String,
+}
+
+/// What must be done to a stretch of text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Decoding {
+    Nothing,
+    LineEnds,
+    References,
+}
+
+impl<'s> Parser<'s> {
+    fn new(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
+        Parser {
+            buffer,
+            source: buffer,
+            syntax,
+            dialect: syntax.map_or(Dialect::Lenient, Dialect::from),
+            tags: TagReader::for_source(),
+            doctypes: DoctypeReader::default(),
+            open: OpenElements::default(),
+            nodes: NodeBuilder::with_capacity(256.min(buffer.len())),
+            records: Vec::with_capacity(buffer.len() / 64),
+            pending: None,
+            decoded: None,
+            scratch: String::new(),
+        }
+    }
+
+    /// A parser that has read all of `buffer`.
+    fn over(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
+        let mut parser = Parser::new(buffer, syntax);
+        if let Some(syntax) = syntax {
+            parser.read_template(syntax);
+            return parser;
+        }
+        let mut at = 0;
+        while at < buffer.len() {
+            at = parser.text(at);
+            if at < buffer.len() {
+                at = parser.markup(at);
+            }
+        }
+        parser
+    }
+
+    /// The state to note after markup that ends at `end`, if a parse could be resumed there.
+    #[inline]
+    fn checkpoint_state(&self, end: usize) -> Option<ParserState> {
+        // Markup that reaches the end of the source may have been cut short.
+        let is_settled =
+            self.tags.horizon <= end && end < self.source.len() && !self.doctypes.has_run_off();
+        (is_settled && !self.open.overflows()).then_some(ParserState::LENIENT)
+    }
+
+    fn finish(mut self) -> (Node, Vec<Record>) {
+        let end = self.source.len();
+        while let Some(open) = self.open.pop() {
+            self.close(open, end..end);
+        }
+        self.flush_text();
+        self.records.push(Record::new(0..end));
+        let root = self.nodes.finish_document(ContainerStart::default(), self.dialect);
+        match self.syntax {
+            Some(Syntax::Custom(delimiters)) => (root.with_delimiters(delimiters), self.records),
+            _ => (root, self.records),
+        }
+    }
+
+    /// Reads any text at `start`, up to the next `<` that starts markup.
+    #[inline]
+    fn text(&mut self, start: usize) -> usize {
+        let bytes = self.source.as_bytes();
+        let mut decoding = Decoding::Nothing;
+        let mut at = start;
+        loop {
+            at = scan::find(bytes, at, [b'<', b'&', b'\r', 0]);
+            match bytes[at..] {
+                [] | [b'<', b'a'..=b'z' | b'A'..=b'Z' | b'/' | b'!' | b'?', ..] => break,
+                [b'<', ..] => {}
+                _ => decoding = Decoding::References,
+            }
+            at += 1;
+        }
+        if at > start {
+            self.add_text(start..at, decoding);
+        }
+        at
+    }
+
+    /// Reads the markup at `start`, and returns its end.
+    #[inline]
+    fn markup(&mut self, start: usize) -> usize {
+        let end = match self.source.as_bytes()[start + 1] {
+            b'/' => self.tags.end_tag(self.source, start).map(|tag| self.end_tag(start, tag)),
+            b'!' | b'?' => self.declaration(start),
+            _ => self.tags.start_tag(self.source, start).map(|tag| self.start_tag(start, tag)),
+        };
+        // What cannot be read is dropped, through the next `>`.
+        end.unwrap_or_else(|| {
+            self.source.len().min(scan::find(self.source.as_bytes(), start, [b'>']) + 1)
+        })
+    }
+
+    #[inline]
+    fn start_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+        while self.open.is_closed_by(tag)
+            && let Some(open) = self.open.pop()
+        {
+            self.close(open, start..start);
+        }
+
+        let makes_node = !self.open.is_full();
+        if makes_node {
+            self.flush_text();
+        }
+        let (name, begun) = (&self.source[name], self.nodes.begin());
+        let borrows = makes_node && self.add_name_and_attributes(tag, name);
+        let exposed = Nesting::of(tag).expose(self.open.exposed());
+        let open = OpenElement { tag, name, start, begun, borrows, flags: Flags::NONE, exposed };
+
+        if VOID.contains(tag) {
+            self.close_at_checkpoint(open, end..end);
+            end
+        } else if RAW.union(LITERAL).contains(tag) {
+            self.raw_text(open, end)
+        } else {
+            let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
+            self.open.push(OpenElement { flags, ..open });
+            end
+        }
+    }
+
+    #[inline]
+    fn end_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+        let name = &self.source[name];
+        if self.open.contains(tag, name) {
+            while let Some(open) = self.open.pop() {
+                if open.is(tag, name) {
+                    self.close_at_checkpoint(open, start..end);
+                    break;
+                }
+                self.close(open, start..start);
+            }
+        }
+        end
+    }
+
+    /// Reads the content and the end tag of an element that holds only text.
+    #[inline(never)]
+    fn raw_text(&mut self, open: OpenElement<'s>, start: usize) -> usize {
+        let (text_end, end) =
+            raw_text::lenient_extent(self.source.as_bytes(), start, open.tag.as_str());
+        let end = end.unwrap_or(self.source.len());
+        let decoding = match memchr::memchr2(b'\r', 0, &self.source.as_bytes()[start..text_end]) {
+            _ if LITERAL.contains(open.tag) => Decoding::References,
+            Some(_) => Decoding::LineEnds,
+            None => Decoding::Nothing,
+        };
+        self.add_text(start..text_end, decoding);
+        if !self.open.is_full() {
+            // The element has its one child even if that is empty.
+            self.emit_text();
+            self.close_at_checkpoint(open, text_end..end);
+        }
+        end
+    }
+
+    #[inline(never)]
+    fn declaration(&mut self, start: usize) -> Option<usize> {
+        let (source, bytes) = (self.source, self.source.as_bytes());
+        let (node, end) = if let Some(doctype) = self.doctypes.read(bytes, start) {
+            let [public_id, system_id] = [doctype.public_id, doctype.system_id]
+                .map(|id| Some(decode::normalized(&source[id?])));
+            let name = decode::name(&source[doctype.name], true);
+            (Node::doctype(name, public_id.as_deref(), system_id.as_deref()), doctype.end)
+        } else {
+            let (text, end) = declaration::comment(bytes, start)?;
+            if text.end == end && declaration::has_doctype_keyword(bytes, start) {
+                return None;
+            }
+            match decode::normalized(&source[text.clone()]) {
+                Cow::Borrowed(_) => (Node::comment_in(self.buffer, text), end),
+                Cow::Owned(text) => (Node::comment(text), end),
+            }
+        };
+        self.flush_text();
+        let flags = Flags::checkpoint_at_end(self.checkpoint_state(end));
+        self.emit(node, Record { flags, ..Record::new(start..end) });
+        Some(end)
+    }
+
+    /// Stores the name and attributes of the tag just read. Says whether any borrows from the source.
+    #[inline]
+    fn add_name_and_attributes(&mut self, tag: Tag, name: &str) -> bool {
+        if tag == Tag::Other
+            && let Cow::Owned(name) = lowercased(name)
+        {
+            self.nodes.push_name(&name);
+        }
+        let (source, scratch) = (self.source, &mut self.scratch);
+        let mut borrows = false;
+        self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
+            if !attribute.verbatim
+                && let Some(owned) = respell(source, attribute, scratch)
+            {
+                return owned.into();
+            }
+            borrows = true;
+            StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone())
+        }));
+        borrows
+    }
+
+    /// Finishes an element whose own markup has just been read.
+    #[inline(always)]
+    fn close_at_checkpoint(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
+        let flags = open.flags | Flags::checkpoint_at_end(self.checkpoint_state(end_tag.end));
+        self.close(OpenElement { flags, ..open }, end_tag);
+    }
+
+    /// Finishes an element that has left the stack. An implied end tag is an empty range.
+    #[inline(always)]
+    pub(super) fn close(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
+        if self.open.is_full() {
+            return;
+        }
+        self.flush_text();
+        let name = open.start + 1..open.start + 1 + open.name.len();
+        let name = (open.borrows || open.tag == Tag::Other).then_some((self.buffer, name));
+        let node =
+            self.nodes.finish_element(open.begun, (open.tag, Space::Html), self.dialect, name);
+        self.emit(
+            node,
+            Record {
+                content_end: end_tag.start as u32,
+                flags: open.flags,
+                ..Record::new(open.start..end_tag.end)
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn add_text(&mut self, range: Range<usize>, decoding: Decoding) {
+        if self.pending.is_none() && decoding == Decoding::Nothing {
+            self.pending = Some(range);
+        } else {
+            self.decode_text(range, decoding);
+        }
+    }
+
+    fn decode_text(&mut self, range: Range<usize>, decoding: Decoding) {
+        let earlier = self.pending.take();
+        self.pending = Some(earlier.as_ref().unwrap_or(&range).start..range.end);
+        let decoded = self.decoded.get_or_insert_with(|| {
+            self.scratch.clear();
+            std::mem::take(&mut self.scratch) + &self.source[earlier.unwrap_or_default()]
+        });
+        decode::push(decoded, &self.source[range], decoding == Decoding::References);
+    }
+
+    /// Makes a node of the pending text, unless it is empty.
+    #[inline(always)]
+    pub(super) fn flush_text(&mut self) {
+        match &self.pending {
+            Some(range) if self.decoded.as_ref().map_or(range.len(), String::len) > 0 => {
+                self.emit_text()
+            }
+            Some(_) => (self.pending, self.decoded) = (None, None),
+            None => {}
+        }
+    }
+
+    #[inline]
+    fn emit_text(&mut self) {
+        let Some(range) = self.pending.take() else { return };
+        let node = match self.decoded.is_some() {
+            true => self.take_decoded(range.clone()),
+            false => Node::text_in(self.buffer, range.clone()),
+        };
+        self.emit(node, Record::new(range));
+    }
+
+    #[inline(never)]
+    fn take_decoded(&mut self, range: Range<usize>) -> Node {
+        self.scratch = self.decoded.take().unwrap_or_default();
+        match self.scratch == self.source[range.clone()] {
+            true => Node::text_in(self.buffer, range),
+            false => Node::text(&self.scratch),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn emit(&mut self, node: Node, record: Record) {
+        self.nodes.push_child(node);
+        self.records.push(record);
+    }
+}
+
+/// The attribute that `raw` means, unless that is just what it spells.
+#[inline(never)]
+fn respell(source: &str, raw: &RawAttribute, scratch: &mut String) -> Option<AttributeBuf> {
+    let name = decode::name(&source[raw.name.clone()], true);
+    let spelled = raw.value.clone().map(|value| &source[value]);
+    scratch.clear();
+    decode::push(scratch, spelled.unwrap_or_default(), true);
+    let value = spelled.map(|_| scratch.as_str());
+    (matches!(name, Cow::Owned(_)) || value != spelled)
+        .then(|| AttributeBuf::from_parts(&name, value, None))
+}

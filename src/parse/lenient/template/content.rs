@@ -1,0 +1,305 @@
+//! The main loop for a template or XML: text, code, declarations and the nesting of elements.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::tag::{read_start_tag, read_tag, starts_name};
+use crate::parse::lenient::open_elements::OpenElement;
+use crate::parse::lenient::parser::{Decoding, Parser};
+use crate::parse::lenient::{RawTag, decode};
+use crate::provenance::{Flags, Record};
+use crate::syntax::template::{CodeFinder, Context, Found};
+use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, VOID};
+use crate::syntax::{Nesting, Syntax, Tag, entities, raw_text};
+use crate::tree::{AttributeBuf, Node, StoredAttribute};
+
+impl<'s> Parser<'s> {
+    /// Reads all of the source in `syntax`.
+    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax) {
+        let finder = &mut CodeFinder::new(syntax, self.source);
+        let (mut text_start, mut at) = (0, 0);
+        while at < self.source.len() {
+            let stops = |byte| byte == b'<' || (byte == b'&' && syntax == Syntax::Xml);
+            let (start, code_end) = match finder.next(at, Context::Text, stops) {
+                Found::Code(code) => (code.start, Some(code.end)),
+                Found::Stop(stop) => (stop, end_of_unknown_reference(self.source, stop)),
+            };
+            if code_end.is_none() && !starts_markup(finder, start) {
+                at = start + 1;
+                continue;
+            }
+            self.template_text(text_start..start, Decoding::References);
+            at = match code_end {
+                Some(end) => self.code(start..end),
+                None => self.template_markup(finder, start),
+            };
+            text_start = at;
+        }
+        self.template_text(text_start..self.source.len(), Decoding::References);
+    }
+
+    fn template_text(&mut self, range: Range<usize>, decoding: Decoding) {
+        if !range.is_empty() {
+            self.add_text(range, decoding);
+        }
+    }
+
+    /// Makes a code node of `range`, and returns its end. Line ends are normalized, as in text.
+    fn code(&mut self, range: Range<usize>) -> usize {
+        match decode::normalized(&self.source[range.clone()]) {
+            Cow::Borrowed(_) => self.leaf(Node::code_in(self.buffer, range.clone()), range),
+            Cow::Owned(code) => self.leaf(Node::code(code), range),
+        }
+    }
+
+    fn leaf(&mut self, node: Node, range: Range<usize>) -> usize {
+        self.flush_text();
+        self.emit(node, Record::new(range.clone()));
+        range.end
+    }
+
+    /// Reads the markup at `start`, and returns its end.
+    fn template_markup(&mut self, finder: &mut CodeFinder<'s>, start: usize) -> usize {
+        let attributes = &mut self.tags.attributes;
+        let end = match self.source.as_bytes()[start + 1] {
+            b'!' | b'?' => Some(self.template_declaration(finder, start)),
+            b'/' => read_tag(finder, start + "</".len(), attributes)
+                .map(|tag| self.template_end_tag(start, tag)),
+            _ => read_start_tag(finder, start, attributes)
+                .map(|tag| self.template_start_tag(finder, start, tag)),
+        };
+        // A tag that never ends takes the rest of the source, as in a browser.
+        end.unwrap_or_else(|| self.code(start..self.source.len()))
+    }
+
+    fn template_start_tag(
+        &mut self,
+        finder: &mut CodeFinder<'s>,
+        start: usize,
+        raw: RawTag,
+    ) -> usize {
+        let (syntax, RawTag { tag, name, slashed, end }) = (finder.syntax, raw);
+        let name = &self.source[name];
+        let html_tag = if syntax.is_html_name(name) { tag } else { Tag::Other };
+        let nesting_tag = if syntax.implies_end_tags() { html_tag } else { Tag::Other };
+        while self.open.is_closed_by(nesting_tag)
+            && let Some(open) = self.open.pop()
+        {
+            self.close(open, start..start);
+        }
+
+        // An element past the depth cap makes no node, so its tags are kept as code.
+        let is_past_cap = self.open.is_full();
+        if is_past_cap {
+            self.code(start..end);
+        }
+        self.flush_text();
+        let begun = self.nodes.begin();
+        if !is_past_cap {
+            self.add_template_name_and_attributes(syntax, tag, name);
+        }
+        let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
+        let open =
+            OpenElement { tag, name, start, begun, borrows: true, flags: Flags::NONE, exposed };
+
+        let is_self_closed = slashed && (syntax.is_case_sensitive() || SELF_CLOSING.contains(tag));
+        if RAW.union(LITERAL).contains(html_tag) {
+            return self.template_raw_text(finder, open, end, is_self_closed);
+        } else if VOID.contains(html_tag) || is_self_closed {
+            self.close(open, end..end);
+        } else {
+            self.open.push(open);
+        }
+        end
+    }
+
+    fn add_template_name_and_attributes(&mut self, syntax: Syntax, tag: Tag, name: &str) {
+        if tag != Tag::Other && name != tag.as_str() {
+            self.nodes.push_name(name);
+        }
+        let (source, mut seen) = (self.source, ahash::AHashSet::new());
+        self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
+            let name = decode::normalized(&source[attribute.name.clone()]);
+            let spelled = attribute.value.clone().map(|value| &source[value]);
+            let decoded = spelled.filter(|value| value.contains(['&', '\r', '\0'])).map(|value| {
+                let mut decoded = String::new();
+                decode::push(&mut decoded, value, !syntax.is_verbatim_value(&name, value));
+                decoded
+            });
+            let is_as_spelled = matches!(name, Cow::Borrowed(_))
+                && decoded.as_deref().is_none_or(|it| Some(it) == spelled);
+            // Attributes that lie in the source are trusted to have distinct names.
+            if seen.insert(name.to_ascii_lowercase()) && is_as_spelled {
+                return StoredAttribute::in_source(
+                    source,
+                    attribute.name.clone(),
+                    attribute.value.clone(),
+                );
+            }
+            AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None).into()
+        }));
+    }
+
+    /// Reads the text and code of a `script`, `style`, `title` or `textarea`, and its end tag.
+    fn template_raw_text(
+        &mut self,
+        finder: &mut CodeFinder<'s>,
+        open: OpenElement<'s>,
+        start: usize,
+        is_self_closed: bool,
+    ) -> usize {
+        let (context, decoding) = match RAW.contains(open.tag) {
+            true => (Context::Raw, Decoding::LineEnds),
+            false => (Context::Text, Decoding::References),
+        };
+        let (mut at, mut end_tag) = (start, start..start);
+        if !is_self_closed {
+            let text_end = end_of_raw_text(finder, start, context, open.name, |code| {
+                self.template_text(at..code.start, decoding);
+                at = self.code(code);
+            });
+            self.template_text(at..text_end, decoding);
+            let close = finder.skip_to(text_end, Context::Tag, |byte| byte == b'>');
+            end_tag = text_end..self.source.len().min(close + 1);
+        }
+        if self.open.is_full() {
+            return if end_tag.is_empty() { end_tag.end } else { self.code(end_tag) };
+        } else if end_tag.start == start {
+            // As in plain HTML, the element has a child even if that is empty.
+            self.leaf(Node::text(""), start..start);
+        }
+        self.close(open, end_tag.clone());
+        end_tag.end
+    }
+
+    fn template_end_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+        let name = &self.source[name];
+        if self.open.contains(tag, name) {
+            while let Some(open) = self.open.pop() {
+                if !open.is(tag, name) {
+                    self.close(open, start..start);
+                } else if self.open.is_full() {
+                    break;
+                } else {
+                    self.close(open, start..end);
+                    return end;
+                }
+            }
+        }
+        self.code(start..end)
+    }
+
+    /// Reads what starts with `<!` or `<?`. All but a comment, CDATA and a plain doctype is code.
+    fn template_declaration(&mut self, finder: &mut CodeFinder<'s>, start: usize) -> usize {
+        let (source, rest) = (self.source, &self.source[start..]);
+        let after = |closer: &str| rest.find(closer).map(|len| start + len + closer.len());
+        if rest.starts_with("<!--") {
+            let Some((text, end)) = end_of_comment(finder, start + "<!--".len()) else {
+                return self.code(start..source.len());
+            };
+            return self.leaf(Node::comment(decode::normalized(&source[text])), start..end);
+        } else if finder.syntax != Syntax::Xml {
+            let end =
+                source.len().min(finder.skip_to(start + 1, Context::Tag, |byte| byte == b'>') + 1);
+            return match source[start..end].eq_ignore_ascii_case("<!doctype html>") {
+                true => self.leaf(Node::doctype("html", None, None), start..end),
+                false => self.code(start..end),
+            };
+        }
+        let end = match rest.as_bytes() {
+            [_, b'?', ..] => after("?>"),
+            _ if rest.starts_with("<![CDATA[") => after("]]>"),
+            _ => end_of_xml_declaration(rest).map(|len| start + len),
+        };
+        match end {
+            Some(end) if rest.starts_with("<![CDATA[") => {
+                // The text's span takes in the section's brackets.
+                self.add_text(start..start, Decoding::LineEnds);
+                self.add_text(start + "<![CDATA[".len()..end - "]]>".len(), Decoding::LineEnds);
+                self.add_text(end..end, Decoding::LineEnds);
+                end
+            }
+            _ => self.code(start..end.unwrap_or(source.len())),
+        }
+    }
+}
+
+/// Whether the byte at `at` is a `<` that starts a tag or a declaration.
+fn starts_markup(finder: &mut CodeFinder<'_>, at: usize) -> bool {
+    match finder.text.as_bytes()[at..] {
+        [b'<', b'!' | b'?', ..] => true,
+        [b'<', b'/', ..] => starts_name(finder, at + 2),
+        [b'<', ..] => starts_name(finder, at + 1),
+        _ => false,
+    }
+}
+
+/// The end of a reference at `at` to an entity that only an XML file's own DTD can define.
+fn end_of_unknown_reference(source: &str, at: usize) -> Option<usize> {
+    let rest = source[at..].strip_prefix('&')?;
+    let len =
+        rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-.:".contains(&byte))?;
+    let is_unknown =
+        len > 0 && rest[len..].starts_with(';') && entities::lookup(&rest[..=len]).is_none();
+    is_unknown.then_some(at + "&;".len() + len)
+}
+
+/// The length of the declaration that `text` begins with. A doctype may hold others in brackets.
+fn end_of_xml_declaration(text: &str) -> Option<usize> {
+    let (mut at, mut in_brackets) = (0, false);
+    loop {
+        at += text[at..].find(['"', '\'', '[', ']', '<', '>'])?;
+        at += match &text[at..=at] {
+            quote @ ("\"" | "'") => 2 + text[at + 1..].find(quote)?,
+            "<" if text[at..].starts_with("<!--") => text[at..].find("-->")? + "-->".len(),
+            ">" if !in_brackets => return Some(at + 1),
+            mark => {
+                in_brackets = mark == "[" || (in_brackets && mark != "]");
+                1
+            }
+        };
+    }
+}
+
+/// The text of the comment whose `<!--` ends at `start`, and the comment's end. A `-->` inside code
+/// does not end it.
+pub(crate) fn end_of_comment(
+    finder: &mut CodeFinder<'_>,
+    start: usize,
+) -> Option<(Range<usize>, usize)> {
+    let mut at = start;
+    loop {
+        at = finder.skip_to(at, Context::Raw, |byte| byte == b'>');
+        match finder.text.as_bytes().get(start..=at)? {
+            [b'>'] | [b'-', b'>'] => return Some((start..start, at + 1)),
+            [.., b'-', b'-', b'>'] => return Some((start..at - 2, at + 1)),
+            _ => at += 1,
+        }
+    }
+}
+
+/// Where the end tag for `name` starts, from `at` on, or else the length. `code` gets each piece of
+/// code before that, in which an end tag does not count.
+pub(crate) fn end_of_raw_text(
+    finder: &mut CodeFinder<'_>,
+    mut at: usize,
+    context: Context,
+    name: &str,
+    mut code: impl FnMut(Range<usize>),
+) -> usize {
+    let bytes = finder.text.as_bytes();
+    loop {
+        match finder.next(at, context, |byte| byte == b'<') {
+            Found::Code(range) => {
+                at = range.end;
+                code(range);
+            }
+            Found::Stop(stop)
+                if stop == bytes.len() || raw_text::is_end_tag(&bytes[stop..], name) =>
+            {
+                return stop;
+            }
+            Found::Stop(stop) => at = stop + 1,
+        }
+    }
+}

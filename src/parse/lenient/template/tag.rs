@@ -1,0 +1,128 @@
+//! Reading one tag of a template or of XML, by a browser's grammar with code skipped wherever it
+//! stands.
+//!
+//! Code between attributes is read as an attribute with no value, whose name is the code. Repeated
+//! names are kept, since the branches of `{% if %}` may each have a `class`.
+
+use crate::parse::lenient::tag::skip;
+use crate::parse::lenient::{RawAttribute, RawTag};
+use crate::syntax::raw_text::ends_name;
+use crate::syntax::template::{CodeFinder, Context, Found};
+use crate::syntax::{Syntax, Tag, is_space};
+
+/// Whether all of `name` would be read as an element's name.
+pub(crate) fn is_element_name(syntax: Syntax, name: &str) -> bool {
+    let mut finder = CodeFinder::new(syntax, name);
+    starts_name(&mut finder, 0)
+        && end_of_name(&mut finder, 0) == name.len()
+        && is_whole(syntax, name)
+}
+
+/// Whether all of `name` would be read as an attribute's name, or as code between attributes.
+pub(crate) fn is_attribute_name(syntax: Syntax, name: &str) -> bool {
+    let is_one_word = end_of_attribute_name(&mut CodeFinder::new(syntax, name), 0) == name.len();
+    !name.is_empty() && is_one_word && is_whole(syntax, name)
+}
+
+/// False if `name` leaves code open, or has what XML allows in no name.
+fn is_whole(syntax: Syntax, name: &str) -> bool {
+    if syntax == Syntax::Xml {
+        let is_allowed = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || "-_:.".contains(c);
+        return name.chars().all(is_allowed) && !name.starts_with(|c: char| c.is_ascii_digit());
+    }
+    // Only PHP takes an opener with no closer for code, and that would swallow the space.
+    let spaced = format!("{name} ");
+    CodeFinder::new(syntax, &spaced).skip_to(0, Context::Tag, is_space) == name.len()
+}
+
+/// Whether an element's name starts at `at`. It may start with code that prints it: `<{{ tag }}>`.
+pub(super) fn starts_name(finder: &mut CodeFinder<'_>, at: usize) -> bool {
+    let (syntax, text) = (finder.syntax, finder.text);
+    match text.as_bytes().get(at) {
+        Some(b'a'..=b'z' | b'A'..=b'Z') => true,
+        Some(b'_' | 0x80..) => syntax == Syntax::Xml,
+        _ if syntax.is_case_sensitive() => false,
+        _ => finder
+            .end_of_code(at, Context::Tag)
+            .is_some_and(|end| !syntax.is_block_tag(&text[at..end])),
+    }
+}
+
+/// Code right after a name is part of it in `<h{{ level }}>` and `<x-{{ kind }}>`, but prints
+/// attributes in `<div{{ attrs }}>`. It is taken for part of the name if that is not yet whole.
+fn end_of_name(finder: &mut CodeFinder<'_>, start: usize) -> usize {
+    let mut at = start;
+    loop {
+        let code = match finder.next(at, Context::Tag, ends_name) {
+            Found::Code(code) => code,
+            Found::Stop(end) => return end,
+        };
+        let name = &finder.text[start..code.start];
+        let is_unfinished = (name.len() <= 1 && Tag::of(name) == Tag::Other)
+            || name.ends_with(['-', ':', '_', '.']);
+        if !is_unfinished {
+            return code.start;
+        }
+        at = code.end;
+    }
+}
+
+fn end_of_attribute_name(finder: &mut CodeFinder<'_>, start: usize) -> usize {
+    // A name may begin with `=`, though it can hold no other.
+    let start = start + usize::from(finder.text[start..].starts_with('='));
+    finder.end_of_word(start, |byte| ends_name(byte) || byte == b'=', |_| true).0
+}
+
+/// Reads the start tag whose `<` is at `start`, and puts its attributes in `attributes`. `None` if
+/// it never ends.
+pub(crate) fn read_start_tag(
+    finder: &mut CodeFinder<'_>,
+    start: usize,
+    attributes: &mut Vec<RawAttribute>,
+) -> Option<RawTag> {
+    read_tag(finder, start + "<".len(), attributes)
+}
+
+/// Reads the rest of a start or end tag from its name on.
+pub(super) fn read_tag(
+    finder: &mut CodeFinder<'_>,
+    name_start: usize,
+    attributes: &mut Vec<RawAttribute>,
+) -> Option<RawTag> {
+    let bytes = finder.text.as_bytes();
+    let name = name_start..end_of_name(finder, name_start);
+    let (tag, mut at) = (Tag::of(&finder.text[name.clone()]), name.end);
+    attributes.clear();
+    loop {
+        let start = skip(bytes, at, |byte| is_space(byte) || byte == b'/');
+        if *bytes.get(start)? == b'>' {
+            let slashed = start > at && bytes[start - 1] == b'/';
+            return Some(RawTag { tag, name, slashed, end: start + 1 });
+        }
+        let attribute = read_attribute(finder, start)?;
+        at = attribute.end;
+        attributes.push(attribute);
+    }
+}
+
+fn read_attribute(finder: &mut CodeFinder<'_>, start: usize) -> Option<RawAttribute> {
+    let bytes = finder.text.as_bytes();
+    let name = start..end_of_attribute_name(finder, start);
+    let equals = skip(bytes, name.end, is_space);
+    if bytes.get(equals) != Some(&b'=') {
+        return Some(RawAttribute { end: name.end, name, value: None, verbatim: false });
+    }
+    let open = skip(bytes, equals + 1, is_space);
+    let (value, end) = if let quote @ (b'"' | b'\'') = *bytes.get(open)? {
+        let close = finder.skip_to(open + 1, Context::Tag, |byte| byte == quote);
+        bytes.get(close)?;
+        (open + 1..close, close + 1)
+    } else {
+        let end = finder.skip_to(open, Context::Tag, |byte| is_space(byte) || byte == b'>');
+        // In `<Icon size={2}/>` the slash closes the element. To a browser it is part of the value.
+        let closes =
+            finder.syntax.is_case_sensitive() && end > open && bytes[end - 1..].starts_with(b"/>");
+        (open..end - usize::from(closes), end - usize::from(closes))
+    };
+    Some(RawAttribute { name, value: Some(value), end, verbatim: false })
+}

@@ -1,0 +1,166 @@
+//! The two parsers behind one face: parse a whole text as an earlier one was, parse a [`Window`], and
+//! say whether the window ended as it must for the rest of the old tree to stand.
+
+use std::ops::Range;
+
+use super::checkpoint::Checkpoint;
+use super::{StartTag, Window, standard};
+use crate::parse::lenient;
+use crate::parse::standard::{ParseOptions, attributes_matter, read};
+use crate::provenance::{Flags, ParseDetails, ParsedNode, ParsedSource, Record};
+use crate::provenance::{FragmentContext, ScriptingMode};
+use crate::syntax::Tag;
+use crate::tree::Node;
+use crate::tree::limits::{Budget, Budgets, StandardError};
+
+/// The parser of a dialect, with the settings of an earlier parse if there was one.
+#[derive(Clone, Copy)]
+pub(crate) struct Parser<'a> {
+    /// A root that it is to parse the like of.
+    root: &'a Node,
+    details: Option<&'a ParseDetails>,
+}
+
+/// The parse of a window. The stand-ins are the root's chain of first children, and the elements
+/// that are open at its end are the chain of last children.
+pub(super) struct WindowParse {
+    pub(super) root: Node,
+    /// Children before their parent, in the offsets of the window's text.
+    pub(super) records: Vec<Record>,
+    /// Those of the whole new source.
+    pub(super) details: Option<ParseDetails>,
+}
+
+/// Why a window cannot be parsed on its own.
+pub(super) enum ResumeError {
+    /// It changes the earlier content of the ancestor at this depth. The root's depth is 0.
+    DisturbsAncestor(usize),
+    /// It has effects, or spends budgets, that only a parse of everything can settle.
+    NeedsEverything,
+    /// It is everything, and is past a limit.
+    Refused(StandardError),
+}
+
+impl<'a> Parser<'a> {
+    /// The parser for the text of `root`.
+    pub(crate) fn new(root: &'a Node, earlier: Option<&'a ParsedSource>) -> Parser<'a> {
+        Parser { root, details: earlier.and_then(ParsedSource::details) }
+    }
+
+    pub(crate) fn of(parsed: &'a ParsedSource) -> Parser<'a> {
+        Parser::new(parsed.root(), Some(parsed))
+    }
+
+    /// Parses a whole text with spans, within the budgets of the earlier parse.
+    pub(crate) fn parse(self, text: &str) -> Result<ParsedSource, StandardError> {
+        self.parse_within(text, self.details.map_or_else(Budgets::untrusted, |own| own.budgets))
+    }
+
+    /// The tree of a whole text, whatever the earlier budgets were. `None` if the tree is out of all
+    /// proportion to the text.
+    pub(crate) fn tree_of(self, text: &str) -> Option<Node> {
+        Some(self.parse_within(text, generous_budgets()).ok()?.root().clone())
+    }
+
+    /// [`Parser::tree_of`] for a fragment, which by default is the content of a `body`.
+    pub(crate) fn tree_of_content(self, text: &str) -> Option<Node> {
+        if !self.root.dialect().is_standard() || self.context().is_some() {
+            return self.tree_of(text);
+        }
+        let (context, options) = (FragmentContext::html("body"), self.options(generous_budgets()));
+        Some(read::text(text, Some(&context), &options).ok()?.parsed.root().clone())
+    }
+
+    pub(super) fn parse_within(
+        self,
+        text: &str,
+        budgets: Budgets,
+    ) -> Result<ParsedSource, StandardError> {
+        if !self.root.dialect().is_standard() {
+            return Ok(lenient::read_in(text.into(), self.root.syntax()));
+        }
+        Ok(read::text(text, self.context(), &self.options(budgets))?.parsed)
+    }
+
+    /// Refuses a source of `len` bytes if that alone is past the budgets.
+    pub(super) fn check_length(self, len: usize) -> Result<(), StandardError> {
+        self.details.map_or(Ok(()), |details| read::check_length(len, &details.budgets))
+    }
+
+    pub(super) fn resume(self, window: &Window<'_, '_>) -> Result<WindowParse, ResumeError> {
+        if let Some(details) = self.details {
+            return standard::resume(window, details, &self.options(details.budgets));
+        }
+        // Each ancestor was opened inside just those before it, so their tags open them again. A
+        // template has no checkpoints, so its window is all of it.
+        let (root, records) =
+            lenient::read_window(&window.text, self.root.syntax(), window.to.is_last);
+        Ok(WindowParse { root, records, details: None })
+    }
+
+    /// Whether the parser ended `window` just as it had reached that checkpoint before.
+    pub(super) fn joins(self, parse: &WindowParse, window: &Window<'_, '_>) -> bool {
+        let Some(expected) = window.to.checkpoint else { return true };
+        // The records of the root's chain of last children come last, outermost at the very end.
+        let mut records = parse.records.iter().rev().copied();
+        let Some(mut record) = records.next() else { return false };
+        let mut node = &parse.root;
+        for old in window.to.ancestors[1..].iter().map(|ancestor| ancestor.container) {
+            let last = node.children().last().zip(records.next());
+            let Some(last) = last.filter(|_| !record.flags.has(Flags::DISTURBED)) else {
+                return false;
+            };
+            (node, record) = last;
+            if !node.same_name(old.node()) || !self.acts_alike(old, record, window) {
+                return false;
+            }
+        }
+        let found = match node.children().is_empty() {
+            true => Checkpoint::after_start_tag(record),
+            false => records.next().and_then(Checkpoint::at_end),
+        };
+        let offset = window.stretch_start() + window.stretch.len();
+        !record.flags.has(Flags::DISTURBED) && found == Some(Checkpoint { offset, ..expected })
+    }
+
+    /// The start tag of an open element, if more than its name matters to the parser.
+    pub(super) fn tag_that_matters(self, element: ParsedNode<'_>) -> Option<Range<usize>> {
+        if !self.root.dialect().is_standard() || !attributes_matter(element.node()) {
+            return None;
+        }
+        let record = element.record();
+        let known =
+            Checkpoint::after_start_tag(record).map(|end| record.start as usize..end.offset);
+        known.or_else(|| StartTag::of(element).range)
+    }
+
+    /// Whether the open element that has `record` in the window affects what follows as `old` did.
+    /// The two have the same name.
+    fn acts_alike(self, old: ParsedNode<'_>, record: Record, window: &Window<'_, '_>) -> bool {
+        if let Some(details) = self.details
+            && matches!(old.node().html_tag(), Tag::Html | Tag::Body)
+        {
+            // Later tags may add to its attributes.
+            return !details.repeats_root || (record.start as usize) < window.stretch_start();
+        }
+        // Later copies repeat its tag, and have their spans there.
+        self.tag_that_matters(old).is_none_or(|tag| {
+            window.shifts.follow_range(tag) == Some(window.locate(record).start as usize)
+        })
+    }
+
+    fn context(self) -> Option<&'a FragmentContext> {
+        self.details?.context.as_ref()
+    }
+
+    fn options(self, budgets: Budgets) -> ParseOptions {
+        ParseOptions::untrusted()
+            .budgets(budgets)
+            .scripting_mode(ScriptingMode::of(self.root.dialect()))
+    }
+}
+
+/// No limit on the text, but the usual one on how far its tree may outgrow it.
+fn generous_budgets() -> Budgets {
+    Budgets::untrusted().without(Budget::InputBytes).without(Budget::Depth)
+}
