@@ -1,0 +1,25 @@
+//! Edits, passes, source-preserving output and positions, on both parsers' trees.
+
+mod admission;
+mod attributes_only;
+mod edits;
+mod exact;
+mod exact_random;
+mod memory;
+mod nested;
+mod passes;
+mod positions;
+mod random;
+mod ranges;
+#[cfg(feature = "recipe")]
+mod recipes;
+mod source;
+mod versions;
+
+use coppice_html::{Html, Path};
+
+/// The path of the first element that `selector` matches.
+#[track_caller]
+fn at(page: &Html, selector: &str) -> Path {
+    page.select(selector).unwrap().next().unwrap().path()
+}

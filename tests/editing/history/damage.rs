@@ -1,0 +1,157 @@
+//! Files that were cut, corrupted or forged.
+
+use coppice_html::history::HistoryError;
+use coppice_html::tree::LimitError;
+use coppice_html::{History, Html, Node, SanitizeOptions, diff};
+use twox_hash::XxHash64;
+
+use crate::history::{changed, parse, portrait, varied};
+
+/// A file of version 1 with a valid header and checksum around `body`.
+fn sealed(body: &[u8]) -> Vec<u8> {
+    sealed_as(1, body)
+}
+
+fn sealed_as(version: u32, body: &[u8]) -> Vec<u8> {
+    let len = body.len() as u64 + 28;
+    let mut bytes = [&b"COPPICEH"[..], &version.to_le_bytes(), &len.to_le_bytes(), body].concat();
+    bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
+    bytes
+}
+
+fn body(history: &History) -> Vec<u8> {
+    let bytes = history.to_bytes().unwrap();
+    bytes[20..bytes.len() - 8].to_vec()
+}
+
+#[test]
+fn every_truncation_and_every_changed_byte_is_noticed() {
+    let bytes = varied().to_bytes().unwrap();
+    for at in 0..bytes.len() {
+        assert!(
+            matches!(History::from_bytes(&bytes[..at]), Err(HistoryError::Truncated { len, .. }) if len == at)
+        );
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0x10;
+        match History::from_bytes(&damaged).unwrap_err() {
+            HistoryError::NotHistory => assert!(at < 8),
+            HistoryError::UnknownVersion { .. } => assert!((8..12).contains(&at)),
+            HistoryError::Truncated { .. } => assert!((12..20).contains(&at)),
+            other => assert!(matches!(other, HistoryError::Corrupted)),
+        }
+    }
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    let whole = varied().to_bytes().unwrap();
+    for (bytes, message) in [
+        (b"<!doctype html>".to_vec(), "this is not a history file"),
+        (
+            b"COPPICEH\x03\0\0\0".to_vec(),
+            "the history is in version 3 of the format, and only versions up to 2 can be read",
+        ),
+        (whole[..100].to_vec(), "the history is truncated after 100 bytes"),
+        ([&whole[..], b"\n"].concat(), "the history is corrupted: its checksum does not match"),
+        (
+            sealed(b"\xFF\xFF\xFF\xFF\x0F"),
+            "the history is invalid at byte 25: a table runs past the end",
+        ),
+        (sealed(&[0; 11]), "the history is invalid at byte 29: the current step is missing"),
+    ] {
+        assert_eq!(History::from_bytes(&bytes).unwrap_err().to_string(), message);
+    }
+}
+
+/// The tables of a file with no text, whose last node is a document over `levels` of doubling.
+fn doubling(levels: u8) -> Vec<u8> {
+    let mut body = vec![0, 0, 0, levels + 1, 0, 1, 0];
+    (0..levels).for_each(|_| body.extend([0, 1, 2, 1, 0]));
+    body
+}
+
+#[test]
+fn a_file_that_expands_absurdly_is_refused() {
+    let steps = [1, 0, 0, 0, 0, 0, 0, 1, 0, 0];
+    let adopting =
+        |levels: u8| sealed(&[&doubling(levels)[..], &[0, 1, 0, 0, levels], &steps].concat());
+    assert_eq!(
+        History::from_bytes(&adopting(10)).unwrap().current().document().expanded_nodes(),
+        2047
+    );
+    assert!(matches!(
+        History::from_bytes(&adopting(100)),
+        Err(HistoryError::Limit(LimitError::TooManyNodes))
+    ));
+
+    // Each of these versions takes six bytes, and asks for a table of a hundred nodes.
+    let mut body = vec![0, 0, 0, 101, 0, 1, 0];
+    (0..100).for_each(|_| body.extend([0, 1, 1, 1]));
+    body.extend([0, 127]);
+    (0..127).for_each(|_| body.extend([2, 0, 100, 0, 0, 0]));
+    let error = History::from_bytes(&sealed(&body)).unwrap_err();
+    assert!(error.to_string().ends_with("it expands far beyond its own size"), "{error}");
+}
+
+/// Makes every kind of call on `page`, and says how much they all wrote.
+fn exercise(page: &Html, first: &Html) -> usize {
+    let later = [0, 2, 4, 7, 8].map(|way| changed(page, way, 11 + way, "<i>é"));
+    let texts = [
+        portrait(page),
+        page.to_markdown(),
+        page.to_json_with_spans(),
+        page.sanitize(&SanitizeOptions::default()).to_html(),
+        diff(first, page).to_string(),
+        later.iter().map(Html::to_source).collect(),
+    ];
+    let followed = first.walk().take(12).filter_map(|node: &Node| page.follow(first, node)).count();
+    texts.concat().len() + followed
+}
+
+/// A short history with one of each kind of change.
+fn small(parser: usize) -> History {
+    let source = "é<P a='é' B=&lt;>x&amp;é<b>y<i>é</b>w</i><!--é--></p><br/><style>é</style>";
+    let mut history = History::new(parse(source, parser));
+    for (way, at) in [(7, 20), (8, 0), (2, 4), (0, 2)] {
+        history.commit(changed(history.current(), way, at, "ü<u>"));
+    }
+    history
+}
+
+/// Alters every `stride`th byte of a file in several ways, and mends its checksum. Whatever still
+/// loads must bear any call. Returns how many did.
+fn forge(history: &History, stride: usize) -> usize {
+    let body = body(history);
+    // Most numbers are steps from the one before, so a pair moves one and not those after it.
+    let changes =
+        [(1, 0), (-1, 0), (2, 0), (-2, 0), (2, -2), (-2, 2), (2, 2), (-2, -2), (6, -6), (-6, 6)];
+    let forgeries =
+        (1..body.len()).flat_map(|at| changes.map(|change| (at, change))).step_by(stride);
+    let loaded = forgeries.filter_map(|(at, (first, second))| {
+        let mut body = body.clone();
+        body[at - 1] = body[at - 1].wrapping_add_signed(first);
+        body[at] = body[at].wrapping_add_signed(second);
+        History::from_bytes(&sealed_as(2, &body)).ok()
+    });
+    let bear = |mut history: History| {
+        let pages: Vec<&Html> = history.ids().filter_map(|id| history.get(id)).collect();
+        assert!(pages.iter().all(|page| exercise(page, pages[0]) > 0));
+        assert!(History::from_bytes(&history.to_bytes().unwrap()).is_ok());
+        while history.undo().is_some() {}
+        while history.redo().is_some() {}
+        history.set_limit(1);
+        assert_eq!(history.version_count(), 1);
+    };
+    loaded.map(bear).count()
+}
+
+#[test]
+fn a_forged_file_is_refused_or_harmless() {
+    assert!([0, 3].into_iter().all(|parser| forge(&small(parser), 101) > 0));
+}
+
+#[test]
+#[ignore = "takes minutes in a debug build"]
+fn thousands_of_forged_files_are_refused_or_harmless() {
+    assert!(forge(&small(0), 3) > 0 && forge(&small(3), 3) > 0 && forge(&varied(), 23) > 0);
+}

@@ -1,0 +1,10 @@
+//! Edits, write-back, files, templates, histories, diffs and merges.
+
+mod diff;
+mod edit;
+mod history;
+mod interface;
+mod layout;
+#[path = "../support/mod.rs"]
+mod support;
+mod templates;
