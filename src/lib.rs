@@ -10,7 +10,7 @@
 //! let page = Html::parse_standard("<P>Cut it <a href='/when' onclick=count()>in winter</a>.")?;
 //!
 //! let marked = page.rewrite("a", |_| Edit::remove_attribute("onclick"))?;
-//! assert_eq!(marked.to_source(), "<P>Cut it <a href='/when'>in winter</a>.");
+//! assert_eq!(marked.to_source().unwrap(), "<P>Cut it <a href='/when'>in winter</a>.");
 //!
 //! let safe = page.sanitize(&SanitizeOptions::default());
 //! assert_eq!(safe.to_markdown(), "Cut it [in winter](/when).\n");
@@ -19,6 +19,7 @@
 //!
 //! | To | Start at |
 //! |---|---|
+//! | Read a file, and write it back | [`Html::load`], [`Html::save`] |
 //! | Parse as a browser does | [`Html::parse_standard`], and [`standard`] for bytes, streams and fragments |
 //! | Parse just what is written, never failing | [`Html::parse`] |
 //! | Find nodes | [`Html::select`], [`Html::walk`], [`Html::node_at`] |
@@ -35,7 +36,8 @@
 //!
 //! - `cli`, on by default: the `coppice` command. A library user can turn it off.
 //! - `crawl`: the `crawl` module, which reads gzip, WARC and JSON lines.
-//! - `encoding`: the `encoding` module, which reads a file in any encoding and writes it back.
+//! - `encoding`: guessing the encoding of a file that declares none and is not UTF-8.
+//! - `folders`: `files::folder`, which finds the pages in a folder.
 //! - `recipe`: [`Recipe`] files in TOML, and regular expressions in edits.
 //! - `regex`: [`DiffOptions::ignore_pattern`](diff::DiffOptions::ignore_pattern).
 //! - `testing`: the `testing` and `compare` modules, with generators, laws and the comparison of
@@ -69,9 +71,8 @@ pub use content::records;
 #[cfg(feature = "crawl")]
 #[doc(inline)]
 pub use files::crawl;
-#[cfg(feature = "encoding")]
 #[doc(inline)]
-pub use files::encoding;
+pub use files::{LoadOptions, encoding};
 pub use html::report;
 pub use specified::{DistillOptions, json, lenient, standard};
 #[cfg(feature = "testing")]
@@ -122,6 +123,7 @@ mod manual {
         data_model "../docs/reference/data-model.md"
         diff "../docs/reference/diff.md"
         diff_json "../docs/formats/diff-json.md"
+        files "../docs/guides/files.md"
         history "../docs/guides/history.md"
         editors "../docs/guides/editors.md"
         json "../docs/formats/tree-json.md"

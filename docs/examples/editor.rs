@@ -124,7 +124,7 @@ fn main() -> Result<()> {
 
     editor.click(1, 1)?;
     editor.command("add a class", Edit::add_class("title"))?;
-    assert_eq!(editor.buffer, editor.page().to_source());
+    assert_eq!(editor.buffer, editor.page().to_source().unwrap());
     println!(
         "{}\nChanges:\n{}\nPreview:\n{}",
         editor.buffer.clone(),
@@ -140,7 +140,9 @@ fn main() -> Result<()> {
 
     // `save` and `load` do the same with a file.
     let mut reopened = History::from_bytes(&editor.history.to_bytes()?)?;
-    assert!(reopened.redo().is_some_and(|page| page.to_source().contains("class=\"title\"")));
+    assert!(
+        reopened.redo().is_some_and(|page| page.to_source().unwrap().contains("class=\"title\""))
+    );
     Ok(())
 }
 

@@ -34,11 +34,14 @@ fn new_id(heading: &Node, taken: &mut HashSet<String>) -> String {
 
 fn main() -> Result<(), Box<dyn Error>> {
     if env::args().len() == 1 {
-        print!("{}", migrate(&Html::parse_standard(include_str!("sample.html"))?)?.to_source());
+        print!(
+            "{}",
+            migrate(&Html::parse_standard(include_str!("sample.html"))?)?.to_source().unwrap()
+        );
     }
     for file in env::args().skip(1) {
         let page = Html::parse_standard(fs::read_to_string(&file)?)?;
-        fs::write(&file, migrate(&page)?.to_source())?;
+        fs::write(&file, migrate(&page)?.to_source().unwrap())?;
     }
     Ok(())
 }
@@ -60,5 +63,8 @@ fn only_six_things_change() {
     ];
     let expected =
         changes.iter().fold(source.to_owned(), |text, (old, new)| text.replace(old, new));
-    assert_eq!(migrate(&Html::parse_standard(source).unwrap()).unwrap().to_source(), expected);
+    assert_eq!(
+        migrate(&Html::parse_standard(source).unwrap()).unwrap().to_source().unwrap(),
+        expected
+    );
 }

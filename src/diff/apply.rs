@@ -10,6 +10,8 @@ use super::{Diff, DiffError, NEW, OLD, Tree};
 use crate::html::Html;
 use crate::tree::{Derivations, Node, Splicer};
 
+const IF_IGNORED: &str = "; if some changes were ignored, store it with those too";
+
 impl Diff {
     /// Turns `base`, which must equal the diff's old version, into its new version.
     ///
@@ -20,7 +22,7 @@ impl Diff {
     /// # Errors
     ///
     /// If `base` is another tree or in another dialect, if either version is past a limit, or if
-    /// the diff was loaded from JSON that had been altered.
+    /// the diff was loaded from JSON that had been altered or that left out its ignored changes.
     pub fn apply(&self, base: &Html) -> Result<Html, DiffError> {
         base.document().check_limits()?;
         if !self.sides[OLD].describes(base.document()) {
@@ -33,7 +35,9 @@ impl Diff {
         let root = patch.derivations.derive(pasted.with_dialect(target.dialect), &pasted);
         root.check_limits()?;
         if matches!(target.tree, Tree::Hashed(_)) && !target.describes(&root) {
-            return Err(DiffError::invalid("its changes do not lead to its new tree"));
+            return Err(DiffError::invalid(format_args!(
+                "its changes do not lead to its new tree{IF_IGNORED}"
+            )));
         }
         let version = base.derive(root, patch.derivations);
         Ok(if target.cleaned { version.into_cleaned() } else { version })
@@ -148,7 +152,7 @@ impl<'a> Patch<'a> {
 }
 
 fn nothing_at(places: &PathTable, place: PathId) -> DiffError {
-    DiffError::invalid(format_args!("there is no place {}", places.path(place)))
+    DiffError::invalid(format_args!("there is no place {}{IF_IGNORED}", places.path(place)))
 }
 
 /// `parent` after some splices, in order: an index, whether the child there goes, and what comes.

@@ -10,8 +10,8 @@ use ahash::{AHashMap, AHasher, RandomState};
 
 use super::items::{ChildReader, Item};
 use super::whitespace::Context;
-use super::words::split_words;
 use super::{DiffOptions, NEW, OLD, attributes};
+use crate::syntax::words::split_words;
 use crate::tree::{Address, AddressSet, ChildRun, Node, Walk, occurrence_changes};
 
 /// Fixed, so that the same trees always give the same diff.

@@ -92,6 +92,9 @@ struct End<N> {
 impl Diff {
     /// Writes the diff as compact JSON, at any depth. It walks both trees to fingerprint them.
     ///
+    /// Ignored changes are left out, since they are often nonces or personal data. If there are any,
+    /// the stored diff can be read but not applied; see [`Diff::to_json_with_ignored`].
+    ///
     /// ```
     /// use coppice_html::{Diff, Html, diff};
     ///
@@ -101,8 +104,18 @@ impl Diff {
     /// # Ok::<(), coppice_html::diff::DiffError>(())
     /// ```
     pub fn to_json(&self) -> String {
+        self.write_json(false)
+    }
+
+    /// [`Diff::to_json`] with the ignored changes and their values too, so that it can be applied.
+    pub fn to_json_with_ignored(&self) -> String {
+        self.write_json(true)
+    }
+
+    fn write_json(&self, with_ignored: bool) -> String {
         let raw = |node: Node| RawValue::from_string(node.to_json()).expect("a node writes JSON");
-        serde_json::to_string(&self.store(raw)).expect("these values and this writer cannot fail")
+        let stored = self.store(with_ignored, raw);
+        serde_json::to_string(&stored).expect("these values and this writer cannot fail")
     }
 
     /// Loads a diff that [`Diff::to_json`] wrote.
@@ -118,10 +131,13 @@ impl Diff {
         stored.restore(|raw| Node::from_json(raw.get()).map_err(|error| error.to_string()))
     }
 
-    fn store<N>(&self, hold: impl Fn(Node) -> N) -> Stored<N> {
+    fn store<N>(&self, with_ignored: bool, hold: impl Fn(Node) -> N) -> Stored<N> {
         let mut paths = self.sides.each_ref().map(|side| PathWriter::new(&side.paths));
         let [changes, ignored] = [false, true].map(|ignored| {
-            let entries = self.entries.iter().filter(|entry| entry.ignored == ignored);
+            let entries = self
+                .entries
+                .iter()
+                .filter(|entry| entry.ignored == ignored && (with_ignored || !ignored));
             entries.map(|entry| store_change(Change::new(self, entry), &mut paths, &hold)).collect()
         });
         let [old, new] = self.sides.each_ref().map(|side| StoredSide {
@@ -305,7 +321,7 @@ impl PathReader {
 /// Writes what [`Diff::to_json`] does, or fails on a subtree that is too deep for serde.
 impl Serialize for Diff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.store(|node| node).serialize(serializer)
+        self.store(false, |node| node).serialize(serializer)
     }
 }
 

@@ -33,6 +33,8 @@ impl TextEdit {
 /// Protocol has it, so apply them last to first. None cuts a character or a CRLF, and words that did
 /// not change lie between edits and not inside one.
 ///
+/// A version that has no exact source stands for its [nearest one](Html::to_source_lossy).
+///
 /// For two versions of one page it costs about as much as their difference, and a node that was
 /// inserted, removed or moved is edited as a whole. Other pages are compared as texts.
 ///
@@ -44,11 +46,11 @@ impl TextEdit {
 /// let edits = text_edits(&old, &new);
 /// assert_eq!(edits.len(), 2);
 ///
-/// let mut buffer = old.to_source();
+/// let mut buffer = old.to_source().unwrap();
 /// for edit in edits.iter().rev() {
 ///     buffer.replace_range(edit.span().bytes(), edit.text());
 /// }
-/// assert_eq!(buffer, new.to_source());
+/// assert_eq!(buffer, new.to_source().unwrap());
 /// ```
 pub fn text_edits(old: &Html, new: &Html) -> Vec<TextEdit> {
     let is_related = Option::zip(old.patchable_source(), new.patchable_source())
@@ -59,7 +61,7 @@ pub fn text_edits(old: &Html, new: &Html) -> Vec<TextEdit> {
     {
         return edits_within([old.source(), new.source()], new.changed_ranges(old));
     }
-    let sources = [old, new].map(|version| Source::new(version.to_source().into()));
+    let sources = [old, new].map(|version| Source::new(version.to_source_lossy().into()));
     edits_within(sources.each_ref(), vec![sources.each_ref().map(|source| 0..source.len())])
 }
 

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::{NEW, OLD};
+use crate::syntax::words::split_words;
 use crate::tree::sequence::{Ranges, common_subsequence, gaps};
 
 /// Some neighbouring words that were removed, inserted or replaced. [`word_changes`] lists them.
@@ -56,19 +55,6 @@ pub fn word_changes(old: &str, new: &str) -> Vec<WordChange> {
         [OLD, NEW].map(|side| offsets[side][run[side].start]..offsets[side][run[side].end])
     };
     runs.into_iter().map(|run| WordChange { ranges: bytes(run) }).collect()
-}
-
-/// Cuts a text into words, marks of punctuation, and runs of white space.
-pub(super) fn split_words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let len = match text.len() - text.trim_ascii_start().len() {
-            0 => text.split_word_bounds().next()?.len(),
-            space => space,
-        };
-        let word;
-        (word, text) = text.split_at(len);
-        Some(word)
-    })
 }
 
 /// The stretches in which two lists of words differ.

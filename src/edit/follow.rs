@@ -81,7 +81,7 @@ impl Html {
     ///
     /// let page = Html::parse("<p>one</p><p>two</p>");
     /// let moved = page.edit(&Path::from([1]), Edit::move_to(Place::Before, Path::from([0])))?;
-    /// assert_eq!(moved.to_source(), "<p>two</p><p>one</p>");
+    /// assert_eq!(moved.to_source().unwrap(), "<p>two</p><p>one</p>");
     /// assert_eq!(moved.follow_offset(&page, "<p>one</p><p>tw".len()), Some("<p>tw".len()));
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```

@@ -8,13 +8,12 @@ pub(crate) mod follow;
 pub(crate) mod pass;
 mod range;
 mod splice;
-mod unmarked_template;
 
 pub use crate::html::MapError;
+pub use crate::write_back::AlteredCode;
 #[cfg(feature = "recipe")]
-pub use change::ReplacementError;
+pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
 pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
 pub use range::{RangeError, Wrapper};
 pub use splice::SpliceError;
-pub use unmarked_template::AlteredCode;

@@ -33,7 +33,7 @@ pub enum SpliceError {
     /// The new source is past a budget of the standard parse that this version comes from.
     #[error(transparent)]
     Refused(#[from] StandardError),
-    /// [`Html::refresh_spans`] found no exact write-back.
+    /// The version has no exact [source](Html::to_source) to go on from.
     #[error(transparent)]
     Inexact(#[from] SourceError),
 }
@@ -62,7 +62,7 @@ impl Html {
     /// pointer. Neither the source nor the spans are copied. An edit that changes the meaning of all
     /// that follows, such as opening a comment, costs a parse of all that follows.
     /// [`Html::reparsed_range`] tells how much was parsed. After edits of the tree it first
-    /// [refreshes the spans](Html::refresh_spans), from the best write-back that there is.
+    /// [refreshes the spans](Html::refresh_spans).
     ///
     /// ```
     /// use coppice_html::{Html, Node};
@@ -78,38 +78,42 @@ impl Html {
     ///
     /// # Errors
     ///
-    /// If `range` is out of bounds or ends inside a character, or if a standard parse of the new
-    /// source would exceed the budgets of the original one.
+    /// If `range` is out of bounds or ends inside a character, if this version has no exact source,
+    /// or if a standard parse of the new source would exceed the budgets of the original one.
     pub fn splice_source(
         &self,
         range: Range<usize>,
         text: impl AsRef<str>,
     ) -> Result<Html, SpliceError> {
-        let splices = [Splice::new(range, text.as_ref())];
-        let refreshed = self.refreshed()?.provenance;
+        let refreshed = self.refreshed()?;
+        self.check_refreshed(&refreshed)?;
+        self.spliced_from(&refreshed.provenance, Splice::new(range, text.as_ref()))
+    }
+
+    /// The version after `splice` is made in the text that has the provenance `refreshed`.
+    fn spliced_from(&self, refreshed: &Provenance, splice: Splice) -> Result<Html, SpliceError> {
         let new = match refreshed.parsed() {
-            Some(old) if old.source().len() + splices[0].text.len() <= ParsedSource::MAX_BYTES => {
+            Some(old) if old.source().len() + splice.text.len() <= ParsedSource::MAX_BYTES => {
                 let source = old.source();
-                SpliceError::check(&splices[0].range, source.len(), |at| {
-                    source.is_char_boundary(at)
-                })?;
-                let new = reparse::splice(old, &splices)?;
+                SpliceError::check(&splice.range, source.len(), |at| source.is_char_boundary(at))?;
+                let new = reparse::splice(old, &[splice])?;
                 let all = 0..new.source().len();
                 if self.patchable_source().is_some() { new } else { new.with_reparsed(all) }
             }
             // The text is too long to have spans.
             _ => {
-                let ([Splice { range, text, .. }], mut source) = (splices, self.to_source());
+                let (Splice { range, text, .. }, mut source) = (splice, self.to_source_lossy());
                 SpliceError::check(&range, source.len(), |at| source.is_char_boundary(at))?;
                 source.replace_range(range, &text);
-                Parser::new(self.document(), None).parse(&source)?.with_reparsed(0..source.len())
+                Parser::read_canonical(self.document(), None, &source)?
+                    .with_reparsed(0..source.len())
             }
         };
         let root = new.root().clone();
-        Ok(self.succeed(Provenance::of_parsed(new), root))
+        Ok(self.succeed_as_parsed(Provenance::of_parsed(new), root))
     }
 
-    /// This version with the source and the spans of its [write-back](Html::try_to_source), so that
+    /// This version with the source and the spans of its [write-back](Html::to_source), so that
     /// offsets and diagnostics describe the text as edits have left it.
     ///
     /// It costs about as much as the edits did. The nodes are the same ones, and can be
@@ -134,20 +138,19 @@ impl Html {
     /// original one.
     pub fn refresh_spans(&self) -> Result<Html, SpliceError> {
         let refreshed = self.refreshed()?;
-        match refreshed.provenance.parsed().filter(|_| refreshed.is_exact) {
-            Some(parsed) => Ok(self.succeed(refreshed.provenance.clone(), parsed.root().clone())),
-            None => Err(self.try_to_source().err().unwrap_or_else(SourceError::not_a_page).into()),
-        }
+        self.check_refreshed(&refreshed)?;
+        let root = refreshed.provenance.parsed().ok_or_else(SourceError::too_large)?.root().clone();
+        Ok(self.succeed_as_parsed(refreshed.provenance, root))
     }
 
     /// [`Html::refresh_spans`], except that where there is no exact write-back it gives the parse of
-    /// [`Html::to_source`], whose tree then differs.
+    /// [`Html::to_source_lossy`], whose tree then differs. This is the way to save a page by force.
     ///
     /// # Errors
     ///
     /// If a standard parse would exceed the budgets of the original one.
     pub fn reparse(&self) -> Result<Html, SpliceError> {
-        self.splice_source(0..0, "")
+        self.spliced_from(&self.refreshed()?.provenance, Splice::new(0..0, ""))
     }
 
     /// The bytes of this version's source that [`Html::splice_source`] parsed to make it; `None` if

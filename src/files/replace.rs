@@ -1,11 +1,12 @@
-//! Replacing a file in one step. [`History::save`](crate::History::save) and the `coppice` command
-//! write every file this way.
+//! Replacing a file in one step. [`Html::save`](crate::Html::save), [`History::save`](crate::History::save)
+//! and the `coppice` command write every file this way.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use tempfile::NamedTempFile;
+use twox_hash::XxHash64;
 
 /// Gives a file new contents through an [`AtomicFile`], and waits until they are on the disk.
 ///
@@ -13,11 +14,43 @@ use tempfile::NamedTempFile;
 ///
 /// As for [`AtomicFile::create`], or if writing fails. The file is then as it was.
 pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> io::Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(contents)?;
-    // The old contents may be the only copy, so the new ones must be safe before they go.
-    file.temporary.as_file().sync_all()?;
-    file.commit()
+    AtomicFile::holding(path.as_ref(), contents)?.commit()
+}
+
+/// [`write_atomically`], provided that the file still holds `old`, which the caller read from it.
+///
+/// # Errors
+///
+/// As for [`write_atomically`], or if the file has changed. Writing it would then lose that change.
+pub fn replace_unchanged(path: impl AsRef<Path>, old: &[u8], new: &[u8]) -> io::Result<()> {
+    replace_if(path.as_ref(), new, |now| now == old)
+}
+
+/// [`write_atomically`], if the file's present contents pass `is_unchanged`.
+///
+/// The file is locked from that test to the renaming, so two such writers take turns. One that had
+/// to wait holds the lock of a file that is gone, which is why it reads by the path: it then sees the
+/// other's contents. Other programs heed no lock, and could write only within those microseconds.
+pub(super) fn replace_if(
+    path: &Path,
+    contents: &[u8],
+    is_unchanged: impl FnOnce(&[u8]) -> bool,
+) -> io::Result<()> {
+    let new = AtomicFile::holding(path, contents)?;
+    let old = File::options().read(true).write(true).open(&new.destination)?;
+    // Some file systems have no locks, and on Windows a lock would bar the reading below.
+    let _ = cfg!(unix).then(|| old.lock());
+    if !is_unchanged(&fs::read(&new.destination)?) {
+        return Err(io::Error::other(
+            "it has changed since it was read; read it and edit it again",
+        ));
+    }
+    new.commit()
+}
+
+/// What is remembered of a file's contents, to tell whether they have changed.
+pub(super) fn hash(contents: &[u8]) -> u64 {
+    XxHash64::oneshot(0, contents)
 }
 
 /// A file that is written beside its destination, and renamed over it once it is complete. If it is
@@ -29,7 +62,9 @@ pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> io::Result<(
 #[derive(Debug)]
 pub struct AtomicFile {
     destination: PathBuf,
-    temporary: NamedTempFile,
+    file: File,
+    /// Where `file` is, until it has been put in its place.
+    temporary: Option<PathBuf>,
 }
 
 impl AtomicFile {
@@ -43,18 +78,20 @@ impl AtomicFile {
         let path = path.as_ref();
         let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = destination.parent().unwrap_or(&destination);
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".coppice-");
-        let temporary = match open_replaceable(&destination)? {
-            Some(old) => {
-                // A temporary file starts private, so it is never more open than the old one.
-                let temporary = builder.tempfile_in(folder)?;
-                copy_access(&old, temporary.as_file())?;
-                temporary
-            }
-            None => builder.make_in(folder, |path| File::create_new(path))?,
-        };
-        Ok(AtomicFile { destination, temporary })
+        let old = open_replaceable(&destination)?;
+        let (file, temporary) = create_in(folder, old.is_some())?;
+        let new = AtomicFile { destination, file, temporary: Some(temporary) };
+        old.map_or(Ok(()), |old| copy_access(&old, &new.file))?;
+        Ok(new)
+    }
+
+    /// The file with all its `contents` on the disk. The old ones may be the only copy, so the new
+    /// ones must be safe before they go.
+    fn holding(path: &Path, contents: &[u8]) -> io::Result<AtomicFile> {
+        let mut new = AtomicFile::create(path)?;
+        new.write_all(contents)?;
+        new.file.sync_all()?;
+        Ok(new)
     }
 
     /// Puts the file in its place.
@@ -62,19 +99,46 @@ impl AtomicFile {
     /// # Errors
     ///
     /// If the renaming fails. The destination is then as it was.
-    pub fn commit(self) -> io::Result<()> {
-        self.temporary.persist(self.destination)?;
+    pub fn commit(mut self) -> io::Result<()> {
+        self.temporary.iter().try_for_each(|temporary| fs::rename(temporary, &self.destination))?;
+        self.temporary = None;
         Ok(())
+    }
+}
+
+impl Drop for AtomicFile {
+    fn drop(&mut self) {
+        let _ = self.temporary.take().map(fs::remove_file);
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.temporary.as_file_mut().write(bytes)
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.temporary.as_file_mut().flush()
+        self.file.flush()
+    }
+}
+
+/// A new file in `folder`, and its path. One that is to replace another starts `private`, so that it
+/// is never more open than that one.
+fn create_in(folder: &Path, private: bool) -> io::Result<(File, PathBuf)> {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    if private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    loop {
+        let name = ahash::RandomState::new().hash_one(COUNT.fetch_add(1, Ordering::Relaxed));
+        let path = folder.join(format!(".coppice-{name:016x}"));
+        match options.open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            opened => return Ok((opened?, path)),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::file::VERSION;
 use crate::tree::LimitError;
+use crate::write_back::SourceError;
 
 /// A history could not be saved or loaded. Nothing was changed, and no part of one is returned.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -51,6 +52,9 @@ pub enum HistoryError {
         /// What is wrong there.
         reason: String,
     },
+    /// A version has no text that could be stored.
+    #[error(transparent)]
+    Source(SourceError),
     /// A version is past a limit.
     #[error(transparent)]
     Limit(#[from] LimitError),

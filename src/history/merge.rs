@@ -20,7 +20,7 @@ impl History {
     /// history.commit(Html::parse("<p>hazel in March"));
     ///
     /// let both = history.merge(ash)?;
-    /// assert_eq!(history.current().to_source(), "<p>ash in March");
+    /// assert_eq!(history.current().to_source().unwrap(), "<p>ash in March");
     /// assert_eq!(history.second_parent(both), Some(ash));
     /// # Ok::<(), coppice_html::merge::MergeError>(())
     /// ```
@@ -63,7 +63,7 @@ impl History {
     /// history.commit(Html::parse("<p>ash in March"));
     ///
     /// history.revert(ash)?;
-    /// assert_eq!(history.current().to_source(), "<p>hazel in March");
+    /// assert_eq!(history.current().to_source().unwrap(), "<p>hazel in March");
     /// # Ok::<(), coppice_html::merge::MergeError>(())
     /// ```
     ///

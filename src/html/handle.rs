@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
+use super::Storage;
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
@@ -26,9 +28,22 @@ use crate::{parse, render};
 pub struct Html {
     root: Node,
     provenance: Provenance,
-    /// Whether this version or one before it was sanitized. The source may hold markup that the
-    /// parser dropped and the sanitizer never saw, so such a version is never written from it.
-    cleaned: bool,
+    cleaning: Cleaning,
+    /// Whether the caller has said that what looks like template code in it is not.
+    is_plain_html: bool,
+    /// `None` unless the page came from bytes.
+    storage: Option<Arc<Storage>>,
+}
+
+/// Whether a version has been sanitized since its source was parsed. That source may hold markup
+/// which the parser dropped and the sanitizer never saw, so such a version is never written from it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cleaning {
+    None,
+    /// The tree is the sanitizer's output, so its canonical HTML is its text.
+    Fresh,
+    /// It has been edited since, so that HTML must be shown to read back.
+    Edited,
 }
 
 impl Html {
@@ -36,7 +51,7 @@ impl Html {
     ///
     /// It takes linear time, keeps a copy of the source, and records spans unless the source is
     /// 4 GiB or longer. Every character is content, even a leading byte order mark;
-    /// [`parse_bytes`](crate::standard::parse_bytes) reads a file as it was saved.
+    /// [`Html::load`] reads a file as it was saved.
     pub fn parse(source: impl AsRef<str>) -> Html {
         Html::from_parsed(parse::lenient::read(source.as_ref().into()))
     }
@@ -48,15 +63,16 @@ impl Html {
     /// use coppice_html::{Edit, Html, Syntax};
     ///
     /// let page = Html::parse_with(r#"<a href="/"{% if x %} class="on"{% endif %}>"#, Syntax::Jinja);
-    /// let page = page.rewrite("a", |_| Edit::set_attribute("title", r#"{{ _("Home") }}"#))?;
+    /// let title = Edit::set_attribute("title", r#"{{ _("Home") }}"#).with_code();
+    /// let page = page.rewrite("a", |_| title.clone())?;
     /// assert_eq!(
-    ///     page.to_source(),
+    ///     page.to_source().unwrap(),
     ///     r#"<a href="/"{% if x %} class="on"{% endif %} title="{{ _("Home") }}">"#,
     /// );
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn parse_with(source: impl AsRef<str>, syntax: Syntax) -> Html {
-        Html::from_parsed(parse::lenient::read_in(source.as_ref().into(), Some(syntax)))
+        Html::from_parsed(parse::lenient::read_in(source.as_ref().into(), Some(syntax), true))
     }
 
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes
@@ -66,7 +82,7 @@ impl Html {
             Category::Document => document,
             _ => Node::document([&document]).with_dialect(document.dialect()),
         };
-        Html { provenance: Provenance::without_source(&root), root, cleaned: false }
+        Html::new(Provenance::without_source(&root), root)
     }
 
     /// Adopts a tree like [`Html::from_document`], in constant time.
@@ -123,9 +139,31 @@ impl Html {
         render::render_markdown_with(&self.root, options)
     }
 
+    /// This version, and those made from it, taken as plain HTML: [`Html::to_source`] then writes an
+    /// edit even where it alters what looks like template code, as in a page about templates.
+    #[must_use]
+    pub fn assume_plain_html(&self) -> Html {
+        Html { is_plain_html: true, ..self.clone() }
+    }
+
+    /// How the page was stored, if it came from bytes. A sanitized version has left that behind.
+    pub fn storage(&self) -> Option<&Storage> {
+        self.storage.as_deref()
+    }
+
+    /// This version, to be [stored](Html::to_bytes) as another page was.
+    #[must_use]
+    pub fn with_storage(&self, storage: Storage) -> Html {
+        Html { storage: Some(Arc::new(storage)), ..self.clone() }
+    }
+
+    fn new(provenance: Provenance, root: Node) -> Html {
+        Html { root, provenance, cleaning: Cleaning::None, is_plain_html: false, storage: None }
+    }
+
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
         let root = parsed.root().clone();
-        Html { root, provenance: Provenance::of_parsed(parsed), cleaned: false }
+        Html::new(Provenance::of_parsed(parsed), root)
     }
 
     pub(crate) fn provenance(&self) -> &Provenance {
@@ -151,15 +189,33 @@ impl Html {
 
     /// The next version, with a provenance worked out elsewhere.
     pub(crate) fn succeed(&self, provenance: Provenance, root: Node) -> Html {
-        Html { root, provenance, cleaned: self.cleaned }
+        let is_edited = self.is_cleaned() && !Node::ptr_eq(&root, &self.root);
+        let cleaning = if is_edited { Cleaning::Edited } else { self.cleaning };
+        let (is_plain_html, storage) = (self.is_plain_html, self.storage.clone());
+        Html { root, provenance, cleaning, is_plain_html, storage }
+    }
+
+    /// The next version, which is the parse of a text that came from this one's own. That text holds
+    /// nothing from before any sanitizing, so it can be patched like any source.
+    pub(crate) fn succeed_as_parsed(&self, provenance: Provenance, root: Node) -> Html {
+        Html { cleaning: Cleaning::None, ..self.succeed(provenance, root) }
+    }
+
+    pub(super) fn cleaning(&self) -> Cleaning {
+        self.cleaning
+    }
+
+    pub(super) fn is_plain_html(&self) -> bool {
+        self.is_plain_html
     }
 
     pub(crate) fn is_cleaned(&self) -> bool {
-        self.cleaned
+        self.cleaning != Cleaning::None
     }
 
+    /// The sanitizer drops the `meta` that declares an encoding, so the result is stored as UTF-8.
     pub(crate) fn into_cleaned(self) -> Html {
-        Html { cleaned: true, ..self }
+        Html { cleaning: Cleaning::Fresh, storage: None, ..self }
     }
 
     pub(crate) fn checked(self) -> Result<Html, LimitError> {

@@ -3,6 +3,7 @@
 mod handle;
 mod json;
 mod locate;
+pub(crate) mod noscript;
 mod owned_cursor;
 pub(crate) mod parse;
 pub(crate) mod parsed;
@@ -12,8 +13,12 @@ mod refresh;
 pub mod report;
 mod rewrite;
 mod source;
+mod storage;
+mod unmarked_template;
 
 pub use handle::Html;
 pub use owned_cursor::OwnedCursor;
 pub use positions::AttributeSpans;
 pub use rewrite::MapError;
+pub use storage::{Evidence, Storage};
+pub(crate) use storage::{Original, SourceFile};

@@ -140,6 +140,8 @@ impl OwnedCursor {
 
     /// The matches of [`OwnedCursor::select`], except that one inside another comes first. That is
     /// the order in which [`Html::rewrite`] hands them over, so its caller can tell where each is.
+    /// As there, the markup that a `noscript` holds as text has matches too. Their cursors are in a
+    /// page of just that markup.
     ///
     /// ```
     /// use coppice_html::{Edit, Html, OwnedCursor};
@@ -158,16 +160,41 @@ impl OwnedCursor {
         &self,
         selector: &(impl ToSelector + ?Sized),
     ) -> Result<Vec<OwnedCursor>, SelectorError> {
-        let matches = Select::new(selector.to_selector()?, self.as_cursor());
+        let selector = selector.to_selector()?;
+        let own = OwnedCursor::inner_first(
+            self.own_turns(Select::new(selector.clone(), self.as_cursor())),
+        );
+        let here = self.path();
+        let mut hidden = self.html.matches_in_noscript(&selector);
+        hidden.retain(|noscript| noscript.path.starts_with(&here));
+        if hidden.is_empty() {
+            return Ok(own);
+        }
+        // With one more index past every other, a node sorts after all that is in it.
+        let key = |paths: &[&Path]| {
+            let indexes = paths.iter().flat_map(|path| path.indexes()).copied();
+            indexes.chain([usize::MAX]).collect::<Vec<_>>()
+        };
+        let mut all: Vec<_> = own.into_iter().map(|found| (key(&[&found.path()]), found)).collect();
+        for noscript in hidden {
+            let root = OwnedCursor::new(noscript.content);
+            let found = |path| Some((key(&[&noscript.path, path]), root.descend(path)?));
+            all.extend(noscript.matches.iter().filter_map(found));
+        }
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(all.into_iter().map(|(_, found)| found).collect())
+    }
+
+    fn inner_first(turns: impl Iterator<Item = (usize, OwnedCursor)>) -> Vec<OwnedCursor> {
         let (mut closed, mut open) = (Vec::new(), Vec::<OwnedCursor>::new());
-        for (shared_depth, found) in self.own_turns(matches) {
+        for (shared_depth, found) in turns {
             while let Some(left) = open.pop_if(|outer| outer.depth() > shared_depth) {
                 closed.push(left);
             }
             open.push(found);
         }
         closed.extend(open.into_iter().rev());
-        Ok(closed)
+        closed
     }
 
     fn own_matches(&self, matches: Select<'_>) -> impl Iterator<Item = OwnedCursor> {

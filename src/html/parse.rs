@@ -13,7 +13,8 @@ use crate::tree::limits::StandardError;
 
 impl Html {
     /// Parses a document as a browser would, with spans, its source, and limits for untrusted
-    /// input. It takes linear time.
+    /// input. A leading U+FEFF is a byte order mark: it stays in the source, and makes no node. It
+    /// takes linear time.
     ///
     /// ```
     /// let page = coppice_html::Html::parse_standard("<table><td>a")?;
@@ -26,7 +27,16 @@ impl Html {
     /// If the input is past [`Budgets::untrusted`](crate::standard::Budgets::untrusted), which no
     /// real page is. For other limits, call [`standard::parse`](crate::standard::parse).
     pub fn parse_standard(source: impl AsRef<str>) -> Result<Html, StandardError> {
-        Ok(Html::from_parsed(read::text(source.as_ref(), None, &ParseOptions::untrusted())?.parsed))
+        Html::parse_standard_in(source.as_ref(), None, ParseOptions::untrusted())
+    }
+
+    /// [`Html::parse_standard`] with other `options`, and of a fragment if there is a `context`.
+    pub(crate) fn parse_standard_in(
+        source: &str,
+        context: Option<&FragmentContext>,
+        options: ParseOptions,
+    ) -> Result<Html, StandardError> {
+        Ok(Html::from_parsed(read::text(source, context, &options.skipping_mark(true))?.parsed))
     }
 
     /// The standard parser's errors in the source that this version was parsed or last spliced
@@ -39,7 +49,7 @@ impl Html {
 /// Parses a document from a string. A leading U+FEFF is text.
 ///
 /// Time and memory are linear in the input and the tree, but by the Standard's rules the tree can
-/// be far larger than the input. Give untrusted input [`ParseOptions::untrusted`].
+/// be far larger than the input. The default budgets refuse that.
 ///
 /// ```
 /// use coppice_html::standard::{self, ParseOptions};

@@ -18,20 +18,40 @@ use crate::tree::{AddressSet, Node, Splicer};
 use crate::write_back::{Pair, SourceError, WriteBack, pairs};
 
 impl Html {
-    /// The parse of this version's [source](Html::to_source), sharing its nodes and their identities.
+    /// The parse of this version's [nearest source](Html::to_source_lossy), sharing its nodes and
+    /// their identities.
     ///
     /// # Errors
     ///
     /// If that text is past the budgets of the standard parse that this version comes from.
     pub(crate) fn refreshed(&self) -> Result<Refreshed, StandardError> {
-        let provenance = self.provenance();
-        let Some(parsed) = self.patchable_source() else { return self.parsed_afresh() };
-        if provenance.is_as_parsed() {
-            return Ok(Refreshed { provenance: provenance.clone(), is_exact: true });
-        } else if let Some(known) = provenance.refreshed().get() {
+        let (provenance, parsed) = (self.provenance(), self.patchable_source());
+        if parsed.is_some() && provenance.is_as_parsed() {
+            return Ok(Refreshed {
+                provenance: provenance.clone(),
+                is_exact: true,
+                splices: [].into(),
+            });
+        }
+        let known = provenance.refreshed(self.is_cleaned());
+        if let Some(known) = known.get() {
             return Ok(known.clone());
         }
-        let origins = provenance.held_origins();
+        let refreshed = parsed.map_or_else(|| self.parsed_afresh(), |own| self.spliced(own))?;
+        Ok(known.get_or_init(|| refreshed).clone())
+    }
+
+    /// Checks that `refreshed` has the text that [`Html::to_source`] gives.
+    pub(crate) fn check_refreshed(&self, refreshed: &Refreshed) -> Result<(), SourceError> {
+        match self.patchable_source() {
+            _ if !refreshed.is_exact => self.to_source().map(drop),
+            Some(parsed) => Ok(self.guard_template_code(parsed, &refreshed.splices)?),
+            None => Ok(()),
+        }
+    }
+
+    fn spliced(&self, parsed: &ParsedSource) -> Result<Refreshed, StandardError> {
+        let origins = self.provenance().held_origins();
         let write_back = WriteBack::new(self.document(), parsed, &origins);
         let exact = write_back.exact();
         let is_exact = exact.is_ok();
@@ -40,23 +60,27 @@ impl Html {
             (!splices.is_empty()).then(|| reparse::splice(parsed, &splices)).transpose()?;
         let actual = spliced.as_ref().unwrap_or(parsed);
         let reparsed = spliced.as_ref().and_then(ParsedSource::reparsed).unwrap_or(0..0);
-        let own = with_own_nodes(actual, &write_back.compare(actual.root()), provenance);
-        let refreshed =
-            Refreshed { provenance: Provenance::of_parsed(own.with_reparsed(reparsed)), is_exact };
-        Ok(provenance.refreshed().get_or_init(|| refreshed).clone())
+        let own = with_own_nodes(actual, &write_back.compare(actual.root()), self.provenance());
+        let provenance = Provenance::of_parsed(own.with_reparsed(reparsed));
+        Ok(Refreshed { provenance, is_exact, splices: splices.into() })
     }
 
     /// [`Html::refreshed`] for a version that has no source to patch, such as one built by hand.
     fn parsed_afresh(&self) -> Result<Refreshed, StandardError> {
-        let text = self.to_source();
-        let actual = Parser::new(self.document(), self.provenance().parsed()).parse(&text)?;
-        if text.len() > ParsedSource::MAX_BYTES {
-            return Ok(Refreshed { provenance: Provenance::of_parsed(actual), is_exact: false });
-        }
-        let pairs = pairs(self.document(), actual.root());
-        let own = with_own_nodes(&actual, &pairs, self.provenance()).with_reparsed(0..text.len());
-        let is_exact = SourceError::first(&pairs).is_none();
-        Ok(Refreshed { provenance: Provenance::of_parsed(own), is_exact })
+        let (text, earlier) = (self.to_source_lossy(), self.provenance().parsed());
+        let actual = match earlier.filter(|_| self.unchanged_source().is_some()) {
+            Some(earlier) => Parser::of(earlier).parse(&text)?,
+            None => Parser::read_canonical(self.document(), earlier, &text)?,
+        };
+        let is_exact = self.check_canonical(actual.root()).is_ok();
+        let own = match text.len() > ParsedSource::MAX_BYTES {
+            true => actual,
+            false => {
+                let pairs = pairs(self.document(), actual.root());
+                with_own_nodes(&actual, &pairs, self.provenance()).with_reparsed(0..text.len())
+            }
+        };
+        Ok(Refreshed { provenance: Provenance::of_parsed(own), is_exact, splices: [].into() })
     }
 }
 

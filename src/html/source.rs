@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Html;
+use super::handle::Cleaning;
 use crate::parse::reparse::Parser;
 use crate::provenance::ParsedSource;
 use crate::tree::Node;
@@ -24,39 +25,43 @@ impl Html {
     /// references, line ends, omitted and stray tags. A tag that the source left out is added only
     /// where an edit needs it. Only the text around the changes is parsed to check that.
     ///
-    /// A version with no source is written as by [`Html::to_html`]. So is one that was sanitized,
-    /// distilled or made from such a one, since its source may hold what the parser dropped.
+    /// A version with no source is written as by [`Html::to_html`]. So is one that was sanitized or
+    /// distilled, since its source may hold what the parser dropped.
     ///
     /// ```
     /// use coppice_html::{Edit, Html};
     ///
     /// let page = Html::parse_standard("<TABLE><TR><TD>a</TABLE>")?;
     /// let cell = page.rewrite("td", |_| Edit::set_text("b"))?;
-    /// assert_eq!(cell.try_to_source()?, "<TABLE><TR><TD>b</TABLE>");
+    /// assert_eq!(cell.to_source()?, "<TABLE><TR><TD>b</TABLE>");
     ///
     /// // A browser would move this text out of the table.
     /// let row = page.rewrite("tr", |_| Edit::set_text("b"))?;
-    /// assert_eq!(row.try_to_source().unwrap_err().reason(), r#"the text "b" would not be read back in <tr>"#);
+    /// assert_eq!(row.to_source().unwrap_err().reason(), r#"the text "b" would not be read back in <tr>"#);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If no such text is found, which is nearly always because HTML cannot spell the tree.
-    pub fn try_to_source(&self) -> Result<String, SourceError> {
+    /// If no such text is found, which is nearly always because HTML cannot spell the tree. Also if
+    /// the page was read as HTML, and the edits would alter what looks like template code in it; see
+    /// [`Html::assume_plain_html`].
+    pub fn to_source(&self) -> Result<String, SourceError> {
         let written = match (self.unchanged_source(), self.patchable_source()) {
             (Some(text), _) => Ok(text),
             (_, Some(parsed)) => {
                 let origins = self.provenance().held_origins();
-                let splices = WriteBack::new(self.document(), parsed, &origins).exact();
-                splices.map(|splices| parsed.source().text_after(&splices))
+                WriteBack::new(self.document(), parsed, &origins).exact().and_then(|splices| {
+                    self.guard_template_code(parsed, &splices)?;
+                    Ok(parsed.source().text_after(&splices))
+                })
             }
             _ => self.exact_html(),
         };
         written.map_err(|error| error.located(self.document(), self.provenance()))
     }
 
-    /// [`Html::try_to_source`], or where that would fail, the nearest text to it.
+    /// [`Html::to_source`], or where that would fail, the nearest text to it.
     ///
     /// The smallest part around the difficulty is then written afresh. If HTML has no spelling for
     /// the tree, the text reads back as its canonical form would, and so as another tree.
@@ -66,10 +71,10 @@ impl Html {
     ///
     /// let page = Html::parse("<UL>\r\n<li><A HREF='/a'>&copy;</A>\r\n</UL>");
     /// let marked = page.rewrite("a", |_| Edit::set_attribute("rel", "me"))?;
-    /// assert_eq!(marked.to_source(), "<UL>\r\n<li><A HREF='/a' rel=\"me\">&copy;</A>\r\n</UL>");
+    /// assert_eq!(marked.to_source_lossy(), "<UL>\r\n<li><A HREF='/a' rel=\"me\">&copy;</A>\r\n</UL>");
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
-    pub fn to_source(&self) -> String {
+    pub fn to_source_lossy(&self) -> String {
         self.unchanged_source().unwrap_or_else(|| {
             let Some(parsed) = self.patchable_source() else { return self.to_html() };
             let origins = self.provenance().held_origins();
@@ -86,21 +91,37 @@ impl Html {
         (is_usable && !self.document().exceeds_cap()).then_some(parsed)
     }
 
-    fn unchanged_source(&self) -> Option<String> {
+    pub(super) fn unchanged_source(&self) -> Option<String> {
         let parsed = self.provenance().parsed().filter(|_| !self.is_cleaned())?;
         Node::ptr_eq(self.document(), parsed.root())
             .then(|| self.parsed_source())?
             .map(Cow::into_owned)
     }
 
-    /// The canonical form, if it reads back as this tree.
+    /// The canonical form, if that is this version's text.
     fn exact_html(&self) -> Result<String, SourceError> {
-        let (root, text) = (self.document(), self.to_html());
-        let parser = Parser::new(root, self.provenance().parsed());
-        // A sanitized page has lost its `html` element, and is meant to be put inside another page.
-        let is_document = root.children().iter().any(|child| child.has_name("html"));
-        let tree = if is_document { parser.tree_of(&text) } else { parser.tree_of_content(&text) };
-        let tree = tree.ok_or_else(SourceError::too_large)?;
-        SourceError::first(&pairs(root, &tree)).map_or(Ok(text), Err)
+        let text = self.to_html();
+        if self.cleaning() != Cleaning::Fresh {
+            let read = Parser::read_canonical(self.document(), self.provenance().parsed(), &text);
+            self.check_canonical(read.map_err(|_| SourceError::too_large())?.root())?;
+        }
+        Ok(text)
+    }
+
+    /// Checks that `actual`, the parse of this version's canonical form, is this tree.
+    pub(super) fn check_canonical(&self, actual: &Node) -> Result<(), SourceError> {
+        let root = self.document();
+        // The sanitizer keeps a doctype, which makes no node in a fragment.
+        let is_doctype = |node: &&Node| node.as_doctype().is_some();
+        let drops_doctype =
+            self.is_cleaned() && !actual.children().iter().any(|it| is_doctype(&it));
+        let expected = match self.cleaning() {
+            Cleaning::Fresh => return Ok(()),
+            _ if drops_doctype => {
+                &root.with_children(root.children().iter().filter(|it| !is_doctype(it)))
+            }
+            _ => root,
+        };
+        SourceError::first(&pairs(expected, actual)).map_or(Ok(()), Err)
     }
 }

@@ -16,7 +16,7 @@ use crate::html::Html;
 /// assert_eq!((merged.conflicts()[0].ours(), merged.conflicts()[0].theirs()), ("green", "black"));
 ///
 /// let settled = merged.resolve(|_| Choice::Ours).to_version()?;
-/// assert_eq!(settled.to_source(), "<p>green tea!");
+/// assert_eq!(settled.to_source().unwrap(), "<p>green tea!");
 /// # Ok::<(), coppice_html::merge::MergeError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ impl Merged {
     pub fn to_source_with(&self, markers: &Markers) -> String {
         match &self.draft {
             Some(draft) => draft.with_markers(markers),
-            None => self.version.to_source(),
+            None => self.version.to_source_lossy(),
         }
     }
 

@@ -35,7 +35,6 @@ pub use markers::Markers;
 pub use merged::{MergeError, Merged};
 
 use crate::diff::text_edits;
-use crate::edit::SpliceError;
 use crate::html::Html;
 use draft::Draft;
 use tokens::Tokens;
@@ -64,33 +63,28 @@ const SIDES: [usize; 2] = [OURS, THEIRS];
 /// assert_eq!(merged.to_source(), "<div><P class='a lead' lang=en>Prune it in late winter.</div>");
 /// ```
 pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
+    let versions = [base, ours, theirs];
+    let [Ok(fresh_base), Ok(fresh), Ok(fresh_theirs)] = versions.map(Html::refresh_spans) else {
+        // A source that does not spell its version would lose some of the changes.
+        let sources = versions.map(Html::to_source_lossy);
+        let draft = Draft::all_in_conflict(ConflictKind::ReadBack, sources);
+        return Merged::of_draft(draft, ours.clone());
+    };
     let is_unchanged = |side: &Html| side == base && text_edits(base, side).is_empty();
     if is_unchanged(theirs) {
         return Merged::of_version(ours.clone());
     } else if is_unchanged(ours) {
         return Merged::of_version(theirs.clone());
     }
-    let ours = &if theirs.is_cleaned() { ours.clone().into_cleaned() } else { ours.clone() };
-    let versions = [base, ours, theirs];
-    let [Ok(base), Ok(fresh), Ok(theirs)] = versions.map(with_own_source) else {
-        // A source that does not spell its version would lose some of the changes.
-        let draft = Draft::all_in_conflict(ConflictKind::ReadBack, versions.map(Html::to_source));
-        return Merged::of_draft(draft, ours.clone());
-    };
-    let pages = [&base, &fresh, &theirs];
+    let pages = [&fresh_base, &fresh, &fresh_theirs];
     match related::merge(pages) {
         Some(version) => Merged::of_version(version),
         None => Merged::of_draft(merge_sources(pages), fresh),
     }
 }
 
-/// `version` with spans that index its own source. A sanitized one has only its canonical HTML.
-fn with_own_source(version: &Html) -> Result<Html, SpliceError> {
-    if version.is_cleaned() { version.reparse() } else { version.refresh_spans() }
-}
-
 fn merge_sources(pages: [&Html; 3]) -> Draft {
-    let sources = pages.map(Html::to_source);
+    let sources = pages.map(Html::to_source_lossy);
     let tokens = VERSIONS.map(|version| Tokens::new(pages[version], &sources[version]));
     let by_lines = lines::merge_cleanly(sources.each_ref().map(String::as_str));
     match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {

@@ -18,7 +18,7 @@ const MOST_PARSES: usize = 32;
 /// The version that follows `ours` and has the source `text`.
 pub(super) fn turn_into(ours: &Html, text: &str) -> Result<Html, SpliceError> {
     let mut version = ours.reparse()?;
-    let source = version.to_source();
+    let source = version.to_source_lossy();
     let parsed = version.splice_source(0..source.len(), text)?;
     let edits = edits([&Tokens::new(&version, &source), &Tokens::new(&parsed, text)]);
 

@@ -23,6 +23,9 @@ pub(crate) struct ParsedSource {
     /// The stretch of the source that was parsed, if a splice made this.
     reparsed: Option<Range<usize>>,
     details: Option<Arc<ParseDetails>>,
+    /// Whether its parser takes a leading U+FEFF for a byte order mark, which stays in the source
+    /// and makes no node. The two specifications' own calls take it for text.
+    skips_mark: bool,
 }
 
 /// What the parser wrote. Everything that is spliced from one parse shares it.
@@ -68,6 +71,7 @@ impl ParsedSource {
             layers: Layers::default(),
             reparsed: None,
             details: None,
+            skips_mark: false,
         }
     }
 
@@ -77,6 +81,14 @@ impl ParsedSource {
 
     pub(crate) fn with_reparsed(self, range: Range<usize>) -> ParsedSource {
         ParsedSource { reparsed: Some(range), ..self }
+    }
+
+    pub(crate) fn skipping_mark(self, skips_mark: bool) -> ParsedSource {
+        ParsedSource { skips_mark, ..self }
+    }
+
+    pub(crate) fn skips_mark(&self) -> bool {
+        self.skips_mark
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -180,6 +192,7 @@ impl ParsedSource {
             layers: self.layers.with(SpliceLayer::new(splices, shifts, placements)),
             reparsed: None,
             details: self.details.clone(),
+            skips_mark: self.skips_mark,
         }
     }
 

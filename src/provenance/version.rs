@@ -7,7 +7,9 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use triomphe::Arc;
 
 use super::origin_table::OriginTable;
-use super::{Identity, IdentityIndex, Origin, ParsedSource, Record, SourceRef, Span, TextPart};
+use super::{
+    Identity, IdentityIndex, Origin, ParsedSource, Record, SourceRef, Span, Splice, TextPart,
+};
 use crate::tree::{Address, AddressMap, AddressSet, Derivations, Lineage, Node, Walk, lockstep};
 
 /// How many rewrites of attributes in a row may leave their table to be worked out on demand. That
@@ -29,7 +31,8 @@ struct Shared {
     /// What `origins` will be worked out from, until that is needed.
     deferred: Mutex<Option<Box<Deferred>>>,
     /// The parse of this version's write-back, once it has been needed.
-    refreshed: OnceLock<Refreshed>,
+    /// The second is for its canonical HTML: a sanitized version that lost nothing shares this.
+    refreshed: [OnceLock<Refreshed>; 2],
     identity_index: IdentityIndex,
 }
 
@@ -38,6 +41,8 @@ struct Shared {
 pub(crate) struct Refreshed {
     pub(crate) provenance: Provenance,
     pub(crate) is_exact: bool,
+    /// The splices that made its text, for the guard on template code.
+    pub(crate) splices: std::sync::Arc<[Splice]>,
 }
 
 enum Table {
@@ -139,6 +144,16 @@ impl Provenance {
         Provenance::with_table(input.0.parsed.clone(), table)
     }
 
+    /// The provenance of this version's `root` with no source. Each node keeps just its identity.
+    pub(crate) fn stripped(&self, root: &Node) -> Provenance {
+        let origin = |node: &Node| self.identity(node).map_or_else(Origin::made, Origin::Made);
+        let blank = OriginTable::starting_from(None);
+        Provenance::with_table(
+            None,
+            blank.advance(None, (None, root), AddressMap::default(), origin),
+        )
+    }
+
     /// Whether each node that both versions hold has the same place in the source in both.
     pub(crate) fn agrees_with(&self, other: &Provenance) -> bool {
         let agree = |address| {
@@ -169,8 +184,8 @@ impl Provenance {
 
     /// Where the parse of this version's write-back is kept. Its bytes get their ids when it is
     /// made, so there must be only one for offsets to be followed out of this version.
-    pub(crate) fn refreshed(&self) -> &OnceLock<Refreshed> {
-        &self.0.refreshed
+    pub(crate) fn refreshed(&self, is_canonical: bool) -> &OnceLock<Refreshed> {
+        &self.0.refreshed[usize::from(is_canonical)]
     }
 
     pub(super) fn identity_index(&self) -> &IdentityIndex {
@@ -266,7 +281,7 @@ impl Provenance {
             attribute_steps,
             origins,
             deferred: Mutex::new(deferred),
-            refreshed: OnceLock::new(),
+            refreshed: Default::default(),
             identity_index: IdentityIndex::default(),
         }))
     }

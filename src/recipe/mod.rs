@@ -11,7 +11,7 @@
 //!     add-token = { rel = "noopener" }
 //! "#)?;
 //! let applied = recipe.apply(&Html::parse("<A HREF=http://example.org rel='me'>"))?;
-//! assert_eq!(applied.html().to_source(), "<A HREF=http://example.org rel='me noopener'>");
+//! assert_eq!(applied.html().to_source().unwrap(), "<A HREF=http://example.org rel='me noopener'>");
 //! assert_eq!(applied.counts()[0].changed, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -27,8 +27,7 @@ pub use error::ApplyError;
 pub use file::RecipeError;
 pub use rule::{Count, Rule};
 
-use crate::syntax::Tag;
-use crate::{Dialect, Html, Node};
+use crate::Html;
 
 /// A list of [`Rule`]s. Each sees the page as the ones before it left it.
 #[derive(Clone, Debug)]
@@ -66,13 +65,39 @@ impl Recipe {
         &self.rules
     }
 
-    /// Runs every rule on `page`. Nothing is parsed again, and each rule costs one
-    /// [`Html::rewrite`].
+    /// Runs every rule on `page`, each at the cost of one [`Html::rewrite`].
+    ///
+    /// A partial page, whose source has no `html`, `head` or `body` tag, is not given one. Where the
+    /// result could be written only by adding such a tag, the rules run on the source as a fragment
+    /// instead, provided that they change as many elements there.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, Recipe, recipe::Rule};
+    ///
+    /// let recipe = Recipe::new([Rule::new("hr".parse()?, Edit::remove())]);
+    /// let partial = Html::parse_standard("<hr><script></script>")?;
+    /// assert_eq!(recipe.apply(&partial)?.html().to_source()?, "<script></script>");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
     /// If a rule's edit is refused on this page.
     pub fn apply(&self, page: &Html) -> Result<Applied, ApplyError> {
+        let applied = self.run_rules(page)?;
+        let changes =
+            |applied: &Applied| applied.counts.iter().map(|it| it.changed).collect::<Vec<_>>();
+        let fragment = partial::as_fragment(page, &applied.html);
+        Ok(match fragment.and_then(|fragment| self.run_rules(&fragment).ok()) {
+            // The counts stay those of the page that was given.
+            Some(other) if changes(&other) == changes(&applied) => {
+                Applied { html: other.html, ..applied }
+            }
+            _ => applied,
+        })
+    }
+
+    fn run_rules(&self, page: &Html) -> Result<Applied, ApplyError> {
         let mut applied = Applied { html: page.clone(), counts: Vec::new() };
         for (index, rule) in self.rules.iter().enumerate() {
             let (html, count) = rule
@@ -82,26 +107,6 @@ impl Recipe {
             applied.counts.push(count);
         }
         Ok(applied)
-    }
-
-    /// Whether the rules would change markup that `page` holds as the text of a `noscript`, and
-    /// that [`Recipe::apply`] therefore leaves alone. A parse with scripting disabled reaches it.
-    ///
-    /// Each such piece is tried by itself, so a selector that needs its ancestors is not noticed.
-    pub fn would_change_noscript(&self, page: &Html) -> bool {
-        let mut walk = page.walk();
-        while let Some(node) = walk.next().filter(|_| page.dialect() == Dialect::Standard) {
-            let text = node.children().first().filter(|_| node.html_tag() == Tag::Noscript);
-            if let Some(markup) = text.and_then(Node::as_text) {
-                let inside = Html::parse(markup);
-                if self.apply(&inside).is_ok_and(|applied| applied.html != inside) {
-                    return true;
-                }
-            } else if !node.may_contain(Tag::Noscript) {
-                walk.skip_children();
-            }
-        }
-        false
     }
 }
 

@@ -12,6 +12,7 @@ pub use markdown::{MarkdownOptions, render_markdown, render_markdown_with};
 pub(crate) use markup::MarkupRules;
 pub use markup::render_html;
 pub use text::render_text;
+pub(crate) use text::render_text_without;
 
 use crate::tree::Node;
 

@@ -65,7 +65,7 @@ pub(crate) fn write_value(
 }
 
 /// Writes `text` through `escape`, with a reference in place of each character that could open code.
-fn write_plain(
+pub(crate) fn write_plain(
     out: &mut String,
     text: &str,
     syntax: Syntax,

@@ -20,15 +20,25 @@ use crate::tree::{Dialect, Edge, Node, Traverse};
 /// assert_eq!(render_text(&page), "Tea\ngreen\t2 min");
 /// ```
 pub fn render_text(node: &Node) -> String {
+    render_text_without(node, |_| false)
+}
+
+/// [`render_text`], without the elements below `root` that `is_left_out`. They part no words.
+pub(crate) fn render_text_without(root: &Node, is_left_out: impl Fn(&Node) -> bool) -> String {
     let mut lines = Lines::default();
     // Whether each open table has had a row, and each open row, by its depth, a cell.
     let mut tables: Vec<bool> = Vec::new();
     let mut rows: Vec<(usize, bool)> = Vec::new();
     let mut open_pres = 0usize;
 
-    let dialect = node.dialect();
-    let mut traverse = Traverse::new(node);
+    let dialect = root.dialect();
+    let mut traverse = Traverse::new(root);
     while let Some(edge) = traverse.next() {
+        if matches!(edge, Edge::Open(node) if is_left_out(node) && !Node::ptr_eq(node, root)) {
+            traverse.skip_children();
+            traverse.next();
+            continue;
+        }
         let tag = edge.node().tag();
         match (edge, tag) {
             (Edge::Open(node), Tag::Other) => match node.as_text() {

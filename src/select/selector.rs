@@ -7,7 +7,7 @@ use triomphe::Arc;
 
 use super::compile::compile;
 use super::matcher::Matcher;
-use super::pattern::{Feature, Pattern};
+use super::pattern::Pattern;
 use super::{Select, SelectorError};
 use crate::tree::Cursor;
 
@@ -58,13 +58,6 @@ impl Selector {
                 let element = matcher.locate(cursor);
                 matcher.relates(pattern, element)
             })
-    }
-
-    /// Whether it asks nothing of an element's own name and attributes, as in `body *` or
-    /// `:not(pre)`.
-    pub(crate) fn is_universal(&self) -> bool {
-        let Pattern { names, features, .. } = self.pattern();
-        *names == u64::MAX && features.iter().all(|it| matches!(it, Feature::Among(_, false)))
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl Html {
         static CONTENT: LazyLock<NameSet> = LazyLock::new(|| NameSet::new(CONTENT_ELEMENTS));
 
         let mut derivations = Derivations::default();
-        let policy = SanitizeOptions::default();
+        let policy = SanitizeOptions::toolkit();
         let mut stripper = BoilerplateRemover {
             boilerplate: options.boilerplate.as_ref().unwrap_or(&BOILERPLATE),
             cleaner: Cleaner::new(&policy, self.dialect()),

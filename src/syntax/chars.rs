@@ -118,3 +118,11 @@ pub(crate) fn leading_number(value: &str) -> Option<u32> {
 pub(crate) fn prefix_within(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
+
+/// U+FEFF, which at the start of a file only says how the file is encoded.
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// Where a parser begins in `source`: after any byte order mark if it `skips_mark`.
+pub(crate) fn content_start(source: &str, skips_mark: bool) -> usize {
+    if skips_mark && source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
+}

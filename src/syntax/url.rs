@@ -80,6 +80,25 @@ pub(crate) fn with_spaces_encoded(value: &str) -> Cow<'_, str> {
     }
 }
 
+/// The URL that a browser reads in `value`, written with no space or control; `None` if the floor
+/// refuses it. Its references are not decoded again, but it must pass the floor even if they were.
+pub(crate) fn as_browser_reads(value: &str) -> Option<Cow<'_, str>> {
+    let unmasked = unmask(value).filter(|url| passes_floor(url))?;
+    if unmasked == value {
+        return Some(unmasked);
+    }
+    let mut url = String::with_capacity(value.len());
+    for c in value.trim_matches(|c| c <= ' ').chars().filter(|c| !matches!(c, '\t' | '\n' | '\r')) {
+        match c == ' ' || c.is_control() {
+            true => {
+                c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| url += &format!("%{byte:02X}"))
+            }
+            false => url.push(c),
+        }
+    }
+    unmask(&url).is_some_and(|unmasked| passes_floor(&unmasked)).then_some(url.into())
+}
+
 /// Whether an unmasked URL avoids the forbidden schemes and the `//host` forms.
 pub(crate) fn passes_floor(url: &str) -> bool {
     let forbidden = |scheme: &str| FORBIDDEN_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(scheme));

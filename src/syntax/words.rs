@@ -1,6 +1,22 @@
-//! Splitting prose at the whitespace that collapsing would change, for the text and Markdown writers.
+//! Splitting prose: into words, wherever two texts are compared, and into phrases, at the whitespace
+//! that collapsing would change, for the text and Markdown writers.
+
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::is_blank;
+
+/// Cuts a text into words, marks of punctuation, and runs of white space.
+pub(crate) fn split_words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let len = match text.len() - text.trim_ascii_start().len() {
+            0 => text.split_word_bounds().next()?.len(),
+            space => space,
+        };
+        let word;
+        (word, text) = text.split_at(len);
+        Some(word)
+    })
+}
 
 /// Splits `text` into pairs of some whitespace and the phrase after it. A phrase is words with one
 /// plain space between each two. Only the first whitespace and the last phrase can be empty.

@@ -224,7 +224,7 @@ impl<'a> Comparison<'a> {
             }
         };
         let input = match as_browser {
-            true => "coppice_html::Html::parse_standard(input.to_source()).unwrap()",
+            true => "coppice_html::Html::parse_standard(input.to_source_lossy()).unwrap()",
             false => "input",
         };
         let settings =

@@ -86,7 +86,7 @@ impl Counterexample {
     /// A Rust test that fails on the input. It calls the transforms `old` and `new`, or for a law,
     /// `transform`.
     pub fn to_test(&self) -> String {
-        let (source, dialect) = (self.input.to_source(), self.input.dialect());
+        let (source, dialect) = (self.input.to_source_lossy(), self.input.dialect());
         let is_parsed = parse_as(dialect, &source).is_ok_and(|parsed| parsed == self.input);
         let input = match dialect {
             Dialect::Lenient if is_parsed => format!("parse({source:?})"),
@@ -103,7 +103,7 @@ impl Counterexample {
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} ({}, shrunk in {} trials)", self.headline, self.origin, self.trials)?;
-        write_markup(f, "input", &self.input.to_source())?;
+        write_markup(f, "input", &self.input.to_source_lossy())?;
         self.mismatch.fmt(f)?;
         match self.to_test() {
             test if f.alternate() || test.len() <= 2 * SHOWN_CHARACTERS => write!(f, "\n{test}"),

@@ -43,20 +43,18 @@ pub use shrink::shrink;
 #[doc(inline)]
 pub use crate::assert_html_eq;
 
-use crate::standard::{self, ParseOptions, ScriptingMode, StandardError};
+use crate::files::{LoadError, LoadOptions};
 use crate::syntax::Delimiters;
 use crate::{Dialect, Html};
 
-/// Parses `source` with the parser of `dialect`, keeping spans and source.
-fn parse_as(dialect: Dialect, source: &str) -> Result<Html, StandardError> {
-    match dialect {
-        Dialect::Standard => Html::parse_standard(source),
-        Dialect::StandardScriptless => {
-            let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
-            standard::parse(source, &options).map(|parsed| parsed.into_html())
-        }
-        _ => Ok(dialect
-            .syntax(Delimiters::NONE)
-            .map_or_else(|| Html::parse(source), |syntax| Html::parse_with(source, syntax))),
-    }
+/// Parses `source` with the parser of `dialect`, keeping spans and source. A standard partial is read
+/// in the context that it needs, since a document would drop the very tags in which two may differ.
+fn parse_as(dialect: Dialect, source: &str) -> Result<Html, LoadError> {
+    let options = LoadOptions::default().noscript(dialect == Dialect::StandardScriptless);
+    let options = match dialect.syntax(Delimiters::NONE) {
+        Some(syntax) => options.syntax(syntax),
+        None if dialect.is_standard() => options,
+        None => return Ok(Html::parse(source)),
+    };
+    Html::load_text(source, &options)
 }

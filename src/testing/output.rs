@@ -1,10 +1,8 @@
 //! Running a user's transform for a `Check`: catching its errors and panics, and turning whatever
 //! it returns into a page.
 
-use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use super::parse_as;
 use crate::tree::merge_text;
@@ -99,7 +97,7 @@ impl<T: Sealed, E: Display> Sealed for Result<T, E> {
 /// assert!(found.input().to_html().starts_with("<b "));
 /// ```
 pub fn on_strings<O: Output>(transform: impl Fn(&str) -> O) -> impl Fn(&Html) -> O {
-    move |page| transform(&page.to_source())
+    move |page| transform(&page.to_source_lossy())
 }
 
 /// What one side made of an input.
@@ -144,33 +142,12 @@ pub(super) fn with_text_joined(page: &Html) -> Html {
     page.map(|node| node.with_children(merge_text(node.children())))
 }
 
-thread_local! {
-    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Runs `transform`, and turns a panic into an error.
-///
-/// Shrinking may repeat a panic hundreds of times, so the process's panic hook is wrapped, once, in
-/// one that is silent about panics caught here and passes on all others.
+/// Runs `transform`, and turns a panic into an error. The process's panic hook still hears of it.
 pub(super) fn run<O: Output>(
     transform: impl Fn(&Html) -> O,
     page: &Html,
 ) -> Result<RawOutput, TransformError> {
-    static WRAP_HOOK: Once = Once::new();
-    if !std::thread::panicking() {
-        WRAP_HOOK.call_once(|| {
-            let hook = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                if !IS_CATCHING.get() {
-                    hook(info);
-                }
-            }));
-        });
-    }
-
-    let was_catching = IS_CATCHING.replace(true);
     let caught = panic::catch_unwind(AssertUnwindSafe(|| transform(page).raw_output()));
-    IS_CATCHING.set(was_catching);
     caught.unwrap_or_else(|payload| {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let message = owned.or(payload.downcast_ref::<&str>().copied());

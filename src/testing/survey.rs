@@ -86,7 +86,7 @@ impl Comparison<'_> {
         });
         let Some(outcomes) = outcomes.or_else(|| shows_cause(&page)) else { return false };
         let texts = outcomes.map(|outcome| match outcome {
-            Ok(page) => Ok(page.to_source()),
+            Ok(page) => Ok(page.to_source_lossy()),
             Err(TransformError::Failed(message)) => Err(message),
             Err(error) => Err(error.to_string()),
         });

@@ -87,6 +87,20 @@ impl Node {
         path.0.iter().try_fold(self, |node, &index| node.children().get(index))
     }
 
+    /// This tree with `change` made to the node at `path`; as it is if there is none.
+    pub(crate) fn with_changed(&self, path: &Path, change: impl FnOnce(&Node) -> Node) -> Node {
+        let mut way_down = Vec::with_capacity(path.indexes().len());
+        let target = path.indexes().iter().try_fold(self, |parent, &index| {
+            way_down.push((parent, index));
+            parent.children().get(index)
+        });
+        let Some(target) = target else { return self.clone() };
+        let rebuild = |child, (parent, index): (&Node, usize)| {
+            parent.splice_children(index..index + 1, [child])
+        };
+        way_down.into_iter().rfold(change(target), rebuild)
+    }
+
     /// The path to the first occurrence of this very node. It may walk the whole tree.
     pub fn path_of(&self, node: &Node) -> Option<Path> {
         let may_hold = |other: &Node| {

@@ -12,7 +12,8 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use crate::syntax::common_ends;
+use crate::syntax::words::split_words;
+use crate::syntax::{common_ends, range_within};
 use crate::tree::longest_increasing;
 
 /// The two sides of a comparison, as indexes into anything that comes in pairs.
@@ -69,19 +70,9 @@ pub(crate) fn common_words(texts: [&str; 2]) -> Vec<(Pair, usize)> {
     stretches
 }
 
-/// The words of `text` and where each starts. Any other character is a word by itself, as is each
-/// one of the East Asian scripts, which have no spaces.
+/// The words of `text`, and where each starts.
 fn words(text: &str) -> (Vec<usize>, Vec<&str>) {
-    let is_letter = |c: char| c.is_alphanumeric() && c < '\u{2E80}';
-    let mut rest = text;
-    let next = || {
-        let first = rest.chars().next()?;
-        let len = rest.find(|c| !is_letter(c)).unwrap_or(rest.len()).max(first.len_utf8());
-        let (start, word) = (text.len() - rest.len(), &rest[..len]);
-        rest = &rest[len..];
-        Some((start, word))
-    };
-    std::iter::from_fn(next).unzip()
+    split_words(text).map(|word| (range_within(text, word).start, word)).unzip()
 }
 
 /// Pairs the items that two lists begin and end with in common, and leaves the rest to `pair`.

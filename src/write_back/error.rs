@@ -4,18 +4,56 @@ use std::fmt;
 
 use super::Pair;
 use crate::provenance::{Position, Provenance, Unit};
-use crate::syntax::prefix_within;
+use crate::syntax::{Syntax, prefix_within};
 use crate::tree::{Category, Node, Path};
 
-/// Why [`Html::try_to_source`](crate::Html::try_to_source) gave no text: none was found that reads
-/// back as the tree and keeps every byte outside the edits.
+/// Why [`Html::to_source`](crate::Html::to_source) gave no text: none was found that reads back as
+/// the tree and keeps every byte outside the edits.
 ///
 /// Usually HTML has no way to spell the tree, as with text directly in a `tr` or a `div` in a `p`.
+/// Or the page seems to be a template, and the text would [alter its code](SourceError::altered_code).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SourceError {
     path: Path,
     position: Option<Position>,
     reason: String,
+    altered_code: Option<Box<AlteredCode>>,
+}
+
+/// An edit of a page that was read with no [`Syntax`] would alter what looks like template code.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the edit would alter `{}`, which looks like {syntax} code", self.excerpt())]
+pub struct AlteredCode {
+    syntax: Syntax,
+    code: String,
+}
+
+impl AlteredCode {
+    pub(crate) fn new(syntax: Syntax, code: String) -> AlteredCode {
+        AlteredCode { syntax, code }
+    }
+
+    /// The syntax that the code seems to be in.
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    /// The first piece of code that would not survive.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    fn excerpt(&self) -> String {
+        let line = prefix_within(self.code.lines().next().unwrap_or_default(), 60);
+        [line, if line.len() < self.code.len() { "…" } else { "" }].concat()
+    }
+}
+
+impl From<AlteredCode> for SourceError {
+    fn from(altered: AlteredCode) -> SourceError {
+        let error = SourceError::at_root(altered.to_string());
+        SourceError { altered_code: Some(Box::new(altered)), ..error }
+    }
 }
 
 impl SourceError {
@@ -33,6 +71,11 @@ impl SourceError {
     /// What would be read there instead.
     pub fn reason(&self) -> &str {
         &self.reason
+    }
+
+    /// What looks like template code and would not survive, if that is the reason.
+    pub fn altered_code(&self) -> Option<&AlteredCode> {
+        self.altered_code.as_deref()
     }
 
     /// The error for the first difference among `pairs`; `None` if there is none.
@@ -71,18 +114,15 @@ impl SourceError {
                 }
             }
         };
-        Some(SourceError { path: indexes.into(), position: None, reason })
-    }
-
-    /// The error for a tree that has text only as part of another page.
-    pub(crate) fn not_a_page() -> SourceError {
-        let reason = "the tree has no <html> element, and parsing its text would add one".into();
-        SourceError { path: Path::root(), position: None, reason }
+        Some(SourceError { path: indexes.into(), ..SourceError::at_root(reason) })
     }
 
     pub(crate) fn too_large() -> SourceError {
-        let reason = "the text would expand too far to be parsed".into();
-        SourceError { path: Path::root(), position: None, reason }
+        SourceError::at_root("the text would expand too far to be parsed".into())
+    }
+
+    fn at_root(reason: String) -> SourceError {
+        SourceError { path: Path::root(), position: None, reason, altered_code: None }
     }
 
     /// This error with its position, given the version that it is about.
@@ -102,6 +142,12 @@ impl SourceError {
 
 impl fmt::Display for SourceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(altered) = self.altered_code() {
+            return write!(
+                f,
+                "{altered}; read the page in that syntax, or as plain HTML if it is no code"
+            );
+        }
         f.write_str("the page cannot be written back exactly: ")?;
         match self.position {
             Some(position) => write!(f, "at line {}, {}", position.line + 1, self.reason),

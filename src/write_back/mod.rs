@@ -27,7 +27,7 @@ mod values;
 mod writer;
 
 pub(crate) use compare::{Pair, pairs};
-pub use error::SourceError;
+pub use error::{AlteredCode, SourceError};
 use old_nodes::OldNodes;
 pub(crate) use output::with_line_ends_of;
 use repair::Adjustments;

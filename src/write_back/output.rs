@@ -226,11 +226,11 @@ fn line_end_of(page: &ParsedSource) -> &'static str {
     first.unwrap_or("\n")
 }
 
-/// A U+FEFF at the start of a string is text to the parsers, but in the saved file it is the byte
-/// order mark, and would stop being one with anything before it. So it is put back in front, even
-/// though the result then does not read as the tree.
+/// A U+FEFF at the start of a source would stop being its byte order mark with anything before it.
+/// So it is put back in front. If the parser took it for text, the result then does not read as the
+/// tree, and is refused.
 pub(super) fn keep_byte_order_mark_first(page: &ParsedSource, splices: &mut [Splice]) {
-    const MARK: &str = "\u{FEFF}";
+    use crate::syntax::BYTE_ORDER_MARK as MARK;
     let Some(first) = splices.first_mut().filter(|first| first.range.start == 0) else { return };
     if page.source().slice(0..page.source().floor_boundary(MARK.len())) != MARK {
         return;

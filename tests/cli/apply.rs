@@ -25,7 +25,8 @@ fn a_run_changes_what_git_tracks_and_ends_with_counts() {
     assert_eq!((run.code, &*run.out), (0, ""));
     assert_eq!(
         run.err,
-        "rule 1 (a): 2 matched, 1 changed in 1 file\n\
+        "note: s: passed over what git ignores (built); --no-ignore reads it\n\
+         rule 1 (a): 2 matched, 1 changed in 1 file\n\
          rule 2 (no rules): 1 matched, 1 changed in 1 file\n\
          rule 3 (blink): 0 matched, so the rule did nothing\n\
          1 of 2 files changed\n"
@@ -68,13 +69,13 @@ fn a_bad_recipe_touches_no_file() {
 }
 
 #[test]
-fn markup_that_was_out_of_reach_gets_a_hint() {
+fn an_edit_reaches_noscript_and_the_cells_of_a_partial() {
     let page = "<p><img><noscript><img></noscript>";
-    let run = coppice("edit img --set-attr alt=", page);
-    assert!(run.code == 0 && run.err.contains("--noscript"), "{run:?}");
-    let both = coppice("edit img --set-attr alt= --noscript", page).ok();
-    assert_eq!(both, "<p><img alt=\"\"><noscript><img alt=\"\"></noscript>");
-    assert!(coppice("edit td --add-class a", "<td>").err.contains("--parser lenient"));
+    for option in ["", "--noscript"] {
+        let both = coppice(&format!("edit img --set-attr alt= {option}"), page).ok();
+        assert_eq!(both, "<p><img alt=\"\"><noscript><img alt=\"\"></noscript>");
+    }
+    assert_eq!(coppice("edit td --add-class a", "<td>").ok(), "<td class=\"a\">");
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn a_result_that_would_not_read_back_is_refused_unless_forced() {
 
 #[test]
 fn a_partial_page_stays_one() {
-    assert_eq!(coppice("edit p --remove", "<p>a</p>\n<h1>b</h1>\n").ok(), "\n<h1>b</h1>\n");
+    assert_eq!(coppice("edit p --remove", "<p>a</p>\n<h1>b</h1>\n").ok(), "<h1>b</h1>\n");
 }
 
 #[test]
@@ -120,8 +121,8 @@ fn each_action_of_a_recipe_is_a_flag() {
     ] {
         assert_eq!(coppice(&format!("edit a {flags}"), page).ok(), expected, "{flags}");
     }
-    assert_eq!(coppice("edit hr --remove --tidy", OLD).ok(), OLD.replace("<hr>\r\n", ""));
-    assert_eq!(coppice("edit hr --remove", OLD).ok(), OLD.replace("<hr>", ""));
+    assert_eq!(coppice("edit hr --remove", OLD).ok(), OLD.replace("<hr>\r\n", ""));
+    assert_eq!(coppice("edit hr --remove --no-tidy", OLD).ok(), OLD.replace("<hr>", ""));
     coppice("edit a --rename-attr rel=class", page).fails(&["1:4", "another value"]);
 
     let help = coppice("edit --help", "").ok();

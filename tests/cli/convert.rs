@@ -81,7 +81,8 @@ fn markdown_takes_its_options() {
             "--base https://example.org/a --no-images --no-hidden --keep-tex",
             "[$a_1 * b$](https://example.org/b)\n",
         ),
-        ("--no-links", "$a_1 \\* b$ ![](i)x\n"),
+        ("--no-links", "$a_1 \\* b$ ![](i)\n"),
+        ("--no-links --hidden", "$a_1 \\* b$ ![](i)x\n"),
     ] {
         assert_eq!(coppice(&format!("render --to markdown {options}"), page).ok(), expected);
     }

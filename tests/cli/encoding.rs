@@ -74,7 +74,7 @@ fn undecodable_bytes_get_a_warning_or_a_refusal_that_names_the_place_and_the_evi
         ("", b"\xEF\xBB\xBFa\xE9", &["offset 4", "byte order mark"]),
         ("", b"\xFF\xFEa\0b", &["offset 4", "UTF-16LE"]),
         ("", b"<meta charset=utf-8>caf\xE9 ", &["offset 23", "meta tag", "--encoding"]),
-        ("", "<meta charset=gbk>日<".as_bytes(), &["GBK", "--encoding utf-8"]),
+        ("", b"<meta charset=gbk>\xC8\xD5\xA5<", &["offset 20", "GBK", "--encoding"]),
     ];
     let site = Site::new(&[]);
     for (option, bytes, words) in rows {
@@ -88,10 +88,11 @@ fn undecodable_bytes_get_a_warning_or_a_refusal_that_names_the_place_and_the_evi
 }
 
 #[test]
-fn a_tag_that_the_bytes_belie_is_obeyed_with_a_warning() {
-    let run = coppice("render --to text", "<meta charset=latin1>é");
-    assert_eq!((run.code, &*run.out), (0, "Ã©\n"));
-    assert!(run.err.starts_with("warning: <stdin>") && run.err.contains("--encoding utf-8"));
+fn valid_utf8_under_a_stale_tag_is_read_and_written_as_utf8() {
+    let page = "<meta charset=latin1><p>é";
+    assert_eq!(coppice("render --to text", page).ok(), "é\n");
+    assert_eq!(coppice("edit p --append-text 日", page).ok(), format!("{page}日"));
+    assert_eq!(coppice("render --to text --encoding latin1", page).ok(), "Ã©\n");
 }
 
 #[test]

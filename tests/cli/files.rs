@@ -56,19 +56,31 @@ fn extended_attributes_and_access_lists_are_kept_and_not_gained() {
 }
 
 #[test]
-fn an_interrupt_leaves_only_whole_results() {
+#[cfg(target_os = "linux")]
+fn an_interrupt_or_a_hang_up_leaves_only_whole_results() {
+    [1, 2, 15].into_iter().for_each(check_signal);
+}
+
+#[cfg(target_os = "linux")]
+fn check_signal(signal: i32) {
     let site = Site::new(&[("out/0.html", "")]);
     let page = "<p>text</p>".repeat(2000);
     (0..40).for_each(|number| site.write(&format!("in/{number}.html"), &page));
     // Nobody writes to this pipe, so the run is still under way when the signal comes.
     assert!(Command::new("mkfifo").arg(site.path("last.html")).status().unwrap().success());
-    let mut child = site.command("sanitize --out-dir out in last.html").spawn().unwrap();
+    let mut child = Command::new("env")
+        // The tests may have been started with these signals ignored, as by `nohup`.
+        .args(["--default-signal", env!("CARGO_BIN_EXE_coppice")])
+        .args("sanitize --out-dir out in last.html".split(' '))
+        .current_dir(site.path("."))
+        .spawn()
+        .unwrap();
     while site.read("out/0.html").is_empty() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::yield_now();
     }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(signal));
     for name in site.list("out") {
         assert!(name.ends_with(".html") && site.read(&format!("out/{name}")) == page, "{name}");
     }
@@ -88,5 +100,83 @@ fn patch_accepts_a_dry_run() {
             assert!(patch.output().unwrap().status.success(), "{}", site.read("changes"));
             assert_eq!(site.read(&name), page.replace("<p>", "<p id=\"b\">"));
         }
+    }
+}
+
+#[test]
+fn of_two_runs_on_one_folder_neither_loses_an_edit_in_silence() {
+    let site = Site::new(&[]);
+    let names: Vec<_> = (0..60).map(|number| format!("in/{number}.html")).collect();
+    names.iter().for_each(|name| site.write(name, "<p>text</p>".repeat(100)));
+    let site = &site;
+    std::thread::scope(|scope| {
+        let runs = ["a", "b"].map(|class| {
+            (
+                class,
+                scope
+                    .spawn(move || site.run(&format!("edit p --set-attr {class}=1 --in-place in"))),
+            )
+        });
+        for (class, run) in runs.map(|(class, run)| (class, run.join().unwrap())) {
+            for name in &names {
+                let is_refused = run.code == 2 && run.err.contains(name);
+                assert_ne!(
+                    site.read(name).contains(&format!("{class}=")),
+                    is_refused,
+                    "{name}: {run:?}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs git and patch"]
+fn a_dry_run_applies_however_the_path_was_given() {
+    let site = Site::new(&[]);
+    let absolute = site.path("my site").display().to_string().replace(' ', "␣");
+    for path in ["my␣site", "./my␣site/", "my␣site/../my␣site/é.html", ".", &absolute] {
+        for tool in ["patch -s -p0 -i changes", "git apply -p0 changes"] {
+            site.write("my site/é.html", b"<meta charset=latin1>\r\n<p>caf\xE9");
+            site.write(
+                "changes",
+                site.run(&format!("edit p --add-class a --dry-run {path}")).bytes,
+            );
+            let tool = tool.replace("patch", "patch --binary");
+            assert!(
+                Command::new("sh")
+                    .args(["-c", &tool])
+                    .current_dir(site.path("."))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            let edited = std::fs::read(site.path("my site/é.html")).unwrap();
+            assert_eq!(
+                edited, b"<meta charset=latin1>\r\n<p class=\"a\">caf\xE9",
+                "{path}: {tool}"
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs `script`, to stand in for a terminal"]
+fn no_escape_sequence_reaches_a_terminal() {
+    let site = Site::new(&[("in/\x1b]0;name\x07.html", "<p>\x1b]0;text\x07 \u{9b}2J</i>")]);
+    for arguments in
+        ["select p --to text -n", "check", "edit p --remove --dry-run", "edit p --remove --check"]
+    {
+        let line = format!("'{}' {arguments} in", env!("CARGO_BIN_EXE_coppice"));
+        let mut script = Command::new("script");
+        script.args(["-qc", &line, "/dev/null"]).current_dir(site.path(".")).env("NO_COLOR", "1");
+        let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
+        assert!(
+            shown.contains("name")
+                && !shown.contains("\x1b]")
+                && !shown.contains(['\x07', '\u{9b}']),
+            "{shown:?}"
+        );
     }
 }

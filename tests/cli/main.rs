@@ -15,6 +15,7 @@ mod edit;
 mod encoding;
 #[cfg(unix)]
 mod files;
+mod front_ends;
 mod merge;
 mod select;
 mod templates;
@@ -142,8 +143,8 @@ fn a_bad_request_is_refused_before_any_output() {
         ("select a:hover", "hover"),
         ("edit a", "--set-attr"),
         ("edit a --set-attr id", "NAME=VALUE"),
-        ("edit a --set-attr a␣b=c", "<stdin>"),
-        ("edit a --remove --unwrap", "cannot be used with"),
+        ("edit a --set-attr a␣b=c", "not a valid attribute name"),
+        ("edit a --remove --unwrap", "conflicts with"),
         ("edit a --remove --in-place", "standard input"),
         ("edit a --remove --dry-run --to text", "--to html"),
     ] {

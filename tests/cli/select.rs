@@ -167,7 +167,6 @@ fn a_base_makes_urls_absolute_after_matching() {
 #[test]
 fn a_hint_names_the_option_that_finds_hidden_markup() {
     for (arguments, page, option) in [
-        ("td", "<tr><td>1</td></tr>", "--parser lenient"),
         ("img", "<p><noscript><img src=a></noscript>", "--noscript"),
         ("tbody --parser lenient", "<table><tr><td></table>", "--parser standard"),
     ] {
@@ -184,7 +183,7 @@ fn a_hint_names_the_option_that_finds_hidden_markup() {
         ""
     );
     let site = Site::new(&[("a.html", "<td>"), ("b.html", "<table><td>1")]);
-    assert_eq!(site.run("select td --to text .").ok(), "1\n");
+    assert_eq!(site.run("select td --to text .").ok(), "\n1\n");
 }
 
 #[test]
@@ -198,17 +197,17 @@ fn globs_and_git_narrow_a_folder() {
         );
     }
     for (arguments, expected) in [
-        ("site", "fabe"),
-        ("site --gitignore", "ab"),
-        ("site --exclude blog --exclude .git/", "ae"),
-        ("site --exclude site/blog/** --exclude ./out", "fa"),
+        ("site", "ab"),
+        ("site --no-ignore", "fabe"),
+        ("site --no-ignore --exclude blog --exclude .git/", "ae"),
+        ("site --no-ignore --exclude site/blog/** --exclude ./out", "fa"),
         ("site --include blog/**", "b"),
         ("site --include *.tpl --include a.html", "ad"),
         ("site --include *.html --gitignore", "ab"),
         ("site/a.html site/blog/b.html site/out/e.html --exclude blog --gitignore", "ae"),
     ] {
-        let found = site.run(&format!("select i --to text {arguments}")).ok();
-        assert_eq!(found.replace('\n', ""), expected, "{arguments}");
+        let found = site.run(&format!("select i --to text {arguments}"));
+        assert_eq!((found.code, &*found.out.replace('\n', "")), (0, expected), "{arguments}");
     }
     site.run("select i site --include nothing").fails(&["globs"]);
     site.run("select i site --exclude a[").fails(&["--exclude"]);

@@ -19,7 +19,8 @@ fn a_syntax_keeps_an_edit_out_of_the_code() {
 fn with_no_syntax_an_edit_of_code_is_refused() {
     let image = r#"<img src="<%= f("a") %>">"#;
     let site = Site::new(&[("a.html", image)]);
-    site.run("edit img --set-attr alt=x --in-place a.html").fails(&["--syntax erb", "--force"]);
+    site.run("edit img --set-attr alt=x --in-place a.html")
+        .fails(&["--syntax erb", "--syntax html"]);
     assert_eq!(site.read("a.html"), image);
     assert_eq!(coppice("edit p --remove --force", "<p>{{ a }}</p>b").ok(), "b");
     assert_eq!(
@@ -35,19 +36,19 @@ fn with_no_syntax_an_edit_of_code_is_refused() {
 }
 
 #[test]
-fn an_extension_chooses_the_syntax_for_edits_only() {
+fn an_extension_chooses_the_syntax_for_every_command() {
     let page = r#"<p><script src="a.js"/><b>keep</b></p>"#;
     let site = Site::new(&[("a.XHTML", page), ("b.vue", "<div><MyIcon /><p>keep</p></div>")]);
     assert_eq!(site.run("edit script --remove a.XHTML").ok(), "<p><b>keep</b></p>");
     assert_eq!(site.run("edit MyIcon --remove b.vue").ok(), "<div><p>keep</p></div>");
-    assert_eq!(site.run("select b a.XHTML").code, 1);
+    assert_eq!(site.run("select b a.XHTML").ok(), "<b>keep</b>\n");
     assert_eq!(site.run("edit b --remove --parser lenient a.XHTML").out, page);
 }
 
 #[test]
-fn with_a_syntax_a_folder_stands_for_its_extensions_too() {
+fn a_folder_stands_for_every_kind_of_page() {
     let site = Site::new(&[("t/a.html", "<hr>"), ("t/b.php", "<hr>"), ("t/c.erb", "<hr>")]);
-    assert_eq!(site.run("edit hr --remove --check t").out, "t/a.html\n");
+    assert_eq!(site.run("edit hr --remove --check t").out, "t/a.html\nt/b.php\nt/c.erb\n");
     assert_eq!(site.run("edit hr --remove --check --syntax php t").out, "t/a.html\nt/b.php\n");
 }
 

@@ -40,8 +40,11 @@ fn the_parts_fit_together() -> Result<(), Box<dyn std::error::Error>> {
     let page: Html = Html::parse_standard(source)?;
     let path = page.path_of(page.walk().last().unwrap()).unwrap();
     let edited: Html = page.replace(&path, Node::text("new"))?;
-    assert_eq!(edited.to_source(), source.replace("old", "new"));
-    assert_eq!(edited.splice_source(9..9, "s")?.to_source(), edited.to_source().replace("é", "és"));
+    assert_eq!(edited.to_source().unwrap(), source.replace("old", "new"));
+    assert_eq!(
+        edited.splice_source(9..9, "s")?.to_source().unwrap(),
+        edited.to_source().unwrap().replace("é", "és")
+    );
     assert_eq!(diff(&page, &edited).apply(&page)?, edited);
 
     let mut history = History::new(page.clone());

@@ -32,7 +32,7 @@ fn imports_point_down() {
         }
         let own = storey(module).unwrap_or_else(|| panic!("`{module}` is in no storey"));
         for file in files(&entry) {
-            for name in code(&file).split("crate::layout::").skip(1).flat_map(first_segments) {
+            for name in code(&file).split("crate::").skip(1).flat_map(first_segments) {
                 if storey(name).unwrap_or_else(|| storey_of_export(&lib, name)) < own {
                     upward.push(format!("{} imports `{name}`", file.display()));
                 }

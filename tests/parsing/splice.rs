@@ -29,7 +29,7 @@ fn assert_same(spliced: &Html, parsed: &Html) {
         (page.span(node), page.start_tag_span(node), page.end_tag_span(node), attributes)
     };
     let spans = |page: &Html| page.walk().map(|node| places(page, node)).collect::<Vec<_>>();
-    assert_eq!(spliced.to_source(), parsed.to_source());
+    assert_eq!(spliced.to_source().unwrap(), parsed.to_source().unwrap());
     assert_eq!(spliced, parsed);
     assert_eq!(spans(spliced), spans(parsed));
     assert_eq!(spliced.diagnostics(), parsed.diagnostics());
@@ -200,7 +200,7 @@ fn a_node_can_be_followed_through_keystrokes() {
 fn a_sanitized_version_is_spliced_without_what_the_parser_dropped() {
     let clean = LENIENT("<p>a</p><img onerror=x ").sanitize(&SanitizeOptions::default());
     let typed = clean.splice_source(8..8, "><BR>").unwrap();
-    assert_eq!(typed.to_source(), "<p>a</p>&gt;<br>");
+    assert_eq!(typed.to_source().unwrap(), "<p>a</p>><BR>");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 pub mod markup;
 pub mod model;
 pub mod policy;
+pub mod refusals;
 pub mod shapes;
 
 use std::fs;

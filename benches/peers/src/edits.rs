@@ -104,17 +104,17 @@ pub fn write_back(corpus: &Corpus) {
     let page = parse();
     // Text that is put directly in a table has no spelling.
     let mut paths = text_paths(&page)[..100].to_vec();
-    paths.retain(|path| page.replace(path, "edited").unwrap().try_to_source().is_ok());
+    paths.retain(|path| page.replace(path, "edited").unwrap().to_source().is_ok());
     let edited = edit_each(&page, &paths);
     let first_edit = || parse().replace(&paths[0], "edited");
     let count = edited.len() as u32;
     Race::new(&[()])
         .add_scaled("parsing the page", count, |()| parse())
-        .add("try_to_source after one edit", |()| {
-            edited.iter().map(|version| version.try_to_source().unwrap().len()).sum::<usize>()
+        .add("to_source after one edit", |()| {
+            edited.iter().map(|version| version.to_source().unwrap().len()).sum::<usize>()
         })
-        .add_scaled("parsing, one edit and try_to_source", count, |()| {
-            first_edit().unwrap().try_to_source()
+        .add_scaled("parsing, one edit and to_source", count, |()| {
+            first_edit().unwrap().to_source()
         })
         .add("one edit and refresh_spans", |()| {
             Vec::from_iter(edit_each(&page, &paths).iter().map(Html::refresh_spans))

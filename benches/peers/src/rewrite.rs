@@ -32,7 +32,7 @@ fn coppice(page: Html, rules: &[Rule]) -> String {
     let pass = |page: Html, &(css, name, value): &Rule| {
         page.rewrite(css, |_| Edit::set_attribute(name, value)).unwrap()
     };
-    rules.iter().fold(page, pass).to_source()
+    rules.iter().fold(page, pass).to_source().unwrap()
 }
 
 pub fn rewrite(corpus: &Corpus) {

@@ -71,11 +71,11 @@ pub fn merge(corpus: &Corpus) {
         .add("merge, two typed words", |()| merge_pairs(&typed))
         .report_latency(50);
 
-    let unrelated = [0, 1].map(|side| parse(&edited[side].to_source()));
+    let unrelated = [0, 1].map(|side| parse(&edited[side].to_source().unwrap()));
     Race::new(&[()])
         .add("parsing the page", |()| parse(&corpus.large))
         .add("merge, three separate parses", |()| {
-            coppice_html::merge(&page, &unrelated[0], &unrelated[1]).to_source()
+            coppice_html::merge(&page, &unrelated[0], &unrelated[1]).to_source().unwrap()
         })
         .report_latency(1);
 }

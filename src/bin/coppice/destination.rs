@@ -7,10 +7,11 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use coppice_html::files::{AtomicFile, write_atomically};
+use coppice_html::files::folder::without_gz;
+use coppice_html::files::{AtomicFile, replace_unchanged, write_atomically};
 use tempfile::SpooledTempFile;
 
-use crate::files::{Input, without_gz};
+use crate::files::Input;
 use crate::interrupt::uninterrupted;
 
 /// Left in an output folder that lies inside an input folder, so that a later run can tell its
@@ -142,6 +143,11 @@ pub fn real_path(path: &Path) -> PathBuf {
 /// Gives a file new contents in one step, and keeps who may read and write it.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     Ok(uninterrupted(|| write_atomically(path, contents))?)
+}
+
+/// [`replace`] for a file from which `old` was read. It is refused if the file has changed since.
+pub fn replace_edited(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
+    Ok(uninterrupted(|| replace_unchanged(path, old, new))?)
 }
 
 /// A result that a job is still writing. It has no name on the disk until it is complete, so

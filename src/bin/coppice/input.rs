@@ -3,27 +3,33 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use coppice_html::crawl::{Crawl, CrawlError, CrawlOptions, Format, Origin, Record};
 use coppice_html::encoding::{DecodeOptions, Decoded, EncodingError};
-use coppice_html::standard::{self, Budget, Budgets, ParseOptions, ScriptingMode, StandardError};
-use coppice_html::{Html, Syntax};
+use coppice_html::files::folder::{Kinds, is_json_lines_name};
+use coppice_html::files::{LoadError, Parser};
+use coppice_html::standard::{Budget, Budgets, StandardError};
+use coppice_html::{Html, LoadOptions, Syntax};
 
-use crate::files::{Input, is_json_lines_name};
+use crate::files::Input;
 use crate::page::Page;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputOptions {
-    /// Which parser builds the tree [default: standard]
-    #[arg(long, value_enum, ignore_case = true)]
+    /// Which parser builds the tree [default: by each file's extension, or else standard]
+    #[arg(long, value_parser = parser(), ignore_case = true)]
     pub parser: Option<Parser>,
 
-    /// Read templates or XML, with the lenient parser, and leave their code as it is
+    /// Read templates or XML and leave their code as it is, or plain HTML that has none [default: by extension]
     #[arg(long, value_parser = syntax(), ignore_case = true)]
-    pub syntax: Option<Syntax>,
+    syntax: Option<String>,
+
+    /// Read each page as the content of this element, such as body or tr [default: what a partial needs]
+    #[arg(long, value_name = "ELEMENT")]
+    context: Option<String>,
 
     /// Parse as a browser without scripts does, so that `noscript` holds elements and not text
     #[arg(long)]
@@ -50,14 +56,6 @@ pub struct InputOptions {
     #[arg(long, value_name = "N", default_value_t = usual_limit(Budget::Expansion))]
     #[arg(hide_short_help = true)]
     max_expansion: u64,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Parser {
-    /// Build the tree that a browser builds
-    Standard,
-    /// Keep to the markup as written, and add nothing
-    Lenient,
 }
 
 /// What `--from` can name.
@@ -103,31 +101,38 @@ impl InputOptions {
         only_page(self.sniff(&input, bytes)?, input)
     }
 
-    /// The syntax in which to edit `input`. Unless an option says how to parse, its extension decides.
-    pub fn syntax_for_editing(&self, input: &Input) -> Option<Syntax> {
-        self.syntax.or_else(|| Syntax::for_path(input.path().filter(|_| self.parser.is_none())?))
-    }
-
-    pub fn parse(&self, text: &str) -> Result<Html> {
-        self.parse_with(text, self.syntax)
-    }
-
-    pub fn parse_with(&self, text: &str, syntax: Option<Syntax>) -> Result<Html> {
-        if let Some(syntax) = syntax {
-            ensure!(
-                self.parser != Some(Parser::Standard),
-                "--syntax is a setting of the lenient parser; leave out --parser standard"
-            );
-            return Ok(Html::parse_with(text, syntax));
-        } else if self.parser == Some(Parser::Lenient) {
-            return Ok(Html::parse(text));
-        }
-        // The bytes have been counted, and their text may be longer.
+    /// The library's options for a page that has no name.
+    pub fn load_options(&self) -> Result<LoadOptions> {
         let budgets =
             Budgets::default().max_depth(self.max_depth).max_expansion(self.max_expansion);
-        let scripting = if self.noscript { ScriptingMode::Disabled } else { ScriptingMode::Inert };
-        let options = ParseOptions::untrusted().budgets(budgets).scripting_mode(scripting);
-        Ok(standard::parse(text, &options).map_err(with_remedy)?.into_html())
+        let options = LoadOptions::default().budgets(budgets).noscript(self.noscript);
+        let options = self.parser.into_iter().fold(options, LoadOptions::parser);
+        let options = self.context.as_deref().into_iter().fold(options, LoadOptions::context);
+        let options =
+            self.syntax.as_deref().into_iter().try_fold(options, LoadOptions::syntax_named)?;
+        options.check()?;
+        Ok(options)
+    }
+
+    /// Those for `page`, whose file's name counts unless that file is a crawl.
+    pub fn load_options_for(&self, page: &Page) -> Result<LoadOptions> {
+        let name = page.input.path().filter(|_| !page.is_from_crawl());
+        Ok(name.into_iter().fold(self.load_options()?, LoadOptions::name))
+    }
+
+    /// The kinds of file in a folder that these options can read.
+    pub fn kinds(&self) -> Result<Kinds> {
+        let is_open = self.parser.is_none() && self.syntax.is_none() && self.context.is_none();
+        let otherwise = if is_open { Kinds::Templates } else { Kinds::Html };
+        Ok(self.load_options()?.chosen_syntax().map_or(otherwise, Kinds::Of))
+    }
+
+    pub fn names_syntax(&self) -> bool {
+        self.syntax.is_some()
+    }
+
+    pub fn parse(&self, page: &Page) -> Result<Html> {
+        Html::load_decoded(&page.source, &self.load_options_for(page)?).map_err(with_remedy)
     }
 }
 
@@ -154,8 +159,10 @@ fn with_option(error: CrawlError, is_whole_input: bool) -> anyhow::Error {
     }
 }
 
-fn with_remedy(error: StandardError) -> anyhow::Error {
-    let StandardError::BudgetExceeded { budget, .. } = error else { return error.into() };
+fn with_remedy(error: LoadError) -> anyhow::Error {
+    let LoadError::Limit(StandardError::BudgetExceeded { budget, .. }) = error else {
+        return error.into();
+    };
     match budget {
         Budget::Depth => anyhow!("{error}; raise it with --max-depth"),
         Budget::Expansion => anyhow!("{error}; raise it with --max-expansion"),
@@ -167,10 +174,16 @@ fn usual_limit(budget: Budget) -> u64 {
     Budgets::untrusted().limit(budget).unwrap_or(u64::MAX)
 }
 
-fn syntax() -> impl TypedValueParser<Value = Syntax> {
+fn parser() -> impl TypedValueParser<Value = Parser> {
+    let standard = PossibleValue::new("standard").help("Build the document that a browser builds");
+    let lenient =
+        PossibleValue::new("lenient").help("Keep to the markup as written, and add nothing");
+    PossibleValuesParser::new([standard, lenient]).try_map(|name| name.parse::<Parser>())
+}
+
+fn syntax() -> PossibleValuesParser {
     let value = |syntax: &Syntax| PossibleValue::new(syntax.name()).aliases(syntax.aliases());
-    PossibleValuesParser::new(Syntax::NAMED.iter().map(value))
-        .try_map(|name| name.parse::<Syntax>())
+    PossibleValuesParser::new(Syntax::NAMED.iter().map(value).chain([PossibleValue::new("html")]))
 }
 
 fn encoding(label: &str) -> Result<DecodeOptions, EncodingError> {

@@ -1,4 +1,4 @@
-//! Ending tidily on Ctrl-C or `kill`: the steps that would leave something behind finish first, and
+//! Ending tidily on Ctrl-C, `kill` or a hang-up: the steps that would leave something behind finish first, and
 //! the programs that `compare` started are killed.
 
 use std::io;
@@ -28,14 +28,11 @@ pub fn settle() {
 
 #[cfg(unix)]
 fn watch_signals() -> io::Result<()> {
-    use std::io::IsTerminal;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
-    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+    let watched =
+        [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(watched)?;
     std::thread::spawn(move || {
         for signal in signals.forever() {
             let _no_more_steps = STEPS.write();
@@ -44,6 +41,28 @@ fn watch_signals() -> io::Result<()> {
         }
     });
     Ok(())
+}
+
+/// Whether the process was started with `signal` ignored, as `nohup` does for a hang-up. It must stay so.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let pid = std::process::id().to_string();
+    let from_proc = std::fs::read_to_string("/proc/self/status").ok().and_then(|status| {
+        Some(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.to_owned())
+    });
+    // Systems with no `/proc` tell it through `ps`.
+    let mask = from_proc.or_else(|| {
+        let listed =
+            std::process::Command::new("ps").args(["-o", "sigignore=", "-p", &pid]).output();
+        String::from_utf8(listed.ok()?.stdout).ok()
+    });
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal - 1) & 1 == 1,
+        // `nohup` leaves no terminal.
+        None => {
+            signal == signal_hook::consts::SIGHUP && !io::IsTerminal::is_terminal(&io::stderr())
+        }
+    }
 }
 
 #[cfg(not(unix))]

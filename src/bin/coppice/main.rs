@@ -18,6 +18,7 @@ mod page;
 mod program;
 mod rewriting;
 mod status;
+mod terminal;
 mod unified_diff;
 mod values;
 

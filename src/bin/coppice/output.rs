@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use coppice_html::records::text_of;
+use coppice_html::records::text_with_hidden;
 use coppice_html::render::{render_html, render_markdown, render_text};
 use coppice_html::{Html, MarkdownOptions, Node};
 
@@ -27,7 +27,11 @@ pub struct OutputOptions {
     #[arg(long)]
     no_images: bool,
 
-    /// In Markdown, leave out what the markup hides
+    /// In Markdown, CSV and fields, keep what the markup hides
+    #[arg(long, conflicts_with = "no_hidden")]
+    pub hidden: bool,
+
+    /// In Markdown, leave out what is only aria-hidden too
     #[arg(long)]
     no_hidden: bool,
 
@@ -71,7 +75,8 @@ impl OutputOptions {
 
     pub fn markdown(&self) -> MarkdownOptions {
         let options = MarkdownOptions::default().links(!self.no_links).images(!self.no_images);
-        options.hidden(!self.no_hidden).tex_in_text(self.keep_tex)
+        let options = options.tex_in_text(self.keep_tex);
+        if self.hidden || self.no_hidden { options.hidden(self.hidden) } else { options }
     }
 
     /// The settings for Markdown, for a command that writes it inside another format.
@@ -98,7 +103,7 @@ impl OutputOptions {
     pub fn render(&self, page: &Html, node: &Node) -> String {
         match self.to {
             Format::Html => render_html(node),
-            Format::Text | Format::Csv => text_of(node),
+            Format::Text | Format::Csv => text_with_hidden(node),
             // The Markdown of a page leaves its title out, but this one was asked for.
             Format::Markdown if node.has_name("title") => {
                 render_markdown(&Node::text(render_text(node)))

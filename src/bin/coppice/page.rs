@@ -72,7 +72,6 @@ fn remedy(doubt: &Doubt) -> &'static str {
         Doubt::Guessed { .. } => {
             "; if that byte is a stray one pass --encoding utf-8, or else name the right encoding"
         }
-        _ if doubt.suggests_utf8() => "; if it is, pass --encoding utf-8",
         _ => "; if the encoding is wrong, name the right one with --encoding",
     }
 }

@@ -6,12 +6,13 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
+use coppice_html::files::SaveError;
 use coppice_html::recipe::{Applied, ApplyError, Count};
 use coppice_html::records::OtherParses;
 use coppice_html::{Html, Recipe, Syntax};
 
 use crate::batch::{Batch, Out, Page, Plan, Purpose};
-use crate::destination::{real_path, replace};
+use crate::destination::{real_path, replace_edited};
 use crate::hint::Hint;
 use crate::output::{Format, OutputOptions};
 use crate::status::{self, Status};
@@ -49,8 +50,6 @@ pub struct Totals {
     pub rules: Vec<(Count, usize)>,
     pub pages: usize,
     pub changed_pages: usize,
-    /// The pages in whose `noscript` elements the rules would have had more to change.
-    missed_pages: Vec<String>,
 }
 
 impl Rewriting {
@@ -73,12 +72,8 @@ impl Rewriting {
         let rules = vec![Default::default(); hints.len()];
         let totals = Mutex::new(Totals { rules, ..Totals::default() });
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
-            let syntax = self.batch.input.syntax_for_editing(&page.input);
-            let html = self.batch.input.parse_with(page.source.text(), syntax)?;
-            let applied = match self.output.to {
-                Format::Html => recipe.apply_for_source(&html),
-                _ => recipe.apply(&html),
-            };
+            let html = self.batch.input.parse(page)?;
+            let applied = recipe.apply(&html);
             let applied =
                 applied.map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
@@ -90,23 +85,12 @@ impl Rewriting {
                     count.matched > 0 || html.select(rule.selector()).next().is_some();
                 hint.observe(page, &others, rule.selector(), has_matched);
             }
-            let missed = recipe.would_change_noscript(&html).then(|| page.to_string());
-            totals.lock().unwrap_or_else(PoisonError::into_inner).add(&applied, is_changed, missed);
+            totals.lock().unwrap_or_else(PoisonError::into_inner).add(&applied, is_changed);
             Ok(if self.check && is_changed { Status::Negative } else { Status::Success })
         })?;
         let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
         conclude(&totals, inputs.saturating_sub(totals.pages));
-        let advice: Vec<&str> = hints.iter().filter_map(Hint::advice).collect();
-        advice.iter().for_each(status::say);
-        if let Some(first) = totals.missed_pages.iter().min().filter(|_| advice.is_empty()) {
-            let others = match totals.missed_pages.len() - 1 {
-                0 => String::new(),
-                more => format!(" and {more} more"),
-            };
-            status::say(format_args!(
-                "hint: {first}{others}: markup inside <noscript> was left as it is; --noscript changes it too"
-            ));
-        }
+        hints.iter().filter_map(Hint::advice).for_each(status::say);
         Ok(status)
     }
 
@@ -131,30 +115,27 @@ impl Rewriting {
         Ok(plan)
     }
 
-    /// The source of `edited`, a version of `html`. Unless forced, it must read back as edited, and
-    /// leave alone what looks like template code in a page that has no `--syntax`.
-    fn new_source(&self, page: &Page, html: &Html, edited: &Html) -> Result<String> {
-        if self.force {
-            return Ok(edited.to_source());
-        }
-        let source = edited.try_to_source().map_err(|error| {
-            self.with_syntax_hint(anyhow!("{error}; --force writes it anyway"), page, html)
-        })?;
-        if self.batch.input.syntax.is_none() && source != page.source.text() {
-            html.check_template_code(&source).map_err(|altered| {
-                anyhow!(
-                    "{altered}; pass --syntax {}, or --force if it is no code",
+    /// The bytes of `edited`, a version of `html`.
+    fn new_bytes(&self, page: &Page, html: &Html, edited: &Html) -> Result<Vec<u8>> {
+        let bytes = if self.force { edited.reparse()?.to_bytes() } else { edited.to_bytes() };
+        bytes.map_err(|error| match &error {
+            SaveError::Source(cause) => match cause.altered_code() {
+                Some(altered) => anyhow!(
+                    "{altered}; pass --syntax {}, or --syntax html if it is no code",
                     altered.syntax()
-                )
-            })?;
-        }
-        Ok(source)
+                ),
+                None => {
+                    self.with_syntax_hint(anyhow!("{error}; --force writes it anyway"), page, html)
+                }
+            },
+            _ => error.into(),
+        })
     }
 
     /// `error`, with the `--syntax` to try if the page looks like a template and was not read as one.
     fn with_syntax_hint(&self, error: anyhow::Error, page: &Page, html: &Html) -> anyhow::Error {
         let is_unmarked =
-            self.batch.input.syntax.is_none() && matches!(html.syntax(), None | Some(Syntax::Xml));
+            !self.batch.input.names_syntax() && matches!(html.syntax(), None | Some(Syntax::Xml));
         match Syntax::guess(page.source.text()).filter(|_| is_unmarked) {
             Some(syntax) => {
                 anyhow!("{error:#}; it looks like a template, so try --syntax {syntax}")
@@ -169,17 +150,15 @@ impl Rewriting {
             self.output.write(edited, out)?;
             return Ok(edited != html);
         }
-        let source = &self.new_source(page, html, edited)?;
-        let parse = |text: &str| self.batch.input.parse_with(text, html.syntax()).ok();
-        let bytes = page.source.encode(source, |stored| {
-            parse(stored).is_some_and(|stored| Some(stored) == parse(source))
-        })?;
-        let is_changed = source != page.source.text();
+        let (old, bytes) = (page.source.bytes(), self.new_bytes(page, html, edited)?);
+        let is_changed = bytes != old;
         match page.input.path() {
             _ if !self.in_place && !self.is_trial() => out.write_all(&bytes)?,
             _ if !is_changed => {}
-            _ if self.dry_run => unified_diff::write(page, source, &bytes, out)?,
-            Some(path) if self.in_place => replace(path, &bytes).context("cannot replace it")?,
+            _ if self.dry_run => unified_diff::write(page, &bytes, out)?,
+            Some(path) if self.in_place => {
+                replace_edited(path, old, &bytes).context("cannot replace it")?
+            }
             _ => writeln!(out, "{page}")?,
         }
         Ok(is_changed)
@@ -187,13 +166,12 @@ impl Rewriting {
 }
 
 impl Totals {
-    fn add(&mut self, applied: &Applied, is_changed: bool, missed_page: Option<String>) {
+    fn add(&mut self, applied: &Applied, is_changed: bool) {
         for ((total, pages), count) in self.rules.iter_mut().zip(applied.counts()) {
             *total += *count;
             *pages += usize::from(count.changed > 0);
         }
         self.pages += 1;
         self.changed_pages += usize::from(is_changed);
-        self.missed_pages.extend(missed_page);
     }
 }

@@ -8,6 +8,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::terminal::Guarded;
+
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
@@ -22,18 +24,25 @@ pub enum Status {
 
 /// Tells the user of `error`.
 pub fn report(error: &anyhow::Error) -> Status {
-    say(format_args!("{ERROR}error:{ERROR:#} {error:#}"));
+    say(format_args!("error: {error:#}"));
     Status::Failure
 }
 
 /// The line that tells of something that does not change the status.
 pub fn warning(message: impl Display) -> String {
-    format!("{WARNING}warning:{WARNING:#} {message}")
+    format!("warning: {message}")
 }
 
-/// Writes a line to standard error. If that fails there is nobody left to tell.
+/// Writes a line to standard error, with no colour but that of its first word. Messages are read by
+/// people, in logs too, so they are always guarded. If writing fails there is nobody left to tell.
 pub fn say(line: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    let (line, mut shown) = (line.to_string(), Guarded::new(Vec::new(), true));
+    let labels = [("error:", ERROR), ("warning:", WARNING)];
+    let (label, style) =
+        labels.into_iter().find(|(it, _)| line.starts_with(it)).unwrap_or_default();
+    let _ = write!(shown.unguarded(), "{style}{label}{style:#}")
+        .and_then(|()| writeln!(shown, "{}", &line[label.len()..]))
+        .and_then(|()| anstream::stderr().write_all(shown.unguarded()));
 }
 
 /// The outcome of writing to standard output. A reader that has gone is no error, so the command

@@ -2,9 +2,9 @@
 
 use std::convert::Infallible;
 
-use coppice_html::Selector;
+use coppice_html::records::{BaseUrl, BaseUrlError};
+use coppice_html::{Html, Selector};
 use unicode_width::UnicodeWidthStr;
-use url::Url;
 
 /// Names with commas or spaces between them. There may be none.
 #[derive(Clone)]
@@ -28,13 +28,8 @@ impl IntoIterator for Names {
 }
 
 /// A URL that links can be resolved against.
-pub fn base_url(url: &str) -> Result<String, String> {
-    const EXPECTED: &str = "expected an absolute URL, such as https://example.org/page";
-    match Url::parse(url) {
-        Ok(parsed) if !parsed.cannot_be_a_base() => Ok(url.into()),
-        Ok(_) => Err(EXPECTED.into()),
-        Err(error) => Err(format!("{error}; {EXPECTED}")),
-    }
+pub fn base_url(url: &str) -> Result<String, BaseUrlError> {
+    BaseUrl::new(&Html::default(), url).map(|_| url.into())
 }
 
 /// A selector, or an error that points into it.

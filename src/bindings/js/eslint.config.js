@@ -12,5 +12,5 @@ export default defineConfig(
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   // The test that runs this file puts `applySteps` before it.
-  { files: ["tests/differential/steps.js"], languageOptions: { globals: { applySteps: "readonly" } } },
+  { files: ["tests/parsing/differential/steps.js"], languageOptions: { globals: { applySteps: "readonly" } } },
 );

@@ -138,7 +138,7 @@ impl<'a> Flattener<'a> {
     #[inline]
     fn kind_of(&mut self, node: &'a Node, index: usize, outer: OpenElement) -> Kind {
         let tag = node.tag();
-        if matches!(tag, Tag::Base | Tag::Html | Tag::Link | Tag::Meta | Tag::Script | Tag::Title) {
+        if matches!(tag, Tag::Html | Tag::Link | Tag::Meta | Tag::Script | Tag::Title) {
             self.flat.declarations.push(node);
         }
         if let Some(kind) = self.substitute(node, index, outer) {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use url::Url;
 
 use super::metadata::Declared;
-use crate::render::conventions::{base_url, web_url};
+use crate::render::conventions::web_url;
 use crate::syntax::url::{scheme_of, with_spaces_encoded};
 use crate::syntax::{SAFE_URL_SCHEMES, is_safe_url, prefix_within};
 
@@ -18,9 +18,7 @@ pub(super) struct Links {
 }
 
 impl Links {
-    pub(super) fn new(address: Option<&str>, declared: &Declared, urls: &[&str]) -> Links {
-        let address = address.and_then(|address| Url::parse(address).ok());
-        let base = base_url(address, declared.base.as_deref());
+    pub(super) fn new(base: Option<Url>, declared: &Declared, urls: &[&str]) -> Links {
         let canonical = declared.urls.iter().find_map(|url| web_url(url, base.as_ref()));
         let known = [&canonical, &base].into_iter().flatten().filter_map(Url::host_str);
         let mut hosts: Vec<&str> = known.collect();

@@ -50,21 +50,26 @@ use links::Links;
 use metadata::{Declared, dates, visible};
 use model::Evidence;
 use selection::Selection;
+use url::Url;
 use weigh::Weights;
+
+use crate::render::conventions::base::{BaseUrlError, base_url, parse_address};
 
 /// What [`Html::article`] is told about a page.
 #[derive(Clone, Debug, Default)]
 pub struct ArticleOptions {
-    base: Option<String>,
+    base: Option<Url>,
 }
 
 impl ArticleOptions {
     /// The address that the page came from, against which its URLs are resolved, as is the page's
-    /// own `<base>`. It is ignored if it is not an absolute URL.
-    #[must_use]
-    pub fn base(mut self, url: impl Into<String>) -> Self {
-        self.base = Some(url.into());
-        self
+    /// own `<base>`.
+    ///
+    /// # Errors
+    ///
+    /// If `url` is not an absolute URL.
+    pub fn base(self, url: impl AsRef<str>) -> Result<Self, BaseUrlError> {
+        Ok(ArticleOptions { base: Some(parse_address(url.as_ref())?) })
     }
 }
 
@@ -83,7 +88,7 @@ impl Html {
     ///     <div class="top"><a href="/">Home</a> <a href="/about">About</a></div>
     ///     <div><h1>Hazel</h1><p>Cut it <a href="when">in winter</a>, close to the ground.</p></div>"#,
     /// );
-    /// let article = page.article(&ArticleOptions::default().base("https://example.org/trees/"));
+    /// let article = page.article(&ArticleOptions::default().base("https://example.org/trees/").unwrap());
     ///
     /// assert_eq!(article.title(), Some("Hazel"));
     /// assert_eq!(
@@ -94,7 +99,8 @@ impl Html {
     #[must_use]
     pub fn article(&self, options: &ArticleOptions) -> Article {
         let flat = FlatPage::of(self.document());
-        let base = options.base.as_deref();
+        // Past the limit on a `<base>`, URLs stay as they are written.
+        let base = base_url(self.document(), options.base.as_ref()).unwrap_or_default();
         match noscript::reveal(self, &flat) {
             Some(page) => Analysis::new(FlatPage::of(page.document()), base).into_article(&page),
             None => Analysis::new(flat, base).into_article(self),
@@ -113,7 +119,7 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(flat: FlatPage<'a>, base: Option<&str>) -> Analysis<'a> {
+    fn new(flat: FlatPage<'a>, base: Option<Url>) -> Analysis<'a> {
         let declared = Declared::read(&flat);
         let links = Links::new(base, &declared, &flat.urls);
         let headline = Headline::find(&flat, &declared);

@@ -34,7 +34,7 @@ const TABLE_PARTS: TagSet = TagSet::named(&["tbody", "td", "tfoot", "th", "thead
 
 /// The builder unwraps every `span` and removes every `id` of the page, so those that pass are its own.
 pub(super) static POLICY: LazyLock<SanitizeOptions> = LazyLock::new(|| {
-    SanitizeOptions::default()
+    SanitizeOptions::toolkit()
         .elements(ELEMENTS)
         .attributes(["align", "colspan", "dir", "lang", "rowspan", "title"])
         .allow_attributes("a", ["href"])

@@ -1,15 +1,14 @@
 //! [`BaseUrl`]: makes the URLs in a page's attributes absolute.
 
+use std::ops::Range;
+
 use url::Url;
 
 use crate::Html;
-use crate::syntax::url_attributes::urls_of;
+use crate::render::conventions::base::{BaseUrlError, base_url, parse_address};
+use crate::syntax::url_attributes::{Urls, urls_of};
 use crate::syntax::{Tag, with_replacements};
-use crate::tree::{Node, walk_nodes};
-
-/// The longest `<base>` that is accepted. It is repeated in every link, so the output would
-/// otherwise be quadratic in the page.
-const MAX_BASE_BYTES: usize = 2048;
+use crate::tree::Node;
 
 /// The URL that a page's links are relative to: its address, as changed by its own `<base href>`.
 ///
@@ -28,18 +27,6 @@ pub struct BaseUrl {
     base: Url,
 }
 
-/// There is no URL to resolve against.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BaseUrlError {
-    /// The address that was given is relative or malformed.
-    #[error("expected an absolute URL, such as https://example.org/page")]
-    NotAbsolute,
-    /// The page's own `<base>` is past the limit.
-    #[error("the page's <base> URL is longer than the limit of {MAX_BASE_BYTES} bytes")]
-    TooLong,
-}
-
 impl BaseUrl {
     /// The base URL of `page`, which was fetched from `address`.
     ///
@@ -47,15 +34,9 @@ impl BaseUrl {
     ///
     /// If `address` is not an absolute URL, or the page's `<base>` is longer than 2 KiB.
     pub fn new(page: &Html, address: &str) -> Result<BaseUrl, BaseUrlError> {
-        let is_usable = |url: &Url| !url.cannot_be_a_base();
-        let address =
-            Url::parse(address).ok().filter(is_usable).ok_or(BaseUrlError::NotAbsolute)?;
-        let declared = declared_base(page.document());
-        if declared.is_some_and(|href| href.len() > MAX_BASE_BYTES) {
-            return Err(BaseUrlError::TooLong);
-        }
-        let base = declared.and_then(|href| address.join(href).ok()).filter(is_usable);
-        Ok(BaseUrl { base: base.unwrap_or_else(|| address.clone()), address })
+        let address = parse_address(address)?;
+        let base = base_url(page.document(), Some(&address))?.unwrap_or_else(|| address.clone());
+        Ok(BaseUrl { address, base })
     }
 
     /// The value of an attribute, with each URL in it made absolute. One that holds no URLs, such
@@ -64,38 +45,31 @@ impl BaseUrl {
         let value = element.attribute(name)?;
         let base = if element.html_tag() == Tag::Base { &self.address } else { &self.base };
         // An empty `href` is the page itself, but an empty `src` is no image.
-        let urls = urls_of(element.tag(), name)
-            .filter(|_| !value.is_empty() || name.eq_ignore_ascii_case("href"));
-        let ranges = urls.into_iter().flat_map(|urls| urls.ranges(value));
-        let resolved =
-            ranges.filter_map(|range| Some((range.clone(), base.join(&value[range]).ok()?)));
-        Some(with_replacements(value, resolved))
+        let Some(urls) = urls_of(element.tag(), name, |it| element.attribute(it)) else {
+            return Some(value.into());
+        };
+        let resolve = |range: Range<usize>| {
+            let url = Some(&value[range.clone()])
+                .filter(|it| !it.is_empty() || name.eq_ignore_ascii_case("href"))?;
+            // In CSS, `#id` is in the page whatever its base, and a backslash is an escape.
+            let is_as_written = urls == Urls::Css && (url.starts_with('#') || url.contains('\\'));
+            let resolved = base.join(url).ok().filter(|it| !is_as_written && it.as_str() != url)?;
+            Some((range, with_replacements(resolved.as_str(), urls.escapes(resolved.as_str()))))
+        };
+        Some(with_replacements(value, urls.ranges(value).into_iter().filter_map(resolve)))
     }
 
     /// `page` with every URL attribute made absolute. Each node keeps its path and its span.
     #[must_use]
     pub fn resolve_page(&self, page: &Html) -> Html {
         page.map(|node| {
-            let with_urls = node.attributes().filter(|it| urls_of(node.tag(), it.name()).is_some());
+            let with_urls = node
+                .attributes()
+                .filter(|it| urls_of(node.tag(), it.name(), |it| node.attribute(it)).is_some());
             with_urls.fold(node.clone(), |resolved, attribute| {
                 let value = self.attribute(node, attribute.name()).unwrap_or_default();
                 resolved.with_attribute(attribute.name(), value)
             })
         })
     }
-}
-
-/// The `href` of the first `base` that has one, outside any template.
-fn declared_base(root: &Node) -> Option<&str> {
-    let mut walk = walk_nodes(root);
-    while let Some(node) = walk.next() {
-        match node.attribute("href").filter(|_| node.html_tag() == Tag::Base) {
-            Some(href) => return Some(href),
-            None if node.tag() == Tag::Template || !node.may_contain(Tag::Base) => {
-                walk.skip_children()
-            }
-            None => {}
-        }
-    }
-    None
 }

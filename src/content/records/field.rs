@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use super::BaseUrl;
-use crate::render::render_text;
+use crate::render::conventions::style::is_undisplayed;
+use crate::render::{render_text, render_text_without};
 use crate::select::{Selector, SelectorError};
 use crate::syntax::is_raw_element;
 use crate::tree::{Cursor, Node};
@@ -17,6 +18,7 @@ pub struct Field {
     name: String,
     selector: Option<Selector>,
     attribute: Option<String>,
+    keeps_hidden: bool,
 }
 
 /// The text of a [`Field`] is malformed.
@@ -37,6 +39,12 @@ impl Field {
         &self.name
     }
 
+    /// Whether its text includes that of hidden elements. By default it does not.
+    #[must_use]
+    pub fn hidden(self, keep: bool) -> Field {
+        Field { keeps_hidden: keep, ..self }
+    }
+
     /// Whether [`Field::read`] looks below the record's element, and so can take time in proportion
     /// to its size. Only a field such as `link=@href` does not.
     pub fn reads_descendants(&self) -> bool {
@@ -47,7 +55,7 @@ impl Field {
     /// attribute of the first that has it. With a `base`, the URLs in an attribute are made absolute.
     pub fn read(&self, record: &Cursor<'_>, base: Option<&BaseUrl>) -> Option<String> {
         let read = |element: &Node| match (&self.attribute, base) {
-            (None, _) => Some(text_of(element)),
+            (None, _) => Some(text_in(element, self.keeps_hidden)),
             (Some(name), None) => element.attribute(name).map(Into::into),
             (Some(name), Some(base)) => base.attribute(element, name),
         };
@@ -74,7 +82,12 @@ impl FromStr for Field {
             css if css.starts_with('>') => Some(Selector::parse(format!(":scope {css}"))?),
             css => Some(Selector::parse(css)?),
         };
-        Ok(Field { name: name.into(), selector, attribute: attribute.map(Into::into) })
+        Ok(Field {
+            name: name.into(),
+            selector,
+            attribute: attribute.map(Into::into),
+            keeps_hidden: false,
+        })
     }
 }
 
@@ -94,11 +107,28 @@ fn split_attribute(source: &str) -> (&str, Option<&str>) {
     (source, None)
 }
 
-/// The text of an element that was asked for by name. It is that of [`render_text`], except that a
+/// The text that a reader sees in an element that was asked for by name. It is that of
+/// [`render_text`] without the hidden elements inside, such as the sort key in a table's cell. A
 /// `script` or a `style` gives its content.
+///
+/// ```
+/// use coppice_html::{Html, records::text_of};
+///
+/// assert_eq!(text_of(Html::parse("<span style='display:none'>0007</span>7").document()), "7");
+/// ```
 pub fn text_of(element: &Node) -> String {
+    text_in(element, false)
+}
+
+/// [`text_of`], with the text of hidden elements too.
+pub fn text_with_hidden(element: &Node) -> String {
+    text_in(element, true)
+}
+
+pub(super) fn text_in(element: &Node, keeps_hidden: bool) -> String {
     match element.name().is_some_and(is_raw_element) {
         true => element.children().iter().filter_map(Node::as_text).collect(),
-        false => render_text(element),
+        false if keeps_hidden => render_text(element),
+        false => render_text_without(element, is_undisplayed),
     }
 }

@@ -19,8 +19,9 @@ mod formula;
 mod other_parse;
 mod table;
 
-pub use base_url::{BaseUrl, BaseUrlError};
-pub use field::{Field, FieldError, text_of};
+pub use crate::render::conventions::base::BaseUrlError;
+pub use base_url::BaseUrl;
+pub use field::{Field, FieldError, text_of, text_with_hidden};
 pub use formula::escape_formula;
 pub use other_parse::OtherParses;
 pub use table::{Table, TableError};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::text_of;
+use super::field::text_in;
+use crate::render::conventions::style::{is_undisplayed, property};
 use crate::syntax::{Tag, leading_number};
 use crate::tree::{Node, walk_nodes};
 
@@ -22,7 +23,8 @@ const EMPTY: u32 = 0;
 /// The text of a table as a rectangle, in which a cell is repeated in every slot that it spans.
 ///
 /// The rows of `thead` come first and those of `tfoot` last. A `rowspan` ends with its group of
-/// rows. A table inside a cell is part of that cell's text, and the caption is left out.
+/// rows. A table inside a cell is part of that cell's text, and the caption is left out. So is
+/// all that is hidden.
 ///
 /// ```
 /// use coppice_html::{Html, records::Table};
@@ -62,13 +64,26 @@ impl Table {
     ///
     /// If `element` is none of those, or its spans make a grid that is past the limit.
     pub fn new(element: &Node) -> Result<Table, TableError> {
+        Table::read(element, false)
+    }
+
+    /// [`Table::new`], with the hidden rows, cells and text too.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::new`].
+    pub fn with_hidden(element: &Node) -> Result<Table, TableError> {
+        Table::read(element, true)
+    }
+
+    fn read(element: &Node, keeps_hidden: bool) -> Result<Table, TableError> {
         if !matches!(element.tag(), Tag::Table | Tag::Thead | Tag::Tbody | Tag::Tfoot | Tag::Tr) {
             return Err(TableError::NotATable);
         }
         let size = element.expanded_nodes().saturating_add(element.expanded_bytes());
         let limit = size.saturating_mul(MAX_EXPANSION).saturating_add(FREE_EXPANSION);
         let mut table = Table { texts: vec![String::new()], rows: Vec::new(), width: 0 };
-        let groups = row_groups(element);
+        let groups = row_groups(element, keeps_hidden);
         let height: usize = groups.iter().map(|group| group.rows.len()).sum();
         let mut spent = 0usize;
         for group in groups {
@@ -80,7 +95,9 @@ impl Table {
                     while table.rows[row].get(column).is_some_and(|&slot| slot != EMPTY) {
                         column += 1;
                     }
-                    let (text, (wide, tall)) = (text_of(cell), spans(cell, table.rows.len() - row));
+                    let is_blank = !keeps_hidden && is_undisplayed(cell);
+                    let text = if is_blank { String::new() } else { text_in(cell, keeps_hidden) };
+                    let (wide, tall) = spans(cell, table.rows.len() - row);
                     table.width = table.width.max(column + wide);
                     spent = spent.saturating_add((wide * tall).saturating_mul(text.len() + 1));
                     if spent > limit || table.width.saturating_mul(height) > limit.min(MAX_SLOTS) {
@@ -131,7 +148,7 @@ struct RowGroup<'a> {
 
 /// The groups of rows under `root`, in the order shown. A lenient tree may lack a `tbody` or a
 /// `tr`, or have a `form` between them, so any other element is looked through.
-fn row_groups(root: &Node) -> Vec<RowGroup<'_>> {
+fn row_groups(root: &Node, keeps_hidden: bool) -> Vec<RowGroup<'_>> {
     let mut groups: Vec<RowGroup<'_>> = Vec::new();
     // The depths of the open group and the open row.
     let (mut group_depth, mut row_depth) = (None, None);
@@ -141,7 +158,16 @@ fn row_groups(root: &Node) -> Vec<RowGroup<'_>> {
         let depth = walk.depth();
         needs_group |= group_depth.take_if(|open| depth <= *open).is_some();
         row_depth.take_if(|open| depth <= *open);
+        // A cell that is only invisible keeps its place in the row.
+        let keeps_place = || {
+            matches!(node.tag(), Tag::Td | Tag::Th)
+                && !node.has_attribute("hidden")
+                && !property(node, "display").is_some_and(|it| it.eq_ignore_ascii_case("none"))
+        };
         match node.tag() {
+            _ if depth > 0 && !keeps_hidden && is_undisplayed(node) && !keeps_place() => {
+                walk.skip_children()
+            }
             tag @ (Tag::Thead | Tag::Tbody | Tag::Tfoot) => {
                 groups.push(RowGroup { tag, rows: Vec::new() });
                 (group_depth, row_depth, needs_group) = (Some(depth), None, false);

@@ -29,7 +29,7 @@ pub fn sanitize_attributes(
     attributes: impl IntoIterator<Item = impl AsRef<str>>,
     schemes: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Vec<AttributeBuf> {
-    let options = SanitizeOptions::default().attributes(attributes).schemes(schemes);
+    let options = SanitizeOptions::toolkit().attributes(attributes).schemes(schemes);
     let mut decided = Vec::new();
     options.0.decide_attributes(element, &mut decided, &mut Log::default());
     element.with_stored_attributes(decided).attributes().map(AttributeBuf::from).collect()
@@ -209,7 +209,12 @@ impl Policy {
             .urls
             .iter()
             .rfind(|rule| names(&rule.element, element) && names(&rule.attribute, name));
-        UrlCheck { schemes: &self.schemes, rule, encodes_spaces: self.encode_url_spaces }
+        UrlCheck {
+            schemes: &self.schemes,
+            rule,
+            encodes_spaces: self.encode_url_spaces,
+            decodes: self.decode_urls,
+        }
     }
 
     fn judge_classes<'v>(

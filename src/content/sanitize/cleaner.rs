@@ -35,7 +35,7 @@ pub(crate) struct Cleaner<'p> {
     pub(super) attributes: Vec<StoredAttribute>,
     pub(super) open: Vec<Outcome>,
     /// Whether a bare `br` would pass the policy as it is, and so may be added as a separator.
-    may_use_br: bool,
+    pub(super) may_use_br: bool,
 }
 
 /// What becomes of an open element when it closes.
@@ -238,10 +238,9 @@ impl Rewriter for Cleaner<'_> {
     }
 }
 
-/// Whether a browser keeps `element` out of sight. Pages hide their `body` only until they load.
+/// Whether a browser keeps `element` out of sight.
 fn is_unshown(element: &Node) -> bool {
     match element.tag() {
-        Tag::Html | Tag::Body => false,
         Tag::Datalist | Tag::Noembed | Tag::Noframes | Tag::Title => true,
         _ => style::is_undisplayed(element),
     }

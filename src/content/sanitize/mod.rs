@@ -3,8 +3,8 @@
 //! [`Html::sanitize`] does the work and [`SanitizeOptions`] is the policy. Whatever the policy and
 //! the parser, the tree that a browser builds from the output holds none of these:
 //!
-//! - an element of [`UNSAFE_ELEMENTS`](crate::syntax::UNSAFE_ELEMENTS) or anything that was in one
-//!   (but see [`unwrap_forms`](SanitizeOptions::unwrap_forms)), SVG or MathML,
+//! - an element of [`UNSAFE_ELEMENTS`](crate::syntax::UNSAFE_ELEMENTS) or, but for a `form` and a
+//!   `button`, anything that was in one; SVG or MathML,
 //!   template content, or a processing instruction;
 //! - `noembed`, `noframes`, `plaintext`, `title` or `xmp`, whose content a browser reads as text;
 //! - an `on*`, `style`, `srcdoc` or `xmlns` attribute, or one with a colon in its name;
@@ -73,7 +73,7 @@ impl Html {
         // A filter may count its calls, so it is not risked on an attempt that can be given up.
         let is_plain = self.provenance().is_as_parsed()
             && !(dialect.has_syntax() || self.document().exceeds_cap())
-            && !(policy.normalize_pasted || policy.separate_blocks || policy.filter.is_some());
+            && !(policy.normalize_pasted || policy.filter.is_some());
         let direct = is_plain
             .then(|| write::clean_html(self.document(), &mut Cleaner::new(options, dialect)));
         direct.flatten().unwrap_or_else(|| self.sanitize(options).to_html())

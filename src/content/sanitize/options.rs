@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Not;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::file::{self, Version};
 use super::name_table::NameTable;
@@ -17,7 +16,8 @@ use crate::tree::{Attribute, Node};
 /// A policy for [`Html::sanitize`](crate::Html::sanitize): what to keep, above the
 /// [floor](crate::sanitize) that no policy can lower.
 ///
-/// The default keeps ordinary document markup, and nothing that runs, styles or fetches. Where a
+/// The default keeps ordinary document markup, and nothing that runs, styles or fetches. The result
+/// reads as the page did: words stay apart, hidden text stays out, and safe URLs lead where they led. Where a
 /// setter takes an element's name, `"*"` stands for every element. An attribute name or a class
 /// that ends in `*` stands for all that start so. Cloning is cheap.
 ///
@@ -40,14 +40,14 @@ pub struct SanitizeOptions(pub(super) Arc<Policy>);
 type AttributeFilter = dyn Fn(&Node, Attribute<'_>) -> Option<String> + Send + Sync;
 
 /// The fields are those of the policy file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 pub(super) struct Policy {
     version: Version,
     pub(super) elements: NameSet,
     pub(super) attributes: Patterns,
     pub(super) schemes: NameSet,
     pub(super) comments: bool,
+    #[serde(serialize_with = "file::with_default_elements")]
     pub(super) element_attributes: BTreeMap<String, Patterns>,
     pub(super) classes: BTreeMap<String, Patterns>,
     pub(super) urls: Vec<UrlRule>,
@@ -55,22 +55,13 @@ pub(super) struct Policy {
     pub(super) id_prefix: String,
     pub(super) drop_elements: NameSet,
     pub(super) escape_unlisted: bool,
-    // These are written only when set, so that a policy without them opens in every release.
-    #[serde(skip_serializing_if = "Not::not")]
     pub(super) separate_blocks: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(super) encode_url_spaces: bool,
-    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) decode_urls: bool,
     pub(super) drop_hidden: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(super) unwrap_forms: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(super) normalize_pasted: bool,
-    #[serde(
-        skip_deserializing,
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "file::refuse_filter"
-    )]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "file::refuse_filter")]
     pub(super) filter: Option<Filter>,
     /// Made from the other fields on first use.
     #[serde(skip)]
@@ -80,8 +71,9 @@ pub(super) struct Policy {
 #[derive(Clone)]
 pub(super) struct Filter(pub(super) Arc<AttributeFilter>);
 
-impl Default for Policy {
-    fn default() -> Policy {
+impl Policy {
+    /// The policy of the lenient toolkit's guide, which version 1 of the file starts from.
+    pub(super) fn toolkit() -> Policy {
         Policy {
             version: Version,
             elements: NameSet::new(SAFE_ELEMENTS),
@@ -97,11 +89,28 @@ impl Default for Policy {
             escape_unlisted: false,
             separate_blocks: false,
             encode_url_spaces: false,
+            decode_urls: true,
             drop_hidden: false,
             unwrap_forms: false,
             normalize_pasted: false,
             filter: None,
             name_table: OnceLock::new(),
+        }
+    }
+}
+
+impl Default for Policy {
+    fn default() -> Policy {
+        Policy {
+            element_attributes: [("li", &["value"][..]), ("ol", &["reversed", "type"])]
+                .map(|(element, names)| (element.into(), Patterns::new(names)))
+                .into(),
+            separate_blocks: true,
+            encode_url_spaces: true,
+            decode_urls: false,
+            drop_hidden: true,
+            unwrap_forms: true,
+            ..Policy::toolkit()
         }
     }
 }
@@ -115,13 +124,23 @@ impl Default for SanitizeOptions {
 }
 
 impl SanitizeOptions {
+    /// Exactly the policy of the lenient toolkit's guide. It is as safe as the default, but it removes
+    /// a `form` with all in it, lets the words of two blocks run together, shows hidden text, and
+    /// changes some safe URLs.
+    pub fn toolkit() -> SanitizeOptions {
+        static TOOLKIT: LazyLock<SanitizeOptions> =
+            LazyLock::new(|| SanitizeOptions(Policy::toolkit().into()));
+        TOOLKIT.clone()
+    }
+
     /// Keeps these elements, in place of [`SAFE_ELEMENTS`].
     #[must_use]
     pub fn elements(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.set(|policy| policy.elements = NameSet::new(names))
     }
 
-    /// Keeps these attributes on every element, in place of [`SAFE_ATTRIBUTES`].
+    /// Keeps these attributes on every element, in place of [`SAFE_ATTRIBUTES`]. Those that
+    /// number a list stay too.
     #[must_use]
     pub fn attributes(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.set(|policy| policy.attributes = Patterns::new(names))
@@ -203,29 +222,35 @@ impl SanitizeOptions {
     }
 
     /// Whether to keep words apart where a block, a cell or a `br` between them goes. Lines are
-    /// parted by `br` if that is allowed and else by a line feed, and cells by a space. The default
-    /// is to put nothing in their place.
+    /// parted by `br` if that is allowed and else by a line feed, and cells by a space. It is on by default.
     #[must_use]
     pub fn separate_blocks(self, separate: bool) -> Self {
         self.set(|policy| policy.separate_blocks = separate)
     }
 
-    /// Whether a space inside a URL becomes `%20`, as in a browser. The default is to remove it.
+    /// Whether a space inside a URL becomes `%20`, as in a browser and by default, or is removed.
     #[must_use]
     pub fn encode_url_spaces(self, encode: bool) -> Self {
         self.set(|policy| policy.encode_url_spaces = encode)
     }
 
+    /// Whether a URL is kept as the floor judges it, with every layer of references decoded. By
+    /// default it is kept as a browser reads it, so that `?x=1&amp;para;b` does not gain a `¶`.
+    #[must_use]
+    pub fn decode_urls(self, decode: bool) -> Self {
+        self.set(|policy| policy.decode_urls = decode)
+    }
+
     /// Whether to remove, with its content, what a browser would not show: an element that is
-    /// `hidden` or that its `style` hides, and `title`, `noembed`, `noframes` and `datalist`. By
-    /// default their text stays, and so becomes visible.
+    /// `hidden` or that its `style` hides, and `title`, `noembed`, `noframes` and `datalist`. It is
+    /// on by default, since their text would otherwise become visible.
     #[must_use]
     pub fn drop_hidden(self, drop: bool) -> Self {
         self.set(|policy| policy.drop_hidden = drop)
     }
 
     /// Whether a `form` or a `button` gives way to its content, which is sanitized like any other.
-    /// The default is to remove them whole. The elements themselves are never kept.
+    /// That is the default, and otherwise they go whole. The elements themselves are never kept.
     #[must_use]
     pub fn unwrap_forms(self, unwrap: bool) -> Self {
         self.set(|policy| policy.unwrap_forms = unwrap)

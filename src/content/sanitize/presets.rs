@@ -3,15 +3,24 @@
 use super::{Forced, SanitizeOptions, UrlRule};
 
 impl SanitizeOptions {
-    /// What every preset starts from: the result reads as the page did.
-    fn for_reading() -> SanitizeOptions {
-        let policy = SanitizeOptions::default().drop_elements(["title"]);
-        policy.separate_blocks(true).encode_url_spaces(true).drop_hidden(true)
+    /// The policy that is called `name`: one of [`SanitizeOptions::PRESETS`], with `-` or `_`.
+    pub fn preset(name: &str) -> Option<SanitizeOptions> {
+        Some(match &*name.to_ascii_lowercase().replace('_', "-") {
+            "default" => SanitizeOptions::default(),
+            "plain-text" => SanitizeOptions::for_plain_text(),
+            "comments" => SanitizeOptions::for_comments(),
+            "articles" => SanitizeOptions::for_articles(),
+            "toolkit" => SanitizeOptions::toolkit(),
+            _ => return None,
+        })
     }
+
+    /// The names that [`SanitizeOptions::preset`] knows.
+    pub const PRESETS: [&str; 5] = ["default", "plain-text", "comments", "articles", "toolkit"];
 
     /// Keeps text and no element at all.
     pub fn for_plain_text() -> SanitizeOptions {
-        SanitizeOptions::for_reading().elements([""; 0]).attributes([""; 0])
+        SanitizeOptions::default().drop_elements(["title"]).elements([""; 0]).attributes([""; 0])
     }
 
     /// Keeps what a visitor's comment needs: paragraphs, emphasis, lists, quotes, code with its
@@ -35,13 +44,13 @@ impl SanitizeOptions {
     /// video over HTTPS, and ids under the prefix `user-content-`.
     pub fn for_articles() -> SanitizeOptions {
         let media = |attribute| UrlRule::new("*", attribute).schemes(["https"]);
-        SanitizeOptions::for_reading()
+        SanitizeOptions::default()
+            .drop_elements(["title"])
             .allow_elements(["audio", "picture", "source", "track", "video"])
             .allow_attributes("*", ["id"])
             .allow_attributes("audio", ["controls", "src"])
             .allow_attributes("details", ["open"])
             .allow_attributes("img", ["loading", "sizes", "src", "srcset"])
-            .allow_attributes("ol", ["reversed", "type"])
             .allow_attributes("source", ["media", "sizes", "src", "srcset", "type"])
             .allow_attributes("th", ["scope"])
             .allow_attributes("time", ["datetime"])

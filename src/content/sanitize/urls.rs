@@ -7,7 +7,9 @@ use url::Url;
 use super::rules::Relative;
 use super::{Reason, UrlRule};
 use crate::syntax::NameSet;
-use crate::syntax::url::{MAX_LAYERS, passes_floor, scheme_of, unmask, with_spaces_encoded};
+use crate::syntax::url::{
+    MAX_LAYERS, as_browser_reads, passes_floor, scheme_of, unmask, with_spaces_encoded,
+};
 use crate::syntax::url_attributes::{Urls, candidates};
 
 /// What one attribute's URLs must meet.
@@ -15,6 +17,7 @@ pub(super) struct UrlCheck<'p> {
     pub(super) schemes: &'p NameSet,
     pub(super) rule: Option<&'p UrlRule>,
     pub(super) encodes_spaces: bool,
+    pub(super) decodes: bool,
 }
 
 impl UrlCheck<'_> {
@@ -26,7 +29,7 @@ impl UrlCheck<'_> {
         mut refused: impl FnMut(&str, Reason),
     ) -> Result<Cow<'v, str>, Reason> {
         let (entries, separator): (Vec<_>, _) = match urls {
-            Urls::One => return self.url(value),
+            Urls::One | Urls::Css | Urls::Refresh => return self.url(value),
             Urls::List => (value.split_ascii_whitespace().map(|url| (url, "")).collect(), " "),
             Urls::Candidates => (candidates(value), ", "),
         };
@@ -66,7 +69,15 @@ impl UrlCheck<'_> {
     fn url<'v>(&self, value: &'v str) -> Result<Cow<'v, str>, Reason> {
         let mut url = unmask(value).filter(|url| passes_floor(url)).ok_or(Reason::Unsafe)?;
         // What is unsafe with its spaces removed stays refused.
-        if self.encodes_spaces
+        if !self.decodes {
+            url = match self.encodes_spaces {
+                false if value.contains(' ') => {
+                    as_browser_reads(&value.replace(' ', "")).map(|it| it.into_owned().into())
+                }
+                _ => as_browser_reads(value),
+            }
+            .ok_or(Reason::Unsafe)?;
+        } else if self.encodes_spaces
             && let Cow::Owned(encoded) = with_spaces_encoded(value)
         {
             let unmasked = unmask(&encoded).filter(|url| passes_floor(url));
@@ -81,9 +92,12 @@ impl UrlCheck<'_> {
             url = match self.rule.map(|rule| &rule.relative) {
                 None | Some(Relative::Allow) => return Ok(url),
                 Some(Relative::Refuse) => None,
-                Some(Relative::Resolve(base)) => {
-                    Url::parse(base).ok().and_then(|base| resolve_safely(&url, &base))
-                }
+                Some(Relative::Resolve(base)) => Url::parse(base).ok().and_then(|base| match self
+                    .decodes
+                {
+                    true => resolve_safely(&url, &base),
+                    false => Some(as_browser_reads(base.join(&url).ok()?.as_str())?.into_owned()),
+                }),
             }
             .ok_or(Reason::RefusedUrl)?
             .into();

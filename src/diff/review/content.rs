@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use crate::diff::digest::{Digests, hash};
 use crate::diff::whitespace::{BOXES, BREAKS, Context, STRUCTURES, UNSEEN};
-use crate::diff::words::split_words;
 use crate::syntax::TagSet;
+use crate::syntax::words::split_words;
 use crate::tree::{Node, Walk};
 
 /// An element with more levels than this is read as a block. It bounds the recursion here.

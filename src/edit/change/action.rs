@@ -8,33 +8,43 @@ use crate::tree::{Node, Path};
 
 #[derive(Clone, Debug)]
 pub(super) enum Action {
-    Replace(Node),
+    Replace(Node, Strings),
     ReplaceMarkup(String),
     Remove,
     Unwrap,
-    Wrap(Node),
+    Wrap(Node, Strings),
     WrapMarkup(String),
     MoveTo(Place, Path),
     Insert(Place, Content),
-    SetText(String),
+    SetText(String, Strings),
     SetMarkup(String),
     ReplaceInText(Replacement),
     Rename(String),
     /// An attribute's name, and what happens to it.
-    Attribute(String, Update),
+    Attribute(String, Update, Strings),
     ReplaceUrl {
         from: String,
         to: String,
+        strings: Strings,
     },
     SlugId,
     /// Changes nothing itself, and has the others keep the layout.
     Tidy,
 }
 
+/// What the strings of an action are in a template. In any other page they are always text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Strings {
+    /// What looks like code in them is escaped.
+    Text,
+    /// It is written as given.
+    Code,
+}
+
 /// What an [`Action::Insert`] inserts.
 #[derive(Clone, Debug)]
 pub(super) enum Content {
-    Node(Node),
+    Node(Node, Strings),
     Markup(String),
     /// The result of the target with this number, which is being moved here.
     Moved(usize),
@@ -54,29 +64,40 @@ pub(super) enum Update {
 #[derive(Clone, Debug)]
 pub(super) enum TokenUpdate {
     Add(String),
-    AddAll(String),
     Remove(String),
-    RemoveAll(String),
     /// One word, and the one or more that replace it.
     Rename(String, String),
 }
 
 impl Action {
+    pub(super) fn mark_as_code(&mut self) {
+        match self {
+            Action::Replace(_, strings)
+            | Action::Wrap(_, strings)
+            | Action::Insert(_, Content::Node(_, strings))
+            | Action::SetText(_, strings)
+            | Action::Attribute(_, _, strings)
+            | Action::ReplaceUrl { strings, .. } => *strings = Strings::Code,
+            Action::ReplaceInText(replacement) => replacement.strings = Strings::Code,
+            _ => {}
+        }
+    }
+
     /// Whether it decides what stands in the node's place. A node can have one such action.
     pub(super) fn takes_place(&self) -> bool {
         self.discards_node()
             || matches!(
                 self,
-                Action::Unwrap | Action::Wrap(_) | Action::WrapMarkup(_) | Action::MoveTo(..)
+                Action::Unwrap | Action::Wrap(..) | Action::WrapMarkup(_) | Action::MoveTo(..)
             )
     }
 
     pub(super) fn discards_node(&self) -> bool {
-        matches!(self, Action::Replace(_) | Action::ReplaceMarkup(_) | Action::Remove)
+        matches!(self, Action::Replace(..) | Action::ReplaceMarkup(_) | Action::Remove)
     }
 
     pub(super) fn discards_content(&self) -> bool {
-        self.discards_node() || matches!(self, Action::SetText(_) | Action::SetMarkup(_))
+        self.discards_node() || matches!(self, Action::SetText(..) | Action::SetMarkup(_))
     }
 
     /// Whether it is one of those that `AttributeEdits` carries out.
@@ -88,7 +109,7 @@ impl Action {
     pub(super) fn changes_only_attributes_of(&self, node: &Node) -> bool {
         match self {
             // A node that is held elsewhere may stand for another element already.
-            Action::Replace(new) => {
+            Action::Replace(new, _) => {
                 Node::ptr_eq(new, node) || (new.is_unique() && new.differs_only_in_attributes(node))
             }
             _ => self.changes_attributes() || matches!(self, Action::SlugId),
@@ -102,7 +123,7 @@ impl Action {
     pub(super) fn changes_content(&self) -> bool {
         matches!(
             self,
-            Action::SetText(_)
+            Action::SetText(..)
                 | Action::SetMarkup(_)
                 | Action::ReplaceInText(_)
                 | Action::Insert(Place::Start | Place::End, _)

@@ -9,13 +9,14 @@ use std::borrow::Cow;
 use ahash::AHashMap;
 
 use super::Replacement;
-use super::action::{Action, Update};
+use super::action::{Action, Strings, TokenUpdate, Update};
 use super::error::Refusal;
 use super::template::attributes as template;
+use super::template::plain_text::value_as_text;
 use super::tokens::TokenEdits;
+use super::urls::UrlPrefixes;
 use crate::parse::standard::foreign_names::{adjusted_attribute, attribute_namespace};
-use crate::syntax::url_attributes::{Urls, urls_of};
-use crate::syntax::{Syntax, lowercased, with_replacements};
+use crate::syntax::{Syntax, lowercased};
 use crate::tree::{Attribute, AttributeBuf, Node, Space};
 
 /// The changes to attributes among some actions, sorted so that they can be made to many elements.
@@ -24,8 +25,7 @@ pub(super) struct AttributeEdits<'a> {
     /// In the order of first mention.
     named: Vec<NamedEdits<'a>>,
     by_lowercase_name: AHashMap<Cow<'a, str>, usize>,
-    /// Each URL prefix with what replaces it. The first that fits is taken.
-    url_prefixes: Vec<(&'a str, &'a str)>,
+    pub(super) urls: UrlPrefixes<'a>,
     syntax: Option<Syntax>,
 }
 
@@ -38,6 +38,8 @@ struct NamedEdits<'a> {
     value: Option<&'a str>,
     replacements: Vec<&'a Replacement>,
     tokens: TokenEdits<'a>,
+    /// The new strings, each with what it is in a template.
+    given: Vec<(&'a str, Strings)>,
 }
 
 /// An attribute's index in its element, and what it becomes if it stays.
@@ -52,8 +54,8 @@ impl<'a> AttributeEdits<'a> {
         let mut all = AttributeEdits { syntax, ..AttributeEdits::default() };
         for action in actions {
             match action {
-                Action::ReplaceUrl { from, to } => all.url_prefixes.push((from, to)),
-                Action::Attribute(name, update) => {
+                Action::ReplaceUrl { from, to, strings } => all.urls.push(from, to, *strings),
+                Action::Attribute(name, update, strings) => {
                     let at =
                         *all.by_lowercase_name.entry(lowercased(name)).or_insert(all.named.len());
                     if at == all.named.len() {
@@ -63,7 +65,7 @@ impl<'a> AttributeEdits<'a> {
                             ..NamedEdits::default()
                         });
                     }
-                    all.named[at].push(update)?;
+                    all.named[at].push(update, *strings)?;
                 }
                 _ => {}
             }
@@ -90,7 +92,7 @@ impl<'a> AttributeEdits<'a> {
                 at = self.index_of(name);
                 has_renamed = true;
             }
-            let mut value = self.with_new_urls(element, old, new_name);
+            let mut value = self.urls.in_attribute(element, old, new_name, self.syntax);
             if let Some(at) = at {
                 is_present[at] = true;
                 let edited =
@@ -101,6 +103,7 @@ impl<'a> AttributeEdits<'a> {
                 }
                 value = edited.or(value);
             }
+            let value = value.map(|value| self.as_given(element, at, old.value(), value));
             let value = value.as_deref().or(old.value());
             let new = match new_name {
                 Some(name) => new_attribute(element, name, value),
@@ -114,10 +117,11 @@ impl<'a> AttributeEdits<'a> {
         if has_renamed {
             merge_namesakes(element, &mut changes)?;
         }
-        let absent = self.named.iter().zip(is_present).filter(|(_, is_present)| !is_present);
+        let absent = self.named.iter().enumerate().filter(|(at, _)| !is_present[*at]);
         let added: Vec<_> = absent
-            .filter_map(|(edits, _)| {
-                Some(new_attribute(element, edits.name, Some(&edits.first_value()?)))
+            .filter_map(|(at, edits)| {
+                let value = self.as_given(element, Some(at), None, edits.first_value()?.into());
+                Some(new_attribute(element, edits.name, Some(&value)))
             })
             .collect();
         added.iter().try_for_each(|new| template::check_new(element, new, self.syntax))?;
@@ -142,42 +146,37 @@ impl<'a> AttributeEdits<'a> {
         self.by_lowercase_name.get(&*lowercased(name)).copied()
     }
 
-    /// The value of `attribute` with its URLs' prefixes replaced, if any is.
-    fn with_new_urls(
+    /// The `new` value that the named edits `at` and any of URLs made of `old`, with no code in it but
+    /// what was there or was given as code.
+    fn as_given(
         &self,
         element: &Node,
-        attribute: Attribute<'_>,
-        new_name: Option<&str>,
-    ) -> Option<String> {
-        let value = attribute.value().filter(|_| !self.url_prefixes.is_empty())?;
-        let urls = [attribute.name()]
-            .into_iter()
-            .chain(new_name)
-            .find_map(|name| urls_of(element.tag(), name))?;
-        let replace = |url: std::ops::Range<usize>| {
-            let (from, to) =
-                self.url_prefixes.iter().find(|(from, _)| value[url.clone()].starts_with(from))?;
-            // In a list, a space would end the URL.
-            let blanked = template::with_code_blanked(to, self.syntax);
-            let spaces = blanked.match_indices(' ').filter(|_| urls != Urls::One);
-            let to = with_replacements(
-                to,
-                spaces.map(|(at, _)| (at..at + 1, "%20".to_owned())).collect::<Vec<_>>(),
-            );
-            let prefix = url.start..url.start + from.len();
-            (!template::is_inside_code(value, prefix.end, self.syntax)).then_some((prefix, to))
-        };
-        let replacements: Vec<_> = urls
-            .ranges(&template::with_code_blanked(value, self.syntax))
-            .into_iter()
-            .filter_map(replace)
-            .collect();
-        (!replacements.is_empty()).then(|| with_replacements(value, replacements))
+        at: Option<usize>,
+        old: Option<&str>,
+        new: String,
+    ) -> String {
+        let Some(syntax) = self.syntax else { return new };
+        let named = at.map(|at| &self.named[at]);
+        let given =
+            || named.iter().flat_map(|it| it.given.iter().copied()).chain(self.urls.given());
+        if given().all(|(_, strings)| strings == Strings::Code) {
+            return new;
+        }
+        let code = given().filter(|(_, strings)| *strings == Strings::Code).map(|(code, _)| code);
+        let kept = old.filter(|_| named.is_none_or(|named| named.value.is_none()));
+        value_as_text(&new, kept, element, code, syntax).unwrap_or(new)
     }
 }
 
 impl<'a> NamedEdits<'a> {
-    fn push(&mut self, update: &'a Update) -> Result<(), Refusal> {
+    fn push(&mut self, update: &'a Update, strings: Strings) -> Result<(), Refusal> {
+        let new = match update {
+            Update::Set(new)
+            | Update::Token(TokenUpdate::Add(new) | TokenUpdate::Rename(_, new)) => Some(&**new),
+            Update::Replace(replacement) => Some(replacement.new_text()),
+            _ => None,
+        };
+        self.given.extend(new.map(|new| (new, strings)));
         match update {
             Update::Set(value) if self.value.is_none() => self.value = Some(value),
             Update::Rename(name) if self.new_name.is_none() => self.new_name = Some(name),

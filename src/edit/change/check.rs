@@ -1,54 +1,74 @@
-//! Finds the mistakes in an edit that show without a page, so that a recipe is refused when read.
+//! Finds the mistakes in an edit that show without a page. `perform.rs` checks the names of every
+//! edit here, and a recipe or a command line is refused for these before any page is read.
 
-use super::Edit;
 use super::action::{Action, Update};
-use super::conflicts::check_actions;
-use super::error::Refusal;
-use super::insert::NOT_A_WRAPPER;
-use crate::parse::lenient::parse_document;
 use crate::render::MarkupRules;
 use crate::tree::Dialect;
 
-impl Edit {
-    /// Whether it has no action.
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Why this edit would be refused on any element of any page, if it would.
-    pub(crate) fn check(&self) -> Result<(), String> {
-        match check_actions(&self.0, None) {
-            Err(Refusal::Conflict(reason)) => {
-                Err(format!("it conflicts with another action: {reason}"))
-            }
-            Err(Refusal::Unwritable(reason)) => Err(reason),
-            _ => self.0.iter().find_map(mistake_in).map_or(Ok(()), Err),
-        }
-    }
-}
-
-fn mistake_in(action: &Action) -> Option<String> {
-    // The page's syntax is not known yet, so this goes by the most liberal rules.
+/// Why the names in `action` are not valid, if they are not.
+///
+/// This goes by the most liberal rules, and the page's own are applied to what the edit makes.
+pub(super) fn bad_name_in(action: &Action) -> Option<String> {
     let rules = MarkupRules::of(Dialect::Standard);
-    let may_hold_code = |text: &str| ["{", "<%", "<?"].iter().any(|start| text.contains(start));
     let bad_attribute = |name: &String| {
         let is_valid =
-            may_hold_code(name) || (rules.is_attribute_name(name) && !name.contains(['"', '\'']));
+            (rules.is_attribute_name(name) && !name.contains(['"', '\''])) || may_hold_code(name);
         (!is_valid).then(|| format!("{name:?} is not a valid attribute name"))
     };
     match action {
-        Action::Attribute(old, Update::Rename(new)) => bad_attribute(old).or(bad_attribute(new)),
-        Action::Attribute(name, _) => bad_attribute(name),
+        Action::Attribute(old, Update::Rename(new), _) => bad_attribute(old).or(bad_attribute(new)),
+        Action::Attribute(name, ..) => bad_attribute(name),
         Action::Rename(name)
             if name.is_ascii() && !may_hold_code(name) && !rules.is_tag_name(name) =>
         {
             Some(format!("{name:?} is not a valid element name"))
         }
-        Action::WrapMarkup(markup) if !may_hold_code(markup) => {
-            let parsed = parse_document(markup.trim_ascii());
-            let is_wrapper = matches!(&parsed.children().to_vec()[..], [only] if only.is_element() && !rules.is_void(only));
-            (!is_wrapper).then(|| NOT_A_WRAPPER.into())
-        }
         _ => None,
+    }
+}
+
+fn may_hold_code(text: &str) -> bool {
+    ["{", "<%", "<?"].iter().any(|start| text.contains(start))
+}
+
+#[cfg(feature = "recipe")]
+mod before_any_page {
+    use super::super::conflicts::check_actions;
+    use super::super::error::Refusal;
+    use super::super::insert::NOT_A_WRAPPER;
+    use super::super::{ActionError, Edit};
+    use super::{Action, Dialect, MarkupRules, may_hold_code};
+    use crate::parse::lenient::parse_document;
+
+    impl Edit {
+        /// Whether it has no action.
+        pub(crate) fn is_empty(&self) -> bool {
+            self.0.is_empty()
+        }
+
+        /// Checks what can be checked without a page. It needs the `recipe` feature.
+        ///
+        /// # Errors
+        ///
+        /// If this edit would be refused on any element of any page.
+        pub fn check(&self) -> Result<(), ActionError> {
+            let reason = match check_actions(&self.0, None) {
+                Err(Refusal::Conflict(reason)) => {
+                    format!("it conflicts with another action: {reason}")
+                }
+                Err(Refusal::Unwritable(reason)) => reason,
+                _ if self.0.iter().any(is_bad_wrapper) => NOT_A_WRAPPER.into(),
+                _ => return Ok(()),
+            };
+            Err(ActionError(reason))
+        }
+    }
+
+    fn is_bad_wrapper(action: &Action) -> bool {
+        let Action::WrapMarkup(markup) = action else { return false };
+        let nodes = parse_document(markup.trim_ascii()).children().to_vec();
+        let rules = MarkupRules::of(Dialect::Standard);
+        !may_hold_code(markup)
+            && !matches!(&nodes[..], [only] if only.is_element() && !rules.is_void(only))
     }
 }

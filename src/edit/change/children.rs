@@ -17,6 +17,8 @@ pub(super) struct VersionBuilder {
     pub(super) rules: MarkupRules,
     pub(super) derivations: Derivations,
     pub(super) replaced_text: ReplacedText,
+    /// The page whose ids a slug must differ from.
+    pub(super) page_root: Node,
     /// The ids in use, once an edit has needed them.
     pub(super) slugs: Option<Slugs>,
     memory: SplicerMemory,
@@ -30,6 +32,7 @@ impl VersionBuilder {
             rules: MarkupRules::for_root(root),
             derivations,
             replaced_text: ReplacedText::default(),
+            page_root: root.clone(),
             slugs: None,
             memory: SplicerMemory::with_capacity(48),
         }

@@ -5,12 +5,14 @@ use std::mem::discriminant;
 use super::EditError;
 use super::action::Action;
 use super::attributes::AttributeEdits;
+use super::check::bad_name_in;
 use super::error::Refusal;
 use super::plan::{Plan, ROOT};
 use crate::syntax::Syntax;
 
 /// Checks the actions of one target against each other.
 pub(super) fn check_actions(actions: &[Action], syntax: Option<Syntax>) -> Result<(), Refusal> {
+    check_names(actions)?;
     // There may be any number of actions, and the first two of each kind stand for them all.
     let mut rivals: Vec<&Action> = Vec::new();
     let kind = |action: &Action| (discriminant(action), action.inserts_sibling());
@@ -25,6 +27,10 @@ pub(super) fn check_actions(actions: &[Action], syntax: Option<Syntax>) -> Resul
     AttributeEdits::of(actions, syntax).map(drop)
 }
 
+fn check_names(actions: &[Action]) -> Result<(), Refusal> {
+    actions.iter().find_map(bad_name_in).map_or(Ok(()), |reason| Err(Refusal::Unwritable(reason)))
+}
+
 /// Why `a` and `b` cannot both be done to one node, whatever attributes they name.
 fn clash(a: &Action, b: &Action) -> Option<&'static str> {
     let discards = |a: &Action, b: &Action| {
@@ -36,7 +42,7 @@ fn clash(a: &Action, b: &Action) -> Option<&'static str> {
         matches!(a, Action::ReplaceInText(_))
             && matches!(
                 b,
-                Action::Unwrap | Action::Wrap(_) | Action::WrapMarkup(_) | Action::Insert(..)
+                Action::Unwrap | Action::Wrap(..) | Action::WrapMarkup(_) | Action::Insert(..)
             )
     };
     match (a, b) {
@@ -52,13 +58,13 @@ fn clash(a: &Action, b: &Action) -> Option<&'static str> {
 }
 
 impl Plan<'_> {
-    /// [`check_actions`] for a target. A lone action is checked when it is carried out.
+    /// [`check_actions`] for a target. A lone action can conflict with nothing.
     pub(super) fn check_target(&self, target: usize) -> Result<(), EditError> {
         match &self.targets[target].actions[..] {
-            [] | [_] => Ok(()),
-            actions => check_actions(actions, self.page.syntax())
-                .map_err(|refusal| refusal.at(self.path(target))),
+            lone @ ([] | [_]) => check_names(lone),
+            actions => check_actions(actions, self.page.syntax()),
         }
+        .map_err(|refusal| refusal.at(self.path(target)))
     }
 
     /// Checks that nothing is changed inside what is discarded. It may be removed or moved out.

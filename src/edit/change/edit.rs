@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::Replacement;
-use super::action::{Action, Content, TokenUpdate, Update};
+use super::action::{Action, Content, Strings, TokenUpdate, Update};
 use crate::tree::{Node, Path};
 
 /// A place beside or inside a node.
@@ -42,7 +42,8 @@ impl FromStr for Place {
 /// What to do to one node, for [`Html::edit`](crate::Html::edit),
 /// [`Html::edit_all`](crate::Html::edit_all) or [`Html::rewrite`](crate::Html::rewrite).
 ///
-/// Strings are plain text, except in the calls whose names end in `_markup`. Text that an edit
+/// Strings are plain text, except in the calls whose names end in `_markup`. In a template that
+/// holds for what looks like code too, unless the edit is made [with code](Edit::with_code). Text that an edit
 /// leaves next to text is joined. Where an edit takes a node, a document stands for its children.
 /// The default edit changes nothing, as does `None`, and a [`Node`] converts to the edit that puts
 /// it in the target's place.
@@ -64,13 +65,33 @@ impl Edit {
         Edit(vec![action])
     }
 
+    fn attribute(name: impl Into<String>, update: Update) -> Edit {
+        Edit::one(Action::Attribute(name.into(), update, Strings::Text))
+    }
+
     fn tokens(attribute: impl Into<String>, update: TokenUpdate) -> Edit {
-        Edit::one(Action::Attribute(attribute.into(), Update::Token(update)))
+        Edit::attribute(attribute, Update::Token(update))
     }
 
     /// This edit and `other`, made to the same node.
     pub fn and(mut self, other: Edit) -> Edit {
         self.0.extend(other.0);
+        self
+    }
+
+    /// This edit, with the template code in its strings written as code. Without this it is escaped,
+    /// except for a piece that the element's own tag has already. Never use it on untrusted text.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, Syntax};
+    ///
+    /// let page = Html::parse_with("<p></p>", Syntax::Jinja);
+    /// let with = |edit: Edit| page.rewrite("p", |_| edit.clone()).unwrap().to_source().unwrap();
+    /// assert_eq!(with(Edit::set_text("{{ name }}")), "<p>&#123;{ name }}</p>");
+    /// assert_eq!(with(Edit::set_text("{{ name }}").with_code()), "<p>{{ name }}</p>");
+    /// ```
+    pub fn with_code(mut self) -> Edit {
+        self.0.iter_mut().for_each(Action::mark_as_code);
         self
     }
 
@@ -86,7 +107,7 @@ impl Edit {
     /// let page = Html::parse("<ul>\n  <li>a</li>\n  <li id=b>b</li>\n</ul>")
     ///     .rewrite("#b", |_| Edit::remove().tidy())?
     ///     .rewrite("ul", |_| Edit::insert_markup(Place::Start, "<li>c</li>").tidy())?;
-    /// assert_eq!(page.to_source(), "<ul>\n  <li>c</li>\n  <li>a</li>\n</ul>");
+    /// assert_eq!(page.to_source().unwrap(), "<ul>\n  <li>c</li>\n  <li>a</li>\n</ul>");
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn tidy(self) -> Edit {
@@ -96,7 +117,7 @@ impl Edit {
     /// Puts `node` in the target's place. A new node takes the target's span, and one that is
     /// pasted from elsewhere in the page keeps its own. A string is text.
     pub fn replace(node: impl Into<Node>) -> Edit {
-        Edit::one(Action::Replace(node.into()))
+        Edit::one(Action::Replace(node.into(), Strings::Text))
     }
 
     /// Puts markup in the target's place, as `outerHTML` does. It is read as in
@@ -118,7 +139,7 @@ impl Edit {
 
     /// Puts `wrapper` in the target's place, with the target as its last child.
     pub fn wrap(wrapper: Node) -> Edit {
-        Edit::one(Action::Wrap(wrapper))
+        Edit::one(Action::Wrap(wrapper, Strings::Text))
     }
 
     /// Wraps the target in the one element of `markup`, as its last child. If all that element holds
@@ -134,7 +155,7 @@ impl Edit {
 
     /// Inserts `node`. Insertions at one place keep their order.
     pub fn insert(place: Place, node: impl Into<Node>) -> Edit {
-        Edit::one(Action::Insert(place, Content::Node(node.into())))
+        Edit::one(Action::Insert(place, Content::Node(node.into(), Strings::Text)))
     }
 
     /// Inserts markup, which the page's own parser reads as the content of its parent there, so a
@@ -145,7 +166,7 @@ impl Edit {
 
     /// Makes `text` the whole content of an element, a text node or a comment.
     pub fn set_text(text: impl Into<String>) -> Edit {
-        Edit::one(Action::SetText(text.into()))
+        Edit::one(Action::SetText(text.into(), Strings::Text))
     }
 
     /// Makes markup the whole content of an element, as `innerHTML` does. It is read as in
@@ -155,7 +176,8 @@ impl Edit {
     }
 
     /// Makes `replacement` in each text node below the target, but not in a `script`, `style` or
-    /// the like unless that is the target. A match cannot cross a tag. Where targets nest, it is
+    /// the like unless that is the target. A selector that would match any element in its place, as
+    /// `*` does, does not make it one. A match cannot cross a tag. Where targets nest, it is
     /// made once. It conflicts with any edit of the same node but one of its tag.
     pub fn replace_in_text(replacement: Replacement) -> Edit {
         Edit::one(Action::ReplaceInText(replacement))
@@ -168,12 +190,12 @@ impl Edit {
 
     /// Sets an attribute, in its place if it is there and otherwise last.
     pub fn set_attribute(name: impl Into<String>, value: impl Into<String>) -> Edit {
-        Edit::one(Action::Attribute(name.into(), Update::Set(value.into())))
+        Edit::attribute(name, Update::Set(value.into()))
     }
 
     /// Removes an attribute, if it is there.
     pub fn remove_attribute(name: impl Into<String>) -> Edit {
-        Edit::one(Action::Attribute(name.into(), Update::Remove))
+        Edit::attribute(name, Update::Remove)
     }
 
     /// Gives an attribute another name, if it is there. It keeps its place and its quotes.
@@ -181,18 +203,18 @@ impl Edit {
     /// If the element has an attribute called `new` too, their values must agree, unless the same
     /// edit removes or renames that one.
     pub fn rename_attribute(old: impl Into<String>, new: impl Into<String>) -> Edit {
-        Edit::one(Action::Attribute(old.into(), Update::Rename(new.into())))
+        Edit::attribute(old, Update::Rename(new.into()))
     }
 
     /// Makes `replacement` in the value of an attribute, if it is there.
     pub fn replace_in_attribute(name: impl Into<String>, replacement: Replacement) -> Edit {
-        Edit::one(Action::Attribute(name.into(), Update::Replace(replacement)))
+        Edit::attribute(name, Update::Replace(replacement))
     }
 
-    /// Puts `to` in place of the prefix `from`, in every URL attribute and in each candidate of a
-    /// `srcset`. Of several such edits, the first whose prefix fits a URL is made to it.
+    /// Puts `to` in place of the prefix `from`, in every URL of the element: in its attributes, lazy
+    /// loading ones and `style` included, and in its content if it is a `style`. Of several such edits, the first whose prefix fits a URL is made to it.
     pub fn replace_url(from: impl Into<String>, to: impl Into<String>) -> Edit {
-        Edit::one(Action::ReplaceUrl { from: from.into(), to: to.into() })
+        Edit::one(Action::ReplaceUrl { from: from.into(), to: to.into(), strings: Strings::Text })
     }
 
     /// Gives an element that has no `id` one from its text, which nothing else in the page has:
@@ -201,24 +223,24 @@ impl Edit {
         Edit::one(Action::SlugId)
     }
 
-    /// Adds a word to a space-separated attribute such as `rel`, unless it is there.
-    pub fn add_token(attribute: impl Into<String>, token: impl Into<String>) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::Add(token.into()))
+    /// Adds one or more words to a space-separated attribute such as `rel`, unless they are there.
+    pub fn add_token(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
+        Edit::tokens(attribute, TokenUpdate::Add(tokens.into()))
     }
 
-    /// [`Edit::add_token`] for each of the space-separated `tokens`.
+    /// [`Edit::add_token`], under the name that reads better with several words.
     pub fn add_tokens(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::AddAll(tokens.into()))
+        Edit::add_token(attribute, tokens)
     }
 
-    /// Removes a word from a space-separated attribute, and the attribute if that was its last.
-    pub fn remove_token(attribute: impl Into<String>, token: impl Into<String>) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::Remove(token.into()))
+    /// Removes one or more words from a space-separated attribute, and the attribute with its last.
+    pub fn remove_token(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
+        Edit::tokens(attribute, TokenUpdate::Remove(tokens.into()))
     }
 
-    /// [`Edit::remove_token`] for each of the space-separated `tokens`.
+    /// [`Edit::remove_token`], under the name that reads better with several words.
     pub fn remove_tokens(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::RemoveAll(tokens.into()))
+        Edit::remove_token(attribute, tokens)
     }
 
     /// Changes a whole word of a space-separated attribute, if it is there, to one or more others.

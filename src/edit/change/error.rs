@@ -87,6 +87,7 @@ impl EditError {
 
 /// An [`EditError`] without its path. Finding the path costs a walk to the root, so that waits until
 /// the edit is known to be refused.
+#[derive(Clone)]
 pub(super) enum Refusal {
     WrongTarget(&'static str),
     Unwritable(String),
@@ -98,6 +99,16 @@ pub(super) enum Refusal {
 }
 
 impl Refusal {
+    pub(super) fn unmarked_code(place: &str) -> Refusal {
+        Refusal::Unwritable(format!(
+            "in {place} the text would be template code; if it is meant to be, make the edit with code"
+        ))
+    }
+
+    pub(super) fn in_noscript(cause: impl std::fmt::Display) -> Refusal {
+        Refusal::Unwritable(format!("inside the <noscript>, {cause}"))
+    }
+
     pub(super) fn at(self, path: Path) -> EditError {
         match self {
             Refusal::WrongTarget(reason) => EditError::WrongTarget { path, reason: reason.into() },

@@ -133,8 +133,8 @@ fn exposures(
 impl Action {
     fn may_bring_elements(&self) -> bool {
         match self {
-            Action::Replace(node) | Action::Insert(_, Content::Node(node)) => !node.is_text(),
-            Action::Wrap(_)
+            Action::Replace(node, _) | Action::Insert(_, Content::Node(node, _)) => !node.is_text(),
+            Action::Wrap(..)
             | Action::WrapMarkup(_)
             | Action::Rename(_)
             | Action::Insert(_, Content::Moved(_)) => true,

@@ -41,7 +41,7 @@ impl Plan<'_> {
                 spacing.filter(|it| !is_at_line_start(it)).map(|it| new_line(&it.indent));
             nodes.extend(line_end);
             match content {
-                Content::Node(node) => match admit(node.clone(), None, builder)? {
+                Content::Node(node, _) => match admit(node.clone(), None, builder)? {
                     all if all.category() == Category::Document => {
                         nodes.extend(all.children().to_vec())
                     }
@@ -140,7 +140,7 @@ impl Plan<'_> {
     /// The index of the one `tbody` in `table`, if it has no tag and `target` is given only rows.
     fn implied_tbody_for_rows(&self, target: usize, table: &Node) -> Option<usize> {
         let own = &self.targets[target];
-        if !self.extends_implied_tbody || table.html_tag() != Tag::Table || own.is_loose {
+        if table.html_tag() != Tag::Table || own.is_loose {
             return None;
         }
         let is_row = |content: &Content| {

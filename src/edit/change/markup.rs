@@ -45,7 +45,7 @@ pub(super) fn parse_in(
     let rules = MarkupRules::for_root(page.document());
     if !page.dialect().is_standard() {
         if !rules.holds_only_text(parent) {
-            return Ok(read_in(markup.into(), rules.syntax()).into());
+            return Ok(read_in(markup.into(), rules.syntax(), false).into());
         }
         let is_raw = rules.is_raw(parent);
         let nodes = rules

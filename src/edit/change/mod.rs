@@ -7,6 +7,7 @@ mod action;
 mod admit;
 mod attributes;
 #[cfg(feature = "recipe")]
+mod catalogue;
 mod check;
 mod children;
 mod conflicts;
@@ -16,18 +17,23 @@ mod exposure;
 mod insert;
 mod lines;
 mod markup;
+mod matches;
 mod order;
 mod perform;
 mod plan;
 mod replacement;
+mod self_closed;
 mod slug;
 mod template;
 mod text;
 mod tidy;
 mod tokens;
+mod urls;
 
 use action::Action;
 use attributes::AttributeEdits;
+#[cfg(feature = "recipe")]
+pub use catalogue::{ACTIONS, ActionError, Form, NamedAction};
 pub use edit::{Edit, Place, UnknownPlace};
 pub use error::EditError;
 pub(super) use markup::parse_markup_in;
@@ -37,8 +43,8 @@ pub use replacement::Replacement;
 pub use replacement::ReplacementError;
 
 use crate::Html;
-use crate::select::{Select, Selector, ToSelector};
-use crate::tree::{Cursor, Node, Path};
+use crate::select::{Selector, ToSelector};
+use crate::tree::{Node, Path};
 
 impl Html {
     /// Puts `node` in place of the node at `path`. Short for [`Html::edit`] with [`Edit::replace`].
@@ -118,6 +124,7 @@ impl Html {
     /// inside another comes first, and the outer one is then handed over with it rewritten. If its
     /// child was unwrapped, the text among its children is not joined until `f` has returned, so
     /// unwrapping costs the same however deeply the matches nest.
+    /// The markup that a `noscript` holds as text has matches too.
     /// Subtrees that lack the names which the selector needs are not visited.
     ///
     /// ```
@@ -140,8 +147,9 @@ impl Html {
         mut f: impl FnMut(&Node) -> E,
     ) -> Result<Html, EditError> {
         self.document().check_size()?;
+        let selector = selector.to_selector()?;
         let mut plan = Plan::new(self);
-        plan.add_matches(Select::new(selector.to_selector()?, Cursor::new(self.document())));
+        plan.add_matches(&selector)?;
         plan.perform(Some(&mut |node| f(node).into()))
     }
 
@@ -155,31 +163,26 @@ impl Html {
         edit: &Edit,
     ) -> Result<(Html, usize, usize), EditError> {
         self.document().check_size()?;
-        let Some(first) = self.select(selector).next() else { return Ok((self.clone(), 0, 0)) };
         let attributes = conflicts::check_actions(&edit.0, self.syntax())
             .and_then(|()| AttributeEdits::of(&edit.0, self.syntax()));
-        let attributes = attributes.map_err(|refusal| refusal.at(first.path()))?;
-        let all_but = |skip: fn(&Action) -> bool| {
-            Edit(
-                edit.0.iter().filter(|it| !it.changes_attributes() && !skip(it)).cloned().collect(),
-            )
-        };
-        let rest = all_but(|_| false);
-        // Whoever replaces a word in `*` does not mean the scripts.
-        let rest_for_code = all_but(|action| matches!(action, Action::ReplaceInText(_)));
-        let spares_code = selector.is_universal();
+        let rest = Edit(edit.0.iter().filter(|it| !it.changes_attributes()).cloned().collect());
 
         let mut plan = Plan::new(self);
-        plan.match_attributes =
-            edit.0.iter().any(Action::changes_attributes).then_some(&attributes);
+        plan.add_matches(selector)?;
+        let first = plan.targets.iter().position(|target| target.is_match);
+        let Some(first) = first.or(plan.noscripts.keys().next().copied()) else {
+            return Ok((self.clone(), 0, 0));
+        };
+        let attributes = match &attributes {
+            Ok(attributes) => attributes,
+            Err(refusal) => return Err(refusal.clone().at(plan.path(first))),
+        };
+        plan.match_attributes = edit.0.iter().any(Action::changes_attributes).then_some(attributes);
         plan.changed_matches = Some(0);
-        plan.extends_implied_tbody = true;
-        plan.add_matches(self.select(selector));
         let mut matched = 0;
-        let html = plan.perform(Some(&mut |node| {
+        let html = plan.perform(Some(&mut |_| {
             matched += 1;
-            let is_spared = spares_code && text::holds_code(node, self.dialect());
-            if is_spared { rest_for_code.clone() } else { rest.clone() }
+            rest.clone()
         }))?;
         Ok((html, matched, plan.changed_matches.unwrap_or_default()))
     }

@@ -9,7 +9,7 @@
 
 use std::mem::take;
 
-use super::action::{Action, Update};
+use super::action::{Action, Content, Strings, Update};
 use super::admit::{admit, check_own_markup};
 use super::attributes::AttributeEdits;
 use super::children::{VersionBuilder, content_of};
@@ -19,6 +19,7 @@ use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
 use super::slug::{Slugs, is_named_by_code};
 use super::template::TemplateGuard;
+use super::template::plain_text::node_as_text;
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
@@ -28,22 +29,37 @@ use crate::render::MarkupRules;
 use crate::syntax::{Tag, lowercased};
 use crate::tree::{Category, Dialect, Lineage, Node, Space};
 
-type Handler<'f> = &'f mut dyn FnMut(&Node) -> Edit;
+pub(super) type Handler<'f> = &'f mut dyn FnMut(&Node) -> Edit;
 
 impl Plan<'_> {
     /// Makes the new version. `handler` gives the edit for each target that is a match.
-    pub(super) fn perform(&mut self, mut handler: Option<Handler<'_>>) -> Result<Html, EditError> {
+    pub(super) fn perform(&mut self, handler: Option<Handler<'_>>) -> Result<Html, EditError> {
+        self.perform_with(
+            handler,
+            &mut VersionBuilder::new(self.page.document(), self.targets.len()),
+        )
+    }
+
+    pub(super) fn perform_with(
+        &mut self,
+        mut handler: Option<Handler<'_>>,
+        builder: &mut VersionBuilder,
+    ) -> Result<Html, EditError> {
         (0..self.targets.len()).try_for_each(|target| self.check_target(target))?;
         self.check_nesting()?;
 
         let guard = TemplateGuard::of(self.page);
         guard.iter().try_for_each(TemplateGuard::check_depth)?;
 
-        let builder = &mut VersionBuilder::new(self.page.document(), self.targets.len());
         let mut reach =
             if handler.is_some() { Reach::AttributesOfMatches } else { Reach::Attributes };
         for target in self.order()? {
-            let node = self.with_edited_children(target, guard.as_ref(), builder)?;
+            let mut node = self.with_edited_children(target, guard.as_ref(), builder)?;
+            if let Some(handler) = handler.as_mut().filter(|_| !self.noscripts.is_empty()) {
+                let before = node.address();
+                node = self.with_edited_markup(target, node, *handler, builder)?;
+                reach = if node.address() == before { reach } else { Reach::Anything };
+            }
             if let Some(handler) = handler.as_mut().filter(|_| self.targets[target].is_match) {
                 let actions = handler(&node).0;
                 if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
@@ -53,16 +69,24 @@ impl Plan<'_> {
                 }
                 self.targets[target].actions = actions;
                 self.check_target(target)?;
+                self.spare_unnamed_code(target);
             }
+            self.keep_strings_text(target, &node).map_err(|it| it.at(self.path(target)))?;
             if !self.targets[target].actions.iter().all(|it| it.changes_only_attributes_of(&node)) {
                 reach = Reach::Anything;
             }
-            let counted = (self.changed_matches.is_some() && self.targets[target].is_match)
-                .then(|| node.clone());
-            self.targets[target].outcome =
-                self.act(target, node, builder).map_err(|refusal| refusal.at(self.path(target)))?;
-            if let Some((changed, given)) = self.changed_matches.as_mut().zip(counted) {
-                *changed += usize::from(self.targets[target].differs_from(&given));
+            let outcome = self.act(target, node.clone(), builder);
+            self.targets[target].outcome = outcome.map_err(|it| it.at(self.path(target)))?;
+            self.check_self_closed(target, &node).map_err(|it| it.at(self.path(target)))?;
+            let own = &self.targets[target];
+            // Replacing URLs is a change of attributes, except in a style sheet.
+            if node.tag() == Tag::Style
+                && !matches!(&own.outcome, Outcome::One(new) if new.children().iter().eq(node.children()))
+            {
+                reach = Reach::Anything;
+            }
+            if let Some(changed) = self.changed_matches.as_mut().filter(|_| own.is_match) {
+                *changed += usize::from(own.differs_from(&node));
             }
         }
 
@@ -85,6 +109,20 @@ impl Plan<'_> {
         self.check_exposure(&root, &builder.derivations)?;
         let markup = self.parsed.drain(..).filter_map(|markup| markup.source).collect();
         Ok(self.page.derive_with(root, take(&mut builder.derivations), markup, reach))
+    }
+
+    /// In a template, escapes the code in the nodes that were given to `target` as text.
+    fn keep_strings_text(&mut self, target: usize, node: &Node) -> Result<(), Refusal> {
+        let Some(syntax) = self.page.syntax() else { return Ok(()) };
+        for action in &mut self.targets[target].actions {
+            if let Action::Replace(new, Strings::Text)
+            | Action::Wrap(new, Strings::Text)
+            | Action::Insert(_, Content::Node(new, Strings::Text)) = action
+            {
+                *new = node_as_text(new, node, syntax)?;
+            }
+        }
+        Ok(())
     }
 
     /// A target's node with the outcomes of the targets among its children in their places.
@@ -174,7 +212,7 @@ impl Plan<'_> {
             let all = 0..content_of(own.node).children().len();
             node = builder.splice(own.node, all, content_of(&given).children().iter().cloned())?;
             own.is_loose = false;
-            if own.actions.iter().any(|action| matches!(action, Action::Replace(_))) {
+            if own.actions.iter().any(|action| matches!(action, Action::Replace(..))) {
                 // What replaces it may have been built around it.
                 builder.derivations.record(&given, Lineage::From(node.clone()));
             }
@@ -183,6 +221,14 @@ impl Plan<'_> {
         let wants_id = own.actions.iter().any(|action| matches!(action, Action::SlugId));
         let old = node.clone();
         let mut node = with_new_tag(node, &own.actions, attributes, builder)?;
+        if old.tag() == Tag::Style {
+            node = match attributes {
+                Some(attributes) => attributes.urls.in_style_sheet(&node, builder)?,
+                None => AttributeEdits::of(&own.actions, builder.rules.syntax())?
+                    .urls
+                    .in_style_sheet(&node, builder)?,
+            };
+        }
         if node.tag() != old.tag()
             && !builder.rules.holds_only_text(&node)
             && let Some(markup) = unparsed_markup(&old, builder.dialect)
@@ -195,7 +241,7 @@ impl Plan<'_> {
             node = builder.refit(&node)?;
         }
         if wants_id && node.attribute("id").is_none_or(str::is_empty) && !is_named_by_code(&node) {
-            let slugs = builder.slugs.get_or_insert_with(|| Slugs::of(self.page.document()));
+            let slugs = builder.slugs.get_or_insert_with(|| Slugs::of(&builder.page_root));
             let id = slugs.unique_for(&node, builder.dialect);
             node = builder.derivations.derive(node.with_attribute("id", id), &node);
         }
@@ -216,7 +262,7 @@ impl Plan<'_> {
         let len = host.children().len();
         match own.actions.iter().find(|action| action.changes_content()) {
             None => Ok(node),
-            Some(Action::SetText(text)) => with_text(&node, text, builder),
+            Some(Action::SetText(text, strings)) => with_text(&node, text, *strings, builder),
             Some(Action::ReplaceInText(_)) => with_replaced_text(&node, replacements, builder),
             Some(_) if !host.is_container() => Err(Refusal::WrongTarget("it cannot have children")),
             Some(Action::SetMarkup(markup)) => {
@@ -245,18 +291,18 @@ impl Plan<'_> {
         let (own, dialect) = (&self.targets[target], builder.dialect);
         Ok(match own.actions.iter().find(|action| action.takes_place()) {
             None | Some(Action::MoveTo(..)) => Outcome::One(node),
-            Some(Action::Replace(new))
+            Some(Action::Replace(new, _))
                 if target == ROOT && new.category() == Category::Document =>
             {
                 let new = admit(new.with_dialect_of(&node), Some(&node), builder)?;
                 Outcome::One(builder.derivations.derive(new, &node))
             }
             Some(_) if target == ROOT => Outcome::default(),
-            Some(Action::Replace(new)) if Node::ptr_eq(new, given) => Outcome::One(node),
-            Some(Action::Replace(new)) if new.category() == Category::Document => {
+            Some(Action::Replace(new, _)) if Node::ptr_eq(new, given) => Outcome::One(node),
+            Some(Action::Replace(new, _)) if new.category() == Category::Document => {
                 Outcome::Many(admit(new.clone(), Some(&node), builder)?.children().to_vec())
             }
-            Some(Action::Replace(new)) => {
+            Some(Action::Replace(new, _)) => {
                 builder.derivations.record(new, Lineage::Replaces(node.clone()));
                 Outcome::One(admit(new.clone(), Some(&node), builder)?)
             }
@@ -275,12 +321,12 @@ impl Plan<'_> {
             Some(Action::Unwrap) => {
                 return Err(Refusal::WrongTarget("only an element can be unwrapped"));
             }
-            Some(Action::Wrap(wrapper)) if wrapper.is_element() => {
+            Some(Action::Wrap(wrapper, _)) if wrapper.is_element() => {
                 let wrapper = admit(wrapper.clone(), None, builder)?;
                 let len = content_of(&wrapper).children().len();
                 Outcome::One(builder.splice(&wrapper, len..len, [node])?.with_dialect(dialect))
             }
-            Some(Action::Wrap(_)) => {
+            Some(Action::Wrap(..)) => {
                 return Err(Refusal::WrongTarget("only an element can be a wrapper"));
             }
             Some(Action::WrapMarkup(markup)) => {
@@ -310,7 +356,7 @@ fn with_new_tag(
     let mut changed = match (attributes, actions) {
         (Some(attributes), _) => attributes.apply(element)?,
         // The commonest edit of all needs no sorting of changes.
-        (None, [Action::Attribute(name, Update::Set(value))])
+        (None, [Action::Attribute(name, Update::Set(value), _)])
             if host.is_none() && node.space() == Space::Html =>
         {
             node.with_attribute(name, value)

@@ -11,7 +11,8 @@ use super::attributes::AttributeEdits;
 use super::markup::ParsedMarkup;
 use super::{Edit, Place, Replacement};
 use crate::Html;
-use crate::select::Select;
+use crate::html::noscript::NoscriptMatches;
+use crate::select::Selector;
 use crate::syntax::Tag;
 use crate::tree::{Node, Path};
 
@@ -90,9 +91,18 @@ pub(super) struct Plan<'a> {
     pub(super) match_attributes: Option<&'a AttributeEdits<'a>>,
     /// How many matches have been changed so far, if they are being counted.
     pub(super) changed_matches: Option<usize>,
-    /// Whether rows inserted into a table join its implied `tbody`, where a browser's
-    /// `insertAdjacentHTML` would give them another.
-    pub(super) extends_implied_tbody: bool,
+    /// Where the matches came from, if there are any.
+    pub(super) matching: Option<Matching<'a>>,
+    /// The matches inside each `noscript`, by its target.
+    pub(super) noscripts: BTreeMap<usize, NoscriptMatches>,
+}
+
+/// A selector with the tree that it was matched in. The plan's page is at `path` in that tree.
+#[derive(Clone)]
+pub(super) struct Matching<'a> {
+    pub(super) selector: &'a Selector,
+    pub(super) root: Node,
+    pub(super) path: Path,
 }
 
 pub(super) const ROOT: usize = 0;
@@ -107,7 +117,8 @@ impl<'a> Plan<'a> {
             parsed: Vec::new(),
             match_attributes: None,
             changed_matches: None,
-            extends_implied_tbody: false,
+            matching: None,
+            noscripts: BTreeMap::new(),
         }
     }
 
@@ -134,7 +145,8 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    pub(super) fn add_matches(&mut self, mut matches: Select<'a>) {
+    pub(super) fn add_matches(&mut self, selector: &'a Selector) -> Result<(), EditError> {
+        let mut matches = self.page.select(selector);
         let mut trail = vec![ROOT];
         while let Some((kept, further)) = matches.next_turn() {
             trail.truncate(kept + 1);
@@ -143,6 +155,13 @@ impl<'a> Plan<'a> {
             }
             self.targets[trail[trail.len() - 1]].is_match = true;
         }
+        for noscript in self.page.matches_in_noscript(selector) {
+            let target = self.find(&noscript.path)?;
+            self.noscripts.insert(target, noscript);
+        }
+        self.matching =
+            Some(Matching { selector, root: self.page.document().clone(), path: Path::root() });
+        Ok(())
     }
 
     pub(super) fn path(&self, target: usize) -> Path {
@@ -164,7 +183,7 @@ impl<'a> Plan<'a> {
         Some(child)
     }
 
-    fn find(&mut self, path: &Path) -> Result<usize, EditError> {
+    pub(super) fn find(&mut self, path: &Path) -> Result<usize, EditError> {
         let step = |parent: usize, &index: &usize| {
             let node = self.targets[parent].node.children().get(index)?;
             Some(self.child(parent, index, node))

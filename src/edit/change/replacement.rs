@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use super::action::Strings;
+
 /// A search and its replacement, for [`Edit::replace_in_text`](crate::Edit::replace_in_text) and
 /// [`Edit::replace_in_attribute`](crate::Edit::replace_in_attribute). Every occurrence is replaced.
 /// It works on decoded text, so it finds `&` and not `&amp;`. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Replacement(Arc<(Pattern, String)>);
+pub struct Replacement {
+    parts: Arc<(Pattern, String)>,
+    pub(super) strings: Strings,
+}
 
 #[derive(Debug)]
 enum Pattern {
@@ -24,7 +29,7 @@ pub struct ReplacementError(String);
 impl Replacement {
     /// Replaces exactly `from` with exactly `to`.
     pub fn literal(from: impl Into<String>, to: impl Into<String>) -> Replacement {
-        Replacement(Arc::new((Pattern::Literal(from.into()), to.into())))
+        Replacement::new(Pattern::Literal(from.into()), to.into())
     }
 
     /// Replaces the matches of `pattern`, which has the syntax of the `regex` crate. In `to`, `$1`
@@ -35,7 +40,7 @@ impl Replacement {
     ///
     /// let years = Edit::replace_in_text(Replacement::regex(r"(\d{4})-\d{4}", "${1}-2030")?);
     /// let page = Html::parse("<p>&copy; 1999-2024</p>").rewrite("p", |_| years.clone())?;
-    /// assert_eq!(page.to_source(), "<p>&copy; 1999-2030</p>");
+    /// assert_eq!(page.to_source().unwrap(), "<p>&copy; 1999-2030</p>");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -55,13 +60,17 @@ impl Replacement {
             Some(name) => Err(ReplacementError(format!(
                 "the pattern has no group `{name}`; write `${{1}}` for a group before a letter, and `$$` for a dollar sign"
             ))),
-            None => Ok(Replacement(Arc::new((Pattern::Regex(regex), to.into())))),
+            None => Ok(Replacement::new(Pattern::Regex(regex), to.into())),
         }
+    }
+
+    fn new(pattern: Pattern, to: String) -> Replacement {
+        Replacement { parts: Arc::new((pattern, to)), strings: Strings::Text }
     }
 
     /// What takes the place of a match, before any group is filled in.
     pub(super) fn new_text(&self) -> &str {
-        &self.0.1
+        &self.parts.1
     }
 
     /// `text` after each of `replacements` in turn; `None` if it ends up the same.
@@ -76,7 +85,7 @@ impl Replacement {
     }
 
     fn apply(&self, text: &str) -> Option<String> {
-        match &*self.0 {
+        match &*self.parts {
             (Pattern::Literal(from), to) => text.contains(from).then(|| text.replace(from, to)),
             #[cfg(feature = "recipe")]
             (Pattern::Regex(regex), to) => match regex.replace_all(text, to) {

@@ -90,7 +90,7 @@ impl Plan<'_> {
 
     fn wants_own_line(&self, content: &Content) -> bool {
         match content {
-            Content::Node(node) => !node.is_text(),
+            Content::Node(node, _) => !node.is_text(),
             // A tag, a comment or template code.
             Content::Markup(markup) => markup.trim_ascii_start().starts_with(['<', '{']),
             Content::Moved(moved) => !self.targets[*moved].node.is_text(),

@@ -39,23 +39,23 @@ impl<'a> TokenEdits<'a> {
 
     /// Takes in one more change to the attribute called `name`.
     pub(super) fn push(&mut self, name: &str, update: &'a TokenUpdate) -> Result<(), Refusal> {
-        use TokenUpdate::{Add, AddAll, Remove, RemoveAll, Rename};
-        let (Add(list) | AddAll(list) | Remove(list) | RemoveAll(list) | Rename(list, _)) = update;
+        use TokenUpdate::{Add, Remove, Rename};
+        let (Add(list) | Remove(list) | Rename(list, _)) = update;
         let is_one_word = self.given_words(list).next() == Some(list);
         let successor = match update {
-            Add(_) | Remove(_) | Rename(..) if !is_one_word => {
+            Rename(..) if !is_one_word => {
                 return Err(Refusal::Unwritable(format!("{list:?} is not one word")));
             }
-            AddAll(list) | RemoveAll(list) | Rename(_, list)
+            Add(list) | Remove(list) | Rename(_, list)
                 if self.given_words(list).next().is_none() =>
             {
                 return Err(Refusal::Unwritable(format!("{list:?} is not one word or more")));
             }
-            Add(_) | AddAll(_) => {
+            Add(_) => {
                 self.added.extend(self.given_words(list));
                 return Ok(());
             }
-            Remove(_) | RemoveAll(_) => "",
+            Remove(_) => "",
             Rename(_, new) => new,
         };
         let mut words = self.given_words(list);

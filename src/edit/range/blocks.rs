@@ -21,7 +21,7 @@ impl Html {
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<h1>one two</h1>\n<p>three <i>four</i></p>");
-    /// assert_eq!(page.delete_range(7..31)?.to_source(), "<h1>one<i>ur</i></h1>");
+    /// assert_eq!(page.delete_range(7..31)?.to_source().unwrap(), "<h1>one<i>ur</i></h1>");
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///
@@ -76,7 +76,7 @@ impl Html {
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<P CLASS=a>one <B>two</B></P>");
-    /// assert_eq!(page.split_block(20)?.to_source(), "<P CLASS=a>one <B>tw</B></P><P CLASS=a><B>o</B></P>");
+    /// assert_eq!(page.split_block(20)?.to_source().unwrap(), "<P CLASS=a>one <B>tw</B></P><P CLASS=a><B>o</B></P>");
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///
@@ -106,7 +106,7 @@ impl Html {
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<h1>one</h1>\n<p>two</p>");
-    /// assert_eq!(page.join_blocks(16)?.to_source(), "<h1>onetwo</h1>");
+    /// assert_eq!(page.join_blocks(16)?.to_source().unwrap(), "<h1>onetwo</h1>");
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///
@@ -142,7 +142,7 @@ impl Html {
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<p>one two</p>");
-    /// assert_eq!(page.paste(6..7, "<H2>!</H2>")?.to_source(), "<p>one</p><H2>!</H2><p>two</p>");
+    /// assert_eq!(page.paste(6..7, "<H2>!</H2>")?.to_source().unwrap(), "<p>one</p><H2>!</H2><p>two</p>");
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///

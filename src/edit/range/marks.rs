@@ -29,10 +29,10 @@ impl Html {
     ///
     /// let page = Html::parse("<p>one two</p><p>three &amp; four</p>");
     /// let bold = page.wrap_range(7..22, "b")?;
-    /// assert_eq!(bold.to_source(), "<p>one <b>two</b></p><p><b>three</b> &amp; four</p>");
+    /// assert_eq!(bold.to_source().unwrap(), "<p>one <b>two</b></p><p><b>three</b> &amp; four</p>");
     ///
     /// let link = page.wrap_range(3..6, Node::element("a").with_attribute("href", "/1"))?;
-    /// assert!(link.to_source().starts_with(r#"<p><a href="/1">one</a> two"#));
+    /// assert!(link.to_source().unwrap().starts_with(r#"<p><a href="/1">one</a> two"#));
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///
@@ -85,7 +85,7 @@ impl Html {
     ///
     /// ```
     /// let page = coppice_html::Html::parse("<B>one two three</B>");
-    /// assert_eq!(page.unwrap_range(7..10, "b")?.to_source(), "<B>one </B>two<B> three</B>");
+    /// assert_eq!(page.unwrap_range(7..10, "b")?.to_source().unwrap(), "<B>one </B>two<B> three</B>");
     /// # Ok::<(), coppice_html::edit::RangeError>(())
     /// ```
     ///

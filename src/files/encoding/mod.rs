@@ -1,16 +1,18 @@
-//! From a file's bytes to its text, and back in the same encoding. It needs the `encoding` feature.
+//! From a file's bytes to its text, and back in the same encoding.
 //!
-//! [`standard::parse_bytes`](crate::standard::parse_bytes) decodes as the HTML Standard says and
-//! keeps nothing. [`Decoded`] is for files: it serves both parsers, guesses when nothing is
-//! declared, says when its choice is doubtful, and stores an edited text as the original was stored.
+//! [`Html::load`](crate::Html::load) and [`Html::to_bytes`](crate::Html::to_bytes) do both for a
+//! page, and [`Decoded`] is the first half alone. Unlike
+//! [`standard::parse_bytes`](crate::standard::parse_bytes), it knows a stale declaration from a right
+//! one, says when its choice is doubtful, and with the `encoding` feature guesses if nothing is
+//! declared.
 //!
 //! ```
 //! use coppice_html::encoding::{DecodeOptions, Decoded};
-//! use coppice_html::{Edit, Html};
+//! use coppice_html::{Edit, Html, LoadOptions};
 //!
 //! let file = Decoded::new(b"<meta charset=latin1>\xA9<p>x".to_vec(), &DecodeOptions::default());
-//! let page = Html::parse(file.text()).rewrite("p", |_| Edit::set_text("é日"))?;
-//! let bytes = file.encode(&page.to_source(), |stored| Html::parse(stored) == page)?;
+//! let page = Html::load_decoded(&file, &LoadOptions::default())?;
+//! let bytes = page.rewrite("p", |_| Edit::set_text("é日"))?.to_bytes()?;
 //! assert_eq!(bytes, b"<meta charset=latin1>\xA9<p>\xE9&#26085;");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -20,10 +22,11 @@ mod store;
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
-pub use problems::{Doubt, EncodingError, Evidence};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+pub use problems::{Doubt, EncodingError};
 
+use crate::html::Original;
+pub use crate::html::{Evidence, Storage};
 use crate::parse::standard::{EncodingSource, declared_encoding};
 
 /// What is known about the encoding of some bytes from outside them. By default, nothing is.
@@ -59,28 +62,34 @@ impl DecodeOptions {
 #[derive(Clone, Debug)]
 pub struct Decoded {
     text: String,
-    encoding: &'static Encoding,
-    evidence: Evidence,
-    /// The bytes that were read, unless they are the text's own.
-    bytes: Option<Vec<u8>>,
-    is_malformed: bool,
+    storage: Storage,
 }
 
 impl Decoded {
     /// Decodes `bytes` by the first kind of [`Evidence`] that there is. Bytes that are not valid in
     /// that encoding become U+FFFD.
     pub fn new(bytes: Vec<u8>, options: &DecodeOptions) -> Decoded {
-        let (encoding, evidence) =
-            match (declared(&bytes, options.transport.as_deref()), options.given) {
-                (Some(marked @ (_, Evidence::ByteOrderMark)), _) => marked,
-                (_, Some(given)) => (given, Evidence::Given),
-                (Some(declared), None) => declared,
-                (None, None) => (guess(&bytes), Evidence::Guess),
-            };
+        let own = declared(&bytes, None);
+        let labelled = match &options.transport {
+            Some(transport) => declared(&bytes, Some(transport)),
+            None => own,
+        };
+        let (encoding, evidence) = match (labelled, options.given) {
+            (Some(marked @ (_, Evidence::ByteOrderMark)), _) => marked,
+            (_, Some(given)) => (given, Evidence::Given),
+            (Some((stale, _)), _) if is_really_utf8(&bytes, stale) => (UTF_8, Evidence::ValidUtf8),
+            (Some(labelled), _) => labelled,
+            (None, None) => (guess(&bytes), Evidence::Guess),
+        };
         let (text, is_malformed) = encoding.decode_with_bom_removal(&bytes);
         let is_verbatim = matches!(text, Cow::Borrowed(text) if text.len() == bytes.len());
         let text = text.into_owned();
-        Decoded { text, encoding, evidence, bytes: (!is_verbatim).then_some(bytes), is_malformed }
+        let original = match is_verbatim {
+            true => Original::Reproducible,
+            false => Original::Kept { bytes: bytes.into(), is_malformed },
+        };
+        let declared = own.map(|(encoding, _)| encoding);
+        Decoded { text, storage: Storage { encoding, evidence, declared, original, file: None } }
     }
 
     /// The text, without any byte order mark.
@@ -90,9 +99,43 @@ impl Decoded {
 
     /// The bytes that were read.
     pub fn bytes(&self) -> &[u8] {
-        self.bytes.as_deref().unwrap_or(self.text.as_bytes())
+        match &self.storage.original {
+            Original::Kept { bytes, .. } => bytes,
+            _ => self.text.as_bytes(),
+        }
     }
 
+    /// How the text was stored.
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// [`Storage::encoding`].
+    pub fn encoding(&self) -> &'static str {
+        self.storage.encoding()
+    }
+
+    /// [`Storage::evidence`].
+    pub fn evidence(&self) -> Evidence {
+        self.storage.evidence
+    }
+
+    /// [`Storage::doubt`].
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.storage.doubt()
+    }
+
+    /// The encoding that `markup`, made from this page and written in UTF-8, wrongly declares.
+    /// A page that was UTF-8 under a stale declaration is declared no worse than it was.
+    pub fn misdeclared(&self, markup: &str) -> Option<&'static str> {
+        let was_so = self.storage.encoding == UTF_8
+            && matches!(self.evidence(), Evidence::Given | Evidence::ValidUtf8);
+        let (declared, _) = declared(markup.as_bytes(), None)?;
+        (declared != UTF_8 && !was_so && !markup.is_ascii()).then(|| declared.name())
+    }
+}
+
+impl Storage {
     /// The Encoding Standard's name for the encoding, such as `Shift_JIS`.
     pub fn encoding(&self) -> &'static str {
         self.encoding.name()
@@ -105,28 +148,26 @@ impl Decoded {
 
     /// A reason to think that the page was misread, which its user should be told.
     pub fn doubt(&self) -> Option<Doubt> {
-        let (bytes, encoding, evidence) = (self.bytes.as_ref()?, self.encoding(), self.evidence);
-        let utf8_len = Encoding::utf8_valid_up_to(bytes);
-        let looks_like_utf8 = evidence.is_declaration() && utf8_len == bytes.len();
-        if self.is_malformed {
-            let offset = valid_up_to(bytes, self.encoding);
-            Some(Doubt::Malformed { encoding, evidence, offset, looks_like_utf8 })
-        } else if evidence == Evidence::Guess {
-            bytes.get(utf8_len).map(|&byte| Doubt::Guessed { encoding, offset: utf8_len, byte })
-        } else {
-            // Saving a page as UTF-8 leaves its old declaration behind.
-            (looks_like_utf8 && !bytes.is_ascii())
-                .then_some(Doubt::LooksLikeUtf8 { encoding, evidence })
+        let Original::Kept { bytes, is_malformed } = &self.original else { return None };
+        let (encoding, evidence) = (self.encoding(), self.evidence);
+        if *is_malformed {
+            return Some(Doubt::Malformed {
+                encoding,
+                evidence,
+                offset: valid_up_to(bytes, self.encoding),
+            });
         }
+        let offset = (evidence == Evidence::Guess).then(|| Encoding::utf8_valid_up_to(bytes))?;
+        bytes.get(offset).map(|&byte| Doubt::Guessed { encoding, offset, byte })
     }
+}
 
-    /// The encoding that `markup`, made from this page and written in UTF-8, wrongly declares.
-    /// A page for which UTF-8 had to be given is declared no worse than it was.
-    pub fn misdeclared(&self, markup: &str) -> Option<&'static str> {
-        let was_so = (self.evidence, self.encoding) == (Evidence::Given, UTF_8);
-        let (declared, _) = declared(markup.as_bytes(), None)?;
-        (declared != UTF_8 && !was_so && !markup.is_ascii()).then(|| declared.name())
-    }
+/// Whether `bytes`, which are labelled as being in `encoding`, are UTF-8 instead. Text in a legacy
+/// encoding is almost never valid as that, unless it is all ASCII.
+fn is_really_utf8(bytes: &[u8], encoding: &'static Encoding) -> bool {
+    ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)
+        && Encoding::utf8_valid_up_to(bytes) == bytes.len()
+        && !bytes.is_ascii()
 }
 
 fn declared(bytes: &[u8], transport: Option<&str>) -> Option<(&'static Encoding, Evidence)> {
@@ -140,7 +181,10 @@ fn declared(bytes: &[u8], transport: Option<&str>) -> Option<(&'static Encoding,
     Some((declared.charset()?, evidence))
 }
 
+#[cfg(feature = "encoding")]
 fn guess(bytes: &[u8]) -> &'static Encoding {
+    use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
     // The detector would say the same, far more slowly.
     if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
         return UTF_8;
@@ -148,6 +192,12 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)
+}
+
+/// With no detector, undeclared bytes in another encoding are malformed, and loading refuses them.
+#[cfg(not(feature = "encoding"))]
+fn guess(_: &[u8]) -> &'static Encoding {
+    UTF_8
 }
 
 fn valid_up_to(bytes: &[u8], encoding: &'static Encoding) -> usize {

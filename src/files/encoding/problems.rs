@@ -3,35 +3,15 @@
 
 use std::fmt;
 
-/// What can settle an encoding, from the strongest to the weakest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Evidence {
-    /// A byte order mark.
-    ByteOrderMark,
-    /// [`DecodeOptions::encoding`](super::DecodeOptions::encoding).
-    Given,
-    /// [`DecodeOptions::transport_encoding`](super::DecodeOptions::transport_encoding).
-    Transport,
-    /// A `meta` tag in the first 16 KiB.
-    Meta,
-    /// An XML declaration at the very start.
-    XmlDeclaration,
-    /// UTF-8 if the bytes are valid as that, and otherwise the likeliest for their content.
-    Guess,
-}
+use super::Evidence;
 
 impl Evidence {
-    /// Whether this is a label that came with the page, and so may be out of date.
-    pub(super) fn is_declaration(self) -> bool {
-        matches!(self, Evidence::Transport | Evidence::Meta | Evidence::XmlDeclaration)
-    }
-
     /// A clause that follows the name of the encoding.
     fn clause(self) -> &'static str {
         match self {
             Evidence::ByteOrderMark => "which the byte order mark announces",
             Evidence::Given => "which was asked for",
+            Evidence::ValidUtf8 => "which its bytes are valid as",
             Evidence::Transport => "which the Content-Type header declares",
             Evidence::Meta => "which the meta tag declares",
             Evidence::XmlDeclaration => "which the XML declaration names",
@@ -53,8 +33,6 @@ pub enum Doubt {
         evidence: Evidence,
         /// Where the first such byte is in the file.
         offset: usize,
-        /// Whether another encoding is declared, though the bytes are valid UTF-8.
-        looks_like_utf8: bool,
     },
     /// Nothing is declared, and the bytes are not valid UTF-8.
     #[non_exhaustive]
@@ -66,40 +44,21 @@ pub enum Doubt {
         /// That byte.
         byte: u8,
     },
-    /// Another encoding is declared, though the bytes are valid UTF-8 and not all ASCII.
-    #[non_exhaustive]
-    LooksLikeUtf8 {
-        /// What the page was read as.
-        encoding: &'static str,
-        /// Why it was.
-        evidence: Evidence,
-    },
-}
-
-impl Doubt {
-    /// Whether the likely remedy is to read the page as UTF-8.
-    pub fn suggests_utf8(&self) -> bool {
-        matches!(self, Doubt::LooksLikeUtf8 { .. } | Doubt::Malformed { looks_like_utf8: true, .. })
-    }
 }
 
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Doubt::Malformed { encoding, evidence, offset, .. } => {
+            Doubt::Malformed { encoding, evidence, offset } => {
                 let clause = evidence.clause();
-                write!(f, "the bytes at offset {offset} are not valid {encoding}, {clause}")?;
+                write!(f, "the bytes at offset {offset} are not valid {encoding}, {clause}")
             }
             Doubt::Guessed { encoding, offset, byte } => write!(
                 f,
                 "read as {encoding}, which is a guess: no encoding is declared, and the byte \
                  0x{byte:02X} at offset {offset} rules out UTF-8"
-            )?,
-            Doubt::LooksLikeUtf8 { encoding, evidence } => {
-                write!(f, "read as {encoding}, {}", evidence.clause())?;
-            }
+            ),
         }
-        f.write_str(if self.suggests_utf8() { ", but the page looks like UTF-8" } else { "" })
     }
 }
 
@@ -128,6 +87,9 @@ pub enum EncodingError {
          be misread; keep the declaration, or change it to utf-8"
     )]
     DeclarationLost(&'static str),
+    /// The bytes in this legacy encoding would happen to be valid UTF-8, and be read as that.
+    #[error("in {0} the result would be taken for UTF-8; convert the page to UTF-8 first")]
+    ReadsAsUtf8(&'static str),
     /// The new text declares this encoding, and would not be read back in it.
     #[error(
         "the result declares the encoding {0}, but cannot be stored so that every reader takes it \

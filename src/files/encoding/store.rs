@@ -5,9 +5,32 @@ use std::borrow::Cow;
 use ahash::AHashMap;
 use encoding_rs::{Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Decoded, Doubt, EncodingError, Evidence, declared};
+use super::{Decoded, Doubt, EncodingError, Evidence, Storage, declared, is_really_utf8};
+use crate::html::Original;
+use crate::syntax::BYTE_ORDER_MARK;
 
 impl Decoded {
+    /// [`Storage::encode`].
+    ///
+    /// # Errors
+    ///
+    /// As for that.
+    pub fn encode(
+        &self,
+        text: &str,
+        means_the_same: impl FnOnce(&str) -> bool,
+    ) -> Result<Vec<u8>, EncodingError> {
+        self.storage.encode(text, means_the_same)
+    }
+}
+
+impl Storage {
+    /// That of a page from a string. It declared nothing, so whatever its text declares is obeyed.
+    pub(crate) fn of_text() -> Storage {
+        let original = Original::Reproducible;
+        Storage { encoding: UTF_8, evidence: Evidence::Given, declared: None, original, file: None }
+    }
+
     /// Stores a new `text` as this page was stored, byte order mark included. If `text` declares
     /// another encoding than the page did, and no mark outranks that, all of it is stored in the
     /// new one.
@@ -23,8 +46,10 @@ impl Decoded {
         text: &str,
         means_the_same: impl FnOnce(&str) -> bool,
     ) -> Result<Vec<u8>, EncodingError> {
-        if text == self.text {
-            return Ok(self.bytes().to_vec());
+        if let Original::Kept { bytes, .. } = &self.original
+            && self.encoding.decode_with_bom_removal(bytes).0 == text
+        {
+            return Ok(bytes.to_vec());
         }
         if let Some(doubt @ Doubt::Malformed { .. }) = self.doubt() {
             return Err(EncodingError::Malformed(doubt));
@@ -35,7 +60,7 @@ impl Decoded {
                 stored = Stored::new(text, encoding);
                 stored.check_declarations()?;
             }
-            None if self.marked(encode(&self.text, self.encoding)) != self.bytes() => {
+            None if !self.is_reproducible() => {
                 return Err(EncodingError::AmbiguousBytes(self.encoding()));
             }
             None => {}
@@ -43,13 +68,27 @@ impl Decoded {
         if stored.text != text && !means_the_same(&stored.text) {
             return Err(EncodingError::Unencodable(stored.encoding.name()));
         }
+        if is_really_utf8(&stored.bytes, stored.encoding) && self.evidence != Evidence::Given {
+            return Err(EncodingError::ReadsAsUtf8(stored.encoding.name()));
+        }
         Ok(self.marked(stored.bytes).into_owned())
+    }
+
+    /// Whether encoding the text that was read gives the bytes that it was read from.
+    pub(crate) fn is_reproducible(&self) -> bool {
+        match &self.original {
+            Original::Reproducible => true,
+            Original::Kept { bytes, .. } => {
+                let text = self.encoding.decode_with_bom_removal(bytes).0;
+                *self.marked(encode(&text, self.encoding)) == **bytes
+            }
+            Original::Lost => false,
+        }
     }
 
     /// The encoding to change to, if the declaration in the edited `bytes` calls for one.
     fn newly_declared(&self, bytes: &[u8]) -> Result<Option<&'static Encoding>, EncodingError> {
-        let [before, after] =
-            [self.bytes(), bytes].map(|bytes| declared(bytes, None).map(|(encoding, _)| encoding));
+        let (before, after) = (self.declared, declared(bytes, None).map(|(encoding, _)| encoding));
         if self.evidence == Evidence::ByteOrderMark || before == after {
             return Ok(None);
         }
@@ -64,7 +103,9 @@ impl Decoded {
     /// `bytes` behind this page's byte order mark, if it has one.
     fn marked<'a>(&self, bytes: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
         match self.evidence {
-            Evidence::ByteOrderMark => [encode("\u{FEFF}", self.encoding), bytes].concat().into(),
+            Evidence::ByteOrderMark => {
+                [encode(BYTE_ORDER_MARK, self.encoding), bytes].concat().into()
+            }
             _ => bytes,
         }
     }

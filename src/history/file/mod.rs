@@ -9,6 +9,7 @@ mod details;
 mod nodes;
 mod numbering;
 mod origins;
+mod retained;
 mod sources;
 mod steps;
 mod texts;
@@ -37,6 +38,10 @@ impl History {
     /// Writes every version, with its sharing, source and spans, and the place in the history. A
     /// version takes about as much room as its change.
     ///
+    /// The bytes hold only the text of the versions. So one that was edited or sanitized from a
+    /// source that is no longer in the history is stored with [fresh spans](crate::Html::refresh_spans),
+    /// or else as its tree alone.
+    ///
     /// ```
     /// use coppice_html::{History, Html};
     ///
@@ -44,13 +49,14 @@ impl History {
     /// history.commit(Html::parse("<p>two"));
     ///
     /// let mut loaded = History::from_bytes(&history.to_bytes()?)?;
-    /// assert_eq!(loaded.undo().unwrap().to_source(), "<P CLASS=a>one");
+    /// assert_eq!(loaded.undo().unwrap().to_source().unwrap(), "<P CLASS=a>one");
     /// # Ok::<(), coppice_html::history::HistoryError>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If a version is past the limits on depth or size, since it could not be loaded again.
+    /// If a version is past the limits on depth or size, since it could not be loaded again,
+    /// or could be stored without its old source only by altering what looks like template code.
     pub fn to_bytes(&self) -> std::result::Result<Vec<u8>, HistoryError> {
         let body = steps::write(self)?;
         let len = HEADER_LEN + body.len() + CHECKSUM_LEN;

@@ -12,7 +12,8 @@ use crate::html::Html;
 use crate::provenance::{
     Flags, IdRun, Identity, ParsedSource, Placement, Record, SourceDelta, Splice,
 };
-use crate::tree::{AddressSet, Edge, Node, Traverse, occurrence_changes};
+use crate::syntax::BYTE_ORDER_MARK;
+use crate::tree::{AddressSet, Dialect, Edge, Node, Traverse, occurrence_changes};
 
 /// How many bytes of a source take as long to index as one node takes to count.
 const BYTES_PER_STEP: usize = 64;
@@ -122,6 +123,8 @@ pub(super) fn read(input: &mut Input<'_>, nodes: &Nodes, ids: FileIds) -> Result
         let spans_all = parsed.root_node().record().offsets() == [0, len, len];
         input.ensure(spans_all, "a root does not span its source")?;
 
+        let skips_mark = took_mark_as_such(&parsed);
+        parsed = parsed.skipping_mark(skips_mark);
         if input.flag()? {
             let (start, end) = (input.number()?, input.number()?);
             input.ensure(
@@ -136,6 +139,16 @@ pub(super) fn read(input: &mut Input<'_>, nodes: &Nodes, ids: FileIds) -> Result
         }
         Ok(Html::from_parsed(parsed))
     })
+}
+
+/// Whether the parser of a loaded source skips a byte order mark. The file does not say, but if the
+/// source begins with one, then either a text begins with it too or it was skipped.
+fn took_mark_as_such(parsed: &ParsedSource) -> bool {
+    let source = parsed.source();
+    if source.slice(0..source.floor_boundary(BYTE_ORDER_MARK.len())) != BYTE_ORDER_MARK {
+        return parsed.root().dialect() != Dialect::Lenient;
+    }
+    !parsed.post_order().any(|node| node.node().is_text() && node.record().start == 0)
 }
 
 fn read_whole(

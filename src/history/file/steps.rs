@@ -8,22 +8,23 @@ use super::bytes::{Input, Output};
 use super::nodes::Nodes;
 use super::numbering::FileIds;
 use super::versions::{self, VersionWriter};
-use super::{Result, sources};
+use super::{Result, retained, sources};
 use crate::history::{History, VersionId};
 
 /// No history can count this far, and one that is loaded must have room to go on.
 const MOST_IDS: u64 = 1 << 62;
 
 pub(super) fn write(history: &History) -> Result<Vec<u8>> {
+    let retained = retained::versions(history)?;
     let mut versions = VersionWriter::default();
     let mut written = AHashMap::with_capacity(history.version_count());
     let mut steps = Output::default();
     let mut last = None;
     steps.number(history.version_count());
-    for id in history.ids() {
+    for (id, version) in history.ids().zip(&retained) {
         let step = &history.steps[&id];
         let version =
-            versions.version(&step.version, step.parent.map(|parent| written[&parent]).or(last))?;
+            versions.version(version, step.parent.map(|parent| written[&parent]).or(last))?;
         written.insert(id, version);
         last = Some(version);
 

@@ -11,28 +11,29 @@ use super::open_elements::{OpenElement, OpenElements};
 use super::{RawAttribute, RawTag, TagReader, decode};
 use crate::provenance::{Flags, ParsedSource, ParserState, Record};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
-use crate::syntax::{Nesting, Syntax, Tag, lowercased, raw_text, scan};
+use crate::syntax::{Nesting, Syntax, Tag, content_start, lowercased, raw_text, scan};
 use crate::tree::{
     AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
 };
 
 pub(crate) fn read(source: Buffer) -> ParsedSource {
-    read_in(source, None)
+    read_in(source, None, false)
 }
 
-/// Reads a template or XML, or else plain HTML.
-pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>) -> ParsedSource {
-    let (root, records) = Parser::over(&source, syntax).finish();
-    ParsedSource::new(root, source, records)
+/// Reads a template or XML, or else plain HTML. See [`ParsedSource::skips_mark`].
+pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>, skips_mark: bool) -> ParsedSource {
+    let (root, records) = Parser::over(&source, syntax, skips_mark).finish();
+    ParsedSource::new(root, source, records).skipping_mark(skips_mark)
 }
 
 /// The tree and the records of part of a source, for [`reparse`](crate::parse::reparse).
 pub(crate) fn read_window(
     text: &Buffer,
     syntax: Option<Syntax>,
+    skips_mark: bool,
     is_last: bool,
 ) -> (Node, Vec<Record>) {
-    let mut parser = Parser::over(text, syntax);
+    let mut parser = Parser::over(text, syntax, skips_mark);
     if !is_last {
         // The space after the stretch is not part of it.
         parser.pending = None;
@@ -85,13 +86,13 @@ impl<'s> Parser<'s> {
     }
 
     /// A parser that has read all of `buffer`.
-    fn over(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
+    fn over(buffer: &'s Buffer, syntax: Option<Syntax>, skips_mark: bool) -> Self {
         let mut parser = Parser::new(buffer, syntax);
+        let mut at = content_start(buffer, skips_mark);
         if let Some(syntax) = syntax {
-            parser.read_template(syntax);
+            parser.read_template(syntax, at);
             return parser;
         }
-        let mut at = 0;
         while at < buffer.len() {
             at = parser.text(at);
             if at < buffer.len() {

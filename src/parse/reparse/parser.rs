@@ -19,6 +19,7 @@ pub(crate) struct Parser<'a> {
     /// A root that it is to parse the like of.
     root: &'a Node,
     details: Option<&'a ParseDetails>,
+    skips_mark: bool,
 }
 
 /// The parse of a window. The stand-ins are the root's chain of first children, and the elements
@@ -42,13 +43,28 @@ pub(super) enum ResumeError {
 }
 
 impl<'a> Parser<'a> {
-    /// The parser for the text of `root`.
-    pub(crate) fn new(root: &'a Node, earlier: Option<&'a ParsedSource>) -> Parser<'a> {
-        Parser { root, details: earlier.and_then(ParsedSource::details) }
+    pub(crate) fn of(parsed: &'a ParsedSource) -> Parser<'a> {
+        Parser { root: parsed.root(), details: parsed.details(), skips_mark: parsed.skips_mark() }
     }
 
-    pub(crate) fn of(parsed: &'a ParsedSource) -> Parser<'a> {
-        Parser::new(parsed.root(), Some(parsed))
+    /// Parses `text`, which is the canonical HTML of `root`, with the settings of any `earlier` parse.
+    ///
+    /// A standard tree with no `html` element, such as a sanitized page, is meant to be put inside
+    /// another page. So it is read as a fragment, by default in a `body`.
+    pub(crate) fn read_canonical(
+        root: &'a Node,
+        earlier: Option<&'a ParsedSource>,
+        text: &str,
+    ) -> Result<ParsedSource, StandardError> {
+        let details = earlier.and_then(ParsedSource::details);
+        let parser = Parser { root, details, skips_mark: false };
+        let is_document = root.children().iter().any(|child| child.has_name("html"));
+        if is_document || !root.dialect().is_standard() || parser.context().is_some() {
+            return parser.parse_within(text, generous_budgets());
+        }
+        let (context, options) =
+            (FragmentContext::html("body"), parser.options(generous_budgets()));
+        Ok(read::text(text, Some(&context), &options)?.parsed)
     }
 
     /// Parses a whole text with spans, within the budgets of the earlier parse.
@@ -62,22 +78,13 @@ impl<'a> Parser<'a> {
         Some(self.parse_within(text, generous_budgets()).ok()?.root().clone())
     }
 
-    /// [`Parser::tree_of`] for a fragment, which by default is the content of a `body`.
-    pub(crate) fn tree_of_content(self, text: &str) -> Option<Node> {
-        if !self.root.dialect().is_standard() || self.context().is_some() {
-            return self.tree_of(text);
-        }
-        let (context, options) = (FragmentContext::html("body"), self.options(generous_budgets()));
-        Some(read::text(text, Some(&context), &options).ok()?.parsed.root().clone())
-    }
-
     pub(super) fn parse_within(
         self,
         text: &str,
         budgets: Budgets,
     ) -> Result<ParsedSource, StandardError> {
         if !self.root.dialect().is_standard() {
-            return Ok(lenient::read_in(text.into(), self.root.syntax()));
+            return Ok(lenient::read_in(text.into(), self.root.syntax(), self.skips_mark));
         }
         Ok(read::text(text, self.context(), &self.options(budgets))?.parsed)
     }
@@ -93,8 +100,9 @@ impl<'a> Parser<'a> {
         }
         // Each ancestor was opened inside just those before it, so their tags open them again. A
         // template has no checkpoints, so its window is all of it.
+        let skips_mark = self.skips_mark && window.from.checkpoint.is_none();
         let (root, records) =
-            lenient::read_window(&window.text, self.root.syntax(), window.to.is_last);
+            lenient::read_window(&window.text, self.root.syntax(), skips_mark, window.to.is_last);
         Ok(WindowParse { root, records, details: None })
     }
 
@@ -156,6 +164,7 @@ impl<'a> Parser<'a> {
     fn options(self, budgets: Budgets) -> ParseOptions {
         ParseOptions::untrusted()
             .budgets(budgets)
+            .skipping_mark(self.skips_mark)
             .scripting_mode(ScriptingMode::of(self.root.dialect()))
     }
 }

@@ -23,7 +23,8 @@ string_enum! {
 
 pub(super) type TraceCallback = Arc<dyn Fn(&TraceEvent) + Send + Sync>;
 
-/// How to parse. By default there are no spans, no source, no trace and no limits.
+/// How to parse. By default there are no spans, no source, no trace,
+/// and the limits of [`Budgets::untrusted`].
 ///
 /// A call that cannot use an option that is set, such as an encoding for a string, refuses it.
 ///
@@ -36,7 +37,7 @@ pub(super) type TraceCallback = Arc<dyn Fn(&TraceEvent) + Send + Sync>;
 /// assert!(parsed.source_text().is_some());
 /// # Ok::<(), standard::StandardError>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[must_use]
 pub struct ParseOptions {
     pub(super) capture_spans: bool,
@@ -45,9 +46,31 @@ pub struct ParseOptions {
     pub(super) trace: TraceMode,
     pub(super) on_trace_event: Option<TraceCallback>,
     pub(super) budgets: Budgets,
+    /// Whether the caller set the budgets. A call refuses only such a one that it cannot use.
+    has_given_budgets: bool,
+    /// See [`ParsedSource::skips_mark`](crate::provenance::ParsedSource::skips_mark).
+    pub(super) skips_mark: bool,
     pub(super) signal: Option<Signal>,
     pub(super) transport_encoding: Option<String>,
     pub(super) default_encoding: Option<String>,
+}
+
+impl Default for ParseOptions {
+    fn default() -> ParseOptions {
+        ParseOptions {
+            capture_spans: false,
+            retain_source: false,
+            scripting_mode: ScriptingMode::default(),
+            trace: TraceMode::default(),
+            on_trace_event: None,
+            budgets: Budgets::untrusted(),
+            has_given_budgets: false,
+            skips_mark: false,
+            signal: None,
+            transport_encoding: None,
+            default_encoding: None,
+        }
+    }
 }
 
 /// The calls that take [`ParseOptions`].
@@ -64,10 +87,7 @@ impl ParseOptions {
     /// The options of [`Html::parse_standard`](crate::Html::parse_standard): spans, the source,
     /// and [`Budgets::untrusted`].
     pub fn untrusted() -> ParseOptions {
-        ParseOptions::default()
-            .capture_spans(true)
-            .retain_source(true)
-            .budgets(Budgets::untrusted())
+        ParseOptions::default().capture_spans(true).retain_source(true)
     }
 
     /// Whether nodes and attributes get spans. Diagnostics always do.
@@ -96,9 +116,13 @@ impl ParseOptions {
         Self { on_trace_event: Some(Arc::new(callback)), ..self }
     }
 
-    /// The limits, in place of any set before.
+    /// The limits, in place of the default ones. `Budgets::default()` has none.
     pub fn budgets(self, budgets: Budgets) -> Self {
-        Self { budgets, ..self }
+        Self { budgets, has_given_budgets: true, ..self }
+    }
+
+    pub(crate) fn skipping_mark(self, skips_mark: bool) -> Self {
+        Self { skips_mark, ..self }
     }
 
     /// A signal that cancels the parse.
@@ -118,7 +142,7 @@ impl ParseOptions {
     }
 
     pub(super) fn check(&self, call: Call) -> Result<(), StandardError> {
-        let limited = |budget| self.budgets.limit(budget).is_some();
+        let limited = |budget| self.has_given_budgets && self.budgets.limit(budget).is_some();
         let decodes = !matches!(call, Call::Text | Call::Fragment);
         let streams = matches!(call, Call::Stream | Call::Tokens);
         let builds = call != Call::Tokens;

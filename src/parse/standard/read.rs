@@ -58,7 +58,8 @@ fn whole(
     meter.reach_decoded(source.len());
     meter.status()?;
     let tracer = Tracer::start(options, kind, encoding, &mut meter);
-    let mut builder = TreeBuilder::new(Tokenizer::new(source), options, meter);
+    let tokenizer = Tokenizer::new(source).skipping_mark(options.skips_mark);
+    let mut builder = TreeBuilder::new(tokenizer, options, meter);
     builder.tracer = tracer;
     if let Some(context) = context {
         builder.enter(context);
@@ -82,7 +83,9 @@ fn finish(
     let usage = builder.meter.usage();
     let details = take_details(&mut builder, context, options);
     Ok(Outcome {
-        parsed: ParsedSource::new(root, source, records).with_details(details),
+        parsed: ParsedSource::new(root, source, records)
+            .with_details(details)
+            .skipping_mark(options.skips_mark),
         metadata: ParseMetadata::new(kind, usage.input_bytes, encoding, usage),
         trace,
     })
@@ -136,7 +139,8 @@ pub(crate) fn part(
     options: &ParseOptions,
 ) -> Result<Part, StandardError> {
     let meter = Meter::start(&options.budgets, None);
-    let mut builder = TreeBuilder::new(Tokenizer::new(&**text), options, meter);
+    let tokenizer = Tokenizer::new(&**text).skipping_mark(options.skips_mark && start.is_none());
+    let mut builder = TreeBuilder::new(tokenizer, options, meter);
     builder.tokenizer.ended = ends_source;
     if let Some(context) = &earlier.context {
         builder.enter(context);

@@ -1,75 +1,34 @@
-//! The actions that a rule may have, each with the [`Edit`] that its value stands for.
+//! Reading the value of a rule's key as the arguments of the action that it names.
 //!
-//! Where a key's value is an array, `read_rule` calls the reader once for each item.
+//! Where a key's value is an array, `read_rule` calls [`read`] once for each item.
 
 use super::value::{Result, Value};
-use crate::edit::Replacement;
-use crate::{Edit, Place};
+use crate::Edit;
+use crate::edit::{Form, NamedAction};
 
-type Reader = fn(Value<'_>) -> Result<Edit>;
-
-pub(super) const ACTIONS: &[(&str, Reader)] = &[
-    ("set-attr", |value| pairs(value, |name, new| Edit::set_attribute(name, new))),
-    ("remove-attr", |value| value.string().map(Edit::remove_attribute)),
-    ("rename-attr", |value| pairs(value, |old, new| Edit::rename_attribute(old, new))),
-    ("add-class", |value| Ok(Edit::add_tokens("class", value.string()?))),
-    ("remove-class", |value| Ok(Edit::remove_tokens("class", value.string()?))),
-    ("rename-class", |value| pairs(value, |old, new| Edit::rename_class(old, new))),
-    ("add-token", |value| pairs(value, |name, words| Edit::add_tokens(name, words))),
-    ("remove-token", |value| pairs(value, |name, words| Edit::remove_tokens(name, words))),
-    ("rename-token", rename_tokens),
-    ("replace-url", |value| {
-        value.strings(["from", "to"]).map(|[from, to]| Edit::replace_url(from, to))
-    }),
-    ("replace-in-attr", |value| {
-        let [name, from, to] = value.strings(["name", "from", "to"])?;
-        Ok(Edit::replace_in_attribute(name, replacement(value, from, to)?))
-    }),
-    ("replace-in-text", |value| {
-        let [from, to] = value.strings(["from", "to"])?;
-        Ok(Edit::replace_in_text(replacement(value, from, to)?))
-    }),
-    ("slug-id", |value| switch(value, Edit::slug_id())),
-    ("rename", |value| value.string().map(Edit::rename)),
-    ("set-text", |value| value.string().map(Edit::set_text)),
-    ("set-markup", |value| value.string().map(Edit::set_markup)),
-    ("before", |value| Ok(Edit::insert_markup(Place::Before, value.string()?))),
-    ("prepend", |value| Ok(Edit::insert_markup(Place::Start, value.string()?))),
-    ("append", |value| Ok(Edit::insert_markup(Place::End, value.string()?))),
-    ("after", |value| Ok(Edit::insert_markup(Place::After, value.string()?))),
-    ("replace", |value| value.string().map(Edit::replace_markup)),
-    ("before-text", |value| Ok(Edit::insert(Place::Before, value.string()?))),
-    ("prepend-text", |value| Ok(Edit::insert(Place::Start, value.string()?))),
-    ("append-text", |value| Ok(Edit::insert(Place::End, value.string()?))),
-    ("after-text", |value| Ok(Edit::insert(Place::After, value.string()?))),
-    ("replace-with-text", |value| value.string().map(Edit::replace)),
-    ("wrap", |value| value.string().map(Edit::wrap_markup)),
-    ("unwrap", |value| switch(value, Edit::unwrap())),
-    ("remove", |value| switch(value, Edit::remove())),
-];
-
-/// Reads `{ a = "b", c = "d" }` as one edit for each pair.
-fn pairs(table: Value<'_>, edit: impl Fn(&str, &str) -> Edit) -> Result<Edit> {
-    let mut all = Edit::default();
-    for entry in table.entries()? {
-        for value in entry.one_or_many() {
-            all = all.and(edit(entry.key, value.string()?));
-        }
-    }
-    Ok(all)
-}
-
-/// Reads `{ rel = { old = "new" } }`.
-fn rename_tokens(table: Value<'_>) -> Result<Edit> {
-    table.entries()?.into_iter().try_fold(Edit::default(), |all, attribute| {
-        Ok(all.and(pairs(attribute, |old, new| Edit::rename_token(attribute.key, old, new))?))
+/// The edit that `value` stands for. A recipe is its author's own text, so its strings may hold code.
+pub(super) fn read(action: &NamedAction, value: Value<'_>) -> Result<Edit> {
+    let calls = match action.form() {
+        Form::Switch => Vec::from_iter(value.boolean()?.then(Vec::new)),
+        Form::Value | Form::Keyed => keyed(value, action.parameters().len() - 1)?,
+        Form::Pair | Form::Fields | Form::Call => vec![value.strings(action.parameters())?],
+    };
+    calls.iter().try_fold(Edit::default(), |all, arguments| {
+        Ok(all.and(action.edit(arguments).map_err(|error| value.error(error))?.with_code()))
     })
 }
 
-fn switch(value: Value<'_>, edit: Edit) -> Result<Edit> {
-    Ok(value.boolean()?.then_some(edit).into())
-}
-
-fn replacement(value: Value<'_>, from: &str, to: &str) -> Result<Replacement> {
-    Replacement::regex(from, to).map_err(|error| value.error(error))
+/// Each string that lies `depth` tables down in `value`, after the keys that lead to it:
+/// `{ a = { b = "c" } }` gives `a`, `b`, `c`.
+fn keyed(value: Value<'_>, depth: usize) -> Result<Vec<Vec<&str>>> {
+    if depth == 0 {
+        return value.one_or_many().into_iter().map(|item| Ok(vec![item.string()?])).collect();
+    }
+    let mut calls = Vec::new();
+    for entry in value.entries()? {
+        calls.extend(
+            keyed(entry, depth - 1)?.into_iter().map(|rest| [vec![entry.key], rest].concat()),
+        );
+    }
+    Ok(calls)
 }

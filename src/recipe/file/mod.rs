@@ -6,8 +6,8 @@ mod value;
 use toml::de::{DeTable, DeValue};
 
 use super::Rule;
+use crate::edit::{ACTIONS, Form};
 use crate::{Edit, Path, Place, Selector};
-use actions::ACTIONS;
 use value::{Lines, Result, Value};
 
 const VERSION: i64 = 1;
@@ -86,11 +86,12 @@ fn read_rule(table: Value<'_>, mut is_tidy: bool) -> Result<Rule> {
             "tidy" => is_tidy = entry.boolean()?,
             "move-to" => destination = Some(read_destination(entry)?),
             key => {
-                let known = || RULE_KEYS.into_iter().chain(ACTIONS.iter().map(|(key, _)| *key));
-                let action = ACTIONS.iter().find(|(known, _)| *known == key);
-                let (_, read) = action.ok_or_else(|| entry.unknown_key(known()))?;
+                let actions = || ACTIONS.iter().filter(|action| action.form() != Form::Call);
+                let known = || RULE_KEYS.into_iter().chain(actions().map(|action| action.name()));
+                let action = actions().find(|action| action.name() == key);
+                let action = action.ok_or_else(|| entry.unknown_key(known()))?;
                 for value in entry.one_or_many() {
-                    edit = edit.and(read(value)?);
+                    edit = edit.and(actions::read(action, value)?);
                 }
             }
         }

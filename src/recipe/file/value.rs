@@ -100,18 +100,16 @@ impl<'a> Value<'a> {
     }
 
     /// The strings of a table that has exactly these keys.
-    pub(super) fn strings<const N: usize>(self, keys: [&str; N]) -> Result<[&'a str; N]> {
+    pub(super) fn strings(self, keys: &[&str]) -> Result<Vec<&'a str>> {
         let entries = self.entries()?;
         if let Some(stray) = entries.iter().find(|entry| !keys.contains(&entry.key)) {
-            return Err(stray.unknown_key(keys));
+            return Err(stray.unknown_key(keys.iter().copied()));
         }
-        let mut strings = [""; N];
-        for (string, key) in strings.iter_mut().zip(keys) {
-            let entry = entries.iter().find(|entry| entry.key == key);
-            let missing = || self.error(format_args!("`{}` needs `{key}`", self.key));
-            *string = entry.ok_or_else(missing)?.string()?;
-        }
-        Ok(strings)
+        let string = |key: &&str| {
+            let entry = entries.iter().find(|entry| entry.key == *key);
+            entry.ok_or_else(|| self.error(format_args!("`{}` needs `{key}`", self.key)))?.string()
+        };
+        keys.iter().map(string).collect()
     }
 
     pub(super) fn unknown_key<'k>(self, known: impl IntoIterator<Item = &'k str>) -> RecipeError {

@@ -4,6 +4,7 @@
 //! The Markdown writer and `Html::article` both ask these questions, so that they agree. Nothing
 //! here builds a tree or writes output.
 
+pub(crate) mod base;
 pub(crate) mod code;
 pub(crate) mod embed;
 pub(crate) mod footnotes;
@@ -15,16 +16,6 @@ use url::Url;
 
 use crate::syntax::Tag;
 use crate::tree::{Node, walk_nodes};
-
-/// The longest `<base>` that is obeyed. It is repeated in every link, so the output would otherwise
-/// be quadratic in the page.
-const MAX_BASE_BYTES: usize = 512;
-
-/// What the URLs of a page are resolved against, given its `address` and the `href` of its `<base>`.
-pub(crate) fn base_url(address: Option<Url>, own: Option<&str>) -> Option<Url> {
-    let own = own.and_then(|own| web_url(own, address.as_ref()));
-    own.filter(|own| own.as_str().len() <= MAX_BASE_BYTES).or(address)
-}
 
 /// `url` resolved against `base`, if that gives an `http` or `https` URL.
 pub(crate) fn web_url(url: &str, base: Option<&Url>) -> Option<Url> {

@@ -1,7 +1,7 @@
 //! Reading `style` attributes, and whether an element's own markup hides it.
 
 use crate::syntax::Tag;
-use crate::tree::Node;
+use crate::tree::{AttributeRef, Node};
 
 /// The name and the value of each declaration in a `style` attribute, without `!important`.
 pub(crate) fn declarations(style: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
@@ -34,15 +34,23 @@ pub(crate) fn attribute_hides(name: &str, value: &str) -> bool {
     }
 }
 
-/// Whether a browser would not display `element`, whatever the page's style sheets leave alone.
+/// Whether a browser would not display `element`, whatever the page's style sheets leave alone. This
+/// is the one test that sanitizing, Markdown, records and pasting all make.
+///
+/// Pages hide their `body` only until they have loaded, so that does not count.
+#[inline]
 pub(crate) fn is_undisplayed(element: &Node) -> bool {
-    let hides = |name| {
-        element.has_attribute(name)
-            && attribute_hides(name, element.attribute(name).unwrap_or_default())
+    let hides = |own: AttributeRef<'_>| {
+        let name = ["hidden", "style"]
+            .into_iter()
+            .find(|it| own.name_bytes().eq_ignore_ascii_case(it.as_bytes()));
+        name.is_some_and(|name| attribute_hides(name, own.get().value().unwrap_or_default()))
     };
-    hides("hidden")
-        || hides("style")
-        || (element.tag() == Tag::Dialog && !element.has_attribute("open"))
+    match element.tag() {
+        Tag::Html | Tag::Body => false,
+        Tag::Dialog if !element.has_attribute("open") => true,
+        _ => element.attribute_refs().any(hides),
+    }
 }
 
 /// Whether `element` is not displayed, or is kept from screen readers as decoration.

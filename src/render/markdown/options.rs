@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::render::conventions::base::{BaseUrlError, parse_address};
+
 /// How [`Html::to_markdown_with`](crate::Html::to_markdown_with) writes. The default is what
 /// `to_markdown` does.
 ///
@@ -9,13 +11,15 @@ use url::Url;
 /// use coppice_html::{Html, MarkdownOptions};
 ///
 /// let page = Html::parse("<a href=b>Next</a> <img src=a.png> <span hidden>Loading</span>");
-/// let options = MarkdownOptions::default().base("https://example.org/a").images(false).hidden(false);
+/// let options = MarkdownOptions::default().base("https://example.org/a")?.images(false);
 /// assert_eq!(page.to_markdown_with(&options), "[Next](https://example.org/b)\n");
+/// # Ok::<(), coppice_html::records::BaseUrlError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct MarkdownOptions {
     pub(super) base: Option<Url>,
     pub(super) hidden: bool,
+    pub(super) decoration: bool,
     pub(super) links: bool,
     pub(super) images: bool,
     pub(super) tex_in_text: bool,
@@ -23,23 +27,34 @@ pub struct MarkdownOptions {
 
 impl Default for MarkdownOptions {
     fn default() -> MarkdownOptions {
-        MarkdownOptions { base: None, hidden: true, links: true, images: true, tex_in_text: false }
+        MarkdownOptions {
+            base: None,
+            hidden: false,
+            decoration: true,
+            links: true,
+            images: true,
+            tex_in_text: false,
+        }
     }
 }
 
 impl MarkdownOptions {
     /// The address that the page came from, against which its URLs are resolved, as is the page's
-    /// own `<base>`. This also keeps `//host` URLs. It is ignored if it is not an absolute URL.
-    #[must_use]
-    pub fn base(self, url: impl AsRef<str>) -> Self {
-        MarkdownOptions { base: Url::parse(url.as_ref()).ok(), ..self }
+    /// own `<base>`. This also keeps `//host` URLs.
+    ///
+    /// # Errors
+    ///
+    /// If `url` is not an absolute URL.
+    pub fn base(self, url: impl AsRef<str>) -> Result<Self, BaseUrlError> {
+        Ok(MarkdownOptions { base: Some(parse_address(url.as_ref())?), ..self })
     }
 
-    /// Whether to keep elements that are `hidden` or `aria-hidden`, a closed `dialog`, and those
-    /// whose `style` has `display: none` or `visibility: hidden`. The default is to keep them.
+    /// Whether to keep what a browser does not show: elements that are `hidden`, a closed `dialog`,
+    /// and those whose `style` has `display: none` or `visibility: hidden`. By default they are left
+    /// out. `false` also leaves out what is shown but `aria-hidden`, which is mostly decoration.
     #[must_use]
     pub fn hidden(self, keep: bool) -> Self {
-        MarkdownOptions { hidden: keep, ..self }
+        MarkdownOptions { hidden: keep, decoration: keep, ..self }
     }
 
     /// Whether to keep links, as is the default, or only their text.

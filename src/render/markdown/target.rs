@@ -7,7 +7,7 @@ use url::Url;
 
 use super::escape::push_enclosed;
 use super::line::LineKind;
-use crate::syntax::url::{passes_floor, unmask, with_spaces_encoded};
+use crate::syntax::url::as_browser_reads;
 use crate::syntax::{collapse_runs, is_blank};
 
 /// A URL that passes the floor, and a title. Either may be empty.
@@ -26,18 +26,10 @@ impl<'a> Target<'a> {
     ) -> Option<Target<'a>> {
         let title = title.unwrap_or_default().trim_matches(is_blank);
         let resolved = base.filter(|_| !value.trim_ascii().is_empty()).map(|base| base.join(value));
-        if let Some(Ok(resolved)) = resolved {
-            let url = unmask(resolved.as_str()).filter(|url| passes_floor(url))?;
-            return Some(Target { url: Cow::Owned(url.into_owned()), title });
-        }
-        let judge = |value| unmask(value).filter(|url| !url.is_empty() && passes_floor(url));
-        let mut url = judge(value)?;
-        // The floor removes spaces, which would leave the name of some other file.
-        if url.len() != value.len()
-            && let Cow::Owned(encoded) = with_spaces_encoded(value)
-        {
-            url = Cow::Owned(unmask(&encoded).filter(|url| passes_floor(url))?.into_owned());
-        }
+        let url = match resolved {
+            Some(Ok(resolved)) => as_browser_reads(resolved.as_str())?.into_owned().into(),
+            _ => as_browser_reads(value).filter(|url| !url.is_empty())?,
+        };
         Some(Target { url, title })
     }
 

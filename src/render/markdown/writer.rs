@@ -15,10 +15,10 @@ use crate::render::conventions::code::{self as listing, PREFORMATTED};
 use crate::render::conventions::embed::{EMBEDS, Embed};
 use crate::render::conventions::footnotes::{self, Footnotes};
 use crate::render::conventions::formula::{Formula, Formulas};
-use crate::render::conventions::{base_url, checkbox_state, style};
+use crate::render::conventions::{base::base_url, checkbox_state, style};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet};
-use crate::tree::{Dialect, Edge, Node, Traverse, walk_nodes};
+use crate::tree::{Dialect, Edge, Node, Traverse};
 
 /// Elements whose content a browser does not show as part of the page.
 #[rustfmt::skip]
@@ -101,10 +101,8 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(root: &'a Node, options: &'a MarkdownOptions) -> Writer<'a> {
-        let base = options.base.clone().and_then(|address| {
-            let mut bases = walk_nodes(root).filter(|node| node.tag() == Tag::Base);
-            base_url(Some(address), bases.find_map(|base| base.attribute("href")))
-        });
+        // Past the limit on a `<base>`, URLs stay as they are written.
+        let base = options.base.as_ref().and_then(|address| base_url(root, Some(address)).ok()?);
         Writer {
             root,
             options,
@@ -162,7 +160,12 @@ impl<'a> Writer<'a> {
             Tag::Other => node.has_name("annotation"),
             tag => UNSHOWN.contains(tag),
         };
-        is_unshown || (!self.options.hidden && style::is_hidden(node))
+        // What is asked for by itself is written, as a reader of its source would expect.
+        let is_hidden = || match self.options.decoration {
+            true => style::is_undisplayed(node),
+            false => style::is_hidden(node),
+        };
+        is_unshown || (!self.options.hidden && is_hidden() && !Node::ptr_eq(node, self.root))
     }
 
     /// The number of `element`, if it is a footnote or a reference to one.

@@ -28,7 +28,7 @@ impl Survey {
     pub(crate) fn of_page(name: &str, page: &Html, causes: &BTreeSet<Cause>) -> Survey {
         let mut survey = Survey { pages: 1, ..Survey::default() };
         if !causes.is_empty() {
-            let input: Arc<str> = page.to_source().into();
+            let input: Arc<str> = page.to_source_lossy().into();
             let group = |cause| Group::new(cause, name, input.clone(), page.dialect());
             (survey.differing, survey.groups) = (1, causes.iter().map(group).collect());
             survey.sort();

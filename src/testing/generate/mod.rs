@@ -131,7 +131,7 @@ impl Generator {
     ///
     /// ```
     /// let generator = coppice_html::testing::Generator::default();
-    /// assert_eq!(generator.case(0, 2), generator.document(2).to_source());
+    /// assert_eq!(generator.case(0, 2), generator.document(2).to_source().unwrap());
     /// assert_eq!(generator.case(0, 3), generator.source(3));
     /// assert_ne!(generator.case(1, 3), generator.case(0, 3));
     /// ```
@@ -139,7 +139,7 @@ impl Generator {
         let seed = u64::from(seed) << 32 | u64::from(case);
         match case % 4 {
             3 => self.source(seed),
-            _ => self.document(seed).to_source(),
+            _ => self.document(seed).to_source_lossy(),
         }
     }
 

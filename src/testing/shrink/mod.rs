@@ -57,7 +57,7 @@ pub(super) fn shrink_failing(
         (trials < max_trials).then(|| page.inspect(|_| trials += 1).is_some_and(&mut fails))
     };
 
-    let (canonical, source) = (parse(&document.to_html()), document.to_source());
+    let (canonical, source) = (parse(&document.to_html()), document.to_source_lossy());
     let smallest = if trial(canonical.as_ref()) == Some(true) {
         canonical.map(|page| reduce(page, |page| trial(Some(page))))
     } else if trial(parse(&source).as_ref()) == Some(true) {

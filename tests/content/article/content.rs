@@ -282,7 +282,7 @@ fn urls_are_resolved_and_then_judged() {
     let html = |source: &str, options| Html::parse(source).article(&options).content().to_html();
     assert_eq!(html(&link("a"), ArticleOptions::default()), link("a"));
     assert_eq!(
-        html(&link("a"), ArticleOptions::default().base("file:///d/")),
+        html(&link("a"), ArticleOptions::default().base("file:///d/").unwrap()),
         "<p>See this for more.</p>"
     );
 }
@@ -301,8 +301,9 @@ fn the_content_shares_the_page_and_has_its_spans() {
         "<nav>Menu</nav><div><p>$1</p><div class=x>$2</div><p><a href=a>$3</a> $4</p></div>",
     );
     for page in trees(&source) {
-        let content =
-            page.article(&ArticleOptions::default().base(crate::article::BASE)).into_content();
+        let content = page
+            .article(&ArticleOptions::default().base(crate::article::BASE).unwrap())
+            .into_content();
         let blocks = content.document().children();
         assert!(Node::ptr_eq(&blocks[0], page.find(|node| node.has_name("p")).unwrap()));
         assert_eq!(

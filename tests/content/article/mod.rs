@@ -16,5 +16,5 @@ fn trees(source: &str) -> [Html; 2] {
 }
 
 fn articles(source: &str) -> [Article; 2] {
-    trees(source).map(|page| page.article(&ArticleOptions::default().base(BASE)))
+    trees(source).map(|page| page.article(&ArticleOptions::default().base(BASE).unwrap()))
 }

@@ -202,7 +202,7 @@ fn readings_embeds_and_table_rows() {
 fn options() {
     let default = MarkdownOptions::default;
     check_with(
-        default().base("https://example.org/a/b"),
+        default().base("https://example.org/a/b").unwrap(),
         &[
             (
                 "<a href='c d'>x</a><img src=//example.com/i>",
@@ -212,7 +212,7 @@ fn options() {
             ("<a href='javascript:f()'>x</a>", "x"),
         ],
     );
-    check_with(default().base("file:///a"), &[("<a href=b>x</a>", "x")]);
+    check_with(default().base("file:///a").unwrap(), &[("<a href=b>x</a>", "x")]);
     check_with(
         default().hidden(false),
         &[(

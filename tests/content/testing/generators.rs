@@ -25,7 +25,7 @@ fn names(generator: &Generator) -> BTreeSet<String> {
 fn assert_needs_no_repair(generator: Generator, cases: u64) {
     for seed in 0..cases {
         let page = generator.clone().dialect(Dialect::Standard).document(seed);
-        let source = page.to_source();
+        let source = page.to_source().unwrap();
         assert!(page.diagnostics().is_empty(), "{source}\n{:?}", page.diagnostics());
         // What was generated is a tree written out, so it reads back only if nothing was moved.
         assert_eq!(Html::parse(&source).to_html(), source);
@@ -47,7 +47,7 @@ fn documents_in_the_vocabulary_of_real_pages_parse_back() {
     let corpus: Vec<Html> = support::pages().iter().map(|(_, page)| Html::parse(page)).collect();
     let generator = Generator::default().vocabulary(Vocabulary::empty().learn(&corpus));
     for page in (0..5_000).map(|seed| generator.document(seed)) {
-        assert_eq!(page.to_html(), page.to_source());
+        assert_eq!(page.to_html(), page.to_source().unwrap());
     }
 }
 

@@ -38,7 +38,7 @@ fn a_standard_page_stays_one_that_the_parser_gives() {
     let source = "<!doctype html><?a b?><template><table><td><svg><g/></svg>x</table></template>";
     let small = shrunk(&PARSERS[1](source), |page| has(page, "td"));
     assert_eq!(small, PARSERS[1]("<table><td>"));
-    assert_eq!(small, PARSERS[1](&small.to_source()));
+    assert_eq!(small, PARSERS[1](&small.to_source().unwrap()));
 }
 
 #[test]

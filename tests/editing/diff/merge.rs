@@ -18,7 +18,7 @@ fn check_joined(rows: &[[&str; 4]]) {
     let mut faults = Vec::new();
     for &[base, ours, theirs, expected] in rows {
         for merged in merges([base, ours, theirs]) {
-            let version = merged.to_version().map(|version| version.to_source());
+            let version = merged.to_version().map(|version| version.to_source().unwrap());
             if merged.to_source() != expected || version.ok().as_deref() != Some(expected) {
                 faults.push(format!("{:?}\n  and not {expected:?}", merged.to_source()));
             }
@@ -271,7 +271,7 @@ fn template_code_is_one_word_and_its_blocks_must_nest() {
         let [base, ours, theirs] =
             sources.map(|source| Html::parse_with(source, syntax.parse().unwrap()));
         let merged = merge(&base, &ours, &theirs).to_version().ok();
-        assert_eq!(merged.as_ref().map(Html::to_source).as_deref(), expected, "{sources:?}");
+        assert_eq!(merged.as_ref().map(Html::to_source_lossy).as_deref(), expected, "{sources:?}");
         assert!(merged.is_none_or(|merged| merged.syntax() == base.syntax()));
     }
     let class = |words: &str| {
@@ -297,7 +297,7 @@ fn a_conflict_has_three_sides_and_a_choice() {
     let half = merged.resolve(|_| choices.next().unwrap());
     assert_eq!(half.conflicts().len(), 1);
     let settled = half.resolve(|_| Choice::Theirs).to_version().unwrap();
-    assert_eq!(settled.to_source(), "<p>A pink B</p><a x=3 y=2 z>");
+    assert_eq!(settled.to_source().unwrap(), "<p>A pink B</p><a x=3 y=2 z>");
 }
 
 #[test]
@@ -340,7 +340,7 @@ fn a_merge_of_related_versions_shares_what_neither_changed() {
         let ours = edited.reparse().unwrap();
         let theirs = base.splice_source(40_003..40_006, "1").unwrap();
         let merged = merge(&base, &ours, &theirs).to_version().unwrap();
-        assert_eq!(merged.to_source(), merge(&base, &edited, &theirs).to_source());
+        assert_eq!(merged.to_source().unwrap(), merge(&base, &edited, &theirs).to_source());
         assert_eq!(coppice_html::diff(&base, &merged).len(), 2);
         assert!(merged.reparsed_range().unwrap().len() < 100);
     }
@@ -367,9 +367,9 @@ fn our_nodes_can_be_followed_into_the_merge() {
 }
 
 #[test]
-fn a_merge_with_a_sanitized_version_is_not_written_from_its_source() {
-    let base = Html::parse("<p>a</p><p onclick=x>b</p>");
-    let ours = Html::parse("<p>A</p><p onclick=x>b</p><img src=x onerror=y ");
+fn a_sanitized_side_is_merged_as_its_own_text() {
+    let base = Html::parse("<p>a</p><p onclick=x>b</p><img src=x onerror=y ");
+    let ours = base.splice_source(3..4, "A").unwrap();
     let merged = merge(&base, &ours, &base.sanitize(&SanitizeOptions::default()));
     assert_eq!(merged.to_source(), "<p>A</p><p>b</p>");
 }

@@ -147,6 +147,6 @@ proptest! {
             prop_assert!(merged.to_source().contains("<<<<<<< ours"));
             prop_assert!(merged.resolve(|_| Choice::Ours).to_version().is_ok());
         }
-        prop_assert_eq!(merge(&base, &ours, &ours).to_source(), ours.to_source());
+        prop_assert_eq!(merge(&base, &ours, &ours).to_source(), ours.to_source().unwrap());
     }
 }

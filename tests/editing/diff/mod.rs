@@ -24,9 +24,9 @@ fn ignoring(what: &str) -> DiffOptions {
 #[track_caller]
 fn checked(old: &Html, new: &Html, options: DiffOptions) -> Diff {
     let changes = diff_with(old, new, &options);
-    let json = changes.to_json();
+    let json = changes.to_json_with_ignored();
     let loaded = Diff::from_json(&json).unwrap();
-    assert!(loaded.to_json() == json);
+    assert!(loaded.to_json_with_ignored() == json);
     for changes in [&changes, &loaded] {
         assert!(changes.apply(old).as_ref() == Ok(new), "{old:?}\n{new:?}\n{changes}");
         assert!(changes.invert().apply(new).as_ref() == Ok(old), "{old:?}\n{new:?}\n{changes}");

@@ -23,7 +23,7 @@ fn the_frozen_sample_still_loads_and_is_written_the_same() {
     assert_eq!(loaded.apply(&old).as_ref(), Ok(&new));
     assert_eq!(loaded.invert().apply(&new), Ok(old));
     assert_eq!(loaded.apply(&new), Err(DiffError::WrongBase));
-    assert_eq!(loaded.to_json(), FROZEN.trim_end());
+    assert_eq!(loaded.to_json_with_ignored(), FROZEN.trim_end());
 }
 
 #[test]
@@ -36,7 +36,17 @@ fn serde_agrees_with_the_direct_calls() {
         Diff::from_json(&format!("\u{FEFF}{value:#}")).unwrap().to_json(),
         changes.to_json()
     );
-    assert_eq!(serde_json::from_value::<Diff>(value).unwrap().apply(&old), Ok(new));
+    assert_eq!(serde_json::from_value::<Diff>(value).unwrap().len(), changes.len());
+}
+
+#[test]
+fn what_was_ignored_is_stored_only_on_request() {
+    let [old, new] = ["<!--old secret--><p>a", "<!--new secret--><p>b"].map(Html::parse);
+    let changes = diff_with(&old, &new, &ignoring("c"));
+    assert!(!changes.to_json().contains("secret"));
+    let error = Diff::from_json(&changes.to_json()).unwrap().apply(&old).unwrap_err();
+    assert!(error.to_string().contains("ignored"), "{error}");
+    assert_eq!(Diff::from_json(&changes.to_json_with_ignored()).unwrap().apply(&old), Ok(new));
 }
 
 #[test]
@@ -56,7 +66,7 @@ fn faults_are_named() {
     ] {
         let result =
             Diff::from_json(&FROZEN.replacen(from, to, 1)).and_then(|changes| changes.apply(&old));
-        assert_eq!(result.unwrap_err().to_string(), message);
+        assert_eq!(result.unwrap_err().to_string().split(';').next(), Some(message));
     }
 }
 

@@ -4,6 +4,7 @@
 use coppice_html::{Edit, Html, Node};
 use proptest::prelude::*;
 
+use crate::support::refusals::{Outcome, property, reads_back};
 use crate::support::{self, markup::soup};
 
 fn set(page: &Html, selector: &str, name: &str, value: &str) -> Html {
@@ -29,7 +30,7 @@ fn a_tag_keeps_its_spelling_however_it_ends() {
         ("</br>", "br", r#"<br k="v">"#),
     ] {
         let edited = set(&Html::parse_standard(source).unwrap(), selector, "k", "v");
-        assert_eq!(edited.try_to_source().unwrap(), written);
+        assert_eq!(edited.to_source().unwrap(), written);
     }
 }
 
@@ -41,7 +42,7 @@ fn an_attribute_that_shapes_the_tree_is_still_checked() {
         ("<svg><font>", "font", "color", "red"),
     ] {
         let edited = set(&Html::parse_standard(source).unwrap(), selector, name, value);
-        assert!(edited.try_to_source().is_err(), "{source}");
+        assert!(edited.to_source().is_err(), "{source}");
     }
 }
 
@@ -49,7 +50,10 @@ fn an_attribute_that_shapes_the_tree_is_still_checked() {
 fn an_element_from_elsewhere_keeps_its_own_source() {
     let page = Html::parse_standard("<BR a><br b>").unwrap();
     let first = page.find(|node| node.has_name("br")).unwrap();
-    assert_eq!(page.rewrite("[b]", |_| first.clone()).unwrap().to_source(), "<BR a><BR a>");
+    assert_eq!(
+        page.rewrite("[b]", |_| first.clone()).unwrap().to_source().unwrap(),
+        "<BR a><BR a>"
+    );
 }
 
 #[test]
@@ -64,7 +68,7 @@ fn every_node_keeps_its_span_through_many_rewrites() {
     });
     for version in Vec::from_iter(versions) {
         assert_eq!(spans(&version), spans(&page));
-        assert_eq!(Html::parse_standard(version.to_source()).unwrap(), version);
+        assert_eq!(Html::parse_standard(version.to_source().unwrap()).unwrap(), version);
     }
 }
 
@@ -77,25 +81,19 @@ fn attribute_edit() -> impl Strategy<Value = (&'static str, Edit)> {
     })
 }
 
-fn squeezed(page: &Html) -> String {
-    page.to_html().replace(|c: char| c.is_ascii_whitespace(), "")
-}
-
-proptest! {
-    #![proptest_config(support::seeded(1500))]
-
-    #[test]
-    fn an_exact_write_back_reads_back(
-        source in soup(24),
-        edits in prop::collection::vec(attribute_edit(), 1..4),
-    ) {
+#[test]
+fn an_exact_write_back_reads_back() {
+    let values = (soup(24), prop::collection::vec(attribute_edit(), 1..4));
+    property(1500, values, 25, |(source, edits)| {
+        let page = Html::parse_standard(&source)?;
         let rewrite = |page: Html, (css, edit): (&str, Edit)| page.rewrite(css, |_| edit.clone());
-        if let Ok(edited) = edits.into_iter().try_fold(Html::parse_standard(&source)?, rewrite)
-            && let Ok(written) = edited.try_to_source()
-        {
-            prop_assert_eq!(squeezed(&Html::parse_standard(&written)?), squeezed(&edited));
-        }
-    }
+        let Ok(edited) = edits.into_iter().try_fold(page.clone(), rewrite) else {
+            return Ok(Outcome::Refused);
+        };
+        let Ok(written) = edited.to_source() else { return Ok(Outcome::Refused) };
+        prop_assert!(reads_back(&source, &Html::parse_standard(&written)?, &edited), "{written}");
+        Ok(if edited == page { Outcome::Idle } else { Outcome::Done })
+    });
 }
 
 #[test]
@@ -105,7 +103,7 @@ fn five_rewrites_of_a_real_page_read_back() {
         let rules = [("a", "rel"), ("img", "alt"), ("p", "dir"), ("li", "class"), ("script", "id")];
         let page = Html::parse_standard(&source).unwrap();
         let edited = rules.iter().fold(page, |page, (css, name)| set(&page, css, name, "x"));
-        let read = Html::parse_standard(edited.try_to_source().expect(&name)).unwrap();
+        let read = Html::parse_standard(edited.to_source().expect(&name)).unwrap();
         assert!(read == edited, "{name}");
     }
 }

@@ -15,7 +15,7 @@ fn check(source: &str, edits: impl Fn(&Html) -> Vec<(&'static str, Edit)>, expec
         let edited = page
             .edit_all(edits(&page).into_iter().map(|(selector, edit)| (at(&page, selector), edit)))
             .unwrap();
-        assert_eq!(edited.to_source(), expected);
+        assert_eq!(edited.to_source().unwrap(), expected);
         assert_eq!(edited, parse(expected));
     }
 }
@@ -201,7 +201,7 @@ fn bad_requests() {
         ("<p>", "p", Edit::insert(Place::End, Node::comment("-->")), "read back"),
         ("<p>", "p", Edit::rename("a b"), "element name"),
         ("<p>", "p", Edit::set_attribute("a>", ""), "attribute name"),
-        ("<p>", "p", Edit::add_class("a b"), "one word"),
+        ("<p>", "p", Edit::add_class(" "), "word"),
         ("<p>", "p", Edit::wrap("x".into()), "wrapper"),
     ] {
         refuses(source, |_| vec![(selector, edit.clone())], cause);
@@ -281,7 +281,7 @@ fn a_rewrite_hands_over_inner_matches_first() {
             div.with_attribute("n", count.to_string())
         });
         assert_eq!(
-            numbered.unwrap().to_source(),
+            numbered.unwrap().to_source().unwrap(),
             r#"<div n="2"><div n="1"></div></div><div n="3"></div>"#
         );
     }
@@ -329,7 +329,7 @@ fn edits_reach_any_depth_on_a_small_stack() {
         let page = Html::parse_standard(&source).unwrap();
         let edited =
             page.replace(&page.path_of(page.walk().last().unwrap()).unwrap(), "y").unwrap();
-        assert_eq!(edited.to_source(), source.replace('x', "y"));
+        assert_eq!(edited.to_source().unwrap(), source.replace('x', "y"));
         assert_eq!(
             edited
                 .rewrite("span", |span| span.with_name("q"))

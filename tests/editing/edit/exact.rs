@@ -15,8 +15,8 @@ fn check(parsers: &[fn(&str) -> Html], rows: &[(&str, &str, Edit, &str)]) {
     for (source, selector, edit, expected) in rows {
         for parse in parsers {
             let edited = parse(source).rewrite(selector, |_| edit.clone()).unwrap();
-            assert_eq!(edited.try_to_source().as_deref(), Ok(*expected), "{source:?}");
-            assert_eq!(edited.to_source(), *expected);
+            assert_eq!(edited.to_source().as_deref(), Ok(*expected), "{source:?}");
+            assert_eq!(edited.to_source().unwrap(), *expected);
             let fresh = edited.refresh_spans().unwrap();
             assert_eq!(fresh.to_json_with_spans(), parse(expected).to_json_with_spans());
         }
@@ -68,7 +68,7 @@ fn the_body_ends_at_its_end_tag() {
     );
     let page = STANDARD(page);
     let moved = page.edit(&at(&page, "p"), Edit::move_to(Place::End, at(&page, "body"))).unwrap();
-    assert_eq!(moved.try_to_source().unwrap(), "<html><body>\n\n<p>a</p></body>\n</html>\n");
+    assert_eq!(moved.to_source().unwrap(), "<html><body>\n\n<p>a</p></body>\n</html>\n");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn unchanged_words_keep_their_spelling() {
     for parse in PARSERS {
         let page = parse("<p>a&nbsp;b &mdash; c\r\nd</p>");
         let edited = page.replace(&at(&page, "p").child(0), &split).unwrap();
-        assert_eq!(edited.try_to_source().unwrap(), "<p>a&nbsp;<b>b</b> &mdash; c\r\nd</p>");
+        assert_eq!(edited.to_source().unwrap(), "<p>a&nbsp;<b>b</b> &mdash; c\r\nd</p>");
     }
     let href = |value| Edit::set_attribute("href", value);
     check(
@@ -220,7 +220,7 @@ fn inserted_markup_keeps_its_spelling_but_for_line_ends() {
         let page =
             parse("<p>a").rewrite("p", |_| markup(Place::End, "<A HREF='b'>&copy;</A>")).unwrap();
         let page = page.rewrite("a", |_| mark()).unwrap();
-        assert_eq!(page.try_to_source().unwrap(), "<p>a<A HREF='b' m=\"1\">&copy;</A>");
+        assert_eq!(page.to_source().unwrap(), "<p>a<A HREF='b' m=\"1\">&copy;</A>");
         assert_eq!(page.span(page.get(&at(&page, "a")).unwrap()), None);
     }
 }
@@ -237,9 +237,9 @@ fn nothing_is_written_ahead_of_a_byte_order_mark() {
         lenient.edit(&Path::from([0]), Edit::wrap(Node::element("b"))),
     ] {
         let edited = edited.unwrap();
-        assert!(edited.to_source().starts_with('\u{FEFF}'), "{edited:?}");
+        assert!(edited.to_source_lossy().starts_with('\u{FEFF}'), "{edited:?}");
         let parse = PARSERS[usize::from(edited.dialect().is_standard())];
-        assert!(edited.try_to_source().ok().is_none_or(|text| parse(&text) == edited));
+        assert!(edited.to_source().ok().is_none_or(|text| parse(&text) == edited));
     }
 }
 
@@ -253,11 +253,11 @@ fn a_tree_with_no_spelling_is_refused_with_its_place_and_reason() {
         ("script", Edit::set_text("\r"), 2, r#"the text "\r" would not be read back in <script>"#),
     ] {
         let edited = page.rewrite(selector, |_| edit.clone()).unwrap();
-        let error = edited.try_to_source().unwrap_err();
+        let error = edited.to_source().unwrap_err();
         assert!(error.reason().starts_with(reason), "{error}");
         assert_eq!(error.position().map(|Position { line, .. }| line), Some(line), "{error}");
         assert!(edited.get(error.path()).is_some());
-        assert!(edited.to_source().starts_with("<!doctype html>\n<p>a"));
+        assert!(edited.to_source_lossy().starts_with("<!doctype html>\n<p>a"));
         assert_eq!(edited.refresh_spans().unwrap_err().to_string(), error.to_string());
     }
 }
@@ -266,10 +266,10 @@ fn a_tree_with_no_spelling_is_refused_with_its_place_and_reason() {
 fn a_version_with_no_source_is_exact_if_its_canonical_form_is() {
     for parse in PARSERS {
         let cleaned = parse("<P onclick=a>b").sanitize(&SanitizeOptions::default());
-        assert_eq!(cleaned.try_to_source().unwrap(), "<p>b</p>");
+        assert_eq!(cleaned.to_source().unwrap(), "<p>b</p>");
     }
     let nested = Node::element("p").with_child(Node::element("p"));
-    assert!(Html::from_document(nested).try_to_source().is_err());
+    assert!(Html::from_document(nested).to_source().is_err());
 }
 
 #[test]
@@ -283,8 +283,8 @@ fn one_edit_is_checked_around_the_change_however_wide_the_list() {
                 (list.child(count), Edit::wrap(Node::element("div"))),
             ];
             let edited = page.edit_all(edits).unwrap();
-            assert_eq!(parse(&edited.try_to_source().unwrap()), edited);
-            measure(|| drop(edited.try_to_source())).count_total
+            assert_eq!(parse(&edited.to_source().unwrap()), edited);
+            measure(|| drop(edited.to_source())).count_total
         });
         assert!(large < 2 * small, "{small} allocations, then {large}");
     }

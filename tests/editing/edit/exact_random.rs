@@ -6,8 +6,9 @@ use coppice_html::{Category, Edit, Html, Node, Path, Place};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
+use crate::support::PARSERS;
 use crate::support::markup::{markup, soup};
-use crate::support::{PARSERS, seeded};
+use crate::support::refusals::{Outcome, property, reads_back};
 
 /// What an edit may do to the source.
 struct Reach {
@@ -95,13 +96,6 @@ fn keeps_other_bytes(source: &str, page: &Html, reach: &Reach, written: &str) ->
         || (may_be_reordered && spare.iter().all(|&count| count >= 0))
 }
 
-/// Whether the two are equal but for white space at the ends of texts, which may be from after
-/// `</body>`.
-fn is_alike(a: &Html, b: &Html) -> bool {
-    let lines = |page: &Html| page.to_html().split_ascii_whitespace().collect::<String>();
-    a == b || (a.dialect().is_standard() && lines(a) == lines(b))
-}
-
 #[derive(Debug, Default)]
 struct Tally {
     /// Edits whose tree has a spelling, and those of them that were refused.
@@ -114,11 +108,11 @@ impl Tally {
         let Some((edited, reach)) = random_edit(page, random) else { return };
         let is_spellable = parse(&edited.to_html()) == edited;
         self.spellable += usize::from(is_spellable);
-        let written = match edited.try_to_source() {
+        let written = match edited.to_source() {
             Ok(written) => written,
             Err(error) if is_spellable => {
                 assert!(
-                    is_alike(&parse(&edited.to_source()), &edited),
+                    reads_back(source, &parse(&edited.to_source_lossy()), &edited),
                     "{source:.2000}\n{edited:.2000?}"
                 );
                 return self
@@ -129,7 +123,7 @@ impl Tally {
         };
         let again = parse(&written);
         let changes = || coppice_html::diff::text_edits(page, &edited);
-        assert!(is_alike(&again, &edited), "{source:.2000}\n{:?}", changes());
+        assert!(reads_back(source, &again, &edited), "{source:.2000}\n{:?}", changes());
         assert!(
             keeps_other_bytes(source, page, &reach, &written),
             "{source:.2000}\n{:?}",
@@ -151,14 +145,20 @@ fn seeded_random(seed: u64) -> TestRng {
     TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 4].concat())
 }
 
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn on_messy_markup(source in markup().boxed().prop_union(soup(24).boxed()), parser in 0..2usize, seed: u64) {
+#[test]
+fn on_messy_markup() {
+    let sources = markup().boxed().prop_union(soup(24).boxed());
+    // A page counts as refused if any of its eight edits is, so this allows about one edit in 100.
+    property(500, (sources, 0..2usize, any::<u64>()), 8, |(source, parser, seed)| {
         let (page, mut random) = (PARSERS[parser](&source), seeded_random(seed));
-        (0..8).for_each(|_| Tally::default().check(PARSERS[parser], &source, &page, &mut random));
-    }
+        let mut tally = Tally::default();
+        (0..8).for_each(|_| tally.check(PARSERS[parser], &source, &page, &mut random));
+        Ok(match (tally.spellable, tally.refused.len()) {
+            (0, _) => Outcome::Idle,
+            (_, 0) => Outcome::Done,
+            _ => Outcome::Refused,
+        })
+    });
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn nested_edits_are_linear() {
     for shape in SHAPES {
         for edit in &edits {
             is_linear(&format!("{edit:?}"), 400, shape, |page| {
-                page.rewrite("font", |_| edit.clone()).unwrap().to_source();
+                page.rewrite("font", |_| edit.clone()).unwrap().to_source().unwrap();
             });
         }
         is_linear("sanitize", 400, shape, |page| drop(page.sanitize(&SanitizeOptions::default())));
@@ -74,7 +74,7 @@ fn nested_unwrapping_joins_the_text_and_keeps_its_spelling() {
         for edited in [page.edit_all(all), page.rewrite("font", |_| Edit::unwrap())] {
             let edited = edited.unwrap();
             assert_eq!(edited, parse(&expected));
-            assert_eq!(edited.to_source(), expected);
+            assert_eq!(edited.to_source().unwrap(), expected);
         }
 
         let page = parse("<p>a<template>b<template>c<b>d</b></template>e</template></p>");
@@ -105,7 +105,7 @@ fn a_match_that_stays_around_unwrapped_ones_is_joined_and_keeps_its_span() {
             let expected =
                 [start, &inside.replace("<font>", "").replace("</font>", ""), end].concat();
             assert_eq!(edited, parse(&expected));
-            assert_eq!(edited.to_source().to_lowercase(), expected.to_lowercase());
+            assert_eq!(edited.to_source().unwrap().to_lowercase(), expected.to_lowercase());
             let [old, new] = [&page, &edited].map(|it| it.span(it.get(&at(it, "p")).unwrap()));
             assert_eq!(old, new);
         }

@@ -73,7 +73,7 @@ proptest! {
         for page in versions.into_iter().chain([first]) {
             let (reused, fresh) = (pass.run(&page), kinds.iter().copied().fold(page, fresh));
             prop_assert_eq!(Model::of(&reused), Model::of(&fresh));
-            prop_assert_eq!(PARSERS[parser](&reused.to_source()), PARSERS[parser](&fresh.to_source()));
+            prop_assert_eq!(PARSERS[parser](&reused.to_source_lossy()), PARSERS[parser](&fresh.to_source_lossy()));
         }
     }
 }

@@ -126,7 +126,7 @@ proptest! {
         let mut page = parse(&source);
         for step in steps {
             page = apply(&step, &page).unwrap_or(page);
-            let written = page.to_source();
+            let written = page.to_source_lossy();
             prop_assert!(parse(&written) == page || parse(&page.to_html()) != page, "{written:?}\n{page:?}");
         }
     }

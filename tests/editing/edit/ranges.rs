@@ -22,7 +22,7 @@ fn check_with(parsers: &[fn(&str) -> Html], command: Command, rows: &[(&str, &st
         let (source, range) = unmarked(marked);
         let edited =
             command(&parse(&source), range).unwrap_or_else(|error| panic!("{marked}: {error}"));
-        assert_eq!(edited.to_source(), *expected, "{marked}");
+        assert_eq!(edited.to_source().unwrap(), *expected, "{marked}");
         assert_eq!(edited.to_json_with_spans(), parse(expected).to_json_with_spans());
     }
 }
@@ -202,7 +202,7 @@ fn no_range_edit_reaches_over_template_code() {
     let page = Html::parse_with("<p>a{% if b %}c{% endif %}</p>", Syntax::Jinja);
     assert!(page.delete_range(3..15).unwrap_err().to_string().contains("template code"));
     assert_eq!(
-        page.wrap_range(14..15, "b").unwrap().to_source(),
+        page.wrap_range(14..15, "b").unwrap().to_source().unwrap(),
         "<p>a{% if b %}<b>c</b>{% endif %}</p>"
     );
 }

@@ -15,7 +15,7 @@ fn rule(selector: &str, actions: &str) -> Recipe {
 fn check(source: &str, selector: &str, actions: &str, expected: &str) {
     for parse in PARSERS {
         let page = rule(selector, actions).apply(&parse(source)).unwrap().into_html();
-        assert_eq!(page.to_source(), expected, "{actions} {:?}", page.dialect());
+        assert_eq!(page.to_source().unwrap(), expected, "{actions} {:?}", page.dialect());
         assert_eq!(page, parse(expected), "{actions}");
     }
 }
@@ -192,7 +192,7 @@ fn text_is_replaced_once_and_code_only_on_request() {
 fn code_in_a_replacement_is_written_as_given() {
     let year = rule("p", "replace-in-text = { from = '2024', to = \"{{ y|f:'<' }}\" }");
     let apply = |source| year.apply(&Html::parse_with(source, Syntax::Jinja));
-    let written = apply("<p>&copy; 2024 &amp;&nbsp;{{ 2024 }}</p>").unwrap().html().try_to_source();
+    let written = apply("<p>&copy; 2024 &amp;&nbsp;{{ 2024 }}</p>").unwrap().html().to_source();
     assert_eq!(written.unwrap(), "<p>&copy; {{ y|f:'<' }} &amp;&nbsp;{{ 2024 }}</p>");
     assert!(apply("<p>&#123;{ a }} 2024</p>").is_err());
 }
@@ -319,7 +319,7 @@ fn an_insertion_is_indented_like_its_neighbours() {
         check(source, selector, actions, expected);
     }
     let page = Html::parse(list).rewrite("li", |_| Edit::insert_markup(Place::After, "<br>"));
-    assert_eq!(page.unwrap().to_source(), "<ul>\n\t<li>a</li><br>\n</ul>");
+    assert_eq!(page.unwrap().to_source().unwrap(), "<ul>\n\t<li>a</li><br>\n</ul>");
 }
 
 #[test]
@@ -331,9 +331,8 @@ fn a_partial_page_gains_no_body_tag() {
         ("<p>a</p>\n", "p", "before = '<link rel=a>'", "<link rel=a>\n<p>a</p>\n"),
         ("<p>a", "body", "add-class = 'b'", "<body class=\"b\"><p>a"),
     ] {
-        let applied =
-            rule(selector, actions).apply_for_source(&Html::parse_standard(source).unwrap());
-        assert_eq!(applied.unwrap().html().try_to_source().unwrap(), expected);
+        let applied = rule(selector, actions).apply(&Html::parse_standard(source).unwrap());
+        assert_eq!(applied.unwrap().html().to_source().unwrap(), expected);
     }
 }
 
@@ -392,7 +391,8 @@ proptest! {
         let page = PARSERS[parser](&format!("{source}\n <i></i>\n"));
         let apply = |tidy| rule(selector, &format!("{actions}\ntidy = {tidy}")).apply(&page).ok();
         let [tidy, plain] = [true, false].map(|tidy| apply(tidy).map(|it| it.into_html()));
-        let solid = |page: &Html| page.to_html().replace(char::is_whitespace, "");
+        // Either result may be the fragment that a partial stands for.
+        let solid = |page: &Html| page.to_html().replace(char::is_whitespace, "").replace("<html><head></head><body>", "").replace("</body></html>", "");
         prop_assert_eq!(tidy.as_ref().map(solid), plain.as_ref().map(solid));
         for parent in tidy.iter().flat_map(Html::walk) {
             let texts: Vec<_> = parent.children().iter().map(Node::as_text).collect();
@@ -412,7 +412,7 @@ fn a_migration_of_real_pages_is_exact_and_done_in_one_run() {
     for (name, source) in pages() {
         let migrate = |source: &str| {
             let applied = recipe.apply(&Html::parse_standard(source).unwrap()).expect(&name);
-            applied.html().try_to_source().expect(&name)
+            applied.html().to_source().expect(&name)
         };
         let once = migrate(&source);
         assert!(once != source && migrate(&once) == once, "{name}");

@@ -10,13 +10,13 @@ use crate::support::{PARSERS, pages};
 fn check_with(parsers: &[fn(&str) -> Html], rows: &[(&str, &str, Edit, &str)]) {
     for (source, selector, edit, expected) in rows {
         for parse in parsers {
-            assert_eq!(parse(source).to_source(), *source);
+            assert_eq!(parse(source).to_source().unwrap(), *source);
             let edited = parse(source).rewrite(selector, |_| edit.clone()).unwrap();
-            assert_eq!(edited.try_to_source().as_deref(), Ok(*expected), "{source:?}");
+            assert_eq!(edited.to_source().as_deref(), Ok(*expected), "{source:?}");
             assert_eq!(parse(expected), edited, "{source:?}");
             // Asking for a span works out the side table, which is consulted from then on.
             edited.span(edited.document());
-            assert_eq!(edited.to_source(), *expected, "{source:?}");
+            assert_eq!(edited.to_source().unwrap(), *expected, "{source:?}");
         }
     }
 }
@@ -122,7 +122,7 @@ fn a_tree_with_no_spelling_still_keeps_the_rest() {
         let edited = parse("<P>a</P><I >&#65;</I>")
             .rewrite("p", |_| Edit::insert(Place::End, Node::element("div")))
             .unwrap();
-        assert_eq!(edited.to_source(), "<P>a<div></div></P><I >&#65;</I>");
+        assert_eq!(edited.to_source_lossy(), "<P>a<div></div></P><I >&#65;</I>");
     }
 }
 
@@ -138,7 +138,7 @@ fn maps_prunes_and_passes_keep_the_source_too() {
             if node.has_name("u") { node.children().to_vec() } else { vec![node.clone()] }
         })
         .run(&page);
-        assert_eq!(page.to_source(), "<P>&#65;&#66;<B id=\"x\" >b</B>u");
+        assert_eq!(page.to_source().unwrap(), "<P>&#65;&#66;<B id=\"x\" >b</B>u");
     }
 }
 
@@ -154,10 +154,13 @@ fn a_cleaned_version_or_one_without_source_is_canonical() {
         Pass::sanitize(options).then(Pass::map(Node::clone)).run(&page),
         Html::from_document(page.document().clone()),
     ] {
-        assert_eq!(version.to_source(), "<p>a</p>");
+        assert_eq!(version.to_source().unwrap(), "<p>a</p>");
     }
     let unretained = standard::parse(source, &ParseOptions::default()).unwrap().into_html();
-    assert_eq!((unretained.to_source(), unretained.parsed_source()), (unretained.to_html(), None));
+    assert_eq!(
+        (unretained.to_source().unwrap(), unretained.parsed_source()),
+        (unretained.to_html(), None)
+    );
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn changing_every_element_takes_work_in_proportion() {
             let [small, large] = [100, 1_000].map(|count| {
                 let page = parse(&unit.repeat(count));
                 let edited = page.rewrite("*", |_| Edit::set_attribute("a", "b")).unwrap();
-                measure(|| drop(edited.to_source()))
+                measure(|| drop(edited.to_source().unwrap()))
             });
             assert!(large.count_total < 12 * small.count_total, "{unit}: {small:?} {large:?}");
             assert!(large.bytes_total < 15 * small.bytes_total, "{unit}: {small:?} {large:?}");
@@ -183,7 +186,7 @@ fn marking_every_link_changes_no_other_byte() {
             let marked = parse(&source)
                 .rewrite("a", |link| link.with_attribute("data-marked", "1"))
                 .unwrap();
-            let written = marked.to_source();
+            let written = marked.to_source().unwrap();
             assert!(written.replace(" data-marked=\"1\"", "") == source, "{name}");
             assert!(parse(&written) == marked, "{name}");
         }
@@ -203,7 +206,7 @@ fn restructuring_real_pages_reparses_and_leaves_the_head_alone() {
                 ("li", Edit::insert(Place::End, "!")),
             ] {
                 let edited = page.rewrite(selector, |_| edit.clone()).unwrap();
-                let written = edited.to_source();
+                let written = edited.to_source().unwrap();
                 assert!(
                     parse(&written) == edited || parse(&edited.to_html()) != edited,
                     "{name}: {selector}"

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 
 use crate::edit::at;
 use crate::support::markup::soup;
+use crate::support::refusals::{Outcome, property};
 use crate::support::{PARSERS, seeded};
 
 fn with_id<'p>(page: &'p Html, id: &str) -> Option<&'p Node> {
@@ -29,7 +30,10 @@ fn refreshing_shares_every_node_and_copies_only_what_was_pasted_twice() {
 
         let pasted = page.edit(&at(&page, "div"), Edit::insert(Place::Start, first)).unwrap();
         let fresh = pasted.refresh_spans().unwrap();
-        assert_eq!(fresh.to_json_with_spans(), parse(&pasted.to_source()).to_json_with_spans());
+        assert_eq!(
+            fresh.to_json_with_spans(),
+            parse(&pasted.to_source().unwrap()).to_json_with_spans()
+        );
         assert_eq!(fresh.walk().filter(|node| Node::ptr_eq(node, first)).count(), 1);
     }
 }
@@ -71,7 +75,7 @@ fn a_caret_keeps_to_its_text() {
         let page = parse("<div>one<hr>two</div>");
         let rule = at(&page, "hr");
         let moved = page.edit(&rule, Edit::move_to(Place::Start, at(&page, "div"))).unwrap();
-        assert_eq!(moved.to_source(), "<div><hr>onetwo</div>");
+        assert_eq!(moved.to_source().unwrap(), "<div><hr>onetwo</div>");
         for side in [Side::Before, Side::After] {
             assert_eq!([8, 12].map(|at| moved.follow_offset_with(&page, at, side)), [Some(12); 2]);
         }
@@ -181,7 +185,7 @@ const MARKED: &str = "<!doctype html>\r\n<body><div id=d1><P id=p1>aα&amp;β <b
 
 /// One step of an editing session; `None` if it does not apply.
 fn step(page: &Html, kind: usize, [a, b]: [usize; 2]) -> Option<Html> {
-    let source = page.to_source();
+    let source = page.to_source().unwrap();
     // Only Latin text is typed over, and only between tags, so no `id` is damaged.
     let in_text: Vec<usize> =
         source.match_indices(|c: char| ('α'..='ω').contains(&c)).map(|(at, _)| at).collect();
@@ -208,12 +212,12 @@ fn step(page: &Html, kind: usize, [a, b]: [usize; 2]) -> Option<Html> {
         10 => page.paste(from?..from?, ["<h2>new</h2>", "<u>new</u>"][b % 2]).ok(),
         _ => page.refresh_spans().ok(),
     };
-    next.filter(|next| next.try_to_source().is_ok())
+    next.filter(|next| next.to_source().is_ok())
 }
 
 /// Checks that every marked node and caret of `earlier` is followed to its place in `later`.
 fn check_marks(earlier: &Html, later: &Html) -> Result<(), TestCaseError> {
-    let (before, after) = (earlier.to_source(), later.to_source());
+    let (before, after) = (earlier.to_source().unwrap(), later.to_source().unwrap());
     for (at, letter) in before.match_indices(|c: char| ('α'..='ω').contains(&c)) {
         // A caret inside a letter's bytes is no caret, so the one after the letter stands for it.
         if let Some(now) = after.find(letter) {
@@ -254,26 +258,25 @@ proptest! {
                 _ => drop(step(history.current(), kind, numbers).map(|next| history.commit(next))),
             }
             let page = history.current();
-            let (fresh, again) = (page.refresh_spans().unwrap(), PARSERS[parser](&page.to_source()));
+            let (fresh, again) = (page.refresh_spans().unwrap(), PARSERS[parser](&page.to_source().unwrap()));
             prop_assert_eq!(fresh.to_json_with_spans(), again.to_json_with_spans());
             for other in history.ids().filter_map(|id| history.get(id)) {
                 check_marks(other, page)?;
                 check_marks(page, other)?;
-                let mut buffer = other.to_source();
+                let mut buffer = other.to_source().unwrap();
                 for edit in text_edits(other, page).iter().rev() {
                     buffer.replace_range(edit.span().bytes(), edit.text());
                 }
-                prop_assert_eq!(buffer, page.to_source());
+                prop_assert_eq!(buffer, page.to_source().unwrap());
             }
         }
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    #[test]
-    fn a_range_edit_of_any_markup_reads_back_or_is_refused(source in soup(20), parser in 0..2usize, kind in 0..7usize, ends: [usize; 2]) {
+#[test]
+fn a_range_edit_of_any_markup_reads_back_or_is_refused() {
+    let values = (soup(20), 0..2usize, 0..7usize, any::<[usize; 2]>());
+    property(600, values, 50, |(source, parser, kind, ends)| {
         let page = PARSERS[parser](&source);
         let [a, b] = ends.map(|at| at % (source.len() + 1));
         let range = a.min(b)..a.max(b);
@@ -286,10 +289,19 @@ proptest! {
             5 => page.join_blocks(a),
             _ => page.paste(range, "<h2>x</h2>"),
         };
-        if let Ok(edited) = edited {
-            prop_assert_eq!(edited.to_json_with_spans(), PARSERS[parser](&edited.to_source()).to_json_with_spans());
-            let letters = |page: &Html| page.walk().filter_map(Node::as_text).collect::<String>().replace(char::is_whitespace, "");
-            prop_assert!([3, 6].contains(&kind) || letters(&edited) == letters(&page), "{:?}", edited.to_source());
-        }
-    }
+        let Ok(edited) = edited else { return Ok(Outcome::Refused) };
+        let written = edited.to_source().unwrap();
+        prop_assert_eq!(
+            edited.to_json_with_spans(),
+            PARSERS[parser](&written).to_json_with_spans()
+        );
+        let letters = |page: &Html| {
+            page.walk()
+                .filter_map(Node::as_text)
+                .collect::<String>()
+                .replace(char::is_whitespace, "")
+        };
+        prop_assert!([3, 6].contains(&kind) || letters(&edited) == letters(&page), "{written:?}");
+        Ok(if written == source { Outcome::Idle } else { Outcome::Done })
+    });
 }

@@ -102,7 +102,7 @@ fn exercise(page: &Html, first: &Html) -> usize {
         page.to_json_with_spans(),
         page.sanitize(&SanitizeOptions::default()).to_html(),
         diff(first, page).to_string(),
-        later.iter().map(Html::to_source).collect(),
+        later.iter().map(Html::to_source_lossy).collect(),
     ];
     let followed = first.walk().take(12).filter_map(|node: &Node| page.follow(first, node)).count();
     texts.concat().len() + followed

@@ -90,7 +90,7 @@ fn white_space_that_is_joined_again_and_again_is_shared() {
         let remove = |page: &Html, _| page.edit(&Path::from([0, 1]), Edit::remove()).unwrap();
         let (_, held, file) = run(list, items, remove);
         let emptied = format!("<ul>\n{}</ul>", "\n    ".repeat(items));
-        assert_eq!(History::from_bytes(&file).unwrap().current().to_source(), emptied);
+        assert_eq!(History::from_bytes(&file).unwrap().current().to_source().unwrap(), emptied);
         [held, file.len()]
     });
 }

@@ -8,7 +8,7 @@ use crate::support::PARSERS;
 
 /// Commits the current version with `old` typed over by `new`.
 fn retype(history: &mut History, old: &str, new: &str) -> VersionId {
-    let start = history.current().to_source().find(old).unwrap();
+    let start = history.current().to_source().unwrap().find(old).unwrap();
     history.commit(history.current().splice_source(start..start + old.len(), new).unwrap())
 }
 
@@ -27,7 +27,10 @@ fn a_merge_remembers_both_parents_and_the_next_starts_from_it() {
         let both = history.merge(side).unwrap();
 
         let mut history = reloaded(&history);
-        assert_eq!(history.current().to_source(), r#"<P class="x">1 two<P class="x">three"#);
+        assert_eq!(
+            history.current().to_source().unwrap(),
+            r#"<P class="x">1 two<P class="x">three"#
+        );
         assert_eq!((history.parent(both), history.second_parent(both)), (Some(main), Some(side)));
         assert_eq!((history.merge(side).unwrap(), history.version_count()), (both, 4));
 
@@ -36,7 +39,10 @@ fn a_merge_remembers_both_parents_and_the_next_starts_from_it() {
         let later = retype(&mut history, "1", "uno");
         history.jump(both);
         history.merge(later).unwrap();
-        assert_eq!(history.current().to_source(), r#"<P class="x">uno two<P class="x">three"#);
+        assert_eq!(
+            history.current().to_source().unwrap(),
+            r#"<P class="x">uno two<P class="x">three"#
+        );
         assert_eq!(history.undo().unwrap().to_text(), "1 two\nthree");
     }
 }
@@ -49,11 +55,11 @@ fn one_step_is_taken_back_and_the_later_ones_stay() {
             .map(|(old, new)| retype(&mut history, old, new));
         history.revert(steps[1]).unwrap();
         let mut history = reloaded(&history);
-        assert_eq!(history.current().to_source(), "<ul><li>x y<li>c</ul>");
+        assert_eq!(history.current().to_source().unwrap(), "<ul><li>x y<li>c</ul>");
         let reverted = history.revert(steps[0]).unwrap();
-        assert_eq!(history.current().to_source(), "<ul><li>a y<li>c</ul>");
+        assert_eq!(history.current().to_source().unwrap(), "<ul><li>a y<li>c</ul>");
         history.revert(reverted).unwrap();
-        assert_eq!(history.current().to_source(), "<ul><li>x y<li>c</ul>");
+        assert_eq!(history.current().to_source().unwrap(), "<ul><li>x y<li>c</ul>");
     }
 }
 
@@ -69,7 +75,7 @@ fn nodes_and_carets_are_followed_through_a_merge() {
         history.merge(side).unwrap();
 
         let (merged, first) = (history.current(), ours.find(|node| node.has_name("p")).unwrap());
-        assert_eq!(merged.to_source(), "<p>new</p><p>first</p><p>x second</p>");
+        assert_eq!(merged.to_source().unwrap(), "<p>new</p><p>first</p><p>x second</p>");
         assert_eq!(merged.follow(&ours, first).unwrap().node(), first);
         assert_eq!([5, 19].map(|caret| merged.follow_offset(&ours, caret)), [Some(15), Some(29)]);
     }
@@ -90,11 +96,11 @@ fn a_refusal_changes_nothing() {
     assert!(matches!(history.revert(side), Err(MergeError::OtherBranch(_))));
     assert!(matches!(history.revert(VersionId(0)), Err(MergeError::NoBase)));
     assert!(matches!(history.merge(VersionId(9)), Err(MergeError::UnknownVersion(9))));
-    assert_eq!((history.version_count(), &*history.current().to_source()), (4, "<p>d"));
+    assert_eq!((history.version_count(), &*history.current().to_source().unwrap()), (4, "<p>d"));
 
     let mut short = history.clone();
     short.set_limit(3);
     assert!(matches!(short.merge(side), Err(MergeError::NoBase)));
     history.merge_with(side, |_| Choice::Theirs).unwrap();
-    assert_eq!(history.current().to_source(), "<p>b");
+    assert_eq!(history.current().to_source().unwrap(), "<p>b");
 }

@@ -47,7 +47,7 @@ fn changed(page: &Html, way: usize, at: usize, text: &str) -> Html {
         4 => {
             page.map(|node| node.as_text().map_or(node.clone(), |text| text.to_uppercase().into()))
         }
-        5 => page.sanitize(&SanitizeOptions::default()),
+        5 => page.sanitize(&SanitizeOptions::toolkit()),
         6 => Html::from_document(page.document().clone()),
         15 => {
             // The second run reuses what the first made of another reading.
@@ -58,7 +58,7 @@ fn changed(page: &Html, way: usize, at: usize, text: &str) -> Html {
             pass.run(&changed(page, 7, at, text))
         }
         _ => {
-            let source = page.to_source();
+            let source = page.to_source_lossy();
             let boundary = |at: usize| {
                 (at..source.len()).find(|&at| source.is_char_boundary(at)).unwrap_or(source.len())
             };
@@ -71,7 +71,7 @@ fn changed(page: &Html, way: usize, at: usize, text: &str) -> Html {
 /// All that a caller can learn about a version.
 fn portrait(page: &Html) -> String {
     let mut out = format!("{page:?} {:?} {:?}\n", page.parsed_source(), page.reparsed_range());
-    writeln!(out, "{:?} {:?}", page.to_source(), page.diagnostics()).unwrap();
+    writeln!(out, "{:?} {:?}", page.to_source_lossy(), page.diagnostics()).unwrap();
     for node in page.walk() {
         let tags = (page.start_tag_span(node), page.end_tag_span(node));
         let attributes: Vec<_> =
@@ -95,6 +95,15 @@ fn sharing(history: &History) -> Vec<usize> {
         .collect()
 }
 
+/// False for a version that was stored without a source that no version of its history spells.
+fn keeps_its_source(loaded: &Html, saved: &Html) -> bool {
+    // A parse that does not retain its source still has ids or spans from it.
+    let has_parse = |page: &Html| {
+        page.walk().any(|node| page.node_id(node).is_some() || page.span(node).is_some())
+    };
+    loaded.parsed_source() == saved.parsed_source() && has_parse(loaded) == has_parse(saved)
+}
+
 /// `history` after a save and a load, once nothing is known to have changed.
 #[track_caller]
 fn reloaded(history: &History) -> History {
@@ -102,11 +111,14 @@ fn reloaded(history: &History) -> History {
     let loaded = History::from_bytes(&bytes).unwrap();
     assert!(loaded.ids().eq(history.ids()));
     for id in history.ids() {
-        assert_eq!(
-            portrait(loaded.get(id).unwrap()),
-            portrait(history.get(id).unwrap()),
-            "version {id}"
-        );
+        let [after, before] = [&loaded, history].map(|history| history.get(id).unwrap());
+        if keeps_its_source(after, before) {
+            assert_eq!(portrait(after), portrait(before), "version {id}");
+        } else if let Ok(text) = before.to_source() {
+            assert_eq!(after.to_source_lossy(), text, "version {id}");
+        } else {
+            assert_eq!(after, before, "version {id}");
+        }
     }
     loaded
 }
@@ -129,7 +141,7 @@ fn varied() -> History {
     }));
     history.commit(changed(history.current(), 0, 9, "note"));
     history.undo();
-    history.commit_as("clean", history.current().sanitize(&SanitizeOptions::default()));
+    history.commit_as("clean", history.current().sanitize(&SanitizeOptions::toolkit()));
     history.commit(parse("<b>cell", 6));
     history.commit(Html::parse("<a href=a>one</a> two"));
     history.commit(changed(history.current(), 2, 1, ""));

@@ -35,7 +35,7 @@ fn varied_since_version_2() -> History {
         |page| page.refresh_spans().unwrap(),
         |page| {
             Html::parse_with(
-                page.to_source().replace("[[", "{{").replace("]]", "}}"),
+                page.to_source_lossy().replace("[[", "{{").replace("]]", "}}"),
                 Syntax::Jinja,
             )
         },
@@ -69,7 +69,12 @@ fn assert_same(loaded: History, expected: History) {
     for id in loaded.ids() {
         let [found, wanted] = [&loaded, &expected].map(|history| {
             let page = history.get(id).unwrap();
-            (page.to_json_with_spans(), page.to_source(), history.label(id), history.parent(id))
+            (
+                page.to_json_with_spans(),
+                page.to_source_lossy(),
+                history.label(id),
+                history.parent(id),
+            )
         });
         assert_eq!((found, loaded.data(id)), (wanted, expected.data(id)));
     }
@@ -87,7 +92,7 @@ fn a_cleaned_version_stays_cleaned() {
     let clean = Html::parse("<P>fine</P><img src=x onerror=alert(1) ")
         .sanitize(&SanitizeOptions::default());
     let loaded = reloaded(&History::new(clean.clone()));
-    assert_eq!(loaded.current().to_source(), clean.to_html());
+    assert_eq!(loaded.current().to_source_lossy(), clean.to_html());
 }
 
 #[test]
@@ -114,7 +119,7 @@ fn a_loaded_version_can_be_spliced_and_keeps_its_pointers() {
         let twice = once.splice_source(6..6, "y").unwrap();
         assert_eq!(
             twice.to_json_with_spans(),
-            parse(&twice.to_source(), parser).to_json_with_spans()
+            parse(&twice.to_source_lossy(), parser).to_json_with_spans()
         );
         assert!(Node::ptr_eq(
             loaded.current().walk().last().unwrap(),

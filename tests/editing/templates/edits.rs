@@ -4,6 +4,7 @@ use coppice_html::edit::EditError;
 use coppice_html::{Edit, Html, Node, Place, Syntax};
 use proptest::prelude::*;
 
+use crate::support::refusals::{Outcome, property};
 use crate::templates::parse::{custom, source, syntax};
 use Syntax::{Erb, Go, Handlebars, Jinja, Php, Svelte, Vue, Xml};
 
@@ -13,19 +14,22 @@ fn edited(syntax: Syntax, source: &str, css: &str, edit: &Edit) -> Result<Html, 
 
 #[track_caller]
 fn check(syntax: Syntax, source: &str, css: &str, edit: Edit, expected: &str) {
-    assert_eq!(written(&edited(syntax, source, css, &edit).unwrap()).unwrap(), expected);
+    assert_eq!(
+        written(&edited(syntax, source, css, &edit.with_code()).unwrap()).unwrap(),
+        expected
+    );
 }
 
 #[track_caller]
 fn refused(syntax: Syntax, source: &str, css: &str, edit: Edit) -> String {
     match edited(syntax, source, css, &edit) {
         Err(error @ EditError::CutsCode { .. }) => error.to_string(),
-        other => panic!("{source}: {:?}", other.map(|page| page.to_source())),
+        other => panic!("{source}: {:?}", other.map(|page| page.to_source().unwrap())),
     }
 }
 
 pub fn written(page: &Html) -> Result<String, String> {
-    page.try_to_source().map_err(|error| error.to_string())
+    page.to_source().map_err(|error| error.to_string())
 }
 
 fn wrap() -> Edit {
@@ -301,19 +305,23 @@ fn past_the_depth_cap_an_edit_is_refused() {
     }
 }
 
-proptest! {
-    #![proptest_config(crate::support::seeded(1500))]
-
-    #[test]
-    fn an_edit_is_refused_or_reads_back(syntax in syntax(), source in source(24), which in 0..6usize) {
-        let edits = [
-            Edit::set_attribute("b", "{{ a }}'"), Edit::add_class("k"), Edit::rename("Em"), wrap(),
-            Edit::remove(), Edit::set_text("a{"),
-        ];
-        if let Ok(page) = edited(syntax, &source, "p, Div, title", &edits[which])
-            && let Ok(written) = written(&page)
-        {
-            prop_assert_eq!(Html::parse_with(&written, syntax), page, "{}", written);
-        }
-    }
+#[test]
+fn an_edit_is_refused_or_reads_back() {
+    let edits = [
+        Edit::set_attribute("b", "{{ a }}'").with_code(),
+        Edit::add_class("k"),
+        Edit::rename("Em"),
+        wrap(),
+        Edit::remove(),
+        Edit::set_text("a{"),
+        Edit::set_attribute("b", "{{ a }}'"),
+    ];
+    property(1500, (syntax(), source(24), 0..edits.len()), 50, |(syntax, source, which)| {
+        let Ok(page) = edited(syntax, &source, "p, Div, title", &edits[which]) else {
+            return Ok(Outcome::Refused);
+        };
+        let Ok(written) = written(&page) else { return Ok(Outcome::Refused) };
+        prop_assert_eq!(Html::parse_with(&written, syntax), page, "{}", written);
+        Ok(if written == source { Outcome::Idle } else { Outcome::Done })
+    });
 }

@@ -128,7 +128,7 @@ fn a_sanitized_template_is_plain_html() {
     );
     let safe = page.sanitize(&SanitizeOptions::default());
     let expected = r#"<p title="{{ '&quot;><script>' }}">x</p>"#;
-    assert_eq!((safe.syntax(), safe.to_source()), (None, expected.into()));
+    assert_eq!((safe.syntax(), safe.to_source().unwrap()), (None, expected.into()));
     assert_eq!(safe.document().children()[0].to_html(), expected);
 }
 
@@ -165,7 +165,7 @@ fn unclosed_code_takes_linear_time() {
     ] {
         for &syntax in Syntax::NAMED {
             let source = piece.repeat(30_000);
-            assert_eq!(Html::parse_with(&source, syntax).to_source(), source);
+            assert_eq!(Html::parse_with(&source, syntax).to_source().unwrap(), source);
         }
     }
 }
@@ -200,6 +200,6 @@ proptest! {
         let source = format!("{before}{typed}{after}");
         let parsed = Html::parse_with(&source, syntax);
         prop_assert_eq!(spliced.to_json_with_spans(), parsed.to_json_with_spans());
-        prop_assert_eq!((spliced.syntax(), spliced.to_source()), (Some(syntax), source));
+        prop_assert_eq!((spliced.syntax(), spliced.to_source().unwrap()), (Some(syntax), source));
     }
 }

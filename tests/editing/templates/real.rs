@@ -82,8 +82,9 @@ fn read_with(engine: &[&str], sources: &[&str]) -> Vec<Option<Vec<String>>> {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(&serde_json::to_vec(sources).unwrap()).unwrap();
     input.rewind().unwrap();
-    let script =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/templates/engines").join(engine[1]);
+    let script = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/editing/templates/engines")
+        .join(engine[1]);
     let mut command = Command::new(engine[0]);
     command
         .arg(script)

@@ -10,7 +10,9 @@ const SOURCE: &str = r#"<Card [% if a %]onClick="[[ f("b") ]]"[% endif %]>[[ c <
 fn history() -> History {
     let page = Html::parse_with(SOURCE, custom());
     let mut history = History::new(page.clone());
-    history.commit(page.rewrite("card", |_| Edit::set_attribute("itemId", "[[ e ]]")).unwrap());
+    history.commit(
+        page.rewrite("card", |_| Edit::set_attribute("itemId", "[[ e ]]").with_code()).unwrap(),
+    );
     history
 }
 
@@ -24,7 +26,10 @@ fn the_frozen_json_opens() {
 fn a_saved_history_keeps_custom_delimiters() {
     let mut loaded = History::from_bytes(&history().to_bytes().unwrap()).unwrap();
     assert_eq!(loaded.current().syntax(), Some(custom()));
-    assert_eq!(loaded.current().to_source(), SOURCE.replace("%]>", r#"%] itemId="[[ e ]]">"#));
+    assert_eq!(
+        loaded.current().to_source().unwrap(),
+        SOURCE.replace("%]>", r#"%] itemId="[[ e ]]">"#)
+    );
     let typed = loaded.undo().unwrap().splice_source(0..0, "[[ <b> ]]").unwrap();
     assert_eq!(typed, Html::parse_with(format!("[[ <b> ]]{SOURCE}"), custom()));
 }

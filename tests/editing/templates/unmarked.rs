@@ -4,7 +4,7 @@ use coppice_html::{Edit, Html, Syntax};
 
 fn altered(source: &str, css: &str, edit: Edit) -> Option<Syntax> {
     let page = Html::parse_standard(source).unwrap();
-    let written = page.rewrite(css, |_| edit.clone()).unwrap().to_source();
+    let written = page.rewrite(css, |_| edit.clone()).unwrap().to_source_lossy();
     page.check_template_code(&written).err().map(|altered| altered.syntax())
 }
 
@@ -22,10 +22,9 @@ fn an_edit_that_lands_in_code_is_noticed() {
     ] {
         assert_eq!(altered(source, "a", Edit::set_attribute("rel", "x")), Some(syntax), "{source}");
     }
-    assert_eq!(
-        altered("<div><MyIcon /><p>keep</p></div>", "myicon", Edit::remove()),
-        Some(Syntax::Vue)
-    );
+    let page = Html::parse_standard("<div><MyIcon /><p>keep</p></div>").unwrap();
+    let refusal = page.rewrite("myicon", |_| Edit::remove()).unwrap_err().to_string();
+    assert!(refusal.contains("closes nothing") && refusal.contains("syntax"), "{refusal}");
 }
 
 #[test]

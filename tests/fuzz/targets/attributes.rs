@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         };
         edited = edited.rewrite(selector, |_| edit.clone()).unwrap_or(edited);
     }
-    if let Ok(written) = edited.try_to_source() {
+    if let Ok(written) = edited.to_source() {
         assert!(is_same_page(&Html::parse_standard(&written).unwrap(), &edited), "{written:?}");
     }
     assert_eq!(spans(&edited), spans(&page));

@@ -27,10 +27,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let id = history.ids().nth(choice).unwrap();
     let (page, reloaded) = (history.get(id).unwrap(), again.get(id).unwrap());
     if is_small(page) && is_small(history.current()) {
-        assert_eq!((reloaded, reloaded.to_source()), (page, page.to_source()));
+        assert_eq!((reloaded, reloaded.to_source().unwrap()), (page, page.to_source().unwrap()));
         coppice_fuzz::exercise(page);
         let _ = page.splice_source(3..4, "<b>").map(|typed| coppice_fuzz::exercise(&typed));
-        let _ = page.rewrite("*", |_| Edit::add_class("a")).map(|edited| edited.to_source());
+        let _ =
+            page.rewrite("*", |_| Edit::add_class("a")).map(|edited| edited.to_source().unwrap());
         let _ = (history.current().follow_offset(page, 5), page.wrap_range(3..9, "b"));
         let _ = page.walk().last().map(|node| history.current().follow(page, node));
     }

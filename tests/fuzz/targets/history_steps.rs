@@ -10,7 +10,7 @@ use coppice_html::{History, Html, SanitizeOptions};
 fn step(history: &mut History, choices: &[usize], typed: &str) -> Option<()> {
     let page = history.current();
     let other = history.ids().nth(choices[1] % history.version_count())?;
-    let range = range(&page.to_source(), choices[1], choices[2] % 16);
+    let range = range(&page.to_source().unwrap(), choices[1], choices[2] % 16);
     let next = match choices[0] % 10 {
         0..3 => edit(page, &choices[1..]).and_then(|(path, edit)| page.edit(&path, edit).ok())?,
         3 | 4 => page.splice_source(range, typed).ok()?,
@@ -30,7 +30,7 @@ fn answers(page: &Html, first: &Html) -> impl PartialEq + std::fmt::Debug + use<
     let nodes = first.walk().take(8).map(|node| page.follow(first, node).map(|at| at.path()));
     let carets = (0..8).map(|n| page.follow_offset(first, n * 3));
     let followed = (nodes.collect::<Vec<_>>(), carets.collect::<Vec<_>>());
-    (page.clone(), page.to_source(), spans(page), followed)
+    (page.clone(), page.to_source().unwrap(), spans(page), followed)
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -17,7 +17,7 @@ fn side<'a>(
     insertions: &mut impl Iterator<Item = &'a str>,
 ) -> Option<Html> {
     choices.chunks(2).try_fold(base.clone(), |page, place| {
-        let range = range(&page.to_source(), place[0], place[1] % 32);
+        let range = range(&page.to_source().unwrap(), place[0], place[1] % 32);
         page.splice_source(range, insertions.next().unwrap_or_default()).ok()
     })
 }
@@ -28,11 +28,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(base) = parse_any(parser, parts.next().unwrap_or_default()) else { return };
     let [Some(ours), Some(theirs)] = [&places[..4], &places[4..]].map(|places| {
         let side = side(&base, places, &mut parts)?;
-        if related % 2 == 0 { Some(side) } else { parse_any(parser, &side.to_source()) }
+        if related % 2 == 0 { Some(side) } else { parse_any(parser, &side.to_source().unwrap()) }
     }) else {
         return;
     };
-    let sources = [&base, &ours, &theirs].map(Html::to_source);
+    let sources = [&base, &ours, &theirs].map(Html::to_source_lossy);
 
     let change = Diff::from_json(&diff(&base, &ours).to_json()).unwrap();
     assert_eq!(change.apply(&base).unwrap(), ours, "{sources:?}");
@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let _ = redline(&base, &ours, &DiffOptions::default()).to_page("");
 
     for [one, other] in [[&ours, &base], [&base, &ours], [&ours, &ours]] {
-        assert_eq!(merge(&base, one, other).to_source(), sources[1], "{sources:?}");
+        assert_eq!(merge(&base, one, other).to_source().unwrap(), sources[1], "{sources:?}");
     }
     let merged = merge(&base, &ours, &theirs);
     for conflict in merged.conflicts() {
@@ -49,7 +49,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert!(merged.to_source().contains("<<<<<<< ours") && merged.to_version().is_err());
     }
     let settled = merged.resolve(|_| Choice::Ours);
-    let Some(read) = parse_any(parser, &settled.to_source()) else { return };
+    let Some(read) = parse_any(parser, &settled.to_source().unwrap()) else { return };
     assert!(is_same_page(&read, &settled.to_version().unwrap()), "{sources:?}");
     if let (Ok(one), Ok(other)) = (merged.to_version(), merge(&base, &theirs, &ours).to_version()) {
         assert_eq!(one, other, "{sources:?}");

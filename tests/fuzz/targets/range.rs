@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (source, markup) = text.split_once('|').unwrap_or((&text, ""));
     let Some(mut page) = parse_any(parser, source) else { return };
     for step in steps.chunks(3) {
-        let before = page.to_source();
+        let before = page.to_source().unwrap();
         let range = range(&before, step[0], step[1]);
         let name = ["b", "a", "i", "div", "p"][step[2] / 6 % 5];
         let Ok(edited) = (match step[2] % 6 {
@@ -36,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }) else {
             continue;
         };
-        let written = edited.try_to_source().unwrap();
+        let written = edited.to_source().unwrap();
         let report = format!("{before:?} {range:?} {} {name} {written:?}", step[2] % 6);
         let Some(read) = parse_any(parser, &written) else { return };
         assert!(is_same_page(&read, &edited), "{report}");

@@ -35,9 +35,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     assert!(applied.counts().iter().all(|count| count.changed <= count.matched));
     if applied.counts().iter().all(|count| count.changed == 0) {
-        assert_eq!(applied.html().to_source(), source);
+        assert_eq!(applied.html().to_source().unwrap(), source);
     }
-    let Ok(written) = applied.html().try_to_source() else { return };
+    let Ok(written) = applied.html().to_source() else { return };
     let Some(read) = parse_any(parser, &written) else { return };
     assert!(is_same_page(&read, applied.html()), "{written:?} {:?}", applied.html());
 });

@@ -83,8 +83,13 @@ pub fn spans(page: &Html) -> Vec<Option<Range<usize>>> {
 
 /// Asks a version everything that must not panic.
 pub fn exercise(page: &Html) {
-    let _ =
-        (page.to_html(), page.to_text(), page.to_markdown(), page.to_source(), page.diagnostics());
+    let _ = (
+        page.to_html(),
+        page.to_text(),
+        page.to_markdown(),
+        page.to_source().unwrap(),
+        page.diagnostics(),
+    );
     let _ = (page.article(&Default::default()), page.distill(&Default::default()));
     for node in page.walk().take(64) {
         let _ = (page.start_tag_span(node), page.end_tag_span(node), page.source_offset(node, 1));

@@ -19,6 +19,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             (&page, spans(&page), page.diagnostics()),
             (&fresh, spans(&fresh), fresh.diagnostics())
         );
-        assert_eq!(page.to_source(), source);
+        assert_eq!(page.to_source().unwrap(), source);
     }
 });

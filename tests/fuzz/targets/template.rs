@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(([choice, start, len, step @ ..], source)) = split::<6>(data) else { return };
     let parse = |source: &str| Html::parse_with(source, syntax(choice));
     let page = parse(&source);
-    assert_eq!(page.to_source(), source);
+    assert_eq!(page.to_source().unwrap(), source);
     assert_eq!(Html::from_json(&page.to_json()).as_ref(), Ok(&page));
     for node in page.walk() {
         let spelled = page.span(node).map(|span| &source[span.bytes()]);
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let Some((target, edit)) = edit(&page, &step) else { return };
     let Ok(edited) = page.edit(&target, edit) else { return };
-    let Ok(written) = edited.try_to_source() else { return };
+    let Ok(written) = edited.to_source() else { return };
     assert_eq!(parse(&written), edited, "{written:?}");
     if matches!(step[2] % 16, 2 | 3 | 7 | 9..=13) {
         assert_eq!(code(&edited), code(&page));

@@ -33,19 +33,19 @@ fn holds_bytes(written: &str, kept: &str) -> bool {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(([parser, steps @ ..], source)) = split::<10>(data) else { return };
     let Some(mut page) = parse(parser, &source) else { return };
-    assert_eq!(page.to_source(), source);
+    assert_eq!(page.to_source().unwrap(), source);
     for step in steps.chunks(3) {
         let Some((target, edit)) = edit(&page, step) else { continue };
         let Ok(edited) = page.edit(&target, edit) else { continue };
-        let written = edited.to_source();
+        let written = edited.to_source().unwrap();
         let reads_back = parse(parser, &written).is_some_and(|read| is_same_page(&read, &edited));
         let has_spelling = parse(parser, &edited.to_html()).as_ref() == Some(&edited);
         assert!(reads_back || !has_spelling, "{written:?} {edited:?}");
 
-        let Ok(exact) = edited.try_to_source() else { continue };
+        let Ok(exact) = edited.to_source() else { continue };
         assert!(reads_back && exact == written, "{exact:?} {edited:?}");
         if let Some(touched) = touched(&page, &target, step[2] % 16) {
-            let before = page.to_source();
+            let before = page.to_source().unwrap();
             let kept = [&before[..touched.start], &before[touched.end..]].concat();
             assert!(holds_bytes(&exact, &kept), "{before:?} {exact:?} {touched:?}");
         }

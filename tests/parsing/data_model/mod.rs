@@ -15,8 +15,8 @@ use coppice_html::standard::{
 };
 
 fn document(source: &str) -> ParsedDocument {
-    standard::parse(source, &ParseOptions::default().capture_spans(true).retain_source(true))
-        .unwrap()
+    let unlimited = ParseOptions::default().budgets(standard::Budgets::default());
+    standard::parse(source, &unlimited.capture_spans(true).retain_source(true)).unwrap()
 }
 
 fn fragment(source: &str) -> ParsedFragment {

@@ -40,7 +40,7 @@ fn cleaning() -> impl Strategy<Value = (String, String)> {
             }
             _ => page.sanitize(&policy),
         };
-        assert_eq!(clean.to_source(), clean.to_html());
+        assert_eq!(clean.to_source().unwrap(), clean.to_html());
         (format!("way {way}, parser {parser}, {source:?}"), clean.to_html())
     })
 }

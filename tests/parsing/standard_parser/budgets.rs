@@ -99,7 +99,7 @@ fn steps_and_traces_are_limited_as_they_are_reported() {
     });
 
     let traced = |options: ParseOptions| standard::parse(source, &options.trace(TraceMode::Events));
-    let usage = traced(ParseOptions::default()).unwrap().metadata().resource_usage;
+    let usage = traced(super::unlimited()).unwrap().metadata().resource_usage;
     check_limit(Budget::TraceEvents, Budgets::max_trace_events, usage.trace_events as u64, traced);
     check_limit(
         Budget::TraceBytes,

@@ -12,8 +12,12 @@ mod trees;
 
 use coppice_html::standard::{self, ParseErrorId, ParseOptions, Parsed, ParsedDocument};
 
+fn unlimited() -> ParseOptions {
+    ParseOptions::default().budgets(standard::Budgets::default())
+}
+
 fn spanned(source: &str) -> ParsedDocument {
-    standard::parse(source, &ParseOptions::default().capture_spans(true)).unwrap()
+    standard::parse(source, &unlimited().capture_spans(true)).unwrap()
 }
 
 /// The ids of the errors that the Standard names.

@@ -6,7 +6,7 @@ use coppice_html::standard::{self, ParseOptions, Trace, TraceMode};
 use serde_json::json;
 
 fn traced(mode: TraceMode) -> ParseOptions {
-    ParseOptions::default().trace(mode)
+    super::unlimited().trace(mode)
 }
 
 fn lines(trace: &Trace) -> Vec<String> {
@@ -77,7 +77,7 @@ fn a_summary_is_the_same_without_its_events() {
 fn a_callback_sees_every_event_in_any_mode() {
     let (sender, seen) = mpsc::channel();
     let options =
-        ParseOptions::default().on_trace_event(move |event| sender.send(event.clone()).unwrap());
+        super::unlimited().on_trace_event(move |event| sender.send(event.clone()).unwrap());
     let usage = standard::parse("<table>x", &options).unwrap().metadata().resource_usage;
     let events = standard::parse("<table>x", &traced(TraceMode::Events))
         .unwrap()

@@ -20,7 +20,7 @@ const JOBS: &[Job] = &[
     ("distill", |page| drop(page.distill(&Default::default()))),
     ("article", |page| drop(page.article(&Default::default()))),
     ("select", |page| page.select("* :has(b), * ~ :nth-last-child(odd)").unwrap().for_each(drop)),
-    ("edit", |page| drop(marked(page).to_source())),
+    ("edit", |page| drop(marked(page).to_source_lossy())),
     ("refresh", |page| drop(marked(page).refresh_spans())),
     ("diagnostics", |page| _ = page.diagnostics()),
     ("follow", |page| {
@@ -71,7 +71,7 @@ fn counted_work(work: &dyn Fn()) {
 #[test]
 #[ignore = "needs Valgrind"]
 fn four_times_the_input_takes_at_most_seven_times_the_steps() {
-    const NAME: &str = "growth::four_times_the_input_takes_at_most_seven_times_the_steps";
+    const NAME: &str = "toolkit::growth::four_times_the_input_takes_at_most_seven_times_the_steps";
     let is_counted = env::var_os("COPPICE_COUNTING_STEPS").is_some();
     let mut names = Vec::new();
     for (shape, parser) in LINEAR.iter().flat_map(|shape| [(shape, 0), (shape, 1)]) {

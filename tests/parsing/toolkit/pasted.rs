@@ -31,7 +31,7 @@ fn unwrapping_joins_no_words() {
             ("<div>a<br></div><div>b</div>", "a<br>b"),
             ("a<b><div>b</div></b>c<span>d</span>", "a<br><b>b</b><br>cd"),
             ("<table><tr><td>a<td>b<tr><td>c</table>", "a b<br>c"),
-            ("a<form>b</form>c", "a<br>c"),
+            ("a<form>b</form>c", "a<br>b<br>c"),
         ],
     );
     check(
@@ -41,7 +41,8 @@ fn unwrapping_joins_no_words() {
             ("a<br><br>b<hr>c", "a\n\nb\nc"),
         ],
     );
-    check(&SanitizeOptions::default().elements(["b"]), &[("<p>a</p><p>b</p>", "ab")]);
+    check(&SanitizeOptions::default().elements(["b"]), &[("<p>a</p><p>b</p>", "a\nb")]);
+    check(&SanitizeOptions::toolkit().elements(["b"]), &[("<p>a</p><p>b</p>", "ab")]);
 }
 
 #[test]

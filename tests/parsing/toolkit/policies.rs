@@ -150,7 +150,7 @@ fn ids_and_the_links_to_them_get_a_prefix() {
 fn unlisted_elements_are_dropped_or_escaped() {
     check(
         &defaults().drop_elements(["aside", "x-ad"]),
-        &[("a<aside>b</aside><x-ad>c</x-ad><x-y>d", "ad")],
+        &[("a<aside>b</aside><x-ad>c</x-ad><x-y>d", "a<br>d")],
     );
     let escaping = defaults().elements(["b"]).escape_unlisted(true);
     check(
@@ -241,10 +241,28 @@ fn a_version_1_policy_file_opens_whole() {
 }
 
 #[test]
+fn a_policy_file_takes_what_it_leaves_out_from_its_version() {
+    let json = include_str!("../../formats/policy-2.json");
+    let source = "<form><p hidden>a</p><p><a href='b c'>b</a></p></form><p>d</p>";
+    let second = SanitizeOptions::from_json(json).unwrap();
+    check(&second, &[(source, r#"a<br><a href="b%20c">b</a><br>d"#)]);
+    check(&SanitizeOptions::from_json(&json.replace('2', "1")).unwrap(), &[(source, "d")]);
+}
+
+#[test]
+fn the_numbering_of_lists_is_stored_as_the_policy_has_it() {
+    let item = r#"<li value="3"></li>"#;
+    let more = r#"{"version": 2, "element_attributes": {"img": ["src"]}}"#;
+    check(&SanitizeOptions::from_json(more).unwrap(), &[(item, item)]);
+    let toolkit = SanitizeOptions::toolkit().to_json().unwrap();
+    check(&SanitizeOptions::from_json(&toolkit).unwrap(), &[(item, "<li></li>")]);
+}
+
+#[test]
 fn a_bad_policy_file_names_its_fault() {
     for (json, cause) in [
         (r#"{"elemnts": []}"#, "unknown field `elemnts`"),
-        (r#"{"version": 2}"#, "version 2"),
+        (r#"{"version": 3}"#, "version 3"),
         ("{\n\"comments\": 1}", "line 2"),
         (r#"{"urls": [{"element": "a"}]}"#, "missing field `attribute`"),
     ] {

@@ -45,16 +45,21 @@ fn each_allowlist_replaces_its_default() {
 fn no_allowlist_admits_an_unsafe_element() {
     for name in UNSAFE_ELEMENTS {
         let page = Html::from_document(Node::element(name).with_child("x"));
-        assert_eq!(page.sanitize(&defaults().elements([name])).to_html(), "");
+        assert_eq!(page.sanitize(&SanitizeOptions::toolkit().elements([name])).to_html(), "");
+        let kept = if ["form", "button"].contains(name) { "x" } else { "" };
+        assert_eq!(page.sanitize(&defaults().elements([name])).to_html(), kept);
     }
     for name in ["noembed", "noframes", "xmp", "plaintext"] {
         let source = format!(r#"<{name}><b title="</{name}>">x"#);
         check(
-            &defaults().elements([name, "b"]),
+            &defaults().drop_hidden(false).elements([name, "b"]),
             &[(&source, &format!(r#"<b title="</{name}>">x</b>"#))],
         );
     }
-    check(&defaults().elements(["title"]), &[("<title><b></title>", "&lt;b&gt;")]);
+    check(
+        &defaults().drop_hidden(false).elements(["title"]),
+        &[("<title><b></title>", "&lt;b&gt;")],
+    );
 }
 
 #[test]
@@ -72,7 +77,7 @@ fn no_allowlist_admits_an_unsafe_attribute() {
         "background",
     ];
     check(
-        &defaults().attributes(all),
+        &SanitizeOptions::toolkit().attributes(all),
         &[
             (
                 r#"<a href="/guide" ONCLICK="steal()" title="Guide">g</a>"#,
@@ -97,6 +102,14 @@ fn no_allowlist_admits_an_unsafe_attribute() {
                 r#"<a ping="/a //x"></a><td background="javascript:x">"#,
                 r#"<a ping="/a"></a><td></td>"#,
             ),
+        ],
+    );
+    check(
+        &defaults().attributes(all),
+        &[
+            ("<p onclick=a style=a srcdoc=b xmlns=c xlink:href=d>", "<p></p>"),
+            (r#"<a href="java&#115;cript:alert(1)"></a><a href="//x"></a>"#, "<a></a><a></a>"),
+            (r#"<a href="&am p;">"#, r#"<a href="&amp;am%20p;"></a>"#),
         ],
     );
 }

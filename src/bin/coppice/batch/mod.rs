@@ -20,6 +20,7 @@ use std::sync::mpsc::{self, SyncSender};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use coppice_html::Html;
+use coppice_html::files::folder::Kinds;
 use feed::{Feeder, Task};
 use out::Event;
 pub use out::Out;
@@ -106,18 +107,29 @@ impl Batch {
     ) -> Result<Status> {
         let plan = self.plan(Purpose::Convert, output.extension()?)?;
         self.run(plan, |page: &Page, out: &mut Out| {
-            output.write(&change(self.input.parse(page.source.text())?, page), out)?;
+            output.write(&change(self.input.parse(page)?, page), out)?;
             Ok(Status::Success)
         })
     }
 
     /// Lists the inputs, for results that have `extension`, or else are HTML.
     pub fn plan(&self, purpose: Purpose, extension: Option<&'static str>) -> Result<Plan> {
+        self.plan_among(self.input.kinds()?, purpose, extension)
+    }
+
+    /// [`Batch::plan`], where a folder stands for these `kinds` of file.
+    pub fn plan_among(
+        &self,
+        kinds: Kinds,
+        purpose: Purpose,
+        extension: Option<&'static str>,
+    ) -> Result<Plan> {
         let only_reads = purpose != Purpose::Rewrite;
         ensure!(only_reads || !self.records, "--records is for the commands that only read");
         let record_form = self.records.then(|| RecordForm::of(extension));
         let extension = if self.records { Some("json") } else { extension };
-        let mut inputs = files::list(&self.paths, &self.filter, self.input.syntax, only_reads)?;
+        let mut inputs =
+            files::list(&self.paths, &self.filter.finder()?.kinds(kinds).crawls(only_reads));
         if let Some(folder) = &self.out_dir {
             OutDir::leave_out_results(folder, extension, &self.paths, &mut inputs)?;
         }

@@ -9,11 +9,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Purpose;
 use super::out::Event;
 use crate::status::{self, Status};
+use crate::terminal::{self, Stdout};
 
 /// The one owner of standard output, standard error and the progress bar.
 pub struct Printer {
     /// `None` once writing has failed, which mostly means that the reader has gone.
-    stdout: Option<io::StdoutLock<'static>>,
+    stdout: Option<Stdout>,
     is_terminal: bool,
     line_is_open: bool,
     /// Draws itself only if standard error is a terminal.
@@ -27,7 +28,7 @@ pub struct Printer {
 impl Printer {
     pub fn new(pages: usize, purpose: Purpose) -> Printer {
         Printer {
-            stdout: Some(io::stdout().lock()),
+            stdout: Some(terminal::stdout()),
             is_terminal: io::stdout().is_terminal(),
             line_is_open: false,
             progress: if pages > 1 {
@@ -95,7 +96,7 @@ impl Printer {
         self.use_stdout(|stdout| stdout.write_all(piece));
     }
 
-    fn use_stdout(&mut self, write: impl FnOnce(&mut io::StdoutLock<'static>) -> io::Result<()>) {
+    fn use_stdout(&mut self, write: impl FnOnce(&mut Stdout) -> io::Result<()>) {
         if let Some(Err(error)) = self.stdout.as_mut().map(write) {
             self.stdout = None;
             if let Err(error) = status::printed(Err(error)) {

@@ -13,7 +13,6 @@ use crate::status::{self, Status};
 
 /// Run the rules of a recipe on each page, and keep every other byte
 #[derive(Args)]
-#[command(mut_arg("gitignore", |flag| flag.hide(true)))]
 #[command(after_help = "\
 A recipe is a TOML file. Its actions are the flags of `coppice edit`:
   version = 1
@@ -31,18 +30,13 @@ pub struct Apply {
     #[arg(value_hint = ValueHint::FilePath)]
     recipe: PathBuf,
 
-    /// In folders, read .git and what git ignores too
-    #[arg(long, help_heading = "Input", conflicts_with = "gitignore")]
-    no_ignore: bool,
-
     #[command(flatten)]
     rewriting: Rewriting,
 }
 
 impl Apply {
-    pub fn run(mut self) -> Result<Status> {
+    pub fn run(self) -> Result<Status> {
         let recipe = self.read_recipe().with_context(|| self.recipe.display().to_string())?;
-        self.rewriting.batch.filter.gitignore = !self.no_ignore;
         self.rewriting
             .run(&recipe, Into::into, |totals, failed| self.report(&recipe, totals, failed))
     }

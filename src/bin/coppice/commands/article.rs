@@ -59,8 +59,9 @@ impl Article {
         }
         self.batch.run(plan, |page: &Page, out: &mut Out| {
             let base = page.base(self.base.as_deref());
-            let options = base.into_iter().fold(ArticleOptions::default(), ArticleOptions::base);
-            let article = self.batch.input.parse(page.source.text())?.article(&options);
+            let options =
+                base.into_iter().try_fold(ArticleOptions::default(), ArticleOptions::base)?;
+            let article = self.batch.input.parse(page)?.article(&options);
             match (self.output.to, article.title()) {
                 (Format::Json, _) => {
                     let json = page

@@ -2,13 +2,15 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
+use coppice_html::Html;
+use coppice_html::files::Parser;
+use coppice_html::files::folder::Kinds;
 use coppice_html::report::Report;
 use serde::Serializer;
 
 use crate::batch::{Batch, Out, Page, Purpose, RecordForm};
-use crate::input::Parser;
 use crate::status::{Status, warning};
 
 /// List the places where pages break the HTML Standard's syntax; exit 1 if there are any
@@ -41,18 +43,29 @@ enum Format {
 impl Check {
     pub fn run(self) -> Result<Status> {
         let Check { max_diagnostics, to, batch } = self;
+        const NO_DIAGNOSTICS: &str =
+            "the lenient parser reports no diagnostics, so `check` needs --parser standard";
+        let is_lenient = batch.input.parser == Some(Parser::Lenient);
         ensure!(
-            batch.input.parser != Some(Parser::Lenient) && batch.input.syntax.is_none(),
-            "the lenient parser reports no diagnostics; `check` needs --parser standard, and no --syntax"
+            !is_lenient && !matches!(batch.input.kinds()?, Kinds::Of(_)),
+            "{NO_DIAGNOSTICS}, and no --syntax"
         );
         let extension = if to == Format::Json { "json" } else { "txt" };
         let form = match to {
             Format::Text => RecordForm::Text("text"),
             Format::Json => RecordForm::Json("diagnostics"),
         };
-        let plan = batch.plan(Purpose::Judge, Some(extension))?.records_as(form);
+        let plan = batch.plan_among(Kinds::Html, Purpose::Judge, Some(extension))?.records_as(form);
         batch.run(plan, |page: &Page, out: &mut Out| {
-            let (name, html) = (page.to_string(), batch.input.parse(page.source.text())?);
+            let options = batch.input.load_options_for(page)?;
+            if let Some(syntax) = options.chosen_syntax() {
+                bail!("its name says that it is {syntax}, and {NO_DIAGNOSTICS} to take it as HTML");
+            }
+            let (name, mut html) = (page.to_string(), batch.input.parse(page)?);
+            // No context suits this partial, so what a document drops of it is worth telling.
+            if !html.dialect().is_standard() {
+                html = Html::load_decoded(&page.source, &options.parser(Parser::Standard))?;
+            }
             let report = Report::new(&name, &html).context("the page has lost its source")?;
             let total = html.diagnostics().len();
             let shown = &html.diagnostics()[..total.min(max_diagnostics)];

@@ -2,12 +2,13 @@
 //! program breaks a law. The library's survey does the grouping and shrinking; this runs it on all
 //! cores, with processes for transforms.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum, ValueHint};
+use coppice_html::Html;
 use coppice_html::compare::{Accepted, Group, Survey};
 use coppice_html::diff::DiffOptions;
 use coppice_html::report::printable;
@@ -155,7 +156,7 @@ impl Compare {
             Format::Json => serde_json::to_string(&survey)? + "\n",
             Format::Html => survey.to_html(),
         };
-        status::printed(io::stdout().write_all(report.as_bytes()))?;
+        status::printed(crate::terminal::stdout().write_all(report.as_bytes()))?;
         match self.accept.filter(|_| self.update_accept) {
             Some(path) => {
                 ensure!(
@@ -193,7 +194,7 @@ impl<'a> Setup<'a> {
     fn examine_pages(&self, batch: &Batch) -> Result<(Survey, Status)> {
         let survey = Mutex::new(Survey::default());
         let status = batch.run(batch.plan(Purpose::Judge, None)?, |page: &Page, _: &mut Out| {
-            let html = batch.input.parse(page.source.text())?;
+            let html = batch.input.parse(page)?;
             let found = self.comparison(Program::run).examine(&page.to_string(), &html);
             survey.lock().unwrap_or_else(PoisonError::into_inner).merge(found);
             Ok(Status::Success)
@@ -204,9 +205,11 @@ impl<'a> Setup<'a> {
     fn examine_generated(&self, input: &InputOptions, cases: u32, seed: u32) -> Result<Survey> {
         let (generator, progress) =
             (Generator::default(), status::progress(cases as usize, "pages"));
+        let options = input.load_options()?;
         let examine = |case: u32| {
             let source = generator.case(seed, case);
-            let (name, page) = (format!("generated page {case}"), input.parse(&source)?);
+            let (name, page) =
+                (format!("generated page {case}"), Html::load_text(&source, &options)?);
             let found = self.comparison(Program::run).examine(&name, &page);
             progress.inc(1);
             Ok(found)

@@ -1,8 +1,8 @@
 //! `coppice edit`: a recipe of one rule, given as flags. Each has the name of a recipe's action.
 
 use anyhow::{Context, Result};
-use clap::Args;
-use coppice_html::edit::Replacement;
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
+use coppice_html::edit::{ACTIONS, Form, NamedAction};
 use coppice_html::recipe::{ApplyError, Rule};
 use coppice_html::{Edit, Place, Recipe, Selector};
 
@@ -16,7 +16,7 @@ use crate::values;
 #[command(after_help = "\
 Examples:
   coppice edit 'a[href^=http]' --add-token rel=noopener page.html
-  coppice edit 'script[src*=tracker]' --remove --tidy --dry-run site/
+  coppice edit 'script[src*=tracker]' --remove --dry-run site/
   coppice edit '*' --rename-class ml-2=ms-2 --replace-url /old/=/new/ --in-place site/
   coppice edit footer --replace-in-text '(\\d{4})-\\d{4}' '${1}-2030' --check site/")]
 pub struct EditCommand {
@@ -24,9 +24,13 @@ pub struct EditCommand {
     #[arg(value_parser = values::selector)]
     selector: Selector,
 
-    /// Take an element's line away with it, and indent an inserted one like its neighbours
-    #[arg(long)]
+    /// Take an element's line away with it, and indent an inserted one like its neighbours [default]
+    #[arg(long, overrides_with = "no_tidy", hide_short_help = true)]
     tidy: bool,
+
+    /// Leave all white space as it is, and insert markup just as it is given
+    #[arg(long, overrides_with = "tidy")]
+    no_tidy: bool,
 
     #[command(flatten)]
     actions: Actions,
@@ -34,137 +38,18 @@ pub struct EditCommand {
     rewriting: Rewriting,
 }
 
-type Pair = (String, String);
-
-#[derive(Args)]
-#[group(required = true, multiple = true)]
-#[command(next_help_heading = "Actions (most may be repeated)")]
+/// The actions that were given, in the order of [`ACTIONS`]. Their flags are made from that list.
 struct Actions {
-    /// Set an attribute
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set_attr: Vec<Pair>,
-
-    /// Remove an attribute
-    #[arg(long, value_name = "NAME")]
-    remove_attr: Vec<String>,
-
-    /// Rename an attribute, in its place
-    #[arg(long, value_name = "OLD=NEW", value_parser = mapping)]
-    rename_attr: Vec<Pair>,
-
-    /// Add classes
-    #[arg(long, value_name = "WORDS")]
-    add_class: Vec<String>,
-
-    /// Remove classes
-    #[arg(long, value_name = "WORDS")]
-    remove_class: Vec<String>,
-
-    /// Replace a class with one or more others
-    #[arg(long, value_name = "OLD=NEW", value_parser = mapping)]
-    rename_class: Vec<Pair>,
-
-    /// Add words to a space-separated attribute, such as rel
-    #[arg(long, value_name = "NAME=WORDS", value_parser = assignment)]
-    add_token: Vec<Pair>,
-
-    /// Remove words from such an attribute
-    #[arg(long, value_name = "NAME=WORDS", value_parser = assignment)]
-    remove_token: Vec<Pair>,
-
-    /// Replace a word of such an attribute
-    #[arg(long, value_name = "NAME=OLD=NEW", value_parser = token_mapping)]
-    rename_token: Vec<(String, Pair)>,
-
-    /// Replace a prefix in every URL attribute and srcset candidate; write \= for an = in FROM
-    #[arg(long, value_name = "FROM=TO", value_parser = mapping)]
-    replace_url: Vec<Pair>,
-
-    /// Replace the matches of a regular expression in an attribute; $1 in TO is a group
-    #[arg(long, num_args = 3, value_names = ["NAME", "REGEX", "TO"], allow_hyphen_values = true)]
-    replace_in_attr: Vec<String>,
-
-    /// Replace the matches of a regular expression in the text, at any depth
-    #[arg(long, num_args = 2, value_names = ["REGEX", "TO"], allow_hyphen_values = true)]
-    replace_in_text: Vec<String>,
-
-    /// Give an element that has no id a unique one, made from its text
-    #[arg(long)]
-    slug_id: bool,
-
-    /// Give the element another name
-    #[arg(long, value_name = "NAME")]
-    rename: Option<String>,
-
-    /// Make this plain text the element's whole content
-    #[arg(long, value_name = "TEXT")]
-    set_text: Option<String>,
-
-    /// Make this markup the element's whole content
-    #[arg(long, value_name = "MARKUP")]
-    set_markup: Option<String>,
-
-    /// Insert markup before the element
-    #[arg(long, value_name = "MARKUP")]
-    before: Vec<String>,
-
-    /// Insert markup at the start of its content
-    #[arg(long, value_name = "MARKUP")]
-    prepend: Vec<String>,
-
-    /// Insert markup at the end of its content
-    #[arg(long, value_name = "MARKUP")]
-    append: Vec<String>,
-
-    /// Insert markup after the element
-    #[arg(long, value_name = "MARKUP")]
-    after: Vec<String>,
-
-    /// Put markup in the element's place
-    #[arg(long, value_name = "MARKUP")]
-    replace: Option<String>,
-
-    /// Like --before, for plain text
-    #[arg(long, value_name = "TEXT")]
-    before_text: Vec<String>,
-
-    /// Like --prepend, for plain text
-    #[arg(long, value_name = "TEXT")]
-    prepend_text: Vec<String>,
-
-    /// Like --append, for plain text
-    #[arg(long, value_name = "TEXT")]
-    append_text: Vec<String>,
-
-    /// Like --after, for plain text
-    #[arg(long, value_name = "TEXT")]
-    after_text: Vec<String>,
-
-    /// Like --replace, for plain text
-    #[arg(long, value_name = "TEXT")]
-    replace_with_text: Option<String>,
-
-    /// Put the element inside another, such as '<div class="scroll"></div>'
-    #[arg(long, value_name = "MARKUP")]
-    wrap: Option<String>,
-
-    /// Move the element to a place (before, start, end or after) at the one that SELECTOR matches
-    #[arg(long, value_name = "PLACE=SELECTOR", value_parser = destination)]
+    calls: Vec<(&'static NamedAction, Vec<String>)>,
     move_to: Option<(Place, Selector)>,
-
-    /// Remove the element with its content
-    #[arg(long, conflicts_with_all = ["set_attr", "remove_attr", "set_text"])]
-    remove: bool,
-
-    /// Remove the element's tags, and keep its content
-    #[arg(long, conflicts_with_all = ["set_attr", "remove_attr", "remove"])]
-    unwrap: bool,
 }
+
+const MOVE_TO: &str = "move-to";
 
 impl EditCommand {
     pub fn run(self) -> Result<Status> {
         let edit = self.actions.to_edit()?;
-        let mut rule = Rule::new(self.selector, if self.tidy { edit.tidy() } else { edit });
+        let mut rule = Rule::new(self.selector, if self.no_tidy { edit } else { edit.tidy() });
         if let Some((place, destination)) = self.actions.move_to {
             rule = rule.moving_to(place, destination);
         }
@@ -180,70 +65,98 @@ impl EditCommand {
 }
 
 impl Actions {
+    /// A flag is the user's own text, so it may hold template code.
     fn to_edit(&self) -> Result<Edit> {
-        let mut edits: Vec<Edit> = Vec::new();
-        edits.extend(self.set_attr.iter().map(|(name, value)| Edit::set_attribute(name, value)));
-        edits.extend(self.remove_attr.iter().map(Edit::remove_attribute));
-        edits.extend(self.rename_attr.iter().map(|(old, new)| Edit::rename_attribute(old, new)));
-        edits.extend(self.add_class.iter().map(|words| Edit::add_tokens("class", words)));
-        edits.extend(self.remove_class.iter().map(|words| Edit::remove_tokens("class", words)));
-        edits.extend(self.rename_class.iter().map(|(old, new)| Edit::rename_class(old, new)));
-        edits.extend(self.add_token.iter().map(|(name, words)| Edit::add_tokens(name, words)));
-        edits
-            .extend(self.remove_token.iter().map(|(name, words)| Edit::remove_tokens(name, words)));
-        edits.extend(
-            self.rename_token.iter().map(|(name, (old, new))| Edit::rename_token(name, old, new)),
-        );
-        edits.extend(self.replace_url.iter().map(|(from, to)| Edit::replace_url(from, to)));
-        for [name, from, to] in self.replace_in_attr.as_chunks().0 {
-            edits.push(Edit::replace_in_attribute(
-                name,
-                Replacement::regex(from, to).context("--replace-in-attr")?,
-            ));
+        let mut all = Edit::default();
+        for (action, arguments) in &self.calls {
+            let edit = action.edit(&Vec::from_iter(arguments.iter().map(String::as_str)));
+            // Checking after each flag blames the one that brought the mistake.
+            let so_far = edit.map(|edit| all.and(edit.with_code()));
+            all = so_far
+                .and_then(|it| it.check().map(|()| it))
+                .with_context(|| format!("--{}", action.name()))?;
         }
-        for [from, to] in self.replace_in_text.as_chunks().0 {
-            edits.push(Edit::replace_in_text(
-                Replacement::regex(from, to).context("--replace-in-text")?,
-            ));
-        }
-        edits.extend(self.slug_id.then(Edit::slug_id));
-        edits.extend(self.rename.iter().map(Edit::rename));
-        edits.extend(self.set_text.iter().map(Edit::set_text));
-        edits.extend(self.set_markup.iter().map(Edit::set_markup));
-        for (place, markup, text) in [
-            (Place::Before, &self.before, &self.before_text),
-            (Place::Start, &self.prepend, &self.prepend_text),
-            (Place::End, &self.append, &self.append_text),
-            (Place::After, &self.after, &self.after_text),
-        ] {
-            edits.extend(markup.iter().map(|markup| Edit::insert_markup(place, markup)));
-            edits.extend(text.iter().map(|text| Edit::insert(place, text.as_str())));
-        }
-        edits.extend(self.replace.iter().map(Edit::replace_markup));
-        edits.extend(self.replace_with_text.as_deref().map(Edit::replace));
-        edits.extend(self.wrap.iter().map(Edit::wrap_markup));
-        edits.extend(self.remove.then(Edit::remove));
-        edits.extend(self.unwrap.then(Edit::unwrap));
-        Ok(edits.into_iter().fold(Edit::default(), Edit::and))
+        Ok(all)
     }
 }
 
-fn assignment(argument: &str) -> Result<Pair, &'static str> {
-    let parts = argument.split_once('=').filter(|(name, _)| !name.is_empty());
-    let (name, value) = parts.ok_or("expected NAME=VALUE, or NAME= for an empty value")?;
-    Ok((name.into(), value.into()))
+fn with_flags() -> impl Iterator<Item = &'static NamedAction> {
+    ACTIONS.iter().filter(|action| action.form() != Form::Call)
 }
 
-/// Splits at the first `=` that has no backslash before it.
-fn mapping(argument: &str) -> Result<Pair, &'static str> {
-    let mut signs = argument.match_indices('=').map(|(at, _)| at);
-    let at = signs.find(|&at| !argument[..at].ends_with('\\')).ok_or("expected OLD=NEW")?;
-    Ok((argument[..at].replace("\\=", "="), argument[at + 1..].into()))
+impl Args for Actions {
+    fn augment_args(command: Command) -> Command {
+        let move_to = Arg::new(MOVE_TO)
+            .long(MOVE_TO)
+            .value_name("PLACE=SELECTOR")
+            .value_parser(destination)
+            .help("Move the element to a place (before, start, end or after) at the one that SELECTOR matches");
+        let flags = with_flags().map(flag).chain([move_to]);
+        let flags =
+            flags.map(|flag| flag.group("actions").help_heading("Actions (most may be repeated)"));
+        command.group(ArgGroup::new("actions").required(true).multiple(true)).args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Actions::augment_args(command)
+    }
 }
 
-fn token_mapping(argument: &str) -> Result<(String, Pair), &'static str> {
-    let parts = assignment(argument).and_then(|(name, rest)| Ok((name, mapping(&rest)?)));
-    parts.map_err(|_| "expected NAME=OLD=NEW")
+impl FromArgMatches for Actions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Actions, clap::Error> {
+        let calls = with_flags().flat_map(|action| {
+            let given: Vec<Vec<String>> = match action.form() {
+                Form::Switch => Vec::from_iter(matches.get_flag(action.name()).then(Vec::new)),
+                Form::Fields => {
+                    let occurrences = matches.get_occurrences(action.name()).into_iter().flatten();
+                    occurrences.map(|words| words.cloned().collect()).collect()
+                }
+                _ => matches.get_many(action.name()).into_iter().flatten().cloned().collect(),
+            };
+            given.into_iter().map(move |arguments| (action, arguments))
+        });
+        Ok(Actions { calls: calls.collect(), move_to: matches.get_one(MOVE_TO).cloned() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Actions::from_arg_matches(matches).map(|actions| *self = actions)
+    }
+}
+
+fn flag(action: &'static NamedAction) -> Arg {
+    let flag = Arg::new(action.name())
+        .long(action.name())
+        .help(action.summary())
+        .action(ArgAction::Append);
+    let names: Vec<String> = action.parameters().iter().map(|name| name.to_uppercase()).collect();
+    match action.form() {
+        Form::Switch => flag.action(ArgAction::SetTrue),
+        Form::Fields => flag.num_args(names.len()).value_names(names).allow_hyphen_values(true),
+        _ => {
+            let usage = names.join("=");
+            let parse = move |word: &str| split(word, names.len()).ok_or_else(|| expected(&names));
+            flag.value_name(usage).value_parser(parse)
+        }
+    }
+}
+
+/// The `count` arguments in `word`. Each but the last ends at an `=` that has no backslash before it.
+fn split(mut word: &str, count: usize) -> Option<Vec<String>> {
+    let mut arguments = Vec::new();
+    for _ in 1..count {
+        let at =
+            word.match_indices('=').map(|(at, _)| at).find(|&at| !word[..at].ends_with('\\'))?;
+        arguments.push(word[..at].replace("\\=", "="));
+        word = &word[at + 1..];
+    }
+    arguments.push(word.into());
+    Some(arguments)
+}
+
+fn expected(names: &[String]) -> String {
+    let hint =
+        if names.ends_with(&["VALUE".into()]) { ", or NAME= for an empty value" } else { "" };
+    format!("expected {}{hint}", names.join("="))
 }
 
 fn destination(argument: &str) -> Result<(Place, Selector), String> {

@@ -1,7 +1,7 @@
 //! `coppice merge`: a three-way merge of pages, which is also a merge driver for git.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -63,6 +63,7 @@ struct Outcome {
 
 impl MergePages {
     pub fn run(self) -> Result<Status> {
+        self.input.load_options()?.check()?;
         let read = |path: &PathBuf| fs::read(path).with_context(|| path.display().to_string());
         let files = [read(&self.base)?, read(&self.ours)?, read(&self.theirs)?];
         let markers = Markers::default().size(self.marker_size).show_base(self.show_base);
@@ -72,10 +73,11 @@ impl MergePages {
         };
 
         if self.in_place {
-            destination::replace(&self.ours, &outcome.bytes)
+            destination::replace_edited(&self.ours, &files[1], &outcome.bytes)
                 .with_context(|| self.ours.display().to_string())?;
         } else {
-            status::printed(io::stdout().write_all(&outcome.bytes).and(io::stdout().flush()))?;
+            let mut out = crate::terminal::stdout();
+            status::printed(out.write_all(&outcome.bytes).and(out.flush()))?;
         }
         outcome.conflicts.iter().for_each(status::say);
         Ok(if outcome.conflicts.is_empty() { Status::Success } else { Status::Negative })
@@ -106,9 +108,7 @@ impl MergePages {
     fn parse(&self, bytes: &[u8]) -> Result<(Decoded, Html)> {
         let page = self.input.decode(Input::named(self.name()), bytes)?;
         page.ensure_exact()?;
-        let html = self
-            .input
-            .parse_with(page.source.text(), self.input.syntax_for_editing(&page.input))?;
+        let html = self.input.parse(&page)?;
         Ok((page.source, html))
     }
 

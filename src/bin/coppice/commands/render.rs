@@ -41,11 +41,12 @@ impl Render {
         ensure!(base.is_none() || output.to == Format::Markdown, "--base needs --to markdown");
         let plan = batch.plan(Purpose::Convert, output.extension()?)?;
         batch.run(plan, |page: &Page, out: &mut Out| {
-            let html = batch.input.parse(page.source.text())?;
+            let html = batch.input.parse(page)?;
             let html = if pasted { html.normalize_pasted() } else { html };
             if output.to == Format::Markdown {
                 let base = page.base(base.as_deref());
-                let options = base.into_iter().fold(output.markdown(), MarkdownOptions::base);
+                let options =
+                    base.into_iter().try_fold(output.markdown(), MarkdownOptions::base)?;
                 out.write_all(html.to_markdown_with(&options).as_bytes())?;
                 return Ok(Status::Success);
             } else if output.to != Format::Html || batch.records {

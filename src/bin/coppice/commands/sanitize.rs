@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::{Args, ValueEnum, ValueHint};
+use clap::{Args, ValueHint};
 use coppice_html::report::Location;
 use coppice_html::sanitize::Removal;
 use coppice_html::{Html, SanitizeOptions};
@@ -56,20 +56,20 @@ struct Policy {
     #[arg(long)]
     comments: bool,
 
-    /// Keep words apart where a block between them goes, as the presets do
-    #[arg(long)]
+    /// Keep words apart where a block between them goes [default, but for toolkit and version 1 files]
+    #[arg(long, hide_short_help = true)]
     separate_blocks: bool,
 
-    /// Write a space inside a URL as %20 instead of removing it, as the presets do
-    #[arg(long)]
+    /// Write a space inside a URL as %20 instead of removing it [default, likewise]
+    #[arg(long, hide_short_help = true)]
     encode_url_spaces: bool,
 
-    /// Remove hidden elements and the title with their text, as the presets do
-    #[arg(long)]
+    /// Remove hidden elements and the title with their text [default, likewise]
+    #[arg(long, hide_short_help = true)]
     drop_hidden: bool,
 
-    /// Keep the prose inside a form or a button
-    #[arg(long)]
+    /// Keep the prose inside a form or a button [default, likewise]
+    #[arg(long, hide_short_help = true)]
     unwrap_forms: bool,
 
     /// Turn markup pasted from Google Docs or Word into plain HTML first
@@ -81,18 +81,8 @@ struct Policy {
     file: Option<PathBuf>,
 
     /// Start from a policy for a common job
-    #[arg(long, value_enum, ignore_case = true, conflicts_with = "file")]
-    preset: Option<Preset>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Preset {
-    /// Text, and no element at all
-    PlainText,
-    /// Paragraphs, emphasis, lists, quotes, code and links
-    Comments,
-    /// The default, and also images, audio and video over HTTPS
-    Articles,
+    #[arg(long, value_parser = SanitizeOptions::PRESETS, ignore_case = true, conflicts_with = "file")]
+    preset: Option<String>,
 }
 
 impl Sanitize {
@@ -107,7 +97,7 @@ impl Sanitize {
         }
         let plan = batch.plan(Purpose::Convert, output.extension()?)?;
         batch.run(plan, |page: &Page, out: &mut Out| {
-            let html = batch.input.parse(page.source.text())?;
+            let html = batch.input.parse(page)?;
             if !report {
                 out.write_all(html.to_sanitized_html(&options).as_bytes())?;
                 return Ok(Status::Success);
@@ -126,10 +116,9 @@ impl Policy {
     fn load(self) -> Result<SanitizeOptions> {
         let mut options = match (self.file, self.preset) {
             (Some(path), _) => read_policy(&path).with_context(|| path.display().to_string())?,
-            (_, Some(Preset::PlainText)) => SanitizeOptions::for_plain_text(),
-            (_, Some(Preset::Comments)) => SanitizeOptions::for_comments(),
-            (_, Some(Preset::Articles)) => SanitizeOptions::for_articles(),
-            (None, None) => SanitizeOptions::default(),
+            (None, name) => {
+                name.and_then(|name| SanitizeOptions::preset(&name)).unwrap_or_default()
+            }
         };
         if let Some(names) = self.elements {
             options = options.elements(names);

@@ -135,8 +135,7 @@ impl<'a> Program<'a> {
                 Ok(encoding_rs::UTF_8.decode_with_bom_removal(&output).0.into_owned())
             }
             Ending::Exit { status, complaint, .. } => {
-                self.is_missing
-                    .fetch_or(matches!(status.code(), Some(126 | 127)), Ordering::Relaxed);
+                self.is_missing.fetch_or(process::says_missing(status), Ordering::Relaxed);
                 // Python names the exception in its last line, and Node before its stack.
                 let lines =
                     || complaint.lines().rev().map(str::trim).filter(|line| !line.is_empty());

@@ -20,6 +20,11 @@ const COMPLAINT_BYTES: usize = 8 << 10;
 /// The ids of the programs that have been started and not yet reaped.
 static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
+/// Whether `status` is the shell's word that a program cannot be found or run.
+pub fn says_missing(status: ExitStatus) -> bool {
+    status.code().is_some_and(|code| system::MISSING.contains(&code))
+}
+
 /// Kills every program, for an interrupt. The terminal's Ctrl-C does not reach their groups.
 pub fn kill_all() {
     lock(&RUNNING).iter().copied().for_each(system::kill_group);
@@ -161,6 +166,9 @@ mod system {
     use rustix::io::retry_on_intr;
     use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
+    /// What the shell exits with if there is no such program, or it cannot be run.
+    pub const MISSING: &[i32] = &[126, 127];
+
     pub fn shell(command: &str) -> Command {
         let mut shell = Command::new("sh");
         shell.args(["-c", command]).process_group(0);
@@ -185,9 +193,13 @@ mod system {
     use std::os::windows::process::CommandExt;
     use std::process::Command;
 
+    pub const MISSING: &[i32] = &[9009];
+
     pub fn shell(command: &str) -> Command {
         let mut shell = Command::new("cmd");
-        shell.arg("/C").raw_arg(command);
+        // With `/S`, `cmd` strips just the outer quotes, and not those around a program's path. It
+        // reports a missing program only in `errorlevel`, which `call` reads after the command has run.
+        shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{command} & call exit %^errorlevel%\""));
         shell
     }
 

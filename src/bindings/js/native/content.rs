@@ -1,6 +1,6 @@
-//! Sanitizing, Markdown, and the encoding that a file declares.
+//! Sanitizing, Markdown, and decoding a file.
 
-use coppice_html::standard::declared_encoding;
+use coppice_html::encoding::{DecodeOptions, Decoded, Doubt, Evidence};
 use coppice_html::{MarkdownOptions, Pass, SanitizeOptions};
 use wasm_bindgen::prelude::*;
 
@@ -9,17 +9,12 @@ use crate::version::Version;
 
 /// `given` is the name of a preset, or the JSON of a policy file.
 fn policy(given: &str) -> Result<SanitizeOptions> {
-    Ok(match given {
-        "default" => SanitizeOptions::default(),
-        "plain-text" => SanitizeOptions::for_plain_text(),
-        "comments" => SanitizeOptions::for_comments(),
-        "articles" => SanitizeOptions::for_articles(),
-        json if json.starts_with('{') => SanitizeOptions::from_json(json)?,
-        name => {
-            let known = "default, plain-text, comments, articles";
-            let message = format!("there is no preset {name:?}; choose from {known}");
-            return Err(Thrown::new("OptionError", message));
-        }
+    if given.starts_with('{') {
+        return Ok(SanitizeOptions::from_json(given)?);
+    }
+    SanitizeOptions::preset(given).ok_or_else(|| {
+        let known = SanitizeOptions::PRESETS.join(", ");
+        Thrown::new("OptionError", format!("there is no preset {given:?}; choose from {known}"))
     })
 }
 
@@ -33,9 +28,20 @@ pub fn policy_warnings(given: &str) -> Result<Vec<String>> {
     Ok(policy(given)?.check().iter().map(ToString::to_string).collect())
 }
 
+/// The text of a file and the name of its encoding. `fallback` takes the place of a guess.
 #[wasm_bindgen]
-pub fn encoding_of(bytes: &[u8]) -> Option<String> {
-    declared_encoding(bytes, None)?.name()
+pub fn decode(bytes: &[u8], fallback: Option<String>) -> Result<Vec<String>> {
+    let mut decoded = Decoded::new(bytes.into(), &DecodeOptions::default());
+    if let Some(label) = fallback.filter(|_| decoded.evidence() == Evidence::Guess) {
+        decoded = Decoded::new(bytes.into(), &DecodeOptions::default().encoding(&label)?);
+    }
+    match decoded.doubt() {
+        Some(doubt @ Doubt::Malformed { .. }) => Err(Thrown::new(
+            "EncodingError",
+            format!("{doubt}; mend the file, or name the right encoding"),
+        )),
+        _ => Ok(vec![decoded.text().into(), decoded.encoding().to_ascii_lowercase()]),
+    }
 }
 
 #[wasm_bindgen]
@@ -50,13 +56,14 @@ impl Version {
 
     pub fn to_markdown(
         &self,
-        base: &str,
+        base: Option<String>,
         hidden: Option<bool>,
         links: Option<bool>,
         images: Option<bool>,
         tex_in_text: Option<bool>,
-    ) -> String {
-        let mut options = MarkdownOptions::default().base(base);
+    ) -> Result<String> {
+        let mut options =
+            base.into_iter().try_fold(MarkdownOptions::default(), MarkdownOptions::base)?;
         let setters = [
             MarkdownOptions::hidden,
             MarkdownOptions::links,
@@ -66,7 +73,7 @@ impl Version {
         for (set, value) in setters.into_iter().zip([hidden, links, images, tex_in_text]) {
             options = value.into_iter().fold(options, set);
         }
-        self.html().to_markdown_with(&options)
+        Ok(self.html().to_markdown_with(&options))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Tree edits, range edits and recipes.
 
-use coppice_html::edit::Replacement;
-use coppice_html::{Edit, Html, Node, OwnedCursor, Path, Place};
+use coppice_html::{Edit, Html, Node, OwnedCursor, Path};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -19,47 +18,19 @@ extern "C" {
     fn edit_for(this: &Handler, node: NodeRef) -> std::result::Result<String, JsValue>;
 }
 
-/// An `Edit` of `edit.ts`: for each of its actions, the name and then the arguments.
-type Actions = Vec<Vec<String>>;
+/// An `Edit` of `edit.ts`. Each of its actions has a name, arguments, and whether those may hold code.
+type Actions = Vec<(String, Vec<String>, bool)>;
 
 fn edit_of(actions: &Actions) -> Result<Edit> {
-    actions.iter().try_fold(Edit::default(), |edit, action| {
-        Ok(edit.and(edit_of_action(&Vec::from_iter(action.iter().map(String::as_str)))?))
-    })
-}
-
-fn edit_of_action(action: &[&str]) -> Result<Edit> {
-    let place = |name: &str| name.parse::<Place>().map_err(|it| Thrown::new("OptionError", it));
-    let replacement = |kind, from, to| match kind {
-        "regex" => Replacement::regex(from, to),
-        _ => Ok(Replacement::literal(from, to)),
-    };
-    Ok(match *action {
-        ["tidy"] => Edit::default().tidy(),
-        ["remove"] => Edit::remove(),
-        ["unwrap"] => Edit::unwrap(),
-        ["replaceWithText", text] => Edit::replace(text),
-        ["replaceMarkup", markup] => Edit::replace_markup(markup),
-        ["wrapMarkup", markup] => Edit::wrap_markup(markup),
-        ["moveTo", at, path] => Edit::move_to(place(at)?, serde_json::from_str(path)?),
-        ["insertText", at, text] => Edit::insert(place(at)?, text),
-        ["insertMarkup", at, markup] => Edit::insert_markup(place(at)?, markup),
-        ["setText", text] => Edit::set_text(text),
-        ["setMarkup", markup] => Edit::set_markup(markup),
-        ["replaceInText", kind, from, to] => Edit::replace_in_text(replacement(kind, from, to)?),
-        ["rename", name] => Edit::rename(name),
-        ["setAttribute", name, value] => Edit::set_attribute(name, value),
-        ["removeAttribute", name] => Edit::remove_attribute(name),
-        ["renameAttribute", old, new] => Edit::rename_attribute(old, new),
-        ["replaceInAttribute", name, kind, from, to] => {
-            Edit::replace_in_attribute(name, replacement(kind, from, to)?)
-        }
-        ["replaceUrl", from, to] => Edit::replace_url(from, to),
-        ["slugId"] => Edit::slug_id(),
-        ["addToken", attribute, token] => Edit::add_token(attribute, token),
-        ["removeToken", attribute, token] => Edit::remove_token(attribute, token),
-        ["renameToken", attribute, old, new] => Edit::rename_token(attribute, old, new),
-        _ => unreachable!("`Edit` makes no other action"),
+    actions.iter().try_fold(Edit::default(), |all, (name, arguments, has_code)| {
+        let edit = match (&**name, &Vec::from_iter(arguments.iter().map(String::as_str))[..]) {
+            ("tidy", _) => Edit::default().tidy(),
+            ("move-to", [place, path]) => {
+                Edit::move_to(place.parse()?, serde_json::from_str(path)?)
+            }
+            (name, arguments) => Edit::named(name, arguments)?,
+        };
+        Ok(all.and(if *has_code { edit.with_code() } else { edit }))
     })
 }
 
@@ -149,7 +120,7 @@ impl Recipe {
     }
 
     pub fn apply(&self, page: &Version) -> Result<Applied> {
-        let applied = self.0.apply_for_source(page.html())?;
+        let applied = self.0.apply(page.html())?;
         let counts = applied.counts().iter();
         let counts =
             counts.map(|count| json!({"matched": count.matched, "changed": count.changed}));

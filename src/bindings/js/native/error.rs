@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 
-use coppice_html::edit::{EditError, RangeError, ReplacementError, SpliceError};
+use coppice_html::edit::{ActionError, EditError, RangeError, SpliceError, UnknownPlace};
+use coppice_html::encoding::EncodingError;
+use coppice_html::files::{LoadError, SaveError};
 use coppice_html::history::HistoryError;
 use coppice_html::recipe::{ApplyError, RecipeError};
+use coppice_html::records::BaseUrlError;
 use coppice_html::sanitize::PolicyError;
 use coppice_html::select::SelectorError;
 use coppice_html::source::SourceError;
@@ -60,14 +63,39 @@ macro_rules! thrown_as {
 thrown_as! {
     HistoryError => "HistoryError",
     PolicyError => "OptionError",
-    ReplacementError => "OptionError",
+    ActionError => "OptionError",
+    BaseUrlError => "OptionError",
+    EncodingError => "EncodingError",
+    UnknownPlace => "OptionError",
     StandardError => "LimitError",
     serde_json::Error => "OptionError",
 }
 
 impl From<SourceError> for Thrown {
     fn from(error: SourceError) -> Thrown {
-        Thrown::with("SourceError", &error, json!({"path": error.path()}))
+        let message = error.altered_code().map_or_else(|| error.to_string(), |altered| {
+            let syntax = altered.syntax();
+            format!("{altered}; parse the page with the syntax \"{syntax}\", or \"html\" if it is no code")
+        });
+        Thrown::with("SourceError", message, json!({"path": error.path()}))
+    }
+}
+
+impl From<LoadError> for Thrown {
+    fn from(error: LoadError) -> Thrown {
+        Thrown::new(
+            if matches!(error, LoadError::Limit(_)) { "LimitError" } else { "OptionError" },
+            error,
+        )
+    }
+}
+
+impl From<SaveError> for Thrown {
+    fn from(error: SaveError) -> Thrown {
+        match error {
+            SaveError::Source(cause) => cause.into(),
+            _ => Thrown::new("EncodingError", error),
+        }
     }
 }
 

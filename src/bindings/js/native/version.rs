@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coppice_html::source::Side;
-use coppice_html::{Html, OwnedCursor, Syntax};
+use coppice_html::{Html, LoadOptions, OwnedCursor};
 use serde_json::{Value, json};
 use slab::Slab;
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Result, Thrown};
+use crate::error::Result;
 use crate::offsets::{byte, bytes, range_json, span_json};
 
 #[wasm_bindgen]
@@ -37,34 +37,54 @@ impl Version {
         &self.0.html
     }
 
-    /// This version with its offsets in the text that `to_source` gives, or that call's error. The
-    /// library would go on with an inexact text.
+    /// This version with its offsets in the text that `to_source` gives, or that call's error.
     pub fn written(&self) -> Result<Html> {
-        self.html().refresh_spans().or_else(|_| {
-            // A sanitized version has an exact text, but one that parses with `html` around it.
-            self.html().try_to_source()?;
-            Ok(self.html().reparse()?)
-        })
+        Ok(self.html().refresh_spans()?)
     }
+}
+
+/// The library's options for a `ParseOptions` of `html.ts`, as JSON.
+fn load_options(json: &str) -> Result<LoadOptions> {
+    let given: Value = serde_json::from_str(json)?;
+    let mut options = LoadOptions::default().noscript(given["noscript"] == true);
+    options = given["name"].as_str().into_iter().fold(options, LoadOptions::name);
+    options = given["context"].as_str().into_iter().fold(options, LoadOptions::context);
+    options = given["encoding"].as_str().into_iter().try_fold(options, LoadOptions::encoding)?;
+    Ok(match given["syntax"].as_str() {
+        Some(parser @ ("standard" | "lenient")) => options.parser(parser.parse()?),
+        Some(name) => options.syntax_named(name)?,
+        None => options,
+    })
 }
 
 #[wasm_bindgen]
 impl Version {
-    pub fn parse(source: &str, syntax: &str) -> Result<Version> {
-        Ok(Version::new(match syntax {
-            "standard" => Html::parse_standard(source)?,
-            "lenient" => Html::parse(source),
-            name => {
-                let syntax = name.parse::<Syntax>().map_err(|error| {
-                    Thrown::new("OptionError", format!("{error}, standard, lenient"))
-                })?;
-                Html::parse_with(source, syntax)
-            }
-        }))
+    pub fn parse(source: &str, options: &str) -> Result<Version> {
+        Ok(Version::new(Html::load_text(source, &load_options(options)?)?))
+    }
+
+    pub fn parse_bytes(bytes: Vec<u8>, options: &str) -> Result<Version> {
+        Ok(Version::new(Html::load_bytes(bytes, &load_options(options)?)?))
     }
 
     pub fn to_source(&self) -> Result<String> {
-        Ok(self.html().try_to_source()?)
+        Ok(self.html().to_source()?)
+    }
+
+    pub fn to_source_lossy(&self) -> String {
+        self.html().to_source_lossy()
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(self.html().to_bytes()?)
+    }
+
+    pub fn encoding(&self) -> Option<String> {
+        Some(self.html().storage()?.encoding().to_ascii_lowercase())
+    }
+
+    pub fn encoding_doubt(&self) -> Option<String> {
+        Some(self.html().storage()?.doubt()?.to_string())
     }
 
     pub fn to_html(&self) -> String {

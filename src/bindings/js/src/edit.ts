@@ -4,8 +4,8 @@ import type { Path, Place } from "./types.js";
 /** Literal text, or a pattern in the syntax of Rust's `regex` crate, whose groups are `$1` and `${name}`. */
 export type Search = string | { readonly regex: string };
 
-/** The name of an action, and then its arguments. `native/edit.rs` reads these. */
-type Action = readonly string[];
+/** One of the library's named actions, and whether its arguments may hold template code. */
+type Action = readonly [name: string, args: readonly string[], hasCode: boolean];
 
 /** @internal */
 export function actionsOf(edit: unknown): readonly Action[] {
@@ -14,12 +14,12 @@ export function actionsOf(edit: unknown): readonly Action[] {
 }
 
 function action(name: string, ...args: unknown[]): Edit {
-  return new Edit([[name, ...args.map((arg) => check.string(arg, `each argument of Edit.${name}`))]]);
+  return new Edit([[name, args.map((arg) => check.string(arg, `each argument of the edit ${name}`)), false]]);
 }
 
-function search(from: Search): [kind: string, from: string] {
-  if (typeof from === "string") return ["literal", from];
-  if (typeof from?.regex === "string") return ["regex", from.regex];
+function search(from: Search): [verb: string, from: string] {
+  if (typeof from === "string") return ["replace-literal", from];
+  if (typeof from?.regex === "string") return ["replace", from.regex];
   throw check.wrongType("what to replace", 'a string or { regex: "…" }', from);
 }
 
@@ -47,6 +47,14 @@ export class Edit {
     return this.and(action("tidy"));
   }
 
+  /**
+   * This edit, with the template code in its strings written as code. Without this it is escaped, except
+   * for a piece that the element's own tag has already. Never use it on untrusted text.
+   */
+  withCode(): Edit {
+    return new Edit(this.actions.map(([name, args]) => [name, args, true]));
+  }
+
   static remove(): Edit {
     return action("remove");
   }
@@ -57,44 +65,45 @@ export class Edit {
   }
 
   static replaceWithText(text: string): Edit {
-    return action("replaceWithText", text);
+    return action("replace-with-text", text);
   }
 
   static replaceMarkup(markup: string): Edit {
-    return action("replaceMarkup", markup);
+    return action("replace", markup);
   }
 
   /** Makes the node the last child of the one element in `markup`. */
   static wrapMarkup(markup: string): Edit {
-    return action("wrapMarkup", markup);
+    return action("wrap", markup);
   }
 
   /** Moves the node to the one at `path` of the same version. */
   static moveTo(place: Place, path: Path): Edit {
-    return action("moveTo", place, check.toJson(check.path(path)));
+    return action("move-to", place, check.toJson(check.path(path)));
   }
 
   static insertText(place: Place, text: string): Edit {
-    return action("insertText", place, text);
+    return action("insert-text", place, text);
   }
 
   static insertMarkup(place: Place, markup: string): Edit {
-    return action("insertMarkup", place, markup);
+    return action("insert-markup", place, markup);
   }
 
   /** Makes `text` the whole content. */
   static setText(text: string): Edit {
-    return action("setText", text);
+    return action("set-text", text);
   }
 
   /** Makes `markup` the whole content. */
   static setMarkup(markup: string): Edit {
-    return action("setMarkup", markup);
+    return action("set-markup", markup);
   }
 
   /** Replaces every match in each text at any depth. A match cannot cross a tag. */
   static replaceInText(from: Search, to: string): Edit {
-    return action("replaceInText", ...search(from), to);
+    const [verb, pattern] = search(from);
+    return action(`${verb}-in-text`, pattern, to);
   }
 
   static rename(name: string): Edit {
@@ -102,42 +111,43 @@ export class Edit {
   }
 
   static setAttribute(name: string, value: string): Edit {
-    return action("setAttribute", name, value);
+    return action("set-attr", name, value);
   }
 
   static removeAttribute(name: string): Edit {
-    return action("removeAttribute", name);
+    return action("remove-attr", name);
   }
 
   static renameAttribute(from: string, to: string): Edit {
-    return action("renameAttribute", from, to);
+    return action("rename-attr", from, to);
   }
 
   static replaceInAttribute(name: string, from: Search, to: string): Edit {
-    return action("replaceInAttribute", name, ...search(from), to);
+    const [verb, pattern] = search(from);
+    return action(`${verb}-in-attr`, name, pattern, to);
   }
 
-  /** Changes a prefix of each URL in the element's attributes. */
+  /** Changes a prefix of each URL in the element's attributes, or in its content if it is a `style`. */
   static replaceUrl(from: string, to: string): Edit {
-    return action("replaceUrl", from, to);
+    return action("replace-url", from, to);
   }
 
   /** Gives an element that has no `id` one from its text, which the page does not have yet. */
   static slugId(): Edit {
-    return action("slugId");
+    return action("slug-id");
   }
 
-  /** Adds one word to an attribute such as `rel`. */
+  /** Adds one or more words to an attribute such as `rel`. */
   static addToken(attribute: string, token: string): Edit {
-    return action("addToken", attribute, token);
+    return action("add-token", attribute, token);
   }
 
   static removeToken(attribute: string, token: string): Edit {
-    return action("removeToken", attribute, token);
+    return action("remove-token", attribute, token);
   }
 
   static renameToken(attribute: string, from: string, to: string): Edit {
-    return action("renameToken", attribute, from, to);
+    return action("rename-token", attribute, from, to);
   }
 
   static addClass(name: string): Edit {

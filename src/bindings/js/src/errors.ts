@@ -28,7 +28,7 @@ export class LimitError extends CoppiceError {
   override name = "LimitError";
 }
 
-/** Some bytes are not text in their encoding. */
+/** Some bytes are not text in their encoding, or a text cannot be stored in it. */
 export class EncodingError extends CoppiceError {
   override name = "EncodingError";
 }
@@ -58,7 +58,7 @@ export class EditError extends CoppiceError {
   readonly path: Path | null = null;
 }
 
-/** No text keeps the rest of the source and reads back as this tree. */
+/** No text keeps the rest of the source and reads back as this tree, or it would alter template code. */
 export class SourceError extends CoppiceError {
   override name = "SourceError";
   /** The node that would not be read back. */
@@ -76,6 +76,7 @@ export class ConflictError extends CoppiceError {
 const THROWN_BY_MODULE = {
   ConflictError,
   EditError,
+  EncodingError,
   HistoryError,
   LimitError,
   OffsetError,

@@ -9,15 +9,34 @@ import { type Policy, type Preset, policyText } from "./sanitize.js";
 import type { Diagnostic, MarkdownOptions, NodeJson, Path, Span, Syntax } from "./types.js";
 
 export interface ParseOptions {
-  /** The default is `"standard"`, which parses as a browser does. */
+  /**
+   * By default a page gets a browser's tree, and a partial such as `<tr><td>a</td></tr>` is read in the
+   * context that it needs. `"standard"` always gives a whole document.
+   */
   readonly syntax?: Syntax;
+  /** The name of the page's file, whose extension chooses the syntax if none is given. */
+  readonly name?: string;
+  /** An element, such as `"body"` or `"tr"`, of which the source is the content. */
+  readonly context?: string;
+  /** Whether `noscript` holds elements, as in a browser without scripts, and not text. */
+  readonly noscript?: boolean;
+  /** The encoding of bytes that have no byte order mark, over the one that they declare. */
+  readonly encoding?: string;
 }
 
-/** Parses a page. Bad HTML is never an error; input past the limits is a `LimitError`. */
-export function parse(source: string, options: ParseOptions = {}): Html {
-  check.string(source, "the source");
-  const { syntax = "standard" } = check.options(options, { syntax: "string" });
-  return new Html(enter(() => native.Version.parse(source, syntax)));
+/**
+ * Parses a page from its text, or from the bytes of its file, which `toBytes` can then give back.
+ * Bad HTML is never an error; input past the limits is a `LimitError`.
+ */
+export function parse(source: string | Uint8Array | ArrayBuffer, options: ParseOptions = {}): Html {
+  const types = { syntax: "string", name: "string", context: "string", noscript: "boolean", encoding: "string" } as const;
+  const json = check.toJson(check.options(options, types));
+  if (!ArrayBuffer.isView(source) && !(source instanceof ArrayBuffer)) {
+    const text = check.string(source, "the source");
+    if (options.encoding !== undefined) throw new OptionError("a string is already decoded; encoding is for bytes");
+    return new Html(enter(() => native.Version.parse(text, json)));
+  }
+  return new Html(enter(() => native.Version.parse_bytes(check.bytes(source, "the source"), json)));
 }
 
 /** @internal */
@@ -40,10 +59,35 @@ export class Html extends Handle {
 
   /**
    * The source with only the edits made. It reads back as this tree, and keeps all the rest as it was.
-   * @throws {SourceError} If there is no such text, as for a `div` inside a `p`.
+   * @throws {SourceError} If there is no such text, as for a `div` inside a `p`, or if it would alter what looks
+   * like template code in a page that was parsed as HTML.
    */
   toSource(): string {
     return this.native.to_source();
+  }
+
+  /** `toSource()`, or where that would throw, the nearest text to it, which reads back as another tree. */
+  toSourceLossy(): string {
+    return this.native.to_source_lossy();
+  }
+
+  /**
+   * `toSource()` in the encoding that the page was read in, with any byte order mark. A page from a string
+   * gets the encoding that it declares, or else UTF-8.
+   * @throws {EncodingError} If the bytes would read back as something else.
+   */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return this.native.to_bytes() as Uint8Array<ArrayBuffer>;
+  }
+
+  /** The name of the encoding that the page was read in, in lower case; null unless it came from bytes. */
+  get encoding(): string | null {
+    return this.native.encoding() ?? null;
+  }
+
+  /** Why that may be the wrong one, such as that it is a guess. Show this to the user. */
+  get encodingDoubt(): string | null {
+    return this.native.encoding_doubt() ?? null;
   }
 
   /** The tree as canonical HTML. */
@@ -58,8 +102,7 @@ export class Html extends Handle {
   toMarkdown(options: MarkdownOptions = {}): string {
     const types = { base: "string", hidden: "boolean", links: "boolean", images: "boolean", texInText: "boolean" } as const;
     const { base, hidden, links, images, texInText } = check.options(options, types);
-    if (base !== undefined && !URL.canParse(base)) throw new OptionError(`the base ${JSON.stringify(base)} is not an absolute URL`);
-    return this.native.to_markdown(base ?? "", hidden, links, images, texInText);
+    return this.native.to_markdown(base, hidden, links, images, texInText);
   }
 
   toJSON(): NodeJson {

@@ -4,13 +4,14 @@ import { Html, versionOf } from "./html.js";
 import { enter } from "./module.js";
 import * as native from "./native/coppice.js";
 
-export type Preset = "default" | "plain-text" | "comments" | "articles";
+export type Preset = "default" | "plain-text" | "comments" | "articles" | "toolkit";
 
 type Names = readonly string[];
 
 /** What to keep. It is the JSON of a policy file, so one policy serves every language and the command. */
 export interface Policy {
-  readonly version?: 1;
+  /** The default is 2. In version 1, a key that is left out has its value from `"toolkit"`. */
+  readonly version?: 1 | 2;
   readonly elements?: Names;
   readonly attributes?: Names;
   readonly schemes?: Names;
@@ -36,6 +37,7 @@ export interface Policy {
   readonly escape_unlisted?: boolean;
   readonly separate_blocks?: boolean;
   readonly encode_url_spaces?: boolean;
+  readonly decode_urls?: boolean;
   readonly drop_hidden?: boolean;
   readonly unwrap_forms?: boolean;
   readonly normalize_pasted?: boolean;
@@ -44,7 +46,7 @@ export interface Policy {
 /** @internal */
 export function policyText(policy: Preset | Policy): string {
   if (typeof policy === "string") return policy;
-  if (typeof policy === "object" && policy !== null && !Array.isArray(policy)) return check.toJson(policy);
+  if (typeof policy === "object" && policy !== null && !Array.isArray(policy)) return check.toJson({ ...policy, version: policy.version ?? 2 });
   throw check.wrongType("the policy", "an object or the name of a preset", policy);
 }
 

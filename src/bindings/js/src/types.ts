@@ -12,8 +12,11 @@ export type Path = readonly number[];
 /** Beside a node, or at either end of its content. */
 export type Place = "before" | "start" | "end" | "after";
 
-/** Which parser reads a source: a browser's, the lenient one, or the lenient one for a template or XML. */
-export type Syntax = "standard" | "lenient" | "jinja" | "handlebars" | "erb" | "php" | "go" | "vue" | "svelte" | "xml";
+/**
+ * Which parser reads a source: a browser's, the lenient one, or the lenient one for a template or XML.
+ * `"html"` is the default reading, of a page in which nothing is template code.
+ */
+export type Syntax = "standard" | "lenient" | "html" | "jinja" | "handlebars" | "erb" | "php" | "go" | "vue" | "svelte" | "xml";
 
 export type Category =
   | "document"
@@ -51,7 +54,7 @@ export interface Diagnostic {
 export interface MarkdownOptions {
   /** The page's address, against which its URLs are resolved. */
   readonly base?: string;
-  /** Whether to keep hidden content. The default is true. */
+  /** Whether to keep hidden content, which by default is left out. `false` also drops what is only `aria-hidden`. */
   readonly hidden?: boolean;
   /** Whether to keep links, and not just their text. The default is true. */
   readonly links?: boolean;

@@ -83,7 +83,7 @@ fn markup_of(output: &Bound<'_, PyAny>) -> PyResult<String> {
     }
     let expected = "the function to return a str or an Html";
     let page = output.cast::<Page>().map_err(|_| type_error(expected, output))?;
-    Ok(page.get().work(output.py(), lib::Html::try_to_source).map_err(Error::from)?)
+    Ok(page.get().work(output.py(), lib::Html::to_source).map_err(Error::from)?)
 }
 
 #[pymethods]

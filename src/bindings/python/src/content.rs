@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use coppice_html as lib;
-use lib::records::BaseUrl;
-use lib::standard::{self, FragmentContext, ParseOptions};
-use lib::{ArticleOptions, MarkdownOptions, SanitizeOptions};
+use lib::{ArticleOptions, LoadOptions, MarkdownOptions, SanitizeOptions};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 use serde_json::{Map, Value};
@@ -14,13 +12,12 @@ use serde_json::{Map, Value};
 use crate::convert::{Reduced, hash, read_text, reduce, value};
 use crate::error::{Result, raised};
 use crate::page::Page;
-use crate::storage::BYTE_ORDER_MARK;
 
 static DEFAULT_POLICY: LazyLock<SanitizeOptions> = LazyLock::new(SanitizeOptions::default);
 
 /// What sanitizing keeps. No policy lets through a script, a handler or an unsafe URL.
 ///
-/// It starts from the default, or from the `preset` "plain_text", "comments" or "articles". Each
+/// It starts from the default, or from the `preset` "plain_text", "comments", "articles" or "toolkit". Each
 /// keyword is a key of the policy file, and replaces that setting. An unknown key raises
 /// `PolicyError`, and asking for something unsafe gives a `UserWarning`.
 #[pyclass(frozen, module = "coppice_html")]
@@ -54,15 +51,11 @@ impl Policy {
     ) -> Result<Policy> {
         let refuse =
             |reason: String| raised::PolicyError::new_err(format!("invalid policy: {reason}"));
-        let mut all = settings_of(&match preset {
-            None => SanitizeOptions::default(),
-            Some("plain_text") => SanitizeOptions::for_plain_text(),
-            Some("comments") => SanitizeOptions::for_comments(),
-            Some("articles") => SanitizeOptions::for_articles(),
-            Some(other) => Err(refuse(format!(
-                "there is no preset {other:?}; choose from plain_text, comments, articles"
-            )))?,
-        })?;
+        let name = preset.unwrap_or("default");
+        let mut all = settings_of(&SanitizeOptions::preset(name).ok_or_else(|| {
+            let known = SanitizeOptions::PRESETS.join(", ").replace('-', "_");
+            refuse(format!("there is no preset {name:?}; choose from {known}"))
+        })?)?;
         if let Some(settings) = settings {
             // JSON has no sets, so any other iterable becomes a sorted list.
             let lists =
@@ -122,32 +115,25 @@ impl Policy {
 #[pyfunction]
 #[pyo3(signature = (markup, policy=None))]
 pub fn sanitize(py: Python<'_>, markup: &str, policy: Option<&Policy>) -> Result<String> {
-    let markup = markup.strip_prefix(BYTE_ORDER_MARK).unwrap_or(markup);
     py.detach(|| {
-        let options = ParseOptions::untrusted().capture_spans(false).retain_source(false);
-        let parsed = standard::parse_fragment(markup, &FragmentContext::html("body"), &options)?;
-        Ok(parsed.html().to_sanitized_html(Policy::or_default(policy)))
+        let fragment = lib::Html::load_text(markup, &LoadOptions::default().context("body"))?;
+        Ok(fragment.to_sanitized_html(Policy::or_default(policy)))
     })
 }
 
 /// Whether `url` can be a `base`.
 #[pyfunction]
 pub fn is_absolute_url(url: &str) -> bool {
-    checked_base(Some(url)).is_ok()
+    ArticleOptions::default().base(url).is_ok()
 }
 
-/// The library's options pass over a base that is not absolute, which a caller should be told.
-fn checked_base(base: Option<&str>) -> Result<Option<&str>> {
-    base.map(|address| BaseUrl::new(&lib::Html::default(), address)).transpose()?;
-    Ok(base)
-}
-
-pub fn markdown_options(base: Option<&str>) -> Result<MarkdownOptions> {
-    Ok(checked_base(base)?.into_iter().fold(MarkdownOptions::default(), MarkdownOptions::base))
+pub fn markdown_options(base: Option<&str>, hidden: Option<bool>) -> Result<MarkdownOptions> {
+    let options = hidden.into_iter().fold(MarkdownOptions::default(), MarkdownOptions::hidden);
+    Ok(base.into_iter().try_fold(options, MarkdownOptions::base)?)
 }
 
 pub fn article<'py>(py: Python<'py>, page: &Page, base: Option<&str>) -> Result<Bound<'py, PyAny>> {
-    let options = checked_base(base)?.into_iter().fold(Default::default(), ArticleOptions::base);
+    let options = base.into_iter().try_fold(Default::default(), ArticleOptions::base)?;
     let (json_ld, article) = page.work(py, |html| {
         let article = html.article(&options);
         (article.json_ld().iter().map(Value::to_string).collect::<Vec<_>>(), article)

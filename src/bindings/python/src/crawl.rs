@@ -28,7 +28,7 @@ pub fn read_crawl(
     encoding: Option<&str>,
     max_bytes: Option<u64>,
 ) -> Result<Crawl> {
-    let options = CrawlOptions::default().decoding(decode_options(encoding)?);
+    let options = CrawlOptions::default().decoding(decode_options(file.py(), encoding)?);
     let options = max_bytes.into_iter().fold(options, CrawlOptions::max_bytes);
     let raised = Raised::default();
     let reader: Box<dyn Read + Send> = if file.hasattr("read")? {

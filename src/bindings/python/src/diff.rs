@@ -87,7 +87,7 @@ pub struct Diff(lib::Diff);
 impl Diff {
     /// Turns `page`, which must equal the old version, into the new one, or raises `DiffError`.
     fn apply(&self, py: Python<'_>, page: &Page) -> Result<Page> {
-        Ok(page.version(page.work(py, |html| self.0.apply(html))?))
+        Ok(page.work(py, |html| self.0.apply(html))?.into())
     }
 
     /// The diff from the new version back to the old.
@@ -95,9 +95,11 @@ impl Diff {
         Diff(self.0.invert())
     }
 
-    /// The diff as JSON.
-    fn to_json(&self, py: Python<'_>) -> String {
-        py.detach(|| self.0.to_json())
+    /// The diff as JSON. The changes that were ignored are left out, unless `ignored` asks for them,
+    /// and only with them can it be applied again.
+    #[pyo3(signature = (*, ignored=false))]
+    fn to_json(&self, py: Python<'_>, ignored: bool) -> String {
+        py.detach(|| if ignored { self.0.to_json_with_ignored() } else { self.0.to_json() })
     }
 
     /// Loads what `to_json` wrote.
@@ -124,15 +126,15 @@ impl Diff {
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Diff) -> bool {
-        self.to_json(py) == other.to_json(py)
+        self.to_json(py, true) == other.to_json(py, true)
     }
 
     fn __hash__(&self, py: Python<'_>) -> u64 {
-        hash(self.to_json(py))
+        hash(self.to_json(py, true))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        reduce::<Diff>(py, "from_json", (self.to_json(py),))
+        reduce::<Diff>(py, "from_json", (self.to_json(py, true),))
     }
 }
 

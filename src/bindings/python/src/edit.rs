@@ -2,13 +2,12 @@
 
 use coppice_html as lib;
 use lib::OwnedCursor;
-use lib::edit::Replacement;
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyTuple};
 
 use crate::convert::{Reduced, reduce};
 use crate::error::{Result, raised, type_error};
-use crate::node::{Node, content_of};
+use crate::node::{Node, Position, content_of};
 use crate::page::Page;
 
 /// What to do to one node. `Edit()` does nothing, and `a & b` does both.
@@ -21,7 +20,7 @@ pub struct Edit {
     /// The methods that made it, with their arguments. They serve `repr`, `==` and pickling.
     calls: Vec<(&'static str, Py<PyTuple>)>,
     /// Where to move the node. Only `Html.edit` can, if the anchor is in its version.
-    moves: Vec<(lib::Place, OwnedCursor)>,
+    moves: Vec<(lib::Place, Position)>,
 }
 
 impl Edit {
@@ -40,13 +39,14 @@ impl Edit {
         Ok(Edit { edit, calls: vec![(method, arguments)], moves: Vec::new() })
     }
 
+    /// The edit of the library's `action`, made by a `method` that takes the same strings.
+    fn named(py: Python<'_>, method: &'static str, action: &str, strings: &[&str]) -> Result<Edit> {
+        Edit::made_by(py, method, PyTuple::new(py, strings)?, lib::Edit::named(action, strings)?)
+    }
+
     fn calls<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, &self.calls)
     }
-}
-
-fn replacement(old: &str, new: &str, regex: bool) -> Result<Replacement> {
-    Ok(if regex { Replacement::regex(old, new)? } else { Replacement::literal(old, new) })
 }
 
 #[pymethods]
@@ -59,64 +59,61 @@ impl Edit {
     /// Sets an attribute, in its place if it is there and otherwise last.
     #[staticmethod]
     fn set_attribute(py: Python<'_>, name: &str, value: &str) -> Result<Edit> {
-        Edit::made_by(py, "set_attribute", (name, value), lib::Edit::set_attribute(name, value))
+        Edit::named(py, "set_attribute", "set-attr", &[name, value])
     }
 
     /// Removes an attribute, if it is there.
     #[staticmethod]
     fn remove_attribute(py: Python<'_>, name: &str) -> Result<Edit> {
-        Edit::made_by(py, "remove_attribute", (name,), lib::Edit::remove_attribute(name))
+        Edit::named(py, "remove_attribute", "remove-attr", &[name])
     }
 
     /// Gives an attribute another name. It keeps its place and its quotes.
     #[staticmethod]
     fn rename_attribute(py: Python<'_>, old: &str, new: &str) -> Result<Edit> {
-        Edit::made_by(py, "rename_attribute", (old, new), lib::Edit::rename_attribute(old, new))
+        Edit::named(py, "rename_attribute", "rename-attr", &[old, new])
     }
 
     /// Adds one or more classes, with spaces between them.
     #[staticmethod]
     fn add_class(py: Python<'_>, names: &str) -> Result<Edit> {
-        Edit::made_by(py, "add_class", (names,), lib::Edit::add_tokens("class", names))
+        Edit::named(py, "add_class", "add-class", &[names])
     }
 
     /// Removes one or more classes, and the attribute with its last one.
     #[staticmethod]
     fn remove_class(py: Python<'_>, names: &str) -> Result<Edit> {
-        Edit::made_by(py, "remove_class", (names,), lib::Edit::remove_tokens("class", names))
+        Edit::named(py, "remove_class", "remove-class", &[names])
     }
 
     /// Changes a class, if it is there, to one or more others.
     #[staticmethod]
     fn rename_class(py: Python<'_>, old: &str, new: &str) -> Result<Edit> {
-        Edit::made_by(py, "rename_class", (old, new), lib::Edit::rename_class(old, new))
+        Edit::named(py, "rename_class", "rename-class", &[old, new])
     }
 
     /// `add_class`, for any attribute that is a list of words, such as `rel`.
     #[staticmethod]
     fn add_token(py: Python<'_>, attribute: &str, tokens: &str) -> Result<Edit> {
-        let edit = lib::Edit::add_tokens(attribute, tokens);
-        Edit::made_by(py, "add_token", (attribute, tokens), edit)
+        Edit::named(py, "add_token", "add-token", &[attribute, tokens])
     }
 
     /// `remove_class`, for any attribute that is a list of words.
     #[staticmethod]
     fn remove_token(py: Python<'_>, attribute: &str, tokens: &str) -> Result<Edit> {
-        let edit = lib::Edit::remove_tokens(attribute, tokens);
-        Edit::made_by(py, "remove_token", (attribute, tokens), edit)
+        Edit::named(py, "remove_token", "remove-token", &[attribute, tokens])
     }
 
     /// `rename_class`, for any attribute that is a list of words.
     #[staticmethod]
     fn rename_token(py: Python<'_>, attribute: &str, old: &str, new: &str) -> Result<Edit> {
-        let edit = lib::Edit::rename_token(attribute, old, new);
-        Edit::made_by(py, "rename_token", (attribute, old, new), edit)
+        Edit::named(py, "rename_token", "rename-token", &[attribute, old, new])
     }
 
     /// Puts `new` in place of the prefix `old`, in every URL of the element.
     #[staticmethod]
     fn replace_url(py: Python<'_>, old: &str, new: &str) -> Result<Edit> {
-        Edit::made_by(py, "replace_url", (old, new), lib::Edit::replace_url(old, new))
+        Edit::named(py, "replace_url", "replace-url", &[old, new])
     }
 
     /// Replaces every `old` in an attribute's value; see `replace_in_text`.
@@ -129,7 +126,8 @@ impl Edit {
         new: &str,
         regex: bool,
     ) -> Result<Edit> {
-        let edit = lib::Edit::replace_in_attribute(name, replacement(old, new, regex)?);
+        let action = if regex { "replace-in-attr" } else { "replace-literal-in-attr" };
+        let edit = lib::Edit::named(action, &[name, old, new])?;
         Edit::made_by(py, "replace_in_attribute", (name, old, new, regex), edit)
     }
 
@@ -138,32 +136,33 @@ impl Edit {
     #[staticmethod]
     #[pyo3(signature = (old, new, regex=false))]
     fn replace_in_text(py: Python<'_>, old: &str, new: &str, regex: bool) -> Result<Edit> {
-        let edit = lib::Edit::replace_in_text(replacement(old, new, regex)?);
+        let action = if regex { "replace-in-text" } else { "replace-literal-in-text" };
+        let edit = lib::Edit::named(action, &[old, new])?;
         Edit::made_by(py, "replace_in_text", (old, new, regex), edit)
     }
 
     /// Gives an element that has no `id` one from its text, which nothing else in the page has.
     #[staticmethod]
     fn slug_id(py: Python<'_>) -> Result<Edit> {
-        Edit::made_by(py, "slug_id", (), lib::Edit::slug_id())
+        Edit::named(py, "slug_id", "slug-id", &[])
     }
 
     /// Gives an element another name.
     #[staticmethod]
     fn rename(py: Python<'_>, name: &str) -> Result<Edit> {
-        Edit::made_by(py, "rename", (name,), lib::Edit::rename(name))
+        Edit::named(py, "rename", "rename", &[name])
     }
 
     /// Makes `text` the whole content of an element, a text or a comment.
     #[staticmethod]
     fn set_text(py: Python<'_>, text: &str) -> Result<Edit> {
-        Edit::made_by(py, "set_text", (text,), lib::Edit::set_text(text))
+        Edit::named(py, "set_text", "set-text", &[text])
     }
 
     /// Makes `markup` the whole content of an element.
     #[staticmethod]
     fn set_markup(py: Python<'_>, markup: &str) -> Result<Edit> {
-        Edit::made_by(py, "set_markup", (markup,), lib::Edit::set_markup(markup))
+        Edit::named(py, "set_markup", "set-markup", &[markup])
     }
 
     /// Inserts a node, the content of a page, or text.
@@ -176,8 +175,7 @@ impl Edit {
     /// Inserts markup, which is parsed as the content of its parent there.
     #[staticmethod]
     fn insert_markup(py: Python<'_>, place: &str, markup: &str) -> Result<Edit> {
-        let edit = lib::Edit::insert_markup(place.parse()?, markup);
-        Edit::made_by(py, "insert_markup", (place, markup), edit)
+        Edit::named(py, "insert_markup", "insert-markup", &[place, markup])
     }
 
     /// Puts a node, the content of a page, or text in the node's place.
@@ -189,7 +187,7 @@ impl Edit {
     /// Puts markup in the node's place.
     #[staticmethod]
     fn replace_markup(py: Python<'_>, markup: &str) -> Result<Edit> {
-        Edit::made_by(py, "replace_markup", (markup,), lib::Edit::replace_markup(markup))
+        Edit::named(py, "replace_markup", "replace", &[markup])
     }
 
     /// Puts `wrapper` in the node's place, with the node as its last child.
@@ -202,25 +200,25 @@ impl Edit {
     /// Wraps the node in the one element of `markup`.
     #[staticmethod]
     fn wrap_markup(py: Python<'_>, markup: &str) -> Result<Edit> {
-        Edit::made_by(py, "wrap_markup", (markup,), lib::Edit::wrap_markup(markup))
+        Edit::named(py, "wrap_markup", "wrap", &[markup])
     }
 
     /// Puts an element's children in its place.
     #[staticmethod]
     fn unwrap(py: Python<'_>) -> Result<Edit> {
-        Edit::made_by(py, "unwrap", (), lib::Edit::unwrap())
+        Edit::named(py, "unwrap", "unwrap", &[])
     }
 
     /// Removes the node with all that is in it.
     #[staticmethod]
     fn remove(py: Python<'_>) -> Result<Edit> {
-        Edit::made_by(py, "remove", (), lib::Edit::remove())
+        Edit::named(py, "remove", "remove", &[])
     }
 
     /// Moves the node to a place at `anchor`. It is for `Html.edit`, and not for `rewrite`.
     #[staticmethod]
     fn move_to(place: &str, anchor: &Bound<'_, Node>) -> Result<Edit> {
-        let moves = vec![(place.parse()?, anchor.get().place().clone())];
+        let moves = vec![(place.parse()?, anchor.get().position())];
         let edit = Edit::made_by(anchor.py(), "move_to", (place, anchor), lib::Edit::default())?;
         Ok(Edit { moves, ..edit })
     }
@@ -230,6 +228,14 @@ impl Edit {
     #[staticmethod]
     fn tidy(py: Python<'_>) -> Result<Edit> {
         Edit::made_by(py, "tidy", (), lib::Edit::default().tidy())
+    }
+
+    /// This edit, with the template code in its strings written as code. Without this it is escaped,
+    /// except for a piece that the element's own tag has already. Never use it on untrusted text.
+    fn with_code(slf: &Bound<'_, Self>) -> Result<Edit> {
+        let marked =
+            Edit::made_by(slf.py(), "with_code", (slf,), slf.get().edit.clone().with_code())?;
+        Ok(Edit { moves: slf.get().moves.clone(), ..marked })
     }
 
     fn __and__(&self, py: Python<'_>, other: &Edit) -> Edit {
@@ -274,10 +280,10 @@ impl Edit {
     }
 }
 
-/// The edit of `html` that an `Edit`, a `Node` or `None` stands for.
-fn edit_of(html: &lib::Html, object: &Bound<'_, PyAny>) -> PyResult<lib::Edit> {
+/// The edit of `page` that an `Edit`, a `Node` or `None` stands for.
+fn edit_of(page: &Page, object: &Bound<'_, PyAny>) -> PyResult<lib::Edit> {
     if let Ok(edit) = object.cast::<Edit>() {
-        edit.get().moves.iter().try_for_each(|(_, anchor)| check_version(html, anchor))?;
+        edit.get().moves.iter().try_for_each(|(_, anchor)| check_version(page, anchor))?;
         Ok(edit.get().edit())
     } else if let Ok(node) = object.cast::<Node>() {
         Ok(node.get().node().clone().into())
@@ -289,8 +295,8 @@ fn edit_of(html: &lib::Html, object: &Bound<'_, PyAny>) -> PyResult<lib::Edit> {
 }
 
 /// In another version, the path of `place` could name another node.
-fn check_version(html: &lib::Html, place: &OwnedCursor) -> PyResult<()> {
-    if place.html() == html {
+fn check_version(page: &Page, place: &Position) -> PyResult<()> {
+    if place.is_in(page) {
         return Ok(());
     }
     Err(raised::EditError::new_err(
@@ -299,18 +305,16 @@ fn check_version(html: &lib::Html, place: &OwnedCursor) -> PyResult<()> {
 }
 
 /// The argument of `Html.edit`.
-pub fn by_path(
-    html: &lib::Html,
-    edits: &Bound<'_, PyAny>,
-) -> PyResult<Vec<(lib::Path, lib::Edit)>> {
+pub fn by_path(page: &Page, edits: &Bound<'_, PyAny>) -> PyResult<Vec<(lib::Path, lib::Edit)>> {
     let pairs = match edits.cast::<PyMapping>() {
         Ok(mapping) => mapping.items()?.try_iter()?,
         Err(_) => edits.try_iter()?,
     };
     let convert = |pair: PyResult<Bound<'_, PyAny>>| {
         let (node, edit): (Bound<'_, Node>, Bound<'_, PyAny>) = pair?.extract()?;
-        check_version(html, node.get().place())?;
-        Ok((node.get().place().path(), edit_of(html, &edit)?))
+        let position = node.get().position();
+        check_version(page, &position)?;
+        Ok((position.path(), edit_of(page, &edit)?))
     };
     pairs.map(convert).collect()
 }
@@ -326,7 +330,7 @@ pub fn rewrite_with(
     let mut places = page.get().work(page.py(), |_| root.select_inner_first(selector))?.into_iter();
     let mut call = |node: &lib::Node| {
         let place = places.next().expect("`rewrite` hands over each match once");
-        edit_of(html, &function.call1((Node::matched(page, place, node)?,))?)
+        edit_of(page.get(), &function.call1((Node::matched(page, place, node)?,))?)
     };
     let mut raised = None;
     let rewritten = html.rewrite(selector, |node| match raised {

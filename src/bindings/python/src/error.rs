@@ -58,7 +58,7 @@ macro_rules! raise_as {
 raise_as! {
     lib::crawl::CrawlError => raised::CrawlError,
     lib::diff::DiffError => raised::DiffError,
-    lib::edit::ReplacementError => raised::EditError,
+    lib::edit::ActionError => raised::EditError,
     lib::edit::UnknownPlace => raised::EditError,
     lib::encoding::EncodingError => raised::EncodingError,
     lib::json::JsonError => raised::JsonError,
@@ -72,6 +72,10 @@ raise_as! {
 impl From<lib::standard::StandardError> for Error {
     fn from(error: lib::standard::StandardError) -> Error {
         match error {
+            lib::standard::StandardError::BudgetExceeded {
+                budget: lib::standard::Budget::InputBytes,
+                ..
+            } => Error(raised::LimitError::new_err(error.to_string())),
             lib::standard::StandardError::BudgetExceeded { .. } => Error(
                 raised::LimitError::new_err(format!("{error}; only parser='lenient' reads more")),
             ),
@@ -97,24 +101,52 @@ impl From<lib::edit::EditError> for Error {
 
 impl From<lib::source::SourceError> for Error {
     fn from(error: lib::source::SourceError) -> Error {
+        if let Some(altered) = error.altered_code() {
+            let syntax = altered.syntax();
+            return Error(raised::TemplateError::new_err(format!(
+                "{altered}; parse the page with syntax='{syntax}', or with syntax='html' if it is no code"
+            )));
+        }
         let line = error.position().map(|position| position.line + 1);
         let message = format!("{error}; to_source(force=True) gives the nearest text");
         Error(raised::SourceError::new_err((message, line)))
     }
 }
 
-impl From<lib::recipe::RecipeError> for Error {
-    fn from(error: lib::recipe::RecipeError) -> Error {
-        Error(raised::RecipeError::new_err((error.to_string(), error.line())))
+impl From<lib::files::LoadError> for Error {
+    fn from(error: lib::files::LoadError) -> Error {
+        match error {
+            lib::files::LoadError::Io { path, cause, .. } => os_error(&cause, &path),
+            lib::files::LoadError::Limit(cause) => cause.into(),
+            _ => value_error(error),
+        }
     }
 }
 
-impl From<lib::edit::AlteredCode> for Error {
-    fn from(error: lib::edit::AlteredCode) -> Error {
-        let syntax = error.syntax();
-        Error(raised::TemplateError::new_err(format!(
-            "{error}; parse the page with syntax='{syntax}', or pass force=True if it is no code"
-        )))
+impl From<lib::files::SaveError> for Error {
+    fn from(error: lib::files::SaveError) -> Error {
+        match error {
+            lib::files::SaveError::Source(cause) => cause.into(),
+            lib::files::SaveError::Encoding(cause) => cause.into(),
+            lib::files::SaveError::Io { path, cause, .. } => os_error(&cause, &path),
+            _ => value_error(error),
+        }
+    }
+}
+
+impl From<lib::edit::SpliceError> for Error {
+    fn from(error: lib::edit::SpliceError) -> Error {
+        match error {
+            lib::edit::SpliceError::Inexact(cause) => cause.into(),
+            lib::edit::SpliceError::Refused(cause) => cause.into(),
+            _ => value_error(error),
+        }
+    }
+}
+
+impl From<lib::recipe::RecipeError> for Error {
+    fn from(error: lib::recipe::RecipeError) -> Error {
+        Error(raised::RecipeError::new_err((error.to_string(), error.line())))
     }
 }
 
@@ -133,6 +165,7 @@ impl From<lib::history::HistoryError> for Error {
     fn from(error: lib::history::HistoryError) -> Error {
         match &error {
             lib::history::HistoryError::Io { path, cause, .. } => os_error(cause, path),
+            lib::history::HistoryError::Source(cause) => cause.clone().into(),
             _ => Error(raised::HistoryError::new_err(error.to_string())),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use coppice_html as lib;
+use lib::encoding::Storage;
 use lib::history::VersionId;
 use lib::merge::{Choice, Conflict, MergeError};
 use pyo3::exceptions::PyKeyError;
@@ -13,7 +14,7 @@ use crate::convert::{Reduced, counted, reduce};
 use crate::error::Result;
 use crate::merge::{ask, choice_of};
 use crate::page::Page;
-use crate::storage::{self, Storage};
+use crate::storage;
 
 /// Every version of a page, as a tree: a commit after an undo starts a branch, and loses nothing.
 ///
@@ -22,15 +23,16 @@ use crate::storage::{self, Storage};
 #[pyclass(mapping, module = "coppice_html")]
 pub struct History {
     history: lib::History,
-    /// That of the first page, which serves every version.
-    storage: Storage,
+    /// That of the first page, for the versions that lose their own in a pickle.
+    storage: Option<Storage>,
 }
 
 type Chooser<'a> = &'a mut dyn FnMut(&Conflict) -> Choice;
 
 impl History {
     fn page(&self, html: &lib::Html) -> Page {
-        Page::new(html.clone(), self.storage.clone())
+        let lost = self.storage.clone().filter(|_| html.storage().is_none());
+        lost.map_or_else(|| html.clone(), |storage| html.with_storage(storage)).into()
     }
 
     fn known(&self, id: u64) -> PyResult<VersionId> {
@@ -67,7 +69,7 @@ impl History {
     fn new(first: &Page, limit: Option<usize>) -> History {
         let mut history = lib::History::new(first.html().clone());
         history.set_limit(limit);
-        History { history, storage: first.storage.clone() }
+        History { history, storage: first.html().storage().cloned() }
     }
 
     /// The version that undo and redo start from, and that the next commit follows.
@@ -160,7 +162,7 @@ impl History {
     /// Reads what `save` wrote. The file holds text, so its versions are like pages from a `str`.
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> Result<History> {
-        Ok(History { history: py.detach(|| lib::History::load(path))?, storage: Storage::Text })
+        Ok(History { history: py.detach(|| lib::History::load(path))?, storage: None })
     }
 
     fn __len__(&self) -> usize {
@@ -186,12 +188,12 @@ impl History {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
         let bytes = PyBytes::new(py, &py.detach(|| self.history.to_bytes())?);
-        Ok(reduce::<History>(py, "_restore", (bytes, self.storage.state(py)))?)
+        Ok(reduce::<History>(py, "_restore", (bytes, storage::pickled(self.storage.as_ref())?))?)
     }
 
     #[staticmethod]
-    fn _restore(py: Python<'_>, bytes: &[u8], storage: storage::State<'_>) -> Result<History> {
+    fn _restore(py: Python<'_>, bytes: &[u8], storage: &Bound<'_, PyAny>) -> Result<History> {
         let history = py.detach(|| lib::History::from_bytes(bytes))?;
-        Ok(History { history, storage: Storage::restore(storage)? })
+        Ok(History { history, storage: storage::unpickled(storage)? })
     }
 }

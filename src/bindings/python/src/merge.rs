@@ -17,7 +17,7 @@ pub fn merge(py: Python<'_>, base: Py<Page>, ours: Py<Page>, theirs: Py<Page>) -
     let sides = [base, ours, theirs];
     let merged = py.detach(|| -> Result<_> {
         let versions @ [base, ours, theirs] = sides.each_ref().map(|side| side.get().html());
-        versions.iter().try_for_each(|version| version.try_to_source().map(drop))?;
+        versions.iter().try_for_each(|version| version.to_source().map(drop))?;
         Ok(lib::merge(base, ours, theirs))
     })?;
     Ok(Merged { merged, sides, choices: Vec::new() })
@@ -33,10 +33,6 @@ pub struct Merged {
 }
 
 impl Merged {
-    fn ours(&self) -> &Page {
-        self.sides[1].get()
-    }
-
     /// Settles each open conflict by its item of `choices`.
     fn settled(&self, choices: Bound<'_, PyTuple>) -> Result<Merged> {
         let py = choices.py();
@@ -70,7 +66,7 @@ impl Merged {
 
     /// The merged page, as a later version of ours. It raises `MergeError` if a conflict is open.
     fn to_version(&self, py: Python<'_>) -> Result<Page> {
-        Ok(self.ours().version(py.detach(|| self.merged.to_version())?))
+        Ok(py.detach(|| self.merged.to_version())?.into())
     }
 
     /// The merged source. If a conflict is open, it raises `MergeError`, unless `markers` asks for
@@ -80,7 +76,7 @@ impl Merged {
         if !markers && !self.merged.conflicts().is_empty() {
             return Err(MergeError::Conflicts(Box::new(self.merged.clone())).into());
         }
-        Ok(py.detach(|| self.ours().storage.text(self.merged.to_source())))
+        Ok(py.detach(|| self.merged.to_source()))
     }
 
     fn __repr__(&self) -> String {

@@ -1,7 +1,7 @@
 //! `Node`: a node with its place in a version.
 
 use coppice_html as lib;
-use lib::records::{BaseUrl, Table, text_of};
+use lib::records::{BaseUrl, Table, text_of, text_with_hidden};
 use lib::report::Location;
 use lib::{Category, OwnedCursor};
 use pyo3::exceptions::PyKeyError;
@@ -24,13 +24,58 @@ pub struct Node {
     /// In a `rewrite`, what this match has become since matches inside it were edited. It answers
     /// for all that is below this node, and `place` for all that is around it.
     rewritten: Option<Box<Node>>,
+    /// Where it stood, if it came out of a pickle. That holds the node alone, and not its page.
+    pickled_from: Option<Box<Position>>,
     /// The last field, so that it is the page that frees the tree.
     page: Py<Page>,
 }
 
+/// Where a node is, or was when it was pickled.
+#[derive(Clone)]
+pub enum Position {
+    Held(OwnedCursor),
+    /// Its path, with the fingerprint of its page and the bytes of that page's tree.
+    Pickled(lib::Path, u64, usize),
+}
+
+impl Position {
+    pub fn path(&self) -> lib::Path {
+        match self {
+            Position::Held(place) => place.path(),
+            Position::Pickled(path, ..) => path.clone(),
+        }
+    }
+
+    pub fn is_in(&self, page: &Page) -> bool {
+        match self {
+            Position::Held(place) => place.html() == page.html(),
+            Position::Pickled(_, fingerprint, _) => *fingerprint == page.fingerprint(),
+        }
+    }
+}
+
 impl Node {
+    pub fn position(&self) -> Position {
+        self.pickled_from.as_deref().cloned().unwrap_or_else(|| Position::Held(self.place.clone()))
+    }
+
+    /// The fingerprint of the page that its position is in.
+    fn page_fingerprint(&self) -> u64 {
+        match self.position() {
+            Position::Held(_) => self.page.get().fingerprint(),
+            Position::Pickled(_, fingerprint, _) => fingerprint,
+        }
+    }
+
+    fn page_bytes(&self) -> usize {
+        match self.position() {
+            Position::Held(place) => place.html().document().expanded_bytes(),
+            Position::Pickled(.., bytes) => bytes,
+        }
+    }
+
     pub fn new(page: Py<Page>, place: OwnedCursor) -> Node {
-        Node { place, rewritten: None, page }
+        Node { place, rewritten: None, pickled_from: None, page }
     }
 
     /// `node` as the only child of a new page.
@@ -44,7 +89,12 @@ impl Node {
     pub fn matched(page: &Bound<'_, Page>, place: OwnedCursor, node: &lib::Node) -> PyResult<Node> {
         let is_rewritten = !lib::Node::ptr_eq(place.node(), node);
         let rewritten = is_rewritten.then(|| Node::alone(page.py(), node.clone())).transpose()?;
-        Ok(Node { place, rewritten: rewritten.map(Box::new), page: page.clone().unbind() })
+        // A match inside a `noscript` is in a page of just that markup.
+        let page = match lib::Node::ptr_eq(place.html().document(), page.get().html().document()) {
+            true => page.clone().unbind(),
+            false => Py::new(page.py(), Page::from(place.html().clone()))?,
+        };
+        Ok(Node { rewritten: rewritten.map(Box::new), ..Node::new(page, place) })
     }
 
     pub fn place(&self) -> &OwnedCursor {
@@ -127,10 +177,16 @@ impl Node {
     }
 
     /// The text that a reader sees: white space is collapsed, and each block has its own line.
+    /// Hidden elements below this node add nothing.
     /// A `script` or a `style` gives its content, but adds nothing to the text of its ancestors.
     #[getter]
     fn text(&self, py: Python<'_>) -> String {
         self.work(py, text_of)
+    }
+
+    /// `text`, with that of hidden elements too.
+    fn to_text(&self, py: Python<'_>) -> String {
+        self.work(py, text_with_hidden)
     }
 
     /// Exactly what a text, a comment or a piece of template code holds; `None` for other nodes.
@@ -148,7 +204,7 @@ impl Node {
     /// The index among the children at each level, from the root down to here.
     #[getter]
     fn path<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        path_tuple(py, &self.place.path())
+        path_tuple(py, &self.position().path())
     }
 
     /// The line of the parsed source on which this node begins, from 1; `None` if an edit made it.
@@ -235,22 +291,26 @@ impl Node {
     /// The text of the first match below this node, or `None` if there is none.
     ///
     /// `"a@href"` reads an attribute instead, `"@href"` one of this node, and `"> b"` looks only
-    /// among the children. With `base`, the page's address, URLs are made absolute.
-    #[pyo3(signature = (source, *, base=None))]
+    /// among the children. With `base`, the page's address, URLs are made absolute. With
+    /// `hidden`, the text of hidden elements is kept.
+    #[pyo3(signature = (source, *, base=None, hidden=false))]
     pub fn field(
         &self,
         py: Python<'_>,
         source: &str,
         base: Option<&str>,
+        hidden: bool,
     ) -> Result<Option<String>> {
-        let field = field(source)?;
+        let field = field(source, hidden)?;
         let base = base.map(|address| BaseUrl::new(self.place.html(), address)).transpose()?;
         Ok(self.work(py, |_| field.read(&self.content().place.as_cursor(), base.as_ref())))
     }
 
     /// The text of a table's cells, in rows of one length. A cell is repeated wherever it spans.
-    fn table(&self, py: Python<'_>) -> Result<Vec<Vec<String>>> {
-        let table = self.work(py, Table::new)?;
+    /// What is hidden is left out, unless `hidden` asks for it.
+    #[pyo3(signature = (*, hidden=false))]
+    fn table(&self, py: Python<'_>, hidden: bool) -> Result<Vec<Vec<String>>> {
+        let table = self.work(py, if hidden { Table::with_hidden } else { Table::new })?;
         Ok(table.rows().map(|row| row.map(String::from).collect()).collect())
     }
 
@@ -265,16 +325,16 @@ impl Node {
     }
 
     /// This node as Markdown; see `Html.to_markdown`.
-    #[pyo3(signature = (*, base=None, links=true, images=true, hidden=true))]
+    #[pyo3(signature = (*, base=None, links=true, images=true, hidden=None))]
     fn to_markdown(
         &self,
         py: Python<'_>,
         base: Option<&str>,
         links: bool,
         images: bool,
-        hidden: bool,
+        hidden: Option<bool>,
     ) -> Result<String> {
-        let options = markdown_options(base)?.links(links).images(images).hidden(hidden);
+        let options = markdown_options(base, hidden)?.links(links).images(images);
         Ok(self.work(py, |node| node.to_markdown_with(&options)))
     }
 
@@ -295,22 +355,40 @@ impl Node {
     }
 
     fn __eq__(&self, other: &Node) -> bool {
-        self.place.path() == other.place.path()
+        let is_same_page = || match (&self.pickled_from, &other.pickled_from) {
+            (None, None) => self.place.html() == other.place.html(),
+            _ => self.page_fingerprint() == other.page_fingerprint(),
+        };
+        self.position().path() == other.position().path()
             && self.node() == other.node()
-            && self.place.html() == other.place.html()
+            && is_same_page()
     }
 
     fn __hash__(&self) -> u64 {
-        hash((
-            self.place.path(),
-            self.node().expanded_bytes(),
-            self.place.html().document().expanded_bytes(),
-        ))
+        hash((self.position().path(), self.node().expanded_bytes(), self.page_bytes()))
     }
 
+    /// A pickle holds this node and what is below it. Of the rest of the page it has only a hash, so
+    /// the copy is equal to this node and can be edited in an equal page, but has no ancestors.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        let content = self.content();
-        reduce::<Page>(py, "at", (&content.page, content.path(py)?))
+        if self.node().category() == Category::Document {
+            return reduce::<Page>(py, "at", (&self.page, ()));
+        }
+        let alone = self.place.html().document().with_children([self.node()]);
+        let page = Page::from(lib::Html::from_document(alone));
+        reduce::<Node>(
+            py,
+            "_restore",
+            (page, self.path(py)?, self.page_fingerprint(), self.page_bytes()),
+        )
+    }
+
+    #[staticmethod]
+    fn _restore(page: Py<Page>, path: Vec<usize>, fingerprint: u64, bytes: usize) -> Result<Node> {
+        let place = OwnedCursor::new(page.get().html().clone()).child(0);
+        let place = place.ok_or_else(|| crate::error::value_error("the pickle holds no node"))?;
+        let position = Position::Pickled(path.into(), fingerprint, bytes);
+        Ok(Node { pickled_from: Some(Box::new(position)), ..Node::new(page, place) })
     }
 }
 

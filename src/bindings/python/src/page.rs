@@ -1,10 +1,11 @@
 //! `Html`: one version of a page.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use coppice_html as lib;
 use lib::OwnedCursor;
-use lib::records::BaseUrl;
+use lib::records::{BaseUrl, text_of};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyMapping};
@@ -12,10 +13,10 @@ use pyo3::types::{PyBytes, PyDict, PyMapping};
 use crate::content::{self, Policy, markdown_options};
 use crate::convert::{Reduced, counted, excerpt, hash, is_small, quoted, reduce, work_on};
 use crate::edit::{self, Edit};
-use crate::error::{Result, os_error, type_error};
+use crate::error::{Result, type_error};
 use crate::node::{Node, Walk};
 use crate::selector::{Css, field};
-use crate::storage::{self, Storage};
+use crate::storage;
 
 /// One version of a page, from `parse` or `load`.
 ///
@@ -25,21 +26,12 @@ use crate::storage::{self, Storage};
 pub struct Page {
     /// `None` only while the page is dropped.
     html: Option<lib::Html>,
-    pub storage: Storage,
+    fingerprint: OnceLock<u64>,
 }
 
 impl Page {
-    pub fn new(html: lib::Html, storage: Storage) -> Page {
-        Page { html: Some(html), storage }
-    }
-
     pub fn html(&self) -> &lib::Html {
         self.html.as_ref().expect("the page is alive")
-    }
-
-    /// A later version, which is stored as this one is.
-    pub fn version(&self, html: lib::Html) -> Page {
-        Page::new(html, self.storage.clone())
     }
 
     /// Does `work` that is linear in the page.
@@ -47,19 +39,22 @@ impl Page {
         work_on(py, self.html().document(), || work(self.html()))
     }
 
-    fn write_back(&self, force: bool) -> Result<String> {
-        Ok(if force { self.html().to_source() } else { self.html().try_to_source()? })
+    /// A hash of the tree that is the same in every process, by which a pickled node knows its page.
+    pub fn fingerprint(&self) -> u64 {
+        *self
+            .fingerprint
+            .get_or_init(|| twox_hash::XxHash64::oneshot(0, self.html().to_json().as_bytes()))
     }
 
-    fn stored_bytes(&self, force: bool) -> Result<Vec<u8>> {
-        self.storage.bytes(self.html(), &self.write_back(force)?)
+    /// The version to write: this one, or by `force` the nearest to it that has a source.
+    fn written(&self, force: bool) -> Result<lib::Html> {
+        Ok(if force { self.html().reparse()? } else { self.html().clone() })
     }
 }
 
-/// A page that has no bytes to keep, such as a sanitized one.
 impl From<lib::Html> for Page {
     fn from(html: lib::Html) -> Page {
-        Page::new(html, Storage::Text)
+        Page { html: Some(html), fingerprint: OnceLock::new() }
     }
 }
 
@@ -83,12 +78,17 @@ impl Page {
     /// The name of the encoding that the page was read in; `None` unless it came from bytes.
     #[getter]
     fn encoding(&self) -> Option<&'static str> {
-        self.storage.encoding()
+        Some(self.html().storage()?.encoding())
     }
 
-    /// The text that a reader sees, with a line for each block.
+    /// The text that a reader sees, with a line for each block. Hidden elements add none.
     #[getter]
     fn text(&self, py: Python<'_>) -> String {
+        self.work(py, |html| text_of(html.document()))
+    }
+
+    /// The text as `coppice render --to text` gives it, which has that of hidden elements too.
+    fn to_text(&self, py: Python<'_>) -> String {
         self.work(py, lib::Html::to_text)
     }
 
@@ -103,22 +103,29 @@ impl Page {
     }
 
     /// One value from the page; see `Node.field`.
-    #[pyo3(signature = (source, *, base=None))]
-    fn field(slf: &Bound<'_, Self>, source: &str, base: Option<&str>) -> Result<Option<String>> {
-        Page::root(slf).field(slf.py(), source, base)
+    #[pyo3(signature = (source, *, base=None, hidden=false))]
+    fn field(
+        slf: &Bound<'_, Self>,
+        source: &str,
+        base: Option<&str>,
+        hidden: bool,
+    ) -> Result<Option<String>> {
+        Page::root(slf).field(slf.py(), source, base, hidden)
     }
 
     /// A dict for each match of `selector`. `fields` maps its keys to what `Node.field` takes.
-    #[pyo3(signature = (selector, fields, *, base=None))]
+    #[pyo3(signature = (selector, fields, *, base=None, hidden=false))]
     fn records<'py>(
         &self,
         selector: Css,
         fields: &Bound<'py, PyMapping>,
         base: Option<&str>,
+        hidden: bool,
     ) -> Result<Vec<Bound<'py, PyDict>>> {
         let (py, names) = (fields.py(), fields.keys()?);
         let fields = fields.values()?.extract::<Vec<String>>()?;
-        let fields = fields.iter().map(|source| field(source)).collect::<Result<Vec<_>>>()?;
+        let fields =
+            fields.iter().map(|source| field(source, hidden)).collect::<Result<Vec<_>>>()?;
         let rows = self.work(py, |html| -> Result<Vec<Vec<_>>> {
             let base = base.map(|address| BaseUrl::new(html, address)).transpose()?;
             let row = |at| fields.iter().map(|field| field.read(&at, base.as_ref())).collect();
@@ -168,21 +175,21 @@ impl Page {
             Err(_) if edit.is_callable() => edit::rewrite_with(slf, &selector.0, edit)?,
             Err(_) => return Err(type_error("an Edit or a function", edit).into()),
         };
-        Ok(slf.get().version(html))
+        Ok(html.into())
     }
 
     /// Makes all of `edits` at once, or raises `EditError`. They are a dict from this version's
     /// nodes to what a function for `rewrite` returns, or any iterable of such pairs.
     fn edit(&self, edits: &Bound<'_, PyAny>) -> Result<Page> {
-        let by_path = edit::by_path(self.html(), edits)?;
-        Ok(self.version(self.work(edits.py(), |html| html.edit_all(by_path))?))
+        let by_path = edit::by_path(self, edits)?;
+        Ok(self.work(edits.py(), |html| html.edit_all(by_path))?.into())
     }
 
     /// The version in which every URL is absolute, given the page's own address.
     fn resolve_urls(&self, py: Python<'_>, base: &str) -> Result<Page> {
         let resolved =
             self.work(py, |html| BaseUrl::new(html, base).map(|it| it.resolve_page(html)));
-        Ok(self.version(resolved?))
+        Ok(resolved?.into())
     }
 
     /// The version with only what `policy` allows, and nothing that can run.
@@ -199,11 +206,13 @@ impl Page {
 
     /// The source with only the edits made: every other character is kept.
     ///
-    /// It raises `SourceError` if no such text would read back as this version, unless `force` asks
-    /// for the nearest one. A sanitized version is written as by `to_html`.
+    /// It raises `SourceError` if no such text would read back as this version, and `TemplateError` if
+    /// it would alter what looks like template code, unless `force` asks for the nearest one. A sanitized version is written as by `to_html`.
     #[pyo3(signature = (*, force=false))]
     fn to_source(&self, py: Python<'_>, force: bool) -> Result<String> {
-        self.work(py, |_| Ok(self.storage.text(self.write_back(force)?)))
+        self.work(py, |_| {
+            Ok(if force { self.html().to_source_lossy() } else { self.html().to_source()? })
+        })
     }
 
     /// `to_source`, in the encoding that the page was read in, with any byte order mark.
@@ -212,16 +221,15 @@ impl Page {
     /// `EncodingError` if the bytes would read back as something else.
     #[pyo3(signature = (*, force=false))]
     fn to_bytes<'py>(&self, py: Python<'py>, force: bool) -> Result<Bound<'py, PyBytes>> {
-        Ok(PyBytes::new(py, &self.work(py, |_| self.stored_bytes(force))?))
+        let bytes = self.work(py, |_| -> Result<_> { Ok(self.written(force)?.to_bytes()?) })?;
+        Ok(PyBytes::new(py, &bytes))
     }
 
-    /// Writes `to_bytes` to a file. If that fails, the file is left as it was.
+    /// Writes `to_bytes` to a file. If that fails, the file is left as it was. The file that the page
+    /// was loaded from is refused, with an `OSError`, if someone else has changed it since.
     #[pyo3(signature = (path, *, force=false))]
     fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> Result<()> {
-        py.detach(|| {
-            lib::files::write_atomically(&path, &self.stored_bytes(force)?)
-                .map_err(|error| os_error(&error, &path))
-        })
+        py.detach(|| Ok(self.written(force)?.save(&path)?))
     }
 
     /// The tree as canonical HTML, however its source was spelled.
@@ -230,17 +238,18 @@ impl Page {
     }
 
     /// The page as CommonMark with GitHub's tables. URLs are resolved against `base`. The switches
-    /// say whether links, images and hidden elements are kept.
-    #[pyo3(signature = (*, base=None, links=true, images=true, hidden=true))]
+    /// say whether links, images and hidden elements are kept. The last are not by default, and
+    /// `hidden=False` also leaves out what is only `aria-hidden`.
+    #[pyo3(signature = (*, base=None, links=true, images=true, hidden=None))]
     fn to_markdown(
         &self,
         py: Python<'_>,
         base: Option<&str>,
         links: bool,
         images: bool,
-        hidden: bool,
+        hidden: Option<bool>,
     ) -> Result<String> {
-        let options = markdown_options(base)?.links(links).images(images).hidden(hidden);
+        let options = markdown_options(base, hidden)?.links(links).images(images);
         Ok(self.work(py, |html| html.to_markdown_with(&options)))
     }
 
@@ -284,15 +293,23 @@ impl Page {
         slf
     }
 
-    /// A history's file keeps all of a version: its source, its edits and whether it was sanitized.
+    /// A history's file keeps a version's text, and nothing that was removed from it.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
         let bytes = self.work(py, |html| lib::History::new(html.clone()).to_bytes())?;
-        Ok(reduce::<Page>(py, "_restore", (PyBytes::new(py, &bytes), self.storage.state(py)))?)
+        Ok(reduce::<Page>(
+            py,
+            "_restore",
+            (PyBytes::new(py, &bytes), storage::pickled(self.html().storage())?),
+        )?)
     }
 
     #[staticmethod]
-    fn _restore(py: Python<'_>, bytes: &[u8], storage: storage::State<'_>) -> Result<Page> {
+    fn _restore(py: Python<'_>, bytes: &[u8], storage: &Bound<'_, PyAny>) -> Result<Page> {
         let history = py.detach(|| lib::History::from_bytes(bytes))?;
-        Ok(Page::new(history.current().clone(), Storage::restore(storage)?))
+        let html = history.current().clone();
+        Ok(storage::unpickled(storage)?
+            .into_iter()
+            .fold(html, |html, it| html.with_storage(it))
+            .into())
     }
 }

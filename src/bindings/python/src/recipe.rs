@@ -37,9 +37,12 @@ impl Recipe {
     #[pyo3(signature = (page, *, force=false))]
     fn apply<'py>(&self, py: Python<'py>, page: &Page, force: bool) -> Result<Bound<'py, PyAny>> {
         let applied = page.work(py, |html| -> Result<_> {
-            let applied = self.recipe.apply_for_source(html)?;
-            if !force && applied.html() != html {
-                html.check_template_code(&applied.html().to_source())?;
+            let applied =
+                self.recipe.apply(&if force { html.assume_plain_html() } else { html.clone() })?;
+            if let Some(error) =
+                applied.html().to_source().err().filter(|it| it.altered_code().is_some())
+            {
+                return Err(error.into());
             }
             Ok(applied)
         })?;
@@ -48,7 +51,7 @@ impl Recipe {
             value(py, "Count", (name, count.matched, count.changed))
         });
         let counts = PyTuple::new(py, counts.collect::<PyResult<Vec<_>>>()?)?;
-        Ok(value(py, "Applied", (page.version(applied.into_html()), counts))?)
+        Ok(value(py, "Applied", (Page::from(applied.into_html()), counts))?)
     }
 
     fn __repr__(&self) -> String {

@@ -56,12 +56,14 @@ impl FromPyObject<'_, '_> for Css {
 }
 
 /// The field that `SELECTOR` or `SELECTOR@ATTRIBUTE` describes.
-pub fn field(source: &str) -> Result<Field> {
-    format!("field={source}").parse().map_err(|error| match error {
-        FieldError::Selector(error) => error.into(),
-        _ => raised::SelectorError::new_err(format!(
-            "expected SELECTOR or SELECTOR@ATTRIBUTE, not {source:?}"
-        ))
-        .into(),
+pub fn field(source: &str, hidden: bool) -> Result<Field> {
+    format!("field={source}").parse().map(|field: Field| field.hidden(hidden)).map_err(|error| {
+        match error {
+            FieldError::Selector(error) => error.into(),
+            _ => raised::SelectorError::new_err(format!(
+                "expected SELECTOR or SELECTOR@ATTRIBUTE, not {source:?}"
+            ))
+            .into(),
+        }
     })
 }

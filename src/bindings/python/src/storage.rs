@@ -1,79 +1,62 @@
-//! How a page was stored, so that its later versions are written in the same way.
-
-use std::sync::Arc;
+//! Encodings as Python names them, and a page's encoding in a pickle.
 
 use coppice_html as lib;
-use lib::encoding::{DecodeOptions, Decoded, Doubt, Evidence};
+use lib::encoding::{DecodeOptions, Decoded, Doubt, Evidence, Storage};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyString};
 
 use crate::error::{Result, raised};
-use crate::parse::Parser;
 
-pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-
-#[derive(Clone, Default)]
-pub enum Storage {
-    /// A string, or no source at all.
-    #[default]
-    Text,
-    /// A string that began with a byte order mark, which the parser was not given.
-    MarkedText,
-    Bytes(Arc<Decoded>),
+/// The Encoding Standard's label for the encoding that it or Python calls `name`.
+pub fn label_of(py: Python<'_>, name: &str) -> String {
+    let is_label = |label: &str| DecodeOptions::default().encoding(label).is_ok();
+    if is_label(name) {
+        return name.into();
+    }
+    let codec =
+        py.import("codecs").and_then(|it| it.call_method1("lookup", (name,))?.getattr("name"));
+    let codec: String = codec.and_then(|name| name.extract()).unwrap_or_default();
+    match &*codec.replace('_', "-") {
+        "utf-8-sig" => "utf-8",
+        "utf-16-le" => "utf-16le",
+        "utf-16-be" => "utf-16be",
+        "cp874" => "windows-874",
+        "cp932" => "shift_jis",
+        "cp949" => "euc-kr",
+        "cp950" | "big5hkscs" => "big5",
+        "iso2022-jp" => "iso-2022-jp",
+        "iso8859-16" => "iso-8859-16",
+        "mac-roman" => "macintosh",
+        "mac-cyrillic" => "x-mac-cyrillic",
+        label if is_label(label) => label,
+        _ => name,
+    }
+    .into()
 }
 
-/// A pickled [`Storage`]: whether it is marked text, or else any bytes and their given encoding.
-pub type State<'py> = (bool, Option<Bound<'py, PyBytes>>, Option<String>);
-
-impl Storage {
-    pub fn encoding(&self) -> Option<&'static str> {
-        match self {
-            Storage::Bytes(decoded) => Some(decoded.encoding()),
-            _ => None,
-        }
-    }
-
-    /// The string for `source`, which is a version's write-back.
-    pub fn text(&self, source: String) -> String {
-        match self {
-            Storage::MarkedText => [BYTE_ORDER_MARK, &source].concat(),
-            _ => source,
-        }
-    }
-
-    /// The bytes for `source`, which is the write-back of `html`.
-    pub fn bytes(&self, html: &lib::Html, source: &str) -> Result<Vec<u8>> {
-        let parse = |text: &str| Parser::of(html).parse(text).ok();
-        let means_the_same =
-            |stored: &str| parse(stored).is_some_and(|it| Some(it) == parse(source));
-        Ok(match self {
-            Storage::Bytes(decoded) => decoded.encode(source, means_the_same)?,
-            // An empty file declares nothing, so whatever `source` declares is obeyed.
-            _ => Decoded::new(self.text(String::new()).into(), &DecodeOptions::UTF_8)
-                .encode(source, means_the_same)?,
-        })
-    }
-
-    pub fn state<'py>(&self, py: Python<'py>) -> State<'py> {
-        let Storage::Bytes(decoded) = self else {
-            return (matches!(self, Storage::MarkedText), None, None);
-        };
-        let given = (decoded.evidence() == Evidence::Given).then(|| decoded.encoding().into());
-        (false, Some(PyBytes::new(py, decoded.bytes())), given)
-    }
-
-    pub fn restore((is_marked, bytes, encoding): State<'_>) -> Result<Storage> {
-        let options = decode_options(encoding.as_deref())?;
-        Ok(match bytes {
-            Some(bytes) => Storage::Bytes(Decoded::new(bytes.as_bytes().into(), &options).into()),
-            None if is_marked => Storage::MarkedText,
-            None => Storage::Text,
-        })
-    }
+pub fn decode_options(py: Python<'_>, encoding: Option<&str>) -> Result<DecodeOptions> {
+    let mut labels = encoding.into_iter().map(|name| label_of(py, name));
+    Ok(labels.try_fold(DecodeOptions::default(), |options, label| options.encoding(&label))?)
 }
 
-pub fn decode_options(encoding: Option<&str>) -> Result<DecodeOptions> {
-    Ok(encoding.into_iter().try_fold(DecodeOptions::default(), DecodeOptions::encoding)?)
+/// What a pickle keeps of how a page was stored.
+pub fn pickled(storage: Option<&Storage>) -> Result<Option<String>> {
+    Ok(storage.map(serde_json::to_string).transpose()?)
+}
+
+/// Reads what [`pickled`] gave. Older pickles hold a flag for a byte order mark, the page's bytes, and
+/// any encoding that was given for them.
+pub fn unpickled(state: &Bound<'_, PyAny>) -> Result<Option<Storage>> {
+    if state.is_none() || state.is_instance_of::<PyString>() {
+        let json: Option<String> = state.extract()?;
+        return Ok(json.as_deref().map(serde_json::from_str).transpose()?);
+    }
+    let (is_marked, bytes, given): (bool, Option<Bound<'_, PyBytes>>, Option<String>) =
+        state.extract()?;
+    let bytes =
+        bytes.as_ref().map(|it| it.as_bytes()).or(is_marked.then_some("\u{FEFF}".as_bytes()));
+    let options = decode_options(state.py(), given.as_deref())?;
+    Ok(bytes.map(|bytes| Decoded::new(bytes.into(), &options).storage().clone()))
 }
 
 /// Warns the caller that a page, which may have a `name`, was perhaps read in the wrong encoding.
@@ -82,7 +65,6 @@ pub fn warn_of(py: Python<'_>, doubt: Option<Doubt>, name: Option<&str>) -> PyRe
     let remedy = match doubt {
         // No argument overrides a byte order mark.
         Doubt::Malformed { evidence: Evidence::ByteOrderMark, .. } => "",
-        _ if doubt.suggests_utf8() => "; to read it as UTF-8, pass encoding='utf-8'",
         _ => "; if the encoding is wrong, pass the right one as encoding=",
     };
     let place = name.map(|name| format!("{name}: ")).unwrap_or_default();

@@ -64,7 +64,6 @@ pub(super) struct Declared {
     /// Candidates for the lead image and the canonical URL, best first and as written.
     pub(super) images: Vec<String>,
     pub(super) urls: Vec<String>,
-    pub(super) base: Option<String>,
     /// The types that the page has in schema.org or Open Graph.
     pub(super) types: Vec<String>,
     pub(super) json_ld: Vec<Value>,
@@ -127,7 +126,6 @@ impl Declared {
             tags: tags.find(|tags| !tags.is_empty()).unwrap_or_default(),
             images: images.filter(|url| !url.trim_ascii().is_empty()).map(str::to_owned).collect(),
             urls: urls.filter(|url| !url.trim_ascii().is_empty()).map(str::to_owned).collect(),
-            base: all(Tag::Base).find_map(|base| base.attribute("href")).map(str::to_owned),
             types: types.map(str::to_owned).collect(),
             json_ld: Vec::new(),
         };

@@ -8,6 +8,7 @@
 pub(super) mod attributes;
 mod blocks;
 mod extent;
+pub(super) mod plain_text;
 mod vue;
 
 use std::cell::OnceCell;
@@ -93,7 +94,7 @@ impl<'a> TemplateGuard<'a> {
 fn depends_on_end(action: &Action, node: &Node) -> bool {
     match action {
         Action::Insert(place, _) => matches!(place, Place::End | Place::After),
-        Action::Replace(new) => !new.same_name(node),
+        Action::Replace(new, _) => !new.same_name(node),
         Action::ReplaceInText(_) | Action::SlugId | Action::Tidy => false,
         _ if action.changes_attributes() => false,
         _ => node.is_element(),

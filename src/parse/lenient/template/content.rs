@@ -14,10 +14,10 @@ use crate::syntax::{Nesting, Syntax, Tag, entities, raw_text};
 use crate::tree::{AttributeBuf, Node, StoredAttribute};
 
 impl<'s> Parser<'s> {
-    /// Reads all of the source in `syntax`.
-    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax) {
+    /// Reads the source in `syntax`, from `start` on.
+    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax, start: usize) {
         let finder = &mut CodeFinder::new(syntax, self.source);
-        let (mut text_start, mut at) = (0, 0);
+        let (mut text_start, mut at) = (start, start);
         while at < self.source.len() {
             let stops = |byte| byte == b'<' || (byte == b'&' && syntax == Syntax::Xml);
             let (start, code_end) = match finder.next(at, Context::Text, stops) {

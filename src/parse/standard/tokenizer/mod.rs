@@ -80,6 +80,11 @@ impl<'a> Tokenizer<'a> {
         Self { strings, ended: true, ..Self::default() }
     }
 
+    /// Passes over a leading byte order mark, if the parse `skips_mark`.
+    pub(crate) fn skipping_mark(self, skips_mark: bool) -> Self {
+        Tokenizer { at: crate::syntax::content_start(&self.strings.source, skips_mark), ..self }
+    }
+
     /// Like [`Tokenizer::new`], but it does not search ahead for controls and noncharacters.
     pub(crate) fn uninspecting(source: &'a str) -> Self {
         Tokenizer { inspected: usize::MAX, ..Tokenizer::new(source) }

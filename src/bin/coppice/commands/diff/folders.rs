@@ -35,11 +35,10 @@ struct Summary {
 impl DiffPages {
     pub(super) fn compare_folders(&self, options: &DiffOptions) -> Result<Status> {
         ensure!(self.to != Format::Html, "--to html draws two pages; name a page in each folder");
+        let finder = self.filter.finder()?.kinds(self.input.kinds()?);
         let mut pages: BTreeMap<PathBuf, [Option<Input>; 2]> = BTreeMap::new();
         for (side, folder) in [&self.old, &self.new].into_iter().enumerate() {
-            for input in
-                files::list(std::slice::from_ref(folder), &self.filter, self.input.syntax, false)?
-            {
+            for input in files::list(std::slice::from_ref(folder), &finder) {
                 let input = input?;
                 let relative = input.path().and_then(|path| path.strip_prefix(folder).ok());
                 let relative = relative.map(PathBuf::from).unwrap_or_default();

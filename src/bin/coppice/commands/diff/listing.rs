@@ -1,6 +1,6 @@
 //! Printing changes for `coppice diff`, in colour on a terminal.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -8,12 +8,13 @@ use coppice_html::diff::ReviewChange;
 use coppice_html::report::{Excerpt, Location};
 
 use super::Version;
+use crate::terminal::Guarded;
 
 /// Buffered standard output, with methods that print changes. Other formats use it as a `Write`.
 ///
 /// A `side` is 0 for the old page, which is red, and 1 for the new, which is green.
 pub struct Listing {
-    out: BufWriter<AutoStream<StdoutLock<'static>>>,
+    out: Guarded<BufWriter<AutoStream<StdoutLock<'static>>>>,
     in_colour: bool,
 }
 
@@ -25,7 +26,13 @@ impl Listing {
         let in_colour = AutoStream::choice(&stdout) != ColorChoice::Never;
         let stream =
             if in_colour { AutoStream::always(stdout) } else { AutoStream::always_ansi(stdout) };
-        Listing { out: BufWriter::with_capacity(64 << 10, stream), in_colour }
+        Listing {
+            out: Guarded::new(
+                BufWriter::with_capacity(64 << 10, stream),
+                io::stdout().is_terminal(),
+            ),
+            in_colour,
+        }
     }
 
     /// Writes a change as a heading, and under it the [`excerpts`] of the old page and the new.
@@ -36,8 +43,8 @@ impl Listing {
         suffix: &str,
         excerpts: &[Option<String>; 2],
     ) -> io::Result<()> {
-        let heading = self.style(Style::new().bold());
-        writeln!(self.out, "{heading}{change}{heading:#}{suffix}")?;
+        self.write_styled(Style::new().bold(), change)?;
+        writeln!(self.out, "{suffix}")?;
         for (side, excerpt) in excerpts.iter().enumerate() {
             if let Some(excerpt) = excerpt {
                 self.write_line(side, &format!("  {} {excerpt}", ['-', '+'][side]))?;
@@ -48,12 +55,15 @@ impl Listing {
 
     /// Writes a line in the colour of the old side or of the new.
     pub fn write_line(&mut self, side: usize, line: &str) -> io::Result<()> {
-        let style = self.style([AnsiColor::Red, AnsiColor::Green][side].on_default());
-        writeln!(self.out, "{style}{line}{style:#}")
+        self.write_styled([AnsiColor::Red, AnsiColor::Green][side].on_default(), line)?;
+        writeln!(self.out)
     }
 
-    fn style(&self, style: Style) -> Style {
-        if self.in_colour { style } else { Style::new() }
+    fn write_styled(&mut self, style: Style, text: impl std::fmt::Display) -> io::Result<()> {
+        let style = if self.in_colour { style } else { Style::new() };
+        write!(self.out.unguarded(), "{style}")?;
+        write!(self.out, "{text}")?;
+        write!(self.out.unguarded(), "{style:#}")
     }
 }
 

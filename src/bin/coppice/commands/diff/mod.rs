@@ -38,6 +38,10 @@ pub struct DiffPages {
     #[arg(help_heading = "Output")]
     to: Format,
 
+    /// In the JSON of two pages, keep the ignored changes with their values, so that it can be applied
+    #[arg(long, help_heading = "Output")]
+    keep_ignored: bool,
+
     #[command(flatten)]
     ignore: IgnoreRules,
 
@@ -99,7 +103,12 @@ impl DiffPages {
             }
             Format::Json => {
                 let changes = diff_with(&old.page, &new.page, options);
-                (changes.is_empty(), writeln!(out, "{}", changes.to_json()))
+                let json = if self.keep_ignored {
+                    changes.to_json_with_ignored()
+                } else {
+                    changes.to_json()
+                };
+                (changes.is_empty(), writeln!(out, "{json}"))
             }
             Format::Html => {
                 let marked = redline(&old.page, &new.page, options);
@@ -122,8 +131,7 @@ impl DiffPages {
         if let Some(warning) = read.warning() {
             status::say(warning);
         }
-        let source = read.source.text().to_owned();
-        let page = self.input.parse(&source).context(name.clone())?;
-        Ok(Version { name, source, page })
+        let page = self.input.parse(&read).context(name.clone())?;
+        Ok(Version { name, source: read.source.text().to_owned(), page })
     }
 }

@@ -84,6 +84,7 @@ impl Select {
         if !self.fields.is_empty() && self.output.to == Format::Html {
             self.output.to = Format::Json;
         }
+        self.fields = self.fields.into_iter().map(|it| it.hidden(self.output.hidden)).collect();
         let is_structured = matches!(self.output.to, Format::Json | Format::Csv);
         ensure!(self.fields.is_empty() || is_structured, "--field needs --to json or --to csv");
         let is_plain = !is_structured && (self.count || self.attr.is_some());
@@ -103,11 +104,11 @@ impl Select {
         let has_own_files = self.batch.out_dir.is_some();
         let has_several = plan.inputs.len() > 1;
         if !has_own_files {
-            status::printed(writer.write_header(&mut io::stdout()))?;
+            status::printed(writer.write_header(&mut crate::terminal::stdout()))?;
         }
         let (found, hint) = (AtomicBool::new(false), Hint::default());
         let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
-            let html = self.batch.input.parse(page.source.text())?;
+            let html = self.batch.input.parse(page)?;
             let base = page.base(self.base.as_deref());
             let base = base.map(|address| BaseUrl::new(&html, address)).transpose()?;
             let shares_output = (has_several || page.is_from_crawl()) && !has_own_files;
@@ -267,7 +268,8 @@ impl Select {
         let mut matches = matches.peekable();
         while let Some(found) = matches.next() {
             let name = found.node().name().unwrap_or_default();
-            let table = match Table::new(found.node()) {
+            let read = if self.output.hidden { Table::with_hidden } else { Table::new };
+            let table = match read(found.node()) {
                 Err(TableError::NotATable) => {
                     bail!("<{name}> is no table, so --to csv needs --field or --attr")
                 }

@@ -103,5 +103,5 @@ def _named(pages: Pages) -> Iterator[tuple[str, Html]]:
 
 def _parsed(page: Page) -> Html:
     if isinstance(page, os.PathLike):
-        return load(page, parser="standard")
+        return load(page)
     return page if isinstance(page, Html) else parse(page)

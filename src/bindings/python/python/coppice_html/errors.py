@@ -21,10 +21,6 @@ class EditError(CoppiceError):
     """An edit has no meaning at its target, or contradicts another."""
 
 
-class TemplateError(EditError):
-    """A recipe would alter what looks like template code, in a page that was parsed as plain HTML."""
-
-
 class SourceError(CoppiceError):
     """No text keeps the rest of the source and reads back as this version."""
 
@@ -32,6 +28,10 @@ class SourceError(CoppiceError):
         super().__init__(message)
         self.line = line
         """The line of the parsed source at which it goes wrong, from 1."""
+
+
+class TemplateError(EditError, SourceError):
+    """The edits would alter what looks like template code, in a page that was parsed as HTML."""
 
 
 class RecipeError(CoppiceError):

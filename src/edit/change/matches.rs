@@ -1,0 +1,76 @@
+//! Two things that `perform.rs` does only for the matches of a selector: it edits those inside a
+//! `noscript`, and it spares a script that the selector did not ask for.
+
+use super::EditError;
+use super::action::Action;
+use super::children::VersionBuilder;
+use super::error::Refusal;
+use super::perform::Handler;
+use super::plan::{Matching, Plan};
+use super::text::holds_code;
+use crate::html::noscript::holds_markup_as_text;
+use crate::tree::{Cursor, Node, Path};
+
+impl Plan<'_> {
+    /// The `node` of `target`, with the matches edited that its text holds if it is a `noscript`.
+    ///
+    /// That text is edited as a page of its own, and written back exactly like any other.
+    pub(super) fn with_edited_markup(
+        &mut self,
+        target: usize,
+        node: Node,
+        handler: Handler<'_>,
+        builder: &mut VersionBuilder,
+    ) -> Result<Node, EditError> {
+        let Some(noscript) = self.noscripts.remove(&target) else { return Ok(node) };
+        let refuse = |cause: String| Refusal::in_noscript(cause).at(noscript.path.clone());
+        let mut plan = Plan::new(&noscript.content);
+        plan.match_attributes = self.match_attributes;
+        plan.changed_matches = self.changed_matches;
+        let (root, path) = (noscript.opened.clone(), noscript.path.clone());
+        plan.matching = self.matching.clone().map(|outer| Matching { root, path, ..outer });
+        for path in &noscript.matches {
+            let inner = plan.find(path)?;
+            plan.targets[inner].is_match = true;
+        }
+        let mut inner = VersionBuilder::new(noscript.content.document(), plan.targets.len());
+        (inner.page_root, inner.slugs) = (builder.page_root.clone(), builder.slugs.take());
+        let edited =
+            plan.perform_with(Some(handler), &mut inner).map_err(|it| refuse(it.to_string()))?;
+        (builder.slugs, self.changed_matches) = (inner.slugs, plan.changed_matches);
+
+        let (old, source) = (&node.children()[0], edited.to_source());
+        let source = source.map_err(|error| refuse(error.to_string()))?;
+        let is_same = old.as_text() == Some(&source);
+        let text =
+            if is_same { old.clone() } else { builder.derivations.derive(Node::text(source), old) };
+        builder.replaced_text.insert_noscript(&text, edited, inner.replaced_text);
+        match is_same {
+            true => Ok(node),
+            false => builder.splice(&node, 0..1, [text]).map_err(|it| it.at(noscript.path.clone())),
+        }
+    }
+
+    /// Takes any replacing in text out of the actions of `target`, if it is a script or the like that
+    /// was matched only as some element.
+    ///
+    /// Whoever replaces a word in `*`, `body *` or `:not(pre)` does not mean the scripts. The test is
+    /// whether a bare element of no known name would match in the same place, so any two selectors
+    /// that mean the same give the same answer.
+    pub(super) fn spare_unnamed_code(&mut self, target: usize) {
+        let (own, dialect) = (&self.targets[target], self.page.dialect());
+        let Some(Matching { selector, root, path }) = &self.matching else { return };
+        if own.text_replacements().next().is_none()
+            || !holds_code(own.node, dialect)
+            || holds_markup_as_text(own.node, dialect)
+        {
+            return;
+        }
+        let path: Path = [path.indexes(), self.path(target).indexes()].concat().into();
+        let bare = |own: &Node| own.with_stored_attributes([]).with_name("any-element");
+        let root = root.with_changed(&path, bare);
+        if Cursor::new(&root).descend(&path).is_some_and(|place| selector.matches(&place)) {
+            self.targets[target].actions.retain(|it| !matches!(it, Action::ReplaceInText(_)));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Carries out `Edit::replace_url`, in an attribute for `attributes.rs` and in a style sheet for
+//! `perform.rs`.
+
+use std::ops::Range;
+
+use super::action::Strings;
+use super::children::VersionBuilder;
+use super::error::Refusal;
+use super::template::attributes::{is_inside_code, with_code_blanked};
+use super::text::{has_code, with_text};
+use crate::syntax::url_attributes::{Urls, urls_of};
+use crate::syntax::{Syntax, with_replacements};
+use crate::tree::{Attribute, Node};
+
+/// Each prefix with what replaces it. The first that fits a URL is taken.
+#[derive(Default)]
+pub(super) struct UrlPrefixes<'a>(Vec<(&'a str, &'a str, Strings)>);
+
+impl<'a> UrlPrefixes<'a> {
+    pub(super) fn push(&mut self, from: &'a str, to: &'a str, strings: Strings) {
+        self.0.push((from, to, strings));
+    }
+
+    /// The new prefixes, each with what it is in a template.
+    pub(super) fn given(&self) -> impl Iterator<Item = (&'a str, Strings)> {
+        self.0.iter().map(|&(_, to, strings)| (to, strings))
+    }
+
+    /// The value of `attribute`, which may be getting a `new_name`, if any of its URLs changes.
+    pub(super) fn in_attribute(
+        &self,
+        element: &Node,
+        attribute: Attribute<'_>,
+        new_name: Option<&str>,
+        syntax: Option<Syntax>,
+    ) -> Option<String> {
+        let value = attribute.value().filter(|_| !self.0.is_empty())?;
+        let mut names = [attribute.name()].into_iter().chain(new_name);
+        let urls =
+            names.find_map(|name| urls_of(element.tag(), name, |it| element.attribute(it)))?;
+        self.replace(value, urls, syntax)
+    }
+
+    /// The `style` element with the URLs in its content changed.
+    pub(super) fn in_style_sheet(
+        &self,
+        style: &Node,
+        builder: &mut VersionBuilder,
+    ) -> Result<Node, Refusal> {
+        // Components have no code in a style sheet, whose braces would be taken for some.
+        let syntax = builder.rules.syntax().filter(|syntax| !syntax.is_case_sensitive());
+        let css: Option<String> =
+            style.children().iter().map(|it| it.as_text().or(it.as_code())).collect();
+        let Some(css) = css.and_then(|css| self.replace(&css, Urls::Css, syntax)) else {
+            return Ok(style.clone());
+        };
+        let is_unmarked_code = |(to, strings)| {
+            strings == Strings::Text && syntax.is_some_and(|it| has_code(to, it, true))
+        };
+        if self.given().any(is_unmarked_code) {
+            return Err(Refusal::unmarked_code("a style sheet"));
+        }
+        with_text(
+            style,
+            &css,
+            if syntax.is_some() { Strings::Code } else { Strings::Text },
+            builder,
+        )
+    }
+
+    fn replace(&self, text: &str, urls: Urls, syntax: Option<Syntax>) -> Option<String> {
+        let replace = |url: Range<usize>| {
+            let (from, to, _) =
+                self.0.iter().find(|(from, ..)| text[url.clone()].starts_with(from))?;
+            let to = with_replacements(to, urls.escapes(&with_code_blanked(to, syntax)));
+            let prefix = url.start..url.start + from.len();
+            (!is_inside_code(text, prefix.end, syntax)).then_some((prefix, to))
+        };
+        let found = urls.ranges(&with_code_blanked(text, syntax));
+        let replacements: Vec<_> = found.into_iter().filter_map(replace).collect();
+        (!replacements.is_empty()).then(|| with_replacements(text, replacements))
+    }
+}

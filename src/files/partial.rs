@@ -1,0 +1,64 @@
+//! Reading a partial, such as the rows that a server sends for a table, in the context that it needs.
+//!
+//! In a document a browser drops every `tr` and `td` tag that has no table around it. An edit would
+//! then find no cells, and two partials with other cells would compare as equal.
+
+use crate::html::Html;
+use crate::parse::lenient;
+use crate::parse::standard::ParseOptions;
+use crate::provenance::{FragmentContext, InsertionMode, TokenKind};
+use crate::syntax::{Tag, TagSet};
+use crate::tree::limits::StandardError;
+use crate::tree::{Node, Walk};
+
+const TABLE_PARTS: TagSet =
+    TagSet::named(&["caption", "col", "colgroup", "tbody", "td", "tfoot", "th", "thead", "tr"]);
+
+/// `text` as a document, unless it is a partial that would lose tags in one. It is then a fragment
+/// in the innermost context that keeps them all. If none does, as with a `div` before some rows, the
+/// lenient parser reads it as it is written.
+pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardError> {
+    let document = Html::parse_standard_in(text, None, options.clone())?;
+    let has_doctype = document.document().children().iter().any(|it| it.as_doctype().is_some());
+    if has_doctype || !drops_table_parts(&document) || has_outer_tag(&document) {
+        return Ok(document);
+    }
+    let as_written = Html::from_parsed(lenient::read_in(text.into(), None, true));
+    let first = as_written.document().children().iter().find(|node| node.is_element());
+    let contexts: &[&str] = match first.map(Node::tag) {
+        Some(Tag::Td | Tag::Th) => &["tr", "tbody", "table"],
+        Some(Tag::Tr) => &["tbody", "table"],
+        Some(Tag::Col) => &["colgroup", "table"],
+        Some(tag) if TABLE_PARTS.contains(tag) => &["table"],
+        _ => &[],
+    };
+    let wanted = written_elements(&as_written);
+    for name in contexts {
+        let fragment =
+            Html::parse_standard_in(text, Some(&FragmentContext::html(name)), options.clone())?;
+        if written_elements(&fragment) >= wanted {
+            return Ok(fragment);
+        }
+    }
+    Ok(as_written)
+}
+
+fn drops_table_parts(document: &Html) -> bool {
+    document.diagnostics().iter().any(|error| {
+        error.token_kind() == Some(TokenKind::StartTag)
+            && error.insertion_mode() == Some(InsertionMode::InBody)
+            && error.tag_name().is_some_and(|name| TABLE_PARTS.contains(Tag::of(name)))
+    })
+}
+
+/// Whether the source has a tag for `html`, `head` or `body`, and so is a whole page.
+fn has_outer_tag(document: &Html) -> bool {
+    let roots = document.document().children().iter().filter(|node| node.is_element());
+    let mut outer = roots.flat_map(|root| root.children().iter().chain([root]));
+    outer.any(|node| document.start_tag_span(node).is_some())
+}
+
+/// How many elements of `page` have a start tag in its source.
+fn written_elements(page: &Html) -> usize {
+    Walk::uncapped(page.document()).filter(|it| it.is_element() && page.span(it).is_some()).count()
+}

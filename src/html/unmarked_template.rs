@@ -1,0 +1,213 @@
+//! Noticing that a page which was read as plain HTML is a template, before an edit of it is saved.
+//!
+//! An HTML parser takes code for text, attributes or comments, so an edit can land inside it. Every
+//! exact write-back goes through [`Html::guard_template_code`].
+
+use crate::Html;
+use crate::provenance::{ParsedSource, Splice};
+use crate::syntax::template::{CodeFinder, Context};
+use crate::syntax::{Syntax, Tag, ends_name, scan};
+use crate::tree::Node;
+use crate::write_back::AlteredCode;
+
+/// Strings that suggest a syntax, the surest first. Several syntaxes share `{{`.
+const SIGNS: [(Syntax, &[&str]); 7] = [
+    (Syntax::Php, &["<?php", "<?PHP", "<?=", "<? "]),
+    (Syntax::Jinja, &["{%"]),
+    (Syntax::Erb, &["<%"]),
+    (Syntax::Handlebars, &["{{#", "{{>", "{{~"]),
+    (Syntax::Go, &["{{ end }}", "{{end}}", "{{- end", "{{ .", "{{."]),
+    (Syntax::Svelte, &["{#if ", "{#each ", "{#await ", "{@", "={"]),
+    (Syntax::Jinja, &["{{", "{# "]),
+];
+
+impl Syntax {
+    /// The syntax that `source` seems to be in, if it has what looks like template code. It is a
+    /// guess, fit for a hint: a page about templates looks like one too.
+    ///
+    /// ```
+    /// use coppice_html::Syntax;
+    ///
+    /// assert_eq!(Syntax::guess("<p><?= $name ?></p>"), Some(Syntax::Php));
+    /// assert_eq!(Syntax::guess("<script>f({{}})</script><p>Plain</p>"), None);
+    /// ```
+    pub fn guess(source: &str) -> Option<Syntax> {
+        suspects(source).find(|&syntax| !code_of(source, syntax).is_empty())
+    }
+}
+
+impl Html {
+    /// Checks that `new_source`, which was written from an edited version of this page, still has
+    /// all that looks like template code in this page's source, unchanged and in order.
+    ///
+    /// [`Html::to_source`] makes this check by itself. A page that was parsed as a template always passes, since its edits know where the code is.
+    /// XML is checked, since it may be a template too.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html, Syntax};
+    ///
+    /// let page = Html::parse("<ul>{% for a in b %}<li>{{ a }}{% endfor %}</ul>");
+    /// let edited = page.rewrite("li", |_| Edit::remove())?;
+    /// let error = page.check_template_code(&edited.to_source_lossy()).unwrap_err();
+    /// assert_eq!((error.syntax(), error.code()), (Syntax::Jinja, "{{ a }}"));
+    /// # Ok::<(), coppice_html::edit::EditError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If some such code was changed, moved or removed.
+    pub fn check_template_code(&self, new_source: &str) -> Result<(), AlteredCode> {
+        match self.parsed_source().filter(|_| self.may_be_unmarked()) {
+            Some(source) => check_code_is_kept(&source, new_source),
+            None => Ok(()),
+        }
+    }
+
+    /// [`Html::check_template_code`] for the `splices` to this version's `parsed` source. It parses
+    /// only if one of them touches something that is spelled like code, which few do.
+    pub(super) fn guard_template_code(
+        &self,
+        parsed: &ParsedSource,
+        splices: &[Splice],
+    ) -> Result<(), AlteredCode> {
+        if splices.is_empty() || !self.may_be_unmarked() {
+            return Ok(());
+        }
+        let source = parsed.source().text();
+        match may_touch_code(&source, splices) {
+            true => check_code_is_kept(&source, &parsed.source().text_after(splices)),
+            false => Ok(()),
+        }
+    }
+
+    fn may_be_unmarked(&self) -> bool {
+        !self.is_plain_html() && matches!(self.syntax(), None | Some(Syntax::Xml))
+    }
+}
+
+fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode> {
+    for syntax in suspects(source) {
+        let old = code_of(source, syntax);
+        let mut new =
+            if old.is_empty() { continue } else { code_of(new_source, syntax).into_iter() };
+        if let Some(code) = old.into_iter().find(|code| !new.any(|kept| kept == *code)) {
+            return Err(AlteredCode::new(syntax, code));
+        }
+    }
+    Ok(())
+}
+
+/// Whether one of `splices`, which are in order, lies in or over what some syntax would take as code.
+///
+/// It makes one quick pass over `source`. Like [`code_of`], it sees only PHP in scripts and styles,
+/// whose braces would make every page a suspect.
+fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
+    use Syntax::{Erb, Go, Handlebars, Jinja, Php, Svelte};
+
+    let bytes = source.as_bytes();
+    let last = splices.last().map_or(0, |last| last.range.end).min(source.len());
+    // Each syntax's finder, and where the last code that it found ends.
+    let mut finders =
+        [Php, Erb, Jinja, Handlebars, Go, Svelte].map(|it| (CodeFinder::new(it, source), 0));
+    let (mut at, mut raw_end, mut comment_end) = (0, 0, 0);
+    loop {
+        at = match at < raw_end {
+            true => scan::find(bytes, at, [b'<']),
+            false => scan::find(bytes, at, [b'<', b'{']),
+        };
+        if at >= last {
+            return false;
+        }
+        let syntaxes: &[Syntax] = match bytes[at..] {
+            [b'<', b'?', ..] => &[Php],
+            _ if at < raw_end => &[],
+            [b'<', b'%', ..] => &[Erb],
+            [b'{', b'{', ..] => &[Jinja, Handlebars, Go],
+            [b'{', b'%' | b'#', ..] => &[Jinja, Svelte],
+            [b'{', b':' | b'/' | b'@', ..] => &[Svelte],
+            [b'{', ..] if source[..at].ends_with('=') => &[Svelte],
+            [b'<', b'!', b'-', b'-', ..] if at >= comment_end => {
+                comment_end = source[at..].find("-->").map_or(source.len(), |len| at + len);
+                &[]
+            }
+            [b'<', b's' | b'S', ..] if at >= comment_end => {
+                raw_end = end_of_script(source, at, last);
+                &[]
+            }
+            _ => &[],
+        };
+        for (finder, done) in &mut finders {
+            let is_asked = !syntaxes.is_empty() && syntaxes.contains(&finder.syntax) && at >= *done;
+            if let Some(end) = is_asked.then(|| finder.end_of_code(at, Context::Text)).flatten() {
+                let next = splices.partition_point(|splice| splice.range.end <= at);
+                if splices.get(next).is_some_and(|splice| splice.range.start < end) {
+                    return true;
+                }
+                *done = end;
+            }
+        }
+        at += 1;
+    }
+}
+
+/// Where the script or style sheet whose start tag is at `start` ends, at `limit` at the latest; 0 if
+/// no such tag is there, or if it has a brace, which may begin code in one of its attributes.
+fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
+    let bytes = source.as_bytes();
+    let is_at = |at: usize, name: &str| {
+        bytes.get(at..at + name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name.as_bytes()))
+            && bytes.get(at + name.len()).copied().is_some_and(ends_name)
+    };
+    let Some(name) = ["script", "style"].into_iter().find(|name| is_at(start + 1, name)) else {
+        return 0;
+    };
+    let mut at = scan::find(bytes, start + 1, [b'>', b'{', b'<']);
+    if bytes.get(at) != Some(&b'>') {
+        return 0;
+    }
+    while at < limit && !(bytes[at..].starts_with(b"</") && is_at(at + 2, name)) {
+        at = scan::find(bytes, at + 1, [b'<']);
+    }
+    at
+}
+
+/// The syntaxes that are worth a parse of `source`.
+fn suspects(source: &str) -> impl Iterator<Item = Syntax> {
+    let shown =
+        SIGNS.into_iter().filter(|(_, signs)| signs.iter().any(|sign| source.contains(sign)));
+    shown.map(|(syntax, _)| syntax)
+}
+
+/// What `source` has in `syntax` that an ordinary page is unlikely to have, in order.
+fn code_of(source: &str, syntax: Syntax) -> Vec<String> {
+    let page = Html::parse_with(source, syntax);
+    let (mut found, mut walk) = (Vec::new(), page.walk());
+    while let Some(node) = walk.next() {
+        // Scripts are full of braces, and hold templates of their own.
+        if matches!(node.tag(), Tag::Script | Tag::Style) && syntax != Syntax::Php {
+            walk.skip_children();
+        }
+        let attributes =
+            node.attributes().flat_map(|it| [it.name(), it.value().unwrap_or_default()]);
+        for text in node.name().into_iter().chain(attributes).chain(node.as_code()) {
+            let code = syntax.code_in(text, Context::Text).map(|range| &text[range]);
+            found.extend(code.filter(|code| is_telling(syntax, code, node)).map(String::from));
+        }
+    }
+    found
+}
+
+/// False for code that is as likely to be something else. It lies in a string of `node`.
+fn is_telling(syntax: Syntax, code: &str, node: &Node) -> bool {
+    match syntax {
+        Syntax::Php => !code.starts_with("<?xml"),
+        // Plain pages have braces in prose and in quoted JSON, but not in unquoted values.
+        Syntax::Svelte if node.is_element() => {
+            let before = node.offset_in_shared_text(code).map(|at| &node.shared_text()[..at]);
+            before.is_some_and(|before| before.ends_with('='))
+                && node.attributes().any(|it| it.value() == Some(code))
+        }
+        Syntax::Svelte => code[1..].starts_with(['#', ':', '/', '@']),
+        _ => true,
+    }
+}
