@@ -14,9 +14,9 @@ export interface Decoded {
  * takes the place of a guess. To write a file back as it was stored, give its bytes to `parse` instead.
  * @throws {EncodingError} If the bytes are not valid in that encoding.
  */
-export function decode(file: Uint8Array | ArrayBuffer, fallback?: string): Decoded {
+export function decode(file: Uint8Array | ArrayBuffer, fallback = "utf-8"): Decoded {
   const bytes = check.bytes(file, "the file");
-  const label = fallback === undefined ? fallback : check.string(fallback, "the fallback");
+  const label = check.string(fallback, "the fallback");
   const [text = "", encoding = ""] = enter(() => native.decode(bytes, label));
   return { text, encoding };
 }

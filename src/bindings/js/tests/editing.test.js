@@ -124,6 +124,7 @@ test("a file is decoded as it was saved", () => {
   for (const bytes of [Buffer.from("\ufeff<p>é"), Buffer.from("\ufeff<p>é", "utf16le")]) assert.equal(c.decode(bytes).text, "<p>é");
   assert.equal(c.decode(Buffer.from("<meta charset=latin1>\x80", "latin1")).text.at(-1), "€");
   assert.throws(() => c.decode(Buffer.from("<p>\xe9", "latin1")), c.EncodingError);
+  assert.match(parse(Buffer.from("<p>caf\xe9", "latin1")).encodingDoubt, /windows-1252/);
 });
 
 test("each bad request is an error of its own class", () => {
@@ -143,7 +144,7 @@ test("each bad request is an error of its own class", () => {
     [c.OptionError, () => page.toMarkdown({ base: "example.org" })],
     [c.LimitError, () => parse("<div>".repeat(20_000))],
     [c.HistoryError, () => c.History.load(new Uint8Array(9))],
-    [TypeError, () => parse(Buffer.from("<p>"))],
+    [TypeError, () => parse(1)],
     [TypeError, () => page.splice(at(0.5), "")],
     [TypeError, () => page.rewrite("b", () => "<i>")],
   ]) {

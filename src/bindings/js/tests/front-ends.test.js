@@ -9,7 +9,7 @@ import { Edit, merge, parse } from "coppice-html";
 const cases = JSON.parse(readFileSync(new URL("../../../../tests/front-ends.json", import.meta.url), "utf8"));
 const edits = {
   "add-class": Edit.addClass,
-  "append-text": (text) => Edit.insert("end", text),
+  "append-text": (text) => Edit.insertText("end", text),
   remove: Edit.remove,
   "replace-in-text": Edit.replaceInText,
   "replace-url": Edit.replaceUrl,

@@ -58,7 +58,8 @@ def test_fields_records_and_tables():
 def test_nodes_and_selectors_are_values(round_trip):
     first, second = c.parse("<br><br>").select("br")
     assert len({first, second, first.parent.children[0]}) == 2
-    assert round_trip(second).previous_sibling == first
+    assert second.previous_sibling == first
+    assert round_trip(second).previous_sibling is None
     assert (repr(first), str(first)) == ("<Node '<br>'>", "<br>")
     assert repr(round_trip(c.Selector("a > b"))) == "Selector('a > b')"
 

@@ -59,7 +59,6 @@ impl Encoding {
         self.source
     }
 
-    #[cfg(feature = "encoding")]
     pub(crate) fn charset(self) -> Option<Charset> {
         self.charset
     }
