@@ -9,13 +9,19 @@ use super::{BASE, OURS, THEIRS};
 
 /// A place where the changes of the two sides cannot both be made.
 ///
-/// Each of its three texts is source, with any white space that goes with it, and fits exactly
-/// into the rest of the merged page.
+/// Each of its three texts is source that this version has, with any white space that goes with it,
+/// and fits exactly between [`Conflict::before`] and [`Conflict::after`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Conflict {
     pub(super) kind: ConflictKind,
     pub(super) texts: [String; 3],
     pub(super) ranges: [Range<usize>; 3],
+    pub(super) both: Option<String>,
+    /// `Draft::describe` fills in these four.
+    pub(super) utf16_ranges: [Range<usize>; 3],
+    pub(super) char_ranges: [Range<usize>; 3],
+    pub(super) before: String,
+    pub(super) after: String,
 }
 
 /// Why there is a [`Conflict`].
@@ -42,6 +48,9 @@ pub enum Choice {
     Ours,
     /// Their text.
     Theirs,
+    /// Our text and then theirs, as for two items that were added in one place. A conflict that
+    /// does not [offer this](Conflict::both) stays open.
+    Both,
     /// The base's text, which drops both changes.
     Base,
     /// This source, as it is given.
@@ -51,6 +60,12 @@ pub enum Choice {
 }
 
 impl Conflict {
+    /// The texts and their byte ranges are those of the base, ours and theirs.
+    pub(super) fn new(kind: ConflictKind, texts: [String; 3], ranges: [Range<usize>; 3]) -> Self {
+        let (both, utf16_ranges, char_ranges, before, after) = Default::default();
+        Conflict { kind, texts, ranges, both, utf16_ranges, char_ranges, before, after }
+    }
+
     /// Why the changes could not be joined.
     pub fn kind(&self) -> ConflictKind {
         self.kind
@@ -71,6 +86,33 @@ impl Conflict {
         &self.texts[THEIRS]
     }
 
+    /// Our text and then theirs, which is what [`Choice::Both`] writes. `None` where the two cannot
+    /// stand side by side, as two values of one attribute cannot.
+    ///
+    /// ```
+    /// use coppice_html::merge::{Choice, merge};
+    /// use coppice_html::Html;
+    ///
+    /// let [base, ours, theirs] = ["<li>ash", "<li>ash<li>elm", "<li>ash<li>oak"].map(Html::parse);
+    /// let merged = merge(&base, &ours, &theirs);
+    /// assert_eq!(merged.conflicts()[0].both(), Some("<li>elm<li>oak"));
+    /// assert_eq!(merged.resolve(|_| Choice::Both).to_source(), "<li>ash<li>elm<li>oak");
+    /// ```
+    pub fn both(&self) -> Option<&str> {
+        self.both.as_deref()
+    }
+
+    /// The merged source that leads up to the conflict: the start of its line and the three lines
+    /// before, or the last 500 bytes of those. Any other open conflict there is shown as ours.
+    pub fn before(&self) -> &str {
+        &self.before
+    }
+
+    /// The merged source that follows the conflict, as much as [`Conflict::before`] has.
+    pub fn after(&self) -> &str {
+        &self.after
+    }
+
     /// The bytes of the base's source that the conflict is about.
     pub fn base_range(&self) -> Range<usize> {
         self.ranges[BASE].clone()
@@ -84,6 +126,16 @@ impl Conflict {
     /// The bytes of their source that the conflict is about.
     pub fn theirs_range(&self) -> Range<usize> {
         self.ranges[THEIRS].clone()
+    }
+
+    /// The ranges of the base, ours and theirs in UTF-16 code units, as JavaScript counts.
+    pub fn utf16_ranges(&self) -> [Range<usize>; 3] {
+        self.utf16_ranges.clone()
+    }
+
+    /// The ranges of the base, ours and theirs in characters, as Python counts.
+    pub fn char_ranges(&self) -> [Range<usize>; 3] {
+        self.char_ranges.clone()
     }
 }
 

@@ -1,6 +1,10 @@
 //! A merged source whose conflicts are still open. `structure` writes one, and `Merged` holds it.
 
-use super::{Choice, Conflict, ConflictKind, Markers, markers};
+use super::{Choice, Conflict, ConflictKind, Markers, VERSIONS, markers};
+
+/// How many whole lines a conflict shows on each side, and the most bytes that they may have.
+const CONTEXT_LINES: usize = 3;
+const CONTEXT_BYTES: usize = 500;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
@@ -19,7 +23,7 @@ impl Draft {
     /// One conflict, which is the whole of each source.
     pub(super) fn all_in_conflict(kind: ConflictKind, texts: [String; 3]) -> Draft {
         let ranges = texts.each_ref().map(|text| 0..text.len());
-        let conflicts = vec![Conflict { kind, texts, ranges }];
+        let conflicts = vec![Conflict::new(kind, texts, ranges)];
         Draft { text: String::new(), conflicts, offsets: vec![0] }
     }
 
@@ -35,13 +39,64 @@ impl Draft {
             match choose(conflict) {
                 Choice::Ours => resolved.text.push_str(conflict.ours()),
                 Choice::Theirs => resolved.text.push_str(conflict.theirs()),
+                Choice::Both => match conflict.both() {
+                    Some(both) => resolved.text.push_str(both),
+                    None => resolved.push_conflict(conflict.clone()),
+                },
                 Choice::Base => resolved.text.push_str(conflict.base()),
                 Choice::Source(source) => resolved.text.push_str(&source),
                 Choice::Later => resolved.push_conflict(conflict.clone()),
             }
         }
         resolved.text.push_str(&self.text[copied..]);
+        resolved.show_surroundings();
         resolved
+    }
+
+    /// Gives each conflict its surrounding lines, and its ranges of `sources` in other units.
+    pub(super) fn describe(&mut self, sources: [&str; 3]) {
+        for version in VERSIONS {
+            let ends = self.conflicts.iter().map(|conflict| &conflict.ranges[version]);
+            let mut offsets = Vec::from_iter(ends.flat_map(|range| [range.start, range.end]));
+            offsets.sort_unstable();
+            let (mut done, mut units, mut chars) = (0, 0, 0);
+            let count = |&offset: &usize| {
+                let passed = sources[version].get(done..offset).unwrap_or_default();
+                (done, units) = (offset, units + passed.encode_utf16().count());
+                chars += passed.chars().count();
+                (units, chars)
+            };
+            let counts = Vec::from_iter(offsets.iter().map(count));
+            for conflict in &mut self.conflicts {
+                let range = &conflict.ranges[version];
+                let [start, end] = [range.start, range.end]
+                    .map(|offset| counts[offsets.partition_point(|&other| other < offset)]);
+                conflict.utf16_ranges[version] = start.0..end.0;
+                conflict.char_ranges[version] = start.1..end.1;
+            }
+        }
+        self.show_surroundings();
+    }
+
+    fn show_surroundings(&mut self) {
+        let Some(&last) = self.offsets.last() else { return };
+        let (mut page, mut places, mut copied) = (String::new(), Vec::new(), 0);
+        for (at, conflict) in self.offsets.iter().zip(&self.conflicts) {
+            page.push_str(&self.text[std::mem::replace(&mut copied, *at)..*at]);
+            places.push(page.len()..page.len() + conflict.ours().len());
+            page.push_str(conflict.ours());
+        }
+        page.push_str(&self.text[last..]);
+        for (conflict, place) in self.conflicts.iter_mut().zip(places) {
+            let is_boundary = |at: &usize| page.is_char_boundary(*at);
+            let first = (place.start.saturating_sub(CONTEXT_BYTES)..place.start).find(is_boundary);
+            let last = (place.end..=place.end + CONTEXT_BYTES).rfind(is_boundary);
+            let before = &page[first.unwrap_or(place.start)..place.start];
+            let after = &page[place.end..last.unwrap_or(place.end)];
+            let start = before.rmatch_indices('\n').nth(CONTEXT_LINES).map_or(0, |(at, _)| at + 1);
+            conflict.before = before[start..].to_owned();
+            conflict.after = after.split_inclusive('\n').take(CONTEXT_LINES + 1).collect();
+        }
     }
 
     pub(super) fn with_markers(&self, style: &Markers) -> String {

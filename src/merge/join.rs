@@ -12,7 +12,9 @@ use super::regions::{Region, hunks, regions};
 use super::spacing::{Reindent, merge_spaces};
 use super::structure::{Structure, TokenId};
 use super::tokens::{Kind, Token};
-use super::{BASE, Conflict, ConflictKind, OURS, SIDES, VERSIONS, other, three_way};
+use super::{BASE, Conflict, ConflictKind, OURS, SIDES, THEIRS, VERSIONS, other, three_way};
+use crate::syntax::range_within;
+use crate::syntax::vocabulary::STANDARD_RAW;
 
 /// One piece of the merged source.
 pub(super) struct Part<'a> {
@@ -159,8 +161,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
                 let end = self.token(version, at[version]).range.start;
                 end - spaces[version].len()..end
             });
-            let conflict =
-                Conflict { kind: ConflictKind::Rival, texts: spaces.map(str::to_owned), ranges };
+            let conflict = Conflict::new(ConflictKind::Rival, spaces.map(str::to_owned), ranges);
             self.push_conflict("".into(), conflict, Vec::new());
             return "".into();
         }
@@ -204,7 +205,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
                 .extend(tokens[side].other_tag(token[side]).map(|tag| ((side, tag), why)));
         }
         let ranges = VERSIONS.map(|at| tokens[at].list[token[at]].range.clone());
-        self.push_conflict(space, Conflict { kind: why, texts, ranges }, Vec::new());
+        self.push_conflict(space, Conflict::new(why, texts, ranges), Vec::new());
     }
 
     /// The white space for an edge of a change by `side`: its own, or the other side's if it left
@@ -319,12 +320,43 @@ impl<'s, 'a> Joiner<'s, 'a> {
                 }
             }
         }
-        let ranges = VERSIONS.map(|at| self.structure.bytes(at, tokens[at].clone()));
-        self.push_conflict(
-            space.into(),
-            Conflict { kind, texts: texts.map(str::to_owned), ranges },
-            blocks,
-        );
+        let both = self.both(kind, ranges, texts);
+        let ranges = VERSIONS.map(|at| range_within(self.structure.tokens[at].source, texts[at]));
+        let conflict = Conflict { both, ..Conflict::new(kind, texts.map(str::to_owned), ranges) };
+        self.push_conflict(space.into(), conflict, blocks);
+    }
+
+    /// Our text of a conflict and then theirs, if each is complete by itself.
+    fn both(
+        &self,
+        kind: ConflictKind,
+        ranges: &[Range<usize>; 3],
+        [_, ours, theirs]: [&str; 3],
+    ) -> Option<String> {
+        let is_whole = |&side: &usize| {
+            let tokens = self.lists[side][ranges[side].start]..self.lists[side][ranges[side].end];
+            let mut tags =
+                tokens.clone().filter_map(|at| self.structure.tokens[side].other_tag(at));
+            !tokens.is_empty() && tags.all(|tag| tokens.contains(&tag))
+        };
+        if kind != ConflictKind::Rival || !SIDES.iter().all(is_whole) {
+            return None;
+        }
+        let is_space = |c: char| c.is_ascii_whitespace();
+        let are_words = self.token(OURS, ranges[OURS].end - 1).kind == Kind::Word
+            && self.token(THEIRS, ranges[THEIRS].start).kind == Kind::Word;
+        let between = match self.space(THEIRS, ranges[THEIRS].start) {
+            _ if ours.ends_with(is_space) || theirs.starts_with(is_space) => "",
+            "" if are_words && self.is_code(THEIRS, ranges[THEIRS].start) => "\n",
+            "" if are_words => " ",
+            space => space,
+        };
+        Some([ours, between, theirs].concat())
+    }
+
+    fn is_code(&self, version: usize, at: usize) -> bool {
+        let element = self.structure.tokens[version].element_of(self.lists[version][at]);
+        STANDARD_RAW.contains(element.node.tag())
     }
 
     fn is_added_or_removed(&self, version: usize, tag: usize) -> bool {

@@ -53,7 +53,9 @@ impl Merged {
         Merged { version, draft: None }
     }
 
-    pub(super) fn of_draft(draft: Draft, ours: Html) -> Merged {
+    /// `sources` are the texts that the ranges of the conflicts index.
+    pub(super) fn of_draft(mut draft: Draft, ours: Html, sources: [&str; 3]) -> Merged {
+        draft.describe(sources);
         Merged { version: ours, draft: Some(draft) }
     }
 

@@ -67,8 +67,8 @@ pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
     let [Ok(fresh_base), Ok(fresh), Ok(fresh_theirs)] = versions.map(Html::refresh_spans) else {
         // A source that does not spell its version would lose some of the changes.
         let sources = versions.map(Html::to_source_lossy);
-        let draft = Draft::all_in_conflict(ConflictKind::ReadBack, sources);
-        return Merged::of_draft(draft, ours.clone());
+        let draft = Draft::all_in_conflict(ConflictKind::ReadBack, sources.clone());
+        return Merged::of_draft(draft, ours.clone(), sources.each_ref().map(String::as_str));
     };
     let is_unchanged = |side: &Html| side == base && text_edits(base, side).is_empty();
     if is_unchanged(theirs) {
@@ -79,14 +79,17 @@ pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
     let pages = [&fresh_base, &fresh, &fresh_theirs];
     match related::merge(pages) {
         Some(version) => Merged::of_version(version),
-        None => Merged::of_draft(merge_sources(pages), fresh),
+        None => {
+            let sources = pages.map(Html::to_source_lossy);
+            let sources = sources.each_ref().map(String::as_str);
+            Merged::of_draft(merge_sources(pages, sources), fresh.clone(), sources)
+        }
     }
 }
 
-fn merge_sources(pages: [&Html; 3]) -> Draft {
-    let sources = pages.map(Html::to_source_lossy);
-    let tokens = VERSIONS.map(|version| Tokens::new(pages[version], &sources[version]));
-    let by_lines = lines::merge_cleanly(sources.each_ref().map(String::as_str));
+fn merge_sources(pages: [&Html; 3], sources: [&str; 3]) -> Draft {
+    let tokens = VERSIONS.map(|version| Tokens::new(pages[version], sources[version]));
+    let by_lines = lines::merge_cleanly(sources);
     match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {
         Some(text) => Draft::clean(text),
         None => structure::merge(&tokens),

@@ -8,7 +8,6 @@
 //! merge is run again, which turns the changes that hold them into conflicts.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use ahash::AHashMap;
 
@@ -59,13 +58,6 @@ pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
 impl<'a> Structure<'a> {
     pub(super) fn matcher(&self, side: usize) -> &Matcher<'a> {
         &self.matchers[side - OURS]
-    }
-
-    /// The bytes from the first of some tokens to the last, or the place of `next` if there are none.
-    pub(super) fn bytes(&self, version: usize, tokens: Range<usize>) -> Range<usize> {
-        let list = &self.tokens[version].list;
-        let end = list[tokens.end - 1].range.end;
-        list[tokens.start].range.start.min(end)..end
     }
 
     /// The element in each version that stands for one of the base.

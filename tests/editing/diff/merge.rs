@@ -301,6 +301,21 @@ fn a_conflict_has_three_sides_and_a_choice() {
 }
 
 #[test]
+fn a_conflict_has_its_surroundings_and_may_offer_both() {
+    let page = |item: &str| format!("<ul>\n<li>😀\n<li>b\n<li>c\n<li>d{item}\n</ul>\n");
+    let sources = ["", "\n<li>elm", "\n<li>oak"].map(page);
+    let merged = merges(sources.each_ref().map(String::as_str)).next().unwrap();
+    let conflict = &merged.conflicts()[0];
+    assert_eq!([conflict.before(), conflict.after()], ["<li>😀\n<li>b\n<li>c\n<li>d", "\n</ul>\n"]);
+    let ranges = [conflict.ours_range(), conflict.utf16_ranges()[1].clone()];
+    assert_eq!((ranges, conflict.char_ranges()[1].clone()), ([31..39, 29..37], 28..36));
+    assert_eq!(merged.resolve(|_| Choice::Both).to_source(), page("\n<li>elm\n<li>oak"));
+
+    let rivals = merges(["<a x=1>", "<a x=2>", "<a x=3>"]).next().unwrap();
+    assert_eq!(rivals.resolve(|_| Choice::Both).conflicts(), rivals.conflicts());
+}
+
+#[test]
 fn markers_enclose_as_few_lines_as_can_be() {
     let page = |first: &str, word: &str| format!("<p>{first}\r\nb {word} c\r\nd</p>");
     let sources = [page("a", "red"), page("A", "green"), page("a", "blue")];

@@ -28,6 +28,7 @@ pub fn in_turn(choices: Vec<String>) -> impl FnMut(&Conflict) -> Choice {
     move |_| match choices.next().as_deref().unwrap_or_default() {
         "ours" => Choice::Ours,
         "theirs" => Choice::Theirs,
+        "both" => Choice::Both,
         "base" => Choice::Base,
         other => other.strip_prefix('=').map_or(Choice::Later, |text| Choice::Source(text.into())),
     }
@@ -55,5 +56,10 @@ fn conflict_json(conflict: &Conflict) -> Value {
         _ => "rival",
     };
     let (base, ours, theirs) = (conflict.base(), conflict.ours(), conflict.theirs());
-    json!({"kind": kind, "base": base, "ours": ours, "theirs": theirs})
+    let [base_range, ours_range, theirs_range] = conflict.utf16_ranges();
+    json!({
+        "kind": kind, "base": base, "ours": ours, "theirs": theirs, "both": conflict.both(),
+        "before": conflict.before(), "after": conflict.after(),
+        "baseRange": base_range, "oursRange": ours_range, "theirsRange": theirs_range,
+    })
 }

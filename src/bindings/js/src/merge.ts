@@ -2,6 +2,7 @@ import * as check from "./check.js";
 import { ConflictError } from "./errors.js";
 import { Html, versionOf } from "./html.js";
 import * as native from "./native/coppice.js";
+import type { Span } from "./types.js";
 
 /** A place that two sides changed in ways that cannot be joined, with the source that each has there. */
 export interface Conflict {
@@ -9,10 +10,20 @@ export interface Conflict {
   readonly base: string;
   readonly ours: string;
   readonly theirs: string;
+  /** What the choice "both" writes. If it is null, that choice leaves the conflict open. */
+  readonly both: string | null;
+  /** The merged source that leads up to the conflict: up to three lines, and the start of its own. */
+  readonly before: string;
+  /** As much of the merged source that follows it. */
+  readonly after: string;
+  /** The place of the conflict in that version's `toSource()`. */
+  readonly baseRange: Span;
+  readonly oursRange: Span;
+  readonly theirsRange: Span;
 }
 
-/** A side, or other source to put there. Nothing leaves the conflict open. */
-export type Choice = "ours" | "theirs" | "base" | { readonly source: string } | null | undefined;
+/** A side, ours and then theirs, or other source to put there. Nothing leaves the conflict open. */
+export type Choice = "ours" | "theirs" | "both" | "base" | { readonly source: string } | null | undefined;
 
 /** Settles a conflict. `index` counts them in the order of the source. */
 export type Chooser = (conflict: Conflict, index: number) => Choice;
@@ -31,7 +42,7 @@ export function choosing<T>(choose: Chooser | undefined, attempt: (choices: stri
 function spell(choice: Choice): string {
   if (choice === null || choice === undefined) return "";
   if (typeof choice === "object") return `=${check.string(choice.source, "the choice's source")}`;
-  return check.oneOf(choice, "a choice", ["ours", "theirs", "base"]);
+  return check.oneOf(choice, "a choice", ["ours", "theirs", "both", "base"]);
 }
 
 /**

@@ -23,7 +23,12 @@ test("a difference for programs, people, a buffer and a DOM", () => {
 
 test("a merge keeps the spelling, and its conflicts are data", () => {
   assert.equal(c.merge(base, titled, spring).toSource(), '<H1 id="top">😀</H1>\n<P>Cut it in spring</P>');
-  const conflicts = [{ kind: "rival", base: "winter", ours: "spring", theirs: "autumn" }];
+  const start = base.toSource().indexOf("winter");
+  const range = { start, end: start + 6 };
+  const texts = { base: "winter", ours: "spring", theirs: "autumn", both: "spring autumn" };
+  const around = { before: base.toSource().slice(0, start), after: "</P>" };
+  const conflicts = [{ kind: "rival", ...texts, ...around, baseRange: range, oursRange: range, theirsRange: range }];
+  assert.match(c.merge(base, spring, autumn, () => "both").toSource(), /in spring autumn</);
   assert.throws(() => c.merge(base, spring, autumn), { name: "ConflictError", conflicts });
   assert.ok(c.merge(base, spring, autumn, () => "theirs").equals(autumn));
   assert.match(c.merge(base, spring, autumn, () => ({ source: "May" })).toSource(), /in May</);

@@ -57,8 +57,8 @@ impl Merged {
 
     /// The merge with its conflicts settled.
     ///
-    /// `choose` is "ours", "theirs", "base", a `Source`, or a function of a `Conflict` that returns
-    /// one of those, or `None` to leave it open.
+    /// `choose` is "ours", "theirs", "both", "base", a `Source`, or a function of a `Conflict` that
+    /// returns one of those, or `None` to leave it open.
     fn resolve(&self, choose: &Bound<'_, PyAny>) -> Result<Merged> {
         let choices = self.merged.conflicts().iter().map(|conflict| ask(choose, conflict));
         self.settled(PyTuple::new(choose.py(), choices.collect::<PyResult<Vec<_>>>()?)?)
@@ -113,7 +113,10 @@ pub fn conflicts<'py>(py: Python<'py>, all: &[Conflict]) -> PyResult<Bound<'py, 
 }
 
 fn conflict<'py>(py: Python<'py>, it: &Conflict) -> PyResult<Bound<'py, PyAny>> {
-    value(py, "Conflict", (it.kind().to_string(), it.base(), it.ours(), it.theirs()))
+    let [base, ours, theirs] = it.char_ranges().map(|range| (range.start, range.end));
+    let (kind, both, before, after) = (it.kind().to_string(), it.both(), it.before(), it.after());
+    let fields = (kind, it.base(), it.ours(), it.theirs(), both, before, after, base, ours, theirs);
+    value(py, "Conflict", fields)
 }
 
 /// What `choose`, which is a choice or a function, says about one conflict.
@@ -125,11 +128,12 @@ pub fn ask<'py>(choose: &Bound<'py, PyAny>, about: &Conflict) -> PyResult<Bound<
 }
 
 pub fn choice_of(object: &Bound<'_, PyAny>) -> Result<Choice> {
-    const EXPECTED: &str = "'ours', 'theirs', 'base', a Source or None";
+    const EXPECTED: &str = "'ours', 'theirs', 'both', 'base', a Source or None";
     if let Ok(name) = object.cast::<PyString>() {
         return match name.to_str()? {
             "ours" => Ok(Choice::Ours),
             "theirs" => Ok(Choice::Theirs),
+            "both" => Ok(Choice::Both),
             "base" => Ok(Choice::Base),
             other => Err(value_error(format_args!("expected {EXPECTED}, not {other:?}"))),
         };

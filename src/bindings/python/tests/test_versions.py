@@ -56,6 +56,15 @@ def test_a_conflict_is_data_and_can_be_settled(round_trip):
         merged.resolve("mine")
 
 
+def test_a_conflict_has_its_place_and_the_choice_of_both():
+    base, ours, theirs = (c.parse(f"<ul>\n<li>😀{item}\n</ul>") for item in ("", "\n<li>elm", "\n<li>oak"))
+    merged = c.merge(base, ours, theirs)
+    (conflict,) = merged.conflicts
+    assert ours.to_source()[slice(*conflict.ours_range)] == conflict.ours == "\n<li>elm"
+    assert (conflict.before, conflict.after) == ("<ul>\n<li>😀", "\n</ul>")
+    assert merged.resolve("both").to_source() == "<ul>\n<li>😀\n<li>elm\n<li>oak\n</ul>"
+
+
 def branched():
     history = c.History(BASE)
     spring = history.commit(SPRING, "spring")

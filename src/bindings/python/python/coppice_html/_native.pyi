@@ -42,7 +42,7 @@ _Parser: TypeAlias = Literal["standard", "lenient"]
 _Place: TypeAlias = Literal["before", "start", "end", "after"]
 _Content: TypeAlias = str | Node | Html
 _Outcome: TypeAlias = Edit | Node | None
-_Choice: TypeAlias = Literal["ours", "theirs", "base"] | Source | None
+_Choice: TypeAlias = Literal["ours", "theirs", "both", "base"] | Source | None
 _Choose: TypeAlias = _Choice | Callable[[Conflict], _Choice]
 
 @type_check_only

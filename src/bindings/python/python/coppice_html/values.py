@@ -83,6 +83,16 @@ class Conflict:
     base: str
     ours: str
     theirs: str
+    both: str | None = None
+    """What the choice "both" writes. If it is `None`, that choice leaves the conflict open."""
+    before: str = ""
+    """The merged source that leads up to the conflict: up to three lines, and the start of its own."""
+    after: str = ""
+    """As much of the merged source that follows it."""
+    base_range: tuple[int, int] = (0, 0)
+    """The start and end of the conflict, as indexes into that version's `to_source()`."""
+    ours_range: tuple[int, int] = (0, 0)
+    theirs_range: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True, slots=True)
