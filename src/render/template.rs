@@ -44,7 +44,7 @@ pub(crate) fn write_value(
         return out.push(quote);
     }
     let is_all_code = syntax.code_in(value, Context::Tag).next() == Some(0..value.len());
-    if syntax == Syntax::Svelte && is_all_code && old_quote.is_none() {
+    if matches!(syntax, Syntax::Svelte | Syntax::Ember) && is_all_code && old_quote.is_none() {
         return out.push_str(value);
     }
 
@@ -74,7 +74,7 @@ pub(crate) fn write_plain(
 ) {
     let mut written = 0;
     for (at, mark) in text.bytes().enumerate().filter(|(_, byte)| byte.is_ascii_punctuation()) {
-        if syntax.may_open_code(&text[at..], context) {
+        if syntax.may_open_code(text, at, context) {
             escape(out, &text[written..at]);
             match mark {
                 b'<' => out.push_str("&lt;"),

@@ -157,10 +157,16 @@ impl Feature {
             Feature::Namespace(uri) => element.namespace().map(Namespace::uri) == Some(uri),
             Feature::Class(class) => element.has_class(class),
             // A template may have the attribute once in each branch of a condition.
+            // One that is bound, as by `:alt`, is there but has no value that is known.
             Feature::Attribute(name, test) if element.dialect().has_syntax() => {
-                let mut named =
-                    element.attributes().filter(|own| own.name().eq_ignore_ascii_case(name));
-                named.any(|own| passes(test, own.value().unwrap_or_default()))
+                let Some(syntax) = element.syntax() else { return false };
+                let is_it = |own: &str| syntax.is_same_attribute(own, name);
+                element.attributes().any(|own| match is_it(own.name()) {
+                    true => passes(test, own.value().unwrap_or_default()),
+                    false => {
+                        test.is_none() && syntax.bound_attribute(own.name()).is_some_and(is_it)
+                    }
+                })
             }
             Feature::Attribute(name, test) => {
                 element.attribute(name).is_some_and(|value| passes(test, value))

@@ -47,7 +47,11 @@ impl<'a> Select<'a> {
             if reach > 0 { scope.node().children().search_from(0) } else { ChildSearch::default() };
         trail.push(Step { node: scope.node(), index: scope.index(), rest });
         Select {
-            attributes: selector.pattern().attribute_lengths(),
+            // In a template, `:alt` is an `alt` too.
+            attributes: match scope.root().dialect().has_syntax() {
+                true => 0,
+                false => selector.pattern().attribute_lengths(),
+            },
             selector,
             trail,
             reach,

@@ -6,6 +6,7 @@ mod chars;
 pub(crate) mod entities;
 mod entity_table;
 pub(crate) mod escape;
+pub(crate) mod languages;
 mod name_set;
 mod names;
 mod namespace;

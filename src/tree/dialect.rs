@@ -37,6 +37,22 @@ pub enum Dialect {
     Xml,
     /// That of [`Syntax::Custom`]. Only the document knows the delimiters.
     Custom,
+    /// That of [`Syntax::Django`].
+    Django,
+    /// That of [`Syntax::Twig`].
+    Twig,
+    /// That of [`Syntax::Nunjucks`].
+    Nunjucks,
+    /// That of [`Syntax::Liquid`].
+    Liquid,
+    /// That of [`Syntax::Ember`].
+    Ember,
+    /// That of [`Syntax::Ejs`].
+    Ejs,
+    /// That of [`Syntax::Blade`].
+    Blade,
+    /// That of [`Syntax::Angular`].
+    Angular,
 }
 
 impl Dialect {
@@ -55,7 +71,7 @@ impl Dialect {
     /// See [`Syntax::is_case_sensitive`].
     #[inline]
     pub(crate) fn is_case_sensitive(self) -> bool {
-        matches!(self, Dialect::Vue | Dialect::Svelte | Dialect::Xml)
+        self.has_syntax() && self.syntax(Delimiters::NONE).is_some_and(Syntax::is_case_sensitive)
     }
 
     /// The syntax, which has `delimiters` if it is the custom one.
@@ -76,6 +92,14 @@ impl From<Syntax> for Dialect {
             Syntax::Vue => Dialect::Vue,
             Syntax::Svelte => Dialect::Svelte,
             Syntax::Xml => Dialect::Xml,
+            Syntax::Django => Dialect::Django,
+            Syntax::Twig => Dialect::Twig,
+            Syntax::Nunjucks => Dialect::Nunjucks,
+            Syntax::Liquid => Dialect::Liquid,
+            Syntax::Ember => Dialect::Ember,
+            Syntax::Ejs => Dialect::Ejs,
+            Syntax::Blade => Dialect::Blade,
+            Syntax::Angular => Dialect::Angular,
             Syntax::Custom(_) => Dialect::Custom,
         }
     }

@@ -188,7 +188,7 @@ impl Node {
 
     /// Whether `token` is one of the space-separated words of the attribute called `name`, such
     /// as a class in `class`. In a template, words inside code do not count, and every attribute
-    /// of that name does.
+    /// of that name does. So do the classes that a binding such as `:class` names.
     #[inline]
     pub fn has_token(&self, name: &str, token: &str) -> bool {
         if self.dialect().has_syntax() {
@@ -274,10 +274,12 @@ impl Node {
 
     #[cold]
     fn has_token_in_template(&self, name: &str, token: &str) -> bool {
-        let named = self.attributes().filter(|own| own.name().eq_ignore_ascii_case(name));
-        let mut lists = named.filter_map(Attribute::value).filter(|list| list.contains(token));
-        self.syntax().is_some_and(|syntax| {
-            lists.any(|list| syntax.words(list).any(|word| list[word] == *token))
+        let Some(syntax) = self.syntax() else { return false };
+        self.attributes().any(|own| {
+            let list = own.value().filter(|_| syntax.is_same_attribute(own.name(), name));
+            let list = list.filter(|list| list.contains(token)).unwrap_or_default();
+            syntax.words(list).any(|word| list[word] == *token)
+                || (name == "class" && syntax.binds_class(own.name(), own.value(), token))
         })
     }
 

@@ -140,7 +140,7 @@ impl PageFinder {
     fn is_page(&self, folder: &Path, file: &Path) -> bool {
         let is_of_kind = |syntax| match self.kinds {
             Kinds::Templates => syntax != Syntax::Xml,
-            Kinds::Of(wanted) => syntax == wanted,
+            Kinds::Of(wanted) => wanted.reads(syntax),
             Kinds::Html => false,
         };
         has_extension(file, &PAGE_EXTENSIONS)

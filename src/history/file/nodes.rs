@@ -28,9 +28,12 @@ const KINDS: [Option<Category>; 9] = [
 ];
 
 #[rustfmt::skip]
-const DIALECTS: [Dialect; 12] = {
+const DIALECTS: [Dialect; 20] = {
     use Dialect::*;
-    [Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom]
+    [
+        Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom,
+        Django, Twig, Nunjucks, Liquid, Ember, Ejs, Blade, Angular,
+    ]
 };
 
 /// The categories that can be stored as a rope. Their codes follow those of `KINDS`.

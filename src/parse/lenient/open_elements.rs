@@ -47,6 +47,15 @@ impl<'s> OpenElements<'s> {
         self.stack.len() >= MAX_DEPTH
     }
 
+    pub(super) fn depth(&self) -> usize {
+        self.stack.len()
+    }
+
+    /// The name of the innermost open element that passes `test`, among those within the cap.
+    pub(super) fn find_name(&self, test: impl Fn(&str) -> bool) -> Option<&'s str> {
+        self.stack.iter().take(MAX_DEPTH).rev().map(|open| open.name).find(|name| test(name))
+    }
+
     /// Whether some open element is past the cap.
     #[inline]
     pub(super) fn overflows(&self) -> bool {

@@ -10,6 +10,7 @@ use super::declaration::{self, DoctypeReader};
 use super::open_elements::{OpenElement, OpenElements};
 use super::{RawAttribute, RawTag, TagReader, decode};
 use crate::provenance::{Flags, ParsedSource, ParserState, Record};
+use crate::syntax::languages::Outline;
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
 use crate::syntax::{Nesting, Syntax, Tag, content_start, lowercased, raw_text, scan};
 use crate::tree::{
@@ -55,6 +56,8 @@ pub(super) struct Parser<'s> {
     pending: Option<Range<usize>>,
     /// What the pending text means, unless that is just what its span spells.
     decoded: Option<String>,
+    /// What a Vue source has shown of its outermost blocks.
+    pub(super) outline: Option<Outline>,
     /// A spare string, to decode into.
     scratch: String,
 }
@@ -81,6 +84,7 @@ impl<'s> Parser<'s> {
             records: Vec::with_capacity(buffer.len() / 64),
             pending: None,
             decoded: None,
+            outline: None,
             scratch: String::new(),
         }
     }

@@ -10,7 +10,6 @@ use crate::parse::lenient::template::read_start_tag;
 use crate::parse::standard::read;
 use crate::provenance::{ParsedNode, ParsedSource, Record};
 use crate::syntax::template::CodeFinder;
-use crate::syntax::vocabulary::SELF_CLOSING;
 use crate::syntax::{Syntax, Tag, ends_name, is_space};
 use crate::tree::{Node, Space};
 
@@ -97,7 +96,8 @@ impl StartTag {
             }
             None => reader.start_tag(text, 0).filter(|_| is_all || reader.horizon < text.len())?,
         };
-        let may_close = |own: Syntax| own.is_case_sensitive() || SELF_CLOSING.contains(tag.tag);
+        let name = &text[tag.name.clone()];
+        let may_close = |own: Syntax| own.is_closed_by_slash(tag.tag, name);
         let place = |range: Range<usize>| start + range.start..start + range.end;
         let attributes = reader.attributes.into_iter().map(|raw| SpelledAttribute {
             name: place(raw.name),

@@ -6,10 +6,12 @@
 
 use std::ops::Range;
 
+use ahash::AHashSet;
 use memchr::memmem;
 
-use super::literals::{Language, is_word_byte};
-use super::{Delimiters, Syntax};
+use super::literals::Lexicon;
+use super::{Delimiters, Syntax, first_word};
+use crate::syntax::languages::Body;
 
 /// The kinds of place that differ in whether they can hold code.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,42 +25,26 @@ pub(crate) enum Context {
 
 /// How the end of some code is found.
 #[derive(Clone, Copy)]
-enum Ending {
+pub(crate) enum Ending {
     /// At the first closer.
     First,
+    /// The same, but it is no code if a line ends before that.
+    FirstInLine,
     /// At the first closer outside the strings, comments and braces of a language.
-    Outside(Language),
+    Outside(Lexicon),
 }
 
-/// An opener, its closer, and how that is found.
-type Form<'a> = (&'a str, &'a str, Ending);
+/// An opener, its closer, and how that is found. An escape such as `<%%` has an empty closer.
+pub(crate) type Form<'a> = (&'a str, &'a str, Ending);
 
-const EXPRESSION: Ending = Ending::Outside(Language::Expression);
+/// The most forms that a syntax has, which is what fits in [`Delimiters`].
+const MOST_FORMS: usize = Delimiters::CAPACITY / 4;
+
+/// How many searches for the end of a directive or a raw block may run off the text. After that
+/// none is made, so that time stays linear.
+const MOST_MISSES: usize = 16;
 
 impl Syntax {
-    /// The forms of code, longer openers before those that they begin with.
-    fn forms(self) -> &'static [Form<'static>] {
-        match self {
-            Syntax::Jinja => {
-                &[("{{", "}}", EXPRESSION), ("{%", "%}", EXPRESSION), ("{#", "#}", Ending::First)]
-            }
-            Syntax::Handlebars => &[
-                ("{{!--", "--}}", Ending::First),
-                ("{{~!--", "--~}}", Ending::First),
-                ("{{~!", "}}", Ending::First),
-                ("{{!", "}}", Ending::First),
-                ("{{{{", "}}}}", Ending::First),
-                ("{{", "}}", EXPRESSION),
-            ],
-            Syntax::Erb => &[("<%", "%>", Ending::First)],
-            Syntax::Php => &[("<?", "?>", Ending::Outside(Language::Php))],
-            Syntax::Go => &[("{{", "}}", Ending::Outside(Language::Go))],
-            Syntax::Vue => &[("{{", "}}", Ending::First)],
-            Syntax::Svelte => &[("{", "}", Ending::Outside(Language::JavaScript))],
-            Syntax::Xml | Syntax::Custom(_) => &[],
-        }
-    }
-
     /// The forms of code that may stand in `context`.
     fn forms_in(&self, context: Context) -> impl Iterator<Item = Form<'_>> {
         let custom = match self {
@@ -66,18 +52,25 @@ impl Syntax {
             _ => None,
         };
         let custom = custom.into_iter().flatten().map(|(open, close)| (open, close, Ending::First));
-        let has_code = match self {
-            Syntax::Vue => context == Context::Text,
-            Syntax::Svelte => context != Context::Raw,
-            _ => true,
-        };
-        self.forms().iter().copied().chain(custom).filter(move |_| has_code)
+        let has_code = (self.language().has_code_in)(context);
+        self.language().forms.iter().copied().chain(custom).filter(move |_| has_code)
     }
 
-    /// Whether `text` begins with an opener, or is cut off within one, so that it could begin code
-    /// if it were written as it is.
-    pub(crate) fn may_open_code(&self, text: &str, context: Context) -> bool {
-        self.forms_in(context).any(|(open, ..)| text.starts_with(open) || open.starts_with(text))
+    /// Whether an opener is at `at` in `text`, or is cut off there, so that it could begin code if it
+    /// were written as it is.
+    pub(crate) fn may_open_code(&self, text: &str, at: usize, context: Context) -> bool {
+        let rest = &text[at..];
+        self.forms_in(context).any(|(open, ..)| rest.starts_with(open) || open.starts_with(rest))
+            || self.language().directives.as_ref().is_some_and(|directives| {
+                directives.marks.contains(&rest.as_bytes()[0])
+                    && (directives.must_escape)(text, at, context)
+            })
+    }
+
+    /// Whether `code` takes away the white space before it, and that after it.
+    pub(crate) fn trims(self, code: &str) -> [bool; 2] {
+        let [openers, closers] = self.language().trims;
+        [openers.iter().any(|it| code.starts_with(it)), closers.iter().any(|it| code.ends_with(it))]
     }
 
     /// The ranges of the code in `text`, which stands in `context`.
@@ -110,24 +103,31 @@ pub(crate) struct CodeFinder<'t> {
     pub(crate) text: &'t str,
     /// One bit for each ASCII byte that begins an opener.
     first_bytes: u128,
-    /// One bit for each form whose closer occurs no more.
-    unclosed: u32,
+    /// For each form, an offset before which its opener is known to have no closer.
+    unclosed_until: [usize; MOST_FORMS],
     /// Reading strings went wrong as far as here, so code before it ends at its first closer.
     /// Django and Liquid allow a lone quote, and trying again for each opener would be quadratic.
     first_closer_until: usize,
-    has_no_endcomment: bool,
+    misses: usize,
+    /// The content of the last raw block, where nothing is code.
+    pub(crate) raw: Range<usize>,
+    /// For [`CodeFinder::has_word_after`].
+    closed_names: Option<AHashSet<&'t str>>,
 }
 
 impl<'t> CodeFinder<'t> {
     pub(crate) fn new(syntax: Syntax, text: &'t str) -> CodeFinder<'t> {
-        let bits = syntax.forms_in(Context::Text).map(|(open, ..)| 1 << open.as_bytes()[0]);
+        let marks = syntax.language().directives.iter().flat_map(|it| it.marks.iter().copied());
+        let bytes = syntax.forms_in(Context::Text).map(|(open, ..)| open.as_bytes()[0]);
         CodeFinder {
             syntax,
             text,
-            first_bytes: bits.fold(0, |all, bit: u128| all | bit),
-            unclosed: 0,
+            first_bytes: bytes.chain(marks).fold(0, |all, byte| all | 1 << byte),
+            unclosed_until: [0; MOST_FORMS],
             first_closer_until: 0,
-            has_no_endcomment: false,
+            misses: 0,
+            raw: 0..0,
+            closed_names: None,
         }
     }
 
@@ -166,8 +166,8 @@ impl<'t> CodeFinder<'t> {
 
     /// Whether the answers about offsets before `end` could be others if the text went on.
     pub(crate) fn needs_more_text(&self, end: usize) -> bool {
-        self.unclosed != 0
-            || self.has_no_endcomment
+        self.unclosed_until != [0; MOST_FORMS]
+            || self.misses > 0
             || self.first_closer_until == self.text.len()
             || end + Delimiters::CAPACITY > self.text.len()
     }
@@ -181,63 +181,120 @@ impl<'t> CodeFinder<'t> {
 
     #[inline(never)]
     fn read(&mut self, at: usize, context: Context) -> Option<usize> {
-        let (syntax, text) = (self.syntax, self.text);
-        let fitting = syntax.forms_in(context).enumerate().filter(|(index, (open, ..))| {
-            self.unclosed >> index & 1 == 0 && text[at..].starts_with(open)
-        });
-        let (index, form) = fitting.max_by_key(|(_, (open, ..))| open.len())?;
-        let Some(end) = self.find_closer(at, form) else {
-            self.unclosed |= 1 << index;
-            return self.read(at, context);
-        };
-        let is_comment = syntax == Syntax::Jinja && is_jinja_tag(&text[at..], "comment");
-        Some(if is_comment { self.end_of_comment_block(end) } else { end })
+        if self.raw.contains(&at) {
+            // A tag must read the same by itself, where nothing tells of the block around it.
+            let end = (context == Context::Tag).then(|| self.read_form(at, context))??;
+            return (end <= self.raw.end).then_some(end);
+        }
+        let language = self.syntax.language();
+        let end = self.read_form(at, context).or_else(|| {
+            let directives = language.directives.as_ref()?;
+            let is_marked = directives.marks.contains(&self.text.as_bytes()[at]);
+            is_marked.then(|| (directives.read)(self, at, context))?
+        })?;
+        match (language.body_after)(&self.text[at..end]) {
+            Some(Body::Opaque(name)) => Some(self.closing_tag(end, name).map_or(end, |it| it.end)),
+            Some(Body::Raw(name)) => {
+                self.raw = end..self.closing_tag(end, name).map_or(end, |tag| tag.start);
+                Some(end)
+            }
+            None => Some(end),
+        }
     }
 
-    fn find_closer(&mut self, at: usize, (open, close, ending): Form<'_>) -> Option<usize> {
+    fn read_form(&mut self, at: usize, context: Context) -> Option<usize> {
+        let (syntax, text) = (self.syntax, self.text);
+        let fitting = syntax.forms_in(context).enumerate().filter(|(index, (open, ..))| {
+            self.unclosed_until[*index] <= at && text[at..].starts_with(open)
+        });
+        let (index, form) = fitting.max_by_key(|(_, (open, ..))| open.len())?;
+        self.find_closer(at, form).map(Some).unwrap_or_else(|until| {
+            self.unclosed_until[index] = until;
+            self.read_form(at, context)
+        })
+    }
+
+    /// The error is an offset before which no opener of this form has a closer.
+    fn find_closer(&mut self, at: usize, (open, close, ending): Form<'_>) -> Result<usize, usize> {
         let (bytes, inside) = (self.text.as_bytes(), at + open.len());
-        if let Ending::Outside(language) = ending
+        if let Ending::Outside(lexicon) = ending
             && at >= self.first_closer_until
         {
-            match closer_outside_literals(bytes, inside, (open, close), language) {
-                Ok(end) => return Some(end),
+            match closer_outside_literals(bytes, inside, (open, close), lexicon) {
+                Ok(end) => return Ok(end),
                 // A PHP file may end in code.
-                Err(_) if language == Language::Php => return Some(bytes.len()),
+                Err(_) if lexicon == Lexicon::Php => return Ok(bytes.len()),
                 Err(reached) => self.first_closer_until = reached,
             }
         }
-        memmem::find(&bytes[inside..], close.as_bytes()).map(|len| inside + len + close.len())
-    }
-
-    /// The end of the `{% endcomment %}` after `from`, since the markup before it is not live.
-    fn end_of_comment_block(&mut self, from: usize) -> usize {
-        if self.has_no_endcomment {
-            return from;
+        let len = memmem::find(&bytes[inside..], close.as_bytes()).ok_or(bytes.len())?;
+        let is_one_line = matches!(ending, Ending::FirstInLine);
+        match is_one_line.then(|| memchr::memrchr(b'\n', &bytes[inside..inside + len])).flatten() {
+            Some(newline) => Err(inside + newline),
+            None => Ok(inside + len + close.len()),
         }
-        let mut tags = self.text[from..].match_indices("{%").map(|(at, _)| from + at);
-        let last = tags.find(|&at| is_jinja_tag(&self.text[at..], "endcomment"));
-        let end = last.and_then(|at| Some(at + self.text[at..].find("%}")? + "%}".len()));
-        self.has_no_endcomment = end.is_none();
-        end.unwrap_or(from)
+    }
+
+    /// Makes a `search` that may run off the text, unless too many have.
+    fn attempt<T>(&mut self, search: impl FnOnce(&'t str) -> Option<T>) -> Option<T> {
+        let found = (self.misses < MOST_MISSES).then(|| search(self.text))?;
+        self.misses += usize::from(found.is_none());
+        found
+    }
+
+    /// The first tag from `from` on that closes a [`Body`] with this `name`.
+    fn closing_tag(&mut self, from: usize, name: &str) -> Option<Range<usize>> {
+        self.attempt(|text| {
+            if first_word(name).is_empty() {
+                return text[from..].find(name).map(|at| from + at..from + at + name.len());
+            }
+            let start = text[from..].match_indices("{%").map(|(at, _)| from + at).find(|&at| {
+                let inside = text[at + 2..].trim_start_matches(['-', '+', '~']).trim_start();
+                first_word(inside).strip_prefix("end") == Some(name)
+            })?;
+            Some(start..start + text[start..].find("%}")? + "%}".len())
+        })
+    }
+
+    /// The offset after the first `closer` from `at` on that is outside strings and parentheses.
+    pub(crate) fn end_outside_literals(
+        &mut self,
+        mut at: usize,
+        closer: u8,
+        lexicon: Lexicon,
+    ) -> Option<usize> {
+        self.attempt(|text| {
+            let (bytes, mut depth) = (text.as_bytes(), 0usize);
+            loop {
+                match *bytes.get(at)? {
+                    byte if byte == closer && depth == 0 => return Some(at + 1),
+                    b'(' => depth += 1,
+                    b')' => depth = depth.saturating_sub(1),
+                    _ => {}
+                }
+                at = lexicon.skip_literal(bytes, at).unwrap_or(at + 1);
+            }
+        })
+    }
+
+    /// Whether `word` follows `prefix` anywhere in the text. Every call must have the same prefix.
+    pub(crate) fn has_word_after(&mut self, prefix: &str, word: &str) -> bool {
+        let text = self.text;
+        let all = || text.split(prefix).skip(1).map(first_word).collect();
+        self.closed_names.get_or_insert_with(all).contains(word)
     }
 }
 
-fn is_jinja_tag(code: &str, keyword: &str) -> bool {
-    let inside = code.strip_prefix("{%").map(|rest| rest.trim_start_matches('-').trim_start());
-    let after = inside.and_then(|inside| inside.strip_prefix(keyword));
-    after.is_some_and(|after| !after.bytes().next().is_some_and(is_word_byte))
-}
-
-/// The end of the first closer from `at` on that is outside `language`'s strings and comments. The
+/// The end of the first closer from `at` on that is outside `lexicon`'s strings and comments. The
 /// error is how far the search got before the text ended or another opener showed that it was lost.
 fn closer_outside_literals(
     bytes: &[u8],
     mut at: usize,
     (open, close): (&str, &str),
-    language: Language,
+    lexicon: Lexicon,
 ) -> Result<usize, usize> {
     let nests_braces = close.starts_with('}');
-    let is_lost_at_opener = matches!(language, Language::Expression | Language::Go);
+    let is_lost_at_opener = matches!(lexicon, Lexicon::Expression | Lexicon::Go);
     let mut braces = 0usize;
     while let Some(rest @ [byte, ..]) = bytes.get(at..) {
         if braces == 0 && rest.starts_with(close.as_bytes()) {
@@ -250,7 +307,7 @@ fn closer_outside_literals(
             b'}' => braces = braces.saturating_sub(1),
             _ => {}
         }
-        at = language.skip_literal(bytes, at).unwrap_or(at + 1);
+        at = lexicon.skip_literal(bytes, at).unwrap_or(at + 1);
     }
     Err(bytes.len())
 }

@@ -5,9 +5,9 @@
 
 use memchr::memmem;
 
-/// The language between a template's delimiters.
+/// How the language between a template's delimiters spells its strings and comments.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Language {
+pub(crate) enum Lexicon {
     /// Jinja's and Handlebars' expressions, which have quoted strings and no comments.
     Expression,
     Go,
@@ -17,15 +17,17 @@ pub(super) enum Language {
     Ruby,
 }
 
-impl Language {
+impl Lexicon {
     /// The end of the string or comment that starts at `at`, if one does. One that is never closed
     /// ends with `bytes`.
-    pub(super) fn skip_literal(self, bytes: &[u8], at: usize) -> Option<usize> {
-        use Language::{Expression, Go, JavaScript, Php, Ruby};
+    pub(crate) fn skip_literal(self, bytes: &[u8], at: usize) -> Option<usize> {
+        use Lexicon::{Expression, Go, JavaScript, Php, Ruby};
 
         Some(match (self, &bytes[at..]) {
             (Go, [b'`', ..]) => after(bytes, at + 1, b"`"),
             (JavaScript, [b'`', ..]) => template_literal(bytes, at),
+            (Php, [b'"', ..]) => interpolated(bytes, at, b"{$"),
+            (Ruby, [b'"', ..]) => interpolated(bytes, at, b"#{"),
             (_, [b'"' | b'\'', ..]) | (Php | Ruby, [b'`', ..]) => quoted(bytes, at),
             (Expression, _) | (Php, [b'#', b'[', ..]) => return None,
             (_, [b'/', b'*', ..]) => after(bytes, at + 2, b"*/"),
@@ -37,13 +39,13 @@ impl Language {
                 memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |len| at + len)
             }
             (Php, [b'<', b'<', b'<', ..]) => return heredoc(bytes, at + 3),
-            (Ruby | JavaScript, [b'/', ..]) if expects_operand(&bytes[..at]) => regex(bytes, at),
+            (Ruby | JavaScript, [b'/', ..]) if starts_regex(bytes, at) => regex(bytes, at),
             _ => return None,
         })
     }
 }
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
@@ -84,9 +86,32 @@ fn template_literal(bytes: &[u8], start: usize) -> usize {
     at.min(bytes.len())
 }
 
-/// Whether a `/` after `before` begins a regular expression, and is no division or `{/if}`.
-fn expects_operand(before: &[u8]) -> bool {
-    before.trim_ascii_end().last().is_some_and(|last| b"(,=:[!&|?~".contains(last))
+/// The end of a string in double quotes. From `opener` to `}` it holds code, with strings of its own.
+fn interpolated(bytes: &[u8], start: usize, opener: &[u8]) -> usize {
+    let (mut at, mut in_code) = (start + 1, false);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'\\' => at += 1,
+            b'"' | b'\'' if in_code => at = quoted(bytes, at) - 1,
+            b'"' => return at + 1,
+            b'}' => in_code = false,
+            _ => in_code |= bytes[at..].starts_with(opener),
+        }
+        at += 1;
+    }
+    bytes.len()
+}
+
+/// Whether the `/` at `at` begins a regular expression, and is no division or `{/if}`.
+fn starts_regex(bytes: &[u8], at: usize) -> bool {
+    match bytes[..at].trim_ascii_end() {
+        [.., b'{'] => {
+            let word = bytes[at + 1..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            !bytes[at + 1 + word..].trim_ascii_start().starts_with(b"}")
+        }
+        [.., b'=', b'>'] => true,
+        before => before.last().is_some_and(|last| b"(,=:[!&|?~".contains(last)),
+    }
 }
 
 /// The end of a regular expression, which cannot pass the end of its line.

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{CodeFinder, Context, Found, Syntax};
-use crate::syntax::{decode_entities, is_space};
+use crate::syntax::{decode_entities, entities, is_space};
 
 /// How many layers of references are searched for code. A value with more is held as spelled.
 const MOST_LAYERS: usize = 4;
@@ -19,8 +19,10 @@ impl Syntax {
     /// That is so if it has code, and also if decoding would give it some: were `&lt;?php ?&gt;`
     /// decoded, it would be written back as live code.
     pub(crate) fn is_verbatim_value(self, name: &str, value: &str) -> bool {
-        if matches!(self, Syntax::Vue | Syntax::Xml) {
-            return self.is_directive(name);
+        if self == Syntax::Xml {
+            return value.match_indices('&').any(|(at, _)| own_entity(&value[at..]).is_some());
+        } else if self.is_directive(name) {
+            return true;
         }
         let mut value = Cow::Borrowed(value);
         for _ in 0..MOST_LAYERS {
@@ -38,7 +40,7 @@ impl Syntax {
 
     /// Whether all of the value of an attribute called `name` is code, as with Vue's `:href`.
     pub(crate) fn is_directive(self, name: &str) -> bool {
-        self == Syntax::Vue && (name.starts_with([':', '@', '#', '.']) || name.starts_with("v-"))
+        (self.language().is_directive)(name)
     }
 
     /// The ranges of the words of a list such as `class`. Code is never split. A block's tags stand
@@ -58,6 +60,15 @@ impl Syntax {
             }
         })
     }
+}
+
+/// The length of the reference that `text` begins with, if only an XML file's own DTD can define it.
+pub(crate) fn own_entity(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix('&')?;
+    let len = rest.find(|c: char| !c.is_alphanumeric() && !"_-.:".contains(c))?;
+    let is_unknown =
+        len > 0 && rest[len..].starts_with(';') && entities::lookup(&rest[..=len]).is_none();
+    is_unknown.then_some("&;".len() + len)
 }
 
 impl CodeFinder<'_> {

@@ -17,7 +17,7 @@ pub(super) const CATEGORIES: [(Category, &str); 8] = [
     (Category::Code, "code"),
 ];
 
-pub(crate) const DIALECTS: [(Dialect, &str); 12] = [
+pub(crate) const DIALECTS: [(Dialect, &str); 20] = [
     (Dialect::Lenient, "lenient"),
     (Dialect::Standard, "standard"),
     (Dialect::StandardScriptless, "standard-scriptless"),
@@ -30,6 +30,14 @@ pub(crate) const DIALECTS: [(Dialect, &str); 12] = [
     (Dialect::Svelte, "svelte"),
     (Dialect::Xml, "xml"),
     (Dialect::Custom, "custom"),
+    (Dialect::Django, "django"),
+    (Dialect::Twig, "twig"),
+    (Dialect::Nunjucks, "nunjucks"),
+    (Dialect::Liquid, "liquid"),
+    (Dialect::Ember, "ember"),
+    (Dialect::Ejs, "ejs"),
+    (Dialect::Blade, "blade"),
+    (Dialect::Angular, "angular"),
 ];
 
 pub(crate) fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> Option<&'static str> {

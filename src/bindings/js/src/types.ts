@@ -16,7 +16,26 @@ export type Place = "before" | "start" | "end" | "after";
  * Which parser reads a source: a browser's, the lenient one, or the lenient one for a template or XML.
  * `"html"` is the default reading, of a page in which nothing is template code.
  */
-export type Syntax = "standard" | "lenient" | "html" | "jinja" | "handlebars" | "erb" | "php" | "go" | "vue" | "svelte" | "xml";
+export type Syntax =
+  | "standard"
+  | "lenient"
+  | "html"
+  | "jinja"
+  | "django"
+  | "twig"
+  | "nunjucks"
+  | "liquid"
+  | "handlebars"
+  | "ember"
+  | "erb"
+  | "ejs"
+  | "php"
+  | "blade"
+  | "go"
+  | "vue"
+  | "svelte"
+  | "angular"
+  | "xml";
 
 export type Category =
   | "document"

@@ -102,9 +102,6 @@ pub(in crate::edit::change) fn check_new(
 /// Whether new attributes must go first. Code that ends like `-%}` takes away the space after it, so
 /// one that followed it would be run together with what the code prints.
 pub(in crate::edit::change) fn trims_after_last(element: &Node, syntax: Option<Syntax>) -> bool {
-    let last = element.attributes().next_back().filter(|_| syntax.is_some());
-    last.is_some_and(|last| {
-        let end = last.value().unwrap_or(last.name());
-        ["-%}", "-}}", "-#}", "~}}", "_%>"].iter().any(|closer| end.ends_with(closer))
-    })
+    let last = element.attributes().next_back().zip(syntax);
+    last.is_some_and(|(last, syntax)| syntax.trims(last.value().unwrap_or(last.name()))[1])
 }

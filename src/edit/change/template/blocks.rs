@@ -49,10 +49,11 @@ impl<'a> TemplateGuard<'a> {
         let attributes =
             node.attributes().flat_map(|it| [it.name(), it.value().unwrap_or_default()]);
         let in_tag = node.name().into_iter().chain(attributes).map(|text| (text, Context::Tag));
-        let texts = (in_tag.chain(node.as_code().map(|code| (code, Context::Text))))
-            .chain(node.as_comment().map(|comment| (comment, Context::Raw)));
+        let texts = in_tag.chain(node.as_comment().map(|comment| (comment, Context::Raw)));
+        // A code node is one piece, or else data or a stray tag, whose code does not count.
         let code = texts
-            .flat_map(move |(text, context)| syntax.code_in(text, context).map(|at| &text[at]));
+            .flat_map(move |(text, context)| syntax.code_in(text, context).map(|at| &text[at]))
+            .chain(node.as_code());
         code.flat_map(move |code| syntax.block_tags(code).into_iter().map(move |tag| (tag, code)))
     }
 

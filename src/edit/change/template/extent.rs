@@ -86,8 +86,9 @@ impl TemplateGuard<'_> {
 
     /// How many more start tags than end tags for `name` are written inside some code.
     fn tags_printed(&self, code: &str, name: &str) -> isize {
-        let is_program = matches!(self.syntax, crate::Syntax::Php | crate::Syntax::Erb);
-        if !is_program || self.syntax.code_in(code, Context::Text).next().is_none() {
+        if !self.syntax.language().prints_tags
+            || self.syntax.code_in(code, Context::Text).next().is_none()
+        {
             return 0;
         }
         let names_it = |rest: &str| {

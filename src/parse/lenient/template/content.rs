@@ -8,21 +8,26 @@ use crate::parse::lenient::open_elements::OpenElement;
 use crate::parse::lenient::parser::{Decoding, Parser};
 use crate::parse::lenient::{RawTag, decode};
 use crate::provenance::{Flags, Record};
-use crate::syntax::template::{CodeFinder, Context, Found};
-use crate::syntax::vocabulary::{LITERAL, RAW, SELF_CLOSING, VOID};
-use crate::syntax::{Nesting, Syntax, Tag, entities, raw_text};
+use crate::syntax::languages::{Logic, is_custom_block};
+use crate::syntax::template::{CodeFinder, Context, Found, front_matter, own_entity};
+use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
+use crate::syntax::{Nesting, Syntax, Tag, raw_text};
 use crate::tree::{AttributeBuf, Node, StoredAttribute};
 
 impl<'s> Parser<'s> {
     /// Reads the source in `syntax`, from `start` on.
     pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax, start: usize) {
         let finder = &mut CodeFinder::new(syntax, self.source);
+        let data = front_matter(&self.source[start..]);
+        let start = data.map_or(start, |len| self.code(start..start + len));
         let (mut text_start, mut at) = (start, start);
+        // How many elements are around the one with `v-pre` or the like, while that is open.
+        let mut raw_depth = None;
         while at < self.source.len() {
             let stops = |byte| byte == b'<' || (byte == b'&' && syntax == Syntax::Xml);
             let (start, code_end) = match finder.next(at, Context::Text, stops) {
                 Found::Code(code) => (code.start, Some(code.end)),
-                Found::Stop(stop) => (stop, end_of_unknown_reference(self.source, stop)),
+                Found::Stop(stop) => (stop, own_entity(&self.source[stop..]).map(|len| stop + len)),
             };
             if code_end.is_none() && !starts_markup(finder, start) {
                 at = start + 1;
@@ -34,6 +39,12 @@ impl<'s> Parser<'s> {
                 None => self.template_markup(finder, start),
             };
             text_start = at;
+            let depth = self.open.depth();
+            if raw_depth.take_if(|around| depth <= *around).is_some() {
+                finder.raw = 0..0;
+            } else if raw_depth.is_none() && finder.raw.end == usize::MAX {
+                raw_depth = depth.checked_sub(1);
+            }
         }
         self.template_text(text_start..self.source.len(), Decoding::References);
     }
@@ -64,7 +75,7 @@ impl<'s> Parser<'s> {
         let end = match self.source.as_bytes()[start + 1] {
             b'!' | b'?' => Some(self.template_declaration(finder, start)),
             b'/' => read_tag(finder, start + "</".len(), attributes)
-                .map(|tag| self.template_end_tag(start, tag)),
+                .map(|tag| self.template_end_tag(finder.syntax, start, tag)),
             _ => read_start_tag(finder, start, attributes)
                 .map(|tag| self.template_start_tag(finder, start, tag)),
         };
@@ -102,15 +113,37 @@ impl<'s> Parser<'s> {
         let open =
             OpenElement { tag, name, start, begun, borrows: true, flags: Flags::NONE, exposed };
 
-        let is_self_closed = slashed && (syntax.is_case_sensitive() || SELF_CLOSING.contains(tag));
+        let is_self_closed = slashed && syntax.is_closed_by_slash(tag, name);
         if RAW.union(LITERAL).contains(html_tag) {
             return self.template_raw_text(finder, open, end, is_self_closed);
         } else if VOID.contains(html_tag) || is_self_closed {
             self.close(open, end..end);
+        } else if syntax == Syntax::Vue
+            && let Some(content_end) = self.end_of_custom_block(name, end)
+        {
+            self.open.push(open);
+            return if content_end > end { self.code(end..content_end) } else { end };
         } else {
+            let mut names = self.tags.attributes.iter().map(|it| &self.source[it.name.clone()]);
+            if names.any(|name| (syntax.language().logic)(name) == Some(Logic::Raw)) {
+                finder.raw = end..usize::MAX;
+            }
             self.open.push(open);
         }
         end
+    }
+
+    /// Where the content that starts at `start` ends, if the tag just read opens a block of data.
+    fn end_of_custom_block(&mut self, name: &str, start: usize) -> Option<usize> {
+        let source = self.source;
+        let lang = self.tags.attributes.iter().find(|it| &source[it.name.clone()] == "lang");
+        let lang = lang.and_then(|lang| Some(&source[lang.value.clone()?]));
+        if self.open.depth() > 0 || !is_custom_block(name, lang, source, &mut self.outline) {
+            return None;
+        }
+        let mut tags = source[start..].match_indices("</").map(|(at, _)| start + at);
+        let end = tags.find(|&at| raw_text::is_end_tag(&source.as_bytes()[at..], name));
+        Some(end.unwrap_or(source.len()))
     }
 
     fn add_template_name_and_attributes(&mut self, syntax: Syntax, tag: Tag, name: &str) {
@@ -172,8 +205,13 @@ impl<'s> Parser<'s> {
         end_tag.end
     }
 
-    fn template_end_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
-        let name = &self.source[name];
+    fn template_end_tag(&mut self, syntax: Syntax, start: usize, raw: RawTag) -> usize {
+        let RawTag { tag, name, end, .. } = raw;
+        let mut name = &self.source[name];
+        if syntax == Syntax::Blade && name == "x-slot" {
+            // It closes `<x-slot:title>` too.
+            name = self.open.find_name(syntax.language().is_fixed_element).unwrap_or(name);
+        }
         if self.open.contains(tag, name) {
             while let Some(open) = self.open.pop() {
                 if !open.is(tag, name) {
@@ -232,16 +270,6 @@ fn starts_markup(finder: &mut CodeFinder<'_>, at: usize) -> bool {
         [b'<', ..] => starts_name(finder, at + 1),
         _ => false,
     }
-}
-
-/// The end of a reference at `at` to an entity that only an XML file's own DTD can define.
-fn end_of_unknown_reference(source: &str, at: usize) -> Option<usize> {
-    let rest = source[at..].strip_prefix('&')?;
-    let len =
-        rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-.:".contains(&byte))?;
-    let is_unknown =
-        len > 0 && rest[len..].starts_with(';') && entities::lookup(&rest[..=len]).is_none();
-    is_unknown.then_some(at + "&;".len() + len)
 }
 
 /// The length of the declaration that `text` begins with. A doctype may hold others in brackets.

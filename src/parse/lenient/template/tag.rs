@@ -7,7 +7,7 @@
 use crate::parse::lenient::tag::skip;
 use crate::parse::lenient::{RawAttribute, RawTag};
 use crate::syntax::raw_text::ends_name;
-use crate::syntax::template::{CodeFinder, Context, Found};
+use crate::syntax::template::{BlockTag, CodeFinder, Context, Found, Lexicon};
 use crate::syntax::{Syntax, Tag, is_space};
 
 /// Whether all of `name` would be read as an element's name.
@@ -20,6 +20,9 @@ pub(crate) fn is_element_name(syntax: Syntax, name: &str) -> bool {
 
 /// Whether all of `name` would be read as an attribute's name, or as code between attributes.
 pub(crate) fn is_attribute_name(syntax: Syntax, name: &str) -> bool {
+    if (syntax.language().long_name)(name) == Some(name.len()) {
+        return true;
+    }
     let is_one_word = end_of_attribute_name(&mut CodeFinder::new(syntax, name), 0) == name.len();
     !name.is_empty() && is_one_word && is_whole(syntax, name)
 }
@@ -41,10 +44,36 @@ pub(super) fn starts_name(finder: &mut CodeFinder<'_>, at: usize) -> bool {
     match text.as_bytes().get(at) {
         Some(b'a'..=b'z' | b'A'..=b'Z') => true,
         Some(b'_' | 0x80..) => syntax == Syntax::Xml,
+        // Ember's `<:header>` and `<@item>`.
+        Some(b':' | b'@') if matches!(syntax, Syntax::Handlebars | Syntax::Ember) => {
+            text[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic())
+        }
         _ if syntax.is_case_sensitive() => false,
-        _ => finder
-            .end_of_code(at, Context::Tag)
-            .is_some_and(|end| !syntax.is_block_tag(&text[at..end])),
+        _ => finder.end_of_code(at, Context::Tag).is_some_and(|end| {
+            !syntax.is_block_tag(&text[at..end]) || end_of_branches(finder, at).is_some()
+        }),
+    }
+}
+
+/// The end of the block that opens at `start`, if it holds only names, as in
+/// `<{% if link %}a{% else %}span{% endif %}>`.
+fn end_of_branches(finder: &mut CodeFinder<'_>, start: usize) -> Option<usize> {
+    let (mut at, mut depth) = (start, 0usize);
+    loop {
+        let stops = |byte| ends_name(byte) || byte == b'<';
+        let Found::Code(code) = finder.next(at, Context::Tag, stops) else { return None };
+        at = code.end;
+        for tag in finder.syntax.block_tags(&finder.text[code]) {
+            match tag {
+                BlockTag::Open(_) => depth += 1,
+                BlockTag::Close(_) => depth = depth.checked_sub(1)?,
+                BlockTag::Middle if depth == 0 => return None,
+                _ => {}
+            }
+        }
+        if depth == 0 {
+            return Some(at);
+        }
     }
 }
 
@@ -63,11 +92,14 @@ fn end_of_name(finder: &mut CodeFinder<'_>, start: usize) -> usize {
         if !is_unfinished {
             return code.start;
         }
-        at = code.end;
+        at = end_of_branches(finder, code.start).unwrap_or(code.end);
     }
 }
 
 fn end_of_attribute_name(finder: &mut CodeFinder<'_>, start: usize) -> usize {
+    if let Some(len) = (finder.syntax.language().long_name)(&finder.text[start..]) {
+        return start + len;
+    }
     // A name may begin with `=`, though it can hold no other.
     let start = start + usize::from(finder.text[start..].starts_with('='));
     finder.end_of_word(start, |byte| ends_name(byte) || byte == b'=', |_| true).0
@@ -94,6 +126,12 @@ pub(super) fn read_tag(
     let (tag, mut at) = (Tag::of(&finder.text[name.clone()]), name.end);
     attributes.clear();
     loop {
+        while let next = skip(bytes, at, is_space)
+            && finder.syntax == Syntax::Svelte
+            && matches!(bytes[next..], [b'/', b'/' | b'*', ..])
+        {
+            at = Lexicon::JavaScript.skip_literal(bytes, next)?;
+        }
         let start = skip(bytes, at, |byte| is_space(byte) || byte == b'/');
         if *bytes.get(start)? == b'>' {
             let slashed = start > at && bytes[start - 1] == b'/';
