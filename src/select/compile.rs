@@ -9,6 +9,7 @@ use selectors::attr::{
 };
 use selectors::parser::{self as css, AnPlusB, Combinator, Component, NthSelectorData};
 
+use super::controls::control_names;
 use super::grammar::{ErrorKind, Grammar, Word, parse};
 use super::pattern::{Axis, Feature, Pattern, Peers, Relation, ValueTest};
 use super::pseudo_class::PseudoClass;
@@ -102,7 +103,7 @@ fn compound(components: &[Component<Grammar>], steps: usize) -> Result<Pattern, 
                 among: Peers::Matching(any_of(nth.selectors(), steps)?),
             }),
             Component::NonTSPseudoClass(class) => {
-                pattern.require(vec![pseudo_class(class, steps)?], true);
+                pattern.require(vec![pseudo_class(class)], true);
             }
             simple => pattern.add(feature(simple)?),
         }
@@ -110,10 +111,13 @@ fn compound(components: &[Component<Grammar>], steps: usize) -> Result<Pattern, 
     Ok(pattern)
 }
 
-fn pseudo_class(class: &PseudoClass, steps: usize) -> Result<Pattern, ErrorKind> {
+fn pseudo_class(class: &PseudoClass) -> Pattern {
     let mut pattern = Pattern::any();
     match class {
-        PseudoClass::Shorthand(css) => return any_of(parse(css)?.slice(), steps),
+        PseudoClass::Control(state) => {
+            pattern.names = control_names();
+            pattern.relations.push(Relation::Control(*state));
+        }
         PseudoClass::Link => pattern.add(Feature::Link),
         PseudoClass::Contains(text) => pattern.relations.push(Relation::Contains(text.clone())),
         PseudoClass::Language(ranges) => {
@@ -122,7 +126,7 @@ fn pseudo_class(class: &PseudoClass, steps: usize) -> Result<Pattern, ErrorKind>
             pattern = pattern.beside(Axis::LanguageSource, declaring);
         }
     }
-    Ok(pattern)
+    pattern
 }
 
 /// Adds to `pattern` what `:first-child`, `:nth-of-type()` or the like asks.

@@ -6,9 +6,12 @@
 //!
 //! A container that is not an element, such as a template's content, is looked through.
 
+use std::sync::Arc;
+
 use ahash::AHashMap;
 
 use super::contains::TextSearch;
+use super::controls::Controls;
 use super::pattern::{Axis, Pattern, Peers, Relation};
 use super::pseudo_class::declared_language;
 use crate::tree::{Cursor, Node, depth_limit};
@@ -54,6 +57,7 @@ pub(super) struct Matcher<'a> {
     /// A child's position among its peers, from the start and from the end; zeros if it has none.
     ranks: Vec<[u32; 2]>,
     text_search: TextSearch,
+    controls: Option<Arc<Controls>>,
 }
 
 impl<'a> Matcher<'a> {
@@ -100,6 +104,15 @@ impl<'a> Matcher<'a> {
                 rank > 0 && reached == distance
             }
             Relation::Contains(text) => self.text_search.contains(here.node, text),
+            Relation::Control(state) => {
+                let containers = &self.containers;
+                let root = containers.first().map_or(here.node, |root| root.here.node);
+                let up = std::iter::successors(Some(here), |at| Some(containers[at.parent?].here));
+                let way_up = up.filter(|at| at.parent.is_some()).map(|at| at.index);
+                self.controls
+                    .get_or_insert_with(|| Controls::of(root))
+                    .is(*state, here.node, way_up)
+            }
             Relation::Root | Relation::Scope => match (relation, self.scope) {
                 (Relation::Scope, Some(scope)) => {
                     (scope.parent, scope.index) == (here.parent, here.index)

@@ -6,6 +6,7 @@
 
 mod compile;
 mod contains;
+mod controls;
 mod error;
 mod grammar;
 mod matcher;

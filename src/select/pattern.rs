@@ -7,6 +7,7 @@
 use selectors::attr::{AttrSelectorOperator, CaseSensitivity};
 use selectors::parser::AnPlusB;
 
+use super::controls::ControlState;
 use super::pseudo_class::{declared_language, is_in_range, is_link};
 use crate::syntax::{Namespace, Tag};
 use crate::tree::{Node, Space, Walk, length_bit};
@@ -58,6 +59,8 @@ pub(super) enum Relation {
     },
     /// The text below the element holds this string, in which white space is collapsed.
     Contains(Box<str>),
+    /// The element is a form control in this state.
+    Control(ControlState),
     Root,
     Scope,
 }

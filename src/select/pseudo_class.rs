@@ -1,43 +1,22 @@
 //! The pseudo-classes that the `selectors` crate leaves to its user, and what they mean in HTML.
 //!
-//! A form control's state is the one that a browser gives it on loading the page.
 //! See <https://html.spec.whatwg.org/multipage/semantics-other.html#pseudo-classes>.
 
 use std::fmt;
 
 use cssparser::{ParseError, Parser, ToCss, Token};
 
+use super::controls::ControlState;
 use super::grammar::ErrorKind;
 use crate::syntax::{Tag, collapse_runs};
 use crate::tree::{Node, Space};
-
-/// A control is disabled by its own attribute or by a `fieldset`, except in its first `legend`.
-const DISABLED: &str = "
-    :is(button, fieldset, input, select, textarea):is(
-        [disabled], fieldset[disabled] > *, fieldset[disabled] > :not(legend:first-of-type) *),
-    :is(optgroup, option)[disabled],
-    optgroup[disabled] > option";
-
-const ENABLED: &str =
-    ":is(button, fieldset, input, optgroup, option, select, textarea):not(:disabled)";
-
-/// A drop-down list shows the last option that is marked, or else the first that is enabled.
-const CHECKED: &str = "
-    input[checked]:is([type=checkbox], [type=radio]),
-    option[selected]:not(
-        select:not([multiple]) :has(~ [selected], ~ * > [selected]),
-        select:not([multiple]) :has(~ [selected], ~ * > [selected]) > *),
-    select:is(:not([size]), [size=''], [size='0'], [size='1']):not([multiple], :has([selected]))
-        option:enabled:not(
-            select :is(option:enabled, :has(option:enabled)) ~ *,
-            select :is(option:enabled, :has(option:enabled)) ~ * > *)";
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum PseudoClass {
     /// `:link` and `:any-link`, which are the same where nothing has been visited.
     Link,
-    /// One that stands for this longer selector.
-    Shorthand(&'static str),
+    /// `:checked`, `:disabled` or `:enabled`.
+    Control(ControlState),
     /// `:contains()`, with the white space in its text collapsed.
     Contains(Box<str>),
     /// `:lang()`, with its language ranges.
@@ -48,9 +27,9 @@ impl PseudoClass {
     pub(super) fn named(name: &str) -> Option<PseudoClass> {
         Some(match &*name.to_ascii_lowercase() {
             "link" | "any-link" => PseudoClass::Link,
-            "checked" => PseudoClass::Shorthand(CHECKED),
-            "disabled" => PseudoClass::Shorthand(DISABLED),
-            "enabled" => PseudoClass::Shorthand(ENABLED),
+            "checked" => PseudoClass::Control(ControlState::Checked),
+            "disabled" => PseudoClass::Control(ControlState::Disabled),
+            "enabled" => PseudoClass::Control(ControlState::Enabled),
             _ => return None,
         })
     }

@@ -112,6 +112,18 @@ fn form_controls_have_the_state_that_a_browser_loads_them_in() {
          <select id=f><optgroup id=g disabled><option id=h></optgroup><option id=i></select>",
         &[(":disabled", "acdgh"), (":enabled", "bfi")],
     );
+    check_both_parsers(
+        "<form id=F><input id=a type=radio name=x checked></form><input id=b type=radio name=x checked>\
+         <input id=c type=radio name=x checked><input id=d type=radio name=x form=F checked>\
+         <select disabled><optgroup disabled><div><option id=e></option></div></optgroup><option id=f></select>",
+        &[(":checked", "cdf"), ("option:disabled", "ef")],
+    );
+
+    // One node that occurs twice is two radio buttons.
+    let radio =
+        Node::element("input").with_attributes([("type", "radio"), ("name", "x"), ("checked", "")]);
+    let page = Html::from_document(Node::document([&radio, &radio]));
+    assert_eq!(Vec::from_iter(page.select(":checked").unwrap().map(|it| it.index())), [1]);
 }
 
 #[test]
