@@ -12,6 +12,7 @@ use crate::html::{Html, SourceFile};
 use crate::parse::lenient;
 use crate::parse::standard::{ParseOptions, read};
 use crate::provenance::ScriptingMode;
+use crate::syntax::Syntax;
 use crate::tree::limits::{Budget, StandardError};
 
 /// Why a page could not be read. Bad HTML is never the reason.
@@ -105,7 +106,8 @@ impl Html {
         }
     }
 
-    /// [`Html::load_bytes`] for bytes that have been decoded, as those of a crawl are.
+    /// [`Html::load_bytes`] for bytes that have been decoded, as those of a crawl are. A response
+    /// that was served as XHTML is read as XML, unless `options` say how to read it.
     ///
     /// # Errors
     ///
@@ -114,6 +116,7 @@ impl Html {
         read::check_length(decoded.bytes().len(), &options.budgets)?;
         // The bytes have been counted, and their text may be longer.
         let options = options.clone().budgets(options.budgets.without(Budget::InputBytes));
+        let options = if decoded.is_xml() { options.or_syntax(Syntax::Xml) } else { options };
         Ok(Html::load_text(decoded.text(), &options)?.with_storage(decoded.storage().clone()))
     }
 

@@ -176,6 +176,14 @@ impl LoadOptions {
         }
     }
 
+    /// With `syntax`, unless a parser, a syntax or a context has been chosen.
+    pub(super) fn or_syntax(self, syntax: Syntax) -> LoadOptions {
+        if matches!(self.reading(), Ok(Reading::Page)) && !self.is_plain_html {
+            return self.syntax(syntax);
+        }
+        self
+    }
+
     pub(super) fn or_named(&self, path: &Path) -> LoadOptions {
         LoadOptions { name: self.name.clone().or_else(|| Some(path.into())), ..self.clone() }
     }

@@ -136,7 +136,12 @@ impl Html {
 
     /// Writes Markdown, with a base URL or leaving some things out.
     pub fn to_markdown_with(&self, options: &render::MarkdownOptions) -> String {
-        render::render_markdown_with(&self.root, options)
+        render::render_markdown_with(&self.root, &options.for_page_in(self.url_encoding()))
+    }
+
+    /// The encoding of the queries in this page's URLs, which is the one that it was read in.
+    pub(crate) fn url_encoding(&self) -> &'static encoding_rs::Encoding {
+        self.storage().map_or(encoding_rs::UTF_8, |storage| storage.encoding)
     }
 
     /// This version, and those made from it, taken as plain HTML: [`Html::to_source`] then writes an

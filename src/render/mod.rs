@@ -4,6 +4,7 @@ pub(crate) mod conventions;
 mod lenient;
 mod markdown;
 mod markup;
+mod seen_text;
 pub(crate) mod standard;
 pub(crate) mod template;
 mod text;
@@ -11,8 +12,8 @@ mod text;
 pub use markdown::{MarkdownOptions, render_markdown, render_markdown_with};
 pub(crate) use markup::MarkupRules;
 pub use markup::render_html;
+pub(crate) use seen_text::seen_text;
 pub use text::render_text;
-pub(crate) use text::render_text_without;
 
 use crate::tree::Node;
 

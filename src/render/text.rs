@@ -20,33 +20,41 @@ use crate::tree::{Dialect, Edge, Node, Traverse};
 /// assert_eq!(render_text(&page), "Tea\ngreen\t2 min");
 /// ```
 pub fn render_text(node: &Node) -> String {
-    render_text_without(node, |_| false)
+    let (mut writer, mut traverse) = (TextWriter::new(node), Traverse::new(node));
+    while let Some(edge) = traverse.next() {
+        writer.pass(edge, &mut traverse);
+    }
+    writer.lines.out
 }
 
-/// [`render_text`], without the elements below `root` that `is_left_out`. They part no words.
-pub(crate) fn render_text_without(root: &Node, is_left_out: impl Fn(&Node) -> bool) -> String {
-    let mut lines = Lines::default();
-    // Whether each open table has had a row, and each open row, by its depth, a cell.
-    let mut tables: Vec<bool> = Vec::new();
-    let mut rows: Vec<(usize, bool)> = Vec::new();
-    let mut open_pres = 0usize;
+/// Turns the edges of a tree into text. [`seen_text`](super::seen_text) builds on it.
+pub(super) struct TextWriter {
+    pub(super) lines: Lines,
+    dialect: Dialect,
+    /// Whether each open table has had a row, and each open row, by its depth, a cell.
+    tables: Vec<bool>,
+    rows: Vec<(usize, bool)>,
+    open_pres: usize,
+}
 
-    let dialect = root.dialect();
-    let mut traverse = Traverse::new(root);
-    while let Some(edge) = traverse.next() {
-        if matches!(edge, Edge::Open(node) if is_left_out(node) && !Node::ptr_eq(node, root)) {
-            traverse.skip_children();
-            traverse.next();
-            continue;
-        }
+impl TextWriter {
+    pub(super) fn new(root: &Node) -> TextWriter {
+        let (lines, dialect) = (Lines::default(), root.dialect());
+        TextWriter { lines, dialect, tables: Vec::new(), rows: Vec::new(), open_pres: 0 }
+    }
+
+    /// Writes what `edge`, which `traverse` has just given, adds to the text.
+    #[inline(always)]
+    pub(super) fn pass(&mut self, edge: Edge<'_>, traverse: &mut Traverse<'_>) {
+        let TextWriter { lines, dialect, tables, rows, open_pres } = self;
         let tag = edge.node().tag();
         match (edge, tag) {
             (Edge::Open(node), Tag::Other) => match node.as_text() {
-                Some(text) if open_pres > 0 => lines.write(text),
+                Some(text) if *open_pres > 0 => lines.write(text),
                 Some(text) => lines.write_words(text),
                 None => {}
             },
-            (Edge::Open(node), _) if holds_no_prose(node, dialect) => traverse.skip_children(),
+            (Edge::Open(node), _) if holds_no_prose(node, *dialect) => traverse.skip_children(),
             (Edge::Open(_), Tag::Tr) => {
                 lines.separate('\n', tables.last_mut());
                 rows.push((traverse.depth(), false));
@@ -58,15 +66,14 @@ pub(crate) fn render_text_without(root: &Node, is_left_out: impl Fn(&Node) -> bo
             (Edge::Close(_), Tag::Tr) => drop(rows.pop()),
             (Edge::Open(_), Tag::Table) => tables.push(false),
             (Edge::Close(_), Tag::Table) => drop(tables.pop()),
-            (Edge::Open(_), Tag::Pre) => open_pres += 1,
-            (Edge::Close(_), Tag::Pre) => open_pres -= 1,
+            (Edge::Open(_), Tag::Pre) => *open_pres += 1,
+            (Edge::Close(_), Tag::Pre) => *open_pres -= 1,
             _ => {}
         }
         if BLOCK.with(Tag::Br).contains(tag) && !matches!(tag, Tag::Tr | Tag::Td | Tag::Th) {
-            lines.pending_space = PendingSpace::Break;
+            lines.part(PendingSpace::Break);
         }
     }
-    lines.out
 }
 
 fn holds_no_prose(element: &Node, dialect: Dialect) -> bool {
@@ -79,7 +86,7 @@ fn holds_no_prose(element: &Node, dialect: Dialect) -> bool {
 
 /// Whitespace that is written only if more text follows.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum PendingSpace {
+pub(super) enum PendingSpace {
     #[default]
     None,
     Space,
@@ -87,15 +94,25 @@ enum PendingSpace {
 }
 
 #[derive(Default)]
-struct Lines {
-    out: String,
+pub(super) struct Lines {
+    pub(super) out: String,
     pending_space: PendingSpace,
     /// Whether text has been written since the start or the last separator.
     begun: bool,
 }
 
 impl Lines {
-    fn write(&mut self, text: &str) {
+    /// Puts at least `space` between what has been written and what follows.
+    pub(super) fn part(&mut self, space: PendingSpace) {
+        self.pending_space = self.pending_space.max(space);
+    }
+
+    /// The text that the next would touch, which is none if white space is to come between.
+    pub(super) fn touched(&self) -> &str {
+        if self.pending_space == PendingSpace::None { &self.out } else { "" }
+    }
+
+    pub(super) fn write(&mut self, text: &str) {
         if text.is_empty() {
             return;
         }
@@ -108,10 +125,10 @@ impl Lines {
         self.begun = true;
     }
 
-    fn write_words(&mut self, text: &str) {
+    pub(super) fn write_words(&mut self, text: &str) {
         for (blank, phrase) in phrases(text) {
             if !blank.is_empty() {
-                self.pending_space = self.pending_space.max(PendingSpace::Space);
+                self.part(PendingSpace::Space);
             }
             self.write(phrase);
         }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::convert::Infallible;
 use std::sync::LazyLock;
 
-use url::Url;
-
 use crate::content::sanitize::{Cleaner, clean, resolve_safely, settle};
 use crate::render::MarkupRules;
+use crate::render::conventions::base::{Base, parse_address};
+use crate::render::conventions::style::is_decoration;
 use crate::syntax::{
     BOILERPLATE_ELEMENTS, CONTENT_ELEMENTS, NameSet, REGION_ELEMENTS, SAFE_URL_SCHEMES, Tag,
-    URL_ATTRIBUTES, collapse_runs, is_blank, is_safe_url,
+    URL_ATTRIBUTES, collapse_runs, is_safe_url,
 };
 use crate::tree::{
     AttributeBuf, AttributeRef, Derivations, Draft, Node, Rewriter, StoredAttribute, Visit,
@@ -27,8 +27,8 @@ pub struct DistillOptions {
 }
 
 impl DistillOptions {
-    /// Resolves the URLs that are kept against `url`. If that is not an absolute URL, they stay as
-    /// they are.
+    /// Resolves the URLs that are kept against `url`, as changed by the page's own `<base>`. If
+    /// that is not an absolute URL, they stay as they are.
     #[must_use]
     pub fn base(self, url: impl Into<String>) -> Self {
         DistillOptions { base: Some(url.into()), ..self }
@@ -80,9 +80,11 @@ impl Html {
         let safe = clean(self.document(), &mut stripper, &mut derivations);
         let mut root = region_of(&safe, REGION_ELEMENTS, &mut derivations);
 
+        let address = options.base.as_deref().and_then(|address| parse_address(address).ok());
+        let base = |address| Base::of(self.document(), Some(&address), self.url_encoding()).ok()?;
         let mut reducer = Reducer {
             elements: options.elements.as_ref().unwrap_or(&CONTENT),
-            base: options.base.as_deref().and_then(|base| Url::parse(base).ok()),
+            base: address.and_then(base),
             syntax: MarkupRules::of(self.dialect()),
             open_verbatim: 0,
         };
@@ -110,9 +112,7 @@ impl Rewriter for BoilerplateRemover<'_> {
         let is_boilerplate = node.name().is_some_and(|name| {
             self.boilerplate.contains_element(node.tag(), name)
                 || node.has_attribute("hidden")
-                || node
-                    .attribute("aria-hidden")
-                    .is_some_and(|v| v.trim_matches(is_blank).eq_ignore_ascii_case("true"))
+                || is_decoration(node)
         });
         if is_boilerplate { Visit::Drop } else { self.cleaner.enter(node) }
     }
@@ -125,7 +125,7 @@ impl Rewriter for BoilerplateRemover<'_> {
 /// Reduces a sanitized tree to the content vocabulary.
 struct Reducer<'o> {
     elements: &'o NameSet,
-    base: Option<Url>,
+    base: Option<Base>,
     syntax: MarkupRules,
     /// How many `pre` and `code` elements that will be kept are open.
     open_verbatim: usize,
@@ -158,8 +158,9 @@ impl Reducer<'_> {
             else {
                 return Some(own.to_stored());
             };
-            let resolved =
-                resolve_safely(url, base).filter(|url| is_safe_url(url, SAFE_URL_SCHEMES));
+            let joined = base.join(url).map(String::from);
+            let resolved = resolve_safely(joined.as_deref().unwrap_or(url), &base.url)
+                .filter(|url| is_safe_url(url, SAFE_URL_SCHEMES));
             changed |= resolved.as_deref() != Some(url);
             Some(AttributeBuf::new(attribute.name(), resolved?).into())
         };

@@ -149,7 +149,13 @@ pub(crate) fn candidates(mut rest: &str) -> Vec<(&str, &str)> {
         (size, rest) = if url.ends_with(',') {
             ("", after)
         } else {
-            after.split_once(',').unwrap_or((after, ""))
+            // A comma in parentheses, as in `a.png (1, 2)`, ends nothing.
+            let mut in_parentheses = false;
+            let ends_size = |c| {
+                in_parentheses = c == '(' || (in_parentheses && c != ')');
+                c == ',' && !in_parentheses
+            };
+            after.split_once(ends_size).unwrap_or((after, ""))
         };
         candidates.push((url.trim_end_matches(','), size.trim_ascii()));
     }

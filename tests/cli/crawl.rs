@@ -263,3 +263,55 @@ fn folders_hold_crawls_for_the_commands_that_only_read() {
         site.run(&format!("edit p --remove --in-place {name}")).fails(&[name, "written back"]);
     }
 }
+
+#[test]
+fn a_response_is_read_as_a_browser_reads_it() {
+    // A frame of one block that is stored as it is.
+    let frame = |data: &[u8]| {
+        [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, data.len() as u8, (data.len() << 3) as u8 | 1, 0, 0], data]
+            .concat()
+    };
+    let skippable = vec![0x50, 0x2A, 0x4D, 0x18, 2, 0, 0, 0, 7, 7];
+    let frames = [skippable.clone(), frame(b"<p>caf"), skippable, frame("é".as_bytes())].concat();
+    let zstd = "\r\nContent-Encoding: zstd";
+    // Only the response can tell that this byte is not Cyrillic.
+    let latin1 = b"<meta charset=koi8-r><p>caf\xE9";
+    let raw = |head: &str| raw_response("", format!("{head}\r\n\r\n<p>café</p>").as_bytes());
+    for record in [
+        response("", zstd, &frames),
+        response("", "\r\nTransfer-Encoding: chunked", "5\n<p>ca\n3 ;a\r\nfé\n0\n\n"),
+        response("", "; charset=latin1\r\nContent-Type: text/html", latin1),
+        response("", "; a=\",\"; charset=latin1, */*, text/html\r\nContent-Type: wrong", latin1),
+        raw("HTTP/1.1 200 OK\r\nContent-Type: text/plain, text/html"),
+        raw("HTTP/1.1 200 OK\r\nContent-Type: */*"),
+        raw("HTTP/1.1 200 OK\r\nContent-Type: unknown/unknown"),
+        raw("\r\n\nhttp/1.1 200 OK\r\nContent-Type: text/html"),
+        response("", ", application/xhtml+xml", "<html><script/><p><![CDATA[café]]></p></html>"),
+    ] {
+        let redirect = raw_response("", b"HTTP/1.1 302 Found\r\nLocation: /a");
+        let warc = [redirect, record].concat();
+        assert_eq!(coppice("render --to text", &warc).ok(), "café\n", "{}", warc.escape_ascii());
+    }
+    let cut_short = response("", zstd, &frames[..frames.len() - 1]);
+    coppice("render", cut_short).fails(&["not valid zstd"]);
+    let many =
+        response("", zstd, [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, 30, 0xF3, 0, 0, b'a'][..]; 5].concat());
+    coppice("render --max-bytes 100", many).fails(&["limit of 100 bytes"]);
+    coppice("render", raw_response("", b"HTTP/1.1 200 OK\r\nContent-Ty")).fails(&["cut short"]);
+
+    let xhtml = response("", ", application/xhtml+xml", "<p>a<script/>b</p>");
+    assert_eq!(coppice("render --to text --syntax html", xhtml).ok(), "a\n");
+    let arc = "filedesc://a.arc 0.0.0.0 20080430204825 text/plain 77\n1 1 InternetArchive\n";
+    for input in [arc.into(), gzip(arc)] {
+        coppice("render", input).fails(&["ARC file"]);
+    }
+}
+
+#[test]
+fn a_query_is_in_the_encoding_of_its_page() {
+    let page = b"<base href=/d/><p>Read <a href='\xE9?q=\xE9&#26085;#\xE9'>on</a> now.</p>";
+    for command in ["select a --attr href", "render --to markdown", "article", "distill"] {
+        let out = coppice(command, response("", "; charset=latin1", page)).ok();
+        assert!(out.contains("http://h/d/%C3%A9?q=%E9%26%2326085%3B#%C3%A9"), "{command}: {out}");
+    }
+}

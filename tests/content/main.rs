@@ -2,6 +2,7 @@
 
 mod article;
 mod markdown;
+mod seen_text;
 #[path = "../support/mod.rs"]
 mod support;
 mod testing;

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::extent::{Extent, Zone};
 use super::flat_page::{Kind, Passage};
@@ -39,6 +39,8 @@ struct Chooser<'c> {
     extent: &'c Extent<'c, 'c>,
     links: &'c Links,
     passages: Vec<&'c Passage>,
+    /// The lists of the core that have an item with no link, and so are more than pointers.
+    written_lists: AHashSet<usize>,
 }
 
 pub(super) fn choose(
@@ -54,8 +56,10 @@ pub(super) fn choose(
 
     let is_headline = |at: usize| headline.is_some_and(|line| line.is_at(&flat.passages[at]));
     let indexes: Vec<usize> = flat.passages_in(range).filter(|&at| !is_headline(at)).collect();
-    let passages = indexes.iter().map(|&at| &flat.passages[at]).collect();
-    let chooser = Chooser { extent, links, passages };
+    let passages: Vec<_> = indexes.iter().map(|&at| &flat.passages[at]).collect();
+    let unlinked = passages.iter().filter(|p| p.links == 0 && !excluded[p.holder]);
+    let written_lists = unlinked.filter_map(|passage| extent.list_of(passage)).collect();
+    let chooser = Chooser { extent, links, passages, written_lists };
     let mut keeps = chooser.judge(&excluded);
     // Without prose, there is nothing to tell these from.
     if chooser.passages.iter().any(|passage| passage.is_prose()) {
@@ -84,7 +88,7 @@ fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
         excluded[at] = match (entry.kind, entry.tag) {
             _ if excluded[at] || excluded[entry.parent] => true,
             (Kind::Inline, _) if weight.length == 0 && entry.end > at + 1 => {
-                let hints = reader.read(entry.node).hints;
+                let hints = reader.read(flat, at).hints;
                 let is_credit = hints.has(Hints::GALLERY) && zones[at] == Zone::Caption;
                 hints.has(Hints::HIDDEN) || (is_credit && !weight.has_image)
             }
@@ -107,6 +111,10 @@ impl Chooser<'_> {
 
     fn zone(&self, passage: &Passage) -> Zone {
         self.extent.zones[passage.holder]
+    }
+
+    fn is_in_written_list(&self, passage: &Passage) -> bool {
+        self.extent.list_of(passage).is_some_and(|list| self.written_lists.contains(&list))
     }
 
     /// Whether to keep each passage, on its own evidence and by its place.
@@ -191,14 +199,20 @@ impl Chooser<'_> {
     fn keeps_links(&self, passage: &Passage, position: Position) -> bool {
         let within = passage.within;
         let url = self.extent.flat.url(passage).unwrap_or_default();
-        if within.quote || (within.heading && url.starts_with('#')) {
+        if within.quote
+            || (within.heading && url.starts_with('#'))
+            || self.is_in_written_list(passage)
+        {
             true
         } else if self.links.is_on_site(url) {
             let is_title = passage.linked >= TITLE_LENGTH * passage.links;
             let is_in_sentence = passage.ends_sentence && passage.linked < passage.length;
             let is_term = !is_title
                 && (within.item || within.heading || self.extent.has_core_pattern(passage));
-            position == Position::Among && (is_term || is_in_sentence)
+            let is_late_item =
+                position == Position::After && self.extent.list_of(passage).is_some();
+            (position == Position::Among && (is_term || is_in_sentence))
+                || (is_late_item && is_in_sentence)
         } else {
             position == Position::Among || within.item || self.extent.has_core_pattern(passage)
         }
@@ -234,8 +248,10 @@ impl Chooser<'_> {
     fn drop_appeals(&self, keeps: &mut [bool]) {
         let closing = self.passages.iter().zip(keeps).rev().filter(|(_, keep)| **keep).take(4);
         for (passage, keep) in closing {
-            let may_appeal =
-                passage.links > 0 && passage.length < CARD_LENGTH && !passage.within.quote;
+            let may_appeal = passage.links > 0
+                && passage.length < CARD_LENGTH
+                && !passage.within.quote
+                && !self.is_in_written_list(passage);
             *keep = !(may_appeal && wording::is_appeal(&self.text(passage)));
         }
     }

@@ -123,6 +123,15 @@ impl<'s, 'a> Extent<'s, 'a> {
         passage.within.pre || self.is_data(passage) || is_listed()
     }
 
+    /// The entry of the list that a passage is an item of, if that list is in the core. The item's
+    /// text may be in a paragraph of its own.
+    pub(super) fn list_of(&self, passage: &Passage) -> Option<usize> {
+        let entries = &self.flat.entries;
+        let item =
+            self.flat.ancestry(passage.block).take(2).find(|&at| entries[at].tag == Tag::Li)?;
+        Some(entries[item].parent).filter(|&list| self.flat.encloses(self.weights.core, list))
+    }
+
     fn continues(&self, passage: &Passage) -> bool {
         self.belongs(passage) && (passage.is_prose() || passage.ends_sentence)
     }

@@ -6,7 +6,7 @@ use super::{images, substitutes};
 use crate::content::sanitize::floor::UNSAFE;
 use crate::render::conventions::embed::EMBEDS;
 use crate::render::conventions::formula::Formulas;
-use crate::render::conventions::{checkbox_state, footnotes, raw_text};
+use crate::render::conventions::{checkbox_state, code, footnotes, raw_text};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet, is_blank, words};
 use crate::tree::{Category, Edge, Node, Traverse};
@@ -118,6 +118,7 @@ impl<'a> Flattener<'a> {
             Tag::P => inner.within.heading = false,
             _ => inner.within.heading |= HEADINGS.contains(tag),
         }
+        inner.within.pre |= code::is_styled_block(node);
         if matches!(tag, Tag::Pre | Tag::Code) {
             inner.code.get_or_insert(index);
         }

@@ -4,8 +4,8 @@
 
 use ahash::AHashMap;
 
-use super::flat_page::HEADINGS;
-use super::topics;
+use super::flat_page::{FlatPage, HEADINGS};
+use super::{topics, twins};
 use crate::render::conventions::{raw_text, style};
 use crate::syntax::{Tag, lowercased};
 use crate::tree::Node;
@@ -76,7 +76,8 @@ pub(super) struct HintReader<'a> {
 }
 
 impl<'a> HintReader<'a> {
-    pub(super) fn read(&mut self, element: &'a Node) -> Markup {
+    pub(super) fn read(&mut self, flat: &FlatPage<'a>, index: usize) -> Markup {
+        let element = flat.entries[index].node;
         let tag = element.tag();
         let mut hints = match tag {
             // Their classes describe the whole page.
@@ -114,14 +115,19 @@ impl<'a> HintReader<'a> {
                     of_property(value)
                 }
                 "rel" if value.split_ascii_whitespace().any(is_author) => Hints::BYLINE,
-                "aria-hidden" if value.eq_ignore_ascii_case("true") && tag != Tag::Img => {
-                    Hints::HIDDEN
+                "aria-hidden" if tag != Tag::Img && style::is_decoration(element) => {
+                    if twins::is_for_the_eye(flat, index) {
+                        Hints::NONE
+                    } else {
+                        Hints::HIDDEN
+                    }
                 }
                 name if style::attribute_hides(name, value) => Hints::HIDDEN,
                 _ => Hints::NONE,
             });
         }
-        if hints.has(Hints::HIDDEN) && is_closed_panel(element, topics) {
+        let is_code_tab = || tag == Tag::Pre && twins::is_code_tab(flat, index);
+        if hints.has(Hints::HIDDEN) && (is_closed_panel(element, topics) || is_code_tab()) {
             hints = hints.without(Hints::HIDDEN);
         }
         Markup { hints, class, topics }
@@ -204,6 +210,13 @@ fn of_classes(classes: &str) -> Markup {
 /// Whether `class` shows its element to screen readers only.
 pub(super) fn is_for_screen_readers(class: &str) -> bool {
     matches!(class, "sr-only" | "visually-hidden") || class.starts_with("screen-reader")
+}
+
+/// Whether `element` is left out for being shown to screen readers only.
+pub(super) fn is_only_spoken(element: &Node) -> bool {
+    let classes = element.attribute("class").unwrap_or_default();
+    let is_spoken = |class| is_for_screen_readers(class) || class.ends_with("visuallyhidden");
+    classes.split_ascii_whitespace().any(is_spoken) && of_classes(classes).hints.has(Hints::HIDDEN)
 }
 
 /// The hints and the topics of one class or id.

@@ -6,21 +6,23 @@ use std::borrow::Cow;
 use url::Url;
 
 use super::metadata::Declared;
+use crate::render::conventions::base::Base;
 use crate::render::conventions::web_url;
 use crate::syntax::url::{scheme_of, with_spaces_encoded};
 use crate::syntax::{SAFE_URL_SCHEMES, is_safe_url, prefix_within};
 
 pub(super) struct Links {
-    base: Option<Url>,
+    base: Option<Base>,
     canonical: Option<Url>,
     /// The hosts of the page's own site.
     hosts: Vec<String>,
 }
 
 impl Links {
-    pub(super) fn new(base: Option<Url>, declared: &Declared, urls: &[&str]) -> Links {
-        let canonical = declared.urls.iter().find_map(|url| web_url(url, base.as_ref()));
-        let known = [&canonical, &base].into_iter().flatten().filter_map(Url::host_str);
+    pub(super) fn new(base: Option<Base>, declared: &Declared, urls: &[&str]) -> Links {
+        let base_url = base.as_ref().map(|base| &base.url);
+        let canonical = declared.urls.iter().find_map(|url| web_url(url, base_url));
+        let known = [canonical.as_ref(), base_url].into_iter().flatten().filter_map(Url::host_str);
         let mut hosts: Vec<&str> = known.collect();
         if hosts.is_empty() {
             hosts.extend(commonest_host(urls));
@@ -33,8 +35,11 @@ impl Links {
     /// relative URL stays so, and `//host` takes the scheme of the canonical URL.
     pub(super) fn resolve<'u>(&self, url: &'u str) -> Option<Cow<'u, str>> {
         let url = with_spaces_encoded(url);
-        let base = self.base.as_ref().or(self.canonical.as_ref().filter(|_| url.starts_with("//")));
-        let resolved = base.and_then(|base| base.join(&url).ok());
+        let resolved = match (&self.base, &self.canonical) {
+            (Some(base), _) => base.join(&url),
+            (None, Some(canonical)) if url.starts_with("//") => canonical.join(&url).ok(),
+            _ => None,
+        };
         let url = resolved.map_or(url, |resolved| Cow::Owned(resolved.into()));
         is_safe_url(&url, SAFE_URL_SCHEMES).then_some(url)
     }
@@ -42,7 +47,8 @@ impl Links {
     /// As [`Links::resolve`], for a URL in the metadata. That is of no use unless it is absolute, so
     /// the canonical URL serves as the base if there is no other.
     pub(super) fn resolve_declared(&self, url: &str) -> Option<String> {
-        let absolute = web_url(url, self.base.as_ref().or(self.canonical.as_ref()));
+        let base = self.base.as_ref().map(|base| &base.url);
+        let absolute = web_url(url, base.or(self.canonical.as_ref()));
         self.resolve(absolute.as_ref().map_or(url, Url::as_str)).map(Cow::into_owned)
     }
 

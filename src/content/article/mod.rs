@@ -31,6 +31,7 @@ mod selection;
 mod shape;
 mod substitutes;
 mod topics;
+mod twins;
 mod weigh;
 mod wording;
 
@@ -53,7 +54,7 @@ use selection::Selection;
 use url::Url;
 use weigh::Weights;
 
-use crate::render::conventions::base::{BaseUrlError, base_url, parse_address};
+use crate::render::conventions::base::{Base, BaseUrlError, parse_address};
 
 /// What [`Html::article`] is told about a page.
 #[derive(Clone, Debug, Default)]
@@ -100,7 +101,8 @@ impl Html {
     pub fn article(&self, options: &ArticleOptions) -> Article {
         let flat = FlatPage::of(self.document());
         // Past the limit on a `<base>`, URLs stay as they are written.
-        let base = base_url(self.document(), options.base.as_ref()).unwrap_or_default();
+        let base = Base::of(self.document(), options.base.as_ref(), self.url_encoding())
+            .unwrap_or_default();
         match noscript::reveal(self, &flat) {
             Some(page) => Analysis::new(FlatPage::of(page.document()), base).into_article(&page),
             None => Analysis::new(flat, base).into_article(self),
@@ -119,7 +121,7 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(flat: FlatPage<'a>, base: Option<Url>) -> Analysis<'a> {
+    fn new(flat: FlatPage<'a>, base: Option<Base>) -> Analysis<'a> {
         let declared = Declared::read(&flat);
         let links = Links::new(base, &declared, &flat.urls);
         let headline = Headline::find(&flat, &declared);

@@ -59,9 +59,7 @@ impl Selection {
             let mut is_hidden_text = || {
                 let is_in_passage =
                     entry.kind == Kind::Inline && weight.length == 0 && entry.end > at + 1;
-                is_in_passage
-                    && is_among_kept[at]
-                    && reader.read(entry.node).hints.has(Hints::HIDDEN)
+                is_in_passage && is_among_kept[at] && reader.read(flat, at).hints.has(Hints::HIDDEN)
             };
             excluded[at] = kept_length[at] == 0
                 && (excluded[entry.parent] || weight.is_boilerplate || is_hidden_text());

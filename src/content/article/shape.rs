@@ -13,7 +13,7 @@ use super::selection::Selection;
 use crate::content::sanitize::{Cleaner, clean};
 use crate::render::conventions::code::{self, PREFORMATTED};
 use crate::render::conventions::footnotes::{self, Footnotes};
-use crate::render::conventions::style;
+use crate::render::conventions::style::{self, WhiteSpace};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::{Derivations, Draft, Node, Rewriter, Traverse, Visit, run_total, walk_nodes};
 use crate::{Html, SanitizeOptions};
@@ -35,6 +35,7 @@ const TABLE_PARTS: TagSet = TagSet::named(&["tbody", "td", "tfoot", "th", "thead
 /// The builder unwraps every `span` and removes every `id` of the page, so those that pass are its own.
 pub(super) static POLICY: LazyLock<SanitizeOptions> = LazyLock::new(|| {
     SanitizeOptions::toolkit()
+        .decode_urls(false)
         .elements(ELEMENTS)
         .attributes(["align", "colspan", "dir", "lang", "rowspan", "title"])
         .allow_attributes("a", ["href"])
@@ -104,6 +105,15 @@ struct OpenEntry {
     in_figure: bool,
     in_heading: bool,
     in_note: bool,
+    /// Whether a style makes its line feeds break the line. The style goes, so they become `br`.
+    keeps_lines: bool,
+}
+
+impl OpenEntry {
+    /// The text of `node`, if it has line feeds that are to become `br`.
+    fn lines_of(self, node: &Node) -> Option<&str> {
+        node.as_text().filter(|text| self.keeps_lines && !self.in_pre && text.contains('\n'))
+    }
 }
 
 impl ContentBuilder<'_, '_> {
@@ -126,6 +136,7 @@ impl ContentBuilder<'_, '_> {
                 }
                 Visit::Drop
             }
+            (Kind::Blank, _) if outer.lines_of(entry.node).is_some() => Visit::Hollow,
             (Kind::Blank, _) if is_spacing => Visit::Keep,
             (Kind::Inline, _) if self.line_has_content || outer.in_pre => Visit::Descend,
             _ => Visit::Drop,
@@ -135,6 +146,7 @@ impl ContentBuilder<'_, '_> {
     fn enter_kept(&mut self, index: usize, outer: OpenEntry) -> Visit {
         let entry = &self.flat.entries[index];
         match entry.kind {
+            Kind::Text if outer.lines_of(entry.node).is_some() => Visit::Hollow,
             Kind::Text | Kind::Image => {
                 self.line_has_content = true;
                 if entry.node.is_text() && self.breaks.is_empty() {
@@ -188,6 +200,21 @@ impl ContentBuilder<'_, '_> {
         let content = find(self.images).or_else(|| find(&self.flat.substitutes));
         let content = draft.derivations.derive(content.unwrap_or_else(|| source.clone()), source);
         self.breaks.drain(..).chain([content]).for_each(|node| draft.push(node));
+    }
+
+    /// Puts the lines of a text in place, with `br` between them.
+    fn leave_lines(&mut self, draft: &mut Draft<'_, '_>, text: &str) {
+        let source = draft.source();
+        for (at, line) in text.split('\n').enumerate() {
+            if at > 0 && self.line_has_content && self.breaks.len() < 2 {
+                self.breaks.push(Node::element("br"));
+            }
+            if !line.trim_ascii().is_empty() {
+                self.line_has_content = true;
+                let line = draft.derivations.derive(Node::text(line), source);
+                self.breaks.drain(..).chain([line]).for_each(|node| draft.push(node));
+            }
+        }
     }
 
     fn leave_link(&self, draft: &mut Draft<'_, '_>, open: OpenEntry) {
@@ -244,9 +271,8 @@ impl Rewriter for ContentBuilder<'_, '_> {
         if descends || matches!(visit, Visit::Hollow) {
             let Plan { is_kept, is_layout, .. } = self.plans[index];
             let is_listing = || tag == Tag::Table && code::is_numbered_listing(node);
-            let is_code = !outer.in_pre
-                && is_kept
-                && ((PREFORMATTED.contains(tag) && !is_layout) || is_listing());
+            let is_block = || PREFORMATTED.contains(tag) || code::is_styled_block(node);
+            let is_code = !outer.in_pre && is_kept && ((!is_layout && is_block()) || is_listing());
             self.open.push(OpenEntry {
                 entry: index,
                 is_code,
@@ -254,6 +280,7 @@ impl Rewriter for ContentBuilder<'_, '_> {
                 in_figure: outer.in_figure || tag == Tag::Figure,
                 in_heading: outer.in_heading || HEADINGS.contains(tag),
                 in_note: outer.in_note || (tag != Tag::A && self.footnotes.number(node).is_some()),
+                keeps_lines: WhiteSpace::keeps_lines_in(node, outer.keeps_lines),
             });
         }
         visit
@@ -264,6 +291,10 @@ impl Rewriter for ContentBuilder<'_, '_> {
             draft.keep();
             return Ok(());
         };
+        if let Some(text) = open.lines_of(draft.source()) {
+            self.leave_lines(draft, text);
+            return Ok(());
+        }
         let (Entry { kind, tag, .. }, plan) =
             (self.flat.entries[open.entry], self.plans[open.entry]);
         if kind == Kind::Block {

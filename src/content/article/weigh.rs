@@ -149,7 +149,7 @@ fn add_up(
             continue;
         }
         Markup { hints: weight.hints, class: weight.class, topics: weight.topics } =
-            reader.read(entry.node);
+            reader.read(flat, index);
         weight.has_anchor |= weight.hints.has(Hints::BODY) || entry.tag == Tag::Main;
         if weight.cards >= 3 && weight.card_prose * 4 >= weight.prose * 3 {
             weight.hints = weight.hints.or(Hints::BOILERPLATE).without(Hints::CONTENT);
@@ -187,7 +187,15 @@ fn mark_stories(flat: &FlatPage<'_>, links: &Links, weights: &mut [Weight]) {
     let mut taken = 0;
     for passage in &flat.passages {
         let is_story = |url: &str| links.is_on_site(url) && !url.starts_with('#');
-        let is_title = passage.is_links()
+        // A teaser may have its title and its first words, which break off, in one passage.
+        let is_teaser = || {
+            let mut around = flat.ancestry(passage.entries.start).take(4);
+            let last = flat.entries[passage.entries.end - 1].node.as_text().unwrap_or_default();
+            let last = last.trim_end().trim_end_matches(']');
+            (last.ends_with("...") || last.ends_with('…'))
+                && around.any(|at| flat.entries[at].tag == Tag::A)
+        };
+        let is_title = (passage.is_links() || is_teaser())
             && passage.links == 1
             && passage.linked >= 15
             && flat.url(passage).is_some_and(is_story);

@@ -3,10 +3,13 @@
 //! Word writes an item as a paragraph with a level in its style and the bullet or number as text.
 //! [`as_item`] turns each into an `li` that carries those as attributes, and the element around
 //! them calls [`gather`], which takes the attributes off again as it builds the lists.
+//!
+//! Quill writes flat lists, whose items have their level in a class and their kind in `data-list`.
+//! [`with_quill_items`] gives those the same attributes.
 
 use super::is_space;
 use crate::render::conventions::{raw_text, style};
-use crate::syntax::{Tag, is_blank};
+use crate::syntax::{Tag, is_blank, leading_number};
 use crate::tree::{Node, walk_nodes};
 
 // No parser gives an attribute a name with a space, so these cannot come from the page.
@@ -14,7 +17,7 @@ const LEVEL: &str = "list level";
 const MARKER: &str = "list marker";
 const LIST: &str = "list id";
 
-/// Word has nine levels.
+/// Word and Quill have nine levels.
 const MAX_LEVEL: usize = 9;
 
 /// How many nodes at the start of a paragraph are searched for its marker.
@@ -85,6 +88,68 @@ fn without_marker(element: &Node, left: &mut Option<usize>, depth: usize) -> Nod
     element.with_children(children)
 }
 
+/// `children`, with the items of Quill's lists in place of those lists. Its first version begins a
+/// new list at each change of kind, even for a nested item, so neighbouring lists go together.
+pub(super) fn with_quill_items(children: Vec<Node>) -> Vec<Node> {
+    let is_quills = |list: &Node| {
+        let is_marked = |item: &Node| item.has_attribute("data-list") || indent(item).is_some();
+        is_list(list)
+            && (list.has_attribute("data-checked") || list.children().iter().any(is_marked))
+    };
+    if !children.iter().any(is_quills) {
+        return children;
+    }
+    let mut flat = Vec::new();
+    let may_join = |node: &Node| is_list(node) || is_space(node);
+    for run in children.chunk_by(|a, b| may_join(a) && may_join(b)) {
+        let is_flattened = run.iter().any(is_quills);
+        for node in run {
+            match is_flattened && is_list(node) {
+                true => flat.extend(node.children().iter().map(|item| quill_item(node, item))),
+                false => flat.push(node.clone()),
+            }
+        }
+    }
+    flat
+}
+
+/// The 2 of the class `ql-indent-2`.
+fn indent(item: &Node) -> Option<u8> {
+    let mut classes = item.attribute("class")?.split_ascii_whitespace();
+    classes.find_map(|class| class.strip_prefix("ql-indent-")?.parse().ok())
+}
+
+fn quill_item(list: &Node, item: &Node) -> Node {
+    if item.tag() != Tag::Li {
+        return item.clone();
+    }
+    let (is_numbered, is_done) = match (item.attribute("data-list"), list.attribute("data-checked"))
+    {
+        (Some("checked"), _) | (None, Some("true")) => (false, Some(true)),
+        (Some("unchecked"), _) | (None, Some("false")) => (false, Some(false)),
+        (Some("bullet"), _) => (false, None),
+        (Some("ordered"), _) => (true, None),
+        _ => (list.tag() == Tag::Ol, None),
+    };
+    let start = list.attribute("start").filter(|_| indent(item).is_none()).and_then(leading_number);
+    let marker = if is_numbered { format!("{}.", start.unwrap_or(1)) } else { String::new() };
+    let level = (usize::from(indent(item).unwrap_or(0)) + 1).to_string();
+    let own = item.attributes().map(|own| (own.name(), own.value().unwrap_or_default()));
+    let own = own.filter(|(name, _)| !matches!(*name, "class" | "data-list"));
+    item.with_children(is_done.map(checkbox).iter().chain(item.children()))
+        .with_attributes(own.chain([(LEVEL, &*level), (MARKER, &*marker)]))
+}
+
+/// The box at the start of a task.
+pub(super) fn checkbox(is_done: bool) -> Node {
+    let attributes = [("type", "checkbox"), ("disabled", "")].into_iter();
+    Node::element("input").with_attributes(attributes.chain(is_done.then_some(("checked", ""))))
+}
+
+fn is_list(node: &Node) -> bool {
+    matches!(node.tag(), Tag::Ul | Tag::Ol)
+}
+
 /// A list whose items are still being gathered.
 struct OpenList {
     level: usize,
@@ -125,7 +190,8 @@ pub(super) fn gather(children: Vec<Node>) -> Vec<Node> {
             open.push(OpenList { level, id: id.to_owned(), element, children: Vec::new() });
         }
         if let Some(list) = open.last_mut() {
-            list.children.push(child.with_attributes([("", ""); 0]));
+            let own = child.attributes().filter(|own| ![LEVEL, MARKER, LIST].contains(&own.name()));
+            list.children.push(child.with_attributes(own));
         }
     }
     while let Some(list) = open.pop() {
@@ -141,7 +207,6 @@ fn close(list: OpenList, open: &mut [OpenList], gathered: &mut Vec<Node>) {
 
 /// The `children` of a list, with each list among them moved into the item before it.
 pub(super) fn nest_in_items(children: Vec<Node>) -> Vec<Node> {
-    let is_list = |node: &Node| matches!(node.tag(), Tag::Ul | Tag::Ol);
     let mut nested = Vec::new();
     for run in children.chunk_by(|_, next| is_list(next) || is_space(next)) {
         match run {

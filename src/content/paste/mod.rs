@@ -1,7 +1,8 @@
-//! Turning what Google Docs and Word put on the clipboard into plain semantic HTML.
+//! Turning what Google Docs, Word, Quill and code editors put on the clipboard into plain semantic HTML.
 //!
-//! Both say with styles what HTML has elements for. [`styles`] reads those, and [`lists`] builds
-//! lists out of Word's paragraphs. Each node's result depends on that node alone, so this can be a
+//! They say with styles what HTML has elements for. [`styles`] reads those, and [`lists`] builds
+//! lists out of Word's paragraphs and Quill's flat items.
+//! Each node's result depends on that node alone, so this can be a
 //! stage of a [`Pass`].
 
 mod lists;
@@ -11,16 +12,17 @@ use std::convert::Infallible;
 
 use crate::Html;
 use crate::edit::pass::{Pass, Stage, StageCache};
-use crate::render::conventions::{checkbox_state, style};
+use crate::render::conventions::style::{self, WhiteSpace};
+use crate::render::conventions::{checkbox_state, code};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet, is_blank};
-use crate::tree::{Attribute, Derivations, Draft, Node, Rewriter, Visit, run_total};
+use crate::tree::{Attribute, Derivations, Draft, Node, Rewriter, Traverse, Visit, run_total};
 
 /// Elements that [`styles`] makes, of which two in a row are joined.
 const FORMATS: TagSet = TagSet::named(&["code", "em", "s", "strong", "sub", "sup", "u"]);
 
 impl Html {
-    /// Turns markup pasted from Google Docs or Word into plain semantic HTML, in linear time.
+    /// Turns markup pasted from Google Docs, Word or Quill into plain semantic HTML, in linear time.
     ///
     /// Inline styles become `strong`, `em`, `u`, `s`, `sub`, `sup` and `code`, and Word's list
     /// paragraphs become lists. Style sheets, other styles, empty paragraphs and the editors' own
@@ -76,6 +78,8 @@ impl Rewriter for Normalizer {
         match node.tag() {
             Tag::Link | Tag::Meta | Tag::Style => Visit::Drop,
             Tag::Br if node.has_class("Apple-interchange-newline") => Visit::Drop,
+            Tag::Span if node.has_class("ql-ui") && node.children().is_empty() => Visit::Drop,
+            _ if code::is_styled_block(node) => Visit::Hollow,
             Tag::Math | Tag::Script | Tag::Svg | Tag::Template => Visit::Keep,
             _ if node.has_name("xml") || node.as_comment().is_some_and(is_editors) => Visit::Drop,
             _ if node.is_element() => Visit::Descend,
@@ -85,13 +89,21 @@ impl Rewriter for Normalizer {
 
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
         let source = draft.source();
+        if code::is_styled_block(source) {
+            let code = code::read(source, Traverse::new(source), is_hidden).text;
+            let block = source.with_name("pre").with_children([code.trim_end_matches('\n')]);
+            draft.replace(plain(source, block));
+            return Ok(());
+        }
         let (formats, is_wrapper) = (styles::formats(source), is_wrapper(source));
-        if is_wrapper && formats.is_empty() {
+        let white_space = WhiteSpace::of(source);
+        if is_wrapper && formats.is_empty() && white_space.is_none() {
             return Ok(());
         }
         draft.join_text();
         let built = draft.build().clone();
-        let mut children = tidy(source, built.children().to_vec());
+        let lined = white_space.and_then(|kept| styles::with_line_breaks(&built, kept));
+        let mut children = tidy(source, lined.as_ref().unwrap_or(&built).children().to_vec());
         if !children.iter().all(is_space) {
             for name in formats {
                 children = vec![
@@ -192,10 +204,7 @@ fn tidy(parent: &Node, mut children: Vec<Node>) -> Vec<Node> {
                 children.retain(|child| {
                     !(child.tag() == Tag::Img && child.has_attribute("aria-roledescription"))
                 });
-                let checked = checkbox_state(&bare).filter(|is| *is).map(|_| ("checked", ""));
-                let attributes =
-                    [("type", "checkbox"), ("disabled", "")].into_iter().chain(checked);
-                children.insert(0, Node::element("input").with_attributes(attributes));
+                children.insert(0, lists::checkbox(checkbox_state(&bare) == Some(true)));
             }
         }
         _ => {}
@@ -214,7 +223,7 @@ fn tidy(parent: &Node, mut children: Vec<Node>) -> Vec<Node> {
             _ => run[0].with_children(joined(run.iter().flat_map(Node::children).cloned())),
         });
     }
-    lists::gather(tidied)
+    lists::gather(lists::with_quill_items(tidied))
 }
 
 /// `children`, with the content of each element called `tag` in its place.

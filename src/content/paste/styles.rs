@@ -1,7 +1,8 @@
 //! The elements that an inline style stands for.
 
 use super::is_space;
-use crate::render::conventions::style::property;
+use crate::render::conventions::code::PREFORMATTED;
+use crate::render::conventions::style::{WhiteSpace, is_monospaced, property};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
 
@@ -9,6 +10,18 @@ use crate::tree::Node;
 /// have theirs for looks.
 const STYLED: TagSet =
     TagSet::named(&["a", "b", "em", "font", "i", "p", "span", "strong", "td", "u"]);
+
+/// Elements in which a line feed is left alone: it is kept anyway, or no `br` may stand there.
+#[rustfmt::skip]
+const UNBROKEN: TagSet = PREFORMATTED.union(TagSet::named(&[
+    "math", "script", "select", "svg", "template", "textarea", "title",
+]));
+const TEXTLESS: TagSet =
+    TagSet::named(&["dl", "ol", "table", "tbody", "tfoot", "thead", "tr", "ul"]);
+
+/// How many levels below its element a `white-space` is followed. This bounds the recursion, and
+/// how often one text is read.
+const MAX_INHERITANCE: usize = 16;
 
 /// The names of the elements to put around the content of `element`, innermost first.
 pub(super) fn formats(element: &Node) -> Vec<&'static str> {
@@ -24,7 +37,7 @@ pub(super) fn formats(element: &Node) -> Vec<&'static str> {
         |line| has("text-decoration", &[line]) || has("text-decoration-line", &[line]);
     let is_inline = !matches!(tag, Tag::P | Tag::Td);
     let formats = [
-        ("code", is_inline && has("font-family", &["courier", "consolas", "menlo", "monospace"])),
+        ("code", is_inline && is_monospaced(element)),
         ("sub", is_inline && has("vertical-align", &["sub"])),
         ("sup", is_inline && has("vertical-align", &["super"])),
         ("s", is_decorated("line-through")),
@@ -47,6 +60,38 @@ pub(super) fn is_undone(element: &Node) -> bool {
     says(element) == Some(false)
         || element.attribute("id").is_some_and(|id| id.starts_with("docs-internal-guid"))
         || (content.peek().is_some() && content.all(|child| says(child) == Some(false)))
+}
+
+/// `element` with a `br` for each line feed that `white_space` keeps, or else with a space, so that
+/// no style further out makes a `br` of it. `None` if it has no line feed.
+pub(super) fn with_line_breaks(element: &Node, white_space: WhiteSpace) -> Option<Node> {
+    break_lines(element, white_space, MAX_INHERITANCE)
+}
+
+fn break_lines(element: &Node, white_space: WhiteSpace, depth: usize) -> Option<Node> {
+    if depth == 0 || element.children().is_empty() || UNBROKEN.contains(element.tag()) {
+        return None;
+    }
+    let (mut children, mut is_changed) = (Vec::new(), false);
+    for child in element.children() {
+        let has_lines = |text: &&str| text.contains('\n') && !TEXTLESS.contains(element.tag());
+        let Some(text) = child.as_text().filter(has_lines) else {
+            let broken = break_lines(child, white_space, depth - 1);
+            is_changed |= broken.is_some();
+            children.push(broken.unwrap_or_else(|| child.clone()));
+            continue;
+        };
+        is_changed = true;
+        if white_space == WhiteSpace::Collapsed {
+            children.push(Node::text(text.replace('\n', " ")));
+            continue;
+        }
+        for (at, line) in text.split('\n').map(|line| line.trim_end_matches('\r')).enumerate() {
+            children.extend((at > 0).then(|| Node::element("br").with_dialect(element.dialect())));
+            children.extend((!line.is_empty()).then(|| Node::text(line)));
+        }
+    }
+    is_changed.then(|| element.with_children(children))
 }
 
 fn is_bold(element: &Node) -> Option<bool> {

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use url::Url;
-
 use crate::Html;
-use crate::render::conventions::base::{BaseUrlError, base_url, parse_address};
+use crate::render::conventions::base::{Base, BaseUrlError, parse_address};
 use crate::syntax::url_attributes::{Urls, urls_of};
 use crate::syntax::{Tag, with_replacements};
 use crate::tree::Node;
@@ -23,8 +21,8 @@ use crate::tree::Node;
 /// ```
 #[derive(Clone, Debug)]
 pub struct BaseUrl {
-    address: Url,
-    base: Url,
+    address: Base,
+    base: Base,
 }
 
 impl BaseUrl {
@@ -34,8 +32,9 @@ impl BaseUrl {
     ///
     /// If `address` is not an absolute URL, or the page's `<base>` is longer than 2 KiB.
     pub fn new(page: &Html, address: &str) -> Result<BaseUrl, BaseUrlError> {
-        let address = parse_address(address)?;
-        let base = base_url(page.document(), Some(&address))?.unwrap_or_else(|| address.clone());
+        let address = Base { url: parse_address(address)?, encoding: page.url_encoding() };
+        let base = Base::of(page.document(), Some(&address.url), address.encoding)?;
+        let base = base.unwrap_or_else(|| address.clone());
         Ok(BaseUrl { address, base })
     }
 
@@ -53,7 +52,7 @@ impl BaseUrl {
                 .filter(|it| !it.is_empty() || name.eq_ignore_ascii_case("href"))?;
             // In CSS, `#id` is in the page whatever its base, and a backslash is an escape.
             let is_as_written = urls == Urls::Css && (url.starts_with('#') || url.contains('\\'));
-            let resolved = base.join(url).ok().filter(|it| !is_as_written && it.as_str() != url)?;
+            let resolved = base.join(url).filter(|it| !is_as_written && it.as_str() != url)?;
             Some((range, with_replacements(resolved.as_str(), urls.escapes(resolved.as_str()))))
         };
         Some(with_replacements(value, urls.ranges(value).into_iter().filter_map(resolve)))

@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use super::BaseUrl;
-use crate::render::conventions::style::is_undisplayed;
-use crate::render::{render_text, render_text_without};
+use crate::render::{render_text, seen_text};
 use crate::select::{Selector, SelectorError};
 use crate::syntax::is_raw_element;
 use crate::tree::{Cursor, Node};
@@ -108,27 +107,30 @@ fn split_attribute(source: &str) -> (&str, Option<&str>) {
 }
 
 /// The text that a reader sees in an element that was asked for by name. It is that of
-/// [`render_text`] without the hidden elements inside, such as the sort key in a table's cell. A
-/// `script` or a `style` gives its content.
+/// [`render_text`] without the hidden elements inside, such as the sort key in a table's cell, and
+/// with nothing run together that a browser sets apart. A `script` or a `style` gives its content.
 ///
 /// ```
 /// use coppice_html::{Html, records::text_of};
 ///
 /// assert_eq!(text_of(Html::parse("<span style='display:none'>0007</span>7").document()), "7");
+/// assert_eq!(text_of(Html::parse("3×10<sup>6</sup>").document()), "3×10^6");
 /// ```
 pub fn text_of(element: &Node) -> String {
     text_in(element, false)
 }
 
-/// [`text_of`], with the text of hidden elements too.
+/// [`render_text`], which has the text of hidden elements too, except that a `script` or a `style`
+/// gives its content.
 pub fn text_with_hidden(element: &Node) -> String {
-    text_in(element, true)
+    raw_content(element).unwrap_or_else(|| render_text(element))
 }
 
 pub(super) fn text_in(element: &Node, keeps_hidden: bool) -> String {
-    match element.name().is_some_and(is_raw_element) {
-        true => element.children().iter().filter_map(Node::as_text).collect(),
-        false if keeps_hidden => render_text(element),
-        false => render_text_without(element, is_undisplayed),
-    }
+    raw_content(element).unwrap_or_else(|| seen_text(element, keeps_hidden))
+}
+
+fn raw_content(element: &Node) -> Option<String> {
+    let is_raw = element.name().is_some_and(is_raw_element);
+    is_raw.then(|| element.children().iter().filter_map(Node::as_text).collect())
 }

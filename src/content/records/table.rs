@@ -3,13 +3,10 @@
 use std::ops::Range;
 
 use super::field::text_in;
-use crate::render::conventions::style::{is_undisplayed, property};
-use crate::syntax::{Tag, leading_number};
+use crate::render::conventions::cells::spans;
+use crate::render::conventions::style::{is_only_invisible, is_undisplayed};
+use crate::syntax::Tag;
 use crate::tree::{Node, walk_nodes};
-
-/// The HTML Standard's caps on the two spans.
-const MAX_COLSPAN: u32 = 1000;
-const MAX_ROWSPAN: u32 = 65_534;
 
 /// A span is a few bytes however many slots it fills, so the grid's slots and text are limited to
 /// this many times the table's nodes and text, beyond an allowance that any table has.
@@ -129,16 +126,6 @@ impl Table {
     }
 }
 
-/// How many columns and rows `cell` covers, with `rows_left` in its group from its own row on.
-fn spans(cell: &Node, rows_left: usize) -> (usize, usize) {
-    let span = |name| cell.attribute(name).and_then(leading_number).unwrap_or(1);
-    let tall = match span("rowspan") {
-        0 => rows_left,
-        rows => rows_left.min(rows.min(MAX_ROWSPAN) as usize),
-    };
-    (span("colspan").clamp(1, MAX_COLSPAN) as usize, tall)
-}
-
 /// A `thead`, `tbody` or `tfoot`, or a run of rows outside them.
 struct RowGroup<'a> {
     tag: Tag,
@@ -159,11 +146,7 @@ fn row_groups(root: &Node, keeps_hidden: bool) -> Vec<RowGroup<'_>> {
         needs_group |= group_depth.take_if(|open| depth <= *open).is_some();
         row_depth.take_if(|open| depth <= *open);
         // A cell that is only invisible keeps its place in the row.
-        let keeps_place = || {
-            matches!(node.tag(), Tag::Td | Tag::Th)
-                && !node.has_attribute("hidden")
-                && !property(node, "display").is_some_and(|it| it.eq_ignore_ascii_case("none"))
-        };
+        let keeps_place = || matches!(node.tag(), Tag::Td | Tag::Th) && is_only_invisible(node);
         match node.tag() {
             _ if depth > 0 && !keeps_hidden && is_undisplayed(node) && !keeps_place() => {
                 walk.skip_children()

@@ -161,7 +161,7 @@ fn is_block_by_name(node: &Node) -> bool {
 }
 
 /// Whether `node` is a block, or an inline element that holds one.
-fn is_block(node: &Node) -> bool {
+pub(super) fn is_block(node: &Node) -> bool {
     !is_box(node)
         && (node.height() > MOST_INLINE_LEVELS || Walk::uncapped(node).any(is_block_by_name))
 }

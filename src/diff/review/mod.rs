@@ -5,10 +5,12 @@
 //! (`content`), compared word by word (`passage`), and then listed (`listing`) or drawn (`redline`).
 
 mod content;
+mod grid;
 mod listing;
 mod locate;
 mod page;
 mod passage;
+mod places;
 mod redline;
 mod tally;
 

@@ -30,9 +30,17 @@ body > header li { font: .8rem/1.5 monospace; overflow-wrap: anywhere; }
 const KEY: &str = r#"<del data-redline="removed">removed</del> <ins data-redline="inserted">inserted</ins>
 <span data-redline="format">formatted</span> <span data-redline="changed">changed tag</span>"#;
 
-pub(super) fn whole(title: &str, changes: &[ReviewChange], fragment: &str) -> String {
+const RESPELLED: &str = "The sources differ only in spelling: they parse to the same page.";
+
+pub(super) fn whole(
+    title: &str,
+    changes: &[ReviewChange],
+    is_respelled: bool,
+    fragment: &str,
+) -> String {
     let (title, style) = (encode_text(title), Redline::STYLE);
     let count = match changes.len() {
+        0 if is_respelled => RESPELLED.to_owned(),
         0 => "No changes.".to_owned(),
         1 => format!("1 change: {KEY}"),
         count => format!("{count} changes: {KEY}"),
@@ -104,6 +112,7 @@ fn write_start_tag(element: &Node, out: &mut String) {
         let is_safe = match key {
             "src" if name == "img" && value.starts_with("data:image/") => true,
             "href" | "src" | "cite" => is_safe_url(value, SAFE_URL_SCHEMES),
+            "reversed" | "type" | "value" => matches!(name, "li" | "ol" | "ul"),
             // A page's classes mean nothing without its styles, and could pass for ours.
             "class" => false,
             _ => SAFE_ATTRIBUTES.contains(&key) || ["id", MARK, "data-link"].contains(&key),

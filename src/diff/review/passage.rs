@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::content::{Content, Kind, LISTS};
+use super::content::{Content, Kind, LISTS, is_block};
 use crate::diff::align::align;
 use crate::diff::digest::{Digests, hash};
 use crate::diff::items::Item;
@@ -175,13 +175,15 @@ fn read_and_pair<'a>(
         }))
     });
     let mut pairs = align([&blocks[OLD], &blocks[NEW]], digests);
-    // What a list held would not be valid in a paragraph that it was renamed to.
+    // What a list held would not be valid in a paragraph that it was renamed to, nor would a block.
     pairs.retain(|pair| {
         let [old, new] = [OLD, NEW].map(|side| blocks[side][pair[side]].node);
         let is_list = |node: &Node| node.has_name("ul") || node.has_name("ol");
+        let holds_blocks = || old.children().iter().any(is_block);
         old.same_name(new)
             || (is_list(old) && is_list(new))
-            || ![old, new].iter().any(|node| LISTS.contains(node.tag()))
+            || !([old, new].iter().any(|node| LISTS.contains(node.tag()))
+                || (new.has_name("p") && holds_blocks()))
     });
     for pair in &pairs {
         for side in [OLD, NEW] {

@@ -8,6 +8,7 @@ use super::content::{Content, Kind, LISTS, is_hidden};
 use super::listing::{ReviewChange, describe_format, list};
 use super::page;
 use super::passage::{Passage, Piece};
+use super::places::Places;
 use crate::diff::digest::Digests;
 use crate::diff::whitespace::Context;
 use crate::diff::{ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with};
@@ -31,6 +32,7 @@ const ITEMS: TagSet = TagSet::named(&[
 pub struct Redline {
     marked: Html,
     changes: Vec<ReviewChange>,
+    is_respelled: bool,
 }
 
 /// Marks in `new` how it differs from `old`, apart from what `options` ignore.
@@ -58,7 +60,9 @@ pub fn redline(old: &Html, new: &Html, options: &DiffOptions) -> Redline {
         tasks: Vec::new(),
     };
     let marked = Html::from_document(build(roots, &mut planner));
-    Redline { marked, changes }
+    let is_respelled =
+        changes.is_empty() && old == new && old.to_source_lossy() != new.to_source_lossy();
+    Redline { marked, changes, is_respelled }
 }
 
 impl Redline {
@@ -76,6 +80,11 @@ impl Redline {
         &self.changes
     }
 
+    /// Whether the versions have the same tree but not the same source, as when only quotes changed.
+    pub fn is_respelled(&self) -> bool {
+        self.is_respelled
+    }
+
     /// The marked content as a `div` of the class `redline`, which is safe to put in a page: only
     /// plain elements and attributes are written, and all text is escaped.
     pub fn to_fragment(&self) -> String {
@@ -85,7 +94,7 @@ impl Redline {
     /// A self-contained page that runs no script and fetches nothing. Above the marked content it
     /// lists the changes that have no place there, such as those to the title or to a script.
     pub fn to_page(&self, title: &str) -> String {
-        page::whole(title, &self.changes, &self.to_fragment())
+        page::whole(title, &self.changes, self.is_respelled, &self.to_fragment())
     }
 }
 
@@ -112,6 +121,8 @@ enum Task<'a> {
     /// Starts an element like this one, whose children are added until its `Close`.
     Open(Node),
     Close,
+    /// Closes an element that is in both versions, and was this one in the old.
+    CloseCompared(&'a Node),
     Add(Node),
     Text(&'a str),
     /// Adds the second block, with its differences from the first marked.
@@ -123,16 +134,20 @@ enum Task<'a> {
 fn build<'a>(roots: [&'a Node; 2], planner: &mut Planner<'a>) -> Node {
     let mut pending = vec![Task::Compare(roots, Context::default())];
     let (mut open, mut children, mut text) = (Vec::new(), Vec::new(), String::new());
+    let mut places = Places::default();
     while let Some(task) = pending.pop() {
         if !matches!(task, Task::Text(_)) && !text.is_empty() {
             children.push(Node::text(std::mem::take(&mut text)));
         }
         match task {
             Task::Open(element) => open.push((element, std::mem::take(&mut children))),
-            Task::Close => {
+            Task::Close | Task::CloseCompared(_) => {
                 let Some((element, siblings)) = open.pop() else { continue };
                 let element = element.with_children(std::mem::replace(&mut children, siblings));
-                children.push(element);
+                children.push(match task {
+                    Task::CloseCompared(old) => places.settle(element, old),
+                    _ => element,
+                });
             }
             Task::Add(node) => children.push(node),
             Task::Text(more) => text.push_str(more),
@@ -175,7 +190,7 @@ impl<'a> Planner<'a> {
             }
         }
         writer.enter(&[], None);
-        self.tasks.push(Task::Close);
+        self.tasks.push(Task::CloseCompared(old));
     }
 
     /// Wraps `node` in `mark` if its `parent` may hold that, and otherwise marks what it holds.

@@ -3,10 +3,12 @@
 
 use std::io::{self, BufRead, Read};
 
-use data_url::mime::Mime;
 use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
-use httparse::{EMPTY_HEADER, ParserConfig, Response, Status};
+use httparse::{EMPTY_HEADER, ParserConfig, Response};
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
+use super::media_type::MediaType;
 use super::record::read_within;
 use super::{CrawlError, sniff};
 use crate::files::encoding::{DecodeOptions, Decoded};
@@ -23,19 +25,30 @@ pub(super) struct Head {
 
 impl Head {
     /// Reads through the blank line that ends a head, whose first line begins with `protocol`.
+    /// Blank lines before that one are passed over.
     pub(super) fn read(reader: &mut impl BufRead, protocol: &str) -> Result<Head, CrawlError> {
         let malformed = || CrawlError::Malformed(format!("expected a valid `{protocol}` header"));
         let mut reader = reader.take(MAX_HEAD_BYTES);
         let mut first_line = Vec::new();
-        reader.read_until(b'\n', &mut first_line)?;
-        if !first_line.iter().zip(protocol.as_bytes()).all(|(found, wanted)| found == wanted) {
+        while reader.read_until(b'\n', &mut first_line)? > 0 && first_line.trim_ascii().is_empty() {
+            first_line.clear();
+        }
+        let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(['\r', '\n'], "");
+        let mut head = Head { first_line: string(first_line.trim_ascii()), fields: Vec::new() };
+        let mut start = head.first_line.bytes().zip(protocol.bytes());
+        if !start.all(|(found, wanted)| found.eq_ignore_ascii_case(&wanted)) {
             return Err(malformed());
         }
         // `httparse` is lenient only about responses, and knows only their oldest first lines.
         let (mut text, mut count) = (b"HTTP/1.1 200 OK\r\n".to_vec(), 0);
         while !text.ends_with(b"\n\r\n") && !text.ends_with(b"\n\n") {
             if reader.read_until(b'\n', &mut text)? == 0 {
-                return Err(if reader.limit() == 0 { malformed() } else { CrawlError::Truncated });
+                match head.status() {
+                    _ if reader.limit() == 0 => return Err(malformed()),
+                    // A redirect or an error needs no body, and some servers hang up at once.
+                    Some(300..) => text.push(b'\n'),
+                    _ => return Err(CrawlError::Truncated),
+                }
             }
             count += 1;
         }
@@ -47,9 +60,9 @@ impl Head {
             .ignore_invalid_headers_in_responses(true)
             .parse_response(&mut response, &text)
             .map_err(|_| malformed())?;
-        let string = |bytes| String::from_utf8_lossy(bytes).replace(['\r', '\n'], "");
         let fields = response.headers.iter().map(|field| (field.name.into(), string(field.value)));
-        Ok(Head { first_line: string(&first_line), fields: fields.collect() })
+        head.fields.extend(fields);
+        Ok(head)
     }
 
     /// Reads the head of the final response, past interim ones such as `100 Continue`.
@@ -71,10 +84,8 @@ impl Head {
         self.values(name).last()
     }
 
-    pub(super) fn media_type(&self) -> Option<Mime> {
-        let value = self.get("Content-Type")?;
-        // A proxy may have joined two fields with a comma.
-        value.parse().ok().or_else(|| value.rsplit(',').find_map(|part| part.parse().ok()))
+    pub(super) fn media_type(&self) -> Option<MediaType> {
+        MediaType::of_fields(self.values("Content-Type"))
     }
 
     /// The codings of the body, in the order in which they were applied.
@@ -93,7 +104,7 @@ impl Head {
 pub(super) struct Payload {
     pub(super) bytes: Vec<u8>,
     pub(super) codings: Vec<String>,
-    pub(super) charset: Option<String>,
+    pub(super) media_type: Option<MediaType>,
     /// The crawler says that it kept only the beginning, so a coding that breaks off is no fault.
     pub(super) is_known_partial: bool,
 }
@@ -105,8 +116,10 @@ impl Payload {
         options: DecodeOptions,
     ) -> Result<Decoded, CrawlError> {
         self.undo_codings(limit)?;
-        let options = self.charset.into_iter().fold(options, DecodeOptions::transport_encoding);
-        Ok(Decoded::new(self.bytes, &options))
+        let is_xml = self.media_type.as_ref().is_some_and(MediaType::is_xhtml);
+        let charset = self.media_type.and_then(|media| media.charset);
+        let options = charset.into_iter().fold(options, DecodeOptions::transport_encoding);
+        Ok(Decoded::new(self.bytes, &options).served_as_xml(is_xml))
     }
 
     /// Some crawlers store a body decoded and leave its head as it was, so a body that is markup
@@ -127,10 +140,7 @@ impl Payload {
                 "deflate" if is_zlib(stored) => read_within(ZlibDecoder::new(stored), limit)?,
                 "deflate" => read_within(DeflateDecoder::new(stored), limit)?,
                 "br" => read_within(brotli_decompressor::Decompressor::new(stored, 4096), limit)?,
-                "zstd" => match ruzstd::decoding::StreamingDecoder::new(stored) {
-                    Ok(decoder) => read_within(decoder, limit)?,
-                    Err(error) => (Vec::new(), Err(io::Error::other(error))),
-                },
+                "zstd" => join_frames(stored, limit)?,
                 // A browser too ignores a coding that it does not know, such as `utf-8`.
                 _ => continue,
             };
@@ -153,13 +163,42 @@ fn is_zlib(bytes: &[u8]) -> bool {
         if method & 0x0F == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31))
 }
 
-/// The length of a chunk's first line, and that of its data; `None` if the line is not whole.
-fn chunk_size(bytes: &[u8]) -> io::Result<Option<(usize, u64)>> {
-    match httparse::parse_chunk_size(bytes) {
-        Ok(Status::Complete(found)) if bytes[0].is_ascii_hexdigit() => Ok(Some(found)),
-        Ok(Status::Partial) => Ok(None),
-        _ => Err(io::Error::other("a chunk has no size")),
+/// The content of all the frames of a Zstandard body. A server that flushes as it goes sends several.
+fn join_frames(mut rest: &[u8], limit: u64) -> Result<(Vec<u8>, io::Result<()>), CrawlError> {
+    let (mut joined, mut decoder) = (Vec::new(), FrameDecoder::new());
+    while !rest.is_empty() {
+        let outcome = match StreamingDecoder::new_with_decoder(&mut rest, &mut decoder) {
+            Ok(frame) => {
+                let room = limit.saturating_add(1) - joined.len() as u64;
+                frame.take(room).read_to_end(&mut joined).map(drop)
+            }
+            // Such a frame holds metadata, and no content.
+            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                length,
+                ..
+            })) => {
+                let skipped = rest.split_off(..length as usize);
+                skipped.map(drop).ok_or_else(|| io::Error::other("its last frame is cut short"))
+            }
+            Err(error) => Err(io::Error::other(error)),
+        };
+        if joined.len() as u64 > limit {
+            return Err(CrawlError::TooLong { limit });
+        } else if outcome.is_err() {
+            return Ok((joined, outcome));
+        }
     }
+    Ok((joined, Ok(())))
+}
+
+/// The length of a chunk's first line, and that of its data; `None` if the line is not whole.
+/// Browsers let the line end in a line feed alone, which `httparse` does not.
+fn chunk_size(bytes: &[u8]) -> io::Result<Option<(usize, u64)>> {
+    let Some(end) = memchr::memchr(b'\n', bytes) else { return Ok(None) };
+    let digits = bytes[..end].split(|&byte| byte == b';').next().unwrap_or_default();
+    let size = str::from_utf8(digits.trim_ascii_end()).ok().filter(|it| !it.starts_with('+'));
+    let size = size.and_then(|size| u64::from_str_radix(size, 16).ok());
+    size.map(|size| Some((end + 1, size))).ok_or_else(|| io::Error::other("a chunk has no size"))
 }
 
 /// The data of the chunks, and whether they were all there.
@@ -172,7 +211,7 @@ fn join_chunks(mut rest: &[u8]) -> (Vec<u8>, io::Result<()>) {
                 let data = &rest[line..];
                 let (data, after) = data.split_at(size.min(data.len() as u64) as usize);
                 joined.extend_from_slice(data);
-                rest = after.strip_prefix(b"\r\n").unwrap_or(after);
+                rest = after.strip_prefix(b"\r\n").or(after.strip_prefix(b"\n")).unwrap_or(after);
             }
             Ok(None) => break Err(io::Error::other("its last chunk is missing")),
             Err(error) => break Err(error),

@@ -12,7 +12,7 @@
 //! for record in Crawl::new(&lines[..], &CrawlOptions::default())? {
 //!     let (origin, source) = record.decode();
 //!     assert_eq!(origin.url(), Some("https://example.org/"));
-//!     assert_eq!(Html::parse_standard(source?.text())?.to_text(), "Hazel");
+//!     assert_eq!(Html::load_decoded(&source?, &Default::default())?.to_text(), "Hazel");
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -20,6 +20,7 @@
 mod error;
 mod http;
 mod json_lines;
+mod media_type;
 mod record;
 mod sniff;
 mod warc;
@@ -103,7 +104,7 @@ impl<'a> Crawl<'a> {
     ///
     /// # Errors
     ///
-    /// If the input is of a known binary format, such as an image.
+    /// If the input is of a known binary format, such as an image, or is an ARC file.
     pub fn new(reader: impl Read + Send + 'a, options: &CrawlOptions) -> Result<Self, CrawlError> {
         let mut input = Peeked::new(Box::new(BufReader::with_capacity(BUFFER_BYTES, reader)));
         let is_gzipped = input.head().starts_with(sniff::GZIP_MAGIC);

@@ -43,6 +43,10 @@ impl<'a> Peeked<'a> {
     pub(super) fn format(&mut self) -> Result<Format, CrawlError> {
         if matches!(self.head.strip_prefix(b"WARC/"), Some([b'0'..=b'9', b'.', ..])) {
             Ok(Format::Warc)
+        } else if self.head.starts_with(b"filedesc://") {
+            let refusal =
+                "it is an ARC file; convert it to WARC first, as `warcio recompress` does";
+            Err(CrawlError::Malformed(refusal.into()))
         } else if let media_type @ Some(_) = binary_format(&self.head) {
             Err(CrawlError::Binary { media_type })
         } else {

@@ -5,8 +5,6 @@
 
 use std::io::{self, BufRead, Read, Take};
 
-use data_url::mime::Mime;
-
 use super::http::{Head, Payload};
 use super::record::Body;
 use super::{CrawlError, Entry, Origin, Stream, sniff};
@@ -56,35 +54,34 @@ fn read_block(
     // A response may be of another protocol, such as DNS.
     let is_http = kind == "response"
         && block.limit() > 0
-        && warc.media_type().is_none_or(|media| media.matches("application", "http"));
+        && warc.media_type().is_none_or(|media| media.essence == "application/http");
     let response = is_http.then(|| Head::read_response(block)).transpose()?;
     origin.status = response.as_ref().and_then(Head::status);
     let head = response.as_ref().unwrap_or(warc);
 
     let media_type = head.media_type();
-    let is_html =
-        |media: &Mime| media.matches("text", "html") || media.matches("application", "xhtml+xml");
+    let known_type = media_type.as_ref().filter(|media| !media.is_unknown());
     // A redirect often has the type of a page, and nothing more.
     let is_bodiless = block.limit() == 0 && origin.status != Some(200);
-    if is_bodiless || media_type.as_ref().is_some_and(|media| !is_html(media)) {
+    if is_bodiless || known_type.is_some_and(|media| !media.is_page()) {
         return Ok(Entry::Other);
     }
     if warc.get("WARC-Segment-Number").is_some() {
         return Err(CrawlError::Malformed("the page is split over several WARC records".into()));
     }
     if block.limit() > limit {
-        return media_type.map_or(Ok(Entry::Other), |_| Err(CrawlError::TooLong { limit }));
+        return known_type.map_or(Ok(Entry::Other), |_| Err(CrawlError::TooLong { limit }));
     }
     let mut bytes = Vec::new();
     block.read_to_end(&mut bytes)?;
-    let charset = media_type.as_ref().and_then(|media| media.get_parameter("charset"));
+    let has_type = known_type.is_some();
     let mut payload = Payload {
         bytes,
         codings: head.codings(),
-        charset: charset.map(str::to_owned),
+        media_type,
         is_known_partial: warc.get("WARC-Truncated").is_some(),
     };
-    if media_type.is_none() {
+    if !has_type {
         // With no type to go by, a browser looks at how the content begins.
         let is_page = payload.undo_codings(limit).is_ok()
             && infer::text::is_html(sniff::text_of(&payload.bytes));

@@ -63,6 +63,7 @@ impl DecodeOptions {
 pub struct Decoded {
     text: String,
     storage: Storage,
+    is_xml: bool,
 }
 
 impl Decoded {
@@ -89,7 +90,29 @@ impl Decoded {
             false => Original::Kept { bytes: bytes.into(), is_malformed },
         };
         let declared = own.map(|(encoding, _)| encoding);
-        Decoded { text, storage: Storage { encoding, evidence, declared, original, file: None } }
+        let storage = Storage { encoding, evidence, declared, original, file: None };
+        Decoded { text, storage, is_xml: false }
+    }
+
+    /// Text that was decoded from `encoding` elsewhere.
+    #[cfg(feature = "crawl")]
+    pub(super) fn without_bytes(text: String, encoding: &'static Encoding) -> Decoded {
+        let original = if encoding == UTF_8 { Original::Reproducible } else { Original::Lost };
+        Decoded {
+            text,
+            storage: Storage { encoding, original, ..Storage::of_text() },
+            is_xml: false,
+        }
+    }
+
+    #[cfg(feature = "crawl")]
+    pub(super) fn served_as_xml(self, is_xml: bool) -> Decoded {
+        Decoded { is_xml, ..self }
+    }
+
+    /// Whether it came in a response of the type `application/xhtml+xml`, which browsers read as XML.
+    pub(super) fn is_xml(&self) -> bool {
+        self.is_xml
     }
 
     /// The text, without any byte order mark.

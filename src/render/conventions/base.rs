@@ -1,5 +1,9 @@
-//! The one rule for what a page's URLs are relative to, which Markdown, articles and records share.
+//! The one rule for what a page's URLs are relative to, which Markdown, articles, records and
+//! `distill` share.
 
+use std::borrow::Cow;
+
+use encoding_rs::{EncoderResult, Encoding, UTF_8};
 use url::Url;
 
 use crate::syntax::Tag;
@@ -26,16 +30,66 @@ pub(crate) fn parse_address(address: &str) -> Result<Url, BaseUrlError> {
     Url::parse(address).ok().filter(|url| !url.cannot_be_a_base()).ok_or(BaseUrlError::NotAbsolute)
 }
 
-/// The page's `address`, as changed by its first `<base href>`; `None` if neither gives an absolute URL.
-pub(crate) fn base_url(root: &Node, address: Option<&Url>) -> Result<Option<Url>, BaseUrlError> {
-    let declared = declared_base(root);
-    if declared.is_some_and(|href| href.len() > MAX_BASE_BYTES) {
-        return Err(BaseUrlError::TooLong);
+/// What a page's URLs are resolved against.
+#[derive(Clone, Debug)]
+pub(crate) struct Base {
+    pub(crate) url: Url,
+    /// The page's own. A browser sends `?q=é` as `?q=%E9` from a page in windows-1252.
+    pub(crate) encoding: &'static Encoding,
+}
+
+impl Base {
+    /// The page's `address`, as changed by its first `<base href>`; `None` if neither gives an
+    /// absolute URL.
+    pub(crate) fn of(
+        root: &Node,
+        address: Option<&Url>,
+        encoding: &'static Encoding,
+    ) -> Result<Option<Base>, BaseUrlError> {
+        let declared = declared_base(root);
+        if declared.is_some_and(|href| href.len() > MAX_BASE_BYTES) {
+            return Err(BaseUrlError::TooLong);
+        }
+        let own = declared.and_then(|href| parse_url(href, address, encoding));
+        let is_usable =
+            |url: &Url| !url.cannot_be_a_base() && !matches!(url.scheme(), "javascript" | "data");
+        Ok(own.filter(is_usable).or(address.cloned()).map(|url| Base { url, encoding }))
     }
-    let own = declared.and_then(|href| Url::options().base_url(address).parse(href).ok());
-    let is_usable =
-        |url: &Url| !url.cannot_be_a_base() && !matches!(url.scheme(), "javascript" | "data");
-    Ok(own.filter(is_usable).or(address.cloned()))
+
+    /// Where `url` leads; `None` if it is malformed.
+    pub(crate) fn join(&self, url: &str) -> Option<Url> {
+        parse_url(url, Some(&self.url), self.encoding)
+    }
+}
+
+fn parse_url(url: &str, base: Option<&Url>, encoding: &'static Encoding) -> Option<Url> {
+    let options = Url::options().base_url(base);
+    match encoding.output_encoding() {
+        encoding if encoding == UTF_8 || url.is_ascii() => options.parse(url).ok(),
+        encoding => {
+            let encode: &dyn Fn(&str) -> Cow<'_, [u8]> =
+                &|query| encode_query(query, encoding).into();
+            options.encoding_override(Some(encode)).parse(url).ok()
+        }
+    }
+}
+
+/// A character that `encoding` lacks is sent as a reference, such as `&#26085;`, percent-encoded.
+fn encode_query(mut query: &str, encoding: &'static Encoding) -> Vec<u8> {
+    let (mut encoder, mut bytes, mut buffer) = (encoding.new_encoder(), Vec::new(), [0; 256]);
+    loop {
+        let (result, read, written) =
+            encoder.encode_from_utf8_without_replacement(query, &mut buffer, true);
+        bytes.extend(&buffer[..written]);
+        query = &query[read..];
+        match result {
+            EncoderResult::InputEmpty => return bytes,
+            EncoderResult::OutputFull => {}
+            EncoderResult::Unmappable(c) => {
+                bytes.extend(format!("%26%23{}%3B", u32::from(c)).bytes());
+            }
+        }
+    }
 }
 
 /// The `href` of the first `base` that has one, outside any template.

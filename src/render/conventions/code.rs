@@ -1,6 +1,7 @@
 //! The language and the line numbers of a block of code, as highlighters and site generators mark
 //! them.
 
+use super::style::WhiteSpace;
 use super::{classes, find_within, style};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet};
@@ -61,6 +62,17 @@ pub(crate) fn language<'a>(
     own.or_else(bare).or_else(inherited).filter(|name| !is_none(name))
 }
 
+/// Whether `element` is a block of code by its `style` alone, as code editors put one on the
+/// clipboard. Links, lists and the like show that it is a page in a fixed-width font instead.
+#[inline]
+pub(crate) fn is_styled_block(element: &Node) -> bool {
+    use Tag::{A, H1, H2, H3, Img, Li, Table};
+    matches!(element.tag(), Tag::Div | Tag::P)
+        && WhiteSpace::of(element) == Some(WhiteSpace::Kept)
+        && style::is_monospaced(element)
+        && ![A, H1, H2, H3, Img, Li, Table].iter().any(|&tag| element.may_contain(tag))
+}
+
 /// The text of a block of code.
 pub(crate) struct Code {
     /// As a browser shows it, without line numbers. Each line ends in a line feed.
@@ -69,7 +81,7 @@ pub(crate) struct Code {
     pub(crate) needs_styles: bool,
 }
 
-/// Reads `block`, which `traverse` covers: a preformatted element or a numbered listing.
+/// Reads `block`, which `traverse` covers: a preformatted or styled block, or a numbered listing.
 pub(crate) fn read(
     block: &Node,
     mut traverse: Traverse<'_>,
@@ -108,7 +120,8 @@ pub(crate) fn read(
                 needs_styles |= tag != Tag::Br;
                 owes_break = false;
             }
-            let keeps_space = PREFORMATTED.contains(tag) || (keeps_space && tag != Tag::Table);
+            let keeps_space = PREFORMATTED.contains(tag)
+                || ((keeps_space || open.is_empty()) && tag != Tag::Table);
             open.push((keeps_space, is_line.then_some(text.len())));
         } else if let Some((_, Some(start))) = open.pop() {
             owes_break = text.len() == start || !text.ends_with('\n');
@@ -124,7 +137,7 @@ pub(crate) fn read(
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     // Outside `pre`, indentation has to be written with no-break spaces.
-    if block.tag() == Tag::Table {
+    if !PREFORMATTED.contains(block.tag()) {
         text = text.replace('\u{A0}', " ");
     }
     // The standard parser has dropped the line feed that may follow the start tag.

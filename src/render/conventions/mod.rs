@@ -1,15 +1,19 @@
 //! Recognising what HTML has no element for, and sites mark by convention: formulas, the language
-//! and line numbers of code, footnotes, embedded media and hidden content.
+//! and line numbers of code, footnotes, lazy images, embedded media and hidden content. Beside them
+//! is how a browser numbers items and places cells.
 //!
 //! The Markdown writer and `Html::article` both ask these questions, so that they agree. Nothing
 //! here builds a tree or writes output.
 
 pub(crate) mod base;
+pub(crate) mod cells;
 pub(crate) mod code;
 pub(crate) mod embed;
 pub(crate) mod footnotes;
 pub(crate) mod formula;
+pub(crate) mod image;
 mod mathml;
+pub(crate) mod numbering;
 pub(crate) mod style;
 
 use url::Url;

@@ -1,7 +1,13 @@
-//! Reading `style` attributes, and whether an element's own markup hides it.
+//! Reading `style` attributes, and what an element's own markup says of how it is shown.
 
-use crate::syntax::Tag;
-use crate::tree::{AttributeRef, Node};
+use crate::syntax::{Tag, TagSet, is_blank, lowercased};
+use crate::tree::{AttributeRef, Dialect, Node};
+
+#[rustfmt::skip]
+const NEVER_SHOWN: TagSet = TagSet::named(&[
+    "annotation-xml", "datalist", "desc", "iframe", "noembed", "noframes", "rp", "script", "style",
+    "template", "title",
+]);
 
 /// The name and the value of each declaration in a `style` attribute, without `!important`.
 pub(crate) fn declarations(style: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
@@ -53,8 +59,71 @@ pub(crate) fn is_undisplayed(element: &Node) -> bool {
     }
 }
 
-/// Whether `element` is not displayed, or is kept from screen readers as decoration.
+/// Whether an element that [`is_undisplayed`] still takes up its room, as with `visibility: hidden`.
+pub(crate) fn is_only_invisible(element: &Node) -> bool {
+    !element.has_attribute("hidden")
+        && !property(element, "display").is_some_and(|it| it.eq_ignore_ascii_case("none"))
+}
+
+/// Whether `element` is kept from screen readers as decoration.
+pub(crate) fn is_decoration(element: &Node) -> bool {
+    let value = element.attribute("aria-hidden");
+    value.is_some_and(|value| value.trim_matches(is_blank).eq_ignore_ascii_case("true"))
+}
+
+/// Whether `element` is not displayed, or is decoration.
 pub(crate) fn is_hidden(element: &Node) -> bool {
-    is_undisplayed(element)
-        || element.attribute("aria-hidden").is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    is_undisplayed(element) || is_decoration(element)
+}
+
+/// Whether a browser shows the content of no element of this name as part of the page.
+#[inline]
+pub(crate) fn is_never_shown(element: &Node, dialect: Dialect) -> bool {
+    match element.tag() {
+        Tag::Noscript => dialect != Dialect::StandardScriptless,
+        Tag::Other => element.has_name("annotation"),
+        tag => NEVER_SHOWN.contains(tag),
+    }
+}
+
+/// What becomes of the white space in a text.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum WhiteSpace {
+    #[default]
+    Collapsed,
+    /// Line feeds break the line, and spaces collapse.
+    Lines,
+    Kept,
+}
+
+impl WhiteSpace {
+    /// What the `style` of `element` says; `None` if it inherits that.
+    #[inline]
+    pub(crate) fn of(element: &Node) -> Option<WhiteSpace> {
+        let is_named = |name: &str| {
+            ["white-space", "white-space-collapse"].iter().any(|it| name.eq_ignore_ascii_case(it))
+        };
+        let values = declarations(element.attribute("style")?).filter(|(name, _)| is_named(name));
+        // A value that is not known, such as `-moz-pre-wrap`, leaves the one before it in force.
+        values.rev().find_map(|(_, value)| {
+            match &*lowercased(value.split_ascii_whitespace().next()?) {
+                "normal" | "nowrap" | "collapse" | "initial" => Some(WhiteSpace::Collapsed),
+                "pre-line" | "preserve-breaks" => Some(WhiteSpace::Lines),
+                "pre" | "pre-wrap" | "break-spaces" | "preserve" => Some(WhiteSpace::Kept),
+                _ => None,
+            }
+        })
+    }
+
+    /// Whether line feeds break the line in `element`, given whether they do `around` it.
+    #[inline]
+    pub(crate) fn keeps_lines_in(element: &Node, around: bool) -> bool {
+        WhiteSpace::of(element).map_or(around, |own| own != WhiteSpace::Collapsed)
+    }
+}
+
+/// Whether the `style` of `element` names a fixed-width font.
+pub(crate) fn is_monospaced(element: &Node) -> bool {
+    let fonts = lowercased(property(element, "font-family").unwrap_or_default());
+    ["courier", "consolas", "menlo", "monospace"].iter().any(|font| fonts.contains(font))
 }

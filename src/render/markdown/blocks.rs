@@ -5,7 +5,7 @@
 use std::fmt::Write;
 use std::iter::repeat_n;
 
-use super::numbering::{MAX_NUMBER, Marker, Numbering};
+use crate::render::conventions::numbering::{MAX_NUMBER, Marker, Numbering};
 use crate::syntax::Tag;
 use crate::syntax::url::passes_floor;
 use crate::tree::Node;

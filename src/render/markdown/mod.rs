@@ -15,7 +15,6 @@ mod emphasis;
 mod escape;
 mod inline;
 mod line;
-mod numbering;
 mod options;
 mod table;
 mod target;

@@ -1,5 +1,6 @@
 //! The settings of the Markdown writer.
 
+use encoding_rs::{Encoding, UTF_8};
 use url::Url;
 
 use crate::render::conventions::base::{BaseUrlError, parse_address};
@@ -18,6 +19,8 @@ use crate::render::conventions::base::{BaseUrlError, parse_address};
 #[derive(Clone, Debug)]
 pub struct MarkdownOptions {
     pub(super) base: Option<Url>,
+    /// That of the queries in URLs.
+    pub(super) encoding: &'static Encoding,
     pub(super) hidden: bool,
     pub(super) decoration: bool,
     pub(super) links: bool,
@@ -29,6 +32,7 @@ impl Default for MarkdownOptions {
     fn default() -> MarkdownOptions {
         MarkdownOptions {
             base: None,
+            encoding: UTF_8,
             hidden: false,
             decoration: true,
             links: true,
@@ -74,5 +78,9 @@ impl MarkdownOptions {
     #[must_use]
     pub fn tex_in_text(self, keep: bool) -> Self {
         MarkdownOptions { tex_in_text: keep, ..self }
+    }
+
+    pub(crate) fn for_page_in(&self, encoding: &'static Encoding) -> Self {
+        MarkdownOptions { encoding, ..self.clone() }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::numbering::integer;
+use crate::render::conventions::numbering::integer;
 use crate::syntax::Tag;
 use crate::tree::{Edge, Node, Traverse};
 

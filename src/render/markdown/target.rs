@@ -3,10 +3,9 @@
 
 use std::borrow::Cow;
 
-use url::Url;
-
 use super::escape::push_enclosed;
 use super::line::LineKind;
+use crate::render::conventions::base::Base;
 use crate::syntax::url::as_browser_reads;
 use crate::syntax::{collapse_runs, is_blank};
 
@@ -22,12 +21,12 @@ impl<'a> Target<'a> {
     pub(super) fn new(
         value: &'a str,
         title: Option<&'a str>,
-        base: Option<&Url>,
+        base: Option<&Base>,
     ) -> Option<Target<'a>> {
         let title = title.unwrap_or_default().trim_matches(is_blank);
         let resolved = base.filter(|_| !value.trim_ascii().is_empty()).map(|base| base.join(value));
         let url = match resolved {
-            Some(Ok(resolved)) => as_browser_reads(resolved.as_str())?.into_owned().into(),
+            Some(Some(resolved)) => as_browser_reads(resolved.as_str())?.into_owned().into(),
             _ => as_browser_reads(value).filter(|url| !url.is_empty())?,
         };
         Some(Target { url, title })

@@ -2,12 +2,9 @@
 
 use std::cell::OnceCell;
 
-use url::Url;
-
 use super::blocks::Blocks;
 use super::inline::{Inline, Style};
 use super::line::LineKind;
-use super::numbering::Numbering;
 use super::table::{self, Table};
 use super::target::Target;
 use super::{MarkdownOptions, code, tex};
@@ -15,17 +12,13 @@ use crate::render::conventions::code::{self as listing, PREFORMATTED};
 use crate::render::conventions::embed::{EMBEDS, Embed};
 use crate::render::conventions::footnotes::{self, Footnotes};
 use crate::render::conventions::formula::{Formula, Formulas};
-use crate::render::conventions::{base::base_url, checkbox_state, style};
+use crate::render::conventions::image::real_source;
+use crate::render::conventions::numbering::Numbering;
+use crate::render::conventions::style::{self, WhiteSpace};
+use crate::render::conventions::{base::Base, checkbox_state};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet};
-use crate::tree::{Dialect, Edge, Node, Traverse};
-
-/// Elements whose content a browser does not show as part of the page.
-#[rustfmt::skip]
-const UNSHOWN: TagSet = TagSet::named(&[
-    "annotation-xml", "datalist", "desc", "iframe", "noembed", "noframes", "rp", "script", "style",
-    "template", "title",
-]);
+use crate::tree::{Edge, Node, Traverse};
 
 const BLOCKS: TagSet = BLOCK.union(PREFORMATTED).with(Tag::Legend);
 
@@ -47,7 +40,8 @@ pub(super) fn write(root: &Node, options: &MarkdownOptions) -> String {
                     if matches!(ending, Ending::Skipped) {
                         traverse.skip_children();
                     }
-                    writer.open.push((node, ending));
+                    let keeps_lines = WhiteSpace::keeps_lines_in(node, writer.keeps_lines());
+                    writer.open.push((node, ending, keeps_lines));
                 }
             },
             Edge::Close(_) => writer.close(),
@@ -81,12 +75,12 @@ enum Ending {
 struct Writer<'a> {
     root: &'a Node,
     options: &'a MarkdownOptions,
-    base: Option<Url>,
+    base: Option<Base>,
     formulas: Formulas<'a>,
     /// Searched for when the first element that may be part of one is met.
     footnotes: OnceCell<Footnotes>,
-    /// The open elements, outermost first.
-    open: Vec<(&'a Node, Ending)>,
+    /// The open elements, outermost first, each with whether a style keeps the lines in it.
+    open: Vec<(&'a Node, Ending, bool)>,
     blocks: Blocks,
     inline: Inline<'a>,
     table: Option<Table>,
@@ -102,7 +96,10 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(root: &'a Node, options: &'a MarkdownOptions) -> Writer<'a> {
         // Past the limit on a `<base>`, URLs stay as they are written.
-        let base = options.base.as_ref().and_then(|address| base_url(root, Some(address)).ok()?);
+        let base = options
+            .base
+            .as_ref()
+            .and_then(|address| Base::of(root, Some(address), options.encoding).ok()?);
         Writer {
             root,
             options,
@@ -121,15 +118,34 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
+    fn keeps_lines(&self) -> bool {
+        self.open.last().is_some_and(|&(.., keeps_lines)| keeps_lines)
+    }
+
+    #[inline]
     fn text(&mut self, text: &str) {
-        if self.open_pres > 0 {
-            for (at, line) in text.split('\n').enumerate() {
-                if at > 0 {
-                    self.inline.line_break();
-                }
-                self.inline.text(line);
+        if self.open_pres == 0 && !self.keeps_lines() {
+            return self.words(text);
+        }
+        for (at, line) in text.split('\n').enumerate() {
+            if at > 0 {
+                self.line_break();
             }
-        } else if self.options.tex_in_text && !self.inline.is_in(Style::Code) {
+            self.words(line);
+        }
+    }
+
+    /// Two in a row end the paragraph.
+    fn line_break(&mut self) {
+        match self.inline.ends_line() && !self.one_line {
+            true => self.end_paragraph(),
+            false => self.inline.line_break(),
+        }
+    }
+
+    #[inline]
+    fn words(&mut self, text: &str) {
+        if self.options.tex_in_text && !self.inline.is_in(Style::Code) {
             let mut copied = 0;
             for (range, formula) in tex::find_in_text(text) {
                 self.inline.text(&text[copied..range.start]);
@@ -155,11 +171,7 @@ impl<'a> Writer<'a> {
 
     #[inline]
     fn is_left_out(&self, node: &Node) -> bool {
-        let is_unshown = match node.tag() {
-            Tag::Noscript => self.root.dialect() != Dialect::StandardScriptless,
-            Tag::Other => node.has_name("annotation"),
-            tag => UNSHOWN.contains(tag),
-        };
+        let is_unshown = style::is_never_shown(node, self.root.dialect());
         // What is asked for by itself is written, as a reader of its source would expect.
         let is_hidden = || match self.options.decoration {
             true => style::is_undisplayed(node),
@@ -212,8 +224,7 @@ impl<'a> Writer<'a> {
         match (style, tag) {
             (Some(style), _) if self.inline.begin(style) => return Ending::Style(style),
             (_, Tag::Img) if self.open_pres == 0 && self.options.images => self.image(node),
-            (_, Tag::Br) if self.inline.ends_line() && !self.one_line => self.end_paragraph(),
-            (_, Tag::Br) => self.inline.line_break(),
+            (_, Tag::Br) => self.line_break(),
             (_, Tag::Input | Tag::Span) if self.begins_task(node) => return Ending::Skipped,
             (_, Tag::Rt) if !node.children().is_empty() => {
                 self.inline.text("(");
@@ -245,7 +256,8 @@ impl<'a> Writer<'a> {
 
     fn image(&mut self, image: &'a Node) {
         let target = |url| Target::new(url, image.attribute("title"), self.base.as_ref());
-        let target = image.attribute("src").and_then(target);
+        let source = real_source(image, self.open.last().map(|&(parent, ..)| parent));
+        let target = source.and_then(target);
         self.inline.image(target, image.attribute("alt").unwrap_or_default());
     }
 
@@ -274,10 +286,11 @@ impl<'a> Writer<'a> {
             self.open_notes += 1;
             return Ending::Note;
         } else if PREFORMATTED.contains(tag)
+            || listing::is_styled_block(node)
             || (tag == Tag::Table && listing::is_numbered_listing(node))
         {
             let code = listing::read(node, traverse.fork(node), |node| self.is_left_out(node));
-            let language = listing::language(node, self.open.iter().rev().map(|(node, _)| *node));
+            let language = listing::language(node, self.open.iter().rev().map(|(node, ..)| *node));
             code::write_block(&mut self.scratch, &code.text, language);
             self.write_scratch();
             return Ending::Skipped;
@@ -321,7 +334,7 @@ impl<'a> Writer<'a> {
     }
 
     fn close(&mut self) {
-        let Some((_, ending)) = self.open.pop() else { return };
+        let Some((_, ending, _)) = self.open.pop() else { return };
         match ending {
             Ending::Nothing | Ending::Skipped => {}
             Ending::Text(text) => self.inline.text(text),

@@ -156,3 +156,79 @@ fn conventions_reach_the_text() {
         );
     }
 }
+
+#[test]
+fn a_text_that_is_given_twice_is_kept_once() {
+    for (markup, kept) in [
+        ("<span aria-hidden=true>T</span><span class=sr-only>T</span>he", "The"),
+        ("<b class=visually-hidden>12 pounds</b> <span aria-hidden=true>£12</span>", "£12"),
+        (
+            "<span aria-label=Hi><span aria-hidden=true>H</span><span aria-hidden=true>i</span></span>",
+            "Hi",
+        ),
+        ("<span aria-hidden=true>★★☆</span><span class=sr-only>2 of 3</span>", "★★☆"),
+        (
+            "So<span class=material-icons aria-hidden=true>launch</span><span class=sr-only>New</span>",
+            "So",
+        ),
+        ("So<span aria-hidden=true>launch</span>", "So"),
+    ] {
+        check_markdown(&format!("<p>{markup} $4</p>"), "", &format!("{kept} $4\n\n$3"));
+    }
+    check_within("<p class=sr-only>$4</p><p aria-hidden=true>$4</p>", "<p>$4</p>");
+    check_within("<h2 class=sr-only>Slides</h2><div aria-hidden=true>$4</div>", "");
+}
+
+#[test]
+fn a_late_item_may_hold_a_link() {
+    for (list, markdown) in [
+        (
+            "<li>Wear gloves<li>See <a href=//h.org>a</a><li><a href=/s>The long guide to saws, and to their care</a>",
+            "The long guide",
+        ),
+        ("<li><p><a href=/t>Sharpen first</a>.</p>", "Sharpen first"),
+        (
+            "<li>Wear gloves.<li>Follow the steps that are in <a href=/s>the guide</a>.",
+            "Follow the steps",
+        ),
+    ] {
+        let page =
+            format!("<article><h1>Hazel</h1><p>$1<p>$2<h2>Safety</h2><ul>{list}</ul></article>");
+        for article in articles(&expand(&page)) {
+            let text = article.content().to_text();
+            assert!(text.contains("Safety") && text.contains(markdown), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_hidden_tab_of_code_is_kept_but_no_hidden_copy() {
+    check_within(
+        "<pre>a(1)</pre><pre style=display:none>a(2)</pre>",
+        "<pre>a(1)</pre><pre>a(2)</pre>",
+    );
+    check_within(
+        "<div><pre hidden>b</pre></div><div><pre>a</pre></div>",
+        "<pre>b</pre><pre>a</pre>",
+    );
+    check_within("<pre><b>a</b>(1)</pre><pre hidden>a(1)\n</pre>", "<pre><b>a</b>(1)</pre>");
+}
+
+#[test]
+fn lines_and_urls_are_as_a_browser_has_them() {
+    check_within(
+        "<p style=white-space:pre-line>$4\n<i>a</i>\n\n\nb\n</p>",
+        "<p>$4<i><br>a</i><br><br>b</p>",
+    );
+    let code = "<div style=white-space:pre;font-family:monospace><div>a</div><div>  b</div></div>";
+    check_markdown(code, "", "```\na\n  b\n```\n\n$3");
+    let link = r#"<p>$4 <a href="https://h.org/?a=1&amp;para;b">a</a></p>"#;
+    check_within(link, link);
+}
+
+#[test]
+fn teasers_that_break_off_are_not_the_article() {
+    let teaser =
+        "<li><a href=/other>Another story about the woods</a> <span>$4 It goes on...</span>";
+    check_within(&format!("<ul>{}</ul>", teaser.repeat(3)), "");
+}

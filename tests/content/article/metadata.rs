@@ -224,3 +224,18 @@ fn url() {
         ],
     );
 }
+
+#[test]
+fn json_ld_gives_names_and_reads_lists() {
+    let page = json_ld(
+        r##"[{"@type": "Article", "author": {"@list": [{"name": "Ann"}, {"name": {"@value": "Bo"}}]},
+              "keywords": {"@set": [{"@id": "https://e.org/1", "name": "Trees"}, {"@id": "#k"}, {"@id": "#no"}]},
+              "mainEntityOfPage": {"@id": "https://example.org/ash", "name": "Ash"}},
+             {"@id": "#k", "name": "Woods"}]"##,
+    );
+    for article in articles(&page) {
+        assert_eq!(article.authors(), ["Ann", "Bo"]);
+        assert_eq!(article.tags(), ["Trees", "Woods"]);
+        assert_eq!(article.url(), Some("https://example.org/ash"));
+    }
+}

@@ -232,3 +232,32 @@ fn options() {
         ],
     );
 }
+
+#[test]
+fn an_image_has_its_real_address() {
+    for image in [
+        "<img alt=Oak srcset='small.jpg 1x, oak.jpg 2x, odd.jpg 3x (a, b)'>",
+        "<img alt=Oak src='data:image/gif;base64,AAAA' data-src=oak.jpg>",
+        "<img alt=Oak src=spacer.gif data-srcset='oak.jpg 800w'>",
+        "<picture><source srcset=oak.jpg><img alt=Oak></picture>",
+        "<picture><source srcset=oak.avif><img alt=Oak src=oak.jpg data-lazy=true></picture>",
+    ] {
+        check(&[(image, "![Oak](oak.jpg)")]);
+    }
+}
+
+#[test]
+fn a_style_keeps_lines() {
+    check(&[
+        (
+            "<div style=white-space:pre-wrap>a\n<b>b\n\nc</b></div>d\ne",
+            "a\\\n**b**\n\n**c**\n\nd e",
+        ),
+        ("<p style='WHITE-SPACE: pre-line'>a\nb<span style=white-space:normal>\nc", "a\\\nb c"),
+        ("<h1 style='white-space:pre;white-space:-moz-pre-wrap'>a\nb</h1>", "# a<br>b"),
+        (
+            "<div style=font-family:monospace;white-space:pre><div>if a:</div><br><div>  b</div></div>",
+            "```\nif a:\n\n  b\n```",
+        ),
+    ]);
+}

@@ -1,6 +1,7 @@
 //! Changes by word and by format, and redlines.
 
 use coppice_html::diff::{DiffOptions, Tally, redline, review};
+use coppice_html::records::Table;
 use coppice_html::{Html, Node, diff};
 use proptest::prelude::*;
 
@@ -134,11 +135,68 @@ fn marks_stand_where_html_allows_them() {
             "<p>c<p>d<p id=x>a y",
             "<del moved-away><p>a b</p></del><p>c</p><p>d</p><ins moved-here><p id=x>a <del>b</del><ins>y</ins></p></ins>",
         ),
+        ("<div><p>a</p></div>", "<p>a b", "<p>a<ins> b</ins></p>"),
         ("<p><del>a</del> b", "<p><del>a</del> c", "<p><s>a</s> <del>b</del><ins>c</ins></p>"),
     ] {
         assert_eq!(marked(old, new), expected);
         check_redline(&Html::parse(old), &Html::parse(new), old);
     }
+}
+
+#[test]
+fn items_keep_their_numbers() {
+    let fragment = |old, new| {
+        redline(&Html::parse(old), &Html::parse(new), &DiffOptions::default()).to_fragment()
+    };
+    let kept = fragment(
+        "<ol type=a reversed><li value=9>a b</ol>",
+        "<ol type=a reversed><li value=9>a c</ol>",
+    );
+    assert!(kept.contains(r#"<ol type="a" reversed=""><li value="9">"#), "{kept}");
+    assert_eq!(
+        marked("<ol start=7><li>a<li>b<li>c<li>d</ol>", "<ol start=7><li>a<li>c<li>d</ol>"),
+        "<ol start=7><li>a</li><li><del>b</del></li><li value=8>c</li><li>d</li></ol>"
+    );
+    assert_eq!(
+        marked("<ol reversed><li>a<li>b<li>c</ol>", "<ol reversed><li>a<li>c</ol>"),
+        "<ol reversed><li value=2>a</li><li value=2><del>b</del></li><li>c</li></ol>"
+    );
+}
+
+#[test]
+fn cells_keep_their_columns() {
+    for (old, new, grid) in [
+        ("<td rowspan=3>A<td>a<tr><td>b<tr><td>c", "<td rowspan=2>A<td>a<tr><td>c", "A a/A b/A c"),
+        ("<td rowspan=2>A<td>a<tr><td>b<tr><td>B<td>c", "<td>A<td>a<tr><td>B<td>c", "A a/A b/B c"),
+        ("<th colspan=2>A<th>B<tr><td>a<td>b<td>c", "<th>A<th>B<tr><td>b<td>c", "A A B/a b c"),
+        (
+            "<th colspan=3>A<th>B<tr><td>a<td>b<td>c<td>d",
+            "<th colspan=2>A<th>B<tr><td>a<td>c<td>d",
+            "A A A B/a b c d",
+        ),
+        (
+            "<td>a<td>c<tr><td>d<td>f<tr><td>g<td>i",
+            "<td>a<td>b<td>c<tr><td>g<td>h<td>i",
+            "a b c/d  f/g h i",
+        ),
+    ] {
+        for parse in support::PARSERS {
+            let [old, new] = [old, new].map(|rows| parse(&format!("<table><tr>{rows}</table>")));
+            let marked = redline(&old, &new, &DiffOptions::default()).html().clone();
+            let table = Table::new(marked.select("table").unwrap().next().unwrap().node()).unwrap();
+            let rows = Vec::from_iter(table.rows().map(|row| Vec::from_iter(row).join(" ")));
+            assert_eq!(rows.join("/"), grid, "{marked}");
+        }
+    }
+}
+
+#[test]
+fn a_change_of_spelling_is_named() {
+    let page = |new| {
+        redline(&Html::parse("<p id=a>b"), &Html::parse(new), &DiffOptions::default()).to_page("")
+    };
+    assert!(page("<P id='a'>b</p>").contains("differ only in spelling"));
+    assert!(page("<p id=a>b").contains("No changes"));
 }
 
 #[test]
@@ -197,7 +255,7 @@ fn depth_is_no_danger() {
 }
 
 const BLOCKS: &str = "(<p>[a-c ]{0,4}(<b>[a-c ]{1,3}</b>)?[a-c ]{0,3}</p>|<ul>(<li>[a-c ]{1,3}){1,3}</ul>\
-    |<table>(<tr>(<td>[a-c]){1,2}){1,2}</table>|<div>|</div>|<h2>[a-c]</h2>|[a-c] |<a href=[xy]>[a-c]</a>){0,4}";
+    |<table>(<tr>(<td( (col|row)span=[023])?>[a-c]){1,3}){1,3}</table>|<div>|</div>|<h2>[a-c]</h2>|[a-c] |<a href=[xy]>[a-c]</a>){0,4}";
 
 proptest! {
     #![proptest_config(support::seeded(400))]

@@ -1,8 +1,9 @@
-//! Coppice against others: the standard parser against html5ever, and the sanitizer, redlines and
-//! DOM steps against a browser.
+//! Coppice against others: the standard parser against html5ever, and the sanitizer, redlines,
+//! DOM steps, visible text and form controls against a browser.
 
 mod browser;
 mod chromium;
+mod content;
 mod departures;
 mod parser;
 mod review;

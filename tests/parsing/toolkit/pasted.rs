@@ -157,6 +157,38 @@ fn word_markup_becomes_plain() {
 }
 
 #[test]
+fn quills_lists_and_styled_lines_become_plain() {
+    let item = |kind: &str, level: u8, text: &str| {
+        format!("<li data-list={kind} class=ql-indent-{level}><span class=ql-ui></span>{text}</li>")
+    };
+    let items = [
+        item("ordered", 0, "a"),
+        item("bullet", 1, "b"),
+        item("checked", 2, "c"),
+        item("ordered", 0, "d"),
+    ];
+    for (source, markdown) in [
+        (&*format!("<ol>{}</ol>", items.concat()), "1. a\n   - b\n     - [x] c\n2. d\n"),
+        ("<ol><li>a</ol><ul><li class=ql-indent-1>b</ul><ol><li>c</ol>", "1. a\n   - b\n2. c\n"),
+        ("<ul data-checked=true><li>a</ul><ul data-checked=false><li>b</ul>", "- [x] a\n- [ ] b\n"),
+        (
+            "<p style=white-space:pre-wrap>a\n<i>b\nc</i><span style=white-space:normal>\nd",
+            "a\\\n*b\\\nc* d\n",
+        ),
+        (
+            "<div style='font-family:Menlo;white-space:pre'><div>a</div><div><span>&nbsp; b</span></div></div>",
+            "```\na\n  b\n```\n",
+        ),
+    ] {
+        for page in trees(source) {
+            let plain = page.normalize_pasted();
+            assert_eq!(plain.to_markdown(), markdown, "{source}");
+            assert!(!plain.to_html().contains("list") && plain.normalize_pasted() == plain);
+        }
+    }
+}
+
+#[test]
 fn plain_markup_is_left_as_it_is() {
     for page in trees(
         "<h1>T</h1><p>a <b>b</b><br><a href=/c>c</a></p><ul><li>d</ul><pre class=language-c>e</pre>",

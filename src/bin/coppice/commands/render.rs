@@ -25,7 +25,7 @@ pub struct Render {
     #[arg(long, value_name = "URL", value_parser = values::base_url, value_hint = ValueHint::Url)]
     base: Option<String>,
 
-    /// Turn markup pasted from Google Docs or Word into plain HTML first
+    /// Turn markup pasted from Google Docs, Word or Quill into plain HTML first
     #[arg(long)]
     pasted: bool,
 

@@ -7,11 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use coppice_html as lib;
 use lib::crawl::CrawlOptions;
+use lib::encoding::Decoded;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::convert::value;
 use crate::error::{Result, os_error, type_error};
+use crate::page::Page;
 use crate::storage::{decode_options, warn_of};
 
 /// Each read of a Python file takes the GIL, so reads are large.
@@ -43,6 +45,13 @@ pub fn read_crawl(
     Ok(Crawl { crawl: Mutex::new(crawl?), raised })
 }
 
+/// The page of a `Record` whose `html` and `read_as` are these.
+#[pyfunction]
+pub fn parse_record(py: Python<'_>, html: &str, read_as: &str) -> Result<Page> {
+    let load = || lib::Html::load_decoded(&Decoded::from_text(html, read_as), &Default::default());
+    Ok(py.detach(load)?.into())
+}
+
 /// The iterator of `read_crawl`.
 #[pyclass(frozen, module = "coppice_html._native")]
 pub struct Crawl {
@@ -67,7 +76,9 @@ impl Crawl {
         let (page, error) = (page.as_ref().ok(), page.as_ref().err().map(ToString::to_string));
         warn_of(py, page.and_then(|page| page.doubt()), origin.url())?;
         let html = page.map(|page| page.text());
-        value(py, "Record", (origin.number(), origin.url(), origin.status(), html, error)).map(Some)
+        let read_as = page.and_then(Decoded::read_as);
+        let fields = (origin.number(), origin.url(), origin.status(), html, error, read_as);
+        value(py, "Record", fields).map(Some)
     }
 }
 

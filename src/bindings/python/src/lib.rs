@@ -32,7 +32,7 @@ mod _native {
     use crate::{
         compare::{Comparison, Survey, generated_page},
         content::{Policy, is_absolute_url, sanitize},
-        crawl::{Crawl, read_crawl},
+        crawl::{Crawl, parse_record, read_crawl},
         diff::{Diff, Ignore, diff, redline, review},
         edit::Edit,
         history::History,

@@ -184,7 +184,7 @@ impl Node {
         self.work(py, text_of)
     }
 
-    /// `text`, with that of hidden elements too.
+    /// The text as `coppice select --to text` gives it, which has that of hidden elements too.
     fn to_text(&self, py: Python<'_>) -> String {
         self.work(py, text_with_hidden)
     }

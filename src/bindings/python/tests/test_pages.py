@@ -145,6 +145,17 @@ def test_a_crawl_has_a_record_for_each_page():
         c.read_crawl(io.StringIO("<p>"))
 
 
+def test_a_record_is_parsed_as_it_was_served():
+    body = b"<p><script/><a href='?q=\xe9'>a</a></p>"
+    head = b"WARC/1.0\r\nWARC-Type: resource\r\nContent-Type: application/xhtml+xml; charset=latin1\r\n"
+    (record,) = c.read_crawl(io.BytesIO(head + b"Content-Length: %d\r\n\r\n" % len(body) + body))
+    assert record.parse().field("a@href", base="http://h/") == "http://h/?q=%E9"
+
+
+def test_text_joins_nothing_that_a_browser_sets_apart():
+    assert c.parse("<title>T</title>10<sup>6</sup><select><option>S<option>M").text == "T\n10^6\nS\nM"
+
+
 def test_threads_share_a_version():
     page, results = c.parse("<p><img>" * 2000), {}
 

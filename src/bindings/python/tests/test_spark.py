@@ -159,3 +159,24 @@ def test_the_manuals_job_runs(spark, crawl, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["job.py", str(crawl), str(tmp_path / "out")])
     exec(job, {})
     assert spark.read.parquet(str(tmp_path / "out")).where("markdown is not null").count() == 12
+
+
+def test_no_file_or_column_is_passed_over_for_its_name(spark, cs, tmp_path):
+    prose = "<p>Cut it <a href='s?q=é'>in winter</a>, close to the ground.</p>"
+    bodies = {
+        "_a.warc": ("text/html; charset=latin1", prose.encode("latin1")),
+        "_b/.c.warc": ("application/xhtml+xml", f"<html><script/>{prose}</html>".encode()),
+    }
+    for name, (kind, body) in bodies.items():
+        head = f"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: http://h/{name}\r\n"
+        head += f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n"
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(head.encode() + body)
+    pages = cs.read_warc(spark, str(tmp_path)).withColumnsRenamed({"url": "URL", "html": "Html"})
+    found = cs.extract(pages, ["markdown"])
+    assert found.columns == ["file", "record", "URL", "status", "markdown", "error"]
+    assert {row.URL: row.markdown for row in found.collect()} == {
+        "http://h/_a.warc": "Cut it [in winter](http://h/s?q=%E9), close to the ground.\n",
+        "http://h/_b/.c.warc": "Cut it [in winter](http://h/_b/s?q=%C3%A9), close to the ground.\n",
+    }
+    assert cs.read_warc(spark, f"{tmp_path}/_a*").count() == 1

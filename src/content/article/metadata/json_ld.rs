@@ -80,11 +80,19 @@ impl<'v> Graph<'v> {
         self.described().find_map(|thing| text(&thing[key]))
     }
 
-    /// All the texts under `key` in the article, or else in the page.
+    /// The URL under `key` in the article, or else in the page.
+    pub(super) fn url(&self, key: &str) -> Option<&'v str> {
+        self.described().find_map(|thing| link(&thing[key]))
+    }
+
+    /// All the texts under `key` in the article, or else in the page. Only the first few may refer
+    /// to other things, since each of those means a search of the graph.
     pub(super) fn texts(&self, key: &str) -> Vec<&'v str> {
-        let texts =
-            |thing: &'v Value| each(&thing[key]).iter().filter_map(text).collect::<Vec<_>>();
-        self.described().map(texts).find(|texts| !texts.is_empty()).unwrap_or_default()
+        let mut searches = 0..MAX_AUTHORS;
+        let mut read =
+            |value| text(value).or_else(|| searches.next().and_then(|_| self.resolve(value, text)));
+        let texts = |thing: &'v Value| each(&thing[key]).iter().filter_map(&mut read).collect();
+        self.described().map(texts).find(|texts: &Vec<_>| !texts.is_empty()).unwrap_or_default()
     }
 
     /// The URL of the picture of the article, the page or its product.
@@ -94,7 +102,7 @@ impl<'v> Graph<'v> {
         let keys = ["image", "primaryImageOfPage", "thumbnailUrl"];
         let image =
             things.find_map(|thing| keys.iter().find_map(|key| each(thing.get(key)?).first()))?;
-        let url = |image: &'v Value| text(&image["url"]).or_else(|| text(&image["contentUrl"]));
+        let url = |image: &'v Value| link(&image["url"]).or_else(|| link(&image["contentUrl"]));
         image.as_str().or_else(|| self.resolve(image, url))
     }
 
@@ -183,15 +191,25 @@ fn name(party: &Value) -> Option<String> {
     whole.map(str::to_owned).or_else(in_parts).or_else(|| other().map(str::to_owned))
 }
 
-/// Any property may have one value or a list of them.
+/// Any property may have one value or a list of them, which may be wrapped in `@list` or `@set`.
 fn each(value: &Value) -> &[Value] {
+    let only = value.as_array().filter(|all| all.len() == 1).map_or(value, |all| &all[0]);
+    let value = ["@list", "@set"].iter().find_map(|key| only.get(key)).unwrap_or(value);
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
+/// A string, or the name of a thing. An `@id` is no name.
 fn text(value: &Value) -> Option<&str> {
     let first = each(value).first()?;
-    let text = [first, &first["@value"], &first["@id"], &first["name"]]
-        .into_iter()
-        .find_map(Value::as_str);
-    text.filter(|text| !text.trim().is_empty())
+    literal(first).or_else(|| literal(each(&first["name"]).first()?))
+}
+
+/// A URL, or that of a thing.
+fn link(value: &Value) -> Option<&str> {
+    let first = each(value).first()?;
+    literal(first).or_else(|| id(first)).or_else(|| literal(&first["url"]))
+}
+
+fn literal(value: &Value) -> Option<&str> {
+    value.as_str().or(value["@value"].as_str()).filter(|text| !text.trim().is_empty())
 }

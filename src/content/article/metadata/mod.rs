@@ -106,7 +106,7 @@ impl Declared {
         let languages =
             own_language.into_iter().chain(graph.get("inLanguage")).chain(metas.get(LANGUAGES));
         let urls = link("canonical").into_iter().chain(metas.get(&["og:url"]));
-        let urls = urls.chain(graph.get("url")).chain(graph.get("mainEntityOfPage"));
+        let urls = urls.chain(graph.url("url")).chain(graph.url("mainEntityOfPage"));
         let images = metas.get(IMAGES).chain(graph.image()).chain(link("image_src"));
         let types = graph.types().chain(metas.get(&["og:type"]));
         let declared = Declared {

@@ -22,7 +22,7 @@ pub(in crate::content::article) fn byline(flat: &FlatPage<'_>, near: usize) -> O
         around(flat, near).find_map(|at| {
             let node = flat.entries[at].node;
             let is_byline =
-                is_small(node) && reader.read(node).hints.has(Hints::BYLINE.or(Hints::USER));
+                is_small(node) && reader.read(flat, at).hints.has(Hints::BYLINE.or(Hints::USER));
             is_byline.then(|| marked_byline(flat, at))?
         })
     };

@@ -28,6 +28,7 @@ __all__ = [
     "load",
     "merge",
     "parse",
+    "parse_record",
     "read_crawl",
     "redline",
     "review",
@@ -79,6 +80,7 @@ def read_crawl(
     file: _Path | _Readable, *, encoding: str | None = None, max_bytes: int | None = None
 ) -> Crawl: ...
 def generated_page(seed: int, case: int) -> str: ...
+def parse_record(html: str, read_as: str) -> Html: ...
 def is_absolute_url(url: str) -> bool: ...
 
 @final

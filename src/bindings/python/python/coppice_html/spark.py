@@ -1,12 +1,15 @@
 """Extraction, recipes and comparisons over a Spark DataFrame of pages, in Arrow batches.
 
 Pages are a column `html` of strings or bytes. A column `url`, if there is one, has their addresses.
+As in Spark, the case of these names does not matter.
 Every other column is passed through. A page that fails is a row with its reason in the column
 `error`, and so is one that arrives with an `error` already.
 """
 
 from __future__ import annotations
 
+import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
@@ -23,12 +26,14 @@ except ModuleNotFoundError as missing:
 
 from ._native import (
     Comparison,
+    Html,
     Ignore,
     PanicException,
     Recipe,
     Survey,
     is_absolute_url,
     parse,
+    parse_record,
     read_crawl,
 )
 from .comparing import DEFAULT_TRIALS, Accept, Transform, accepted_text
@@ -38,6 +43,8 @@ __all__ = ["Compared", "apply", "compare", "extract", "read_warc"]
 
 _Batches: TypeAlias = Iterator[pa.RecordBatch]
 _Row: TypeAlias = Sequence[object]
+
+_WARC_NAME = r"(?i)\.warc(\.gz)?$"
 
 # A panic is a bug in Coppice, but one page in a billion that finds it must not end the job.
 _PAGE_FAILURES = (Exception, PanicException)
@@ -72,30 +79,30 @@ def read_warc(
 ) -> DataFrame:
     """The pages of every `.warc` and `.warc.gz` file at or below `path`, with one task for each file.
 
-    The columns are `file`, `record`, `url`, `status`, `html` and `error`. Executors stream the files
-    through `pyarrow.fs`, so a local path must be there on all of them. The options are those of
-    `read_crawl`.
+    The columns are `file`, `record`, `url`, `status`, `html`, `error` and `read_as`, as in a `Record`.
+    Executors stream the files through `pyarrow.fs`, so a local path must be there on all of them. The
+    options are those of `read_crawl`.
     """
     parse(b"", encoding=encoding)  # A wrong label is refused here, and not once for each file.
-    listed = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(path).select("path")
-    files = listed.where(sql.col("path").rlike(r"(?i)\.warc(\.gz)?$"))
-    count = files.count()
-    if not count:
+    paths = _warc_files(spark, path)
+    if not paths:
         raise FileNotFoundError(f"there is no .warc or .warc.gz file in {path}")
     columns = dict(file="string", record="long", url="string", status="int", html="string", error="string")
+    columns["read_as"] = "string"
 
     def rows(file: str) -> Iterator[_Row]:
         try:
             with _open(file) as stream:
                 for it in read_crawl(stream, encoding=encoding, max_bytes=max_bytes):
-                    yield file, it.number, it.url, it.status, it.html, it.error
+                    yield file, it.number, it.url, it.status, it.html, it.error, it.read_as
         except _PAGE_FAILURES as error:
-            yield file, None, None, None, None, _reason(error)
+            yield file, None, None, None, None, _reason(error), None
 
     def read(batches: _Batches) -> _Batches:
         return _batched((row for file in _values(batches, "path") for row in rows(file)), columns)
 
-    return files.repartition(count).mapInArrow(read, _schema(columns))
+    files = spark.createDataFrame([(path,) for path in paths], "path string").coalesce(1)
+    return files.repartition(len(paths)).mapInArrow(read, _schema(columns))
 
 
 def extract(pages: DataFrame, fields: Sequence[str] = ("title", "markdown")) -> DataFrame:
@@ -105,11 +112,11 @@ def extract(pages: DataFrame, fields: Sequence[str] = ("title", "markdown")) -> 
         raise ValueError(f"fields takes a list from {', '.join(_ARTICLE_FIELDS)}; not {unknown[0]!r}")
     chosen = {name: _ARTICLE_FIELDS[name] for name in fields}
 
-    def read(source: str | bytes, url: str | None) -> _Row:
-        article = parse(source).article(base=url if url and is_absolute_url(url) else None)
+    def read(page: _Page) -> _Row:
+        article = page.parse().article(base=page.url if page.url and is_absolute_url(page.url) else None)
         return [field(article) for _, field in chosen.values()]
 
-    return _map_pages(pages, {name: kind for name, (kind, _) in chosen.items()}, read)
+    return _map_pages(pages, {name: kind for name, (kind, _) in chosen.items()}, read).drop("read_as")
 
 
 def apply(pages: DataFrame, recipe: Recipe, *, syntax: str | None = None, force: bool = False) -> DataFrame:
@@ -120,8 +127,9 @@ def apply(pages: DataFrame, recipe: Recipe, *, syntax: str | None = None, force:
     """
     recipe.apply(parse("", syntax=syntax), force=True)  # Wrong arguments are refused here.
 
-    def rewrite(source: str | bytes, url: str | None) -> _Row:
-        page = recipe.apply(parse(source, syntax=syntax), force=force).page
+    def rewrite(given: _Page) -> _Row:
+        source = given.source
+        page = recipe.apply(parse(source, syntax=syntax) if syntax else given.parse(), force=force).page
         written = page.to_bytes(force=force) if isinstance(source, bytes) else page.to_source(force=force)
         return written, written != source
 
@@ -161,8 +169,8 @@ def compare(
     def examine(batches: _Batches) -> Iterator[_Row]:
         examining, survey = comparison(), Survey()
 
-        def survey_of(source: str | bytes, name: str | None) -> Survey:
-            return examining.examine(name or "a page", parse(source))
+        def survey_of(page: _Page) -> Survey:
+            return examining.examine(page.url or "a page", page.parse())
 
         for batch in batches:
             for name, _, found, error in _attempts(batch, is_binary, survey_of):
@@ -183,8 +191,10 @@ def compare(
     # Wrong arguments are refused before any work.
     comparison()
     Survey()._conclude(accepted)
-    names = pages[name].cast("string") if name in pages.columns else sql.lit(None).cast("string")
-    named = pages.select("html", names.alias("url"), *({"error"} & set(pages.columns)))
+    naming = _column(pages.columns, name)
+    names = (pages[naming] if naming else sql.lit(None)).cast("string")
+    read = filter(None, (_column(pages.columns, it) for it in ("html", "error", "read_as")))
+    named = pages.select(*read, names.alias("url"))
     # It is kept, so that reading `errors` does not compare every page again.
     found = named.mapInArrow(lambda batches: _batched(examine(batches), columns), _schema(columns)).persist()
     joined = found.where("error is null").repartition("key").mapInArrow(join, "survey string")
@@ -196,15 +206,54 @@ def compare(
     return Compared(totals, found.where("error is not null").select("name", "error"))
 
 
+class _Page(NamedTuple):
+    source: str | bytes
+    url: str | None
+    read_as: str | None
+
+    def parse(self) -> Html:
+        if self.read_as and isinstance(self.source, str):
+            return parse_record(self.source, self.read_as)
+        return parse(self.source)
+
+
+def _warc_files(spark: SparkSession, path: str) -> list[str]:
+    """Spark's own listing leaves out each name that starts with `_` or `.`, so this asks Hadoop."""
+    jvm = getattr(spark, "_jvm", None)
+    if jvm is None:
+        warnings.warn("Spark Connect lists no file or folder whose name starts with _ or .", stacklevel=3)
+        listed = spark.read.format("binaryFile").option("recursiveFileLookup", True).load(path)
+        return [row.path for row in listed.select("path").collect() if re.search(_WARC_NAME, row.path)]
+    pattern = jvm.org.apache.hadoop.fs.Path(path)
+    system = pattern.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
+    files, pending = [], list(system.globStatus(pattern) or ())
+    while pending:
+        entry = pending.pop()
+        if entry.isDirectory():
+            pending.extend(system.listStatus(entry.getPath()))
+        elif re.search(_WARC_NAME, file := entry.getPath().toString()) and entry.getLen():
+            files.append(file)
+    return sorted(files)
+
+
+def _column(columns: Sequence[str], name: str) -> str | None:
+    """The one of `columns` that is `name` in any case, as Spark finds a column."""
+    found = [it for it in columns if it == name] or [it for it in columns if it.lower() == name.lower()]
+    if len(found) > 1:
+        raise ValueError(f"the pages have several columns that could be {name!r}: {found}; keep one")
+    return found[0] if found else None
+
+
 def _map_pages(
     pages: DataFrame,
     columns: dict[str, str],
-    work: Callable[[str | bytes, str | None], _Row],
+    work: Callable[[_Page], _Row],
     failed: Callable[[str | bytes | None], _Row] | None = None,
 ) -> DataFrame:
     """`pages` with `columns` and `error` in place of `html`. `failed` fills them for a bad page."""
     is_binary, blank = _holds_bytes(pages), [None] * len(columns)
-    kept = [field for field in pages.schema if field.name not in ("html", "error")]
+    html, error, _ = (_column(pages.columns, name) for name in ("html", "error", "url"))
+    kept = [field for field in pages.schema if field.name not in (html, error)]
     kept_names = [field.name for field in kept]
     if taken := [name for name in kept_names if name.lower() in columns]:
         raise ValueError(f"the pages have a column {taken[0]!r} already; rename or drop it")
@@ -226,18 +275,18 @@ def _map_pages(
 
 
 def _attempts(
-    batch: pa.RecordBatch, is_binary: bool, work: Callable[[str | bytes, str | None], Any]
+    batch: pa.RecordBatch, is_binary: bool, work: Callable[[_Page], Any]
 ) -> Iterator[tuple[str | None, str | bytes | None, Any, str | None]]:
-    """For each row its URL, its page, and either what `work` makes of the two or why that failed."""
+    """For each row its URL, its page, and either what `work` makes of the page or why that failed."""
 
     def column(name: str) -> Iterator[bytes | None]:
-        if name not in batch.schema.names:
+        if not (found := _column(batch.schema.names, name)):
             return iter([None] * batch.num_rows)
         # Spark does not check that its strings are UTF-8, and Arrow would fail the whole batch.
-        return (value.as_py() for value in batch[name].cast(pa.large_binary()))
+        return (value.as_py() for value in batch[found].cast(pa.large_binary()))
 
-    for html, *notes in zip(column("html"), column("url"), column("error"), strict=True):
-        url, error = (None if note is None else note.decode(errors="replace") for note in notes)
+    for html, *notes in zip(*map(column, ("html", "url", "error", "read_as")), strict=True):
+        url, error, read_as = (None if note is None else note.decode(errors="replace") for note in notes)
         source: str | bytes | None = html
         result = None
         if html is None:
@@ -245,14 +294,15 @@ def _attempts(
         elif error is None:
             try:
                 source = html if is_binary else html.decode()
-                result = work(source, url)
+                result = work(_Page(source, url, read_as))
             except _PAGE_FAILURES as failure:
                 error = _reason(failure)
         yield url, source, result, error
 
 
 def _holds_bytes(pages: DataFrame) -> bool:
-    kind = pages.schema["html"].dataType if "html" in pages.columns else None
+    html = _column(pages.columns, "html")
+    kind = pages.schema[html].dataType if html else None
     if not isinstance(kind, BinaryType | StringType):
         raise ValueError(f"the pages must be a column 'html' of strings or bytes; found {pages.dtypes}")
     return isinstance(kind, BinaryType)

@@ -37,7 +37,7 @@ class Article:
     @property
     def text(self) -> str:
         """The content as plain text."""
-        return self.content.text
+        return self.content.to_text()
 
     @property
     def markdown(self) -> str:
@@ -130,3 +130,13 @@ class Record:
     status: int | None
     html: str | None
     error: str | None
+    read_as: str | None = None
+    """The page's media type, if it is XHTML or was not in UTF-8, which `html` alone does not tell."""
+
+    def parse(self) -> Html:
+        """The page as the command reads it. It raises `ValueError` if the record has an `error`."""
+        from ._native import parse_record
+
+        if self.html is None:
+            raise ValueError(f"the record has no page: {self.error}")
+        return parse_record(self.html, self.read_as or "text/html")

@@ -1,14 +1,14 @@
 //! The number that a browser shows for each item of an `ol`.
 
-use crate::render::conventions::style;
+use super::style;
 use crate::syntax::Tag;
 use crate::tree::Node;
 
 /// The largest number that CommonMark reads as a list marker.
-pub(super) const MAX_NUMBER: u32 = 999_999_999;
+pub(crate) const MAX_NUMBER: u32 = 999_999_999;
 
 /// What stands before an item of an `ol`.
-pub(super) enum Marker {
+pub(crate) enum Marker {
     Number(u32),
     /// What Markdown cannot count in, such as `iv.` or `-1.`. It becomes text after a bullet.
     Label(String),
@@ -22,14 +22,14 @@ enum Numerals {
 }
 
 /// Counts the items of one `ol`.
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     next: i64,
     step: i64,
     numerals: Numerals,
 }
 
 impl Numbering {
-    pub(super) fn of(list: &Node) -> Numbering {
+    pub(crate) fn of(list: &Node) -> Numbering {
         let is_reversed = list.has_attribute("reversed");
         let items = || list.children().iter().filter(|child| child.tag() == Tag::Li).count();
         let first = || if is_reversed { items() as i64 } else { 1 };
@@ -40,10 +40,16 @@ impl Numbering {
         }
     }
 
-    /// Counts `item`, and returns its marker.
-    pub(super) fn count(&mut self, item: &Node) -> Marker {
+    /// Counts `item`, and returns its number.
+    pub(crate) fn number(&mut self, item: &Node) -> i64 {
         let value = integer(item, "value").unwrap_or(self.next);
         self.next = value + self.step;
+        value
+    }
+
+    /// Counts `item`, and returns its marker in Markdown.
+    pub(crate) fn count(&mut self, item: &Node) -> Marker {
+        let value = self.number(item);
         let (label, capital) = match numerals(item).unwrap_or(self.numerals) {
             Numerals::Letters { capital } if value > 0 => (letters(value), capital),
             Numerals::Roman { capital } if (1..4000).contains(&value) => (roman(value), capital),
@@ -55,7 +61,7 @@ impl Numbering {
 }
 
 /// The integer that the attribute called `name` starts with, cut to 32 bits.
-pub(super) fn integer(element: &Node, name: &str) -> Option<i64> {
+pub(crate) fn integer(element: &Node, name: &str) -> Option<i64> {
     let value = element.attribute(name)?.trim_ascii_start();
     let unsigned = value.strip_prefix(['-', '+']).unwrap_or(value);
     let digits = unsigned.bytes().take_while(u8::is_ascii_digit).count();
