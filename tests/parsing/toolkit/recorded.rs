@@ -19,7 +19,7 @@ fn sanitize_options(recorded: &Value) -> SanitizeOptions {
         "comments" => options.comments(value.as_bool().unwrap()),
         _ => panic!("unknown option {key}"),
     };
-    recorded.as_object().unwrap().iter().fold(SanitizeOptions::default(), set)
+    recorded.as_object().unwrap().iter().fold(SanitizeOptions::toolkit(), set)
 }
 
 fn distill_options(recorded: &Value) -> DistillOptions {
@@ -131,7 +131,7 @@ fn pages() {
                 "page" => continue,
                 "nodes" => json!(page.walk().count()),
                 "text_sha256" => digest(page.to_text()),
-                "sanitized_sha256" => digest(page.sanitize(&SanitizeOptions::default()).to_html()),
+                "sanitized_sha256" => digest(page.sanitize(&SanitizeOptions::toolkit()).to_html()),
                 "distilled_sha256" => digest(page.distill(&DistillOptions::default()).to_html()),
                 _ => panic!("unknown key {key}"),
             };
