@@ -91,7 +91,7 @@ pub use content::{
 #[doc(inline)]
 pub use diff::{Diff, diff};
 #[doc(inline)]
-pub use edit::{Edit, Pass, Place};
+pub use edit::{Edit, Pass, Pattern, Place};
 #[doc(inline)]
 pub use history::History;
 pub use html::{Html, OwnedCursor};

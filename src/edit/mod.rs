@@ -6,6 +6,7 @@
 mod change;
 pub(crate) mod follow;
 pub(crate) mod pass;
+mod pattern;
 mod range;
 mod splice;
 
@@ -15,5 +16,6 @@ pub use crate::write_back::AlteredCode;
 pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
 pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
+pub use pattern::{Match, Pattern, PatternError};
 pub use range::{RangeError, Wrapper};
 pub use splice::SpliceError;

@@ -8,6 +8,7 @@ mod exact_random;
 mod memory;
 mod nested;
 mod passes;
+mod patterns;
 mod positions;
 mod random;
 mod ranges;
