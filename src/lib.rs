@@ -27,6 +27,7 @@
 //! | Write a page | [`Html::to_source`], [`Html::to_html`], [`Html::to_text`], [`Html::to_markdown`], [`Html::to_json`] |
 //! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
 //! | Review or join versions | [`diff::review`], [`diff::redline`], [`merge()`] |
+//! | Test code that makes HTML | [`assertions`] |
 //! | Build an editor | [`Html::splice_source`], [`Html::span`], [`diff()`], [`History`] |
 //!
 //! Bad HTML is never an error, and no input causes a panic. A bad request is an error that names
@@ -44,6 +45,7 @@
 //!   transforms.
 //! - `futures`: `futures_core::Stream` for [`tree::NodeStream`].
 
+pub mod assertions;
 mod content;
 pub mod diff;
 pub mod edit;

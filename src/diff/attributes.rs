@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use ahash::AHashMap;
 
 use super::digest::hash;
-use super::{DiffOptions, NEW, OLD};
+use super::items::ChildReader;
+use super::{DiffOptions, NEW, OLD, equivalent, id_names};
 use crate::tree::sequence::common_subsequence;
 use crate::tree::{Attribute, AttributeBuf, Node};
 
@@ -21,7 +22,7 @@ const BOOLEAN: &[&str] = &[
 /// An attribute's position and value on each side that has it, and whether the change is ignored.
 pub(super) type Difference = ([Option<(usize, AttributeBuf)>; 2], bool);
 
-pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Difference> {
+pub(super) fn compare(elements: [&Node; 2], reader: &ChildReader<'_>) -> Vec<Difference> {
     if elements[OLD].attributes().eq(elements[NEW].attributes()) {
         return Vec::new();
     }
@@ -36,7 +37,7 @@ pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Differ
         numbered.collect::<Vec<_>>()
     });
     let mut in_order = vec![false; lists[OLD].len()];
-    let is_ignored = |side: usize, at: usize| options.ignores_attribute(lists[side][at].name());
+    let is_ignored = |side: usize, at: usize| !counts(elements[side], lists[side][at], reader);
     let [(positions, old_keys), (_, new_keys)] = [OLD, NEW].map(|side| {
         let counted = keys[side].iter().enumerate().filter(|&(at, _)| !is_ignored(side, at));
         counted.map(|(at, key)| (at, *key)).unzip::<usize, _, Vec<usize>, Vec<_>>()
@@ -55,9 +56,14 @@ pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Differ
         };
         let (before, after) = (lists[OLD][old], lists[NEW][new]);
         if !in_order[old] || before != after {
-            let ignored = is_ignored(OLD, old)
-                || ((in_order[old] || options.ignore_attribute_order)
-                    && value(before, options) == value(after, options));
+            let ignored = match (is_ignored(OLD, old), is_ignored(NEW, new)) {
+                (false, false) => {
+                    (in_order[old] || reader.options.ignores_attribute_order())
+                        && value(elements[OLD], before, reader)
+                            == value(elements[NEW], after, reader)
+                }
+                (old, new) => old && new,
+            };
             differences.push(([state(OLD, old), state(NEW, new)], ignored));
         }
     }
@@ -67,47 +73,73 @@ pub(super) fn compare(elements: [&Node; 2], options: &DiffOptions) -> Vec<Differ
 }
 
 /// A hash of what counts in each attribute of `element` that counts.
-pub(super) fn digests(element: &Node, options: &DiffOptions) -> impl Iterator<Item = u64> {
-    let counted =
-        element.attributes().filter(|attribute| !options.ignores_attribute(attribute.name()));
-    counted.map(|attribute| match options.is_exact() {
-        true => hash(attribute),
-        false => hash((attribute.name(), attribute.namespace(), value(attribute, options))),
+pub(super) fn digests(element: &Node, reader: &ChildReader<'_>) -> impl Iterator<Item = u64> {
+    let counted = element.attributes().filter(|&attribute| counts(element, attribute, reader));
+    counted.map(|attribute| {
+        if reader.options.is_exact() {
+            return hash(attribute);
+        }
+        let (name, value) = (attribute.name(), value(element, attribute, reader));
+        let value = match reader.options.ignore_id_names {
+            true => value.map(|value| id_names::blanked(name, value)),
+            false => value,
+        };
+        hash((name, attribute.namespace(), value))
     })
 }
 
 /// `node` with only what counts of its attributes.
-pub(super) fn normalize(node: &Node, options: &DiffOptions) -> Node {
-    let counted =
-        node.attributes().filter(|attribute| !options.ignores_attribute(attribute.name()));
+pub(super) fn normalize(node: &Node, reader: &ChildReader<'_>) -> Node {
+    let counted = node.attributes().filter(|&attribute| counts(node, attribute, reader));
     let mut attributes = Vec::from_iter(counted.map(|attribute| {
-        let normal = match value(attribute, options) {
+        let normal = match value(node, attribute, reader) {
             Some(value) => AttributeBuf::new(attribute.name(), value),
             None => AttributeBuf::valueless(attribute.name()),
         };
         attribute.namespace().map_or(normal.clone(), |namespace| normal.in_namespace(namespace))
     }));
-    if options.ignore_attribute_order {
+    if reader.options.ignores_attribute_order() {
         attributes.sort_by(|a, b| a.name().cmp(b.name()));
     }
     node.with_attributes(attributes)
 }
 
+/// Whether it makes a difference that `element` has `attribute`.
+fn counts(element: &Node, attribute: Attribute<'_>, reader: &ChildReader<'_>) -> bool {
+    let (name, value) = (attribute.name(), attribute.value().unwrap_or_default());
+    !(reader.options.ignores_attribute(name)
+        || (reader.options.ignore_equivalent && equivalent::is_default(element, name, value)))
+}
+
 /// What counts of an attribute's value.
-fn value<'a>(attribute: Attribute<'a>, options: &DiffOptions) -> Option<Cow<'a, str>> {
-    let (name, value) =
-        (attribute.name(), attribute.value().map(|value| options.mask(value.into())));
+fn value<'a>(
+    element: &Node,
+    attribute: Attribute<'a>,
+    reader: &ChildReader<'_>,
+) -> Option<Cow<'a, str>> {
+    let name = attribute.name();
+    let masked = attribute.value().map(|value| reader.mask(element, Some(name), value.into()));
+    spelled(element, name, masked, reader.options)
+}
+
+/// One spelling for all the values of the attribute `name` that `options` take for `value`.
+pub(super) fn spelled<'a>(
+    element: &Node,
+    name: &str,
+    value: Option<Cow<'a, str>>,
+    options: &DiffOptions,
+) -> Option<Cow<'a, str>> {
     let is_name = |other: &str| other.eq_ignore_ascii_case(name);
-    if options.ignore_class_order && is_name("class") {
+    if options.ignores_class_order() && is_name("class") {
         let value = value.unwrap_or_default();
         let mut classes: Vec<_> = value.split_ascii_whitespace().collect();
         classes.sort_unstable();
         classes.dedup();
         return Some(classes.join(" ").into());
+    } else if !options.ignores_boolean_spelling() {
+        return value;
     }
     let is_boolean = |value: &str| is_name(value) && BOOLEAN.iter().copied().any(is_name);
-    match options.ignore_boolean_spelling {
-        true => Some(value.filter(|value| !is_boolean(value)).unwrap_or_default()),
-        false => value,
-    }
+    let value = value.filter(|value| !is_boolean(value)).unwrap_or_default();
+    Some(if options.ignore_equivalent { equivalent::value(element, name, value) } else { value })
 }

@@ -155,8 +155,9 @@ impl<'a> Comparer<'a> {
         }
         if !old.is_container() {
             if !old.shallow_eq(new) {
-                let [old, new] =
-                    nodes.map(|node| Some(self.options.mask(node.as_comment()?.into())));
+                let [old, new] = nodes.map(|node| {
+                    Some(self.digests.reader().mask(node, None, node.as_comment()?.into()))
+                });
                 let ignored = ignored || (old.is_some() && old == new);
                 self.note(occurrences.map(Some), Edit::Text(nodes.map(Node::clone)), ignored);
             }
@@ -165,7 +166,7 @@ impl<'a> Comparer<'a> {
         if !old.same_name(new) {
             self.note(occurrences.map(Some), Edit::Rename(nodes.map(name_of)), false);
         }
-        for (states, ignored) in attributes::compare(nodes, self.options) {
+        for (states, ignored) in attributes::compare(nodes, self.digests.reader()) {
             let element = prefix_within(new.name().unwrap_or_default(), MAX_LABEL_BYTES).into();
             self.note(occurrences.map(Some), Edit::Attribute { element, states }, ignored);
         }
@@ -233,7 +234,7 @@ impl<'a> Comparer<'a> {
 
     /// Whether `node` can be compared without a look at its siblings.
     fn is_self_contained(&self, node: &Node) -> bool {
-        let is_in_line = self.options.ignore_whitespace && is_inline(node);
+        let is_in_line = self.options.ignores_whitespace() && is_inline(node);
         self.options.is_exact()
             || (node.is_element() && !is_in_line && !self.digests.reader().is_ignored(node))
     }

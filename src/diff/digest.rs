@@ -202,14 +202,14 @@ impl<'a> Digests<'a> {
         if node.is_element() {
             (node.name(), node.space()).hash(&mut whole);
             let mut all = 0u64;
-            for own in attributes::digests(node, self.options()) {
+            for own in attributes::digests(node, &self.reader) {
                 sketch.absorb(&Sketch::of(own));
-                let order = if self.options().ignore_attribute_order { 1 } else { 31 };
+                let order = if self.options().ignores_attribute_order() { 1 } else { 31 };
                 all = all.wrapping_mul(order).wrapping_add(own);
             }
             whole.write_u64(all);
         } else if let Some(comment) = node.as_comment() {
-            self.options().mask(comment.into()).hash(&mut whole);
+            self.reader.mask(node, None, comment.into()).hash(&mut whole);
         } else {
             node.shallow_hash(&mut whole);
         }

@@ -107,6 +107,11 @@ impl Change<'_> {
     }
 
     fn show_path(&self, side: usize, whole: bool) -> String {
+        if let Some(selectors) = &self.diff.sides[side].selectors
+            && let Some(node) = &self.entry.nodes[side]
+        {
+            return selectors.of(node);
+        }
         let places = &self.diff.sides[side].paths;
         let most = if whole { usize::MAX } else { STEPS + 1 };
         let indexes = places.tail(self.entry.places[side].unwrap_or_default(), most);

@@ -5,10 +5,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::id_names::Renaming;
+use super::options::{Scope, names};
 use super::whitespace::{Context, collapse};
-use super::{DiffOptions, attributes};
-use crate::html::Html;
-use crate::tree::{AddressMap, AddressSet, Cursor, Node, Walk};
+use super::{DiffOptions, attributes, equivalent};
+use crate::html::{Html, noscript};
+use crate::select::Selector;
+use crate::tree::{AddressMap, AddressSet, Cursor, Node, Path, Walk};
 
 /// One child, a run of text that reads as one, or a group of children that both versions share.
 pub(super) struct Item<'a> {
@@ -36,35 +39,75 @@ impl<'a> Item<'a> {
 pub(super) struct ChildReader<'a> {
     pub(super) options: &'a DiffOptions,
     selected: AddressSet,
+    /// For each pattern that has a scope: the nodes in it, unless that is all, and its attribute.
+    scopes: Vec<(Option<AddressSet>, Option<&'a str>)>,
+}
+
+/// The nodes that `selector` matches, and if `with_content`, those below them. A node that occurs
+/// twice is among them only if it is so in both places.
+fn matches(roots: &[&Node], selector: &Selector, with_content: bool) -> AddressSet {
+    let mut counts: AddressMap<isize> = AddressMap::default();
+    for root in roots {
+        let mut outermost: Option<Path> = None;
+        for cursor in Cursor::new(root).select(selector) {
+            if with_content {
+                let path = cursor.path();
+                if outermost.as_ref().is_some_and(|outer| path.starts_with(outer)) {
+                    continue;
+                }
+                outermost = Some(path);
+            }
+            let most = if with_content { usize::MAX } else { 1 };
+            for node in Walk::uncapped(cursor.node()).take(most) {
+                *counts.entry(node.address()).or_default() += 1;
+            }
+        }
+    }
+    for node in roots.iter().flat_map(|root| Walk::uncapped(root)) {
+        counts.entry(node.address()).and_modify(|count| *count -= 1);
+    }
+    counts.into_iter().filter(|&(_, count)| count == 0).map(|(address, _)| address).collect()
 }
 
 impl<'a> ChildReader<'a> {
     pub(super) fn new(roots: &[&Node], options: &'a DiffOptions) -> ChildReader<'a> {
-        let mut selected = AddressSet::default();
-        for selector in options.selectors() {
-            let mut matches: AddressMap<isize> = AddressMap::default();
-            for cursor in roots.iter().flat_map(|root| Cursor::new(root).select(selector)) {
-                *matches.entry(cursor.node().address()).or_default() += 1;
-            }
-            // A node that occurs twice is ignored only if it matches in both places.
-            for node in roots.iter().flat_map(|root| Walk::uncapped(root)) {
-                matches.entry(node.address()).and_modify(|count| *count -= 1);
-            }
-            selected.extend(
-                matches.into_iter().filter(|&(_, count)| count == 0).map(|(address, _)| address),
-            );
-        }
-        ChildReader { options, selected }
+        let selected = options.selectors().flat_map(|own| matches(roots, own, false)).collect();
+        let scopes = options.scopes().map(|Scope { selector, attribute }| {
+            let nodes = selector.as_ref().map(|own| matches(roots, own, attribute.is_none()));
+            (nodes, attribute.as_deref())
+        });
+        ChildReader { options, selected, scopes: scopes.collect() }
+    }
+
+    /// `text` without what the patterns match there. It is that of `node`, or of its `attribute`.
+    pub(super) fn mask<'t>(
+        &self,
+        node: &Node,
+        attribute: Option<&str>,
+        text: Cow<'t, str>,
+    ) -> Cow<'t, str> {
+        self.options.mask_in(text, &|at| {
+            let (nodes, rule) = &self.scopes[at];
+            nodes.as_ref().is_none_or(|nodes| nodes.contains(&node.address()))
+                && rule.is_none_or(|rule| attribute.is_some_and(|name| names(rule, name)))
+        })
+    }
+
+    /// The one spelling of the markup that a `noscript` holds as text. A `noscript` in there holds
+    /// elements, so this does not recurse further.
+    fn noscript(&self, markup: &str) -> Option<String> {
+        let options = self.options.clone().ignore_id_names(false);
+        Some(options.normalize(&noscript::parse_content(markup)?).to_html())
     }
 
     /// Whether `node` is passed over whole.
     pub(super) fn is_ignored(&self, node: &Node) -> bool {
-        (self.options.ignore_comments && node.as_comment().is_some())
+        (self.options.ignores_comments() && node.as_comment().is_some())
             || self.selected.contains(&node.address())
     }
 
     /// The children that count of `parent`, which is in `context`.
-    pub(super) fn items(&self, parent: &'a Node, context: Context) -> Vec<Item<'a>> {
+    pub(super) fn items<'n>(&self, parent: &'n Node, context: Context) -> Vec<Item<'n>> {
         let (joins, inside) = (self.options.joins_text(), context.inside(parent));
         let mut items: Vec<Item<'_>> = Vec::with_capacity(parent.children().len());
         for (index, child) in parent.children().iter().enumerate() {
@@ -77,9 +120,16 @@ impl<'a> ChildReader<'a> {
                 _ => items.push(Item { context: inside, ..Item::new(index..index + 1, child) }),
             }
         }
-        let collapses = self.options.ignore_whitespace && !inside.is_verbatim();
+        let collapses = self.options.ignores_whitespace() && !inside.is_verbatim();
+        let respells = self.options.ignore_equivalent && items.len() == 1;
         for item in &mut items {
-            item.text = item.text.take().map(|text| self.options.mask(text));
+            item.text = item.text.take().map(|text| match self.mask(item.node, None, text) {
+                text if !respells => text,
+                text if noscript::holds_markup_as_text(parent, parent.dialect()) => {
+                    self.noscript(&text).map_or(text, Cow::Owned)
+                }
+                text => equivalent::code(parent, text),
+            });
         }
         if collapses {
             collapse(parent, context, &mut items, &|node| self.is_ignored(node));
@@ -104,29 +154,44 @@ impl DiffOptions {
     /// assert_eq!(options.normalize(&Html::parse("<p nonce=1> a <b> b </b></p>")).to_html(), "<p>a <b>b</b></p>");
     /// ```
     pub fn normalize(&self, page: &Html) -> Html {
-        let reader = ChildReader::new(&[page.document()], self);
+        let (normal, _) = self.normalize_traced(page.document(), None);
+        let numbers = self.ignore_id_names.then(|| Renaming::by_number(&normal));
+        Html::from_document(match numbers {
+            Some(numbers) => self.normalize_traced(page.document(), Some(&numbers)).0,
+            None => normal,
+        })
+    }
+
+    /// The normal form of `root`, in which ids keep their names unless there is a `renaming`. With it
+    /// come the nodes of `root` that its own stand for, in document order.
+    pub(crate) fn normalize_traced<'a>(
+        &self,
+        root: &'a Node,
+        renaming: Option<&Renaming>,
+    ) -> (Node, Vec<&'a Node>) {
+        let reader = ChildReader::new(&[root], self);
         let open = |node, context| (node, reader.items(node, context).into_iter(), Vec::new());
-        let mut stack = vec![open(page.document(), Context::default())];
+        let (mut stack, mut origins) = (vec![open(root, Context::default())], vec![root]);
         let mut finished = None;
         while let Some((node, rest, children)) = stack.last_mut() {
             children.extend(finished.take());
-            finished = match rest.next() {
+            finished = match rest.next().inspect(|item| origins.push(item.node)) {
                 Some(Item { text: Some(text), .. }) => Some(Node::text(text)),
                 Some(Item { node, context, .. }) if node.is_container() => {
                     stack.push(open(node, context));
                     None
                 }
-                Some(Item { node, .. }) => Some(
-                    node.as_comment()
-                        .map_or(node.clone(), |text| Node::comment(self.mask(text.into()))),
-                ),
+                Some(Item { node, .. }) => Some(node.as_comment().map_or(node.clone(), |text| {
+                    Node::comment(reader.mask(node, None, text.into()))
+                })),
                 None => {
-                    let node = attributes::normalize(node, self).with_children(children.drain(..));
+                    let node =
+                        attributes::normalize(node, &reader).with_children(children.drain(..));
                     stack.pop();
-                    Some(node)
+                    Some(renaming.map(|names| names.apply_to(&node)).unwrap_or(node))
                 }
             };
         }
-        finished.map_or_else(|| page.clone(), Html::from_document)
+        (finished.unwrap_or_else(|| root.clone()), origins)
     }
 }

@@ -229,7 +229,13 @@ impl StoredSide {
         let hash = u64::from_str_radix(&self.fingerprint, 16)
             .map_err(|_| DiffError::invalid("a fingerprint is not 16 hexadecimal digits"))?;
         let dialect = meaning(&DIALECTS, &self.dialect).map_err(DiffError::invalid)?;
-        Ok(Side { tree: Tree::Hashed(hash), dialect, cleaned: self.cleaned, paths: places })
+        Ok(Side {
+            tree: Tree::Hashed(hash),
+            dialect,
+            cleaned: self.cleaned,
+            paths: places,
+            selectors: None,
+        })
     }
 }
 

@@ -11,15 +11,20 @@ mod apply;
 mod attributes;
 mod change;
 mod compare;
+mod declarations;
 mod digest;
 mod display;
 mod dom_steps;
+mod equivalent;
 mod error;
+mod id_names;
 mod items;
 mod json;
+mod lost;
 mod moves;
 mod options;
 mod path_table;
+mod places;
 mod review;
 mod source;
 mod whitespace;
@@ -31,12 +36,22 @@ use std::sync::OnceLock;
 pub use change::{Change, ChangeKind};
 pub use dom_steps::{DomStep, dom_steps};
 pub use error::DiffError;
+pub use lost::{LostMarkup, lost_markup};
 pub use options::DiffOptions;
-pub use review::{Redline, RepeatedChange, ReviewChange, ReviewKind, Tally, redline, review};
+pub use review::{
+    Redline, RepeatedChange, ReviewChange, ReviewKind, Tally, redline, review,
+    review_with_selectors,
+};
 pub use source::{TextEdit, text_edits};
 pub use words::{WordChange, word_changes};
 
 pub(crate) use digest::hash;
+#[cfg(feature = "testing")]
+pub(crate) use id_names::Renaming;
+pub(crate) use lost::lost_in;
+pub(crate) use places::Places;
+pub(crate) use review::start_tag;
+pub(crate) use whitespace::{Display, Layout};
 
 use crate::html::Html;
 use crate::tree::sequence::{NEW, OLD};
@@ -75,9 +90,19 @@ pub fn diff(old: &Html, new: &Html) -> Diff {
 /// assert!(diff_with(&tight, &loose, &DiffOptions::default().ignore_whitespace(true)).is_empty());
 /// ```
 pub fn diff_with(old: &Html, new: &Html, options: &DiffOptions) -> Diff {
-    let ([old_paths, new_paths], entries) =
-        compare::trees([old.document(), new.document()], options);
+    let roots = [old.document(), new.document()];
+    let ([old_paths, new_paths], mut entries) = compare::trees(roots, options);
+    if options.ignore_id_names {
+        id_names::Renaming::of(roots, &entries, options).explain(roots, &mut entries, options);
+    }
     Diff { sides: [Side::of(old, old_paths), Side::of(new, new_paths)], entries }
+}
+
+/// The names that the ids of `old` have in `new`, if `options` allow them others.
+#[cfg(feature = "testing")]
+pub(crate) fn renamed_ids(old: &Html, new: &Html, options: &DiffOptions) -> Option<Renaming> {
+    let roots = options.ignore_id_names.then(|| [old.document(), new.document()])?;
+    Some(Renaming::of(roots, &compare::trees(roots, options).1, options))
 }
 
 /// The changes between two versions, in document order. [`diff`](fn@diff) makes one.
@@ -99,6 +124,8 @@ struct Side {
     dialect: Dialect,
     cleaned: bool,
     paths: PathTable,
+    /// What its lines show in place of paths, after [`Diff::with_selectors`].
+    selectors: Option<Places>,
 }
 
 /// How a version is recognised. Hashing takes a walk, so it waits until the diff is stored.
@@ -124,6 +151,19 @@ impl Diff {
         self.entries.iter().filter(|entry| !entry.ignored).map(|entry| Change::new(self, entry))
     }
 
+    /// The same diff, whose lines give each place as a selector, such as `main > p:nth-child(3)`, and
+    /// not as a path. That takes a walk of both versions. A diff from JSON keeps to paths.
+    #[must_use]
+    pub fn with_selectors(mut self) -> Diff {
+        let has_changes = !self.is_empty();
+        for side in self.sides.iter_mut().filter(|_| has_changes) {
+            if let Tree::Held(root, _) = &side.tree {
+                side.selectors = Some(Places::new(root));
+            }
+        }
+        self
+    }
+
     /// The diff that turns the new version back into the old.
     #[must_use]
     pub fn invert(&self) -> Diff {
@@ -143,7 +183,13 @@ impl fmt::Debug for Diff {
 impl Side {
     fn of(version: &Html, paths: PathTable) -> Side {
         let tree = Tree::Held(version.document().clone(), OnceLock::new());
-        Side { tree, dialect: version.dialect(), cleaned: version.is_cleaned(), paths }
+        Side {
+            tree,
+            dialect: version.dialect(),
+            cleaned: version.is_cleaned(),
+            paths,
+            selectors: None,
+        }
     }
 
     fn describes(&self, root: &Node) -> bool {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{NEW, OLD};
-use crate::select::Selector;
+use crate::select::{Selector, SelectorError};
 use crate::tree::sequence::Ranges;
 
 /// Which differences [`diff_with`](super::diff_with) ignores. By default, none.
@@ -19,12 +19,16 @@ use crate::tree::sequence::Ranges;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DiffOptions {
-    pub(super) ignore_whitespace: bool,
-    pub(super) ignore_attribute_order: bool,
-    pub(super) ignore_class_order: bool,
-    pub(super) ignore_comments: bool,
+    ignore_whitespace: bool,
+    ignore_attribute_order: bool,
+    ignore_class_order: bool,
+    ignore_comments: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(super) ignore_boolean_spelling: bool,
+    ignore_boolean_spelling: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) ignore_equivalent: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) ignore_id_names: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignore_selectors: Vec<Compiled<Selector>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -32,12 +36,16 @@ pub struct DiffOptions {
     #[cfg(feature = "regex")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignore_patterns: Vec<Compiled<regex::Regex>>,
+    #[cfg(feature = "regex")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignore_patterns_in: Vec<(Compiled<Scope>, Compiled<regex::Regex>)>,
 }
 
 impl DiffOptions {
     /// Ignores whitespace that a browser would not show with its default styles: the length of a
     /// run, and any at the edge of a line, even across inline tags. All of it counts in `pre`,
-    /// `textarea`, `script` and the like.
+    /// `textarea`, `script` and the like. An element's own `style` is heeded, for `white-space`,
+    /// `display`, `float` and `position`.
     #[must_use]
     pub fn ignore_whitespace(self, ignore: bool) -> DiffOptions {
         DiffOptions { ignore_whitespace: ignore, ..self }
@@ -68,6 +76,29 @@ impl DiffOptions {
         DiffOptions { ignore_boolean_spelling: ignore, ..self }
     }
 
+    /// Ignores only what cannot matter to a browser, or to a script that reads values. That is all
+    /// five kinds above, and:
+    ///
+    /// - the spelling of JSON in scripts and attributes, and the order of its keys;
+    /// - the spelling of a `style`, and the order of declarations that cannot override each other;
+    /// - the spacing of `srcset`, `sizes` and `rel`, and padding around URLs, scripts and style sheets;
+    /// - attributes that are set to their default, such as `method="get"`;
+    /// - the spelling of the markup in a `noscript`.
+    ///
+    /// Style sheets are not consulted, so one that selects `input[type=text]` can still tell.
+    #[must_use]
+    pub fn ignore_equivalent(self, ignore: bool) -> DiffOptions {
+        DiffOptions { ignore_equivalent: ignore, ..self }
+    }
+
+    /// Compares ids up to a consistent renaming. An id may have another name if all that mentions it
+    /// follows: `for`, `aria-*`, `href="#…"`, `url(#…)`, and selectors and strings in the page's own
+    /// style sheets and scripts. So a label that now points at another input is still a change.
+    #[must_use]
+    pub fn ignore_id_names(self, ignore: bool) -> DiffOptions {
+        DiffOptions { ignore_id_names: ignore, ..self }
+    }
+
     /// Also ignores the elements that `selector` matches, with all that they hold, as if neither
     /// version had them. Finding them takes a walk of both versions.
     #[must_use]
@@ -92,13 +123,45 @@ impl DiffOptions {
     /// If `pattern` is not a regular expression.
     #[cfg(feature = "regex")]
     pub fn ignore_pattern(mut self, pattern: &str) -> Result<DiffOptions, super::DiffError> {
-        let invalid = |error: regex::Error| super::DiffError::Pattern {
-            pattern: pattern.into(),
-            reason: error.to_string(),
-        };
-        self.ignore_patterns
-            .push(Compiled { text: pattern.into(), value: pattern.parse().map_err(invalid)? });
+        self.ignore_patterns.push(Compiled::new(pattern)?);
         Ok(self)
+    }
+
+    /// [`ignore_pattern`](DiffOptions::ignore_pattern), but only within `scope`. That is a selector,
+    /// for all that its matches hold; `@name`, for one attribute of any element; or both, as in
+    /// `link@href`, for that attribute of the matches. The name may end in `*`.
+    ///
+    /// # Errors
+    ///
+    /// If `scope` is none of those, or `pattern` is not a regular expression.
+    #[cfg(feature = "regex")]
+    pub fn ignore_pattern_in(
+        mut self,
+        scope: &str,
+        pattern: &str,
+    ) -> Result<DiffOptions, super::DiffError> {
+        self.ignore_patterns_in.push((Compiled::new(scope)?, Compiled::new(pattern)?));
+        Ok(self)
+    }
+
+    pub(super) fn ignores_whitespace(&self) -> bool {
+        self.ignore_whitespace || self.ignore_equivalent
+    }
+
+    pub(super) fn ignores_attribute_order(&self) -> bool {
+        self.ignore_attribute_order || self.ignore_equivalent
+    }
+
+    pub(super) fn ignores_class_order(&self) -> bool {
+        self.ignore_class_order || self.ignore_equivalent
+    }
+
+    pub(super) fn ignores_comments(&self) -> bool {
+        self.ignore_comments || self.ignore_equivalent
+    }
+
+    pub(super) fn ignores_boolean_spelling(&self) -> bool {
+        self.ignore_boolean_spelling || self.ignore_equivalent
     }
 
     pub(super) fn is_exact(&self) -> bool {
@@ -107,7 +170,7 @@ impl DiffOptions {
 
     /// Whether text is compared in runs, which read on past whatever is ignored.
     pub(super) fn joins_text(&self) -> bool {
-        self.ignore_comments || self.ignore_whitespace || !self.ignore_selectors.is_empty()
+        self.ignores_comments() || self.ignores_whitespace() || !self.ignore_selectors.is_empty()
     }
 
     pub(super) fn selectors(&self) -> impl Iterator<Item = &Selector> {
@@ -115,17 +178,21 @@ impl DiffOptions {
     }
 
     pub(super) fn ignores_attribute(&self, name: &str) -> bool {
-        self.ignore_attributes.iter().any(|rule| match rule.strip_suffix('*') {
-            Some(prefix) => {
-                name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-            }
-            None => name.eq_ignore_ascii_case(rule),
-        })
+        self.ignore_attributes.iter().any(|rule| names(rule, name))
     }
 
     /// `text` without what the patterns match.
     pub(super) fn mask<'a>(&self, text: Cow<'a, str>) -> Cow<'a, str> {
-        match &self.matches(&text)[..] {
+        self.mask_in(text, &|_| false)
+    }
+
+    /// [`DiffOptions::mask`], with each pattern that has a scope if `is_in_scope` holds of its index.
+    pub(super) fn mask_in<'a>(
+        &self,
+        text: Cow<'a, str>,
+        is_in_scope: &dyn Fn(usize) -> bool,
+    ) -> Cow<'a, str> {
+        match &self.matches(&text, is_in_scope)[..] {
             [] => text,
             matches => outside(&text, 0..text.len(), matches).into(),
         }
@@ -133,19 +200,32 @@ impl DiffOptions {
 
     /// What tells the changes between two `texts` that count from those that do not.
     pub(super) fn word_filter<'a>(&self, texts: [&'a str; 2], is_verbatim: bool) -> WordFilter<'a> {
-        let matches = texts.map(|text| self.matches(text));
-        WordFilter { texts, matches, collapses: self.ignore_whitespace && !is_verbatim }
+        let matches = texts.map(|text| self.matches(text, &|_| false));
+        WordFilter { texts, matches, collapses: self.ignores_whitespace() && !is_verbatim }
     }
 
     #[cfg(not(feature = "regex"))]
-    fn matches(&self, _: &str) -> Vec<Range<usize>> {
+    pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        std::iter::empty()
+    }
+
+    /// The scope of each pattern that has one.
+    #[cfg(feature = "regex")]
+    pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.ignore_patterns_in.iter().map(|(scope, _)| &scope.value)
+    }
+
+    #[cfg(not(feature = "regex"))]
+    fn matches(&self, _: &str, _: &dyn Fn(usize) -> bool) -> Vec<Range<usize>> {
         Vec::new()
     }
 
     /// The stretches of `text` that the patterns match, in order and apart.
     #[cfg(feature = "regex")]
-    fn matches(&self, text: &str) -> Vec<Range<usize>> {
-        let found = self.ignore_patterns.iter().flat_map(|pattern| pattern.value.find_iter(text));
+    fn matches(&self, text: &str, is_in_scope: &dyn Fn(usize) -> bool) -> Vec<Range<usize>> {
+        let scoped = self.ignore_patterns_in.iter().enumerate().filter(|(at, _)| is_in_scope(*at));
+        let patterns = self.ignore_patterns.iter().chain(scoped.map(|(_, (_, pattern))| pattern));
+        let found = patterns.flat_map(|pattern| pattern.value.find_iter(text));
         let mut matches: Vec<_> =
             found.filter(|found| !found.is_empty()).map(|found| found.range()).collect();
         matches.sort_by_key(|range| range.start);
@@ -155,6 +235,38 @@ impl DiffOptions {
             overlaps
         });
         matches
+    }
+}
+
+/// Whether `rule`, which may end in `*`, stands for the attribute called `name`.
+pub(super) fn names(rule: &str, name: &str) -> bool {
+    match rule.strip_suffix('*') {
+        Some(prefix) => {
+            name.get(..prefix.len()).is_some_and(|own| own.eq_ignore_ascii_case(prefix))
+        }
+        None => name.eq_ignore_ascii_case(rule),
+    }
+}
+
+/// Where a pattern applies: `selector`, `@attribute` or `selector@attribute`.
+#[derive(Clone)]
+pub(super) struct Scope {
+    pub(super) selector: Option<Selector>,
+    pub(super) attribute: Option<String>,
+}
+
+impl FromStr for Scope {
+    type Err = SelectorError;
+
+    fn from_str(scope: &str) -> Result<Scope, SelectorError> {
+        // An `@` in a selector's own string, as in `[href*="@"]`, has a bracket after it.
+        let is_name = |name: &str| !name.is_empty() && !name.contains([']', ')', ' ', ',']);
+        let (selector, attribute) = match scope.rsplit_once('@').filter(|(_, name)| is_name(name)) {
+            Some((selector, name)) => (Some(selector).filter(|own| !own.is_empty()), Some(name)),
+            None => (Some(scope), None),
+        };
+        let selector = selector.map(str::parse).transpose()?;
+        Ok(Scope { selector, attribute: attribute.map(Into::into) })
     }
 }
 
@@ -202,6 +314,17 @@ fn outside(text: &str, range: Range<usize>, matches: &[Range<usize>]) -> String 
 struct Compiled<T> {
     text: String,
     value: T,
+}
+
+#[cfg(feature = "regex")]
+impl<T: FromStr<Err: fmt::Display>> Compiled<T> {
+    fn new(text: &str) -> Result<Self, super::DiffError> {
+        let invalid = |error: T::Err| super::DiffError::Pattern {
+            pattern: text.into(),
+            reason: error.to_string(),
+        };
+        Ok(Compiled { text: text.into(), value: text.parse().map_err(invalid)? })
+    }
 }
 
 impl<T> PartialEq for Compiled<T> {

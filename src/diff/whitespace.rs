@@ -1,10 +1,12 @@
-//! Which white space a browser shows with its default styles, for `ignore_whitespace`.
+//! Which white space a browser shows by its default styles and an element's own `style`, for
+//! `ignore_whitespace`.
 //!
 //! A run of white space counts as one space, and none counts at the start or the end of a line.
 //! Lines run through inline elements, so each child is told what surrounds it: its [`Context`].
 
 use std::borrow::Cow;
 
+use super::declarations::in_cascade_order;
 use super::items::Item;
 use crate::syntax::TagSet;
 use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
@@ -51,7 +53,10 @@ pub(super) struct Context {
 impl Context {
     /// The context of a child of `parent`, which is in this context, without regard to siblings.
     pub(super) fn inside(self, parent: &Node) -> Context {
-        Context { verbatim: self.verbatim || VERBATIM.contains(parent.tag()), ..Context::default() }
+        Context {
+            verbatim: Layout::of(parent).verbatim.unwrap_or(self.verbatim),
+            ..Context::default()
+        }
     }
 
     pub(super) fn is_verbatim(self) -> bool {
@@ -61,8 +66,85 @@ impl Context {
 
 /// Whether a line of text runs through `node`.
 pub(super) fn is_inline(node: &Node) -> bool {
-    const OTHERS: TagSet = BREAKS.union(UNSEEN).union(BOXES);
-    node.is_element() && !OTHERS.contains(node.tag())
+    Layout::of(node).display == Display::Inline
+}
+
+/// How an element stands in the text around it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Display {
+    /// A line runs through it.
+    Inline,
+    /// It stands in a line as one piece.
+    Box,
+    /// A line ends at its tags.
+    Break,
+}
+
+/// What the name and the `style` of a node say about the white space in and around it.
+pub(crate) struct Layout {
+    pub(crate) display: Display,
+    /// Whether the text on both sides of it reads as if it were not there.
+    pub(crate) takes_no_room: bool,
+    /// Whether each element in it is a block, as in a table or a flex container.
+    pub(crate) is_structure: bool,
+    /// Whether all white space in it counts; `None` if that is as in its parent.
+    pub(crate) verbatim: Option<bool>,
+}
+
+impl Layout {
+    /// By the default styles alone.
+    pub(crate) fn by_name(node: &Node) -> Layout {
+        let tag = node.tag();
+        let by_name = match tag {
+            _ if BREAKS.contains(tag) || node.as_doctype().is_some() => Display::Break,
+            _ if !node.is_element() || BOXES.contains(tag) || UNSEEN.contains(tag) => Display::Box,
+            _ => Display::Inline,
+        };
+        Layout {
+            display: by_name,
+            takes_no_room: UNSEEN.contains(tag) || node.has_attribute("hidden"),
+            is_structure: STRUCTURES.contains(tag),
+            verbatim: VERBATIM.contains(tag).then_some(true),
+        }
+    }
+
+    pub(crate) fn of(node: &Node) -> Layout {
+        let mut layout = Layout::by_name(node);
+        let (tag, by_name) = (node.tag(), layout.display);
+        let Some(style) = node.attribute("style") else { return layout };
+        let style = in_cascade_order(style);
+        let last = |names: &[&str]| {
+            style.iter().rfind(|(name, _)| names.contains(&&**name)).map(|(_, value)| &**value)
+        };
+        match last(&["white-space", "white-space-collapse"]) {
+            None | Some("inherit" | "unset") => {}
+            // A script reads all that a `textarea` holds, however it is shown.
+            Some("normal" | "nowrap" | "collapse") if VERBATIM.contains(tag) => {}
+            Some("normal" | "nowrap" | "collapse") => layout.verbatim = Some(false),
+            Some(_) => layout.verbatim = Some(true),
+        }
+        if let Some(display) = last(&["display"]) {
+            let is_laid_out = matches!(display.trim_start_matches("inline-"), "flex" | "grid");
+            layout.takes_no_room = display == "none";
+            layout.is_structure = is_laid_out || (layout.is_structure && by_name == Display::Box);
+            layout.display = match display {
+                "none" => by_name,
+                "inline" | "contents" if !BOXES.contains(tag) => Display::Inline,
+                "block" | "flow-root" | "list-item" | "flex" | "grid" | "table" => Display::Break,
+                _ if display.starts_with("table-") && by_name == Display::Break => by_name,
+                _ => Display::Box,
+            };
+        }
+        if last(&["float"]).is_some_and(|side| side != "none")
+            || matches!(last(&["position"]), Some("absolute" | "fixed"))
+        {
+            (layout.display, layout.takes_no_room) = (Display::Box, true);
+        } else if layout.verbatim == Some(true) && layout.display == Display::Inline {
+            // Its own spaces stay, and so do those beside it.
+            layout.display = Display::Box;
+        }
+        layout
+    }
 }
 
 /// Drops the white space that is not shown from `items`, the children of `parent`, and gives each
@@ -73,8 +155,8 @@ pub(super) fn collapse(
     items: &mut [Item<'_>],
     is_ignored: &dyn Fn(&Node) -> bool,
 ) {
-    let is_structure = STRUCTURES.contains(parent.tag());
-    let encloses = !is_inline(parent);
+    let Layout { is_structure, display, .. } = Layout::of(parent);
+    let encloses = display != Display::Inline;
     let edge = |node: &Node, end| match is_structure && node.is_element() {
         true => Some(true),
         false => Edge { end, budget: MOST_READ, is_ignored }.of(node),
@@ -132,13 +214,12 @@ impl Edge<'_> {
                 End::First => (!text.trim_ascii_start().is_empty()).then_some(false),
                 End::Last => text.bytes().last().map(|last| last.is_ascii_whitespace()),
             };
-        } else if node.as_comment().is_some()
-            || UNSEEN.contains(node.tag())
-            || (self.is_ignored)(node)
-        {
+        }
+        let Layout { display, takes_no_room, .. } = Layout::of(node);
+        if takes_no_room || node.as_comment().is_some() || (self.is_ignored)(node) {
             return None;
-        } else if !is_inline(node) || node.has_name("q") {
-            return Some(BREAKS.contains(node.tag()) || node.as_doctype().is_some());
+        } else if display != Display::Inline || node.has_name("q") {
+            return Some(display == Display::Break);
         }
         let mut children = node.children().iter();
         match self.end {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::check::Rules;
 use super::counterexample::Mismatch;
 use super::output::{Output, RawOutput};
 use crate::Dialect;
@@ -53,9 +54,10 @@ pub fn assert_same(
     message: Option<fmt::Arguments<'_>>,
 ) {
     let sides = [left.raw_output(), right.raw_output()];
-    let outcomes = RawOutput::read_both(sides, Dialect::Lenient, Dialect::Lenient);
+    let rules = Rules { options, markup_dialect: Dialect::Lenient, reading: None };
+    let outcomes = RawOutput::read_both(sides, Dialect::Lenient, rules);
     let found = Mismatch::new(["left", "right"], outcomes, options);
-    if found.diff.as_ref().is_none_or(|diff| !diff.is_empty()) {
+    if found.diff.as_ref().is_none_or(|diff| !diff.is_empty()) || !found.lost.is_empty() {
         let message = message.map(|message| format!(": {message}")).unwrap_or_default();
         panic!("assertion `left == right` failed{message}\n{found}");
     }

@@ -5,13 +5,14 @@ use std::fmt;
 use std::mem::discriminant;
 
 use super::check::{Check, Rules, Trial};
+use super::compare::Accepted;
 use super::counterexample::{Counterexample, InputOrigin, Mismatch};
-use super::output::{Outcome, Output};
+use super::output::{self, Outcome, Output};
 use super::shrink::{MAX_TRIALS, shrink_failing};
 use super::{Generator, Vocabulary};
 use crate::diff::DiffOptions;
 use crate::random::SeededRandom;
-use crate::{Dialect, Html};
+use crate::{Dialect, Html, LoadOptions};
 
 /// Runs two transforms over a corpus and generated pages, and shrinks the first difference,
 /// or [surveys](Comparison::survey) them all.
@@ -42,6 +43,8 @@ pub struct Comparison<'a> {
     messy: bool,
     pub(super) options: DiffOptions,
     pub(super) max_trials: usize,
+    pub(super) known: Accepted,
+    pub(super) reading: Option<LoadOptions>,
 }
 
 impl<'a> Comparison<'a> {
@@ -64,6 +67,8 @@ impl<'a> Comparison<'a> {
             messy: true,
             options: DiffOptions::default(),
             max_trials: MAX_TRIALS,
+            known: Accepted::default(),
+            reading: None,
         }
     }
 
@@ -98,6 +103,28 @@ impl<'a> Comparison<'a> {
     /// Which differences between the outputs do not count. By default, all do.
     pub fn ignoring(self, options: DiffOptions) -> Self {
         Comparison { options, ..self }
+    }
+
+    /// Which changes a [survey](Comparison::survey) leaves out as known. By default, none.
+    pub fn accepting(self, known: Accepted) -> Self {
+        Comparison { known, ..self }
+    }
+
+    /// How to parse the markup that the transforms return, and the inputs that a survey shrinks, such
+    /// as in the context of a `tr`. By default that follows the dialect of each page.
+    pub fn reading(self, options: LoadOptions) -> Self {
+        Comparison { reading: Some(options), ..self }
+    }
+
+    /// What a [survey](Comparison::survey) calls to run the old transform a second time, on a page
+    /// where the outputs differ. The words in which the two runs differ, such as nonces, are
+    /// [set apart](crate::compare::Survey::unstable). The default is the old transform itself, so this
+    /// is for one that remembers its answers.
+    pub fn old_again<O: Output>(mut self, again: impl Fn(&Html) -> O + 'a) -> Self {
+        if let Some(own) = &mut self.check.old_again {
+            *own = Box::new(move |page| output::run(&again, page));
+        }
+        self
     }
 
     /// How many inputs shrinking may try. The default is 10,000.
@@ -176,7 +203,10 @@ impl<'a> Comparison<'a> {
             Dialect::Lenient if self.reads_as_browser() => Dialect::Standard,
             dialect => dialect,
         };
-        (self.check.test)(page, Rules { options: &self.options, markup_dialect })
+        (self.check.test)(
+            page,
+            Rules { options: &self.options, markup_dialect, reading: self.reading.as_ref() },
+        )
     }
 
     /// Whether the caller has chosen no dialect, so that strings are read as a browser reads them.
@@ -248,6 +278,10 @@ fn setters_of(options: &DiffOptions) -> String {
     let stored = serde_json::to_value(options).unwrap_or_default();
     let mut code = String::new();
     for (name, value) in stored.as_object().into_iter().flatten() {
+        for pair in value.as_array().into_iter().flatten().filter(|item| item.is_array()) {
+            let [scope, pattern] = [0, 1].map(|at| pair[at].as_str().unwrap_or_default());
+            code += &format!(".ignore_pattern_in({scope:?}, {pattern:?}).unwrap()");
+        }
         if *value == true {
             code += &format!(".{name}(true)");
         }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::output::{Outcome, with_text_joined};
 use super::{TransformError, parse_as};
-use crate::diff::{DiffOptions, diff_with};
+use crate::diff::{DiffOptions, LostMarkup, diff_with, lost_markup};
 use crate::{Dialect, Diff, Html};
 
 /// How many characters of a page, and how many changes, are printed unless the format is `{:#}`.
@@ -125,6 +125,7 @@ pub(super) struct Mismatch {
     labels: [&'static str; 2],
     pub(super) outcomes: [Outcome; 2],
     pub(super) diff: Option<Diff>,
+    pub(super) lost: Vec<LostMarkup>,
 }
 
 impl Mismatch {
@@ -133,11 +134,13 @@ impl Mismatch {
         outcomes: [Outcome; 2],
         options: &DiffOptions,
     ) -> Mismatch {
-        let diff = match &outcomes {
-            [Ok(old), Ok(new)] => Some(visible_diff(old, new, options)),
-            _ => None,
+        let (diff, lost) = match &outcomes {
+            [Ok(old), Ok(new)] => {
+                (Some(visible_diff(old, new, options)), lost_markup(old, new, options))
+            }
+            _ => (None, Vec::new()),
         };
-        Mismatch { labels, outcomes, diff }
+        Mismatch { labels, outcomes, diff, lost }
     }
 }
 
@@ -156,6 +159,7 @@ impl Display for Mismatch {
         }
         let Some(diff) = &self.diff else { return Ok(()) };
         let shown = if f.alternate() { usize::MAX } else { SHOWN_CHANGES };
+        self.lost.iter().take(shown).try_for_each(|lost| writeln!(f, "{:>9} {lost}", "source:"))?;
         for (at, change) in diff.changes().take(shown).enumerate() {
             write!(f, "{:>9} ", if at == 0 { "diff:" } else { "" })?;
             Display::fmt(&change, f)?;

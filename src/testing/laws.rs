@@ -15,12 +15,13 @@
 //! # Ok::<(), coppice_html::select::SelectorError>(())
 //! ```
 
-use super::check::{Check, Evidence, Rules, Trial, are_alike};
-use super::output::{self, Outcome, RawOutput};
+use super::check::{Check, Evidence, Rules, Trial, are_alike, are_same};
+use super::output::{self, Outcome, RawOutput, without_source};
 use super::{Comparison, Output};
+use crate::diff::{Display, Layout};
 use crate::select::{Selector, SelectorError, ToSelector};
 use crate::syntax::is_raw_element;
-use crate::tree::{AddressSet, Cursor, Splicer, walk_nodes};
+use crate::tree::{AddressSet, Cursor, Edge, Splicer, Traverse, walk_nodes};
 use crate::{Html, Node};
 
 /// Running the transform on its own output changes nothing.
@@ -28,17 +29,16 @@ pub fn idempotent<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Compari
     let fault = "is not idempotent";
     law("idempotent(transform)", fault, ["once", "twice"], Evidence::Trees, move |page, rules| {
         let once = output::run(&transform, page);
-        let twice = (once.clone().and_then(|once| once.into_page(page.dialect())))
+        let twice = (once.clone().and_then(|once| once.into_page(page.dialect(), rules)))
             .and_then(|once| output::run(&transform, &once));
-        let outcomes = RawOutput::read_both([once, twice], page.dialect(), rules.markup_dialect);
-        judge(outcomes, |once, twice| are_alike(once, twice, rules.options))
+        let outcomes = RawOutput::read_both([once, twice], page.dialect(), rules);
+        judge(outcomes, |once, twice| are_same(once, twice, rules.options))
     })
 }
 
 /// The output, written as HTML and parsed again, is the same tree. An input that does not survive
 /// that itself, as some standard trees do not, is passed over.
 pub fn survives_reparse<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
-    let reparse = |page: &Html| RawOutput::Markup(page.to_html()).into_page(page.dialect());
     let fault = "makes a tree that parses differently";
     law(
         "survives_reparse(transform)",
@@ -46,7 +46,12 @@ pub fn survives_reparse<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> C
         ["output", "reparsed"],
         Evidence::Trees,
         move |page, rules| {
-            let output = apply(&transform, page);
+            let reparse = |page: &Html| {
+                RawOutput::Markup(page.to_html())
+                    .into_page(page.dialect(), rules)
+                    .map(without_source)
+            };
+            let output = apply(&transform, page, rules);
             let reparsed = output.clone().and_then(|output| reparse(&output));
             judge([output, reparsed], |output, reparsed| {
                 are_alike(output, reparsed, rules.options) || reparse(page).as_ref() != Ok(page)
@@ -55,7 +60,8 @@ pub fn survives_reparse<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> C
     )
 }
 
-/// The output has the input's text, in the same order. Scripts and style sheets are not text.
+/// The output has the input's text, in the same order. Scripts and style sheets are not text. Words
+/// that a line break or the edge of a block kept apart must stay apart.
 pub fn keeps_text<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Comparison<'a> {
     law(
         "keeps_text(transform)",
@@ -63,7 +69,7 @@ pub fn keeps_text<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> Compari
         BEFORE_AND_AFTER,
         Evidence::Texts,
         move |page, rules| {
-            judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+            judge([Ok(page.clone()), apply(&transform, page, rules)], |before, after| {
                 are_alike(&text_of(before), &text_of(after), rules.options)
             })
         },
@@ -83,8 +89,8 @@ pub fn changes_only<'a, O: Output>(
     let selector = selector.to_selector()?;
     let call = format!("changes_only({:?}, transform).unwrap()", selector.to_string());
     let fault = format!("changes more than `{selector}`");
-    Ok(law(&call, &fault, BEFORE_AND_AFTER, Evidence::Verdict, move |page, _| {
-        judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+    Ok(law(&call, &fault, BEFORE_AND_AFTER, Evidence::Verdict, move |page, rules| {
+        judge([Ok(page.clone()), apply(&transform, page, rules)], |before, after| {
             // Each match becomes a comment that occurs nowhere else, and stands for any markup.
             let (markup, mut hole) = (before.to_html(), String::from("hole"));
             while markup.contains(&hole) {
@@ -105,8 +111,8 @@ pub fn shares_unchanged<'a, O: Output>(transform: impl Fn(&Html) -> O + 'a) -> C
         fault,
         BEFORE_AND_AFTER,
         Evidence::Verdict,
-        move |page, _| {
-            judge([Ok(page.clone()), apply(&transform, page)], |before, after| {
+        move |page, rules| {
+            judge([Ok(page.clone()), apply(&transform, page, rules)], |before, after| {
                 !has_copy(before.document(), after.document())
             })
         },
@@ -123,11 +129,18 @@ fn law<'a>(
     test: impl Fn(&Html, Rules<'_>) -> Trial + 'a,
 ) -> Comparison<'a> {
     let (headline, law_call) = (format!("the transform {fault}"), Some(call.into()));
-    Comparison::of(Check { headline, labels, law_call, evidence, test: Box::new(test) })
+    Comparison::of(Check {
+        headline,
+        labels,
+        law_call,
+        evidence,
+        test: Box::new(test),
+        old_again: None,
+    })
 }
 
-fn apply<O: Output>(transform: impl Fn(&Html) -> O, page: &Html) -> Outcome {
-    output::run(transform, page)?.into_page(page.dialect())
+fn apply<O: Output>(transform: impl Fn(&Html) -> O, page: &Html, rules: Rules<'_>) -> Outcome {
+    output::run(transform, page)?.into_page(page.dialect(), rules)
 }
 
 /// A law is kept if both outcomes are pages, of which it `holds`.
@@ -136,13 +149,26 @@ fn judge(outcomes: [Outcome; 2], holds: impl Fn(&Html, &Html) -> bool) -> Trial 
     Trial { outcomes, holds }
 }
 
-/// All of a page's text, as a page with one node.
+/// All of a page's text, as a page with one node. A line that ends between two words is a space.
 pub(super) fn text_of(page: &Html) -> Html {
-    let (mut text, mut walk) = (String::new(), page.walk());
-    while let Some(node) = walk.next() {
-        text += node.as_text().unwrap_or_default();
-        if node.name().is_some_and(is_raw_element) {
-            walk.skip_children();
+    let (mut text, mut edges, mut is_apart) =
+        (String::new(), Traverse::new(page.document()), false);
+    while let Some(edge) = edges.next() {
+        match (edge, edge.node().as_text()) {
+            (Edge::Open(_), Some(own)) if !own.is_empty() => {
+                let is_word = |c: char| !c.is_ascii_whitespace();
+                if std::mem::take(&mut is_apart)
+                    && text.ends_with(is_word)
+                    && own.starts_with(is_word)
+                {
+                    text.push(' ');
+                }
+                text += own;
+            }
+            (Edge::Open(node), _) if node.name().is_some_and(is_raw_element) => {
+                edges.skip_children()
+            }
+            _ => is_apart |= Layout::by_name(edge.node()).display == Display::Break,
         }
     }
     Html::from_document(Node::text(text))
@@ -168,7 +194,7 @@ fn with_matches_replaced(page: &Html, selector: &Selector, stand_in: &Node) -> H
 
 /// Whether `markup` matches `pattern`, in which each `wildcard` stands for any text, as `*` does in
 /// a glob.
-fn matches_pattern(markup: &str, pattern: &str, wildcard: &str) -> bool {
+pub(super) fn matches_pattern(markup: &str, pattern: &str, wildcard: &str) -> bool {
     let Some((first, rest)) = pattern.split_once(wildcard) else { return markup == pattern };
     let (middle, last) = rest.rsplit_once(wildcard).unwrap_or(("", rest));
     // The first and last pieces are fixed to the ends. Each of the others is best taken as early as

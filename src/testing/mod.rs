@@ -58,3 +58,12 @@ fn parse_as(dialect: Dialect, source: &str) -> Result<Html, LoadError> {
     };
     Html::load_text(source, &options)
 }
+
+/// Parses `source` by the caller's own options for `reading`, if there are any, and else in `dialect`.
+fn parse_with(
+    reading: Option<&LoadOptions>,
+    dialect: Dialect,
+    source: &str,
+) -> Result<Html, LoadError> {
+    reading.map_or_else(|| parse_as(dialect, source), |options| Html::load_text(source, options))
+}

@@ -4,7 +4,8 @@
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::parse_as;
+use super::check::Rules;
+use super::parse_with;
 use crate::tree::merge_text;
 use crate::{Dialect, Html, Node};
 
@@ -104,37 +105,46 @@ pub fn on_strings<O: Output>(transform: impl Fn(&str) -> O) -> impl Fn(&Html) ->
 pub(super) type Outcome = Result<Html, TransformError>;
 
 impl RawOutput {
-    /// The page, with markup parsed in `dialect`.
-    pub(super) fn into_page(self, dialect: Dialect) -> Outcome {
+    /// The page, with markup parsed in `dialect` unless the `rules` say how.
+    pub(super) fn into_page(self, dialect: Dialect, rules: Rules<'_>) -> Outcome {
         match self {
             RawOutput::Tree(page) => Ok(page),
-            RawOutput::Markup(markup) => parse_as(dialect, &markup).map_err(|error| {
-                TransformError::Failed(format!("cannot parse its output: {error}"))
-            }),
+            RawOutput::Markup(markup) => {
+                parse_with(rules.reading, dialect, &markup).map_err(|error| {
+                    TransformError::Failed(format!("cannot parse its output: {error}"))
+                })
+            }
         }
     }
 
     /// Two results on an equal footing: if one is markup, both are. Two strings are parsed in
-    /// `dialect`. Beside a tree, a string is parsed in the `input`'s dialect if that is a standard
+    /// the dialect of the `rules`. Beside a tree, a string is parsed in the `input`'s dialect if that is a standard
     /// one, and otherwise in the tree's.
     pub(super) fn read_both(
         sides: [Result<RawOutput, TransformError>; 2],
         input: Dialect,
-        dialect: Dialect,
+        rules: Rules<'_>,
     ) -> [Outcome; 2] {
         let of_tree = sides.iter().find_map(|side| match side {
             Ok(RawOutput::Tree(page)) => Some(page.dialect()),
             _ => None,
         });
-        let dialect = of_tree.map_or(dialect, |own| if input.is_standard() { input } else { own });
+        let dialect = of_tree
+            .map_or(rules.markup_dialect, |own| if input.is_standard() { input } else { own });
         let has_markup = sides.iter().any(|side| matches!(side, Ok(RawOutput::Markup(_))));
         sides.map(|side| match side? {
             RawOutput::Tree(page) if has_markup => {
-                RawOutput::Markup(page.to_html()).into_page(dialect)
+                RawOutput::Markup(page.to_html()).into_page(dialect, rules).map(without_source)
             }
-            raw_output => raw_output.into_page(dialect),
+            raw_output => raw_output.into_page(dialect, rules),
         })
     }
+}
+
+/// `page` as a bare tree. Markup that was written from a tree has nothing that the parser drops, so it
+/// is no match for the source of the other side in that.
+pub(super) fn without_source(page: Html) -> Html {
+    Html::from_document(page.document().clone())
 }
 
 /// `page` with neighbouring text joined and empty text gone, neither of which shows in markup.

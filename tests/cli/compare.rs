@@ -44,6 +44,8 @@ fn groups_come_commonest_first_in_each_format() {
     input: <hr>
       old: <hr>
       new:
+   change: body: `<hr>` -> nothing
+           in/a.html, line 1 of the old: body > hr (and 1 more page)
 
 1 page: <em> becomes <i>
       key: element-renamed em i
@@ -51,6 +53,8 @@ fn groups_come_commonest_first_in_each_format() {
     input: <em>
       old: <em>
       new: <i>
+   change: em: `<em>` -> `<i>`
+           in/a.html, line 1 of the new: body > p > i
 
 Differences on 2 of 3 pages, in 2 groups.
 ";
@@ -73,7 +77,7 @@ fn only_new_groups_fail_once_others_are_accepted() {
     let check = format!("{COMPARE} --accept known.txt --to json in");
     site.run(&check).fails(&["known.txt", "--update-accept"]);
     site.run(&format!("{check} --update-accept")).ok();
-    assert!(site.read("known.txt").ends_with("\nelement-dropped hr\n"));
+    assert!(site.read("known.txt").ends_with("\nelement-dropped hr\n  body: `<hr>` -> nothing\n"));
     assert_eq!(site.run(&check).code, 0);
     site.write("new.sh", "sed 's/<hr>//; s/em>/i>/g'");
     let run = site.run(&check);
@@ -201,4 +205,19 @@ fn the_manuals_long_lived_programs_work() {
         ["attribute-added rel", "element-added hr", "element-added p"]
     );
     assert_eq!(run("cat", r#"node "$DIR/no_rules.mjs""#), ["element-dropped hr"]);
+}
+
+#[test]
+fn the_old_program_is_run_again_to_find_what_it_does_not_repeat() {
+    let site =
+        site("echo >> runs; echo \"<script nonce=n$(wc -l < runs | tr -d ' ')></script>\"; cat");
+    let run = site.run("compare --old sh␣new.sh --new sh␣new.sh in/a.html");
+    assert!(run.ok().contains("script@nonce on 1 page"));
+}
+
+#[test]
+fn a_generated_page_is_printed_by_its_number() {
+    let site = site("tee seen");
+    site.run("compare --old cat --new sh␣new.sh --cases 1 --seed 7").ok();
+    assert_eq!(site.run("compare --print-case 0 --seed 7").ok(), site.read("seen"));
 }

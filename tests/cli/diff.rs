@@ -14,12 +14,12 @@ fn site() -> Site {
 #[test]
 fn changes_are_shown_with_their_source_lines() {
     let run = site().run("diff old.html new.html");
-    let expected = r#"attribute /1/1/0 <h1>: class="a b" -> class="b a"
+    let expected = r#"attribute body > h1 <h1>: class="a b" -> class="b a"
   - old.html:2:1: <h1 class='a b'>Tea</h1>
   + new.html:2:1: <h1 class='b a'>Tea</h1><hr>
-insert /1/1/1: <hr>
+insert body > hr: <hr>
   + new.html:2:25: <h1 class='b a'>Tea</h1><hr>
-text /1/1/3/0: "Boil,\npour." -> "Boil,\nwait."
+text body > p: "Boil,\npour." -> "Boil,\nwait."
   - old.html:4:1: pour.</p>
   + new.html:4:1: wait.</p>
 "#;
@@ -101,12 +101,27 @@ fn folders_show_a_change_that_repeats_once() {
         site.write(&format!("new/{name}.html"), format!("<p>{name}<p>v1.1"));
     }
     let run = site.run("diff old new");
-    let expected = r#"removed page gone.html
-added page a/new.html
-text /0/1/1/0: "v1.0" -> "v1.1" (2 times in 2 pages: a/b.html, c.html)
-  - old/a/b.html:1:10: <p>a/b<p>v1.0
-  + new/a/b.html:1:10: <p>a/b<p>v1.1
-"#;
+    let expected = "\
+2 pages: words are replaced
+      key: text-replaced
+    pages: a/b.html, c.html
+   change: p: `v1.0` -> `v1.1`
+           a/b.html, line 1 of the new: body > p:nth-child(2) (and 1 more page)
+
+1 page: a file is added
+      key: file-added
+    pages: a/new.html
+   change: file a/new.html: nothing -> 0 bytes #ef46db3751d8
+           a/new.html
+
+1 page: a file is removed
+      key: file-removed
+    pages: gone.html
+   change: file gone.html: 0 bytes #ef46db3751d8 -> nothing
+           gone.html
+
+Differences on 4 of 4 pages, in 3 groups.
+";
     assert_eq!((run.code, &*run.out.replace('\\', "/")), (1, expected));
     let json: serde_json::Value =
         serde_json::from_str(&site.run("diff --to json old new").out).unwrap();
@@ -116,4 +131,61 @@ text /0/1/1/0: "v1.0" -> "v1.1" (2 times in 2 pages: a/b.html, c.html)
     );
     assert_eq!(site.run("diff old old").ok(), "");
     assert_eq!(site.run("diff old new/c.html").fails(&["two folders"]), "");
+}
+
+#[test]
+fn folders_accept_the_changes_that_were_seen() {
+    let site = Site::new(&[
+        ("old/a.html", "<main>\n<ul><li>a<li>b\n<li>c</ul></main>"),
+        ("new/a.html", "<main>\n<ul><li>a<li>b\n<li>d</ul></main>"),
+        ("old/app.css", "p{}"),
+        ("new/app.css", "p{ }"),
+        ("old/.gitignore", "*.css"),
+        ("new/.gitignore", "*.css"),
+    ]);
+    let html = site.run("diff --to html old new").out;
+    assert!(html.contains("line 3 of the new: main &gt; ul &gt; li:nth-child(3)"), "{html}");
+    assert!(html.contains(r#"<ins data-redline="inserted">d</ins>"#) && html.contains("app.css"));
+
+    site.run("diff --accept known.txt --update-accept old new").ok();
+    site.run("diff --accept known.txt old new").ok();
+    site.write("new/app.css", "p{color:red}");
+    let run = site.run("diff --accept known.txt old new");
+    assert!(run.code == 1 && run.out.contains("no longer occurs: file-changed"), "{run:?}");
+    assert_eq!(site.run("diff --accept known.txt --exclude *.css old new").code, 0);
+}
+
+#[test]
+fn a_second_build_sets_apart_what_is_not_repeated() {
+    let site = Site::new(&[
+        ("a/i.html", "<p>At 17, 5"),
+        ("b/i.html", "<p>At 18, 5"),
+        ("c/i.html", "<p>At 19, 5"),
+    ]);
+    assert!(site.run("diff --old-again b a c").ok().starts_with("Set apart"));
+    site.write("c/i.html", "<p>At 19, 6");
+    assert_eq!(site.run("diff --old-again b a c").code, 1);
+}
+
+#[test]
+fn what_the_parser_drops_or_replaces_is_a_difference() {
+    let site = Site::new(&[]);
+    let rows: [[&[u8]; 2]; 3] = [
+        [b"<p>a", b"<p>a<img src=x"],
+        [b"<p>\xE9", b"<p>\xE8"],
+        [b"<p>\xE9", "<p>\u{FFFD}".as_bytes()],
+    ];
+    for [old, new] in rows {
+        site.write("old/a.html", old);
+        site.write("new/a.html", new);
+        for rest in ["old new", "old/a.html new/a.html", "--to json old/a.html new/a.html"] {
+            assert_eq!(
+                site.run(&format!("diff --encoding utf-8 --ignore equivalent {rest}")).code,
+                1,
+                "{rest}"
+            );
+        }
+        let programs = "compare --old cat␣old/a.html --new cat␣new/a.html --cases 1 --max-trials 0";
+        assert_eq!(site.run(programs).code, 1);
+    }
 }

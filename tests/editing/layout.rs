@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// The modules of the crate, from the top down, as docs/architecture.md lists them.
 const STOREYS: &[&[&str]] = &[
-    &["testing", "assert_html_eq"],
+    &["testing", "assert_html_eq", "assertions"],
     &["specified", "source"],
     &["history", "recipe"],
     &["files"],

@@ -30,4 +30,9 @@ impl Filter {
         let finder = PageFinder::new(&self.include, &self.exclude).context("--exclude")?;
         Ok(finder.obey_git(!self.no_ignore))
     }
+
+    /// What a site generator writes is usually just what git ignores, so that is skipped only on request.
+    pub fn finder_for_builds(&self) -> Result<PageFinder> {
+        Ok(self.finder()?.obey_git(self.gitignore))
+    }
 }

@@ -25,10 +25,18 @@ pub struct IgnoreRules {
     /// Ignore what this regular expression matches in text, comments and values; may be repeated
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     ignore_pattern: Vec<String>,
+
+    /// The same, only within SELECTOR, @ATTRIBUTE or SELECTOR@ATTRIBUTE; may be repeated
+    #[arg(long, num_args = 2, value_names = ["SCOPE", "REGEX"], allow_hyphen_values = true)]
+    ignore_pattern_in: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
+    /// All that cannot matter to a browser, or to a script that reads values
+    Equivalent,
+    /// Ids that are renamed along with all that mentions them
+    IdNames,
     Whitespace,
     AttributeOrder,
     ClassOrder,
@@ -39,6 +47,8 @@ enum Kind {
 impl IgnoreRules {
     pub fn options(&self) -> Result<DiffOptions> {
         let mut options = DiffOptions::default()
+            .ignore_equivalent(self.ignore.contains(&Kind::Equivalent))
+            .ignore_id_names(self.ignore.contains(&Kind::IdNames))
             .ignore_whitespace(self.ignore.contains(&Kind::Whitespace))
             .ignore_attribute_order(self.ignore.contains(&Kind::AttributeOrder))
             .ignore_class_order(self.ignore.contains(&Kind::ClassOrder))
@@ -48,6 +58,9 @@ impl IgnoreRules {
         options = self.ignore_attr.iter().fold(options, DiffOptions::ignore_attribute);
         for pattern in &self.ignore_pattern {
             options = options.ignore_pattern(pattern)?;
+        }
+        for pair in self.ignore_pattern_in.chunks_exact(2) {
+            options = options.ignore_pattern_in(&pair[0], &pair[1])?;
         }
         Ok(options)
     }

@@ -127,6 +127,11 @@ impl InputOptions {
         Ok(self.load_options()?.chosen_syntax().map_or(otherwise, Kinds::Of))
     }
 
+    /// The options, if they choose a parser or a context, and so say more than a page's dialect does.
+    pub fn explicit_reading(&self) -> Result<Option<LoadOptions>> {
+        (self.parser.is_some() || self.context.is_some()).then(|| self.load_options()).transpose()
+    }
+
     pub fn names_syntax(&self) -> bool {
         self.syntax.is_some()
     }

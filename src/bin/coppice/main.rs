@@ -4,6 +4,7 @@
 //! them, `batch` runs the command on each, and `output` and `destination` write what it makes.
 //! Results go to standard output and messages to standard error.
 
+mod accepting;
 mod batch;
 mod commands;
 mod destination;

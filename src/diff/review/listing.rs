@@ -71,6 +71,11 @@ pub fn review(old: &Html, new: &Html, options: &DiffOptions) -> Vec<ReviewChange
     list([old, new], &diff_with(old, new, options), options)
 }
 
+/// [`review`], with each place given as a selector, such as `main > p:nth-child(3)`, and not as a path.
+pub fn review_with_selectors(old: &Html, new: &Html, options: &DiffOptions) -> Vec<ReviewChange> {
+    list([old, new], &diff_with(old, new, options).with_selectors(), options)
+}
+
 impl ReviewChange {
     /// What the change does.
     pub fn kind(&self) -> &ReviewKind {
@@ -199,7 +204,7 @@ pub(super) fn describe_format<'a>(elements: [impl Iterator<Item = &'a Node>; 2])
     format!("{old} -> {new}")
 }
 
-fn start_tag(element: &Node) -> String {
+pub(crate) fn start_tag(element: &Node) -> String {
     let mut tag = String::new();
     MarkupRules::to_the_letter(Dialect::Standard).write_start_tag(&mut tag, element);
     tag

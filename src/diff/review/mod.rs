@@ -14,6 +14,7 @@ mod places;
 mod redline;
 mod tally;
 
-pub use listing::{ReviewChange, ReviewKind, review};
+pub(crate) use listing::start_tag;
+pub use listing::{ReviewChange, ReviewKind, review, review_with_selectors};
 pub use redline::{Redline, redline};
 pub use tally::{RepeatedChange, Tally};

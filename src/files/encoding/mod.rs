@@ -120,6 +120,32 @@ impl Decoded {
         &self.text
     }
 
+    /// The text with each byte that was not valid spelled out after its U+FFFD, as in `\xE9`, so
+    /// that a comparison can tell it from any other. `None` if all were valid.
+    pub fn text_with_invalid_bytes(&self) -> Option<String> {
+        let Original::Kept { bytes, is_malformed: true } = &self.storage.original else {
+            return None;
+        };
+        let mut decoder = self.storage.encoding.new_decoder_with_bom_removal();
+        let (mut text, mut at) = (String::new(), 0);
+        loop {
+            // The decoder touches all the room that it is given, so it gets a small part at a time.
+            let mut part = String::with_capacity(256);
+            let (result, read) =
+                decoder.decode_to_string_without_replacement(&bytes[at..], &mut part, true);
+            (text, at) = (text + &part, at + read);
+            match result {
+                encoding_rs::DecoderResult::InputEmpty => return Some(text),
+                encoding_rs::DecoderResult::OutputFull => {}
+                encoding_rs::DecoderResult::Malformed(len, after) => {
+                    let end = at.saturating_sub(after.into());
+                    let invalid = &bytes[end.saturating_sub(len.into())..end];
+                    text.extend(invalid.iter().map(|byte| format!("\u{FFFD}\\x{byte:02X}")));
+                }
+            }
+        }
+    }
+
     /// The bytes that were read.
     pub fn bytes(&self) -> &[u8] {
         match &self.storage.original {

@@ -63,6 +63,8 @@ pub struct PageFinder {
 pub struct FoundPages {
     /// The pages, each with the folder's path before it.
     pub pages: Vec<PathBuf>,
+    /// The other files that the globs allow, likewise.
+    pub others: Vec<PathBuf>,
     /// The folders and pages that git ignores.
     pub ignored: Vec<PathBuf>,
     /// How many files there are with each extension that can be read, but was not asked for.
@@ -125,14 +127,17 @@ impl PageFinder {
         {
             if self.is_page(folder, &file) {
                 found.pages.push(file);
+                continue;
             } else if let Some(extension) = Syntax::for_path(&file).and(file.extension()) {
                 *found
                     .other_kinds
                     .entry(extension.to_string_lossy().to_lowercase())
                     .or_default() += 1;
             }
+            found.others.push(file);
         }
         found.pages.sort();
+        found.others.sort();
         found.ignored.sort();
         found
     }

@@ -24,6 +24,13 @@ pub(crate) enum Characters {
     NonAscii,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FileChange {
+    Added,
+    Removed,
+    Changed,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
     /// An element or attribute that only one side has. It has a `family`, such as `data-*`, if it is
@@ -64,6 +71,9 @@ pub(crate) enum Cause {
     },
     /// A law that is not about what its two pages hold is broken, in these words.
     Law(String),
+    /// One output has markup of this kind that the parser drops or replaces.
+    Unparsed(&'static str),
+    File(FileChange),
     Other,
 }
 
@@ -203,6 +213,18 @@ impl Cause {
                 (format!("{side}-fails {manner}"), format!("{who}{colon}{manner}"))
             }
             Cause::Law(headline) => fixed("law", headline),
+            Cause::Unparsed(kind) => {
+                let what = match *kind {
+                    "unfinished" => "an unfinished tag or comment at the end",
+                    "character" => "a character that the parser drops or replaces",
+                    "attribute" => "a repeated attribute",
+                    _ => "a tag that the parser drops",
+                };
+                (format!("unparsed {kind}"), format!("only one side has {what}"))
+            }
+            Cause::File(FileChange::Added) => fixed("file-added", "a file is added"),
+            Cause::File(FileChange::Removed) => fixed("file-removed", "a file is removed"),
+            Cause::File(FileChange::Changed) => fixed("file-changed", "a file has other bytes"),
             Cause::Other => fixed("other", "the outputs differ in another way"),
         }
     }

@@ -26,20 +26,28 @@
 
 mod accept;
 mod align;
+mod builds;
 mod cause;
+mod change;
 mod edit_distance;
+mod findings;
 mod group;
 mod report;
+mod sides;
 mod strings;
 mod survey;
 mod tokens;
 mod trees;
+mod unstable;
 
 pub use accept::Accepted;
+pub use builds::Builds;
 pub(crate) use cause::Cause;
+pub use change::Change;
+pub(crate) use change::quote;
+pub(crate) use findings::Findings;
 pub use group::Group;
 pub use survey::Survey;
-pub(crate) use trees::causes;
 
 /// Most things here come in pairs, one for each transform.
 const OLD: usize = 0;

@@ -9,63 +9,70 @@ use super::cause::{Cause, Characters, Direction, Subject};
 use crate::diff::word_changes;
 use crate::syntax::common_ends;
 use crate::syntax::url_attributes::{Urls, urls_in};
+use crate::tree::sequence::Ranges;
 
 /// How many different replacements one page may show before they count as one cause.
 pub(super) const MAX_REPLACEMENTS: usize = 6;
 /// The most letters that a cause quotes.
 const MAX_QUOTED: usize = 12;
 
-pub(super) fn compare_texts(old: &str, new: &str, causes: &mut BTreeSet<Cause>) {
-    if old == new {
-        return;
-    }
-    for change in word_changes(old, new) {
-        let (old, new) = (&old[change.old_range()], &new[change.new_range()]);
-        let [before, after] = [old, new].map(letters);
-        if before.to_uppercase() != after.to_uppercase() {
-            let is_one_word = |text: &str| text.split_whitespace().nth(1).is_none();
-            causes.insert(compare_letters(&before, &after, is_one_word(old) && is_one_word(new)));
-            continue;
-        }
-        if before != after {
-            let capitals = |text: &str| text.chars().filter(|c| c.is_uppercase()).count();
-            causes.insert(Cause::Capitals(Direction::of(capitals(&before), capitals(&after))));
-        }
-        if !symbols(old).eq(symbols(new)) || before == after {
-            compare_symbols(old, new, causes);
-        }
-    }
+/// Each run of words that changed, with its cause. A run that has two causes is there twice.
+pub(super) fn compare_texts(old: &str, new: &str) -> Vec<(Cause, Ranges)> {
+    let changes = if old == new { Vec::new() } else { word_changes(old, new) };
+    let named = changes.into_iter().flat_map(|change| {
+        let causes = compare_words(&old[change.old_range()], &new[change.new_range()]);
+        causes.into_iter().map(move |cause| (cause, [change.old_range(), change.new_range()]))
+    });
+    named.collect()
 }
 
-pub(super) fn compare_values(name: &str, old: &str, new: &str, causes: &mut BTreeSet<Cause>) {
+/// There is always a cause.
+fn compare_words(old: &str, new: &str) -> BTreeSet<Cause> {
+    let [before, after] = [old, new].map(letters);
+    if before.to_uppercase() != after.to_uppercase() {
+        let is_one_word = |text: &str| text.split_whitespace().nth(1).is_none();
+        return [compare_letters(&before, &after, is_one_word(old) && is_one_word(new))].into();
+    }
+    let mut causes = BTreeSet::new();
+    if before != after {
+        let capitals = |text: &str| text.chars().filter(|c| c.is_uppercase()).count();
+        causes.insert(Cause::Capitals(Direction::of(capitals(&before), capitals(&after))));
+    }
+    if !symbols(old).eq(symbols(new)) || before == after {
+        compare_symbols(old, new, &mut causes);
+    }
+    causes
+}
+
+/// There is a cause unless the values are equal.
+pub(super) fn compare_values(name: &str, old: &str, new: &str) -> BTreeSet<Cause> {
     if old == new {
-        return;
+        return BTreeSet::new();
     }
     let attribute = Subject::Attribute.family_of(name).unwrap_or(name);
     let value = |aspect| Cause::Value { attribute: attribute.into(), aspect };
     if urls_in(name) == Some(Urls::One) && old.trim_ascii() != new.trim_ascii() {
         // One rule for URLs may meet them in many attributes.
         let attribute = ["href", "src"].into_iter().find(|&usual| usual == name);
-        return causes.extend(url_changes(old, new).map(|part| Cause::Url { attribute, part }));
+        return url_changes(old, new).map(|part| Cause::Url { attribute, part }).collect();
     }
     if matches!(name, "class" | "rel") {
         let [old, new] =
             [old, new].map(|list| list.split_ascii_whitespace().collect::<BTreeSet<_>>());
-        causes.insert(value(match (old.is_subset(&new), new.is_subset(&old)) {
+        return BTreeSet::from([value(match (old.is_subset(&new), new.is_subset(&old)) {
             (true, true) => "order or spacing",
             (true, false) => "tokens added",
             (false, true) => "tokens dropped",
             (false, false) => "tokens replaced",
-        }));
-        return;
+        })]);
     }
     // A rule for some character, such as a dash, is the same rule in text and in every attribute.
     let is_rare_symbol = |c: &char| !c.is_ascii();
     let [before, after] = [old, new].map(|text| symbols(text).filter(is_rare_symbol));
     if letters(old) == letters(new) && !before.eq(after) {
-        return compare_texts(old, new, causes);
+        return compare_texts(old, new).into_iter().map(|(cause, _)| cause).collect();
     }
-    causes.insert(value(""));
+    [value("")].into()
 }
 
 fn letters(text: &str) -> String {

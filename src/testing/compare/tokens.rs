@@ -7,8 +7,14 @@ use std::ops::Range;
 
 use twox_hash::XxHash64;
 
+use super::change::kind_of;
+use crate::syntax::TagSet;
 use crate::syntax::vocabulary::STANDARD_RAW;
 use crate::tree::{Category, Edge, Node, Traverse};
+
+/// Elements that make what they hold another kind of place.
+const REGIONS: TagSet =
+    TagSet::named(&["aside", "footer", "form", "head", "header", "main", "nav", "pre", "template"]);
 
 /// A run of tokens on each side.
 pub(super) type Gap = [Range<usize>; 2];
@@ -38,6 +44,9 @@ pub(super) struct Item<'a> {
     pub(super) name: &'a str,
     /// The data of a leaf, or the text of a script and its like, which has no tokens of its own.
     pub(super) code: String,
+    /// The item that it is in, and the name of the innermost of the [`REGIONS`] around it.
+    pub(super) parent: Option<u32>,
+    region: Option<&'a str>,
     /// From its `Open` through its `Close`.
     pub(super) tokens: Range<usize>,
     pub(super) name_hash: u64,
@@ -52,21 +61,28 @@ pub(super) struct Item<'a> {
 pub(super) struct Tokens<'a> {
     pub(super) list: Vec<Token>,
     pub(super) items: Vec<Item<'a>>,
+    /// Each text node, with its first token and the item that it is in.
+    texts: Vec<(usize, &'a Node, Option<u32>)>,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn of(root: &'a Node) -> Tokens<'a> {
         let mut tokens = Tokens::default();
-        let (mut open, mut edges) = (Vec::new(), Traverse::uncapped(root));
+        let (mut open, mut edges) = (Vec::<usize>::new(), Traverse::uncapped(root));
         while let Some(edge) = edges.next() {
             match (edge, edge.node().category()) {
                 (_, Category::Document | Category::TemplateContent) => {}
                 (Edge::Open(node), Category::Text) => {
+                    tokens.texts.push((tokens.list.len(), node, open.last().map(|&at| at as u32)));
                     tokens.list.extend(node.as_text().unwrap_or_default().chars().map(Token::Char));
                 }
                 (Edge::Close(_), Category::Text) => {}
                 (Edge::Open(node), _) => {
-                    let item = Item::new(node, tokens.list.len());
+                    let parent = open.last().map(|&at| at as u32);
+                    let region = parent.map(|at| tokens.item(at)).and_then(|above| {
+                        REGIONS.contains(above.node.tag()).then_some(above.name).or(above.region)
+                    });
+                    let item = Item { parent, region, ..Item::new(node, tokens.list.len()) };
                     if !item.code.is_empty() {
                         edges.skip_children();
                     }
@@ -86,6 +102,32 @@ impl<'a> Tokens<'a> {
 
     pub(super) fn item(&self, index: u32) -> &Item<'a> {
         &self.items[index as usize]
+    }
+
+    /// The text node of the character at `at`, and the item that it is in.
+    pub(super) fn text_at(&self, at: usize) -> (&'a Node, Option<u32>) {
+        let (_, node, parent) = self.texts[self.texts.partition_point(|text| text.0 <= at) - 1];
+        (node, parent)
+    }
+
+    /// The token at `at` as a bare tag, or nothing if it is no tag.
+    pub(super) fn tag(&self, at: usize) -> String {
+        match self.list.get(at) {
+            Some(&Token::Open(index)) => format!("<{}>", self.item(index).name),
+            Some(&Token::Close(index)) => format!("</{}>", self.item(index).name),
+            _ => String::new(),
+        }
+    }
+
+    /// What kind of place an item is, as in `nav a.current`. `None` stands for the top of the page.
+    pub(super) fn kind(&self, index: Option<u32>) -> String {
+        let Some(item) = index.map(|index| self.item(index)) else { return "(top)".into() };
+        // A line that began with `#` would be a comment in an accept file.
+        let own = item
+            .name
+            .strip_prefix('#')
+            .map_or_else(|| kind_of(item.node), |leaf| format!("({leaf})"));
+        item.region.map_or(own.clone(), |region| format!("{region} {own}"))
     }
 
     /// The places in `range`, with only the first of each run of white space. In an indented page
@@ -137,7 +179,17 @@ impl<'a> Item<'a> {
             note(hash_on(0, &code));
         }
         // An item with no attributes must not look like its own end tag.
-        Item { node, name, code, tokens: at..at, name_hash, hash: !hash, traits }
+        Item {
+            node,
+            name,
+            code,
+            parent: None,
+            region: None,
+            tokens: at..at,
+            name_hash,
+            hash: !hash,
+            traits,
+        }
     }
 }
 

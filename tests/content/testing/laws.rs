@@ -41,7 +41,14 @@ fn survives_reparse() {
 
 #[test]
 fn keeps_text() {
-    holds(laws::keeps_text(editing("span, div", Edit::unwrap())));
+    holds(laws::keeps_text(editing("span", Edit::unwrap())));
+    holds(laws::keeps_text(editing("div", Edit::rename("section"))));
+    breaks(
+        laws::keeps_text(editing("div", Edit::unwrap())),
+        "<div>a</div><div>a</div>",
+        "a<div>a</div>",
+    );
+    breaks(laws::keeps_text(editing("br", Edit::remove())), "<p>1<br>1", "1<br>1");
     holds(laws::keeps_text(editing("script", Edit::remove())));
     breaks(laws::keeps_text(editing("b", Edit::remove())), "<b></b><b>aaa</b>", "<b>a</b>");
 }

@@ -1,5 +1,6 @@
 //! The `testing` feature: generators, shrinking, comparisons and laws.
 
+mod accepting;
 mod comparison;
 mod generators;
 mod laws;

@@ -1,5 +1,6 @@
 //! Diffs, reviews and merges: what they give, the laws that they obey, and their stored form.
 
+mod equivalent;
 mod ignoring;
 mod laws;
 mod listing;

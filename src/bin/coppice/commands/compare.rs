@@ -3,20 +3,20 @@
 //! cores, with processes for transforms.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum, ValueHint};
-use coppice_html::Html;
 use coppice_html::compare::{Accepted, Group, Survey};
 use coppice_html::diff::DiffOptions;
 use coppice_html::report::printable;
 use coppice_html::testing::{Comparison, Generator, laws, on_strings};
+use coppice_html::{Html, LoadOptions};
 use rayon::prelude::*;
 
+use crate::accepting::Accepting;
 use crate::batch::{Batch, Out, Page, Purpose};
-use crate::destination::replace;
 use crate::filter::Filter;
 use crate::ignore_rules::IgnoreRules;
 use crate::input::InputOptions;
@@ -51,13 +51,8 @@ pub struct Compare {
     #[arg(long, value_enum, ignore_case = true)]
     law: Option<Law>,
 
-    /// Leave out the groups whose keys this file lists
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    accept: Option<PathBuf>,
-
-    /// Write the key of every group found to that file, and exit 0
-    #[arg(long, requires = "accept")]
-    update_accept: bool,
+    #[command(flatten)]
+    accepting: Accepting,
 
     /// How many pages to generate [default: 200 if there is no PATH, and otherwise 0]
     #[arg(long, value_name = "N")]
@@ -66,6 +61,10 @@ pub struct Compare {
     /// Which pages are generated
     #[arg(long, value_name = "N", default_value_t)]
     seed: u32,
+
+    /// Print the generated page of this number, and run nothing
+    #[arg(long, group = "programs", value_name = "N", conflicts_with_all = ["old", "new"])]
+    print_case: Option<u32>,
 
     /// How many inputs may be tried to shrink each example
     #[arg(long, value_name = "N", default_value_t = 2_000)]
@@ -94,7 +93,7 @@ pub struct Compare {
 enum Law {
     /// Running it on its own output changes nothing
     Idempotent,
-    /// The text outside scripts and style sheets stays the same
+    /// The text outside scripts and style sheets stays the same, and its words stay apart
     KeepsText,
     /// Its output, once parsed, written and parsed again, is the same tree
     SurvivesReparse,
@@ -112,21 +111,29 @@ enum Format {
 struct Setup<'a> {
     /// The old and the new, or one that must obey the law.
     programs: Vec<Program<'a>>,
+    /// The first of those again, with processes and answers of its own.
+    again: Program<'a>,
     law: Law,
+    known: Accepted,
+    reading: Option<LoadOptions>,
     options: DiffOptions,
     max_trials: usize,
 }
 
 impl Compare {
     pub fn run(self) -> Result<Status> {
+        if let Some(case) = self.print_case {
+            let page = Generator::default().case(self.seed, case);
+            status::printed(crate::terminal::stdout().write_all(page.as_bytes()))?;
+            return Ok(Status::Success);
+        }
         let commands: Vec<&String> = self.old.iter().chain(&self.new).collect();
         ensure!(self.law.is_none() || commands.len() == 1, "--law needs one program, not two");
-        let known = self.accept.as_ref().filter(|_| !self.update_accept).map(|path| {
-            read_accepted(path).with_context(|| format!("cannot read {}", path.display()))
-        });
-        let known = known.transpose()?.unwrap_or_default();
         let setup = Setup {
             programs: commands.iter().map(|command| Program::new(command, &self.running)).collect(),
+            again: Program::new(commands[0], &self.running),
+            known: self.accepting.known()?,
+            reading: self.input.explicit_reading()?,
             law: self.law.unwrap_or(Law::Idempotent),
             options: self.ignoring.options()?,
             max_trials: self.max_trials,
@@ -142,7 +149,8 @@ impl Compare {
         survey.merge(setup.examine_generated(&batch.input, cases, self.seed)?);
         setup.ensure_something_ran(&survey)?;
         survey.consolidate();
-        survey.accept(&known);
+        survey.accept(&setup.known);
+        survey.fold();
 
         let progress = status::progress(survey.groups().len(), "examples shrunk");
         survey.groups_mut().par_bridge().for_each(|group| {
@@ -152,25 +160,11 @@ impl Compare {
         drop(progress);
 
         let report = match self.to {
-            Format::Text => survey.to_string(),
+            Format::Text => self.accepting.text(&survey),
             Format::Json => serde_json::to_string(&survey)? + "\n",
             Format::Html => survey.to_html(),
         };
-        status::printed(crate::terminal::stdout().write_all(report.as_bytes()))?;
-        match self.accept.filter(|_| self.update_accept) {
-            Some(path) => {
-                ensure!(
-                    status != Status::Failure,
-                    "{} is left as it was, since some pages could not be read",
-                    path.display()
-                );
-                replace(&path, Accepted::from(&survey).to_string().as_bytes())
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-                Ok(status)
-            }
-            None if survey.groups().is_empty() => Ok(status),
-            None => Ok(status.max(Status::Negative)),
-        }
+        self.accepting.finish(&report, &survey, &setup.known, status)
     }
 }
 
@@ -185,8 +179,10 @@ impl<'a> Setup<'a> {
             Law::SurvivesReparse => laws::survives_reparse(transform(0)),
         };
         // With a generator of its own, a comparison reads outputs with the parser of each page.
-        comparison
+        (self.reading.clone().into_iter().fold(comparison, Comparison::reading))
             .generator(Generator::default())
+            .old_again(on_strings(move |html| run(&self.again, html)))
+            .accepting(self.known.clone())
             .ignoring(self.options.clone())
             .max_trials(self.max_trials)
     }
@@ -253,10 +249,4 @@ impl<'a> Setup<'a> {
             confirm.shrink(group);
         }
     }
-}
-
-fn read_accepted(path: &Path) -> Result<Accepted> {
-    let bytes = std::fs::read(path)
-        .map_err(|error| anyhow::anyhow!("{error}; --update-accept writes it"))?;
-    Ok(Accepted::parse(&encoding_rs::UTF_8.decode(&bytes).0)?)
 }

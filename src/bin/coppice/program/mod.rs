@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use cache::Cache;
 use clap::Args;
+use coppice_html::encoding::{DecodeOptions, Decoded};
 pub use process::kill_all;
 use process::{Ending, Process};
 use serde::Deserialize;
@@ -131,8 +132,8 @@ impl<'a> Program<'a> {
                 }
             }
             Ending::Exit { status, output, .. } if status.success() && !long_lived => {
-                // A browser too drops a byte order mark, and replaces what is not valid.
-                Ok(encoding_rs::UTF_8.decode_with_bom_removal(&output).0.into_owned())
+                let output = Decoded::new(output, &DecodeOptions::UTF_8);
+                Ok(output.text_with_invalid_bytes().unwrap_or_else(|| output.text().into()))
             }
             Ending::Exit { status, complaint, .. } => {
                 self.is_missing.fetch_or(process::says_missing(status), Ordering::Relaxed);

@@ -36,15 +36,13 @@ impl Listing {
     }
 
     /// Writes a change as a heading, and under it the [`excerpts`] of the old page and the new.
-    /// `suffix` ends the heading, as in ` (3 times in a.html)`.
     pub fn write_change(
         &mut self,
         change: &ReviewChange,
-        suffix: &str,
         excerpts: &[Option<String>; 2],
     ) -> io::Result<()> {
         self.write_styled(Style::new().bold(), change)?;
-        writeln!(self.out, "{suffix}")?;
+        writeln!(self.out)?;
         for (side, excerpt) in excerpts.iter().enumerate() {
             if let Some(excerpt) = excerpt {
                 self.write_line(side, &format!("  {} {excerpt}", ['-', '+'][side]))?;
@@ -54,7 +52,7 @@ impl Listing {
     }
 
     /// Writes a line in the colour of the old side or of the new.
-    pub fn write_line(&mut self, side: usize, line: &str) -> io::Result<()> {
+    fn write_line(&mut self, side: usize, line: &str) -> io::Result<()> {
         self.write_styled([AnsiColor::Red, AnsiColor::Green][side].on_default(), line)?;
         writeln!(self.out)
     }
@@ -81,7 +79,7 @@ impl Write for Listing {
 /// the change has no place, as an insertion has none in the old page.
 pub fn excerpts(change: &ReviewChange, [old, new]: &[Version; 2]) -> [Option<String>; 2] {
     [(old, change.old_range()), (new, change.new_range())].map(|(version, place)| {
-        let at = Location::of(&version.page, place.as_ref()?.start)?;
+        let at = Location::of(version.compared(), place.as_ref()?.start)?;
         Some(format!("{}:{at}: {}", version.name, Excerpt::new(&version.source, place?)?.text()))
     })
 }

@@ -1,0 +1,181 @@
+//! One spelling for each value, for `ignore_equivalent`: JSON, `style`, `srcset`, defaults, scripts.
+//!
+//! Two values get the same spelling only if a browser, and a script that parses them, read the same
+//! from both. Whatever is in doubt, such as JSON that is not valid, is left as it is written.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+
+use super::declarations;
+use crate::syntax::url_attributes::{Urls, candidates, urls_in};
+use crate::syntax::{Tag, lowercased};
+use crate::tree::{Node, Space};
+
+/// JSON that is nested more deeply than this is compared as text. It bounds the recursion.
+const MAX_JSON_DEPTH: usize = 48;
+
+/// Elements, one of their attributes, and the keyword that it has when it is left out.
+const DEFAULTS: &[(&[&str], &str, &str)] = &[
+    (&["a", "area"], "shape", "rect"),
+    (&["button"], "type", "submit"),
+    (&["col", "colgroup"], "span", "1"),
+    (&["form"], "autocomplete", "on"),
+    (&["form"], "enctype", "application/x-www-form-urlencoded"),
+    (&["form"], "method", "get"),
+    (&["iframe", "img"], "loading", "eager"),
+    (&["img"], "decoding", "auto"),
+    (&["img", "link", "script"], "fetchpriority", "auto"),
+    (&["input"], "type", "text"),
+    (&["link", "style"], "media", "all"),
+    (&["link", "style"], "type", "text/css"),
+    (&["ol"], "start", "1"),
+    (&["script"], "language", "javascript"),
+    (&["td", "th"], "colspan", "1"),
+    (&["td", "th"], "rowspan", "1"),
+    (&["textarea"], "wrap", "soft"),
+    (&["track"], "kind", "subtitles"),
+];
+
+/// Elements, and their attributes of which only the presence counts, so that `async="true"` is `async`.
+const SWITCHES: &[(&[&str], &[&str])] = &[
+    (&["audio", "video"], &["autoplay", "controls", "loop", "muted", "playsinline"]),
+    (&["button", "fieldset", "optgroup", "option"], &["disabled", "selected"]),
+    (&["details", "dialog"], &["open"]),
+    (&["form"], &["novalidate"]),
+    (&["iframe"], &["allowfullscreen"]),
+    (
+        &["input", "select", "textarea"],
+        &["autofocus", "checked", "disabled", "multiple", "readonly", "required"],
+    ),
+    (&["script"], &["async", "defer", "nomodule"]),
+];
+
+/// Attributes whose text is shown, sent or matched as it stands, even if it looks like JSON.
+#[rustfmt::skip]
+const LITERAL: &[&str] = &[
+    "abbr", "alt", "class", "content", "download", "for", "form", "id", "label", "list", "name",
+    "pattern", "placeholder", "srcdoc", "summary", "title", "value",
+];
+
+/// Whether `element` means the same without the attribute `name`, whose value is `value`.
+pub(super) fn is_default(element: &Node, name: &str, value: &str) -> bool {
+    let name = &*lowercased(name);
+    if matches!(name, "class" | "style") {
+        return value.trim_ascii().is_empty();
+    }
+    let has = |other| element.has_attribute(other);
+    match (element.html_tag(), name) {
+        (Tag::Script, "type") => is_classic(value) && !has_other_language(element),
+        (Tag::Button, "type") if has("command") || has("commandfor") => false,
+        (Tag::Ol, "start") if has("reversed") => false,
+        (Tag::Link, "type") if !element.has_token("rel", "stylesheet") => false,
+        _ => default_of(element, name).is_some_and(|own| own.eq_ignore_ascii_case(value)),
+    }
+}
+
+fn default_of(element: &Node, name: &str) -> Option<&'static str> {
+    DEFAULTS.iter().find(|row| row.1 == name && is_one_of(element, row.0)).map(|row| row.2)
+}
+
+fn is_one_of(element: &Node, names: &[&str]) -> bool {
+    element.space() == Space::Html && names.iter().any(|name| element.has_name(name))
+}
+
+/// Whether a script of this `type` is run as one that has none.
+fn is_classic(kind: &str) -> bool {
+    let kind = lowercased(kind.trim_ascii());
+    let language = kind.strip_prefix("text/").or(kind.strip_prefix("application/"));
+    kind.is_empty() || matches!(language, Some("javascript" | "x-javascript" | "ecmascript"))
+}
+
+fn has_other_language(script: &Node) -> bool {
+    script.attribute("language").is_some_and(|own| !own.eq_ignore_ascii_case("javascript"))
+}
+
+/// The one spelling of the `value` of the attribute `name` of `element`.
+pub(super) fn value<'a>(element: &Node, name: &str, value: Cow<'a, str>) -> Cow<'a, str> {
+    let name = &*lowercased(name);
+    let words = |text: &str| Vec::from_iter(text.split_ascii_whitespace()).join(" ");
+    let is_own = !element.name().is_some_and(|own| own.contains('-'));
+    let respelled = match name {
+        "style" => declarations::canonical(&value),
+        "rel" | "sizes" | "sandbox" if is_own => Some(words(&value)),
+        // A URL of nothing but white space is fetched, and an empty one is not.
+        "href" | "src" | "action" | "poster" if is_own && !value.trim_ascii().is_empty() => {
+            Some(value.trim_ascii().into())
+        }
+        _ if urls_in(name) == Some(Urls::Candidates) || name == "data-srcset" => {
+            let each = candidates(&value).into_iter();
+            let each = each.map(|(url, size)| words(&format!("{url} {size}")));
+            Some(Vec::from_iter(each).join(", "))
+        }
+        _ if SWITCHES.iter().any(|row| row.1.contains(&name) && is_one_of(element, row.0)) => {
+            Some(String::new())
+        }
+        _ if default_of(element, name).is_some() => Some(value.to_ascii_lowercase()),
+        _ if LITERAL.contains(&name) || name.starts_with("aria-") || urls_in(name).is_some() => {
+            None
+        }
+        _ if value.trim_ascii_start().starts_with(['{', '[']) => json(&value),
+        _ => None,
+    };
+    respelled.map_or(value, Cow::Owned)
+}
+
+/// The one spelling of `text`, which is all that `parent` holds. Only scripts and style sheets have one.
+pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>) -> Cow<'a, str> {
+    let kind = lowercased(parent.attribute("type").unwrap_or_default().trim_ascii());
+    let essence = kind.split(';').next().unwrap_or_default().trim_ascii();
+    let is_json = essence.ends_with("/json")
+        || essence.ends_with("+json")
+        || matches!(essence, "importmap" | "speculationrules");
+    match parent.tag() {
+        Tag::Script if is_json => json(&text).unwrap_or_else(|| text.trim_ascii().into()).into(),
+        Tag::Script if is_classic(&kind) || kind == "module" => text.trim_ascii().to_owned().into(),
+        Tag::Style => text.trim_ascii().to_owned().into(),
+        _ => text,
+    }
+}
+
+/// `text` with no spacing, its keys in order and its strings escaped in one way, if it is JSON.
+fn json(text: &str) -> Option<String> {
+    let mut out = String::with_capacity(text.len());
+    write_json(serde_json::from_str(text).ok()?, 0, &mut out).map(|()| out)
+}
+
+fn write_json(value: &RawValue, depth: usize, out: &mut String) -> Option<()> {
+    let text = (depth < MAX_JSON_DEPTH).then(|| value.get())?;
+    match text.as_bytes().first()? {
+        b'{' => {
+            out.push('{');
+            let members: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
+            for (at, (key, member)) in members.into_iter().enumerate() {
+                out.extend([
+                    if at == 0 { "" } else { "," },
+                    &serde_json::to_string(&key).ok()?,
+                    ":",
+                ]);
+                write_json(member, depth + 1, out)?;
+            }
+            out.push('}');
+        }
+        b'[' => {
+            out.push('[');
+            let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+            for (at, item) in items.into_iter().enumerate() {
+                out.push_str(if at == 0 { "" } else { "," });
+                write_json(item, depth + 1, out)?;
+            }
+            out.push(']');
+        }
+        b'"' => *out += &serde_json::to_string(&serde_json::from_str::<String>(text).ok()?).ok()?,
+        // A number keeps its digits, since reading it as a float would make long ones equal.
+        _ if text.contains('.') && !text.contains(['e', 'E']) => {
+            out.push_str(text.trim_end_matches('0').trim_end_matches('.'));
+        }
+        _ => out.push_str(text),
+    }
+    Some(())
+}

@@ -1,0 +1,203 @@
+//! What a source spells that its tree does not hold, because the parser dropped or replaced it.
+//!
+//! Equal trees do not prove that two outputs are the same: `<p>a</p><img src=x` has the tree of
+//! `<p>a</p>`, and swallows whatever is sent after it. So comparisons of markup look here as well.
+
+use std::fmt;
+
+use ahash::{AHashMap, AHashSet};
+
+use super::{DiffOptions, NEW, OLD};
+use crate::html::Html;
+use crate::html::report::Location;
+use crate::provenance::{ParseErrorId, TokenKind};
+use crate::syntax::vocabulary::STANDARD_VOID;
+use crate::syntax::{Tag, TagSet, prefix_within};
+use crate::tree::{Node, Walk};
+
+/// Elements whose end tag is no loss where it closes nothing: the parser mends it, or it means nothing.
+#[rustfmt::skip]
+const MENDED: TagSet = STANDARD_VOID.union(TagSet::named(&[
+    "html", "head", "body", "form", "p", "a", "b", "big", "code", "em", "font", "i", "nobr", "s",
+    "small", "strike", "strong", "tt", "u",
+]));
+
+/// How many bytes of it a line shows.
+const SHOWN_BYTES: usize = 80;
+
+/// Markup that only one of two sources has, and that the parser drops or replaces. [`lost_markup`]
+/// lists it, and `Display` writes a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LostMarkup {
+    pub(crate) side: usize,
+    /// What it is, such as `start-tag`.
+    pub(crate) kind: &'static str,
+    pub(crate) text: String,
+    pub(crate) location: Option<Location>,
+}
+
+/// How the sources of two pages differ in what their trees cannot show: tags that the parser drops,
+/// repeated attributes, characters that it replaces, and an unfinished last tag or comment.
+///
+/// It is empty unless both pages are as they were parsed. Under
+/// [`ignore_equivalent`](DiffOptions::ignore_equivalent), tags and attributes that are dropped from two
+/// whole documents do not count, since no page will be put around them.
+///
+/// ```
+/// use coppice_html::diff::{DiffOptions, lost_markup};
+/// use coppice_html::Html;
+///
+/// let (old, new) = (Html::parse_standard("<p>a")?, Html::parse_standard("<p>a<img src=x")?);
+/// assert_eq!(old, new);
+/// let lost = lost_markup(&old, &new, &DiffOptions::default());
+/// assert_eq!(lost[0].to_string(), r#"unparsed new:1:5: unfinished "<img src=x""#);
+/// # Ok::<(), coppice_html::standard::StandardError>(())
+/// ```
+pub fn lost_markup(old: &Html, new: &Html, options: &DiffOptions) -> Vec<LostMarkup> {
+    let is_harmless = options.ignore_equivalent && is_whole(old) && is_whole(new);
+    let [Some(old), Some(new)] =
+        [(OLD, old), (NEW, new)].map(|(side, page)| lost_in(page, side, is_harmless))
+    else {
+        return Vec::new();
+    };
+    let lists = [old, new];
+    let key = |lost: &LostMarkup| options.mask(lost.text.as_str().into()).into_owned();
+    let mut only_one = Vec::new();
+    for (own, other) in [(OLD, NEW), (NEW, OLD)] {
+        let mut left: AHashMap<String, isize> = AHashMap::new();
+        lists[other].iter().for_each(|lost| *left.entry(key(lost)).or_default() += 1);
+        let is_extra = |lost: &&LostMarkup| {
+            let count = left.entry(key(lost)).or_default();
+            *count -= 1;
+            *count < 0
+        };
+        only_one.extend(lists[own].iter().filter(is_extra).cloned());
+    }
+    only_one
+}
+
+/// Whether `page` has a doctype, or a tag for `html`, `head` or `body`.
+fn is_whole(page: &Html) -> bool {
+    let top = page.document().children().iter();
+    top.flat_map(|node| node.children().iter().chain([node])).any(|node| {
+        let is_outer = matches!(node.tag(), Tag::Html | Tag::Head | Tag::Body);
+        node.as_doctype().is_some() || (is_outer && page.start_tag_span(node).is_some())
+    })
+}
+
+/// All that was lost from one page; `None` if it is not as it was parsed. If `spares_documents`, and it is
+/// a whole document, only what breaks off or changes a character counts.
+pub(crate) fn lost_in(page: &Html, side: usize, spares_documents: bool) -> Option<Vec<LostMarkup>> {
+    let source = page.parsed_source().filter(|_| page.provenance().is_as_parsed())?;
+    page.patchable_source()?;
+    let mut lost = Vec::new();
+    let mut note = |kind, start: usize, text: String| {
+        lost.push(LostMarkup { side, kind, text, location: Location::of(page, start) });
+    };
+    // Where each element's own tags begin.
+    let mut used: Option<AHashSet<usize>> = None;
+    let mut is_used = |start: usize| {
+        let tags = |node: &Node| {
+            let record = page.provenance().record(node).filter(|_| node.is_element());
+            let starts = record.map(|own| [own.range(), own.end_tag()]).into_iter().flatten();
+            starts.flatten().map(|range| range.start)
+        };
+        used.get_or_insert_with(|| Walk::uncapped(page.document()).flat_map(tags).collect())
+            .contains(&start)
+    };
+    let (mut is_unfinished, mut seen) = (!page.dialect().is_standard(), AHashSet::new());
+    for error in page.diagnostics() {
+        let (range, name) = (error.span().bytes(), error.tag_name().unwrap_or_default());
+        let (start, spelled) = (range.start, source.get(range).unwrap_or_default());
+        match (error.id(), error.token_kind()) {
+            (ParseErrorId::EofInTag, _) => is_unfinished = true,
+            (ParseErrorId::EofInComment, _) => note("unfinished", start, "<!--".into()),
+            (ParseErrorId::UnexpectedNullCharacter, _) => note("character", start, "\0".into()),
+            (
+                ParseErrorId::NullCharacterReference
+                | ParseErrorId::SurrogateCharacterReference
+                | ParseErrorId::CharacterReferenceOutsideUnicodeRange,
+                _,
+            ) => note("character", start, reference_at(&source, start).into()),
+            (ParseErrorId::DuplicateAttribute, _) => {
+                note("attribute", start, repeated_attribute_at(&source, start));
+            }
+            (_, Some(TokenKind::StartTag)) if !is_used(start) && seen.insert(start) => {
+                note("start-tag", start, respelled(spelled));
+            }
+            (_, Some(TokenKind::EndTag))
+                if !MENDED.contains(Tag::of(name)) && !is_used(start) && seen.insert(start) =>
+            {
+                note("end-tag", start, format!("</{name}>"));
+            }
+            _ => {}
+        }
+    }
+    if is_unfinished && let Some(start) = unfinished_tag(page, &source) {
+        note("unfinished", start, source[start..].trim_ascii_end().into());
+    }
+    if spares_documents && is_whole(page) {
+        lost.retain(|own| matches!(own.kind, "unfinished" | "character"));
+    }
+    Some(lost)
+}
+
+/// Where the tag begins that `source` ends in, after everything that made a node.
+fn unfinished_tag(page: &Html, source: &str) -> Option<usize> {
+    let end_of = |node: &Node| match node.is_element() {
+        true => Some(page.end_tag_span(node).or(page.start_tag_span(node))?.bytes().end),
+        false if node.is_container() => None,
+        false => Some(page.provenance().record(node)?.bounds().end),
+    };
+    let mut at = Walk::uncapped(page.document()).filter_map(end_of).max().unwrap_or(0);
+    loop {
+        at += source.get(at..)?.find('<')?;
+        match source[at..].find('>').filter(|_| source[at..].starts_with("</")) {
+            Some(len) => at += len,
+            None => return Some(at),
+        }
+    }
+}
+
+/// A start tag without the quotes, capitals and spacing in which two writers may differ.
+fn respelled(tag: &str) -> String {
+    let parsed = Html::parse(tag);
+    let Some(element) = parsed.document().children().first() else { return tag.into() };
+    super::start_tag(element)
+}
+
+/// The character reference at `start`, without its semicolon.
+fn reference_at(source: &str, start: usize) -> &str {
+    let body = source[start..].bytes().skip(1);
+    let len = body.take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
+    source.get(start..=start + len).unwrap_or_default()
+}
+
+/// `name=value`, for the attribute whose name ends at `offset`.
+fn repeated_attribute_at(source: &str, offset: usize) -> String {
+    let is_apart = |c: char| c.is_ascii_whitespace() || matches!(c, '"' | '\'' | '/' | '>');
+    let name = source[..offset].rsplit(is_apart).next().unwrap_or_default();
+    let rest = source[offset..].trim_ascii_start().strip_prefix('=').unwrap_or_default();
+    let rest = rest.trim_ascii_start();
+    let value = match rest.chars().next() {
+        Some(quote @ ('"' | '\'')) => rest[1..].split(quote).next(),
+        _ => rest.split(|c: char| c.is_ascii_whitespace() || c == '>').next(),
+    };
+    format!("{}={}", name.to_ascii_lowercase(), value.unwrap_or_default())
+}
+
+impl LostMarkup {
+    /// Its line, in which the two sources have these `names`.
+    pub(crate) fn describe(&self, names: [&str; 2]) -> String {
+        let at = self.location.map(|at| format!(":{at}")).unwrap_or_default();
+        let shown = prefix_within(&self.text, SHOWN_BYTES);
+        let more = if shown.len() < self.text.len() { "…" } else { "" };
+        format!("unparsed {}{at}: {} {shown:?}{more}", names[self.side], self.kind)
+    }
+}
+
+impl fmt::Display for LostMarkup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(["old", "new"]))
+    }
+}

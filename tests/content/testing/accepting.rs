@@ -1,0 +1,230 @@
+//! Accepting a change accepts no other; folding; and what the old transform does not repeat.
+
+use std::cell::Cell;
+
+use coppice_html::compare::{Accepted, Builds, Survey};
+use coppice_html::diff::DiffOptions;
+use coppice_html::testing::{Comparison, Generator, on_strings};
+use coppice_html::{Dialect, Html, LoadOptions};
+
+fn page(source: &str) -> Html {
+    Html::load_text(source, &LoadOptions::default()).unwrap()
+}
+
+fn between(old: &str, new: &str, known: &Accepted) -> Survey {
+    let builds = Builds::default().accepting(known.clone());
+    let mut survey = builds.examine("page", [&page(old), &page(new)], None);
+    survey.accept(known);
+    survey
+}
+
+/// The file that accepts the changes from `old` to `new`, as it reads back.
+fn accepting(old: &str, new: &str) -> Accepted {
+    Accepted::parse(&Accepted::from(&between(old, new, &Accepted::default())).to_string()).unwrap()
+}
+
+#[test]
+#[rustfmt::skip]
+fn another_change_of_an_accepted_group_fails() {
+    let long = "a long warning that goes on ".repeat(9);
+    let [one, two] = ["1", "2"].map(|end| format!("<aside>{long}{end}</aside>"));
+    for [old, seen, other_old, other] in [
+        [r#"<script> {"price":10}</script>"#, r#"<script>{"price":10}</script>"#, "", r#"<script>{"price":99}</script>"#],
+        [r#"<script>x={"count":10,"price":10,"z":0}</script>"#, r#"<script>x={"count":9,"price":10,"z":0}</script>"#, "", r#"<script>x={"count":10,"price":9,"z":0}</script>"#],
+        ["<input type=text><input type=password>", "<input><input type=password>", "", "<input type=text><input>"],
+        ["<p style='display: none'>a", "<p style='display:none'>a", "", "<p style='display:block'>a"],
+        ["<p class=a hidden>a<p class=b hidden>b", "<p class=a>a<p class=b hidden>b", "", "<p class=a hidden>a<p class=b>b"],
+        ["<main>1</main><footer>1</footer>", "<main>1</main><footer>2</footer>", "", "<main>2</main><footer>1</footer>"],
+        ["<div></div><div>Warning</div>", "<div>Warning</div>", "", "<div></div>"],
+        ["<span>Warning</span>.", "Warning.", "", "."],
+        ["a <span>b</span> c", "a b c", "", "ab c"],
+        ["<b title=a>x</b>", "<strong title=a>x</strong>", "", "<strong title=b>x</strong>"],
+        ["<p><img src=a></p>", "<p><svg></svg></p>", "", "<p></p>"],
+        ["<p>one</p><h1>two three</h1>", "<h1>two three</h1><p>one</p>", "", "<h1>two three</h1>"],
+        ["<p><b>a</b> b c", "<p><b>a b</b> c", "", "<p><b>a b c</b>"],
+        ["<div> <b>a</b> <b>b</b></div>", "<div><b>a</b> <b>b</b></div>", "", "<div><b>a</b><b>b</b></div>"],
+        ["<p>a * b", "<p>a * c", "<p>a x y b", "<p>a x y d"],
+        ["<p title='*'>", "<p>", "<p title=x>", "<p>"],
+        ["<p>a", "<p>a</div>", "", "<p>a</section>"],
+        [&one, "", &two, ""],
+    ] {
+        let known = accepting(old, seen);
+        let again = between(old, seen, &known);
+        assert_eq!((again.differing(), again.groups().len(), again.unused().len()), (1, 0, 0), "{known}");
+        let other_old = if other_old.is_empty() { old } else { other_old };
+        assert!(!between(other_old, other, &known).groups().is_empty(), "{other}\n{known}");
+    }
+}
+
+/// The model: with the changes of one edit accepted, a page whose words are not those seen must fail.
+#[test]
+fn no_planted_word_hides_among_accepted_changes() {
+    let (generator, mut planted) = (Generator::default().dialect(Dialect::Standard), 0);
+    for seed in 0..60 {
+        let old = generator.document(seed).to_html();
+        let seen = old.replace("<span", "<i").replace("<div>", "").replace("<p>", "<p lang=a>");
+        let known = accepting(&old, &seen);
+        assert!(between(&old, &seen, &known).groups().is_empty());
+        for (at, _) in seen.match_indices(['>', '"']).step_by(5) {
+            let worse = format!("{}zq{}", &seen[..=at], &seen[at + 1..]);
+            if page(&worse) != page(&seen) {
+                planted += 1;
+                assert!(
+                    !between(&old, &worse, &known).groups().is_empty(),
+                    "{old}\n{worse}\n{known}"
+                );
+            }
+        }
+    }
+    assert!(planted > 100, "{planted}");
+}
+
+#[test]
+fn one_change_on_other_pages_is_one_line() {
+    let known = accepting(
+        "<a href=http://a.example/some/page>x</a>",
+        "<a href=https://a.example/some/page>x</a>",
+    );
+    let [old, new] =
+        ["http", "https"].map(|scheme| format!("<p>y<a href={scheme}://b.example/another/page>"));
+    assert!(between(&old, &new, &known).groups().is_empty(), "{known}");
+}
+
+#[test]
+fn a_long_group_is_short_in_the_file_and_still_exact() {
+    let comments =
+        |range: std::ops::Range<usize>| String::from_iter(range.map(|n| format!("<p><!--{n}-->")));
+    let (bare, known) = ("<p>".repeat(500), accepting(&comments(0..500), &"<p>".repeat(500)));
+    assert!(known.to_string().lines().count() < 30);
+    assert!(between(&comments(0..500), &bare, &known).groups().is_empty());
+    let shifted = between(&comments(1..501), &bare, &known);
+    assert_eq!((shifted.groups()[0].changes().len(), shifted.unused().len()), (1, 1));
+}
+
+#[test]
+fn an_update_keeps_what_was_widened_and_drops_what_is_gone() {
+    let text = "coppice-accept 2\r\n# Why.\r\nvalue title\r\n  # Any.\r\n  p@title: `v*` -> `v*`\r\n  i@title: `a` -> `b`\r\n";
+    let known = Accepted::parse(&format!("\u{FEFF}{text}")).unwrap();
+    let survey = between("<p title=v1><b title=v1>", "<p title=v2><b title=v2>", &known);
+    assert_eq!(Vec::from_iter(survey.unused()), ["value title: i@title: `a` -> `b`"]);
+    let expected =
+        "\n# Why.\nvalue title\n  b@title: `v1` -> `v2`\n  # Any.\n  p@title: `v*` -> `v*`\n";
+    assert!(known.updated(&survey).to_string().ends_with(expected), "{}", known.updated(&survey));
+}
+
+#[test]
+fn a_damaged_file_is_refused() {
+    for (text, cause) in [
+        ("coppice-accept 3\n", "up to version 2"),
+        ("value title\n  p@title: `a` -> `b`\n", "first line"),
+        ("coppice-accept 2\n  p: `a` -> `b`\n", "line 2"),
+        ("coppice-accept 2\nvalue title\np@title: `a` -> `b`\n", "indented"),
+        ("coppice-accept 2\nother\n  and more: xyz\n", "fingerprint"),
+    ] {
+        assert!(Accepted::parse(text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn the_frozen_files_open() {
+    let old = format!(
+        "<main><p class=note hidden>Version 1</p><hr><a href=/a?v=1>a</a><script>{}</script><b>x</b></main>",
+        "a b c d e f g h ".repeat(9)
+    );
+    let new = old.replace(" hidden", "").replace('1', "2").replace("<hr>", "").replace("b>", "i>");
+    let new = new.replace("a b c d e f g h ", "A b C d E f G h ");
+    for (text, is_wide) in [
+        (include_str!("../../formats/accept-1.txt"), true),
+        (include_str!("../../formats/accept-2.txt"), false),
+    ] {
+        let known = Accepted::parse(text).unwrap();
+        let survey = between(&old, &new, &known);
+        assert_eq!((survey.groups().len(), survey.unused().len()), (0, 0), "{survey}");
+        assert_eq!(survey.to_string().contains("version 1"), is_wide);
+        assert_eq!(
+            between(&old, &new.replace("Version 2", "Version 3"), &known).groups().is_empty(),
+            is_wide
+        );
+        assert!(between(&old, &new.replace("v=2", "v=3"), &known).groups().is_empty());
+    }
+}
+
+#[test]
+fn many_groups_of_a_family_fold_into_one() {
+    let names = ["b", "i", "u", "s", "q", "em", "kbd", "var"];
+    let corpus = names.map(|name| page(&format!("<p id=a>x<{name}>y</{name}><hr>")));
+    let only_text = |page: &Html| format!("<p>{}", page.to_text().trim());
+    let survey = Comparison::new(Html::clone, only_text).corpus(corpus).cases(0).survey();
+    let folded = survey.groups().iter().find(|group| group.key() == "element-dropped *").unwrap();
+    assert_eq!(
+        (folded.pages(), folded.members().len(), folded.members()[0].key()),
+        (8, 9, "element-dropped hr")
+    );
+    assert!(folded.input().contains("<hr>") && folded.input().len() < 8, "{survey}");
+    assert_eq!(
+        serde_json::from_str::<Survey>(&serde_json::to_string(&survey).unwrap()).unwrap(),
+        survey
+    );
+
+    let mut accepted = survey.clone();
+    accepted.accept(&Accepted::from(&survey));
+    assert!(accepted.groups().is_empty());
+}
+
+#[test]
+fn an_example_keeps_its_own_cause() {
+    let new = on_strings(|html| html.replace('\t', "    ").replace("<code></", "<code> </"));
+    let corpus = [page("<p>Code:<pre><code>if a:\n\tb</code></pre>")];
+    let survey = Comparison::new(on_strings(str::to_owned), new).corpus(corpus).cases(0).survey();
+    assert!(survey.groups()[0].input().contains('\t'), "{survey}");
+}
+
+#[test]
+fn only_the_words_that_the_old_transform_does_not_repeat_are_set_apart() {
+    let runs = Cell::new(0);
+    let stamp = |template: &str| {
+        let run = runs.replace(runs.get() + 1);
+        let nonce = ["aB3+xY9/kk==", "Qq7zzP+0Lm==", "m+1NbV2cXw=="][run % 3];
+        template
+            .replace("NONCE", nonce)
+            .replace("TIME", ["9:59:58", "9:59:59", "10:00:01"][run % 3])
+    };
+    let old =
+        "<script nonce='NONCE'></script><link href='/a.css?t=NONCE'><p>Costs 10, as of TIME today";
+    for (from, to, changes) in [
+        ("", "", 0),
+        ("10", "99", 1),
+        ("a.css", "b.css", 1),
+        ("nonce='NONCE'", "nonce=''", 1),
+        (" nonce='NONCE'", "", 1),
+        ("TIME", "never", 1),
+    ] {
+        runs.set(0);
+        let new = old.replace(from, to);
+        let survey = Comparison::new(|_| stamp(old), |_| stamp(&new)).examine("a", &page(""));
+        assert_eq!(survey.groups().iter().flat_map(|it| it.changes()).count(), changes, "{survey}");
+        assert!(
+            survey.unstable().len() >= 2 && !survey.to_string().contains("9:59:59`"),
+            "{survey}"
+        );
+    }
+}
+
+#[test]
+fn renamed_ids_are_no_part_of_a_change() {
+    let builds = Builds::default().ignoring(DiffOptions::default().ignore_id_names(true));
+    let old = page("<label for=a>x</label><input id=a><input id=b>");
+    let new = page("<label for=z>x</label><input id=y><input id=z>");
+    let survey = builds.examine("a", [&old, &new], None);
+    let changes = survey.groups().iter().flat_map(|group| group.changes());
+    assert_eq!(Vec::from_iter(changes.map(|change| change.text())), ["label@for: `a` -> `b`"]);
+}
+
+#[test]
+fn an_accepted_failure_is_that_of_one_input() {
+    let failing = || Comparison::new(Html::clone, |_| Err::<String, _>("no"));
+    let known = Accepted::from(&failing().examine("a", &page("a")));
+    let left =
+        |source| failing().accepting(known.clone()).examine("a", &page(source)).groups().len();
+    assert_eq!([left("a"), left("b")], [0, 1]);
+}
