@@ -14,7 +14,7 @@ pub use crate::html::MapError;
 pub use crate::write_back::AlteredCode;
 #[cfg(feature = "recipe")]
 pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
-pub use change::{Edit, EditError, Place, Replacement, UnknownPlace};
+pub use change::{Edit, EditError, Leftover, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
 pub use pattern::{Match, Pattern, PatternError};
 pub use range::{RangeError, Wrapper};

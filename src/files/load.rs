@@ -1,5 +1,6 @@
 //! From a file, bytes or a string to a page. This is the one place where a parser is chosen.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -45,6 +46,7 @@ impl Html {
     /// - The encoding is that of a byte order mark. Failing that, it is UTF-8 if the bytes are valid
     ///   as that and not just ASCII, or else the declared one, or else a guess.
     /// - The extension of a template language or of XML chooses that [`Syntax`](crate::Syntax).
+    /// - A file with any other extension than those and HTML's is read, but not written back.
     /// - Any other file gets the tree that a browser builds. A partial whose tags a document would
     ///   drop, such as `<tr><td>a</td></tr>`, is read in the context that it needs.
     ///
@@ -114,6 +116,8 @@ impl Html {
     /// As for [`Html::load_with`].
     pub fn load_decoded(decoded: &Decoded, options: &LoadOptions) -> Result<Html, LoadError> {
         read::check_length(decoded.bytes().len(), &options.budgets)?;
+        let is_xml = options.chosen_syntax() == Some(crate::Syntax::Xml);
+        let decoded = if is_xml { decoded.as_xml() } else { Cow::Borrowed(decoded) };
         // The bytes have been counted, and their text may be longer.
         let options = options.clone().budgets(options.budgets.without(Budget::InputBytes));
         let options = if decoded.is_xml() { options.or_syntax(Syntax::Xml) } else { options };
@@ -139,6 +143,13 @@ impl Html {
                 Html::from_parsed(lenient::read_in(text.into(), syntax, true))
             }
         };
-        Ok(if options.is_plain_html { page.assume_plain_html() } else { page })
+        let page = if options.is_plain_html { page.assume_plain_html() } else { page };
+        Ok(match options.unknown_extension() {
+            Some(extension) => page.with_unknown_code(format!(
+                "the language of a .{} file is not one that Coppice reads, so it is not written back",
+                extension.escape_debug()
+            )),
+            None => page.into_loaded(),
+        })
     }
 }

@@ -9,6 +9,8 @@ use crate::provenance::FragmentContext;
 use crate::syntax::{Namespace, Syntax};
 use crate::tree::limits::Budgets;
 
+const HTML_EXTENSIONS: [&str; 3] = ["html", "htm", "shtml"];
+
 /// One of the two parsers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Parser {
@@ -144,6 +146,15 @@ impl LoadOptions {
         let is_open = self.parser.is_none() && self.context.is_none() && !self.is_plain_html;
         let name = self.name.as_deref().filter(|_| is_open);
         self.syntax.or_else(|| Syntax::for_path(without_gz(name?)))
+    }
+
+    /// The extension of the page's name, if that is neither HTML's nor a syntax's, and nothing else
+    /// says what the page is.
+    pub(super) fn unknown_extension(&self) -> Option<String> {
+        let name = without_gz(self.name.as_deref().filter(|_| !self.is_plain_html)?);
+        let extension = name.extension()?.to_string_lossy().to_ascii_lowercase();
+        let is_known = HTML_EXTENSIONS.contains(&&*extension) || Syntax::for_path(&name).is_some();
+        (!is_known).then_some(extension)
     }
 
     /// Checks that the options do not contradict each other, as loading would.

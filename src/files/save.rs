@@ -4,10 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError};
 
+use super::encoding::xml::within_declared;
 use super::encoding::{EncodingError, Storage};
 use super::replace;
 use crate::html::Html;
 use crate::parse::reparse::Parser;
+use crate::syntax::Syntax;
 use crate::write_back::SourceError;
 
 /// Why a version was not stored. Any file is as it was.
@@ -52,7 +54,16 @@ impl Html {
         };
         let means_the_same =
             |stored: &str| tree_of(stored).is_some_and(|it| Some(it) == tree_of(&source));
-        Ok(self.storage().unwrap_or(&Storage::of_text()).encode(&source, means_the_same)?)
+        let text = match self.syntax() {
+            Some(Syntax::Xml) => {
+                within_declared(&source, &self.parsed_source().unwrap_or_default())
+            }
+            _ => source.as_str().into(),
+        };
+        if text != source && !means_the_same(&text) {
+            return Err(EncodingError::Unencodable("the declared encoding").into());
+        }
+        Ok(self.storage().unwrap_or(&Storage::of_text()).encode(&text, means_the_same)?)
     }
 
     /// Writes [`Html::to_bytes`] to a file, in one step; see [`AtomicFile`](super::AtomicFile).

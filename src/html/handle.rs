@@ -8,6 +8,7 @@ use super::Storage;
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
+use crate::write_back::SourceError;
 use crate::{parse, render};
 
 /// One version of a page or fragment: a tree, and where its nodes came from.
@@ -31,6 +32,10 @@ pub struct Html {
     cleaning: Cleaning,
     /// Whether the caller has said that what looks like template code in it is not.
     is_plain_html: bool,
+    /// Whether it was read by [`Html::load`] or its kin, and so may be a file in any language.
+    is_loaded: bool,
+    /// Why it must not be written back; see `other_reading.rs`.
+    doubt: Option<Arc<SourceError>>,
     /// `None` unless the page came from bytes.
     storage: Option<Arc<Storage>>,
 }
@@ -148,7 +153,7 @@ impl Html {
     /// edit even where it alters what looks like template code, as in a page about templates.
     #[must_use]
     pub fn assume_plain_html(&self) -> Html {
-        Html { is_plain_html: true, ..self.clone() }
+        Html { is_plain_html: true, doubt: None, ..self.clone() }
     }
 
     /// How the page was stored, if it came from bytes. A sanitized version has left that behind.
@@ -163,7 +168,15 @@ impl Html {
     }
 
     fn new(provenance: Provenance, root: Node) -> Html {
-        Html { root, provenance, cleaning: Cleaning::None, is_plain_html: false, storage: None }
+        Html {
+            root,
+            provenance,
+            cleaning: Cleaning::None,
+            is_plain_html: false,
+            is_loaded: false,
+            doubt: None,
+            storage: None,
+        }
     }
 
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
@@ -197,7 +210,8 @@ impl Html {
         let is_edited = self.is_cleaned() && !Node::ptr_eq(&root, &self.root);
         let cleaning = if is_edited { Cleaning::Edited } else { self.cleaning };
         let (is_plain_html, storage) = (self.is_plain_html, self.storage.clone());
-        Html { root, provenance, cleaning, is_plain_html, storage }
+        let (is_loaded, doubt) = (self.is_loaded, self.doubt.clone());
+        Html { root, provenance, cleaning, is_plain_html, is_loaded, doubt, storage }
     }
 
     /// The next version, which is the parse of a text that came from this one's own. That text holds
@@ -214,13 +228,35 @@ impl Html {
         self.is_plain_html
     }
 
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.is_loaded
+    }
+
+    pub(crate) fn into_loaded(self) -> Html {
+        Html { is_loaded: true, ..self }
+    }
+
+    pub(super) fn doubt(&self) -> Option<&SourceError> {
+        self.doubt.as_deref()
+    }
+
+    /// An earlier doubt stands.
+    pub(super) fn with_doubt(self, doubt: SourceError) -> Html {
+        Html { doubt: self.doubt.clone().or_else(|| Some(Arc::new(doubt))), ..self }
+    }
+
+    /// This version, which is not to be written if `other` is not.
+    pub(crate) fn with_doubt_of(self, other: &Html) -> Html {
+        Html { doubt: other.doubt.clone().or(self.doubt.clone()), ..self }
+    }
+
     pub(crate) fn is_cleaned(&self) -> bool {
         self.cleaning != Cleaning::None
     }
 
     /// The sanitizer drops the `meta` that declares an encoding, so the result is stored as UTF-8.
     pub(crate) fn into_cleaned(self) -> Html {
-        Html { cleaning: Cleaning::Fresh, storage: None, ..self }
+        Html { cleaning: Cleaning::Fresh, storage: None, doubt: None, ..self }
     }
 
     pub(crate) fn checked(self) -> Result<Html, LimitError> {

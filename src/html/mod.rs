@@ -4,6 +4,7 @@ mod handle;
 mod json;
 mod locate;
 pub(crate) mod noscript;
+mod other_reading;
 mod owned_cursor;
 pub(crate) mod parse;
 pub(crate) mod parsed;

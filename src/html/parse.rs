@@ -40,7 +40,7 @@ impl Html {
     }
 
     /// The standard parser's errors in the source that this version was parsed or last spliced
-    /// from, in the order found. The lenient parser reports none.
+    /// from, in the order found. The lenient parser reports only those of a template or of XML.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.provenance().parsed().map_or(&[], reparse::diagnostics)
     }

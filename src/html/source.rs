@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
+use ahash::AHashSet;
+
 use super::Html;
 use super::handle::Cleaning;
-use crate::parse::reparse::Parser;
+use crate::parse::lenient::read_in;
+use crate::parse::reparse::{Parser, xml_errors};
 use crate::provenance::ParsedSource;
+use crate::syntax::Syntax;
 use crate::tree::Node;
 use crate::write_back::{SourceError, WriteBack, pairs};
 
@@ -44,16 +48,21 @@ impl Html {
     /// # Errors
     ///
     /// If no such text is found, which is nearly always because HTML cannot spell the tree. Also if
-    /// the page was read as HTML, and the edits would alter what looks like template code in it; see
-    /// [`Html::assume_plain_html`].
+    /// XML would no longer be well formed, if the page is in a language that is not read, or if it was
+    /// read as HTML and the edits depend on what looks like code; see [`Html::assume_plain_html`].
     pub fn to_source(&self) -> Result<String, SourceError> {
+        if let Some(doubt) = self.doubt() {
+            return Err(doubt.clone());
+        }
         let written = match (self.unchanged_source(), self.patchable_source()) {
             (Some(text), _) => Ok(text),
             (_, Some(parsed)) => {
                 let origins = self.provenance().held_origins();
                 WriteBack::new(self.document(), parsed, &origins).exact().and_then(|splices| {
                     self.guard_template_code(parsed, &splices)?;
-                    Ok(parsed.source().text_after(&splices))
+                    let text = parsed.source().text_after(&splices);
+                    self.check_well_formed(parsed, &text)?;
+                    Ok(text)
                 })
             }
             _ => self.exact_html(),
@@ -82,6 +91,19 @@ impl Html {
             let splices = write_back.exact().unwrap_or_else(|_| write_back.best_effort());
             parsed.source().text_after(&splices)
         })
+    }
+
+    /// Checks that XML's `new` text breaks none of XML's rules that the `old` one kept.
+    fn check_well_formed(&self, old: &ParsedSource, new: &str) -> Result<(), SourceError> {
+        if self.syntax() != Some(Syntax::Xml) {
+            return Ok(());
+        }
+        let mut errors = xml_errors(&read_in(new.into(), self.syntax(), true));
+        if !errors.is_empty() {
+            let known: AHashSet<_> = xml_errors(old).into_iter().map(|(_, what)| what).collect();
+            errors.retain(|(_, what)| !known.contains(what));
+        }
+        errors.first().map_or(Ok(()), |(_, what)| Err(SourceError::malformed_xml(what)))
     }
 
     /// The parsed source, if this version is written as changes to it.

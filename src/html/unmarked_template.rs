@@ -5,19 +5,25 @@
 
 use crate::Html;
 use crate::provenance::{ParsedSource, Splice};
-use crate::syntax::template::{CodeFinder, Context};
-use crate::syntax::{Syntax, Tag, ends_name, scan};
+use crate::syntax::template::{CodeFinder, Context, front_matter};
+use crate::syntax::{BYTE_ORDER_MARK, Syntax, Tag, ends_name, scan};
 use crate::tree::Node;
 use crate::write_back::AlteredCode;
 
 /// Strings that suggest a syntax, the surest first. Several syntaxes share `{{`.
-const SIGNS: [(Syntax, &[&str]); 7] = [
+#[rustfmt::skip]
+const SIGNS: [(Syntax, &[&str]); 12] = [
+    (Syntax::Blade, &["@endif", "@endforeach", "@endsection", "@extends(", "@section(", "@include("]),
     (Syntax::Php, &["<?php", "<?PHP", "<?=", "<? "]),
+    (Syntax::Django, &["{% load ", "{% url ", "{% csrf_token", "{% blocktrans"]),
+    (Syntax::Liquid, &["{% assign ", "{%- assign ", "{% capture ", "{% unless ", "{% elsif "]),
     (Syntax::Jinja, &["{%"]),
     (Syntax::Erb, &["<%"]),
     (Syntax::Handlebars, &["{{#", "{{>", "{{~"]),
-    (Syntax::Go, &["{{ end }}", "{{end}}", "{{- end", "{{ .", "{{."]),
+    (Syntax::Go, &["{{ end ", "{{end}}", "{{- ", "{{ .", "{{.", "{{ partial ", "{{ template ", "{{/*"]),
     (Syntax::Svelte, &["{#if ", "{#each ", "{#await ", "{@", "={"]),
+    (Syntax::Angular, &["]=\"", "*ng", "(click)=", "@if (", "@if(", "@for (", "@for(", "@switch ("]),
+    (Syntax::Vue, &[" v-if=", " v-for="]),
     (Syntax::Jinja, &["{{", "{# "]),
 ];
 
@@ -32,7 +38,45 @@ impl Syntax {
     /// assert_eq!(Syntax::guess("<script>f({{}})</script><p>Plain</p>"), None);
     /// ```
     pub fn guess(source: &str) -> Option<Syntax> {
-        suspects(source).find(|&syntax| !code_of(source, syntax).is_empty())
+        first_code(source).map(|(syntax, _)| syntax)
+    }
+}
+
+/// The syntax that `source` seems to be in, with the first of its code.
+pub(super) fn first_code(source: &str) -> Option<(Syntax, String)> {
+    let data = front_matter(source.trim_start_matches(BYTE_ORDER_MARK));
+    if data.is_none() && !may_have_code(source) {
+        return None;
+    }
+    let first = |syntax| Some((syntax, code_of(source, syntax).into_iter().next()?));
+    suspects(source).find_map(first)
+}
+
+/// False if one quick pass shows that no sign of code lies outside the scripts and styles.
+fn may_have_code(source: &str) -> bool {
+    let (bytes, mut at, mut raw_end) = (source.as_bytes(), 0, 0);
+    loop {
+        at = match at < raw_end {
+            true => scan::find(bytes, at, [b'<']),
+            false => scan::find(bytes, at, [b'<', b'{', b'@', b']', b'*']),
+        };
+        match bytes[at..] {
+            [] => return false,
+            [b'<', b'?', ..] => return true,
+            _ if at < raw_end => {}
+            [b'<', b's' | b'S', ..] => raw_end = end_of_script(source, at, source.len()),
+            [b'<', b'%', ..] | [b'{', b'{' | b'%' | b'#' | b'@', ..] => return true,
+            [b']', b'=', ..] | [b'*', b'n', b'g', ..] => return true,
+            [b'{', ..] if source[..at].ends_with('=') => return true,
+            [b'@', ..] => {
+                let mut signs = SIGNS.iter().flat_map(|(_, signs)| *signs);
+                if signs.any(|sign| source[at..].starts_with(sign)) {
+                    return true;
+                }
+            }
+            _ => {}
+        }
+        at += 1;
     }
 }
 
@@ -104,6 +148,10 @@ fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode>
 fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
     use Syntax::{Erb, Go, Handlebars, Jinja, Php, Svelte};
 
+    let data = front_matter(source.trim_start_matches(BYTE_ORDER_MARK));
+    if data.zip(splices.first()).is_some_and(|(len, first)| first.range.start < len) {
+        return true;
+    }
     let bytes = source.as_bytes();
     let last = splices.last().map_or(0, |last| last.range.end).min(source.len());
     // Each syntax's finder, and where the last code that it found ends.
@@ -175,7 +223,11 @@ fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
 fn suspects(source: &str) -> impl Iterator<Item = Syntax> {
     let shown =
         SIGNS.into_iter().filter(|(_, signs)| signs.iter().any(|sign| source.contains(sign)));
-    shown.map(|(syntax, _)| syntax)
+    // Jekyll's pages have front matter, and need have no other code.
+    let data = front_matter(source.trim_start_matches(BYTE_ORDER_MARK)).map(|_| Syntax::Liquid);
+    let shown =
+        shown.map(move |(syntax, _)| data.filter(|_| syntax == Syntax::Jinja).unwrap_or(syntax));
+    shown.chain(data)
 }
 
 /// What `source` has in `syntax` that an ordinary page is unlikely to have, in order.
@@ -187,6 +239,13 @@ fn code_of(source: &str, syntax: Syntax) -> Vec<String> {
         if matches!(node.tag(), Tag::Script | Tag::Style) && syntax != Syntax::Php {
             walk.skip_children();
         }
+        if let Some(code) = node.as_code().filter(|code| front_matter(code).is_some()) {
+            found.push(code.into());
+            continue;
+        }
+        let directives = node.attributes().filter(|it| syntax.is_directive(it.name()));
+        found
+            .extend(directives.filter_map(|it| Some(format!("{}=\"{}\"", it.name(), it.value()?))));
         let attributes =
             node.attributes().flat_map(|it| [it.name(), it.value().unwrap_or_default()]);
         for text in node.name().into_iter().chain(attributes).chain(node.as_code()) {
@@ -208,6 +267,8 @@ fn is_telling(syntax: Syntax, code: &str, node: &Node) -> bool {
                 && node.attributes().any(|it| it.value() == Some(code))
         }
         Syntax::Svelte => code[1..].starts_with(['#', ':', '/', '@']),
+        Syntax::Angular => code.starts_with('@'),
+        Syntax::Vue => false,
         _ => true,
     }
 }

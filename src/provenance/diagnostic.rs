@@ -187,8 +187,9 @@ impl Serialize for Diagnostic {
 /// ```
 pub fn get_parse_error_spec_ref(id: impl AsRef<str>) -> String {
     const PAGE: &str = "https://html.spec.whatwg.org/multipage/parsing.html";
-    match ParseErrorId::ALL.iter().find(|known| known.as_str() == id.as_ref()) {
-        None | Some(ParseErrorId::UnexpectedToken) => format!("{PAGE}#parse-errors"),
+    let mut named = ParseErrorId::ALL.iter().take_while(|id| **id != ParseErrorId::UnexpectedToken);
+    match named.find(|known| known.as_str() == id.as_ref()) {
+        None => format!("{PAGE}#parse-errors"),
         Some(id) => format!("{PAGE}#parse-error-{id}"),
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct ParsedSource {
     /// Whether its parser takes a leading U+FEFF for a byte order mark, which stays in the source
     /// and makes no node. The two specifications' own calls take it for text.
     skips_mark: bool,
+    /// The diagnostics of a template or of XML, once they have been asked for.
+    pub(crate) template_errors: OnceLock<Vec<super::Diagnostic>>,
 }
 
 /// What the parser wrote. Everything that is spliced from one parse shares it.
@@ -65,6 +67,7 @@ impl ParsedSource {
         let ordinals = OnceLock::new();
         let original = Original { root: root.clone(), records, identities, byte_ids, ordinals };
         ParsedSource {
+            template_errors: OnceLock::new(),
             root,
             source: Source::new(source),
             original: Arc::new(original),
@@ -186,6 +189,7 @@ impl ParsedSource {
         };
         let placements = Batch::new(placements.into_iter().filter_map(change).collect());
         ParsedSource {
+            template_errors: OnceLock::new(),
             root,
             source: self.source.spliced(splices),
             original: self.original.clone(),

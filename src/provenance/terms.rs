@@ -44,6 +44,7 @@ string_enum! {
 string_enum! {
     /// What a [`Diagnostic`](crate::standard::Diagnostic) reports: one of the 52 errors that the HTML
     /// Standard names, or `unexpected-token` for the errors of tree construction, which it does not.
+    /// The last three are those of templates and XML.
     ParseErrorId {
         AbruptClosingOfEmptyComment = "abrupt-closing-of-empty-comment",
         AbruptDoctypePublicIdentifier = "abrupt-doctype-public-identifier",
@@ -98,6 +99,9 @@ string_enum! {
         UnexpectedSolidusInTag = "unexpected-solidus-in-tag",
         UnknownNamedCharacterReference = "unknown-named-character-reference",
         UnexpectedToken = "unexpected-token",
+        UnclosedCode = "unclosed-code",
+        UnbalancedBlock = "unbalanced-block",
+        MalformedXml = "malformed-xml",
     }
 }
 

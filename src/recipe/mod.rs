@@ -84,6 +84,20 @@ impl Recipe {
     ///
     /// If a rule's edit is refused on this page.
     pub fn apply(&self, page: &Html) -> Result<Applied, ApplyError> {
+        let mut applied = self.apply_as_read(page)?;
+        if let Some(other) = page.other_reading() {
+            let again = self.run_rules(&other.page).ok().map(Applied::into_html);
+            applied.html = other.confirm(applied.html, again);
+        }
+        Ok(applied)
+    }
+
+    /// Where the things that the rules rename still occur in the code of `edited`, their result.
+    pub fn leftovers(&self, edited: &Html) -> Vec<crate::edit::Leftover> {
+        edited.leftovers(self.rules.iter().map(|rule| &rule.edit))
+    }
+
+    fn apply_as_read(&self, page: &Html) -> Result<Applied, ApplyError> {
         let applied = self.run_rules(page)?;
         let changes =
             |applied: &Applied| applied.counts.iter().map(|it| it.changed).collect::<Vec<_>>();
@@ -91,7 +105,7 @@ impl Recipe {
         Ok(match fragment.and_then(|fragment| self.run_rules(&fragment).ok()) {
             // The counts stay those of the page that was given.
             Some(other) if changes(&other) == changes(&applied) => {
-                Applied { html: other.html, ..applied }
+                Applied { html: other.html.with_doubt_of(&applied.html), ..applied }
             }
             _ => applied,
         })

@@ -10,7 +10,7 @@ use crate::{Edit, Html, Place, Selector};
 #[must_use]
 pub struct Rule {
     selector: Selector,
-    edit: Edit,
+    pub(super) edit: Edit,
     /// Where the matches go. An `Edit` names that by a path, which holds in one page only.
     destination: Option<(Place, Selector)>,
     pub(super) name: Option<String>,

@@ -37,7 +37,13 @@ pub(crate) fn write_value(
         let escape = |out: &mut String, text: &str| {
             // XML allows no `<` in a value.
             let less_than = if syntax == Syntax::Xml { b'<' } else { b'&' };
+            let start = out.len();
             escape::push_escaped(out, text, [b'&', quote as u8, b'\r', less_than]);
+            if syntax == Syntax::Xml && text.contains(['\n', '\t']) {
+                // It would read these as spaces.
+                let written = out.split_off(start);
+                out.push_str(&written.replace('\n', "&#10;").replace('\t', "&#9;"));
+            }
         };
         out.push(quote);
         write_plain(out, value, syntax, Context::Tag, escape);

@@ -18,19 +18,30 @@ pub struct SourceError {
     position: Option<Position>,
     reason: String,
     altered_code: Option<Box<AlteredCode>>,
+    is_unknown_language: bool,
 }
 
 /// An edit of a page that was read with no [`Syntax`] would alter what looks like template code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the edit would alter `{}`, which looks like {syntax} code", self.excerpt())]
+#[error("the edit {effect} `{}`, which looks like {syntax} code", self.excerpt())]
 pub struct AlteredCode {
     syntax: Syntax,
     code: String,
+    effect: &'static str,
 }
 
 impl AlteredCode {
     pub(crate) fn new(syntax: Syntax, code: String) -> AlteredCode {
-        AlteredCode { syntax, code }
+        AlteredCode { syntax, code, effect: "would alter" }
+    }
+
+    /// For an edit whose result depends on whether `code` and the like are code.
+    pub(crate) fn deciding(syntax: Syntax, code: String) -> AlteredCode {
+        AlteredCode {
+            syntax,
+            code,
+            effect: "would come out otherwise in a template, and the page has",
+        }
     }
 
     /// The syntax that the code seems to be in.
@@ -38,7 +49,7 @@ impl AlteredCode {
         self.syntax
     }
 
-    /// The first piece of code that would not survive.
+    /// The first piece of code that would not survive, or else the first of all.
     pub fn code(&self) -> &str {
         &self.code
     }
@@ -122,7 +133,26 @@ impl SourceError {
     }
 
     fn at_root(reason: String) -> SourceError {
-        SourceError { path: Path::root(), position: None, reason, altered_code: None }
+        SourceError {
+            path: Path::root(),
+            position: None,
+            reason,
+            altered_code: None,
+            is_unknown_language: false,
+        }
+    }
+
+    pub(crate) fn unknown_language(reason: String) -> SourceError {
+        SourceError { is_unknown_language: true, ..SourceError::at_root(reason) }
+    }
+
+    pub(crate) fn malformed_xml(what: &str) -> SourceError {
+        SourceError::at_root(format!("the XML would not be well formed: it would have {what}"))
+    }
+
+    /// Whether the cause is that the page is, or seems to be, in a language that Coppice does not read.
+    pub fn is_unknown_language(&self) -> bool {
+        self.is_unknown_language
     }
 
     /// This error with its position, given the version that it is about.
@@ -147,6 +177,9 @@ impl fmt::Display for SourceError {
                 f,
                 "{altered}; read the page in that syntax, or as plain HTML if it is no code"
             );
+        }
+        if self.is_unknown_language {
+            return write!(f, "{}; if it is plain HTML, name `html` as its syntax", self.reason);
         }
         f.write_str("the page cannot be written back exactly: ")?;
         match self.position {

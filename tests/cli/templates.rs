@@ -12,7 +12,9 @@ fn a_syntax_keeps_an_edit_out_of_the_code() {
     coppice("edit a --remove --syntax perl", LINK).fails(&["perl", "jinja"]);
     coppice("edit p --remove --syntax jinja", "<p>{% if a %}</p>{% endif %}")
         .fails(&["{% if a %}"]);
-    coppice("check --syntax jinja", LINK).fails(&["--syntax"]);
+    assert_eq!(coppice("check --syntax jinja", LINK).ok(), "");
+    let open = coppice("check --syntax jinja", "<p>\n{% if a %}");
+    assert!(open.code == 1 && open.out.contains(":2:1: ") && open.out.contains("unbalanced-block"));
 }
 
 #[test]

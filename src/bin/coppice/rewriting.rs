@@ -77,6 +77,9 @@ impl Rewriting {
             let applied =
                 applied.map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
+            for leftover in recipe.leftovers(applied.html()) {
+                out.say(status::warning(format_args!("{page}:{leftover}")));
+            }
 
             let others = OtherParses::of(&html);
             for ((hint, rule), count) in hints.iter().zip(recipe.rules()).zip(applied.counts()) {
@@ -117,13 +120,20 @@ impl Rewriting {
 
     /// The bytes of `edited`, a version of `html`.
     fn new_bytes(&self, page: &Page, html: &Html, edited: &Html) -> Result<Vec<u8>> {
-        let bytes = if self.force { edited.reparse()?.to_bytes() } else { edited.to_bytes() };
+        let bytes = if self.force {
+            edited.assume_plain_html().reparse()?.to_bytes()
+        } else {
+            edited.to_bytes()
+        };
         bytes.map_err(|error| match &error {
             SaveError::Source(cause) => match cause.altered_code() {
                 Some(altered) => anyhow!(
                     "{altered}; pass --syntax {}, or --syntax html if it is no code",
                     altered.syntax()
                 ),
+                None if cause.is_unknown_language() => {
+                    anyhow!("{}; if it is plain HTML, pass --syntax html", cause.reason())
+                }
                 None => {
                     self.with_syntax_hint(anyhow!("{error}; --force writes it anyway"), page, html)
                 }
@@ -136,6 +146,9 @@ impl Rewriting {
     fn with_syntax_hint(&self, error: anyhow::Error, page: &Page, html: &Html) -> anyhow::Error {
         let is_unmarked =
             !self.batch.input.names_syntax() && matches!(html.syntax(), None | Some(Syntax::Xml));
+        if let Some(cause) = html.to_source().err().filter(|it| it.is_unknown_language()) {
+            return anyhow!("{}; if it is plain HTML, pass --syntax html", cause.reason());
+        }
         match Syntax::guess(page.source.text()).filter(|_| is_unmarked) {
             Some(syntax) => {
                 anyhow!("{error:#}; it looks like a template, so try --syntax {syntax}")

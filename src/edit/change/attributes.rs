@@ -12,6 +12,7 @@ use super::Replacement;
 use super::action::{Action, Strings, TokenUpdate, Update};
 use super::error::Refusal;
 use super::template::attributes as template;
+use super::template::placement;
 use super::template::plain_text::value_as_text;
 use super::tokens::TokenEdits;
 use super::urls::UrlPrefixes;
@@ -24,20 +25,21 @@ use crate::tree::{Attribute, AttributeBuf, Node, Space};
 pub(super) struct AttributeEdits<'a> {
     /// In the order of first mention.
     named: Vec<NamedEdits<'a>>,
-    by_lowercase_name: AHashMap<Cow<'a, str>, usize>,
+    /// In lower case, except in XML.
+    by_name: AHashMap<Cow<'a, str>, usize>,
     pub(super) urls: UrlPrefixes<'a>,
     syntax: Option<Syntax>,
 }
 
 /// The changes that name one attribute.
 #[derive(Default)]
-struct NamedEdits<'a> {
-    name: &'a str,
-    is_removed: bool,
-    new_name: Option<&'a str>,
-    value: Option<&'a str>,
+pub(super) struct NamedEdits<'a> {
+    pub(super) name: &'a str,
+    pub(super) is_removed: bool,
+    pub(super) new_name: Option<&'a str>,
+    pub(super) value: Option<&'a str>,
     replacements: Vec<&'a Replacement>,
-    tokens: TokenEdits<'a>,
+    pub(super) tokens: TokenEdits<'a>,
     /// The new strings, each with what it is in a template.
     given: Vec<(&'a str, Strings)>,
 }
@@ -56,8 +58,8 @@ impl<'a> AttributeEdits<'a> {
             match action {
                 Action::ReplaceUrl { from, to, strings } => all.urls.push(from, to, *strings),
                 Action::Attribute(name, update, strings) => {
-                    let at =
-                        *all.by_lowercase_name.entry(lowercased(name)).or_insert(all.named.len());
+                    let key = all.key(name);
+                    let at = *all.by_name.entry(key).or_insert(all.named.len());
                     if at == all.named.len() {
                         all.named.push(NamedEdits {
                             name,
@@ -74,8 +76,36 @@ impl<'a> AttributeEdits<'a> {
         Ok(all)
     }
 
-    /// `element` after the changes.
-    pub(super) fn apply(&self, element: &Node) -> Result<Node, Refusal> {
+    /// `element`, which is under `root`, after the changes.
+    pub(super) fn apply(&self, element: &Node, root: &Node) -> Result<Node, Refusal> {
+        let Some(syntax) = self.syntax else { return self.apply_to_values(element, None) };
+        let (unbound, has_new_classes) = self.through_bindings(element, root, syntax)?;
+        let done = self.index_of("class").filter(|_| has_new_classes);
+        let edited = self.apply_to_values(&unbound, done)?;
+        let mut all: Vec<AttributeBuf> = edited.attributes().map(Into::into).collect();
+        for (at, edits) in self.named.iter().enumerate().filter(|(at, _)| Some(*at) != done) {
+            let Some(new) = self.first_attribute(&edited, at)? else { continue };
+            let is_it = |own: &AttributeBuf| {
+                let name =
+                    syntax.bound_attribute(own.name()).filter(|_| own.name().starts_with('{'));
+                syntax.is_same_attribute(name.unwrap_or(own.name()), edits.name)
+            };
+            if !all.iter().any(is_it) {
+                placement::add(&mut all, new, syntax);
+                continue;
+            }
+            placement::in_every_branch(&mut all, &new, syntax)?;
+            if edits.value.is_some() {
+                placement::past_spreads(&mut all, edits.name, syntax);
+            }
+        }
+        let is_same = edited.attributes().eq(all.iter().map(AttributeBuf::as_attribute));
+        Ok(if is_same { edited } else { edited.with_attributes(all) })
+    }
+
+    /// `element` with its plain attributes changed, but for the words of the named edits `done`. A
+    /// template gets no new attribute here, since that needs a place.
+    fn apply_to_values(&self, element: &Node, done: Option<usize>) -> Result<Node, Refusal> {
         let mut changes: Vec<Change> = Vec::new();
         let mut is_present = vec![false; self.named.len()];
         let mut has_renamed = false;
@@ -95,15 +125,15 @@ impl<'a> AttributeEdits<'a> {
             let mut value = self.urls.in_attribute(element, old, new_name, self.syntax);
             if let Some(at) = at {
                 is_present[at] = true;
-                let edited =
-                    self.named[at].new_value(value.as_deref().or(old.value()), self.syntax)?;
+                let now = value.as_deref().or(old.value());
+                let edited = self.named[at].new_value(now, done != Some(at), self.syntax)?;
                 if edited.as_deref() == Some("") && !self.named[at].tokens.is_empty() {
                     changes.push((index, None));
                     continue;
                 }
                 value = edited.or(value);
             }
-            let value = value.map(|value| self.as_given(element, at, old.value(), value));
+            let value = value.map(|value| self.as_given(element, at, Some(old), value));
             let value = value.as_deref().or(old.value());
             let new = match new_name {
                 Some(name) => new_attribute(element, name, value),
@@ -117,14 +147,10 @@ impl<'a> AttributeEdits<'a> {
         if has_renamed {
             merge_namesakes(element, &mut changes)?;
         }
-        let absent = self.named.iter().enumerate().filter(|(at, _)| !is_present[*at]);
-        let added: Vec<_> = absent
-            .filter_map(|(at, edits)| {
-                let value = self.as_given(element, Some(at), None, edits.first_value()?.into());
-                Some(new_attribute(element, edits.name, Some(&value)))
-            })
-            .collect();
-        added.iter().try_for_each(|new| template::check_new(element, new, self.syntax))?;
+        let mut added = Vec::new();
+        for at in (0..self.named.len()).filter(|&at| !is_present[at] && self.syntax.is_none()) {
+            added.extend(self.first_attribute(element, at)?);
+        }
         if changes.is_empty() && added.is_empty() {
             return Ok(element.clone());
         }
@@ -135,15 +161,36 @@ impl<'a> AttributeEdits<'a> {
                 None => Some(own.to_stored()),
             }
         });
-        let added = added.into_iter().map(Into::into);
-        Ok(match template::trims_after_last(element, self.syntax) {
-            true => element.with_stored_attributes(added.chain(own)),
-            false => element.with_stored_attributes(own.chain(added)),
-        })
+        Ok(element.with_stored_attributes(own.chain(added.into_iter().map(Into::into))))
+    }
+
+    /// What the named edits `at` give an element that lacks their attribute.
+    fn first_attribute(&self, element: &Node, at: usize) -> Result<Option<AttributeBuf>, Refusal> {
+        let edits = &self.named[at];
+        let Some(value) = edits.value.map(String::from).or(edits.tokens.apply("")?) else {
+            return Ok(None);
+        };
+        Ok(Some(new_attribute(
+            element,
+            edits.name,
+            Some(&self.as_given(element, Some(at), None, value)),
+        )))
+    }
+
+    fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if self.syntax == Some(Syntax::Xml) { name.into() } else { lowercased(name) }
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
-        self.by_lowercase_name.get(&*lowercased(name)).copied()
+        self.by_name.get(&*self.key(name)).copied()
+    }
+
+    pub(super) fn named(&self, name: &str) -> Option<&NamedEdits<'a>> {
+        self.index_of(name).map(|at| &self.named[at])
+    }
+
+    pub(super) fn all_named(&self) -> impl Iterator<Item = &NamedEdits<'a>> {
+        self.named.iter()
     }
 
     /// The `new` value that the named edits `at` and any of URLs made of `old`, with no code in it but
@@ -152,18 +199,24 @@ impl<'a> AttributeEdits<'a> {
         &self,
         element: &Node,
         at: Option<usize>,
-        old: Option<&str>,
+        old: Option<Attribute<'_>>,
         new: String,
     ) -> String {
         let Some(syntax) = self.syntax else { return new };
         let named = at.map(|at| &self.named[at]);
         let given =
             || named.iter().flat_map(|it| it.given.iter().copied()).chain(self.urls.given());
-        if given().all(|(_, strings)| strings == Strings::Code) {
-            return new;
+        let old = old.filter(|_| named.is_none_or(|named| named.value.is_none()));
+        let kept = old.and_then(Attribute::value);
+        let name = old.map_or("", Attribute::name);
+        let is_all_code = syntax != Syntax::Xml && given().all(|(_, it)| it == Strings::Code);
+        if is_all_code || !syntax.is_verbatim_value("", &new) {
+            return match kept {
+                Some(kept) => template::with_escaping_kept(name, kept, new, syntax),
+                None => new,
+            };
         }
         let code = given().filter(|(_, strings)| *strings == Strings::Code).map(|(code, _)| code);
-        let kept = old.filter(|_| named.is_none_or(|named| named.value.is_none()));
         value_as_text(&new, kept, element, code, syntax).unwrap_or(new)
     }
 }
@@ -207,6 +260,7 @@ impl<'a> NamedEdits<'a> {
     fn new_value(
         &self,
         old: Option<&str>,
+        adds_words: bool,
         syntax: Option<Syntax>,
     ) -> Result<Option<String>, Refusal> {
         if let Some(value) = self.value {
@@ -216,12 +270,10 @@ impl<'a> NamedEdits<'a> {
         let replace = |old: &str| Replacement::apply_all(self.replacements.iter().copied(), old);
         let replaced =
             template::around_code(old, syntax.filter(|_| !self.replacements.is_empty()), replace)?;
-        Ok(self.tokens.apply(replaced.as_deref().unwrap_or(old)).or(replaced))
-    }
-
-    /// The value for an element that lacks the attribute; `None` does not add it.
-    fn first_value(&self) -> Option<Cow<'a, str>> {
-        self.value.map(Cow::Borrowed).or_else(|| self.tokens.apply("").map(Cow::Owned))
+        let list = replaced.as_deref().unwrap_or(old);
+        let changed =
+            if adds_words { self.tokens.apply(list)? } else { self.tokens.without_additions(list) };
+        Ok(changed.or(replaced))
     }
 }
 

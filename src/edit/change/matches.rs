@@ -1,5 +1,5 @@
-//! Two things that `perform.rs` does only for the matches of a selector: it edits those inside a
-//! `noscript`, and it spares a script that the selector did not ask for.
+//! What `perform.rs` does only for the matches of a selector: it edits those inside a `noscript`, it
+//! spares a script that the selector did not ask for, and it tells a default from a value that must win.
 
 use super::EditError;
 use super::action::Action;
@@ -7,9 +7,11 @@ use super::children::VersionBuilder;
 use super::error::Refusal;
 use super::perform::Handler;
 use super::plan::{Matching, Plan};
+use super::template::placement::as_default;
 use super::text::holds_code;
 use crate::html::noscript::holds_markup_as_text;
-use crate::tree::{Cursor, Node, Path};
+use crate::syntax::languages::Binding;
+use crate::tree::{AttributeBuf, Cursor, Node, Path};
 
 impl Plan<'_> {
     /// The `node` of `target`, with the matches edited that its text holds if it is a `noscript`.
@@ -48,6 +50,43 @@ impl Plan<'_> {
         match is_same {
             true => Ok(node),
             false => builder.splice(&node, 0..1, [text]).map_err(|it| it.at(noscript.path.clone())),
+        }
+    }
+
+    /// `node`, the new form of `target`, with each new attribute placed so that a spread overrides it,
+    /// if the selector asked for elements that lack it.
+    ///
+    /// `img:not([alt])` matches `<img {...rest}>`, but does not mean it when the caller gives an `alt`.
+    pub(super) fn with_defaults_placed(
+        &self,
+        target: usize,
+        node: Node,
+        builder: &mut VersionBuilder,
+    ) -> Node {
+        let own = &self.targets[target];
+        let (Some(syntax), Some(matching), true) =
+            (self.page.syntax(), &self.matching, own.is_match)
+        else {
+            return node;
+        };
+        let binding = syntax.language().binding;
+        if !node.attributes().any(|it| matches!(binding(it.name()), Some(Binding::Spread(_)))) {
+            return node;
+        }
+        let (path, mut all) =
+            (self.path(target), Vec::from_iter(node.attributes().map(AttributeBuf::from)));
+        for new in node.attributes().filter(|it| it.value().is_some() && it.name() != "class") {
+            let root = matching.root.with_changed(&path, |old| old.with_attribute(new.name(), ""));
+            let still_matches = |place| matching.selector.matches(&place);
+            if !own.node.has_attribute(new.name())
+                && !Cursor::new(&root).descend(&path).is_some_and(still_matches)
+            {
+                as_default(&mut all, new.name(), syntax);
+            }
+        }
+        match node.attributes().eq(all.iter().map(AttributeBuf::as_attribute)) {
+            true => node,
+            false => builder.derivations.derive(node.with_attributes(all), &node),
         }
     }
 

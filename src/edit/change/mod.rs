@@ -42,6 +42,9 @@ pub use replacement::Replacement;
 #[cfg(feature = "recipe")]
 pub use replacement::ReplacementError;
 
+pub use template::leftovers::Leftover;
+pub(super) use template::ranges::parted_logic;
+
 use crate::Html;
 use crate::select::{Selector, ToSelector};
 use crate::tree::{Node, Path};
@@ -150,7 +153,26 @@ impl Html {
         let selector = selector.to_selector()?;
         let mut plan = Plan::new(self);
         plan.add_matches(&selector)?;
-        plan.perform(Some(&mut |node| f(node).into()))
+        let Some(other) = self.is_loaded().then(|| self.other_reading()).flatten() else {
+            return plan.perform(Some(&mut |node| f(node).into()));
+        };
+        // `f` must be called only once for each match, so the other reading gets the same answers.
+        let mut edits: Vec<Edit> = Vec::new();
+        let edited = plan.perform(Some(&mut |node| {
+            let edit = f(node).into();
+            edits.push(edit.clone());
+            edit
+        }))?;
+        let matches_alike = other.page.select(&selector).count() == edits.len();
+        // A node that was made from one of this tree has no place in the other.
+        let is_bound = |edit: &Edit| edit.0.iter().any(|it| matches!(it, Action::Replace(..)));
+        if !matches_alike || edits.iter().any(is_bound) {
+            return Ok(other.confirm_if(edited, matches_alike));
+        }
+        let (mut plan, mut edits) = (Plan::new(&other.page), edits.into_iter());
+        plan.add_matches(&selector)?;
+        let again = plan.perform(Some(&mut |_| edits.next().unwrap_or_default())).ok();
+        Ok(other.confirm(edited, again))
     }
 
     /// [`Html::rewrite`] with one edit for every match, as a recipe's rule has. It also returns how
@@ -169,7 +191,15 @@ impl Html {
 
         let mut plan = Plan::new(self);
         plan.add_matches(selector)?;
-        let first = plan.targets.iter().position(|target| target.is_match);
+        // In a template, text may lie outside every element. These two selectors mean all of it.
+        let reaches_top = self.syntax().is_some()
+            && matches!(selector.as_str().trim(), "*" | ":root")
+            && edit.0.iter().any(|it| matches!(it, Action::ReplaceInText(_)));
+        if reaches_top {
+            let replacing = edit.0.iter().filter(|it| matches!(it, Action::ReplaceInText(_)));
+            plan.targets[plan::ROOT].actions.extend(replacing.cloned());
+        }
+        let first = plan.targets.iter().position(|target| target.is_match || reaches_top);
         let Some(first) = first.or(plan.noscripts.keys().next().copied()) else {
             return Ok((self.clone(), 0, 0));
         };
@@ -184,6 +214,8 @@ impl Html {
             matched += 1;
             rest.clone()
         }))?;
-        Ok((html, matched, plan.changed_matches.unwrap_or_default()))
+        let changed = plan.changed_matches.unwrap_or_default();
+        let at_top = usize::from(reaches_top && changed == 0 && html != *self);
+        Ok((html, matched + at_top, changed + at_top))
     }
 }

@@ -18,15 +18,16 @@ use super::insert::wrapped;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
 use super::slug::{Slugs, is_named_by_code};
-use super::template::TemplateGuard;
+use super::template::odd_tags::odd_attribute;
 use super::template::plain_text::node_as_text;
+use super::template::{TemplateGuard, logic};
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
 use crate::parse::standard::foreign_names::adjusted_element;
 use crate::provenance::Reach;
 use crate::render::MarkupRules;
-use crate::syntax::{Tag, lowercased};
+use crate::syntax::{Syntax, Tag, lowercased};
 use crate::tree::{Category, Dialect, Lineage, Node, Space};
 
 pub(super) type Handler<'f> = &'f mut dyn FnMut(&Node) -> Edit;
@@ -53,6 +54,7 @@ impl Plan<'_> {
 
         let mut reach =
             if handler.is_some() { Reach::AttributesOfMatches } else { Reach::Attributes };
+        let (checks_tags, mut odd_tag) = (self.page.may_have_unknown_code(), None);
         for target in self.order()? {
             let mut node = self.with_edited_children(target, guard.as_ref(), builder)?;
             if let Some(handler) = handler.as_mut().filter(|_| !self.noscripts.is_empty()) {
@@ -79,6 +81,16 @@ impl Plan<'_> {
             self.targets[target].outcome = outcome.map_err(|it| it.at(self.path(target)))?;
             self.check_self_closed(target, &node).map_err(|it| it.at(self.path(target)))?;
             let own = &self.targets[target];
+            if checks_tags
+                && odd_tag.is_none()
+                && let Some(reason) = odd_attribute(self.page, own.node)
+                && own.differs_from(&node)
+            {
+                if guard.is_some() && self.page.syntax() != Some(Syntax::Xml) {
+                    return Err(Refusal::CutsCode(reason).at(self.path(target)));
+                }
+                odd_tag = Some(reason);
+            }
             // Replacing URLs is a change of attributes, except in a style sheet.
             if node.tag() == Tag::Style
                 && !matches!(&own.outcome, Outcome::One(new) if new.children().iter().eq(node.children()))
@@ -108,7 +120,9 @@ impl Plan<'_> {
         }
         self.check_exposure(&root, &builder.derivations)?;
         let markup = self.parsed.drain(..).filter_map(|markup| markup.source).collect();
-        Ok(self.page.derive_with(root, take(&mut builder.derivations), markup, reach))
+        let edited = self.page.derive_with(root, take(&mut builder.derivations), markup, reach);
+        let odd_tag = odd_tag.filter(|_| !self.page.seems_to_be_template());
+        Ok(odd_tag.into_iter().fold(edited, Html::with_unknown_code))
     }
 
     /// In a template, escapes the code in the nodes that were given to `target` as text.
@@ -248,7 +262,9 @@ impl Plan<'_> {
         if !replacements.is_empty() {
             builder.replaced_text.insert(&node, replacements);
         }
-        self.outcome_of(target, node, &given, builder)
+        let node = self.with_defaults_placed(target, node, builder);
+        let (node, lifted) = logic::lift(node, &self.targets[target].actions, builder);
+        logic::with_lifted(self.outcome_of(target, node, &given, builder)?, lifted, builder)
     }
 
     fn with_new_content(
@@ -354,14 +370,15 @@ fn with_new_tag(
     let host = builder.dialect.has_syntax().then(|| node.with_dialect(builder.dialect));
     let element = host.as_ref().unwrap_or(&node);
     let mut changed = match (attributes, actions) {
-        (Some(attributes), _) => attributes.apply(element)?,
+        (Some(attributes), _) => attributes.apply(element, &builder.page_root)?,
         // The commonest edit of all needs no sorting of changes.
         (None, [Action::Attribute(name, Update::Set(value), _)])
             if host.is_none() && node.space() == Space::Html =>
         {
             node.with_attribute(name, value)
         }
-        (None, _) => AttributeEdits::of(actions, builder.rules.syntax())?.apply(element)?,
+        (None, _) => AttributeEdits::of(actions, builder.rules.syntax())?
+            .apply(element, &builder.page_root)?,
     };
     for action in actions {
         if let Action::Rename(name) = action {

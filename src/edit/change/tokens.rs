@@ -8,6 +8,7 @@ use ahash::{AHashMap, AHashSet};
 use super::action::TokenUpdate;
 use super::error::Refusal;
 use super::template::attributes::conditional_part;
+use crate::syntax::template::Context;
 use crate::syntax::{Syntax, range_within, with_replacements};
 
 /// The changes to one attribute's words. They are made at once, so two words can swap.
@@ -77,10 +78,47 @@ impl<'a> TokenEdits<'a> {
         self.successors.is_empty() && self.added.is_empty()
     }
 
+    pub(super) fn adds(&self) -> bool {
+        !self.added.is_empty()
+    }
+
+    pub(super) fn added(&self) -> &[&'a str] {
+        &self.added
+    }
+
+    /// The words that take the place of `word`, if it is renamed or removed.
+    pub(super) fn successors_of(&self, word: &str) -> Option<&'a str> {
+        self.successors.get(word).copied()
+    }
+
     /// `list` after the changes; `None` if they make none. A word that it has is not added again.
-    pub(super) fn apply(&self, list: &str) -> Option<String> {
+    pub(super) fn apply(&self, list: &str) -> Result<Option<String>, Refusal> {
+        let Some(syntax) = self.syntax else { return Ok(self.changed(list, &self.added)) };
+        let kept = self.without_additions(list);
+        let (old, changed) = (kept.as_deref().unwrap_or(list), self.changed(list, &self.added));
+        let added = changed.as_deref().and_then(|changed| changed.strip_prefix(old));
+        // After code that ends like `-%}`, the space before a new word would be lost.
+        let Some(added) = added.filter(|it| !it.is_empty() && syntax.trims(old.trim_end())[1])
+        else {
+            return Ok(changed);
+        };
+        let first = syntax.code_in(old, Context::Tag).next().unwrap_or_default();
+        match old[..first.start].trim().is_empty() && syntax.trims(&old[first])[0] {
+            true => {
+                Err(Refusal::CutsCode("the code at both ends of the value trims spaces".into()))
+            }
+            false => Ok(Some(format!("{} {old}", added.trim_start()))),
+        }
+    }
+
+    /// [`TokenEdits::apply`] for a part of the words, to which nothing is added.
+    pub(super) fn without_additions(&self, list: &str) -> Option<String> {
+        self.changed(list, &[])
+    }
+
+    fn changed(&self, list: &str, added: &[&'a str]) -> Option<String> {
         let is_replaced = |word: &&str| self.successors.contains_key(word);
-        if self.added.is_empty() && !self.words(list).any(|word| is_replaced(&word)) {
+        if added.is_empty() && !self.words(list).any(|word| is_replaced(&word)) {
             return None;
         }
         // A word that a template prints only sometimes does not make another of its kind needless.
@@ -109,7 +147,7 @@ impl<'a> TokenEdits<'a> {
         }
         let is_new_block =
             |word: &&&str| conditional_part(word, self.syntax).is_empty() || !list.contains(**word);
-        for word in self.added.iter().filter(is_new_block).filter(|word| present.insert(word)) {
+        for word in added.iter().filter(is_new_block).filter(|word| present.insert(word)) {
             if changed.ends_with(|c: char| !c.is_ascii_whitespace()) {
                 changed.push(' ');
             }

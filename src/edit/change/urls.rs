@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::action::Strings;
 use super::children::VersionBuilder;
 use super::error::Refusal;
-use super::template::attributes::{is_inside_code, with_code_blanked};
+use super::template::attributes::{is_inside_code, url_starts, with_code_blanked};
 use super::text::{has_code, with_text};
+use crate::syntax::template::Context;
 use crate::syntax::url_attributes::{Urls, urls_of};
 use crate::syntax::{Syntax, with_replacements};
 use crate::tree::{Attribute, Node};
@@ -34,7 +35,8 @@ impl<'a> UrlPrefixes<'a> {
         new_name: Option<&str>,
         syntax: Option<Syntax>,
     ) -> Option<String> {
-        let value = attribute.value().filter(|_| !self.0.is_empty())?;
+        let is_code = syntax.is_some_and(|syntax| syntax.is_directive(attribute.name()));
+        let value = attribute.value().filter(|_| !self.0.is_empty() && !is_code)?;
         let mut names = [attribute.name()].into_iter().chain(new_name);
         let urls =
             names.find_map(|name| urls_of(element.tag(), name, |it| element.attribute(it)))?;
@@ -48,7 +50,7 @@ impl<'a> UrlPrefixes<'a> {
         builder: &mut VersionBuilder,
     ) -> Result<Node, Refusal> {
         // Components have no code in a style sheet, whose braces would be taken for some.
-        let syntax = builder.rules.syntax().filter(|syntax| !syntax.is_case_sensitive());
+        let syntax = builder.rules.syntax().filter(|it| (it.language().has_code_in)(Context::Raw));
         let css: Option<String> =
             style.children().iter().map(|it| it.as_text().or(it.as_code())).collect();
         let Some(css) = css.and_then(|css| self.replace(&css, Urls::Css, syntax)) else {
@@ -76,7 +78,7 @@ impl<'a> UrlPrefixes<'a> {
             let prefix = url.start..url.start + from.len();
             (!is_inside_code(text, prefix.end, syntax)).then_some((prefix, to))
         };
-        let found = urls.ranges(&with_code_blanked(text, syntax));
+        let found = url_starts(text, urls.ranges(&with_code_blanked(text, syntax)), syntax);
         let replacements: Vec<_> = found.into_iter().filter_map(replace).collect();
         (!replacements.is_empty()).then(|| with_replacements(text, replacements))
     }

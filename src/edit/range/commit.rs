@@ -5,12 +5,12 @@
 //! tokens also give. Then that tree is taken as an ordinary edit, and write-back finds its text.
 
 use super::RangeError;
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{Kind, Tokens};
 use crate::Html;
 use crate::parse::reparse;
 use crate::provenance::Reach;
 use crate::provenance::{ParsedNode, ParsedSource, Provenance, Splice};
-use crate::tree::{Derivations, Node, Splicer, Walk};
+use crate::tree::{Derivations, Node, Splicer};
 use crate::write_back::{SourceError, pairs, with_line_ends_of};
 
 impl Tokens<'_> {
@@ -24,10 +24,10 @@ impl Tokens<'_> {
         if self.list.iter().all(|token| !token.is_removed && token.markup.is_none()) {
             return Ok(page.clone());
         }
-        self.check_code(page)?;
         let mut derivations = Derivations::default();
         let root = self.tree(&mut derivations);
         root.check_limits().map_err(crate::edit::EditError::from)?;
+        self.check_code(page, &root)?;
 
         let splices = self.splices(parsed);
         let ends = splices.iter().flat_map(|splice| [splice.range.start, splice.range.end]);
@@ -45,19 +45,14 @@ impl Tokens<'_> {
             .refresh_spans()?)
     }
 
-    /// Template code may open a block that ends outside the range, so no range edit reaches over it.
-    fn check_code(&self, page: &Html) -> Result<(), RangeError> {
-        let has_code = |token: &Token<'_>| match &token.kind {
-            Kind::Children(parent, own) => {
-                let children = parent.node().children().range(own.clone());
-                children.flat_map(Walk::uncapped).any(|node| node.as_code().is_some())
-            }
-            _ => false,
-        };
-        match page.syntax().is_some() && self.list[self.selected.clone()].iter().any(has_code) {
-            true => Err(RangeError::at(self.offsets.start, "the range holds template code")),
-            false => Ok(()),
-        }
+    /// Refuses a new `root` in which the tags of one block of template code have come apart.
+    fn check_code(&self, page: &Html, root: &Node) -> Result<(), RangeError> {
+        let runs = self.list[self.selected.clone()].iter().filter_map(|token| match &token.kind {
+            Kind::Children(parent, own) => Some(parent.node().children().range(own.clone())),
+            _ => None,
+        });
+        let reason = crate::edit::change::parted_logic(page, runs.flatten(), root);
+        reason.map_or(Ok(()), |reason| Err(RangeError::at(self.offsets.start, &reason)))
     }
 
     fn splices(&self, parsed: &ParsedSource) -> Vec<Splice> {

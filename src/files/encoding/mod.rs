@@ -19,6 +19,7 @@
 
 mod problems;
 mod store;
+pub(super) mod xml;
 
 use std::borrow::Cow;
 

@@ -2,14 +2,19 @@
 
 use super::{Parser, StartTag};
 use crate::parse::standard::needs_end_tag;
-use crate::provenance::TokenKind;
+use crate::provenance::{ByteRange, ParseError, ParseErrorId, TokenKind};
 use crate::provenance::{Diagnostic, Flags, ParsedNode, ParsedSource, UnclosedElement};
+use crate::syntax::Syntax;
 use crate::tree::Category;
 use crate::tree::limits::Budget;
 
-/// The parse errors of a source. A lenient one has none.
+/// The parse errors of a source. Plain HTML that was read leniently has none.
 pub(crate) fn diagnostics(parsed: &ParsedSource) -> &[Diagnostic] {
-    let Some(details) = parsed.details() else { return &[] };
+    let Some(details) = parsed.details() else {
+        let syntax = parsed.root().syntax().filter(|_| parsed.has_spans());
+        return syntax
+            .map_or(&[], |it| parsed.template_errors.get_or_init(|| in_syntax(parsed, it)));
+    };
     details.diagnostics.get_or_init(|| {
         let Some(errors) = &details.errors else {
             // It was loaded, so it fitted its budgets once. But the machine may be slower now, and
@@ -28,6 +33,21 @@ pub(crate) fn diagnostics(parsed: &ParsedSource) -> &[Diagnostic] {
         }
         list
     })
+}
+
+fn in_syntax(parsed: &ParsedSource, syntax: Syntax) -> Vec<Diagnostic> {
+    let mut errors = match syntax {
+        Syntax::Xml => {
+            let errors = super::xml_errors(parsed).into_iter();
+            errors.map(|(range, _)| (ParseErrorId::MalformedXml, range)).collect()
+        }
+        _ => super::template_errors::errors(parsed, syntax),
+    };
+    errors.sort_by_key(|(_, range)| range.start);
+    let errors = errors
+        .into_iter()
+        .map(|(id, range)| ParseError::named(id, ByteRange::new(range.start, range.end)));
+    errors.map(|error| error.describe(parsed.source())).collect()
 }
 
 /// Gives each unexpected token the elements that it ended, and that needed an end tag of their own.

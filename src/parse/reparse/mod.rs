@@ -22,8 +22,10 @@ mod parser;
 mod predecessors;
 mod standard;
 mod start_tag;
+mod template_errors;
 mod text_map;
 mod window;
+mod xml_errors;
 
 use checkpoint::TreePosition;
 pub(crate) use diagnostics::diagnostics;
@@ -33,6 +35,7 @@ use parser::ResumeError;
 pub(crate) use start_tag::{SpelledAttribute, StartTag};
 pub(crate) use text_map::{Decoding, TextMap};
 use window::Window;
+pub(crate) use xml_errors::errors as xml_errors;
 
 use crate::provenance::{ParsedSource, Splice};
 use crate::tree::Node;

@@ -48,7 +48,6 @@ pub(crate) struct Language {
     pub(crate) block_tags: fn(&str) -> Vec<BlockTag<'_>>,
     /// The tag that gives a last branch to the block with this opening and this closing tag, if that
     /// is a condition.
-    #[expect(dead_code)]
     pub(crate) else_tag: fn(&str, &str) -> Option<&'static str>,
     /// The openers that take away the white space before them, and the closers that take that after.
     pub(crate) trims: [&'static [&'static str]; 2],

@@ -20,6 +20,7 @@ pub(super) const SVELTE: Language = Language {
     binding,
     logic: |name| match name {
         "slot" => Some(Logic::Slot),
+        _ if name.starts_with("animate:") => Some(Logic::Slot),
         _ => name.starts_with("let:").then_some(Logic::Scope),
     },
     is_fixed_element: |name| {

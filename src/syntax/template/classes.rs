@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::literals::{Lexicon, is_word_byte};
 use super::{Context, Syntax};
-use crate::syntax::languages::Binding;
+use crate::syntax::languages::{Binding, Spread};
 
 /// The functions that are known to join their arguments into one list of classes.
 const JOINERS: &[&str] =
@@ -18,7 +18,6 @@ const JOINERS: &[&str] =
 pub(crate) struct ClassLiteral {
     /// The classes, without any quotes.
     pub(crate) list: Range<usize>,
-    #[expect(dead_code)]
     pub(crate) spelling: Spelling,
     /// For a key, all of its entry and the comma after that.
     pub(crate) entry: Option<Range<usize>>,
@@ -51,6 +50,32 @@ impl Syntax {
             Some(Binding::Classes) => literals(text, 0..text.len()),
             Some(Binding::Value(own) | Binding::Fixed(own)) if &name[own.clone()] == "class" => {
                 literals(text, if value.is_some() { 0 } else { own.start }..text.len())
+            }
+            // Blade's `{{ $attributes->merge(['class' => 'a'])->class(['b']) }}`.
+            Some(Binding::Spread(Spread::FirstWins)) => {
+                let all = tokens(text, 0..text.len());
+                let word = |at: usize| all.get(at).and_then(|it| text.get(it.clone()));
+                let lists = (1..all.len()).filter_map(|at| {
+                    let first = match [word(at - 1)?, word(at)?, word(at + 1)?] {
+                        [">", "class", "("] | [_, "'class'" | "\"class\"", "=>"] => at + 2,
+                        _ => return None,
+                    };
+                    let mut depth = 0;
+                    let last = (first..all.len()).find(|&at| {
+                        depth += i32::from(matches!(word(at), Some("(" | "[")));
+                        depth -= i32::from(matches!(word(at), Some(")" | "]")));
+                        depth < 0 || (depth == 0 && word(at) == Some(","))
+                    })?;
+                    Some(all[first].start..all[last].start)
+                });
+                let mut done = 0;
+                let outermost = lists.filter(|list| {
+                    list.start >= done && {
+                        done = list.end;
+                        true
+                    }
+                });
+                outermost.flat_map(|list| literals(text, list)).collect()
             }
             None if self == Syntax::Svelte && name == "class" => {
                 let is_word = |code: &Range<usize>| {

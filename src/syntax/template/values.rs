@@ -17,16 +17,18 @@ impl Syntax {
     /// Whether this value of the attribute `name` is held and written just as it is spelled.
     ///
     /// That is so if it has code, and also if decoding would give it some: were `&lt;?php ?&gt;`
-    /// decoded, it would be written back as live code.
+    /// decoded, it would be written back as live code. In XML, a file's own entities count as code.
     pub(crate) fn is_verbatim_value(self, name: &str, value: &str) -> bool {
-        if self == Syntax::Xml {
-            return value.match_indices('&').any(|(at, _)| own_entity(&value[at..]).is_some());
-        } else if self.is_directive(name) {
+        if self.is_directive(name) {
             return true;
         }
         let mut value = Cow::Borrowed(value);
         for _ in 0..MOST_LAYERS {
-            if self.code_in(&value, Context::Tag).next().is_some() {
+            let has_entity =
+                || value.match_indices('&').any(|(at, _)| own_entity(&value[at..]).is_some());
+            if self.code_in(&value, Context::Tag).next().is_some()
+                || (self == Syntax::Xml && has_entity())
+            {
                 return true;
             }
             let decoded = decode_entities(&value);

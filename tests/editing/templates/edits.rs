@@ -289,7 +289,7 @@ fn a_template_that_was_typed_into_is_edited_alike() {
 fn a_vue_chain_stays_whole() {
     let chain = "<a v-if='x'/>\n<!-- c --><b v-else/>";
     refused(Vue, chain, "a", Edit::remove());
-    refused(Vue, chain, "b", wrap());
+    check(Vue, chain, "b", wrap(), "<a v-if='x'/>\n<!-- c --><div v-else><b/></div>");
     refused(Vue, chain, "a", Edit::insert_markup(Place::After, "<hr>"));
     check(Vue, chain, "b", Edit::remove(), "<a v-if='x'/>\n<!-- c -->");
 }
@@ -317,8 +317,11 @@ fn an_edit_is_refused_or_reads_back() {
         Edit::set_attribute("b", "{{ a }}'"),
     ];
     property(1500, (syntax(), source(24), 0..edits.len()), 50, |(syntax, source, which)| {
-        let Ok(page) = edited(syntax, &source, "p, Div, title", &edits[which]) else {
-            return Ok(Outcome::Refused);
+        let page = match edited(syntax, &source, "p, Div, title", &edits[which]) {
+            Ok(page) => page,
+            // A tag with stray braces is never to be edited, so there was no job to do.
+            Err(error) if error.to_string().contains("not known") => return Ok(Outcome::Idle),
+            Err(_) => return Ok(Outcome::Refused),
         };
         let Ok(written) = written(&page) else { return Ok(Outcome::Refused) };
         prop_assert_eq!(Html::parse_with(&written, syntax), page, "{}", written);

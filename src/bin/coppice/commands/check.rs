@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use coppice_html::Html;
 use coppice_html::files::Parser;
@@ -43,27 +43,24 @@ enum Format {
 impl Check {
     pub fn run(self) -> Result<Status> {
         let Check { max_diagnostics, to, batch } = self;
-        const NO_DIAGNOSTICS: &str =
-            "the lenient parser reports no diagnostics, so `check` needs --parser standard";
-        let is_lenient = batch.input.parser == Some(Parser::Lenient);
         ensure!(
-            !is_lenient && !matches!(batch.input.kinds()?, Kinds::Of(_)),
-            "{NO_DIAGNOSTICS}, and no --syntax"
+            batch.input.parser != Some(Parser::Lenient) || batch.input.names_syntax(),
+            "the lenient parser reports no diagnostics of HTML, so `check` needs --parser standard"
         );
+        // Templates in a folder are checked only if their syntax is named.
+        let kinds = Some(batch.input.kinds()?).filter(|it| matches!(it, Kinds::Of(_)));
+        let kinds = kinds.unwrap_or(Kinds::Html);
         let extension = if to == Format::Json { "json" } else { "txt" };
         let form = match to {
             Format::Text => RecordForm::Text("text"),
             Format::Json => RecordForm::Json("diagnostics"),
         };
-        let plan = batch.plan_among(Kinds::Html, Purpose::Judge, Some(extension))?.records_as(form);
+        let plan = batch.plan_among(kinds, Purpose::Judge, Some(extension))?.records_as(form);
         batch.run(plan, |page: &Page, out: &mut Out| {
             let options = batch.input.load_options_for(page)?;
-            if let Some(syntax) = options.chosen_syntax() {
-                bail!("its name says that it is {syntax}, and {NO_DIAGNOSTICS} to take it as HTML");
-            }
             let (name, mut html) = (page.to_string(), batch.input.parse(page)?);
             // No context suits this partial, so what a document drops of it is worth telling.
-            if !html.dialect().is_standard() {
+            if !html.dialect().is_standard() && html.syntax().is_none() {
                 html = Html::load_decoded(&page.source, &options.parser(Parser::Standard))?;
             }
             let report = Report::new(&name, &html).context("the page has lost its source")?;

@@ -109,6 +109,8 @@ impl MergePages {
         let page = self.input.decode(Input::named(self.name()), bytes)?;
         page.ensure_exact()?;
         let html = self.input.parse(&page)?;
+        // This refuses a language that is not read.
+        html.to_source()?;
         Ok((page.source, html))
     }
 

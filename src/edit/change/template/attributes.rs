@@ -3,16 +3,19 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ahash::AHashSet;
+
+use super::blocks::quoted;
 use crate::edit::change::error::Refusal;
-use crate::syntax::template::Context;
-use crate::syntax::{Syntax, with_replacements};
-use crate::tree::{Attribute, AttributeBuf, Node};
+use crate::syntax::template::{BlockTag, Context};
+use crate::syntax::{Syntax, decode_entities, with_replacements};
+use crate::tree::{Attribute, AttributeBuf};
 
 /// The characters that stand for code while a pattern is applied: a plane for private use.
 const STAND_INS: std::ops::RangeInclusive<char> = '\u{F0000}'..='\u{FFFFD}';
 
 /// `change` made to `value`, in which each piece of code counts as one character that is no letter,
-/// digit or space. So a pattern can keep or drop code whole, and never matches inside it.
+/// digit or space. So a pattern can move code whole, and never matches inside it. It may not drop any.
 pub(in crate::edit::change) fn around_code(
     value: &str,
     syntax: Option<Syntax>,
@@ -35,7 +38,15 @@ pub(in crate::edit::change) fn around_code(
         });
         with_replacements(&changed, pieces.collect::<Vec<_>>())
     };
-    Ok(change(&with_replacements(value, stand_ins)).map(restore))
+    let Some(changed) = change(&with_replacements(value, stand_ins)) else { return Ok(None) };
+    let kept: AHashSet<char> = changed.chars().filter(|c| STAND_INS.contains(c)).collect();
+    match code.iter().zip(STAND_INS).find(|(_, stand_in)| !kept.contains(stand_in)) {
+        Some((lost, _)) => Err(Refusal::CutsCode(format!(
+            "the pattern would drop {}",
+            quoted(&value[lost.clone()])
+        ))),
+        None => Ok(Some(restore(changed))),
+    }
 }
 
 /// `value` with a letter for each byte of its code, so that a list splits only outside the code.
@@ -85,23 +96,75 @@ pub(in crate::edit::change) fn expanded(
     (!name.starts_with(['.', '@'])).then(|| AttributeBuf::new(name, code))
 }
 
-/// Checks that `element` may be given `new`, which it lacks. Svelte refuses `value` beside `bind:value`.
-pub(in crate::edit::change) fn check_new(
-    element: &Node,
-    new: &AttributeBuf,
+/// The offsets in `value` at which a URL may begin in some branch, given the `urls` that are found
+/// with its code blanked. `{% if a %}/b{% else %}/c{% endif %}` is one of those, and has two starts.
+pub(in crate::edit::change) fn url_starts(
+    value: &str,
+    urls: Vec<Range<usize>>,
     syntax: Option<Syntax>,
-) -> Result<(), Refusal> {
-    match syntax == Some(Syntax::Svelte) && element.has_attribute(&format!("bind:{}", new.name())) {
-        true => {
-            Err(Refusal::CutsCode(format!("`bind:{}` sets that attribute already", new.name())))
+) -> Vec<Range<usize>> {
+    let Some(syntax) = syntax else { return urls };
+    let mut starts = Vec::new();
+    // Whether nothing of the URL at hand is printed yet, and the same for the start of each open block.
+    let (mut is_fresh, mut open, mut at) = (false, Vec::new(), 0);
+    let mut firsts = urls.iter().map(|url| url.start).peekable();
+    for code in syntax.code_in(value, Context::Tag).chain(std::iter::once(value.len()..value.len()))
+    {
+        let text = value[at..code.start].trim_ascii_start();
+        if !text.is_empty() {
+            starts.extend(is_fresh.then_some(code.start - text.len()));
+            is_fresh = false;
         }
-        false => Ok(()),
+        while let Some(first) = firsts.next_if(|&first| first <= code.start) {
+            starts.push(first);
+            is_fresh |= first == code.start;
+        }
+        let tags = syntax.block_tags(&value[code.clone()]);
+        is_fresh &= !tags.is_empty();
+        for tag in tags {
+            match tag {
+                BlockTag::Open(_) => open.push(is_fresh),
+                BlockTag::Middle => is_fresh = open.last() == Some(&true),
+                BlockTag::Close(_) => (is_fresh, _) = (false, open.pop()),
+                BlockTag::MaybeOpen(_) => is_fresh = false,
+            }
+        }
+        at = code.end;
     }
+    starts.sort_unstable();
+    starts.dedup();
+    let end_of = |start: usize| {
+        let url = urls.get(urls.partition_point(|url| url.end <= start));
+        url.filter(|url| url.start <= start).map_or(value.len(), |url| url.end)
+    };
+    starts.into_iter().map(|start| start..end_of(start)).collect()
 }
 
-/// Whether new attributes must go first. Code that ends like `-%}` takes away the space after it, so
-/// one that followed it would be run together with what the code prints.
-pub(in crate::edit::change) fn trims_after_last(element: &Node, syntax: Option<Syntax>) -> bool {
-    let last = element.attributes().next_back().zip(syntax);
-    last.is_some_and(|(last, syntax)| syntax.trims(last.value().unwrap_or(last.name()))[1])
+/// How a template must hold `new`, which was made from parts of `old`, for those parts to mean what
+/// they did. A value with code is held as it is spelled, and one without is held decoded.
+pub(in crate::edit::change) fn with_escaping_kept(
+    name: &str,
+    old: &str,
+    new: String,
+    syntax: Syntax,
+) -> String {
+    match [old, &new].map(|value| syntax.is_verbatim_value(name, value)) {
+        [true, false] => decode_entities(&new).into_owned(),
+        [false, true] => {
+            let blanked = with_code_blanked(&new, Some(syntax));
+            let escapes = blanked.match_indices(['&', '<', '>', '"']).filter_map(|(at, mark)| {
+                let starts_name = |c: char| c.is_ascii_alphanumeric() || c == '#';
+                let escaped = match mark {
+                    "&" if new[at + 1..].starts_with(starts_name) => "&amp;",
+                    "<" => "&lt;",
+                    ">" if old.contains('<') => "&gt;",
+                    "\"" => "&quot;",
+                    _ => return None,
+                };
+                old.contains(mark).then(|| (at..at + 1, escaped.to_owned()))
+            });
+            with_replacements(&new, escapes.collect::<Vec<_>>())
+        }
+        _ => new,
+    }
 }

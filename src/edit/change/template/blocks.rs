@@ -70,7 +70,7 @@ impl<'a> TemplateGuard<'a> {
 }
 
 /// The tags that are left once each whole block is taken out.
-fn unmatched<'n>(tags: impl Iterator<Item = Found<'n>>) -> Vec<Found<'n>> {
+pub(super) fn unmatched<'n>(tags: impl Iterator<Item = Found<'n>>) -> Vec<Found<'n>> {
     let mut left = Vec::new();
     // For each name, where its unclosed tags are in `left`.
     let mut open: AHashMap<&str, Vec<usize>> = AHashMap::new();

@@ -2,14 +2,22 @@
 //!
 //! `perform.rs` makes one [`TemplateGuard`] for such a page and shows it each change. The guard
 //! refuses an edit that would part the tags of a block of code (`blocks`), that depends on an end
-//! tag which the file does not settle (`extent`), or that would break a Vue chain of `v-if` and
-//! `v-else` (`vue`). `attributes` keeps attribute edits out of the code.
+//! tag which the file does not settle (`extent`), that loses logic which is written on an element
+//! (`logic`), or that fuses two words (`trimming`). `attributes`, `bindings`, `classes` and
+//! `placement` make an attribute edit mean in the template what it would in its output.
 
 pub(super) mod attributes;
+mod bindings;
 mod blocks;
+mod classes;
 mod extent;
+pub(super) mod leftovers;
+pub(super) mod logic;
+pub(super) mod odd_tags;
+pub(super) mod placement;
 pub(super) mod plain_text;
-mod vue;
+pub(super) mod ranges;
+mod trimming;
 
 use std::cell::OnceCell;
 
@@ -74,6 +82,7 @@ impl<'a> TemplateGuard<'a> {
             target.actions.iter().all(|it| it.changes_attributes() || matches!(it, Action::Tidy));
         let new = before.iter().chain(nodes).chain(after);
         self.check_blocks(target.node, new, !only_attributes)?;
+        self.check_logic(target)?;
         match target.actions.iter().any(|action| depends_on_end(action, target.node)) {
             true => self.check_end_is_known(target.node),
             false => Ok(()),
@@ -83,8 +92,8 @@ impl<'a> TemplateGuard<'a> {
     /// Checks the new version as a whole.
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
         match self.syntax {
-            Syntax::Vue => vue::check_chains(self.page.document(), root),
-            _ => Ok(()),
+            Syntax::Vue => logic::check_chains(self.page.document(), root),
+            syntax => trimming::check_words(self.page.document(), root, syntax),
         }
         .map_err(|(path, refusal): (Path, Refusal)| refusal.at(path))
     }

@@ -36,7 +36,11 @@ pub(in crate::edit::change) fn value_as_text<'a>(
     }
     let escape = |out: &mut String, text: &str| match is_spelled {
         true => out.push_str(text),
-        false => escape::push_escaped(out, text, [b'&', b'\r']),
+        false => escape::push_escaped(
+            out,
+            text,
+            [b'&', b'\r', if syntax == Syntax::Xml { b'<' } else { b'&' }],
+        ),
     };
     let (mut value, mut done) = (String::new(), 0);
     for code in kept.into_iter().chain(std::iter::once(new.len()..new.len())) {

@@ -1,0 +1,104 @@
+//! Making an attribute edit reach the code that gives the attribute: `:alt`, `[alt]`, `class:on`.
+//!
+//! `AttributeEdits::apply` calls this first, and then changes the plain attributes as in any page.
+
+use std::ops::Range;
+
+use super::classes;
+use crate::edit::change::attributes::{AttributeEdits, NamedEdits};
+use crate::edit::change::error::Refusal;
+use crate::syntax::Syntax;
+use crate::syntax::languages::Binding;
+use crate::tree::{Attribute, AttributeBuf, Node};
+
+impl AttributeEdits<'_> {
+    /// `element` with its bindings edited, and whether its code now gives any new classes, so that
+    /// `class` itself must be left alone. `root` is that of the page.
+    pub(in crate::edit::change) fn through_bindings(
+        &self,
+        element: &Node,
+        root: &Node,
+        syntax: Syntax,
+    ) -> Result<(Node, bool), Refusal> {
+        let mut all = Vec::new();
+        for own in element.attributes() {
+            // An edit that names the binding itself means just that, and `{alt}` is expanded later.
+            let is_plain = self.named(own.name()).is_some() || own.name().starts_with('{');
+            let bound = syntax.bound_attribute(own.name()).filter(|_| !is_plain);
+            match bound.and_then(|name| self.named(name)) {
+                Some(edits) => all.extend(edit_binding(own, edits, element, syntax)?),
+                None => all.push(own.into()),
+            }
+        }
+        self.check_new_names(element, syntax)?;
+        let mut has_new_classes = false;
+        for edits in self.all_named().filter(|edits| !edits.tokens.is_empty()) {
+            match edits.name.eq_ignore_ascii_case("class") {
+                true => has_new_classes = classes::edit(&mut all, edits, element, root, syntax)?,
+                false => classes::check_spreads(&all, edits, root, syntax)?,
+            }
+        }
+        let is_same = element.attributes().eq(all.iter().map(AttributeBuf::as_attribute));
+        Ok((if is_same { element.clone() } else { element.with_attributes(all) }, has_new_classes))
+    }
+
+    /// Refuses a rename after which a binding and another attribute would give the same thing.
+    fn check_new_names(&self, element: &Node, syntax: Syntax) -> Result<(), Refusal> {
+        for (old, new) in self.all_named().filter_map(|it| Some((it.name, it.new_name?))) {
+            let giver = |name: &str| {
+                element.attributes().map(Attribute::name).find(|own| {
+                    syntax.is_same_attribute(syntax.bound_attribute(own).unwrap_or(own), name)
+                })
+            };
+            let leaves = self.named(new).is_some_and(|it| it.is_removed || it.new_name.is_some());
+            if let Some((from, to)) = giver(old).zip(giver(new)).filter(|_| !leaves)
+                && from != to
+                && [from, to].iter().any(|name| syntax.bound_attribute(name).is_some())
+            {
+                let reason = format!("`{from}` cannot be renamed, since `{to}` gives {new:?} too");
+                return Err(Refusal::CutsCode(reason));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What becomes of `own`, which binds the attribute that `edits` name.
+fn edit_binding(
+    own: Attribute<'_>,
+    edits: &NamedEdits<'_>,
+    element: &Node,
+    syntax: Syntax,
+) -> Result<Option<AttributeBuf>, Refusal> {
+    let name = own.name();
+    let refusal = || Refusal::CutsCode(format!("`{name}` gives {:?} through code", edits.name));
+    let binding = (syntax.language().binding)(name);
+    let is_both_ways = matches!(binding, Some(Binding::Fixed(_))) && !name.starts_with(['@', ':']);
+    match (binding, edits.new_name) {
+        (Some(Binding::Value(range)), Some(new)) => {
+            Ok(Some(AttributeBuf::from_parts(&renamed(name, range, new), own.value(), None)))
+        }
+        (_, Some(_)) => Err(refusal()),
+        _ if is_both_ways && (edits.is_removed || edits.value.is_some()) => Err(refusal()),
+        _ if edits.is_removed => Ok(None),
+        // The new value takes the place of the first binding, unless there is a plain attribute.
+        _ if edits.value.is_some() => {
+            let gives_it = |other: &Attribute<'_>| {
+                syntax.bound_attribute(other.name()).is_some_and(|it| it == edits.name)
+            };
+            let is_first = element.attributes().find(gives_it).is_some_and(|first| first == own);
+            let takes_place = is_first && !element.has_attribute(edits.name);
+            Ok(takes_place.then(|| AttributeBuf::valueless(edits.name)))
+        }
+        _ if edits.tokens.adds() && !edits.name.eq_ignore_ascii_case("class") => Err(refusal()),
+        _ => Ok(Some(own.into())),
+    }
+}
+
+/// The binding called `name`, with `new` in `range`. Angular's `[a]` sets a property, and no property
+/// has a hyphen, so such a name needs `[attr.a]`.
+fn renamed(name: &str, range: Range<usize>, new: &str) -> String {
+    let (before, after) = (&name[..range.start], &name[range.end..]);
+    let prefix = if before == "[" && new.contains('-') { "attr." } else { "" };
+    [before, prefix, new, after].concat()
+}

@@ -1,0 +1,36 @@
+//! Noticing code in a language that Coppice has no name for.
+//!
+//! In `<a ${f(a > b)}>` a parser ends the tag at the first `>`, and takes `${f(a` for an attribute.
+//! No author spells an attribute so. Such a tag is not edited, since its true end is unknown.
+
+use super::attributes::with_code_blanked;
+use super::blocks::quoted;
+use crate::Html;
+use crate::tree::Node;
+
+/// Why `element`, a node of `page`, must be left alone, if its tag has such an attribute.
+pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Option<String> {
+    let syntax = page.syntax();
+    let is_unbalanced = |text: &str| {
+        [('(', ')'), ('[', ']'), ('{', '}')]
+            .iter()
+            .any(|&(open, close)| text.matches(open).count() != text.matches(close).count())
+    };
+    let odd = element.attributes().enumerate().find_map(|(at, own)| {
+        let name = with_code_blanked(own.name(), syntax);
+        if name.contains(['{', '}']) || name.starts_with('<') || is_unbalanced(&name) {
+            return Some(own.name());
+        }
+        let spelled = own.value().filter(|it| it.contains(['{', '(']))?;
+        let value = with_code_blanked(spelled, syntax);
+        let is_bare = || {
+            let (_, tag) = page.start_tag(element)?;
+            let place = tag.attributes.get(at)?;
+            Some(place.value.as_ref()?.end == place.end)
+        };
+        let is_odd = value.starts_with('{') || value.contains("${") || is_unbalanced(&value);
+        (is_odd && is_bare()?).then_some(spelled)
+    })?;
+    let name = element.name()?;
+    Some(format!("{} in a <{name}> looks like code in a language that is not known", quoted(odd)))
+}
