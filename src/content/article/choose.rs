@@ -39,7 +39,7 @@ struct Chooser<'c> {
     extent: &'c Extent<'c, 'c>,
     links: &'c Links,
     passages: Vec<&'c Passage>,
-    /// The lists of the core that have an item with no link, and so are more than pointers.
+    /// See [`Extent::written_lists`].
     written_lists: AHashSet<usize>,
 }
 
@@ -50,15 +50,14 @@ pub(super) fn choose(
 ) -> Selection {
     let flat = extent.flat;
     let range = extent.entries(headline.map(|line| line.entry));
-    let excluded = exclusions(extent, range.clone());
+    let written_lists = extent.written_lists();
+    let excluded = exclusions(extent, range.clone(), &written_lists);
     let shown = range.clone().filter(|&at| !excluded[at]);
     let images = images::real_images(flat, shown, links);
 
     let is_headline = |at: usize| headline.is_some_and(|line| line.is_at(&flat.passages[at]));
     let indexes: Vec<usize> = flat.passages_in(range).filter(|&at| !is_headline(at)).collect();
     let passages: Vec<_> = indexes.iter().map(|&at| &flat.passages[at]).collect();
-    let unlinked = passages.iter().filter(|p| p.links == 0 && !excluded[p.holder]);
-    let written_lists = unlinked.filter_map(|passage| extent.list_of(passage)).collect();
     let chooser = Chooser { extent, links, passages, written_lists };
     let mut keeps = chooser.judge(&excluded);
     // Without prose, there is nothing to tell these from.
@@ -75,11 +74,20 @@ pub(super) fn choose(
 }
 
 /// Boilerplate, and within `range` also what is hidden inside a passage or points to other stories.
-fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
+fn exclusions(
+    extent: &Extent<'_, '_>,
+    range: Range<usize>,
+    written_lists: &AHashSet<usize>,
+) -> Vec<bool> {
     let Extent { flat, weights, zones, .. } = extent;
     let mut excluded: Vec<bool> = zones.iter().map(|&zone| zone == Zone::Boilerplate).collect();
     let mut reader = HintReader::default();
     let mut structure_end = 0;
+    // These hold a written list, and at most a label beside it.
+    let wrappers = AHashSet::from_iter(written_lists.iter().flat_map(|&list| {
+        let most = weights.of[list].length + LABEL_LENGTH;
+        flat.ancestry(list).take(4).take_while(move |&at| weights.of[at].length < most)
+    }));
     for at in range.filter(|&at| !flat.encloses(at, weights.core)) {
         let (entry, weight) = (&flat.entries[at], &weights.of[at]);
         if matches!(entry.tag, Tag::Table | Tag::Pre | Tag::Blockquote | Tag::Ul | Tag::Ol) {
@@ -93,7 +101,8 @@ fn exclusions(extent: &Extent<'_, '_>, range: Range<usize>) -> Vec<bool> {
                 hints.has(Hints::HIDDEN) || (is_credit && !weight.has_image)
             }
             (_, Tag::Div | Tag::Section | Tag::Article | Tag::Other) if at >= structure_end => {
-                let is_links = weight.prose == 0 && weight.linked * 2 > weight.open;
+                let is_links =
+                    weight.prose == 0 && weight.linked * 2 > weight.open && !wrappers.contains(&at);
                 let is_card =
                     weight.has_image && weight.length < CARD_LENGTH && weight.opens_with_story;
                 (is_links || is_card) && !entry.node.may_contain(Tag::Table) && !weight.is_heading()
@@ -211,8 +220,9 @@ impl Chooser<'_> {
                 && (within.item || within.heading || self.extent.has_core_pattern(passage));
             let is_late_item =
                 position == Position::After && self.extent.list_of(passage).is_some();
+            let has_own_words = !is_title && passage.linked + 3 <= passage.length;
             (position == Position::Among && (is_term || is_in_sentence))
-                || (is_late_item && is_in_sentence)
+                || (is_late_item && (is_in_sentence || has_own_words))
         } else {
             position == Position::Among || within.item || self.extent.has_core_pattern(passage)
         }

@@ -18,6 +18,9 @@ const MAX_GAP: usize = 400;
 /// How much text may lie between the headline and the body for it to be searched for a lead.
 const MAX_PREAMBLE: usize = 1200;
 
+/// How many levels of nested lists count as one list.
+const MAX_LIST_LEVELS: usize = 4;
+
 /// What the elements around an entry make of it, the core and its ancestors aside.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Zone {
@@ -123,13 +126,26 @@ impl<'s, 'a> Extent<'s, 'a> {
         passage.within.pre || self.is_data(passage) || is_listed()
     }
 
-    /// The entry of the list that a passage is an item of, if that list is in the core. The item's
-    /// text may be in a paragraph of its own.
+    /// The entry of the list in the core that a passage is an item of, or of the one around that if
+    /// it is nested. The item's text may be in a paragraph of its own.
     pub(super) fn list_of(&self, passage: &Passage) -> Option<usize> {
-        let entries = &self.flat.entries;
+        let (entries, core) = (&self.flat.entries, self.weights.core);
         let item =
             self.flat.ancestry(passage.block).take(2).find(|&at| entries[at].tag == Tag::Li)?;
-        Some(entries[item].parent).filter(|&list| self.flat.encloses(self.weights.core, list))
+        let is_part = |&at: &usize| {
+            matches!(entries[at].tag, Tag::Li | Tag::Ol | Tag::Ul) && self.flat.encloses(core, at)
+        };
+        self.flat.ancestry(item).take(MAX_LIST_LEVELS * 2).take_while(is_part).last()
+    }
+
+    /// The lists of the core that have an item with no link, and so are more than pointers to other
+    /// pages.
+    pub(super) fn written_lists(&self) -> AHashSet<usize> {
+        let passages =
+            &self.flat.passages[self.flat.passages_in(self.flat.below(self.weights.core))];
+        let unlinked =
+            passages.iter().filter(|passage| passage.links == 0 && self.is_open(passage));
+        unlinked.filter_map(|passage| self.list_of(passage)).collect()
     }
 
     fn continues(&self, passage: &Passage) -> bool {

@@ -186,6 +186,8 @@ fn a_late_item_may_hold_a_link() {
             "<li>Wear gloves<li>See <a href=//h.org>a</a><li><a href=/s>The long guide to saws, and to their care</a>",
             "The long guide",
         ),
+        ("<li>See <a href=/s>the guide</a>", "See the guide"),
+        ("<li>Tools<ul><li><a href=/s>Saws</a></ul>", "Saws"),
         ("<li><p><a href=/t>Sharpen first</a>.</p>", "Sharpen first"),
         (
             "<li>Wear gloves.<li>Follow the steps that are in <a href=/s>the guide</a>.",
@@ -199,6 +201,13 @@ fn a_late_item_may_hold_a_link() {
             assert!(text.contains("Safety") && text.contains(markdown), "{text}");
         }
     }
+}
+
+#[test]
+fn a_wrapper_does_not_make_pointers_of_a_written_list() {
+    let list =
+        r#"<ul><li>Gloves</li><li><a href="https://example.org/s">A guide to saws</a></li></ul>"#;
+    check_within(&format!("<div>{list}</div>"), list);
 }
 
 #[test]
