@@ -17,4 +17,5 @@ execFileSync(process.execPath, [tsc], { stdio: ["ignore", 2, 2] });
 
 // The glue's own types are left behind: none of them is public.
 for (const file of ["coppice.js", "coppice_bg.wasm"]) cpSync(join("src/native", file), join("dist/native", file));
+await import("./embed.js");
 for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(join(REPOSITORY, file), file);

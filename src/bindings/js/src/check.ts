@@ -1,6 +1,7 @@
 // Checks of arguments. WebAssembly would take -1 for 4294967295, and a number for a string's address.
 
 import { OffsetError, OptionError } from "./errors.js";
+import { patternOf } from "./regexp.js";
 import type { Path, Span } from "./types.js";
 
 const LARGEST = 2 ** 32 - 1;
@@ -59,9 +60,15 @@ export function options<T extends object>(given: T, types: Record<keyof T, "stri
   return given;
 }
 
-/** JSON for the module, in which a lone surrogate is U+FFFD, as in every other string that it gets. */
+/**
+ * JSON for the module, in which a `RegExp` is its pattern, and a lone surrogate is U+FFFD, as in every
+ * other string that the module gets.
+ */
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, inner: unknown) => (typeof inner === "string" ? inner.toWellFormed() : inner));
+  return JSON.stringify(value, (_, inner: unknown) => {
+    const plain = inner instanceof RegExp ? patternOf(inner) : inner;
+    return typeof plain === "string" ? plain.toWellFormed() : plain;
+  });
 }
 
 /** JSON from the module, whose shape the Rust side vouches for. */

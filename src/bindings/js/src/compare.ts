@@ -18,8 +18,8 @@ export interface DiffOptions {
   readonly ignoreSelectors?: readonly string[];
   /** Attributes by name, or by the start of it, as in `data-v-*`. */
   readonly ignoreAttributes?: readonly string[];
-  /** What these regular expressions match in a text, a comment or a value. */
-  readonly ignorePatterns?: readonly string[];
+  /** What these regular expressions match in a text, a comment or a value. A string has Rust's syntax. */
+  readonly ignorePatterns?: readonly (RegExp | string)[];
 }
 
 /** A change to a node. Each path is in its own version, and is null where the node is not. */

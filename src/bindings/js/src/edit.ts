@@ -1,8 +1,12 @@
 import * as check from "./check.js";
+import { patternOf, replacementOf } from "./regexp.js";
 import type { Path, Place } from "./types.js";
 
-/** Literal text, or a pattern in the syntax of Rust's `regex` crate, whose groups are `$1` and `${name}`. */
-export type Search = string | { readonly regex: string };
+/**
+ * Literal text; or a `RegExp` with no lookaround or back reference, whose replacement is as for
+ * `String.replace`; or a pattern in the syntax of Rust's `regex` crate, whose groups are `$1` and `${name}`.
+ */
+export type Search = string | RegExp | { readonly regex: string };
 
 /** One of the library's named actions, and whether its arguments may hold template code. */
 type Action = readonly [name: string, args: readonly string[], hasCode: boolean];
@@ -17,10 +21,11 @@ function action(name: string, ...args: unknown[]): Edit {
   return new Edit([[name, args.map((arg) => check.string(arg, `each argument of the edit ${name}`)), false]]);
 }
 
-function search(from: Search): [verb: string, from: string] {
-  if (typeof from === "string") return ["replace-literal", from];
-  if (typeof from?.regex === "string") return ["replace", from.regex];
-  throw check.wrongType("what to replace", 'a string or { regex: "…" }', from);
+function search(from: Search, to: string): [verb: string, from: string, to: string] {
+  if (typeof from === "string") return ["replace-literal", from, to];
+  if (from instanceof RegExp) return ["replace", patternOf(from), replacementOf(from, check.string(to, "the replacement"))];
+  if (typeof from?.regex === "string") return ["replace", from.regex, to];
+  throw check.wrongType("what to replace", 'a string, a RegExp or { regex: "…" }', from);
 }
 
 /**
@@ -102,8 +107,8 @@ export class Edit {
 
   /** Replaces every match in each text at any depth. A match cannot cross a tag. */
   static replaceInText(from: Search, to: string): Edit {
-    const [verb, pattern] = search(from);
-    return action(`${verb}-in-text`, pattern, to);
+    const [verb, ...args] = search(from, to);
+    return action(`${verb}-in-text`, ...args);
   }
 
   static rename(name: string): Edit {
@@ -123,8 +128,8 @@ export class Edit {
   }
 
   static replaceInAttribute(name: string, from: Search, to: string): Edit {
-    const [verb, pattern] = search(from);
-    return action(`${verb}-in-attr`, name, pattern, to);
+    const [verb, ...args] = search(from, to);
+    return action(`${verb}-in-attr`, name, ...args);
   }
 
   /** Changes a prefix of each URL in the element's attributes, or in its content if it is a `style`. */

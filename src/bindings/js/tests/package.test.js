@@ -9,6 +9,7 @@ import { after, before, test } from "node:test";
 
 import { build, context } from "esbuild";
 import { chromium } from "playwright-core";
+import * as vite from "vite";
 
 const PACKAGE = join(import.meta.dirname, "..");
 const folder = mkdtempSync(join(tmpdir(), "coppice-"));
@@ -28,6 +29,17 @@ test("Node needs no set-up call, with import or require", () => {
   write("a.js", `import { parse, Edit } from "coppice-html"; console.log(${JOB});`);
   write("a.cjs", `const { parse, Edit } = require("coppice-html"); console.log(${JOB});`);
   for (const file of ["a.js", "a.cjs"]) assert.equal(run(process.execPath, "--no-warnings", file), `${RESULT}\n`);
+});
+
+test("a bundle for Node runs far from the package, as a module or not", async (t) => {
+  const elsewhere = mkdtempSync(join(tmpdir(), "coppice-bundle-"));
+  t.after(() => rmSync(elsewhere, { recursive: true }));
+  write("job.js", `import { parse, Edit } from "coppice-html"; console.log(${JOB});`);
+  for (const [format, name] of [["esm", "job.mjs"], ["cjs", "job.cjs"]]) {
+    const outfile = join(elsewhere, name);
+    const { warnings } = await build({ absWorkingDir: folder, entryPoints: ["job.js"], outfile, bundle: true, platform: "node", format });
+    assert.deepEqual([warnings, run(process.execPath, outfile)], [[], `${RESULT}\n`]);
+  }
 });
 
 test("the manual's examples run, and the compiler accepts them", () => {
@@ -70,4 +82,27 @@ test("a browser runs it from a plain page, and from a bundle", async (t) => {
     await tab.goto(`http://127.0.0.1:${port}/${name}`);
     assert.equal(await tab.locator("p").textContent(), RESULT);
   }
+});
+
+test("Vite needs no configuration, and builds with the module as a file of its own", async (t) => {
+  write("index.html", '<!doctype html><body><script type="module" src="/main.js"></script>');
+  write("main.js", `import { init, parse, Edit } from "coppice-html"; init().then(() => ${JOB}, String).then((text) => document.body.append(text));`);
+  const options = { root: folder, logLevel: "error", optimizeDeps: { entries: "index.html" } };
+  const address = { host: "127.0.0.1", port: 0 };
+  const browser = await chromium.launch({ executablePath: run("which", "chromium").trim() });
+  t.after(() => browser.close());
+  const check = async (server) => {
+    t.after(() => server.close());
+    const tab = await browser.newPage();
+    await tab.goto(server.resolvedUrls.local[0], { timeout: 0 });
+    await tab.waitForFunction(() => document.body.innerText, null, { timeout: 120_000 });
+    assert.equal(await tab.innerText("body"), RESULT);
+  };
+  await check(await (await vite.createServer({ ...options, server: address })).listen());
+
+  // The server has set this for the whole process.
+  process.env.NODE_ENV = "production";
+  const { output } = await vite.build(options);
+  assert.ok(output.every((file) => file.type === "asset" || file.code.length < 200_000));
+  await check(await vite.preview({ ...options, preview: address }));
 });
