@@ -224,7 +224,7 @@ impl Html {
         self.cleaning
     }
 
-    pub(super) fn is_plain_html(&self) -> bool {
+    pub(crate) fn is_plain_html(&self) -> bool {
         self.is_plain_html
     }
 

@@ -7,9 +7,11 @@ use super::spacing::merge_spaces;
 use super::tokens::Tokens;
 use super::values::{is_code, merge_values, split_at};
 use super::{OURS, THEIRS, VERSIONS, three_way};
+use crate::syntax::range_within;
 
-/// A start tag in pieces, which together are its text.
+/// A start tag in pieces, which together are its text in `source`.
 pub(super) struct StartTag<'a> {
+    source: &'a str,
     /// The `<` and the name.
     head: &'a str,
     attributes: Vec<Item<'a>>,
@@ -50,7 +52,13 @@ impl<'a> StartTag<'a> {
         let rest = &source[at..range.end];
         let others = rest.trim_end_matches(ends_name);
         attributes.extend(words(others).0);
-        StartTag { head, attributes, tail: &rest[others.len()..] }
+        StartTag { source, head, attributes, tail: &rest[others.len()..] }
+    }
+
+    /// One of the tag's attributes, with the white space before it.
+    fn with_space(&self, item: &Item<'a>) -> &'a str {
+        let range = range_within(self.source, item.text);
+        &self.source[range.start - item.space.len()..range.end]
     }
 
     /// The names that the tag spells a second time, which the parser ignores.
@@ -64,14 +72,18 @@ impl<'a> StartTag<'a> {
     }
 }
 
-/// The tag with the changes of both sides. Where they are rivals it takes the side of `favoured`,
-/// and with no such version it gives up.
-pub(super) fn merge_tags(tags: &[StartTag<'_>; 3], favoured: Option<usize>) -> Option<String> {
+/// A part of a merged tag.
+pub(super) enum Piece<'a> {
+    Merged(String),
+    /// An attribute that the sides changed in different ways, as each version has it.
+    Rivals([&'a str; 3]),
+}
+
+/// The tag with the changes of both sides, unless they are rivals over more than some attributes.
+pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>> {
     let by_key = tags.each_ref().map(|tag| {
         tag.attributes.iter().map(|item| (item.key.as_str(), item)).collect::<AHashMap<_, _>>()
     });
-    let or_favoured =
-        |texts: [&str; 3]| Some(three_way(texts).or(favoured.map(|at| texts[at]))?.to_owned());
     let code = tags.each_ref().map(|tag| {
         Vec::from_iter(
             tag.attributes.iter().filter(|item| is_code(&item.key)).map(|item| item.text),
@@ -80,35 +92,48 @@ pub(super) fn merge_tags(tags: &[StartTag<'_>; 3], favoured: Option<usize>) -> O
     // Repeated pieces cannot be told apart, and two sides' template code may depend on its order.
     let has_repeats = VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len());
     if has_repeats || three_way(code).is_none() {
-        let texts = tags.each_ref().map(|tag| {
-            let attributes = tag.attributes.iter().flat_map(|item| [item.space, item.text]);
-            [tag.head].into_iter().chain(attributes).chain([tag.tail]).collect::<String>()
-        });
-        return or_favoured(texts.each_ref().map(String::as_str));
+        return None;
     }
 
-    let mut merged = or_favoured(tags.each_ref().map(|tag| tag.head))?;
-    let mut is_open_ended = false;
-    for key in merged_order(tags, &by_key, favoured)? {
+    let mut merged = three_way(tags.each_ref().map(|tag| tag.head))?.to_owned();
+    let (mut pieces, mut is_open_ended) = (Vec::new(), false);
+    let ends_with_no_quote =
+        |text: &str| matches!(split(text), [name, _, ""] if name.contains('='));
+    for key in merged_order(tags, &by_key)? {
         let items = by_key.each_ref().map(|items| items.get(key).copied());
-        let texts = items.map(|item| item.map(|item| item.text));
-        let chosen = || favoured.map(|at| texts[at].map(str::to_owned));
-        let Some(text) = merge_attribute(key, texts).or_else(chosen)? else { continue };
         let widest = items.iter().flatten().map(|item| item.space).max().unwrap_or_default();
         let space = merge_spaces(items.map(|item| item.map_or(widest, |item| item.space)));
+        let Some(text) = merge_attribute(key, items.map(|item| item.map(|item| item.text))) else {
+            if items.iter().flatten().any(|item| item.space.is_empty()) {
+                return None;
+            }
+            // Where one version lacks the attribute, the space before it comes and goes with it.
+            let is_in_all = items.iter().all(Option::is_some);
+            merged.push_str(if is_in_all { space } else { "" });
+            let texts = VERSIONS.map(|at| match items[at] {
+                Some(item) if is_in_all => item.text,
+                Some(item) => tags[at].with_space(item),
+                None => &tags[at].tail[..0],
+            });
+            is_open_ended = items.iter().flatten().any(|item| ends_with_no_quote(item.text));
+            pieces.extend([Piece::Merged(std::mem::take(&mut merged)), Piece::Rivals(texts)]);
+            continue;
+        };
+        let Some(text) = text else { continue };
         // `<a b="1"c>` needs no space, but only after a quote.
-        let is_needed =
-            space.is_empty() && items.iter().any(Option::is_none) && !merged.ends_with(['"', '\'']);
+        let may_be_needed = items.iter().any(Option::is_none) || merged.is_empty();
+        let is_needed = space.is_empty() && may_be_needed && !merged.ends_with(['"', '\'']);
         merged.extend([if is_needed { " " } else { space }, &text]);
-        is_open_ended = matches!(split(&text), [name, _, ""] if name.contains('='));
+        is_open_ended = ends_with_no_quote(&text);
     }
     let tails = tags.each_ref().map(|tag| tag.tail);
-    let end = or_favoured(tails.map(str::trim_ascii_start))?;
+    let end = three_way(tails.map(str::trim_ascii_start))?;
     let space = merge_spaces(tails.map(|tail| &tail[..tail.len() - tail.trim_ascii_start().len()]));
     // A value without quotes would take in the slash.
     let is_needed = is_open_ended && space.is_empty() && end.starts_with('/');
-    merged.extend([if is_needed { " " } else { space }, &end]);
-    Some(merged)
+    merged.extend([if is_needed { " " } else { space }, end]);
+    pieces.push(Piece::Merged(merged));
+    Some(pieces)
 }
 
 /// Every key that a side has. Those that all versions have are in the order of the side that
@@ -116,12 +141,11 @@ pub(super) fn merge_tags(tags: &[StartTag<'_>; 3], favoured: Option<usize>) -> O
 fn merged_order<'a>(
     tags: &'a [StartTag<'_>; 3],
     by_key: &[AHashMap<&str, &Item<'_>>; 3],
-    favoured: Option<usize>,
 ) -> Option<Vec<&'a str>> {
     let keys = |version: usize| tags[version].attributes.iter().map(|item| item.key.as_str());
     let is_common = |key: &&str| by_key.iter().all(|items| items.contains_key(key));
     let orders = VERSIONS.map(|version| keys(version).filter(is_common).collect::<Vec<_>>());
-    let order = three_way(orders.each_ref()).or(favoured.map(|version| &orders[version]))?;
+    let order = three_way(orders.each_ref())?;
 
     let mut followers: AHashMap<Option<&str>, [Vec<&str>; 3]> = AHashMap::new();
     for version in VERSIONS {
@@ -194,6 +218,6 @@ fn split(text: &str) -> [&str; 3] {
 
 /// The words of `text`, and the white space after the last.
 fn words(text: &str) -> (impl Iterator<Item = Item<'_>>, &str) {
-    let (words, rest) = split_at(text, |c| c.is_ascii_whitespace());
+    let (words, rest) = split_at(text, false);
     (words.into_iter().map(|(space, text)| Item { space, key: text.to_owned(), text }), rest)
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{BASE, OURS, THEIRS};
+use crate::html::report::Location;
 
 /// A place where the changes of the two sides cannot both be made.
 ///
@@ -17,7 +18,8 @@ pub struct Conflict {
     pub(super) texts: [String; 3],
     pub(super) ranges: [Range<usize>; 3],
     pub(super) both: Option<String>,
-    /// `Draft::describe` fills in these four.
+    /// `Draft::describe` fills in these five.
+    pub(super) location: Location,
     pub(super) utf16_ranges: [Range<usize>; 3],
     pub(super) char_ranges: [Range<usize>; 3],
     pub(super) before: String,
@@ -34,7 +36,8 @@ pub enum ConflictKind {
     Rival,
     /// One side changed or moved something that the other removed.
     Removed,
-    /// The sides moved one element to different places, or two elements into each other.
+    /// The sides moved one element to different places, or two elements into each other, or one
+    /// side's change cannot follow the other's move.
     Move,
     /// With both changes made, the page would be parsed into something that neither side meant.
     ReadBack,
@@ -63,7 +66,8 @@ impl Conflict {
     /// The texts and their byte ranges are those of the base, ours and theirs.
     pub(super) fn new(kind: ConflictKind, texts: [String; 3], ranges: [Range<usize>; 3]) -> Self {
         let (both, utf16_ranges, char_ranges, before, after) = Default::default();
-        Conflict { kind, texts, ranges, both, utf16_ranges, char_ranges, before, after }
+        let location = Location { line: 1, column: 1 };
+        Conflict { kind, texts, ranges, both, location, utf16_ranges, char_ranges, before, after }
     }
 
     /// Why the changes could not be joined.
@@ -126,6 +130,11 @@ impl Conflict {
     /// The bytes of their source that the conflict is about.
     pub fn theirs_range(&self) -> Range<usize> {
         self.ranges[THEIRS].clone()
+    }
+
+    /// The line and column at which the conflict starts in our source.
+    pub fn location(&self) -> Location {
+        self.location
     }
 
     /// The ranges of the base, ours and theirs in UTF-16 code units, as JavaScript counts.

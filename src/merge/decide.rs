@@ -6,6 +6,7 @@ use ahash::AHashSet;
 
 use super::join::Joiner;
 use super::regions::{Hunk, Region};
+use super::spacing::with_plain_line_ends;
 use super::tokens::{Kind, Token};
 use super::{BASE, ConflictKind, OURS, SIDES, THEIRS, VERSIONS, other};
 
@@ -79,19 +80,30 @@ impl Joiner<'_, '_> {
             words.map(|token| token.key).collect::<AHashSet<_>>()
         };
         let (added, changed) = (content(insertion), content(change));
-        let is_repeated =
-            !added.is_empty() && 2 * added.intersection(&changed).count() >= added.len();
-        // Words that were added to a passage make no sense once the passage is gone.
-        let (near, edge) = match insertion.base.start == change.base.start {
-            true => (insertion.own.end - 1, at),
-            false => (insertion.own.start, at - 1),
-        };
-        let is_orphan =
-            is_word(insertion.side, near) && is_word(BASE, edge) && change.own.is_empty();
-        is_repeated || is_orphan
+        !added.is_empty() && 2 * added.intersection(&changed).count() >= added.len()
     }
 
     pub(super) fn decide(&self, region: &Region) -> Verdict {
+        let (verdict, ranges) = (self.decide_tokens(region), &region.ranges);
+        let is_exact = |&version: &usize| {
+            (ranges[version].start..=ranges[version].end)
+                .any(|at| self.is_preformatted(version, at))
+        };
+        let spaces = |version: usize| {
+            let all = ranges[version].start..=ranges[version].end;
+            Vec::from_iter(all.map(|at| with_plain_line_ends(self.space(version, at))))
+        };
+        // Where white space is content, what the other side did to it must not be written over.
+        let loses_space = match verdict {
+            Verdict::Conflict(_) => false,
+            _ if !VERSIONS.iter().any(is_exact) => false,
+            Verdict::Take(side) => ![spaces(BASE), spaces(side)].contains(&spaces(other(side))),
+            Verdict::Remove => true,
+        };
+        if loses_space { Verdict::Conflict(ConflictKind::Rival) } else { verdict }
+    }
+
+    fn decide_tokens(&self, region: &Region) -> Verdict {
         let ranges = &region.ranges;
         let keys = VERSIONS.map(|version| self.keys_in(version, &ranges[version]));
         let is_same_change = region.only().is_none() && keys[OURS] == keys[THEIRS];
@@ -157,7 +169,9 @@ impl Joiner<'_, '_> {
             region.ranges[version].len() == len
                 && region.ranges[version].clone().all(|at| is_word(version, at))
         };
-        if len < 2 || region.only().is_some() || !VERSIONS.into_iter().all(are_words) {
+        let is_doubtful = region.hunks.iter().any(|hunk| hunk.is_doubtful);
+        if len < 2 || is_doubtful || region.only().is_some() || !VERSIONS.into_iter().all(are_words)
+        {
             return vec![region];
         }
         let word = |offset: usize| {
@@ -166,7 +180,12 @@ impl Joiner<'_, '_> {
             let key = |version: usize| self.token(version, ranges[version].start).key;
             let changers = SIDES.into_iter().filter(|&side| key(side) != key(BASE));
             let hunks = changers
-                .map(|side| Hunk { side, base: ranges[BASE].clone(), own: ranges[side].clone() })
+                .map(|side| Hunk {
+                    side,
+                    base: ranges[BASE].clone(),
+                    own: ranges[side].clone(),
+                    is_doubtful,
+                })
                 .collect();
             Region { ranges, hunks }
         };

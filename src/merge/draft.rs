@@ -1,6 +1,7 @@
 //! A merged source whose conflicts are still open. `structure` writes one, and `Merged` holds it.
 
-use super::{Choice, Conflict, ConflictKind, Markers, VERSIONS, markers};
+use super::{Choice, Conflict, ConflictKind, Markers, OURS, VERSIONS, markers};
+use crate::html::report::Location;
 
 /// How many whole lines a conflict shows on each side, and the most bytes that they may have.
 const CONTEXT_LINES: usize = 3;
@@ -13,6 +14,8 @@ pub(super) struct Draft {
     pub(super) conflicts: Vec<Conflict>,
     /// For each conflict, the offset in `text` at which it belongs.
     offsets: Vec<usize>,
+    /// Whether only lines were compared.
+    pub(super) is_by_lines: bool,
 }
 
 impl Draft {
@@ -24,12 +27,36 @@ impl Draft {
     pub(super) fn all_in_conflict(kind: ConflictKind, texts: [String; 3]) -> Draft {
         let ranges = texts.each_ref().map(|text| 0..text.len());
         let conflicts = vec![Conflict::new(kind, texts, ranges)];
-        Draft { text: String::new(), conflicts, offsets: vec![0] }
+        Draft { conflicts, offsets: vec![0], ..Draft::default() }
     }
 
     pub(super) fn push_conflict(&mut self, conflict: Conflict) {
         self.offsets.push(self.text.len());
         self.conflicts.push(conflict);
+    }
+
+    /// Each conflict, after the offset in `text` at which it belongs.
+    pub(super) fn placed_conflicts(&self) -> impl Iterator<Item = (usize, &Conflict)> {
+        self.offsets.iter().copied().zip(&self.conflicts)
+    }
+
+    /// The draft with each piece of source put through `text`, and each offset of a version's
+    /// source through `offset`.
+    pub(super) fn map(
+        self,
+        text: impl Fn(&str) -> String,
+        offset: impl Fn(usize, usize) -> usize,
+    ) -> Draft {
+        let (mut mapped, mut copied) = (Draft::default(), 0);
+        for (at, Conflict { kind, texts, ranges, both, .. }) in self.placed_conflicts() {
+            mapped.text.push_str(&text(&self.text[std::mem::replace(&mut copied, at)..at]));
+            let ranges =
+                VERSIONS.map(|it| offset(it, ranges[it].start)..offset(it, ranges[it].end));
+            let conflict = Conflict::new(*kind, texts.each_ref().map(|it| text(it)), ranges);
+            mapped.push_conflict(Conflict { both: both.as_deref().map(&text), ..conflict });
+        }
+        mapped.text.push_str(&text(&self.text[copied..]));
+        mapped
     }
 
     pub(super) fn resolve(&self, mut choose: impl FnMut(&Conflict) -> Choice) -> Draft {
@@ -49,6 +76,7 @@ impl Draft {
             }
         }
         resolved.text.push_str(&self.text[copied..]);
+        resolved.is_by_lines = self.is_by_lines;
         resolved.show_surroundings();
         resolved
     }
@@ -60,11 +88,16 @@ impl Draft {
             let mut offsets = Vec::from_iter(ends.flat_map(|range| [range.start, range.end]));
             offsets.sort_unstable();
             let (mut done, mut units, mut chars) = (0, 0, 0);
+            let mut place = Location { line: 1, column: 1 };
             let count = |&offset: &usize| {
                 let passed = sources[version].get(done..offset).unwrap_or_default();
                 (done, units) = (offset, units + passed.encode_utf16().count());
                 chars += passed.chars().count();
-                (units, chars)
+                let last_line = passed.rsplit('\n').next().unwrap_or_default();
+                place.line += passed.matches('\n').count();
+                place.column = if last_line == passed { place.column } else { 1 };
+                place.column += last_line.encode_utf16().count();
+                (units, chars, place)
             };
             let counts = Vec::from_iter(offsets.iter().map(count));
             for conflict in &mut self.conflicts {
@@ -73,6 +106,7 @@ impl Draft {
                     .map(|offset| counts[offsets.partition_point(|&other| other < offset)]);
                 conflict.utf16_ranges[version] = start.0..end.0;
                 conflict.char_ranges[version] = start.1..end.1;
+                conflict.location = if version == OURS { start.2 } else { conflict.location };
             }
         }
         self.show_surroundings();

@@ -6,15 +6,20 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::attributes::{StartTag, merge_tags};
+use ahash::AHashSet;
+
+use super::attributes::{Piece, StartTag, merge_tags};
 use super::decide::Verdict;
-use super::regions::{Region, hunks, regions};
-use super::spacing::{Reindent, merge_spaces};
+use super::errors::claims;
+use super::regions::{Changes, Region, Span, blur, hunks, regions};
+use super::revivals::Traffic;
+use super::spacing::{Reindent, merge_exact_spaces, merge_spaces};
 use super::structure::{Structure, TokenId};
-use super::tokens::{Kind, Token};
+use super::tokens::{Element, Kind, Token};
+use super::widen::{cover, extent, hull};
 use super::{BASE, Conflict, ConflictKind, OURS, SIDES, THEIRS, VERSIONS, other, three_way};
-use crate::syntax::range_within;
-use crate::syntax::vocabulary::STANDARD_RAW;
+use crate::syntax::{Tag, range_within};
+use crate::tree::sequence::Pair;
 
 /// One piece of the merged source.
 pub(super) struct Part<'a> {
@@ -61,37 +66,113 @@ impl<'s, 'a> Joiner<'s, 'a> {
         Joiner { structure, lists, joined, pending: None, reindents: Default::default() }
     }
 
-    pub(super) fn run(mut self) -> Joined<'a> {
-        let mut changes = Vec::new();
-        for side in SIDES {
-            let lists = [BASE, side].map(|version| self.lists[version].as_slice());
-            let has_moved = |token: usize| {
-                let element = self.structure.tokens[BASE].list[token].element;
-                self.structure.moves.contains(&(side, element))
-                    && self.structure.block_of[BASE].contains_key(&element)
-                    && element != self.token(BASE, 0).element
-            };
-            let pairs = self.structure.matcher(side).align(lists, has_moved);
-            changes.extend(hunks(side, lists.map(<[usize]>::len), pairs));
+    /// `None` if the block's own tags are in conflict. What the sides removed and added is noted in
+    /// `traffic`.
+    pub(super) fn run(mut self, traffic: &mut Traffic) -> Option<Joined<'a>> {
+        let mut hunks = blur(SIDES.map(|side| self.changes(side, traffic)));
+        hunks.sort_by_cached_key(|hunk| self.rank(hunk));
+        let regions = regions(hunks, |first, second| self.collide(first, second));
+        let regions = Vec::from_iter(regions.into_iter().flat_map(|it| self.word_by_word(it)));
+
+        let (mut steps, mut seeds) = (Vec::new(), self.rivals_outside(&regions)?);
+        for region in &regions {
+            match self.decide(region) {
+                Verdict::Conflict(kind) => seeds.push((region.ranges.clone(), kind)),
+                verdict => steps.push((region.ranges.clone(), verdict)),
+            }
         }
-        changes.sort_by_cached_key(|hunk| self.rank(hunk));
+        let conflicts = self.widen(&regions, seeds).into_iter();
+        steps.extend(conflicts.map(|(span, kind)| (span, Verdict::Conflict(kind))));
+        steps.sort_by_key(|(span, verdict)| {
+            (extent(span).start, !matches!(verdict, Verdict::Conflict(_)))
+        });
 
         let mut at = [0; 3];
-        let regions = regions(changes, |first, second| self.collide(first, second));
-        for region in
-            Vec::from_iter(regions.into_iter().flat_map(|region| self.word_by_word(region)))
-        {
-            self.keep_until(&mut at, region.ranges[BASE].start);
-            match self.decide(&region) {
-                Verdict::Take(side) => self.take(side, &region),
-                Verdict::Remove => self.remove(&region),
-                Verdict::Conflict(kind) => self.conflict(kind, &region.ranges),
+        for (span, verdict) in steps {
+            if extent(&span).start < at.iter().sum() {
+                continue;
             }
-            at = region.ranges.map(|range| range.end);
+            self.keep_until(&mut at, span[BASE].start);
+            match verdict {
+                Verdict::Take(side) => self.take(side, &span),
+                Verdict::Remove => self.remove(&span),
+                Verdict::Conflict(kind) => self.conflict(kind, &span),
+            }
+            at = span.map(|range| range.end);
         }
         self.keep_until(&mut at, self.lists[BASE].len());
         self.dispute_empty_wrappers();
-        self.joined
+        Some(self.joined)
+    }
+
+    fn changes(&self, side: usize, traffic: &mut Traffic) -> Changes {
+        let lists = [BASE, side].map(|version| self.lists[version].as_slice());
+        let has_moved = |token: usize| {
+            let element = self.structure.tokens[BASE].list[token].element;
+            self.structure.moves.contains(&(side, element))
+                && self.structure.block_of[BASE].contains_key(&element)
+                && element != self.token(BASE, 0).element
+        };
+        let pairs = self.structure.matcher(side).align(lists, has_moved);
+        let doubts = self.doubts(side, &pairs);
+        let is_edited = |&&[at, own]: &&Pair| self.token(BASE, at).key != self.token(side, own).key;
+        let edited = pairs.iter().filter(is_edited).map(|pair| pair[0]).collect();
+        let guard = |version: usize, at: usize| {
+            self.structure.tokens[version].blocks.guard(self.lists[version][at])
+        };
+        let guarded = pairs.iter().filter(|&&[at, own]| guard(BASE, at) != guard(side, own));
+        traffic.withdrawn[side].extend(guarded.map(|pair| lists[0][pair[0]]));
+
+        let hunks = Vec::from_iter(hunks(side, lists.map(<[usize]>::len), pairs));
+        let unfolded = |version: usize, range: Range<usize>| {
+            let own = range.filter(move |&at| self.block_at(version, at).is_none());
+            own.map(move |at| self.lists[version][at])
+        };
+        for hunk in &hunks {
+            traffic.removed[side].extend(unfolded(BASE, hunk.base.clone()));
+            traffic.withdrawn[side].extend(unfolded(BASE, hunk.base.clone()));
+            traffic.added[side].extend(unfolded(side, hunk.own.clone()));
+        }
+        Changes { hunks, doubts, edited }
+    }
+
+    /// The conflicts that do not begin in one of `regions`. `None` if one is the block's own tag.
+    fn rivals_outside(&self, regions: &[Region]) -> Option<Vec<(Span, ConflictKind)>> {
+        let mut seeds = Vec::new();
+        for (version, rows) in &self.structure.rival_rows {
+            let list = &self.lists[*version];
+            if let Ok(first @ 1..) = list.binary_search(&rows.start) {
+                let last = list.partition_point(|&token| token < rows.end) - 1;
+                let [first, last] = [first, last].map(|at| cover(regions, *version, at));
+                seeds.push((hull(&first, &last), ConflictKind::ReadBack));
+            }
+        }
+        let (tokens, len) = (self.structure.tokens, self.lists[BASE].len());
+        let (mut at, mut rest) = ([0; 3], regions.iter().peekable());
+        while at[BASE] < len {
+            if let Some(region) = rest.next_if(|region| region.ranges[BASE].start == at[BASE]) {
+                at = region.ranges.clone().map(|range| range.end);
+                continue;
+            }
+            let token = VERSIONS.map(|version| self.lists[version][at[version]]);
+            let texts = VERSIONS.map(|version| tokens[version].text(token[version]));
+            if texts != [texts[BASE]; 3] && self.block_at(BASE, at[BASE]).is_none() {
+                let mut disputes =
+                    VERSIONS.iter().map(|&it| self.structure.disputed.get(&(it, token[it])));
+                let rival = || self.merge_token(token).is_none().then_some(ConflictKind::Rival);
+                if let Some(kind) = disputes.find_map(|it| it.copied()).or_else(rival) {
+                    (0 < at[BASE] && at[BASE] + 1 < len).then_some(())?;
+                    seeds.push((at.map(|at| at..at + 1), kind));
+                }
+            }
+            at = at.map(|at| at + 1);
+        }
+        Some(seeds)
+    }
+
+    /// The tokens at some positions, with those of the blocks that are folded there.
+    pub(super) fn tokens_at(&self, version: usize, positions: &Range<usize>) -> Range<usize> {
+        self.lists[version][positions.start]..self.lists[version][positions.end]
     }
 
     pub(super) fn token(&self, version: usize, at: usize) -> &'a Token {
@@ -120,11 +201,16 @@ impl<'s, 'a> Joiner<'s, 'a> {
         VERSIONS.map(|version| self.space(version, at[version]))
     }
 
-    fn is_preformatted(&self, version: usize, at: usize) -> bool {
+    /// The element that the white space before a position is in.
+    fn around(&self, version: usize, at: usize) -> &'a Element<'a> {
         let tokens = &self.structure.tokens[version];
         let element = tokens.element_of(self.lists[version][at]);
         let is_before = self.token(version, at).kind == Kind::Start;
-        if is_before { &tokens.elements[element.parent] } else { element }.is_preformatted
+        if is_before { &tokens.elements[element.parent] } else { element }
+    }
+
+    pub(super) fn is_preformatted(&self, version: usize, at: usize) -> bool {
+        self.around(version, at).is_preformatted
     }
 
     fn push(&mut self, space: Cow<'a, str>, body: Body<'a>, change: Option<TokenId>) {
@@ -156,63 +242,72 @@ impl<'s, 'a> Joiner<'s, 'a> {
         if at[BASE] == 0 {
             // What comes before a block belongs to the place where it ends up.
             return "".into();
-        } else if three_way(spaces).is_none() && self.is_preformatted(BASE, at[BASE]) {
-            let ranges = VERSIONS.map(|version| {
-                let end = self.token(version, at[version]).range.start;
-                end - spaces[version].len()..end
-            });
-            let conflict = Conflict::new(ConflictKind::Rival, spaces.map(str::to_owned), ranges);
-            self.push_conflict("".into(), conflict, Vec::new());
-            return "".into();
         }
-        merge_spaces(spaces).into()
+        let is_exact = |&version: &usize| {
+            self.is_preformatted(version, at[version])
+                || self.around(version, at[version]).is_code()
+        };
+        if !VERSIONS.iter().any(is_exact) {
+            return merge_spaces(spaces).into();
+        }
+        merge_exact_spaces(spaces).unwrap_or_else(|| {
+            self.push_conflict(
+                "".into(),
+                self.conflict_over(ConflictKind::Rival, spaces),
+                Vec::new(),
+            );
+            "".into()
+        })
+    }
+
+    /// The conflict between a part of each source.
+    fn conflict_over(&self, kind: ConflictKind, texts: [&str; 3]) -> Conflict {
+        let ranges = VERSIONS.map(|at| range_within(self.structure.tokens[at].source, texts[at]));
+        Conflict::new(kind, texts.map(str::to_owned), ranges)
+    }
+
+    /// A token that all versions have, given by its index in each, with both sides' changes. `None`
+    /// if it is in conflict as a whole.
+    fn merge_token(&self, token: [usize; 3]) -> Option<Vec<Piece<'a>>> {
+        let tokens = self.structure.tokens;
+        match three_way(VERSIONS.map(|at| tokens[at].text(token[at]))) {
+            Some(text) => Some(vec![Piece::Merged(text.to_owned())]),
+            None if tokens[BASE].list[token[BASE]].kind != Kind::Start => None,
+            None => merge_tags(&VERSIONS.map(|at| StartTag::new(&tokens[at], token[at]))),
+        }
     }
 
     /// Writes a token that all versions have, given by its index in each.
-    fn keep(&mut self, space: Cow<'a, str>, token: [usize; 3]) {
+    fn keep(&mut self, mut space: Cow<'a, str>, token: [usize; 3]) {
         let tokens = self.structure.tokens;
         let (kind, texts) =
             (tokens[BASE].list[token[BASE]].kind, VERSIONS.map(|at| tokens[at].text(token[at])));
         let Some(side) = SIDES.into_iter().find(|&side| texts[side] != texts[BASE]) else {
             return self.push(space, Body::Token(kind, texts[BASE].into()), None);
         };
-        let tags = (kind == Kind::Start && three_way(texts).is_none())
-            .then(|| VERSIONS.map(|at| StartTag::new(&tokens[at], token[at])));
-        let merged = three_way(texts)
-            .map(Cow::from)
-            .or_else(|| Some(merge_tags(tags.as_ref()?, None)?.into()));
-        let dispute = VERSIONS.iter().find_map(|&at| self.structure.disputed.get(&(at, token[at])));
-        let (why, texts) = match (dispute, merged) {
-            (None, Some(text)) => {
-                return self.push(space, Body::Token(kind, text), Some((side, token[side])));
+        for piece in self.merge_token(token).unwrap_or_else(|| vec![Piece::Rivals(texts)]) {
+            let space = std::mem::take(&mut space);
+            match piece {
+                Piece::Merged(text) => {
+                    self.push(space, Body::Token(kind, text.into()), Some((side, token[side])));
+                }
+                Piece::Rivals(texts) => {
+                    let conflict = self.conflict_over(ConflictKind::Rival, texts);
+                    self.push_conflict(space, conflict, Vec::new());
+                }
             }
-            (Some(&why), _) => (why, texts.map(str::to_owned)),
-            // Whichever side is chosen, the attributes that are not in dispute stay merged.
-            (None, None) => (
-                ConflictKind::Rival,
-                VERSIONS.map(|at| {
-                    tags.as_ref()
-                        .and_then(|tags| merge_tags(tags, Some(at)))
-                        .unwrap_or_else(|| texts[at].to_owned())
-                }),
-            ),
-        };
-        // The two tags of a renamed element go together.
-        let keys = VERSIONS.map(|at| tokens[at].list[tokens[at].element_of(token[at]).end].key);
-        if dispute.is_some() && keys != [keys[BASE]; 3] {
-            self.joined
-                .disputes
-                .extend(tokens[side].other_tag(token[side]).map(|tag| ((side, tag), why)));
         }
-        let ranges = VERSIONS.map(|at| tokens[at].list[token[at]].range.clone());
-        self.push_conflict(space, Conflict::new(why, texts, ranges), Vec::new());
     }
 
     /// The white space for an edge of a change by `side`: its own, or the other side's if it left
     /// the base's as it was.
     fn edge(&mut self, side: usize, at: [usize; 3]) -> Cow<'a, str> {
         let spaces = self.spaces(at);
-        if spaces[side] == spaces[BASE] {
+        // The other side may have no space here only because it removed a neighbour.
+        let keys =
+            |version: usize| [at[version] - 1, at[version]].map(|at| self.token(version, at).key);
+        let is_other_gap = spaces[other(side)].is_empty() && keys(other(side)) != keys(BASE);
+        if spaces[side] == spaces[BASE] && !is_other_gap {
             self.reindents[side].observe(side, spaces);
             return spaces[other(side)].into();
         }
@@ -242,7 +337,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     }
 
     /// Writes nothing for a region but the white space that its neighbours need.
-    fn remove(&mut self, Region { ranges, .. }: &Region) {
+    fn remove(&mut self, ranges: &Span) {
         self.note_removal(&ranges[BASE]);
         let is_first = self.token(BASE, ranges[BASE].start - 1).kind == Kind::Start;
         let edge = ranges.clone().map(|range| if is_first { range.start } else { range.end });
@@ -251,7 +346,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     }
 
     /// Writes what `side` has in a region.
-    fn take(&mut self, side: usize, Region { ranges, .. }: &Region) {
+    fn take(&mut self, side: usize, ranges: &Span) {
         let (starts, ends) =
             (ranges.clone().map(|range| range.start), ranges.clone().map(|range| range.end));
         self.note_removal(&ranges[BASE]);
@@ -282,81 +377,72 @@ impl<'s, 'a> Joiner<'s, 'a> {
         self.pending = Some(self.edge(side, ends));
     }
 
-    fn conflict(&mut self, kind: ConflictKind, ranges: &[Range<usize>; 3]) {
-        let tokens =
-            VERSIONS.map(|at| self.lists[at][ranges[at].start]..self.lists[at][ranges[at].end]);
+    fn conflict(&mut self, kind: ConflictKind, ranges: &Span) {
         let mut texts = VERSIONS.map(|at| self.source_between(at, &ranges[at]));
         // White space at the edges is merged as usual if every version has some, or none has.
-        let agree = |spaces: &[&str; 3]| {
-            spaces.iter().all(|space| space.is_empty() == spaces[BASE].is_empty())
+        let agree = |spaces: &[&str; 3], at: usize| match self.is_preformatted(BASE, at) {
+            true => *spaces == [spaces[BASE]; 3],
+            false => spaces.iter().all(|space| space.is_empty() == spaces[BASE].is_empty()),
         };
         let after = self.spaces(ranges.clone().map(|range| range.end));
         let mut pending = "";
-        if agree(&after) {
+        if agree(&after, ranges[BASE].end) {
             texts = VERSIONS.map(|at| &texts[at][..texts[at].len() - after[at].len()]);
             pending = merge_spaces(after);
         }
         let before = texts.map(|text| &text[..text.len() - text.trim_ascii_start().len()]);
         let mut space = "";
-        if agree(&before) {
+        if agree(&before, ranges[BASE].start) {
             (texts, space) = (texts.map(str::trim_ascii_start), merge_spaces(before));
         }
         self.pending = Some(pending.into());
 
-        let mut blocks = Vec::new();
-        for version in VERSIONS {
-            for at in ranges[version].clone() {
-                let other_tag = self.structure.tokens[version].other_tag(self.lists[version][at]);
-                match (self.block_at(version, at), other_tag) {
-                    (Some(block), _) => blocks.push(block),
-                    // Choosing a side must add or remove both tags of an element, or neither.
-                    (None, Some(tag))
-                        if !tokens[version].contains(&tag)
-                            && self.is_added_or_removed(version, tag) =>
-                    {
-                        self.joined.disputes.push(((version, tag), kind));
-                    }
-                    _ => {}
-                }
-            }
-        }
+        let positions = VERSIONS.iter().flat_map(|&it| ranges[it].clone().map(move |at| (it, at)));
+        let blocks = positions.filter_map(|(version, at)| self.block_at(version, at)).collect();
         let both = self.both(kind, ranges, texts);
-        let ranges = VERSIONS.map(|at| range_within(self.structure.tokens[at].source, texts[at]));
-        let conflict = Conflict { both, ..Conflict::new(kind, texts.map(str::to_owned), ranges) };
-        self.push_conflict(space.into(), conflict, blocks);
+        self.push_conflict(
+            space.into(),
+            Conflict { both, ..self.conflict_over(kind, texts) },
+            blocks,
+        );
     }
 
     /// Our text of a conflict and then theirs, if each is complete by itself.
     fn both(
         &self,
         kind: ConflictKind,
-        ranges: &[Range<usize>; 3],
+        ranges: &Span,
         [_, ours, theirs]: [&str; 3],
     ) -> Option<String> {
         let is_whole = |&side: &usize| {
-            let tokens = self.lists[side][ranges[side].start]..self.lists[side][ranges[side].end];
-            let mut tags =
-                tokens.clone().filter_map(|at| self.structure.tokens[side].other_tag(at));
-            !tokens.is_empty() && tags.all(|tag| tokens.contains(&tag))
+            !ranges[side].is_empty() && self.loose_tags(side, &ranges[side]).is_empty()
         };
-        if kind != ConflictKind::Rival || !SIDES.iter().all(is_whole) {
+        let is_allowed = kind == ConflictKind::Rival && SIDES.iter().all(is_whole);
+        if !is_allowed || self.would_repeat(ranges) {
             return None;
         }
-        let is_space = |c: char| c.is_ascii_whitespace();
+        let (is_space, first) = (|c: char| c.is_ascii_whitespace(), ranges[THEIRS].start);
         let are_words = self.token(OURS, ranges[OURS].end - 1).kind == Kind::Word
-            && self.token(THEIRS, ranges[THEIRS].start).kind == Kind::Word;
-        let between = match self.space(THEIRS, ranges[THEIRS].start) {
+            && self.token(THEIRS, first).kind == Kind::Word;
+        let between = match self.space(THEIRS, first) {
             _ if ours.ends_with(is_space) || theirs.starts_with(is_space) => "",
-            "" if are_words && self.is_code(THEIRS, ranges[THEIRS].start) => "\n",
+            "" if are_words && self.around(THEIRS, first).is_code() => "\n",
             "" if are_words => " ",
             space => space,
         };
         Some([ours, between, theirs].concat())
     }
 
-    fn is_code(&self, version: usize, at: usize) -> bool {
-        let element = self.structure.tokens[version].element_of(self.lists[version][at]);
-        STANDARD_RAW.contains(element.node.tag())
+    /// Whether the two sides of a conflict together would hold twice what there may be one of, or
+    /// make one row wider than the rest.
+    fn would_repeat(&self, ranges: &Span) -> bool {
+        let [ours, theirs] = SIDES.map(|side| {
+            let (tokens, own) = (&self.structure.tokens[side], self.tokens_at(side, &ranges[side]));
+            let starts = own.filter(|&token| tokens.list[token].kind == Kind::Start);
+            let claims = starts.flat_map(|token| claims(tokens.element_of(token).node));
+            AHashSet::<u64>::from_iter(claims.map(|(claim, _)| claim))
+        });
+        !ours.is_disjoint(&theirs) || self.around(OURS, ranges[OURS].start).node.tag() == Tag::Tr
     }
 
     fn is_added_or_removed(&self, version: usize, tag: usize) -> bool {

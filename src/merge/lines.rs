@@ -1,11 +1,15 @@
-//! A three-way merge of lines, which is clean where git's is and then gives the same bytes.
+//! A three-way merge of lines. It pairs them as git does, and is clean where git's is, unless
+//! repeated lines leave it open where one side's change belongs among the other's.
 //!
-//! `merge` tries it before anything that knows HTML, and the command falls back on it for a file
+//! `sources` tries it before anything that knows HTML, and the command falls back on it for a file
 //! that it cannot parse.
 
-use super::regions::{hunks_of, regions};
-use super::{BASE, Markers, VERSIONS, markers};
-use crate::tree::sequence::{Pair, common_subsequence};
+use imara_diff::{Algorithm, Diff, Interner, NoSliderHeuristic, Token};
+
+use super::draft::Draft;
+use super::regions::{Region, Span, regions, sure_hunks};
+use super::{BASE, Conflict, ConflictKind, Markers, VERSIONS, markers};
+use crate::tree::sequence::Pair;
 
 /// The result of [`merge_lines`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +21,8 @@ pub struct MergedLines {
     pub conflicts: usize,
 }
 
-/// Merges three files line by line, as git does, whatever they hold.
+/// Merges three files line by line, whatever they hold. It does as git does, except that it reports a
+/// conflict where repeated lines allow two results.
 ///
 /// ```
 /// use coppice_html::merge::{Markers, merge_lines};
@@ -26,109 +31,100 @@ pub struct MergedLines {
 /// assert_eq!((&merged.bytes[..], merged.conflicts), (&b"\xFF\nb\nC\n"[..], 0));
 /// ```
 pub fn merge_lines(base: &[u8], ours: &[u8], theirs: &[u8], markers: &Markers) -> MergedLines {
-    let lines = [base, ours, theirs].map(markers::lines);
-    let lists = lines.each_ref().map(Vec::as_slice);
-    let (mut text, mut conflicts, mut copied) = (Vec::new(), Vec::new(), 0);
-    for region in regions(hunks_of(lists, pair_lines), |_, _| true) {
-        let bytes = |version: usize| lists[version][region.ranges[version].clone()].concat();
-        text.extend(lists[BASE][copied..region.ranges[BASE].start].concat());
-        copied = region.ranges[BASE].end;
-        match region.winner(lists) {
-            Some(side) => text.extend(bytes(side)),
-            None => conflicts.push((text.len(), VERSIONS.map(bytes))),
-        }
-    }
-    text.extend(lists[BASE][copied..].concat());
-    let conflicts: Vec<_> =
-        conflicts.iter().map(|(at, texts)| (*at, texts.each_ref().map(Vec::as_slice))).collect();
+    let files = [base, ours, theirs];
+    let (text, conflicts) = Lines::new(files).join();
+    let texts = |(at, ranges): (usize, Span)| {
+        (at, VERSIONS.map(|version| &files[version][ranges[version].clone()]))
+    };
+    let conflicts = Vec::from_iter(conflicts.into_iter().map(texts));
     MergedLines { bytes: markers::write(&text, &conflicts, markers), conflicts: conflicts.len() }
 }
 
-/// The merge of the lines, if it has no conflict.
-pub(super) fn merge_cleanly(sources: [&str; 3]) -> Option<String> {
-    let [base, ours, theirs] = sources.map(str::as_bytes);
-    let merged = merge_lines(base, ours, theirs, &Markers::default());
-    String::from_utf8(merged.bytes).ok().filter(|_| merged.conflicts == 0)
+/// Three files, and where they differ.
+pub(super) struct Lines<'a> {
+    files: [&'a [u8]; 3],
+    /// Their ranges are bytes, and those of their hunks are lines.
+    pub(super) regions: Vec<Region>,
 }
 
-/// The lines that two files have in common. Where repeated lines let a change stand at several
-/// places, it stands where git puts it.
-fn pair_lines(files: [&[&[u8]]; 2]) -> Vec<Pair> {
-    let mut changed = files.map(|lines| vec![true; lines.len()]);
-    for [old, new] in common_subsequence(files) {
-        (changed[0][old], changed[1][new]) = (false, false);
+impl<'a> Lines<'a> {
+    pub(super) fn new(files: [&'a [u8]; 3]) -> Lines<'a> {
+        Lines::cut(files, |_, _| {})
     }
-    let [old, new] = &mut changed;
-    slide(files[0], old, new);
-    slide(files[1], new, old);
-    let [old, new] =
-        changed.each_ref().map(|changed| (0..changed.len()).filter(|&at| !changed[at]));
-    old.zip(new).map(Pair::from).collect()
-}
 
-/// Slides each run of `changed` lines as far down as equal lines allow, joining the runs that it
-/// meets. If on its way it faced a run of the `other` file, it goes back to the last such place.
-fn slide(lines: &[&[u8]], changed: &mut [bool], other: &[bool]) {
-    // Whether the other file has a run after each number of unchanged lines.
-    let faces: Vec<bool> = other.split(|&changed| !changed).map(|run| !run.is_empty()).collect();
-    let mut run = Run { lines, changed, start: 0, end: 0, unchanged: 0 };
-    while run.end < lines.len() {
-        run.absorb();
-        if run.start < run.end {
-            let mut facing;
-            loop {
-                let len = run.end - run.start;
-                while run.up() {}
-                facing = faces[run.unchanged].then_some(run.end);
-                while run.down() {
-                    facing = faces[run.unchanged].then_some(run.end).or(facing);
-                }
-                if len == run.end - run.start {
-                    break;
-                }
+    /// As `new`, but `divide` may cut each line further. It is given the offsets of the cuts so far,
+    /// of which the last is the line's start, and the line.
+    pub(super) fn cut(files: [&'a [u8]; 3], divide: impl Fn(&mut Vec<usize>, &[u8])) -> Lines<'a> {
+        let cuts = files.map(|file| {
+            let mut cuts = vec![0];
+            let ends = memchr::memchr_iter(b'\n', file).map(|at| at + 1);
+            for end in ends.chain([file.len()]) {
+                let start = cuts[cuts.len() - 1];
+                divide(&mut cuts, &file[start..end]);
+                cuts.extend((start < end).then_some(end));
             }
-            while facing.is_some_and(|end| run.end > end) && run.up() {}
+            cuts
+        });
+        let mut interner = Interner::new(0);
+        let lines = VERSIONS.map(|at| {
+            let lines = cuts[at].windows(2).map(|ends| &files[at][ends[0]..ends[1]]);
+            Vec::from_iter(lines.map(|line| interner.intern(line)))
+        });
+        let count = interner.num_tokens();
+        drop(interner);
+        let hunks = sure_hunks(lines.each_ref().map(Vec::as_slice), |it| pair_lines(it, count));
+        let mut regions = regions(hunks, |_, _| true);
+        for Region { ranges, .. } in &mut regions {
+            *ranges = VERSIONS.map(|at| cuts[at][ranges[at].start]..cuts[at][ranges[at].end]);
         }
-        (run.start, run.end, run.unchanged) = (run.end + 1, run.end + 1, run.unchanged + 1);
+        Lines { files, regions }
+    }
+
+    /// A side whose lines hold every change in `region`, if there is one.
+    pub(super) fn winner(&self, region: &Region) -> Option<usize> {
+        region.winner(self.files)
+    }
+
+    pub(super) fn is_clean(&self) -> bool {
+        self.regions.iter().all(|region| self.winner(region).is_some())
+    }
+
+    /// The merge of three `sources`, which are the files.
+    pub(super) fn draft(&self, sources: [&str; 3]) -> Draft {
+        let (text, conflicts) = self.join();
+        let text = String::from_utf8(text).expect("the files are UTF-8, and are cut between lines");
+        let (mut draft, mut copied) = (Draft::default(), 0);
+        for (at, ranges) in conflicts {
+            draft.text.push_str(&text[std::mem::replace(&mut copied, at)..at]);
+            let texts = VERSIONS.map(|at| sources[at][ranges[at].clone()].to_owned());
+            draft.push_conflict(Conflict::new(ConflictKind::Rival, texts, ranges));
+        }
+        draft.text.push_str(&text[copied..]);
+        draft
+    }
+
+    /// All that is not in conflict, and each conflict's offset in that with its bytes in each file.
+    fn join(&self) -> (Vec<u8>, Vec<(usize, Span)>) {
+        let (mut text, mut conflicts, mut copied) = (Vec::new(), Vec::new(), 0);
+        for region @ Region { ranges, .. } in &self.regions {
+            text.extend(&self.files[BASE][copied..ranges[BASE].start]);
+            copied = ranges[BASE].end;
+            match self.winner(region) {
+                Some(side) => text.extend(&self.files[side][ranges[side].clone()]),
+                None => conflicts.push((text.len(), ranges.clone())),
+            }
+        }
+        text.extend(&self.files[BASE][copied..]);
+        (text, conflicts)
     }
 }
 
-/// A run of changed lines that is being slid.
-struct Run<'a> {
-    lines: &'a [&'a [u8]],
-    changed: &'a mut [bool],
-    start: usize,
-    end: usize,
-    /// How many unchanged lines come before it.
-    unchanged: usize,
-}
-
-impl Run<'_> {
-    /// Grows over the changed lines on both sides.
-    fn absorb(&mut self) {
-        self.start -= self.changed[..self.start].iter().rev().take_while(|&&is| is).count();
-        self.end += self.changed[self.end..].iter().take_while(|&&is| is).count();
-    }
-
-    fn up(&mut self) -> bool {
-        let can = self.start > 0 && self.lines[self.start - 1] == self.lines[self.end - 1];
-        if can {
-            (self.start, self.end) = (self.start - 1, self.end - 1);
-            self.changed.swap(self.start, self.end);
-            self.unchanged -= 1;
-            self.absorb();
-        }
-        can
-    }
-
-    fn down(&mut self) -> bool {
-        let can = self.lines.get(self.end) == Some(&self.lines[self.start]);
-        if can {
-            self.changed.swap(self.start, self.end);
-            (self.start, self.end) = (self.start + 1, self.end + 1);
-            self.unchanged += 1;
-            self.absorb();
-        }
-        can
-    }
+/// The lines that two files have in common, given how many different lines there are. Where repeated
+/// lines let a change stand at several places, it stands where git puts it.
+fn pair_lines([old, new]: [&[Token]; 2], count: u32) -> Vec<Pair> {
+    let mut diff = Diff::default();
+    diff.compute_with(Algorithm::Myers, old, new, count);
+    diff.postprocess_with(old, new, NoSliderHeuristic);
+    let old = (0..old.len()).filter(|&at| !diff.is_removed(at as u32));
+    old.zip((0..new.len()).filter(|&at| !diff.is_added(at as u32))).map(Pair::from).collect()
 }

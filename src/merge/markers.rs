@@ -1,13 +1,9 @@
 //! Writing conflicts as git's markers, for both the HTML merge and the line merge.
 //!
 //! Markers stand on lines of their own, so a conflict first grows to whole lines. Conflicts that
-//! then share a line become one, and the lines that both sides have in common are moved out.
+//! then share a line become one, and the lines that both sides begin or end with are moved out.
 
 use super::{BASE, OURS, THEIRS};
-use crate::tree::sequence::{common_subsequence, gaps};
-
-/// A conflict is split in two where its sides have more lines than this in common.
-const WORTH_SPLITTING: usize = 3;
 
 /// How conflict markers are written. By default they are seven characters long, are labelled
 /// `ours` and `theirs`, and do not show the base.
@@ -46,7 +42,7 @@ impl Markers {
 }
 
 /// The lines of `text`, each with its line end.
-pub(super) fn lines(text: &[u8]) -> Vec<&[u8]> {
+fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
@@ -91,39 +87,27 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn conflict(&mut self, [base, ours, theirs]: [Vec<&[u8]>; 3]) {
-        let common = common_subsequence([&ours, &theirs]);
-        let differences = gaps([0..ours.len(), 0..theirs.len()], common).map(|(gap, _)| gap);
-        let mut parts: Vec<[std::ops::Range<usize>; 2]> = Vec::new();
-        for gap in differences.filter(|gap| gap.iter().any(|range| !range.is_empty())) {
-            match parts.last_mut() {
-                Some(last)
-                    if self.style.show_base || gap[0].start - last[0].end <= WORTH_SPLITTING =>
-                {
-                    (last[0].end, last[1].end) = (gap[0].end, gap[1].end);
-                }
-                _ => parts.push(gap),
-            }
-        }
-        if parts.is_empty() {
-            parts.push([0..ours.len(), 0..theirs.len()]);
-        }
+        // Only the ends are moved out. Two conflicts made from one could be settled in a way that
+        // keeps a start tag and drops its end tag.
+        let differ = ours != theirs;
+        let same = |(a, b): &(&&[u8], &&[u8])| a == b && differ;
+        let head = ours.iter().zip(&theirs).take_while(same).count();
+        let tail =
+            ours[head..].iter().rev().zip(theirs[head..].iter().rev()).take_while(same).count();
+        let (before, after) = (&ours[..head], &ours[ours.len() - tail..]);
 
-        let mut copied = 0;
-        for [own, other] in parts {
-            self.out.extend(ours[copied..own.start].concat());
-            copied = own.end;
-            self.marker('<', Some(OURS));
-            self.section(&ours[own.clone()]);
-            if self.style.show_base {
-                let base = base.strip_prefix(&ours[..own.start]).unwrap_or(&base);
-                self.marker('|', Some(BASE));
-                self.section(base.strip_suffix(&ours[own.end..]).unwrap_or(base));
-            }
-            self.marker('=', None);
-            self.section(&theirs[other]);
-            self.marker('>', Some(THEIRS));
+        self.out.extend(before.concat());
+        self.marker('<', Some(OURS));
+        self.section(&ours[head..ours.len() - tail]);
+        if self.style.show_base {
+            let base = base.strip_prefix(before).unwrap_or(&base);
+            self.marker('|', Some(BASE));
+            self.section(base.strip_suffix(after).unwrap_or(base));
         }
-        self.out.extend(ours[copied..].concat());
+        self.marker('=', None);
+        self.section(&theirs[head..theirs.len() - tail]);
+        self.marker('>', Some(THEIRS));
+        self.out.extend(after.concat());
     }
 
     fn marker(&mut self, sign: char, version: Option<usize>) {

@@ -6,10 +6,11 @@
 //!
 //! `structure` matches each side with the base, and `splices` matches ours with the result.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
+use super::columns::Columns;
 use super::pairs::{steady_subsequence, unique, without_chance_matches};
-use super::tokens::{Kind, ROOT, Tokens};
+use super::tokens::{Kind, ROOT, Token, Tokens};
 use super::votes::Same;
 use crate::diff::hash;
 use crate::tree::longest_increasing;
@@ -29,6 +30,12 @@ pub(super) struct Matcher<'a> {
     pub(super) moved: Vec<usize>,
     /// Whether each element of the base, and then of the side, moved.
     pub(super) has_moved: [Vec<bool>; 2],
+    /// The tokens whose keys occur once in each source, in the order of the base.
+    unique_tokens: Vec<Pair>,
+    /// What became of the columns of each table of the base that changed.
+    pub(super) columns: AHashMap<usize, Columns>,
+    /// The rows of the base whose cells were matched by column.
+    pub(super) settled_rows: AHashSet<usize>,
 }
 
 impl<'a> Matcher<'a> {
@@ -36,7 +43,24 @@ impl<'a> Matcher<'a> {
         let partners = tokens.map(|tokens| vec![None; tokens.list.len()]);
         let shared = vec![0; tokens[0].elements.len()];
         let has_moved = tokens.map(|tokens| vec![false; tokens.elements.len()]);
-        let mut matcher = Matcher { tokens, partners, shared, moved: Vec::new(), has_moved };
+        let unique_tokens = unique(tokens.map(|tokens| {
+            let is_telling = |token: &Token| match token.kind {
+                Kind::Start => tokens.elements[token.element].node.attributes().next().is_some(),
+                kind => kind == Kind::Word,
+            };
+            tokens.list.iter().map(move |token| is_telling(token).then_some(token.key))
+        }));
+        let (moved, columns, settled_rows) = Default::default();
+        let mut matcher = Matcher {
+            tokens,
+            partners,
+            shared,
+            moved,
+            has_moved,
+            unique_tokens,
+            columns,
+            settled_rows,
+        };
         matcher.pair_elements(ROOT, ROOT, 0);
         matcher.pair_unique_elements();
         matcher.pair_unique_phrases();
@@ -57,6 +81,10 @@ impl<'a> Matcher<'a> {
             matcher.pair_in_turn(same);
         }
         matcher.vote(&words, Same::Kind);
+        if matcher.pair_columns() {
+            matcher.pair_equal_elements_in_gaps();
+            matcher.pair_in_turn(Same::Name);
+        }
         matcher
     }
 
@@ -81,6 +109,19 @@ impl<'a> Matcher<'a> {
         self.pair([base.start, side.start]);
         self.pair([base.end, side.end]);
         self.shared[index] = shared;
+    }
+
+    /// Whether most of the tokens of a base element that occur once in each source are in the side's.
+    pub(super) fn shares_unique_tokens(&self, pair: Pair) -> bool {
+        let [base, side] = [0, 1].map(|at| self.tokens[at].elements[pair[at]].tokens());
+        let from = |token: usize| self.unique_tokens.partition_point(|pair| pair[0] < token);
+        let own = &self.unique_tokens[from(base.start)..from(base.end)];
+        2 * own.iter().filter(|pair| side.contains(&pair[1])).count() > own.len()
+    }
+
+    pub(super) fn shares_id(&self, pair: Pair) -> bool {
+        let [old, new] = [0, 1].map(|at| self.tokens[at].elements[pair[at]].node.attribute("id"));
+        old.is_some() && old == new
     }
 
     /// The positions at which two lists of tokens agree, in order. No base token that `has_moved`
@@ -112,6 +153,26 @@ impl<'a> Matcher<'a> {
     pub(super) fn unpair(&mut self, token: usize) {
         if let Some(partner) = self.partners[0][token].take() {
             self.partners[1][partner] = None;
+        }
+    }
+
+    /// Forgets all matches and moves in an element of the base, for `list` 0, or of the side.
+    pub(super) fn forget(&mut self, list: usize, element: usize) {
+        for token in self.tokens[list].elements[element].tokens() {
+            let Some(partner) = self.partners[list][token] else { continue };
+            let pair = if list == 0 { [token, partner] } else { [partner, token] };
+            self.unpair(pair[0]);
+            for at in (0..2).filter(|_| self.tokens[0].list[pair[0]].kind == Kind::Start) {
+                self.has_moved[at][self.tokens[at].list[pair[at]].element] = false;
+            }
+        }
+    }
+
+    /// Matches two free elements, and all that they hold if they are equal.
+    pub(super) fn pair_likes(&mut self, pair: Pair) {
+        match self.tokens[0].elements[pair[0]].hash == self.tokens[1].elements[pair[1]].hash {
+            true => self.pair_whole(pair),
+            false => self.pair_elements(pair[0], pair[1], 0),
         }
     }
 

@@ -64,6 +64,13 @@ impl Merged {
         self.draft.as_ref().map_or(&[], |draft| &draft.conflicts)
     }
 
+    /// Whether the sources were only compared line by line, with no check of what they mean. That is
+    /// so if more than 1 MiB of them differs, or if the base holds a marked conflict that the sides
+    /// settled in different ways.
+    pub fn is_by_lines(&self) -> bool {
+        self.draft.as_ref().is_some_and(|draft| draft.is_by_lines)
+    }
+
     /// The merged source, with git's markers around the lines of each open conflict.
     pub fn to_source(&self) -> String {
         self.to_source_with(&Markers::default())

@@ -4,15 +4,25 @@
 //! three methods, and keeps the first result that passes its check:
 //!
 //! 1. For versions that share nodes, one side's text edits are made on the other (`related`).
-//! 2. The lines are merged as git merges them (`lines`).
+//! 2. The lines are merged as git merges them (`lines`), if nothing ties them together (`line_checks`).
 //! 3. The sources are cut into tags and words (`tokens`), each side's elements are matched with the
-//!    base's (`matching`), and the changes are joined (`structure`). Only this one gives conflicts.
+//!    base's (`matching`), and the changes are joined (`structure`).
+//!
+//! For the last two, `sources` first cuts large pages down to what differs (`excerpt`). In both, a
+//! stretch that could be aligned in two ways (`doubts`) is a conflict if both sides changed it.
 
 mod attributes;
+mod blocks;
+mod columns;
 mod conflict;
 mod decide;
+mod doubts;
 mod draft;
+mod errors;
+mod excerpt;
+mod grid;
 mod join;
+mod line_checks;
 mod lines;
 mod markers;
 mod matching;
@@ -22,22 +32,26 @@ mod pairs;
 mod read_back;
 mod regions;
 mod related;
+mod revivals;
+mod siblings;
+mod sources;
 mod spacing;
 mod splices;
 mod structure;
 mod tokens;
 mod values;
 mod votes;
+mod widen;
 
 pub use conflict::{Choice, Conflict, ConflictKind};
 pub use lines::{MergedLines, merge_lines};
 pub use markers::Markers;
 pub use merged::{MergeError, Merged};
+pub use sources::merge_sources;
 
 use crate::diff::text_edits;
 use crate::html::Html;
 use draft::Draft;
-use tokens::Tokens;
 
 /// Indexes into an array that has an entry for each of the three versions.
 const BASE: usize = 0;
@@ -49,7 +63,8 @@ const SIDES: [usize; 2] = [OURS, THEIRS];
 /// Joins the changes that lead from `base` to `ours` with those that lead to `theirs`.
 ///
 /// Changes that cannot both be made are [conflicts](Merged::conflicts). Small edits of versions
-/// that share nodes cost about as much as the edits; anything else takes close to linear time.
+/// that share nodes cost about as much as the edits; anything else takes close to linear time. A
+/// page that was read as HTML and holds template code is merged as a template.
 ///
 /// ```
 /// use coppice_html::{Html, merge};
@@ -82,17 +97,8 @@ pub fn merge(base: &Html, ours: &Html, theirs: &Html) -> Merged {
         None => {
             let sources = pages.map(Html::to_source_lossy);
             let sources = sources.each_ref().map(String::as_str);
-            Merged::of_draft(merge_sources(pages, sources), fresh.clone(), sources)
+            Merged::of_draft(sources::merge_pages(pages, sources), fresh.clone(), sources)
         }
-    }
-}
-
-fn merge_sources(pages: [&Html; 3], sources: [&str; 3]) -> Draft {
-    let tokens = VERSIONS.map(|version| Tokens::new(pages[version], sources[version]));
-    let by_lines = lines::merge_cleanly(sources);
-    match by_lines.filter(|text| read_back::adds_no_errors(text, &tokens)) {
-        Some(text) => Draft::clean(text),
-        None => structure::merge(&tokens),
     }
 }
 

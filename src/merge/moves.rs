@@ -4,20 +4,54 @@
 
 use std::ops::Range;
 
+use ahash::AHashSet;
+
+use super::grid::CELLS;
 use super::matching::Matcher;
-use super::tokens::ROOT;
+use super::tokens::{Kind, ROOT};
 
 /// How deep moves are looked for inside moved elements. It keeps the search linear.
 const MOST_NESTED_MOVES: usize = 8;
 
+/// With so many different words, an element is not in a new place by chance.
+const DISTINCT_WORDS: usize = 5;
+
 impl Matcher<'_> {
+    /// The moved elements that may as well have been written afresh. In a list of `yes` and `no`,
+    /// the one `maybe` need not be the `maybe` that was elsewhere before.
+    pub(super) fn unsure_moves(&self) -> Vec<usize> {
+        let [base, _] = self.tokens;
+        let sort =
+            |index: usize| (base.elements[index].parent, base.list[base.elements[index].end].key);
+        let mut seen = AHashSet::new();
+        let is_repeat =
+            |&at: &usize| !seen.insert((base.elements[at].parent, base.elements[at].hash));
+        let repeated =
+            AHashSet::<_>::from_iter((1..base.elements.len()).filter(is_repeat).map(sort));
+        let is_sure = |index: usize, partner: usize| {
+            let element = &base.elements[index];
+            let is_in_cell = [index, element.parent]
+                .iter()
+                .any(|&at| CELLS.contains(base.elements[at].node.tag()));
+            let mut seen = AHashSet::new();
+            let words = base.list[element.tokens()].iter().filter(|token| token.kind == Kind::Word);
+            self.settled_rows.contains(&element.parent)
+                || self.shares_id([index, partner])
+                || words.filter(|word| seen.insert(word.key)).nth(DISTINCT_WORDS - 1).is_some()
+                || self.shares_unique_tokens([index, partner])
+                    && (element.weight > 1 || !is_in_cell && !repeated.contains(&sort(index)))
+        };
+        let is_unsure = |&index: &usize| self.partner(index).is_some_and(|it| !is_sure(index, it));
+        self.moved.iter().copied().filter(is_unsure).collect()
+    }
+
     /// Whether a matched element shares enough with its partner to be followed to another place.
     fn is_strong(&self, index: usize, partner: usize) -> bool {
         let [base, side] = self.tokens;
         2 * self.shared[index] >= base.elements[index].weight.max(side.elements[partner].weight)
     }
 
-    fn note_move(&mut self, index: usize, partner: usize) {
+    pub(super) fn note_move(&mut self, index: usize, partner: usize) {
         self.moved.push(index);
         (self.has_moved[0][index], self.has_moved[1][partner]) = (true, true);
     }

@@ -6,16 +6,17 @@
 
 use std::ops::Range;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 
-use super::attributes::StartTag;
+use super::draft::Draft;
+use super::errors::{Errors, new_errors};
 use super::structure::TokenId;
 use super::tokens::{Kind, Tokens};
-use super::{BASE, OURS};
-use crate::diff::hash;
+use super::{BASE, Choice, OURS, other};
 use crate::html::Html;
-use crate::syntax::template::{BlockTag, Context};
-use crate::syntax::vocabulary::{IMPLIED_CLOSERS, STANDARD_VOID};
+
+/// How many of the blocks around a token are searched for the one that it was written in.
+const MOST_BLOCKS: usize = 64;
 
 /// A token of the merged source, or with no `kind`, the place of a removal.
 pub(super) struct Written {
@@ -37,119 +38,96 @@ pub(super) fn culprits(
     written: &[Written],
     versions: &[Tokens<'_>; 3],
 ) -> Vec<TokenId> {
-    let changes: Vec<_> =
-        written.iter().filter_map(|token| Some((&token.range, token.change?))).collect();
+    let changes =
+        Vec::from_iter(written.iter().filter_map(|it| Some((it.range.clone(), it.change?))));
     let Some(page) = parse(text, versions) else {
         return changes.into_iter().map(|(_, change)| change).collect();
     };
     let read = Tokens::new(&page, text);
-    let expected = written.iter().filter_map(|token| Some((token.kind?, &token.range)));
+    let expected = Vec::from_iter(written.iter().filter(|token| token.kind.is_some()));
     // An end tag that is not written has no text, and so no exact place.
-    let misread = expected.zip(&read.list).find(|((kind, range), token)| {
-        *kind != token.kind
-            || (**range != token.range && !(range.is_empty() && token.range.is_empty()))
+    let misread = expected.iter().zip(&read.list).find(|(own, token)| {
+        own.kind != Some(token.kind)
+            || (own.range != token.range && !(own.range.is_empty() && token.range.is_empty()))
     });
-    let sorts = match misread {
-        Some(((_, range), _)) => vec![vec![range.start]],
-        None => new_errors(&read, versions),
-    };
+    if let Some((own, _)) = misread {
+        return blame(vec![Errors { offsets: vec![own.range.start], are_rivals: false }], &changes);
+    }
+    let origins = Vec::from_iter(expected.iter().map(|token| token.change).take(read.list.len()));
+    let mut found = blame(new_errors(&read, versions), &changes);
+    found.extend(misplaced(&read, &origins, versions));
+    found
+}
+
+/// Changes that make errors even if every conflict of `draft` is settled our way.
+pub(super) fn culprits_beside_conflicts(
+    draft: &Draft,
+    written: &[Written],
+    versions: &[Tokens<'_>; 3],
+) -> Vec<TokenId> {
+    let text = draft.resolve(|_| Choice::Ours).text;
+    let Some(page) = parse(&text, versions) else { return Vec::new() };
+    let (mut conflicts, mut shift) = (draft.placed_conflicts().peekable(), 0);
+    let mut changes = Vec::new();
+    for Written { range, change, .. } in written {
+        while let Some((_, conflict)) = conflicts.next_if(|&(at, _)| at <= range.start) {
+            shift += conflict.ours().len();
+        }
+        changes.extend(change.map(|change| (range.start + shift..range.end + shift, change)));
+    }
+    blame(new_errors(&Tokens::new(&page, &text), versions), &changes)
+}
+
+/// For each sort of error the nearest of `changes`, or all that hold one if they are rivals.
+fn blame(sorts: Vec<Errors>, changes: &[(Range<usize>, TokenId)]) -> Vec<TokenId> {
     // The distance from an offset to the nearest change, and that change.
     let nearest = |offset: usize| {
         let next = changes.partition_point(|(range, _)| range.end <= offset);
+        let distance = |range: &Range<usize>| {
+            range.start.saturating_sub(offset).max((offset + 1).saturating_sub(range.end))
+        };
         let around = changes[next.saturating_sub(1)..].iter().take(2);
-        around
-            .map(|(range, change)| {
-                (
-                    range.start.saturating_sub(offset).max((offset + 1).saturating_sub(range.end)),
-                    *change,
-                )
-            })
-            .min()
+        around.map(|(range, change)| (distance(range), *change)).min()
     };
-    let blamed =
-        sorts.into_iter().filter_map(|offsets| offsets.into_iter().filter_map(nearest).min());
-    blamed.map(|(_, change)| change).collect()
+    let mut blamed = Vec::new();
+    for Errors { offsets, are_rivals } in sorts {
+        let suspects = Vec::from_iter(offsets.into_iter().filter_map(nearest));
+        blamed.extend(suspects.iter().min());
+        blamed.extend(suspects.iter().filter(|&&(distance, _)| are_rivals && distance == 0));
+    }
+    blamed.into_iter().map(|(_, change)| change).collect()
+}
+
+/// The changes that are read in other company than they were written in: a tag that now closes
+/// another than its own, or content that is outside its template block. `origins` has the change
+/// that wrote each token of `read`.
+fn misplaced(
+    read: &Tokens<'_>,
+    origins: &[Option<TokenId>],
+    versions: &[Tokens<'_>; 3],
+) -> Vec<TokenId> {
+    let changes = || origins.iter().enumerate().filter_map(|(at, &origin)| Some((origin?, at)));
+    let places: AHashMap<TokenId, usize> = changes().collect();
+    let mut counts: AHashMap<u64, [usize; 3]> = AHashMap::new();
+    for (version, tokens) in versions.iter().enumerate() {
+        tokens.blocks.branches().for_each(|branch| counts.entry(branch).or_default()[version] += 1);
+    }
+    let is_misplaced = |&((side, token), at): &(TokenId, usize)| {
+        let mut opened = versions[side].mates(token).filter(|(_, all)| all.start == token);
+        let is_crossed = opened.any(|(_, all)| {
+            let last = places.get(&(side, all.end - 1));
+            last.is_some_and(|last| read.mates(at).all(|(_, all)| all.end - 1 != *last))
+        });
+        // The other side may have meant to change the block, or to take it away.
+        let is_left_alone = |branch: &u64| counts[branch][other(side)] >= counts[branch][BASE];
+        let branch = versions[side].blocks.branches_around(token).next().filter(is_left_alone);
+        let mut around = read.blocks.branches_around(at).take(MOST_BLOCKS);
+        is_crossed || branch.is_some_and(|branch| around.all(|other| other != branch))
+    };
+    changes().filter(is_misplaced).map(|(change, _)| change).collect()
 }
 
 /// Parses `text` with the parser and the settings of our side.
 fn parse(text: &str, versions: &[Tokens<'_>; 3]) -> Option<Html> {
     versions[OURS].page.splice_source(0..versions[OURS].source.len(), text).ok()
-}
-
-/// The offsets of each sort of error of which `merged` has more than the sides account for.
-fn new_errors(merged: &Tokens<'_>, versions: &[Tokens<'_>; 3]) -> Vec<Vec<usize>> {
-    let known = versions.each_ref().map(|tokens| errors(tokens));
-    let is_new = |(sort, offsets): &(u64, Vec<usize>)| {
-        let counts @ [_, ours, theirs] =
-            known.each_ref().map(|known| known.get(sort).map_or(0, Vec::len));
-        offsets.len() > ours.max(theirs).max((ours + theirs).saturating_sub(counts[BASE]))
-    };
-    errors(merged).into_iter().filter(is_new).map(|(_, offsets)| offsets).collect()
-}
-
-/// The offsets of a source's errors, by a hash of what is wrong with which name. The lenient
-/// parser reports none, so the commonest are worked out from the tokens.
-fn errors(tokens: &Tokens<'_>) -> AHashMap<u64, Vec<usize>> {
-    let mut errors: AHashMap<u64, Vec<usize>> = AHashMap::new();
-    let mut note = |sort: u64, offset: usize| errors.entry(sort).or_default().push(offset);
-    for diagnostic in tokens.page.diagnostics() {
-        note(hash((diagnostic.id(), diagnostic.tag_name())), diagnostic.span().bytes().start);
-    }
-    unmatched_block_tags(tokens).into_iter().for_each(|offset| note(hash("block"), offset));
-    let mut ids = AHashMap::new();
-    for (index, token) in tokens.list.iter().enumerate() {
-        let (element, offset) = (tokens.element_of(index), token.range.start);
-        if token.kind == Kind::Stray {
-            let name = tokens.text(index).split([' ', '\t', '\r', '\n', '>']).next();
-            note(hash(("stray", name.map(str::to_ascii_lowercase))), offset);
-        }
-        let (Kind::Start, Some(name)) = (token.kind, element.node.name()) else { continue };
-        let needs_end = !STANDARD_VOID.contains(element.node.tag())
-            && !tokens.text(index).ends_with("/>")
-            && IMPLIED_CLOSERS.iter().all(|(optional, _)| *optional != name);
-        if needs_end && tokens.text(element.end).is_empty() {
-            note(hash(("unclosed", name)), offset);
-        }
-        if element.node.attributes().next().is_some() {
-            let tag = StartTag::new(tokens, index);
-            tag.repeated_names().for_each(|name| note(hash(("repeated", name)), offset));
-        }
-        if let Some(id) = element.node.attribute("id")
-            && let Some(previous) = ids.insert(id, offset)
-        {
-            [previous, offset].into_iter().for_each(|offset| note(hash(("id", id)), offset));
-        }
-    }
-    errors
-}
-
-/// The offsets of the template tags, such as `{% endif %}`, that do not nest with their partners.
-fn unmatched_block_tags(tokens: &Tokens<'_>) -> Vec<usize> {
-    let Some(syntax) = tokens.page.syntax() else { return Vec::new() };
-    let code = syntax.code_in(tokens.source, Context::Text);
-    let tags: Vec<(BlockTag<'_>, usize)> = code
-        .flat_map(|code| {
-            syntax
-                .block_tags(&tokens.source[code.clone()])
-                .into_iter()
-                .map(move |tag| (tag, code.start))
-        })
-        .collect();
-    let closed = tags
-        .iter()
-        .filter_map(|(tag, _)| if let BlockTag::Close(name) = tag { Some(*name) } else { None });
-    let closed: AHashSet<&str> = closed.collect();
-
-    let (mut open, mut unmatched) = (Vec::new(), Vec::new());
-    for (tag, offset) in tags {
-        match tag {
-            BlockTag::MaybeOpen(name) if !closed.contains(name) => {}
-            BlockTag::Open(name) | BlockTag::MaybeOpen(name) => open.push((name, offset)),
-            BlockTag::Middle if !open.is_empty() => {}
-            BlockTag::Close(name) if open.pop_if(|(last, _)| *last == name).is_some() => {}
-            BlockTag::Middle | BlockTag::Close(_) => unmatched.push(offset),
-        }
-    }
-    unmatched.extend(open.into_iter().map(|(_, offset)| offset));
-    unmatched
 }

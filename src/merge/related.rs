@@ -4,9 +4,13 @@
 //! from ours exactly as theirs differs from the base. Every step skips what is shared, so the cost
 //! follows the edits. Anything doubtful is left to the full merge.
 
+use super::errors::claims;
+use super::grid::CELLS;
 use crate::diff::{Change, ChangeKind, Diff, diff, text_edits, word_changes};
 use crate::html::Html;
-use crate::tree::{Node, Path};
+use crate::syntax::vocabulary::STANDARD_RAW;
+use crate::syntax::{Tag, TagSet};
+use crate::tree::{Node, Path, Walk};
 
 /// With more edits than this on a side, splicing is no quicker than the full merge.
 const MOST_EDITS: usize = 64;
@@ -37,9 +41,49 @@ pub(super) fn merge([base, ours, theirs]: [&Html; 3]) -> Option<Html> {
     let is_sound = own.len().max(wanted.len()) <= MOST_EDITS
         && wanted.len() == made.len()
         && wanted.changes().zip(made.changes()).all(|(wanted, made)| is_same(wanted, made, &own))
+        && !need_care(base, [&own, &wanted])
         && !reaches_into(&own, &wanted)
         && !reaches_into(&wanted, &own);
     is_sound.then_some(merged)
+}
+
+/// Whether the two sides' changes may depend on each other in a way that only the full merge sees.
+fn need_care(base: &Html, diffs: [&Diff; 2]) -> bool {
+    let has_code = |text: &str| ["{", "<?", "<%"].iter().any(|sign| text.contains(sign));
+    let is_in = |change: Change<'_>, tags: TagSet| {
+        let parent = change.old_path().and_then(|path| base.get(&path.parent()?));
+        parent.is_some_and(|parent| tags.contains(parent.tag()))
+    };
+    let holds = |node: &Node, is: &dyn Fn(&Node) -> bool| Walk::uncapped(node).any(is);
+    let is_cell_or_code = |node: &Node| {
+        CELLS.contains(node.tag())
+            || node.as_code().is_some()
+            || node.as_text().is_some_and(has_code)
+    };
+    // A change to the grid of a table, or to template code, bears on whatever the other side did.
+    let bears_on_all = |change: Change<'_>| match change.kind() {
+        ChangeKind::Insert(node) | ChangeKind::Remove(node) => holds(node, &is_cell_or_code),
+        ChangeKind::Move { .. } => change.old_node().is_none_or(|it| holds(it, &is_cell_or_code)),
+        ChangeKind::Text { old, new } => {
+            has_code(old) || has_code(new) || is_in(change, STANDARD_RAW.with(Tag::Th))
+        }
+        ChangeKind::Attribute { old, new } => {
+            old.or(new).is_some_and(|it| it.name().ends_with("span"))
+        }
+        _ => false,
+    };
+    let may_claim = |change: Change<'_>| {
+        let is_claim = |node: &Node| !claims(node).is_empty();
+        match change.kind() {
+            ChangeKind::Insert(node) => holds(node, &is_claim),
+            ChangeKind::Attribute { .. } | ChangeKind::Rename { .. } => {
+                change.new_node().is_none_or(is_claim)
+            }
+            _ => false,
+        }
+    };
+    diffs.iter().any(|diff| diff.changes().any(bears_on_all))
+        || diffs.iter().all(|diff| diff.changes().any(may_claim))
 }
 
 /// Whether `made` does to our version what `wanted` does to the base, given our `own` changes.

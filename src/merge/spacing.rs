@@ -1,7 +1,7 @@
 //! Merging the white space between tokens, for `join` and `attributes`.
 //!
 //! White space is merged apart from the tokens around it, which is how one side can re-indent or
-//! re-wrap what the other edits. Outside `pre` and `textarea` it is never a conflict.
+//! re-wrap what the other edits. It is a conflict only where it is more than layout, as in `pre`.
 
 use std::borrow::Cow;
 
@@ -15,6 +15,20 @@ pub(super) fn merge_spaces(spaces: [&str; 3]) -> &str {
         let rank = |space: &&str| (space.is_empty(), space.len(), space.to_string());
         std::cmp::max_by_key(spaces[OURS], spaces[THEIRS], rank)
     })
+}
+
+/// The same for white space that is content, where only a change of line ends can be joined with
+/// another change.
+pub(super) fn merge_exact_spaces(spaces: [&str; 3]) -> Option<Cow<'_, str>> {
+    three_way(spaces).map(Cow::from).or_else(|| {
+        let merged = three_way(spaces.map(with_plain_line_ends))?;
+        let is_crlf = three_way(spaces.map(|space| space.contains("\r\n")))?;
+        Some(if is_crlf { merged.replace('\n', "\r\n") } else { merged }.into())
+    })
+}
+
+pub(super) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n")
 }
 
 /// How the other side last re-indented a line, so that the lines that a side adds can follow suit.

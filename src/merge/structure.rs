@@ -8,15 +8,18 @@
 //! merge is run again, which turns the changes that hold them into conflicts.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use ahash::AHashMap;
 
+use super::columns::rival_rows;
 use super::draft::Draft;
 use super::join::{Body, Joiner, Part};
 use super::matching::Matcher;
 use super::read_back::{self, Written};
+use super::revivals::{Traffic, revivals};
 use super::tokens::{ROOT, Tokens};
-use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS};
+use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS, other};
 
 /// How often the merge is run before the whole page is given up as one conflict.
 const MOST_ROUNDS: usize = 12;
@@ -35,6 +38,8 @@ pub(super) struct Structure<'a> {
     pub(super) moves: BTreeSet<(usize, usize)>,
     /// The tokens that may not be added, removed or changed without a conflict.
     pub(super) disputed: AHashMap<TokenId, ConflictKind>,
+    /// Each version and some of its tokens, such that those are in conflict whatever they hold.
+    pub(super) rival_rows: Vec<(usize, Range<usize>)>,
 }
 
 pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
@@ -43,7 +48,12 @@ pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
     let moves: BTreeSet<_> = SIDES.into_iter().flat_map(moved).collect();
     let blocks = moves.iter().map(|&(_, element)| element).collect();
     let (block_of, disputed) = Default::default();
-    let mut structure = Structure { tokens, matchers, blocks, block_of, moves, disputed };
+    let rival_rows = rival_rows(tokens, &matchers);
+    let mut structure =
+        Structure { tokens, matchers, blocks, block_of, moves, disputed, rival_rows };
+    for block in structure.unsafe_moves() {
+        structure.give_up_move(block, ConflictKind::Move);
+    }
     for block in structure.blocks.clone() {
         if structure.elements(block).is_none() {
             structure.give_up_move(block, ConflictKind::Removed);
@@ -63,6 +73,27 @@ impl<'a> Structure<'a> {
     /// The element in each version that stands for one of the base.
     fn elements(&self, base: usize) -> Option<[usize; 3]> {
         Some([base, self.matchers[0].partner(base)?, self.matchers[1].partner(base)?])
+    }
+
+    /// The moved elements that cannot take the other side's change along: an edit, if the move is not
+    /// sure, or a block of template code that was put around the element or taken away.
+    fn unsafe_moves(&self) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        for side in SIDES {
+            let differs = |block: usize, of: fn(&Tokens<'_>, usize) -> Option<u64>| {
+                let facts = |all: [usize; 3]| VERSIONS.map(|at| of(&self.tokens[at], all[at]));
+                self.elements(block).map(facts).is_some_and(|facts| {
+                    facts[other(side)] != facts[BASE] && facts[other(side)] != facts[side]
+                })
+            };
+            let unsure = self.matcher(side).unsure_moves().into_iter();
+            found.extend(unsure.filter(|&it| differs(it, |all, at| Some(all.elements[at].hash))));
+            let moved = self.matcher(side).moved.iter().copied();
+            found.extend(
+                moved.filter(|&it| differs(it, |all, at| all.blocks.guard(all.elements[at].start))),
+            );
+        }
+        found
     }
 
     /// Treats a move as a removal and an insertion, the second of which is a conflict.
@@ -91,8 +122,10 @@ impl<'a> Structure<'a> {
         self.block_of =
             VERSIONS.map(|at| blocks.iter().map(|block| (block[at], block[BASE])).collect());
         let (mut parts, mut disputes) = (AHashMap::new(), Vec::new());
+        let mut traffic = Traffic::default();
         for block in [[ROOT; 3]].into_iter().chain(blocks) {
-            let joined = Joiner::new(self, block).run();
+            // A block that is left out here is not found in the result, and so is given up below.
+            let Some(joined) = Joiner::new(self, block).run(&mut traffic) else { continue };
             parts.insert(block[BASE], joined.parts);
             disputes.extend(joined.disputes);
         }
@@ -104,9 +137,18 @@ impl<'a> Structure<'a> {
             misplaced.into_iter().for_each(|block| self.give_up_move(block, ConflictKind::Move));
             return None;
         }
+        let revivals = revivals(self.tokens, &traffic).into_iter();
+        disputes.extend(revivals.map(|token| (token, ConflictKind::Removed)));
         disputes.retain(|(token, _)| !self.disputed.contains_key(token));
-        if disputes.is_empty() && draft.conflicts.is_empty() {
-            let culprits = read_back::culprits(&draft.text, &written, self.tokens);
+        if disputes.is_empty() {
+            let culprits = match draft.conflicts.is_empty() {
+                true => read_back::culprits(&draft.text, &written, self.tokens),
+                // An error may now be that of a choice, which no dispute would mend.
+                false if self.disputed.values().any(|&it| it == ConflictKind::ReadBack) => {
+                    Vec::new()
+                }
+                false => read_back::culprits_beside_conflicts(&draft, &written, self.tokens),
+            };
             disputes.extend(culprits.into_iter().map(|token| (token, ConflictKind::ReadBack)));
         }
         let is_settled = disputes.is_empty();
@@ -142,8 +184,9 @@ fn assemble(
                 change,
             }),
             Body::Block(block) => {
-                *uses.entry(block).or_default() += 1;
-                stack.extend(parts.remove(&block).map(Vec::into_iter));
+                let own = parts.remove(&block);
+                *uses.entry(block).or_default() += if own.is_some() { 1 } else { 2 };
+                stack.extend(own.map(Vec::into_iter));
                 mover = change;
             }
             Body::Conflict(conflict, blocks) => {

@@ -6,10 +6,14 @@
 
 use std::ops::Range;
 
+use super::blocks::Blocks;
+use super::grid::Grid;
+use super::values::ignores_spacing;
 use crate::diff::hash;
 use crate::html::Html;
 use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
-use crate::syntax::{TagSet, is_space};
+use crate::syntax::words::spaced_words;
+use crate::syntax::{Tag, TagSet, range_within};
 use crate::tree::{Node, Walk};
 
 /// The index of the element that stands for the whole source.
@@ -48,7 +52,7 @@ pub(super) struct Element<'a> {
     pub(super) weight: usize,
     /// Whether some words are directly in it.
     pub(super) has_text: bool,
-    /// Whether white space in it is shown as written.
+    /// Whether white space in it is shown as written, or may be part of a string in a script.
     pub(super) is_preformatted: bool,
 }
 
@@ -58,6 +62,8 @@ pub(super) struct Tokens<'a> {
     pub(super) list: Vec<Token>,
     /// In the order of their start tags.
     pub(super) elements: Vec<Element<'a>>,
+    pub(super) blocks: Blocks,
+    pub(super) grid: Grid,
 }
 
 /// Where the source spells a node that is not text.
@@ -76,7 +82,8 @@ impl<'a> Tokens<'a> {
         // The standard parser moves misplaced nodes, and copies misnested formatting elements.
         markup.sort_by_key(|markup| markup.opening.start);
 
-        let tokens = Tokens { page, source, list: Vec::new(), elements: Vec::new() };
+        let (list, elements, blocks, grid) = Default::default();
+        let tokens = Tokens { page, source, list, elements, blocks, grid };
         let mut cutter = Cutter { tokens, open: Vec::new(), at: 0 };
         cutter.start(page.document(), 0..0, source.len()..source.len());
         for Markup { node, opening, closing } in markup {
@@ -94,7 +101,12 @@ impl<'a> Tokens<'a> {
         while !cutter.open.is_empty() {
             cutter.end();
         }
-        cutter.tokens
+        let mut tokens = cutter.tokens;
+        tokens.grid = Grid::new(&tokens.elements);
+        if let Some(syntax) = page.syntax() {
+            tokens.blocks = Blocks::new(syntax, source, &tokens.list);
+        }
+        tokens
     }
 
     pub(super) fn text(&self, token: usize) -> &'a str {
@@ -130,6 +142,23 @@ impl<'a> Tokens<'a> {
             Kind::Word | Kind::Stray => None,
         }
     }
+
+    /// For each tag of an element or of a template's block that `token` holds, a hash of its sort,
+    /// and the tokens from the first tag of that element or block to the last.
+    pub(super) fn mates(&self, token: usize) -> impl Iterator<Item = (u64, Range<usize>)> {
+        let element = self.element_of(token);
+        let sort = hash((self.list[token].kind, self.list[element.end].key));
+        let own = self.other_tag(token).map(|_| (sort, element.tokens()));
+        own.into_iter().chain(self.blocks.at(token))
+    }
+
+    /// The sorts of the tags among `tokens` whose mates are not all there. Two stretches that have
+    /// the same can take each other's place.
+    pub(super) fn loose_tags(&self, tokens: Range<usize>) -> Vec<u64> {
+        let tags = tokens.clone().flat_map(|token| self.mates(token));
+        let loose = tags.filter(|(_, all)| all.start < tokens.start || tokens.end < all.end);
+        loose.map(|(sort, _)| sort).collect()
+    }
 }
 
 impl Element<'_> {
@@ -139,6 +168,11 @@ impl Element<'_> {
 
     pub(super) fn is_inline(&self) -> bool {
         !BLOCK.contains(self.node.tag())
+    }
+
+    /// Whether it holds lines of code, as a script does.
+    pub(super) fn is_code(&self) -> bool {
+        STANDARD_RAW.contains(self.node.tag())
     }
 }
 
@@ -183,9 +217,8 @@ impl<'a> Cutter<'a> {
     }
 
     fn start(&mut self, node: &'a Node, opening: Range<usize>, closing: Range<usize>) {
-        const PREFORMATTED: TagSet = TagSet::named(&["pre", "listing", "textarea"]);
         let (parent, limit, start) = (self.current(), self.limit(), self.tokens.list.len());
-        let is_preformatted = PREFORMATTED.contains(node.tag())
+        let is_preformatted = keeps_spacing(node)
             || self.tokens.elements.get(parent).is_some_and(|parent| parent.is_preformatted);
         let nests = opening.end <= closing.start && closing.end <= limit;
         self.open.push((self.tokens.elements.len(), if nests { closing } else { limit..limit }));
@@ -195,8 +228,11 @@ impl<'a> Cutter<'a> {
         self.tokens.elements.push(element);
 
         let attributes = node.attributes().map(|attribute| {
-            let words = attribute.value().unwrap_or_default().split_ascii_whitespace();
-            words.fold(hash(attribute.name()), |before, word| hash((before, word)))
+            let (name, value) = (attribute.name(), attribute.value().unwrap_or_default());
+            match ignores_spacing(name) {
+                true => value.split_ascii_whitespace().fold(hash(name), |key, it| hash((key, it))),
+                false => hash((name, value)),
+            }
         });
         self.push(Kind::Start, opening, attributes.fold(hash(node.name()), u64::wrapping_add));
     }
@@ -223,7 +259,7 @@ impl<'a> Cutter<'a> {
     fn text(&mut self, end: usize) {
         const LITERAL: TagSet = TagSet::named(&["title", "textarea"]);
         let node = self.tokens.elements[self.current()].node;
-        let is_code = STANDARD_RAW.contains(node.tag());
+        let is_code = self.tokens.elements[self.current()].is_code();
         let may_hold_tags = node.as_comment().is_none() && !LITERAL.contains(node.tag());
         while self.at < end {
             let rest = self.tokens.source[self.at..end].trim_ascii_start();
@@ -234,7 +270,14 @@ impl<'a> Cutter<'a> {
                     (Kind::Word, rest.lines().next().unwrap_or(rest).trim_ascii().len())
                 }
                 Some(len) if may_hold_tags => (Kind::Stray, len),
-                _ => (Kind::Word, word_len(rest)),
+                _ => {
+                    let ends = |&byte: &u8| byte == b'<' || byte.is_ascii_whitespace();
+                    let len = 1 + rest.bytes().skip(1).take_while(|byte| !ends(byte)).count();
+                    for word in spaced_words(&rest[..len]) {
+                        self.word(Kind::Word, range_within(self.tokens.source, word));
+                    }
+                    continue;
+                }
             };
             self.word(kind, start..start + len);
         }
@@ -267,18 +310,27 @@ fn stray_tag_len(text: &str) -> Option<usize> {
     rest[end..].starts_with('>').then_some(end + 2)
 }
 
-/// The length of the word that `text` begins with. In a script that is written without spaces,
-/// each character is a word.
-fn word_len(text: &str) -> usize {
-    let mut chars = text.char_indices();
-    let is_alone = chars.next().is_some_and(|(_, first)| stands_alone(first));
-    let ends =
-        |c: char| is_alone || stands_alone(c) || c == '<' || c.is_ascii() && is_space(c as u8);
-    chars.find(|&(_, c)| ends(c)).map_or(text.len(), |(at, _)| at)
-}
-
-/// Thai, Lao, Myanmar, Khmer, Chinese and Japanese with their punctuation, and a byte order mark.
-fn stands_alone(c: char) -> bool {
-    matches!(u32::from(c), 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x2E80..=0x9FFF
-        | 0xF900..=0xFAFF | 0xFEFF..=0xFFEF | 0x2_0000..=0x3_FFFF)
+/// Whether the white space in an element is more than layout.
+fn keeps_spacing(element: &Node) -> bool {
+    const PREFORMATTED: TagSet = TagSet::named(&["pre", "listing", "textarea", "xmp", "plaintext"]);
+    let has_long_strings = || {
+        let mut texts = element.children().iter().filter_map(Node::as_text);
+        texts.any(|text| text.contains('`') || text.contains("\\\n"))
+    };
+    // A script of any other type may be in a language that minds its indentation.
+    let is_other_language = |name: &str| {
+        !["", "module", "importmap"].contains(&name)
+            && !name.ends_with("script")
+            && !name.ends_with("json")
+    };
+    let is_styled = |style: &str| {
+        let mut values =
+            style.split("white-space").skip(1).map(|it| it.trim_start_matches([':', ' ']));
+        values.any(|value| value.starts_with("pre") || value.starts_with("break-spaces"))
+    };
+    PREFORMATTED.contains(element.tag())
+        || element.tag() == Tag::Script
+            && (has_long_strings() || element.attribute("type").is_some_and(is_other_language))
+        || element.attribute("style").is_some_and(is_styled)
+        || element.attribute("xml:space") == Some("preserve")
 }

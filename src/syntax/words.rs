@@ -18,6 +18,25 @@ pub(crate) fn split_words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Cuts a text that has no white space only where a script that is written without spaces has the
+/// end of a word. So `a/b.html,` is one word, and `今日は` three.
+pub(crate) fn spaced_words(mut text: &str) -> impl Iterator<Item = &str> {
+    // Thai, Lao, Myanmar, Khmer, Chinese and Japanese with their punctuation, and a byte order mark.
+    let is_unspaced = |c: char| {
+        matches!(u32::from(c), 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x2E80..=0x9FFF
+            | 0xF900..=0xFAFF | 0xFEFF..=0xFFEF | 0x2_0000..=0x3_FFFF)
+    };
+    std::iter::from_fn(move || {
+        let len = match text.find(is_unspaced) {
+            Some(0) => split_words(text).next()?.len(),
+            first => first.unwrap_or(text.len()),
+        };
+        let word;
+        (word, text) = text.split_at(len);
+        (len > 0).then_some(word)
+    })
+}
+
 /// Splits `text` into pairs of some whitespace and the phrase after it. A phrase is words with one
 /// plain space between each two. Only the first whitespace and the last phrase can be empty.
 #[inline]

@@ -164,7 +164,7 @@ fn with_option(error: CrawlError, is_whole_input: bool) -> anyhow::Error {
     }
 }
 
-fn with_remedy(error: LoadError) -> anyhow::Error {
+pub fn with_remedy(error: LoadError) -> anyhow::Error {
     let LoadError::Limit(StandardError::BudgetExceeded { budget, .. }) = error else {
         return error.into();
     };

@@ -1,22 +1,17 @@
 //! The unified diff that `--dry-run` prints, in the form that `patch` and `git apply` accept.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Component, Path};
-use std::time::Duration;
 
 use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
-use similar::{
-    Algorithm, DiffTag, capture_diff_slices_deadline, group_diff_ops, udiff::UnifiedHunkHeader,
-};
+use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::batch::{Out, Page};
 use crate::status::warning;
 
 const CONTEXT_LINES: usize = 3;
-
-/// After this long, a diff settles for a longer answer that is just as true.
-const DIFF_TIME: Duration = Duration::from_millis(500);
 
 /// Writes the changes that give the file of `page` the bytes `new`. The lines are in the file's own
 /// encoding, since that is what `patch` compares.
@@ -45,20 +40,39 @@ pub fn write(page: &Page, new: &[u8], out: &mut Out) -> Result<()> {
     // A lone carriage return ends no line for `patch`.
     let [old, new] =
         files.each_ref().map(|it| Vec::from_iter(it.split_inclusive(|&byte| byte == b'\n')));
-    let deadline = std::time::Instant::now() + DIFF_TIME;
-    let steps = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
-    for hunk in group_diff_ops(steps, CONTEXT_LINES) {
-        writeln!(out, "{}", UnifiedHunkHeader::new(&hunk))?;
-        for step in hunk {
-            if step.tag() == DiffTag::Equal {
-                write_lines(' ', &old[step.old_range()], out)?;
-            } else {
-                write_lines('-', &old[step.old_range()], out)?;
-                write_lines('+', &new[step.new_range()], out)?;
-            }
+    let input = InternedInput::new(files[0].as_slice(), files[1].as_slice());
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    let lines = |range: Range<u32>| range.start as usize..range.end as usize;
+    let changes = Vec::from_iter(diff.hunks().map(|hunk| [hunk.before, hunk.after].map(lines)));
+    for hunk in changes.chunk_by(|[last, _], [next, _]| next.start - last.end <= 2 * CONTEXT_LINES)
+    {
+        let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
+        let before = first[0].start.min(CONTEXT_LINES);
+        let after = (old.len() - last[0].end).min(CONTEXT_LINES);
+        let [from, to] =
+            [0, 1].map(|at| header_range(first[at].start - before..last[at].end + after));
+        writeln!(out, "@@ -{from} +{to} @@")?;
+        let mut done = first[0].start - before;
+        for [removed, added] in hunk {
+            write_lines(' ', &old[done..removed.start], out)?;
+            write_lines('-', &old[removed.clone()], out)?;
+            write_lines('+', &new[added.clone()], out)?;
+            done = removed.end;
         }
+        write_lines(' ', &old[done..done + after], out)?;
     }
     Ok(())
+}
+
+/// Some lines as a hunk's header names them: the first, or the one before if there are none, and how
+/// many there are unless that is one.
+fn header_range(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        len => format!("{},{len}", lines.start + 1),
+    }
 }
 
 fn write_lines(mark: char, lines: &[&[u8]], out: &mut Out) -> Result<()> {

@@ -1,6 +1,8 @@
 //! What a three-way merge joins, and what it calls a conflict.
 
-use coppice_html::merge::{Choice, ConflictKind, Markers, MergeError, Merged, merge};
+use coppice_html::merge::{
+    Choice, ConflictKind, Markers, MergeError, Merged, merge, merge_sources,
+};
 use coppice_html::{Edit, Html, Node, Path, SanitizeOptions};
 
 use crate::support::{self, PARSERS};
@@ -67,6 +69,9 @@ fn changes_to_neighbours_are_joined() {
         ["<p>a b c", "<p>x b c", "<p>a y c", "<p>x y c"],
         ["<p>a b c", "<p>x b z", "<p>a y c", "<p>x y z"],
         ["<p>a b c", "<p>b c", "<p>a c", "<p>c"],
+        ["<p>a b c", "<p>a b X c", "<p>a c", "<p>a X c"],
+        ["<p>a b c</p>", "<p>a b X c</p>", "<p>a b</p>", "<p>a b X</p>"],
+        ["<p>a b c</p>", "<p>a X b c</p>", "<p>b c</p>", "<p>X b c</p>"],
         ["<p>a b c", "<p>x y c", "<p>a y c", "<p>x y c"],
         ["<p>a b c", "<p>a b c d", "<p>z a b c", "<p>z a b c d"],
         ["<p>a &amp; b", "<p>x &amp; b", "<p>a &amp; &copy;", "<p>x &amp; &copy;"],
@@ -226,16 +231,228 @@ fn what_cannot_be_joined_is_a_conflict() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Checks that each row is a conflict whose sides are the versions' own text, and that choosing a
+/// side throughout gives that side's page.
+#[track_caller]
+fn check_rivals(rows: &[[&str; 3]]) {
+    let mut faults = Vec::new();
+    for &[base, ours, theirs] in rows {
+        for (merged, ours) in merges([base, ours, theirs]).zip([ours, theirs].into_iter().cycle()) {
+            let is_own = merged.conflicts().iter().all(|it| it.ours() == &ours[it.ours_range()]);
+            let chosen = merged.resolve(|_| Choice::Ours).to_source();
+            if merged.conflicts().is_empty() || !is_own || chosen != ours {
+                faults.push(format!("{ours:?}: {:?}", merged.to_source()));
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_value_that_is_not_prose_is_merged_whole() {
+    check_rivals(&[
+        ["<a href='my old a.pdf'>", "<a href='our old a.pdf'>", "<a href='my old b.pdf'>"],
+        ["<a onclick='f(a) ; g(b)'>", "<a onclick='f(x) ; g(b)'>", "<a onclick='f(a) ; g(y)'>"],
+        ["<a d='M 0\n1\n2 3'>", "<a d='M 9\n1\n2 3'>", "<a d='M 0\n1\n2 9'>"],
+        ["<a style='a:url(b;c)'>", "<a style='a:url(x;c)'>", "<a style='a:url(b;y)'>"],
+        ["<a style='a:\"b;c\"'>", "<a style='a:\"x;c\"'>", "<a style='a:\"b;y\"'>"],
+        ["<a style='a:1'>", "<a style='a:1;margin:0'>", "<a style='a:1;margin-top:1px'>"],
+        ["<a x=1 y=2>", "<a y=2>", "<a x=3 y=2>"],
+    ]);
+}
+
+#[test]
+fn white_space_that_is_content_is_not_lost() {
+    check_rivals(&[
+        ["<input value='a b'>", "<input value='a  b'>", "<input value='a   b'>"],
+        ["<a title='a b'>", "<a title='a  b'>", "<a title='a   b'>"],
+        ["<hr><input value='a b'>", "<hr><input value='a  b'>", "<hr>"],
+        ["<pre>a b c d</pre>", "<pre>a b  c d</pre>", "<pre>a x d</pre>"],
+        ["<pre>a</pre>", "<pre>a b c</pre>", "<pre>a b  c</pre>"],
+        ["<script>`a\n b`</script>", "<script>`a\n  b`</script>", "<script>`a\n\tb`</script>"],
+    ]);
+    check_joined(&[
+        ["<a title='a b c'>", "<a title='a b  c'>", "<a title='x b c'>", "<a title='x b  c'>"],
+        ["<pre>a\nb</pre>", "<pre>a\n b</pre>", "<pre>a\r\nb</pre>", "<pre>a\r\n b</pre>"],
+    ]);
+}
+
+#[test]
+fn there_is_one_of_what_there_can_be_one_of() {
+    let select = |at: usize| {
+        let option =
+            |n| format!("<option{}>{n}</option>\n", if n == at { " selected" } else { "" });
+        format!("<select>\n{}</select>", String::from_iter((0..5).map(option)))
+    };
+    let radios = |a: &str, b: &str| {
+        format!("<input type=radio name=r{a}><input type=radio name=r value=b{b}>")
+    };
+    check_rivals(&[
+        [&select(2), &select(0), &select(4)],
+        [&radios("", ""), &radios(" checked", ""), &radios("", " checked")],
+        [
+            "<head><meta></head>",
+            "<head><title>a</title><meta></head>",
+            "<head><meta><title>b</title></head>",
+        ],
+    ]);
+    let merged =
+        merges(["<head></head>", "<head><title>a</title></head>", "<head><title>b</title></head>"]);
+    assert!(merged.into_iter().all(|merged| merged.conflicts()[0].both().is_none()));
+}
+
+#[test]
+fn a_conflict_holds_whole_elements_and_whole_blocks() {
+    check_rivals(&[
+        ["<p>a b c", "<p>a <strong>b</strong> c", "<p>a c"],
+        ["<p>a b c</p>", "<p><b>a b</b> c</p>", "<p>a <i>b c</i></p>"],
+        ["<p>a b c</p>", "<p><b id=x>a b</b> c</p>", "<p>a <b id=y>b c</b></p>"],
+        ["<b>a b</b>", "<i>a b</i>", "<u>a b</u>"],
+        ["a b c d", "{% if x %}a b c{% endif %} d", "a {% if y %}b c d{% endif %}"],
+        [
+            "a\nb\nc\nd\n",
+            "{% if x %}\na\nb\nc\n{% endif %}\nd\n",
+            "a\n{% if y %}\nb\nc\nd\n{% endif %}\n",
+        ],
+        [
+            "{% if a and b %}c{% endif %}",
+            "{% if x and b %}c{% endif %}",
+            "{% if a and y %}c{% endif %}",
+        ],
+    ]);
+    let merged = merges(["<p>a b c", "<p>a <strong>b</strong> c", "<p>a c"]).next().unwrap();
+    let sides =
+        merged.conflicts().iter().map(|it| [it.base(), it.ours(), it.theirs()].map(str::trim));
+    assert_eq!(Vec::from_iter(sides), [["b", "<strong>b</strong>", ""]]);
+}
+
+#[test]
+fn what_a_side_withdrew_does_not_come_back() {
+    for sources in [
+        [
+            "<p><a>a</a></p><p>secret</p><p>z</p>",
+            "<p><a>a</a></p><p>z</p>",
+            "<p><a>a</a>secret</p><p>z</p>",
+        ],
+        [
+            "<p>a</p>\n<hr>\n<hr>\n<p>b c d</p>\n",
+            "<p>a</p>\n<hr>\n<hr>\n",
+            "<p>a b c d</p>\n<hr>\n<hr>\n",
+        ],
+        [
+            "<a>a</a> <a>b</a> <a>c</a>",
+            "<a>a</a> <a>b</a> {% if x %}<a>c</a>{% endif %}",
+            "<a>c</a> <a>a</a> <a>b</a>",
+        ],
+        ["a b c d e", "a b c {% if x %}d e{% endif %}", "d a b c e"],
+    ] {
+        assert!(merges(sources).all(|merged| !merged.conflicts().is_empty()), "{sources:?}");
+    }
+}
+
+/// A table from rows of cells. Those in capitals are headings.
+fn table(rows: &str) -> String {
+    let cell = |text: &str| match text.starts_with(char::is_uppercase) {
+        true => format!("<th>{text}</th>\n"),
+        false => format!("<td>{text}</td>\n"),
+    };
+    let row =
+        |cells: &str| format!("<tr>\n{}</tr>\n", String::from_iter(cells.split(' ').map(cell)));
+    format!("<table>\n{}</table>\n", String::from_iter(rows.split(", ").map(row)))
+}
+
+#[test]
+fn a_table_keeps_its_grid() {
+    for rows in [
+        ["5 3 3", "3 3 2", "5 0 3"],
+        ["10 20 30", "20 30 40", "10 25 30"],
+        ["A B C, a 1 2", "A C B, a 2 1", "A B C, a 1 2, b 3 4"],
+        ["A B C, a 1 2", "A C, a 2", "A B C, a 1 2, b 3 4"],
+        ["A B, a 1", "A C B, a 5 1", "A B, a 1, b 3"],
+        ["a b, y y, 1 2", "b a, y y, 2 1", "a b, n y, 1 2"],
+    ] {
+        check_rivals(&[rows.map(table).each_ref().map(String::as_str)]);
+    }
+    for rows in [
+        ["A B C, 5 3 3", "A B C, 3 3 2", "A B C, 5 0 3", "A B C, 3 0 2"],
+        ["A B, y y, 1 2", "B A, y y, 2 1", "A B, n y, 1 2", "B A, y n, 2 1"],
+        ["A B, y y", "A C B, y y y", "A B, y n", "A C B, y y n"],
+        ["A B, a 1", "A B, a 2", "A B, a 1, b 3", "A B, a 2, b 3"],
+    ] {
+        check_joined(&[rows.map(table).each_ref().map(String::as_str)]);
+    }
+}
+
+#[test]
+fn a_conflict_in_the_base_must_be_settled_alike() {
+    let page = |middle: &str, last: &str| format!("<p>\na\n{middle}\nb\n{last}\n</p>\n");
+    let base = page("<<<<<<<<< x\nfive\n=========\nsix\n>>>>>>>>> y", "c d");
+    check_rivals(&[[&base, &page("five", "c d"), &page("six", "c d")]]);
+    check_joined(&[[&base, &page("six", "x d"), &page("six", "c y"), &page("six", "x y")]]);
+}
+
+#[test]
+fn only_the_stretches_that_differ_are_parsed() {
+    for end in ["\n", ""] {
+        let row = |n: usize| format!("<tr><td>r{n}<td>{}<td title='>'>é{end}", n % 7);
+        let base = format!("<h1>a</h1><table>{}</table>", String::from_iter((0..4000).map(row)));
+        let edit =
+            |text: &str, n: usize, to: &str| text.replace(&format!(">r{n}<"), &format!(">{to}<"));
+        let (ours, theirs) =
+            (edit(&base, 900, "x"), edit(&base, 3000, "y").replace("<h1>a", "<h1>b"));
+        let parse = |text: &str| {
+            assert!(text.len() < 4000, "{} bytes were parsed", text.len());
+            Html::parse_standard(text)
+        };
+        let merged = merge_sources(&base, &ours, &theirs, parse).unwrap();
+        assert!(merged.to_source() == edit(&theirs, 900, "x") && !merged.is_by_lines());
+
+        let (ours, theirs) = (edit(&ours, 3000, "zz"), theirs);
+        let merged = merge_sources(&base, &ours, &theirs, parse).unwrap();
+        let [conflict] = merged.conflicts() else { panic!("{:?}", merged.conflicts()) };
+        assert_eq!([&ours[conflict.ours_range()], &theirs[conflict.theirs_range()]], ["zz", "y"]);
+        assert!(merged.resolve(|_| Choice::Theirs).to_source() == edit(&theirs, 900, "x"));
+    }
+}
+
+#[test]
+fn past_the_limit_only_lines_are_compared() {
+    let text = "word ".repeat(220_000);
+    let [base, ours, theirs] = ["a b", "x b", "a y"].map(|words| format!("<p>{words}\n{text}"));
+    let merged = merge_sources(&base, &ours, &theirs, |text| Html::parse_standard(text)).unwrap();
+    assert!(merged.is_by_lines());
+    assert_eq!(merged.conflicts()[0].theirs(), "<p>a y\n");
+}
+
+#[test]
+fn versions_of_one_parse_get_the_same_care() {
+    for parse in PARSERS {
+        let base = parse("<p>a</p><p>b</p><table><tr><td>1<td>2</table>");
+        let typed = |at: usize, text: &str| base.splice_source(at..at, text).unwrap();
+        for (ours, theirs) in [
+            (typed(2, " id=x"), typed(10, " id=x")),
+            (typed(32, "<td>0"), typed(37, "<tr><td>3<td>4")),
+        ] {
+            assert!(!merge(&base, &ours, &theirs).conflicts().is_empty(), "{ours}");
+        }
+    }
+}
+
 #[test]
 fn template_code_is_one_word_and_its_blocks_must_nest() {
     for (syntax, sources, expected) in [
         ("jinja", ["{{ a b }} c", "{{ a x }} c", "{{ a b }} y"], Some("{{ a x }} y")),
         ("jinja", ["{{ a b }}", "{{ x b }}", "{{ a y }}"], None),
-        ("jinja", ["<a b='{{ c d }} e'>", "<a b='{{ x d }} e'>", "<a b='{{ c y }} e'>"], None),
         (
             "jinja",
-            ["<a b='{{ c d }} e'>", "<a b='{{ x d }} e'>", "<a b='{{ c d }} y'>"],
-            Some("<a b='{{ x d }} y'>"),
+            ["<a alt='{{ c d }} e'>", "<a alt='{{ x d }} e'>", "<a alt='{{ c y }} e'>"],
+            None,
+        ),
+        (
+            "jinja",
+            ["<a alt='{{ c d }} e'>", "<a alt='{{ x d }} e'>", "<a alt='{{ c d }} y'>"],
+            Some("<a alt='{{ x d }} y'>"),
         ),
         (
             "jinja",

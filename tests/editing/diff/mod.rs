@@ -6,6 +6,7 @@ mod laws;
 mod listing;
 mod merge;
 mod merge_laws;
+mod merge_model;
 mod review;
 mod scale;
 mod stored;

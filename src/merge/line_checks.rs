@@ -1,0 +1,70 @@
+//! Deciding whether a clean merge of lines can be kept. If not, `structure` has the last word.
+//!
+//! Lines that are far apart can still depend on each other: as two rows of a table, as parts of one
+//! attribute, or as tags that nest.
+
+use std::ops::Range;
+
+use ahash::AHashMap;
+
+use super::lines::Lines;
+use super::read_back::adds_no_errors;
+use super::revivals::{Traffic, revivals};
+use super::tokens::{Kind, ROOT, Tokens};
+use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
+
+/// Whether `text`, the merge of `lines`, is what the versions with these `tokens` mean together.
+pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) -> bool {
+    let base = &tokens[BASE];
+    // The first side that changed each table or tag, by its first token. The base stands for both.
+    let mut changers: AHashMap<usize, usize> = AHashMap::new();
+    let (mut traffic, mut nests_anew) = (Traffic::default(), [false; 3]);
+    for region in &lines.regions {
+        let own = VERSIONS.map(|at| tokens_in(&tokens[at], &region.ranges[at]));
+        let changer = region.only().unwrap_or(BASE);
+        for whole in wholes_around(base, &region.ranges[BASE]) {
+            if *changers.entry(whole).or_insert(changer) != changer {
+                return false;
+            }
+        }
+        for side in SIDES.into_iter().filter(|&side| [side, BASE].contains(&changer)) {
+            traffic.removed[side].extend(own[BASE].clone());
+            traffic.withdrawn[side].extend(own[BASE].clone());
+            traffic.added[side].extend(own[side].clone());
+        }
+        let loose_tags = |at: usize| tokens[at].loose_tags(own[at].clone());
+        if loose_tags(changer) != loose_tags(BASE) {
+            let has_blocks = |&at: &usize| tokens[at].blocks.branches().next().is_some();
+            if [BASE, changer].iter().any(has_blocks) {
+                return false;
+            }
+            nests_anew[changer] = true;
+        }
+    }
+    !(nests_anew[OURS] && nests_anew[THEIRS])
+        && revivals(tokens, &traffic).is_empty()
+        && adds_no_errors(text, tokens)
+}
+
+/// The tokens that start in some bytes.
+fn tokens_in(tokens: &Tokens<'_>, bytes: &Range<usize>) -> Range<usize> {
+    let first_from = |offset: usize| tokens.list.partition_point(|it| it.range.start < offset);
+    first_from(bytes.start)..first_from(bytes.end)
+}
+
+/// The first token of each table, tag or piece of code that `bytes` begin or end in.
+fn wholes_around(tokens: &Tokens<'_>, bytes: &Range<usize>) -> Vec<usize> {
+    let mut wholes = Vec::new();
+    for offset in [bytes.start, bytes.end] {
+        let next = tokens.list.partition_point(|token| token.range.end <= offset);
+        let next = next.min(tokens.list.len() - 1);
+        let token = &tokens.list[next];
+        wholes.extend((token.range.start < offset).then_some(next));
+        let parent = |&at: &usize| (at != ROOT).then(|| tokens.elements[at].parent);
+        let around = std::iter::successors(Some(token.element), parent);
+        let mut around = around.skip(usize::from(token.kind == Kind::Start));
+        let table = around.find(|element| tokens.grid.tables.contains_key(element));
+        wholes.extend(table.map(|table| tokens.elements[table].start));
+    }
+    wholes
+}
