@@ -7,7 +7,7 @@ use crate::html::Html;
 use crate::parse::lenient;
 use crate::parse::standard::ParseOptions;
 use crate::provenance::{FragmentContext, InsertionMode, TokenKind};
-use crate::syntax::{Tag, TagSet};
+use crate::syntax::{Tag, TagSet, begins_with_doctype};
 use crate::tree::limits::StandardError;
 use crate::tree::{Node, Walk};
 
@@ -19,8 +19,14 @@ const TABLE_PARTS: TagSet =
 /// lenient parser reads it as it is written.
 pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardError> {
     let document = Html::parse_standard_in(text, None, options.clone())?;
-    let has_doctype = document.document().children().iter().any(|it| it.as_doctype().is_some());
-    if has_doctype || !drops_table_parts(&document) || has_outer_tag(&document) {
+    let has_doctype = || document.document().children().iter().any(|it| it.as_doctype().is_some());
+    // Most pages say at once that they are whole, and so need no tree yet.
+    if begins_with_doctype(text) || has_doctype() {
+        return Ok(document);
+    } else if is_part_of_drawing(&document) && !has_outer_tag(&document) {
+        let drawing = Html::parse_standard_in(text, Some(&FragmentContext::svg("svg")), options.clone())?;
+        return Ok(drawing);
+    } else if !drops_table_parts(&document) || has_outer_tag(&document) {
         return Ok(document);
     }
     let as_written = Html::from_parsed(lenient::read_in(text.into(), None, true));
@@ -41,6 +47,19 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
         }
     }
     Ok(as_written)
+}
+
+/// Elements that only a drawing has. Outside one, their `/>` would close nothing.
+#[rustfmt::skip]
+const DRAWING_PARTS: [&str; 16] = [
+    "circle", "clipPath", "defs", "ellipse", "g", "line", "linearGradient", "mask", "path", "polygon",
+    "polyline", "radialGradient", "rect", "stop", "symbol", "use",
+];
+
+/// Whether the first element in the body is one of [`DRAWING_PARTS`].
+fn is_part_of_drawing(document: &Html) -> bool {
+    let mut in_body = Walk::uncapped(document.document()).skip_while(|node| node.tag() != Tag::Body).skip(1);
+    in_body.find(|node| node.is_element()).is_some_and(|first| DRAWING_PARTS.iter().any(|name| first.has_name(name)))
 }
 
 fn drops_table_parts(document: &Html) -> bool {

@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Storage;
+use super::unbuilt::Unbuilt;
+use crate::parse::standard::read::Drafted;
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
@@ -27,8 +29,7 @@ use crate::{parse, render};
 /// ```
 #[derive(Clone)]
 pub struct Html {
-    root: Node,
-    provenance: Provenance,
+    tree: Tree,
     cleaning: Cleaning,
     /// Whether the caller has said that what looks like template code in it is not.
     is_plain_html: bool,
@@ -38,6 +39,24 @@ pub struct Html {
     doubt: Option<Arc<SourceError>>,
     /// `None` unless the page came from bytes.
     storage: Option<Arc<Storage>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Tree {
+    Built(Built),
+    Unbuilt(Arc<Unbuilt>),
+}
+
+#[derive(Clone)]
+pub(super) struct Built {
+    pub(super) root: Node,
+    pub(super) provenance: Provenance,
+}
+
+impl Built {
+    pub(super) fn parsed(parsed: ParsedSource) -> Built {
+        Built { root: parsed.root().clone(), provenance: Provenance::of_parsed(parsed) }
+    }
 }
 
 /// Whether a version has been sanitized since its source was parsed. That source may hold markup
@@ -87,7 +106,7 @@ impl Html {
             Category::Document => document,
             _ => Node::document([&document]).with_dialect(document.dialect()),
         };
-        Html::new(Provenance::without_source(&root), root)
+        Html::new(Tree::Built(Built { provenance: Provenance::without_source(&root), root }))
     }
 
     /// Adopts a tree like [`Html::from_document`], in constant time.
@@ -99,19 +118,26 @@ impl Html {
         Html::from_document(document).checked()
     }
 
-    /// The root, which is always a document.
+    /// The root, which is always a document. After a standard parse, the first call builds the tree.
+    #[inline]
     pub fn document(&self) -> &Node {
-        &self.root
+        &self.built().root
     }
 
     /// The rules by which this version is traversed and written.
     pub fn dialect(&self) -> Dialect {
-        self.root.dialect()
+        match &self.tree {
+            Tree::Built(built) => built.root.dialect(),
+            Tree::Unbuilt(unbuilt) => unbuilt.dialect,
+        }
     }
 
     /// The syntax of a template or XML; `None` for plain HTML.
     pub fn syntax(&self) -> Option<Syntax> {
-        self.root.syntax()
+        match &self.tree {
+            Tree::Built(built) => built.root.syntax(),
+            Tree::Unbuilt(_) => None,
+        }
     }
 
     /// The stretch of source that `node` came from.
@@ -120,28 +146,28 @@ impl Html {
     /// new node, nor any node that is not in this version. The first call indexes the document, and
     /// later ones take logarithmic time at most.
     pub fn span(&self, node: &Node) -> Option<Span> {
-        self.provenance.span(node)
+        self.provenance().span(node)
     }
 
     /// Writes canonical HTML; see [`render_html`](crate::render::render_html).
     pub fn to_html(&self) -> String {
-        render::render_html(&self.root)
+        render::render_html(self.document())
     }
 
     /// Writes plain text; see [`render_text`](crate::render::render_text).
     pub fn to_text(&self) -> String {
-        render::render_text(&self.root)
+        render::render_text(self.document())
     }
 
     /// Writes CommonMark with GitHub's tables and strikethrough; see
     /// [`render_markdown`](crate::render::render_markdown).
     pub fn to_markdown(&self) -> String {
-        render::render_markdown(&self.root)
+        render::render_markdown(self.document())
     }
 
     /// Writes Markdown, with a base URL or leaving some things out.
     pub fn to_markdown_with(&self, options: &render::MarkdownOptions) -> String {
-        render::render_markdown_with(&self.root, &options.for_page_in(self.url_encoding()))
+        render::render_markdown_with(self.document(), &options.for_page_in(self.url_encoding()))
     }
 
     /// The encoding of the queries in this page's URLs, which is the one that it was read in.
@@ -167,10 +193,9 @@ impl Html {
         Html { storage: Some(Arc::new(storage)), ..self.clone() }
     }
 
-    fn new(provenance: Provenance, root: Node) -> Html {
+    fn new(tree: Tree) -> Html {
         Html {
-            root,
-            provenance,
+tree,
             cleaning: Cleaning::None,
             is_plain_html: false,
             is_loaded: false,
@@ -180,12 +205,33 @@ impl Html {
     }
 
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
-        let root = parsed.root().clone();
-        Html::new(Provenance::of_parsed(parsed), root)
+        Html::new(Tree::Built(Built::parsed(parsed)))
     }
 
+    /// `drafted` has spans, and retains its source.
+    pub(super) fn from_drafted(drafted: Drafted) -> Html {
+        Html::new(Tree::Unbuilt(Arc::new(Unbuilt::of(drafted))))
+    }
+
+    pub(super) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub(super) fn with_tree(&self, tree: Tree) -> Html {
+        Html { tree, doubt: self.doubt.clone(), storage: self.storage.clone(), ..*self }
+    }
+
+    #[inline]
+    fn built(&self) -> &Built {
+        match &self.tree {
+            Tree::Built(built) => built,
+            Tree::Unbuilt(unbuilt) => unbuilt.built(),
+        }
+    }
+
+    #[inline]
     pub(crate) fn provenance(&self) -> &Provenance {
-        &self.provenance
+        &self.built().provenance
     }
 
     /// The next version, whose `root` was made from this one's as `derivations` say.
@@ -202,16 +248,17 @@ impl Html {
         markup: Vec<ParsedSource>,
         reach: Reach,
     ) -> Html {
-        self.succeed(self.provenance.derive((&self.root, &root), derivations, markup, reach), root)
+        self.succeed(
+            self.provenance().derive((self.document(), &root), derivations, markup, reach),
+            root,
+        )
     }
 
     /// The next version, with a provenance worked out elsewhere.
     pub(crate) fn succeed(&self, provenance: Provenance, root: Node) -> Html {
-        let is_edited = self.is_cleaned() && !Node::ptr_eq(&root, &self.root);
+        let is_edited = self.is_cleaned() && !Node::ptr_eq(&root, self.document());
         let cleaning = if is_edited { Cleaning::Edited } else { self.cleaning };
-        let (is_plain_html, storage) = (self.is_plain_html, self.storage.clone());
-        let (is_loaded, doubt) = (self.is_loaded, self.doubt.clone());
-        Html { root, provenance, cleaning, is_plain_html, is_loaded, doubt, storage }
+        Html { cleaning, ..self.with_tree(Tree::Built(Built { root, provenance })) }
     }
 
     /// The next version, which is the parse of a text that came from this one's own. That text holds
@@ -260,7 +307,7 @@ impl Html {
     }
 
     pub(crate) fn checked(self) -> Result<Html, LimitError> {
-        self.root.check_limits().map(|()| self)
+        self.document().check_limits().map(|()| self)
     }
 }
 
@@ -273,7 +320,7 @@ impl Default for Html {
 
 impl PartialEq for Html {
     fn eq(&self, other: &Html) -> bool {
-        self.root == other.root
+        self.document() == other.document()
     }
 }
 
@@ -281,13 +328,13 @@ impl Eq for Html {}
 
 impl Hash for Html {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.root.hash(state);
+        self.document().hash(state);
     }
 }
 
 impl fmt::Debug for Html {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.root.fmt(f)
+        self.document().fmt(f)
     }
 }
 

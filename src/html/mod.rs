@@ -15,6 +15,7 @@ pub mod report;
 mod rewrite;
 mod source;
 mod storage;
+mod unbuilt;
 mod unmarked_template;
 
 pub use handle::Html;

@@ -37,7 +37,12 @@ pub(crate) fn parse_content(markup: &str) -> Option<Html> {
 
 impl Html {
     /// The matches of `selector` inside each `noscript`, whose ancestors count as theirs.
-    pub(crate) fn matches_in_noscript(&self, selector: &Selector) -> Vec<NoscriptMatches> {
+    /// The content of one may have been `parsed` already.
+    pub(crate) fn matches_in_noscript(
+        &self,
+        selector: &Selector,
+        parsed: Option<&(Node, Html)>,
+    ) -> Vec<NoscriptMatches> {
         let root = self.document();
         if self.dialect() != Dialect::Standard || !root.may_contain(Tag::Noscript) {
             return Vec::new();
@@ -47,7 +52,17 @@ impl Html {
         let content_of = |at: Cursor<'_>| {
             let own = Some(at.node()).filter(|own| holds_markup_as_text(own, self.dialect()))?;
             let text = own.children().first().filter(|_| own.children().len() == 1)?.as_text()?;
-            Some((at.path(), parse_content(Some(text).filter(|text| text.contains('<'))?)?))
+            let content = match parsed {
+                Some((noscript, content)) if Node::ptr_eq(noscript, own) => content.clone(),
+                // The elements in any `noscript` may bear on a selector with combinators.
+                _ if text.contains('<')
+                    && (!selector.is_local() || selector.may_match_in(text)) =>
+                {
+                    parse_content(text)?
+                }
+                _ => return None,
+            };
+            Some((at.path(), content))
         };
         let contents: Vec<_> = self.select(&*NOSCRIPT).filter_map(content_of).collect();
         let opened = contents.iter().fold(root.clone(), |root, (path, content)| {

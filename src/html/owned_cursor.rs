@@ -165,7 +165,7 @@ impl OwnedCursor {
             self.own_turns(Select::new(selector.clone(), self.as_cursor())),
         );
         let here = self.path();
-        let mut hidden = self.html.matches_in_noscript(&selector);
+        let mut hidden = self.html.matches_in_noscript(&selector, None);
         hidden.retain(|noscript| noscript.path.starts_with(&here));
         if hidden.is_empty() {
             return Ok(own);

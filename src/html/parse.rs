@@ -36,7 +36,8 @@ impl Html {
         context: Option<&FragmentContext>,
         options: ParseOptions,
     ) -> Result<Html, StandardError> {
-        Ok(Html::from_parsed(read::text(source, context, &options.skipping_mark(true))?.parsed))
+        let options = options.capture_spans(true).retain_source(true).skipping_mark(true);
+        Ok(Html::from_drafted(read::drafted(source, context, options)?))
     }
 
     /// The standard parser's errors in the source that this version was parsed or last spliced

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ahash::AHashSet;
 
 use super::Html;
-use super::handle::Cleaning;
+use super::handle::{Cleaning, Tree};
 use crate::parse::lenient::read_in;
 use crate::parse::reparse::{Parser, xml_errors};
 use crate::provenance::ParsedSource;
@@ -19,6 +19,9 @@ impl Html {
     ///
     /// `None` for a tree that was adopted or loaded from JSON, or parsed without retention.
     pub fn parsed_source(&self) -> Option<Cow<'_, str>> {
+        if let Tree::Unbuilt(unbuilt) = self.tree() {
+            return Some(Cow::Borrowed(&unbuilt.source));
+        }
         let parsed = self.provenance().parsed().filter(|parsed| parsed.retains_source())?;
         Some(parsed.source().text())
     }
@@ -54,6 +57,17 @@ impl Html {
         if let Some(doubt) = self.doubt() {
             return Err(doubt.clone());
         }
+        match self.unbuilt_splices() {
+            Some((parsed, splices)) if self.guard_template_code(&parsed, &splices).is_ok() => {
+                let text = parsed.source().text_after(&splices);
+                debug_assert_eq!(self.source_from_tree().as_ref(), Ok(&text));
+                Ok(text)
+            }
+            _ => self.source_from_tree(),
+        }
+    }
+
+    fn source_from_tree(&self) -> Result<String, SourceError> {
         let written = match (self.unchanged_source(), self.patchable_source()) {
             (Some(text), _) => Ok(text),
             (_, Some(parsed)) => {
@@ -84,6 +98,9 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn to_source_lossy(&self) -> String {
+        if let Some((parsed, splices)) = self.unbuilt_splices() {
+            return parsed.source().text_after(&splices);
+        }
         self.unchanged_source().unwrap_or_else(|| {
             let Some(parsed) = self.patchable_source() else { return self.to_html() };
             let origins = self.provenance().held_origins();

@@ -3,8 +3,11 @@
 //! An HTML parser takes code for text, attributes or comments, so an edit can land inside it. Every
 //! exact write-back goes through [`Html::guard_template_code`].
 
+use wide::u8x16;
+
 use crate::Html;
 use crate::provenance::{ParsedSource, Splice};
+use crate::syntax::scan::among;
 use crate::syntax::template::{CodeFinder, Context, front_matter};
 use crate::syntax::{BYTE_ORDER_MARK, Syntax, Tag, ends_name, scan};
 use crate::tree::Node;
@@ -57,8 +60,12 @@ fn may_have_code(source: &str) -> bool {
     let (bytes, mut at, mut raw_end) = (source.as_bytes(), 0, 0);
     loop {
         at = match at < raw_end {
-            true => scan::find(bytes, at, [b'<']),
-            false => scan::find(bytes, at, [b'<', b'{', b'@', b']', b'*']),
+            true => next_php(bytes, at, raw_end),
+            false => scan::find_sequence(bytes, at, |next| {
+                may_open_code(next)
+                    | among(next[0], *b"@")
+                    | (among(next[0], *b"]*") & among(next[1], *b"=n"))
+            }),
         };
         match bytes[at..] {
             [] => return false,
@@ -160,8 +167,8 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
     let (mut at, mut raw_end, mut comment_end) = (0, 0, 0);
     loop {
         at = match at < raw_end {
-            true => scan::find(bytes, at, [b'<']),
-            false => scan::find(bytes, at, [b'<', b'{']),
+            true => next_php(bytes, at, raw_end),
+            false => scan::find_sequence(bytes, at, |next| may_open_code(next) | (among(next[0], *b"<") & among(next[1], *b"!"))),
         };
         if at >= last {
             return false;
@@ -198,6 +205,19 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
     }
 }
 
+/// The places at which code, a script or a style sheet may begin. Most tags are not among them.
+#[inline(always)]
+fn may_open_code([first, second, third]: [u8x16; 3]) -> u8x16 {
+    let small = |letters: u8x16| letters | u8x16::splat(0x20);
+    let is_raw = among(small(second), *b"s") & among(small(third), *b"ct");
+    among(first, *b"{") | (among(first, *b"<") & (among(second, *b"?%") | is_raw))
+}
+
+/// The next `<?` from `at` on, or else `end`.
+fn next_php(bytes: &[u8], at: usize, end: usize) -> usize {
+    scan::find_sequence(&bytes[..end], at, |[first, second, _]| among(first, *b"<") & among(second, *b"?"))
+}
+
 /// Where the script or style sheet whose start tag is at `start` ends, at `limit` at the latest; 0 if
 /// no such tag is there, or if it has a brace, which may begin code in one of its attributes.
 fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
@@ -214,7 +234,7 @@ fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
         return 0;
     }
     while at < limit && !(bytes[at..].starts_with(b"</") && is_at(at + 2, name)) {
-        at = scan::find(bytes, at + 1, [b'<']);
+        at = memchr::memchr(b'<', &bytes[at + 1..]).map_or(bytes.len(), |len| at + 1 + len);
     }
     at
 }

@@ -125,6 +125,12 @@ impl Provenance {
         Provenance::new(self.0.parsed.clone(), table, steps.map(|steps| steps.saturating_add(1)))
     }
 
+    /// The provenance of `root`, in which each node stands for the one in its place in this parse.
+    pub(crate) fn in_same_shape(&self, root: &Node, changes_only_attributes: bool) -> Provenance {
+        let table = Table::Deferred(Deferred { root: root.clone(), step: None });
+        Provenance::new(self.0.parsed.clone(), table, changes_only_attributes.then_some(1))
+    }
+
     /// The provenance of `after`, which a pass made from a version with the provenance `input`.
     ///
     /// With the pass's `previous` output, only the nodes that are new since then are asked their

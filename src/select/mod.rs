@@ -11,6 +11,7 @@ mod error;
 mod grammar;
 mod matcher;
 mod pattern;
+mod prefilter;
 mod pseudo_class;
 mod search;
 mod selector;

@@ -19,15 +19,42 @@ pub(crate) fn find<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) 
     find_in_tail(bytes, at, needles)
 }
 
-/// One bit for each byte of `block` that is among `needles`.
+/// Like [`find`], for the first place at which `is_hit` holds. That is given the 16 bytes from a place,
+/// and those from the two places after it, so it can ask for a sequence. Past the end lie zeros.
 #[inline(always)]
-pub(crate) fn mask<const N: usize>(block: &[u8; 16], needles: [u8; N]) -> u32 {
-    let block = u8x16::from_array(*block);
+pub(crate) fn find_sequence(bytes: &[u8], from: usize, is_hit: impl Fn([u8x16; 3]) -> u8x16) -> usize {
+    let hits = |window: &[u8; 18]| {
+        let block = |shift: usize| u8x16::from_array(std::array::from_fn(|at| window[at + shift]));
+        is_hit([block(0), block(1), block(2)]).to_bitmask()
+    };
+    let mut at = from;
+    while at < bytes.len() {
+        let found = bytes[at..].first_chunk().map_or_else(
+            || hits(&std::array::from_fn(|more| bytes.get(at + more).copied().unwrap_or(0))),
+            hits,
+        );
+        if found != 0 {
+            return bytes.len().min(at + found.trailing_zeros() as usize);
+        }
+        at += 16;
+    }
+    bytes.len()
+}
+
+/// The bytes of `block` that are among `needles`.
+#[inline(always)]
+pub(crate) fn among<const N: usize>(block: u8x16, needles: [u8; N]) -> u8x16 {
     let mut hits = u8x16::splat(0);
     for needle in needles {
         hits |= block.simd_eq(u8x16::splat(needle));
     }
-    hits.to_bitmask()
+    hits
+}
+
+/// One bit for each byte of `block` that is among `needles`.
+#[inline(always)]
+pub(crate) fn mask<const N: usize>(block: &[u8; 16], needles: [u8; N]) -> u32 {
+    among(u8x16::from_array(*block), needles).to_bitmask()
 }
 
 /// Where the small letters, digits, colons and hyphens from `from` end: what nearly every name is

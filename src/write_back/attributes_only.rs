@@ -1,7 +1,7 @@
-//! Write-back with no parse, for a standard version in which only attributes have changed.
+//! Write-back with no parse, for a version of plain HTML in which only attributes have changed.
 //!
-//! The standard parser reads a tag without regard to what follows it, and but for the cases in
-//! [`shapes_tree`] it builds the same tree whatever the attributes are. So if each changed tag reads
+//! Both parsers read a tag without regard to what follows it, and but for the cases in
+//! [`shapes_tree`] they build the same tree whatever the attributes are. So if each changed tag reads
 //! back by itself, the whole page does. In any doubt this gives up, and the general search runs.
 
 use ahash::AHashMap;
@@ -9,44 +9,97 @@ use ahash::AHashMap;
 use super::WriteBack;
 use super::repair::Adjustments;
 use super::writer::Writer;
+use crate::parse::lenient;
 use crate::parse::reparse::StartTag;
 use crate::parse::standard::{is_formatting, read};
-use crate::provenance::{Flags, Record, Splice};
+use crate::provenance::{Flags, Splice};
 use crate::syntax::Tag;
 use crate::tree::{Attribute, Attributes, Counterparts, Node, Space, lockstep};
 
+/// A parsed element, and what it has become.
+pub(crate) struct ChangedTag<N> {
+    /// Where its start tag begins, unless the source left that out.
+    pub(crate) start: Option<usize>,
+    pub(crate) old: N,
+    pub(crate) new: N,
+}
+
+impl<N> ChangedTag<N> {
+    pub(crate) fn as_ref(&self) -> ChangedTag<&N> {
+        ChangedTag { start: self.start, old: &self.old, new: &self.new }
+    }
+}
+
+/// How much of a changed value a splice may cover. The text that results is the same.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Grain {
+    /// Only the words that changed, so that offsets in the others can be followed.
+    Words,
+    /// All of it, which is quicker to work out.
+    Values,
+}
+
 /// The splices that give the version exactly, in order.
 pub(super) fn splices(job: &WriteBack<'_>) -> Option<Vec<Splice>> {
-    if !job.origins.changes_only_attributes() || !job.parsed.root().dialect().is_standard() {
+    if !job.origins.changes_only_attributes() || job.parsed.root().syntax().is_some() {
         return None;
     }
-    let (records, source) = (job.parsed.unspliced_records()?, job.parsed.source().whole()?);
-    let (mut splices, mut copied) = (Vec::new(), None);
+    let (records, mut tags) = (job.parsed.unspliced_records()?, Vec::new());
+    // The parser fills a `selectedcontent` with a clone of the selected option of its `select`.
+    let may_clone = job.root.may_contain(Tag::Selectedcontent);
     for Counterparts { old, new, ordinal } in lockstep(job.parsed.root(), job.root) {
-        // The parser clones the selected option of a `select`, along with all in it.
-        if old.tag() == Tag::Select {
+        if old.tag() == Tag::Select && may_clone {
             return None;
         }
-        let added = new.attributes_added_to(old);
-        if added.as_ref().map_or_else(|| new.shallow_eq(old), |added| added.len() == 0) {
-            continue;
-        }
-        let start = records.get(ordinal)?.range().filter(|_| !shapes_tree(old))?.start;
-        if old.tag() == Tag::A
-            && let Some(tag) = copied.get_or_insert_with(|| copied_tags(records)).get_mut(&start)
-            && tag.is_written_already(new)?
-        {
-            continue;
-        }
-        match added.and_then(|added| appended(source, start, [old, new], added)) {
-            Some(splice) => splices.push(splice),
-            None => splices.extend(patched(job, start, [old, new])?),
-        }
+        tags.push(ChangedTag {
+            start: records.get(ordinal)?.range().map(|own| own.start),
+            old,
+            new,
+        });
     }
-    let is_whole = |tag: &CopiedTag<'_>| tag.changed.is_none() || tag.unchanged == 0;
-    // The parser moves what is misplaced in a table to before it.
-    splices.sort_by_key(|splice| splice.range.start);
-    copied.iter().flat_map(|tags| tags.values()).all(is_whole).then_some(splices)
+    let has_link = tags.iter().any(|tag| tag.old.tag() == Tag::A);
+    let copies = records.iter().take_while(|_| has_link).filter(|it| it.flags.has(Flags::COPY));
+    job.tags(tags.into_iter(), &copies.map(|copy| copy.start as usize).collect::<Vec<_>>(), Grain::Words)
+}
+
+impl<'a> WriteBack<'a> {
+    /// The splices that make each of `tags` what it has become, in order. `copies` has the start of
+    /// each element that the parser copied from another's tag.
+    pub(crate) fn tags(
+        &self,
+        tags: impl Iterator<Item = ChangedTag<&'a Node>>,
+        copies: &[usize],
+        grain: Grain,
+    ) -> Option<Vec<Splice>> {
+        let (source, is_standard) =
+            (self.parsed.source().whole()?, self.root.dialect().is_standard());
+        let (mut splices, mut copied) =
+            (Vec::with_capacity(tags.size_hint().0), copied_tags(copies));
+        for ChangedTag { start, old, new } in tags {
+            let added = new.attributes_added_to(old);
+            if added.as_ref().map_or_else(|| new.shallow_eq(old), |added| added.len() == 0) {
+                continue;
+            }
+            let start = start.filter(|_| !(is_standard && shapes_tree(old)))?;
+            if let Some(tag) = copied.get_mut(&start)
+                && tag.is_written_already(new)?
+            {
+                continue;
+            }
+            let plain = match added {
+                Some(added) => appended(source, start, [old, new], added),
+                None if grain == Grain::Values => with_plain_value(source, [old, new]),
+                None => None,
+            };
+            match plain {
+                Some(splice) => splices.push(splice),
+                None => splices.extend(patched(self, start, [old, new])?),
+            }
+        }
+        // The parser moves what is misplaced in a table to before it.
+        splices.sort_by_key(|splice| splice.range.start);
+        copied.values().all(|tag| tag.changed.is_none() || tag.unchanged == 0).then_some(splices)
+    }
 }
 
 /// Whether the parser reads this element's attributes, or gathers them from several tags.
@@ -79,11 +132,11 @@ impl<'a> CopiedTag<'a> {
 }
 
 /// By their offsets.
-fn copied_tags<'a>(records: &[Record]) -> AHashMap<usize, CopiedTag<'a>> {
+fn copied_tags<'a>(copies: &[usize]) -> AHashMap<usize, CopiedTag<'a>> {
     let mut tags = AHashMap::new();
-    for copy in records.iter().filter(|record| record.flags.has(Flags::COPY)) {
+    for &start in copies {
         let original = CopiedTag { changed: None, unchanged: 1 };
-        tags.entry(copy.start as usize).or_insert(original).unchanged += 1;
+        tags.entry(start).or_insert(original).unchanged += 1;
     }
     tags
 }
@@ -97,7 +150,12 @@ fn appended(
     added: Attributes<'_>,
 ) -> Option<Splice> {
     let end = match old.attributes().next_back() {
-        Some(last) => end_of_quoted(source, last)?,
+        Some(last) => end_of_quoted(source, last).or_else(|| {
+            let tag = read::start_tag(&source[start..]).filter(|_| old.dialect().is_standard())?;
+            let last = &source[start..][tag.attributes.last()?.clone()];
+            let value = last.split_once('=')?.1;
+            (value.len() > 1 && value.starts_with('"')).then_some(start + tag.attributes.last()?.end)
+        })?,
         None => Some(start + "<".len() + old.name()?.len())
             .filter(|&end| source.get(start + "<".len()..end) == old.name())?,
     };
@@ -110,15 +168,29 @@ fn appended(
     let mut text = String::with_capacity(32);
     for attribute in added {
         let in_name = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-        let in_value = |byte| matches!(byte, b' '..=b'~') && !b"&\"'<>".contains(&byte);
         let name = Some(attribute.name()).filter(|it| !it.is_empty() && it.bytes().all(in_name))?;
-        let value = attribute.value().filter(|value| value.bytes().all(in_value))?;
+        let value = attribute.value().filter(|value| is_plain(value))?;
         if attribute.namespace().is_some() {
             return None;
         }
         text.extend([" ", name, "=\"", value, "\""]);
     }
     Some(Splice::new(end..end, text))
+}
+
+/// The splice for the one value that changed, if it is quoted and the new one is plain.
+fn with_plain_value(source: &str, [old, new]: [&Node; 2]) -> Option<Splice> {
+    let mut changed = old.attributes().zip(new.attributes()).filter(|(old, new)| old != new);
+    let (was, now) = changed.next().filter(|_| old.attributes().len() == new.attributes().len())?;
+    let (end, value) = (end_of_quoted(source, was)? - "\"".len(), now.value()?);
+    let is_only_value = (was.name(), was.namespace()) == (now.name(), now.namespace());
+    (is_only_value && is_plain(value) && changed.next().is_none())
+        .then(|| Splice::new(end - was.value().unwrap_or_default().len()..end, value))
+}
+
+/// Whether `value` is written as it is, within either kind of quote.
+fn is_plain(value: &str) -> bool {
+    value.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'&' | b'"' | b'\'' | b'<' | b'>'))
 }
 
 /// The offset after the closing quote of a parsed attribute, if its value is a slice of `source`.
@@ -139,5 +211,16 @@ fn patched<'a>(
     let splices = Writer::new(job, &Adjustments::default()).write_attributes(old, new, &tag);
     let mut text = String::new();
     job.parsed.source().push_spliced(tag.range?, &splices, &mut text);
-    read::spells_attributes_of(&text, new).then_some(splices)
+    let reads_back = match job.root.dialect().is_standard() {
+        true => read::spells_attributes_of(&text, new),
+        // The text after it shows that the tag has ended where it should.
+        false => {
+            let read = lenient::read(format!("{text}x").as_str().into());
+            read.root().children().first().is_some_and(|own| own.shallow_eq(new))
+                && StartTag::at(&read, 0).is_some_and(|own| {
+                    own.range == Some(0..text.len()) && own.ends_in_slash == tag.ends_in_slash
+                })
+        }
+    };
+    reads_back.then_some(splices)
 }

@@ -4,6 +4,7 @@
 //! them out.
 
 use super::{Place, Replacement};
+use crate::syntax::encode_text;
 use crate::tree::{Node, Path};
 
 #[derive(Clone, Debug)]
@@ -79,6 +80,19 @@ impl Action {
             | Action::Attribute(_, _, strings)
             | Action::ReplaceUrl { strings, .. } => *strings = Strings::Code,
             Action::ReplaceInText(replacement) => replacement.strings = Strings::Code,
+            _ => {}
+        }
+    }
+
+    /// Turns any text that it puts in an element into the markup for that text.
+    pub(super) fn escape_new_content(&mut self) {
+        match self {
+            Action::SetText(text, _) => *text = encode_text(text).into(),
+            Action::Insert(Place::Start | Place::End, Content::Node(node, _)) => {
+                if let Some(text) = node.as_text() {
+                    *node = Node::text(encode_text(text));
+                }
+            }
             _ => {}
         }
     }

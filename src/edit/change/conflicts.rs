@@ -27,6 +27,14 @@ pub(super) fn check_actions(actions: &[Action], syntax: Option<Syntax>) -> Resul
     AttributeEdits::of(actions, syntax).map(drop)
 }
 
+/// [`check_actions`], but for the work that a lone action does not need: it conflicts with nothing.
+pub(super) fn check_lone_or_several(
+    actions: &[Action],
+    syntax: Option<Syntax>,
+) -> Result<(), Refusal> {
+    if actions.len() < 2 { check_names(actions) } else { check_actions(actions, syntax) }
+}
+
 fn check_names(actions: &[Action]) -> Result<(), Refusal> {
     actions.iter().find_map(bad_name_in).map_or(Ok(()), |reason| Err(Refusal::Unwritable(reason)))
 }
@@ -58,13 +66,10 @@ fn clash(a: &Action, b: &Action) -> Option<&'static str> {
 }
 
 impl Plan<'_> {
-    /// [`check_actions`] for a target. A lone action can conflict with nothing.
+    /// [`check_actions`] for a target.
     pub(super) fn check_target(&self, target: usize) -> Result<(), EditError> {
-        match &self.targets[target].actions[..] {
-            lone @ ([] | [_]) => check_names(lone),
-            actions => check_actions(actions, self.page.syntax()),
-        }
-        .map_err(|refusal| refusal.at(self.path(target)))
+        check_lone_or_several(&self.targets[target].actions, self.page.syntax())
+            .map_err(|refusal| refusal.at(self.path(target)))
     }
 
     /// Checks that nothing is changed inside what is discarded. It may be removed or moved out.

@@ -28,6 +28,7 @@ mod template;
 mod text;
 mod tidy;
 mod tokens;
+mod unbuilt;
 mod urls;
 
 use action::Action;
@@ -37,6 +38,7 @@ pub use catalogue::{ACTIONS, ActionError, Form, NamedAction};
 pub use edit::{Edit, Place, UnknownPlace};
 pub use error::EditError;
 pub(super) use markup::parse_markup_in;
+use perform::Handler;
 use plan::Plan;
 pub use replacement::Replacement;
 #[cfg(feature = "recipe")]
@@ -48,6 +50,9 @@ pub(super) use template::ranges::parted_logic;
 use crate::Html;
 use crate::select::{Selector, ToSelector};
 use crate::tree::{Node, Path};
+
+/// How many actions are so few that sorting them once for all matches would save nothing.
+const FEW_ACTIONS: usize = 4;
 
 impl Html {
     /// Puts `node` in place of the node at `path`. Short for [`Html::edit`] with [`Edit::replace`].
@@ -149,29 +154,26 @@ impl Html {
         selector: &(impl ToSelector + ?Sized),
         mut f: impl FnMut(&Node) -> E,
     ) -> Result<Html, EditError> {
-        self.document().check_size()?;
         let selector = selector.to_selector()?;
-        let mut plan = Plan::new(self);
-        plan.add_matches(&selector)?;
+        let rewrite = |page: &Html, handler: Handler<'_>| Ok::<_, EditError>(page.rewrite_with(&selector, handler, false)?.0);
         let Some(other) = self.is_loaded().then(|| self.other_reading()).flatten() else {
-            return plan.perform(Some(&mut |node| f(node).into()));
+            return rewrite(self, &mut |node| f(node).into());
         };
         // `f` must be called only once for each match, so the other reading gets the same answers.
         let mut edits: Vec<Edit> = Vec::new();
-        let edited = plan.perform(Some(&mut |node| {
+        let edited = rewrite(self, &mut |node| {
             let edit = f(node).into();
             edits.push(edit.clone());
             edit
-        }))?;
+        })?;
         let matches_alike = other.page.select(&selector).count() == edits.len();
         // A node that was made from one of this tree has no place in the other.
         let is_bound = |edit: &Edit| edit.0.iter().any(|it| matches!(it, Action::Replace(..)));
         if !matches_alike || edits.iter().any(is_bound) {
             return Ok(other.confirm_if(edited, matches_alike));
         }
-        let (mut plan, mut edits) = (Plan::new(&other.page), edits.into_iter());
-        plan.add_matches(&selector)?;
-        let again = plan.perform(Some(&mut |_| edits.next().unwrap_or_default())).ok();
+        let mut edits = edits.into_iter();
+        let again = rewrite(&other.page, &mut |_| edits.next().unwrap_or_default()).ok();
         Ok(other.confirm(edited, again))
     }
 
@@ -184,13 +186,22 @@ impl Html {
         selector: &Selector,
         edit: &Edit,
     ) -> Result<(Html, usize, usize), EditError> {
+        if self.is_unbuilt() && edit.0.len() <= FEW_ACTIONS {
+            let mut matched = 0;
+            let mut handler = |_: &Node| {
+                matched += 1;
+                edit.clone()
+            };
+            let (html, changed) = self.rewrite_with(selector, &mut handler, true)?;
+            return Ok((html, matched, changed));
+        }
         self.document().check_size()?;
         let attributes = conflicts::check_actions(&edit.0, self.syntax())
             .and_then(|()| AttributeEdits::of(&edit.0, self.syntax()));
         let rest = Edit(edit.0.iter().filter(|it| !it.changes_attributes()).cloned().collect());
 
         let mut plan = Plan::new(self);
-        plan.add_matches(selector)?;
+        plan.add_matches(selector, None)?;
         // In a template, text may lie outside every element. These two selectors mean all of it.
         let reaches_top = self.syntax().is_some()
             && matches!(selector.as_str().trim(), "*" | ":root")

@@ -24,6 +24,7 @@ use super::template::{TemplateGuard, logic};
 use super::text::{with_replaced_text, with_text};
 use super::{Edit, EditError, Replacement};
 use crate::Html;
+use crate::html::noscript::holds_markup_as_text;
 use crate::parse::standard::foreign_names::adjusted_element;
 use crate::provenance::Reach;
 use crate::render::MarkupRules;
@@ -125,8 +126,12 @@ impl Plan<'_> {
         Ok(odd_tag.into_iter().fold(edited, Html::with_unknown_code))
     }
 
-    /// In a template, escapes the code in the nodes that were given to `target` as text.
+    /// Escapes what would not stay text in the strings given to `target`: code in a template, and
+    /// markup in a `noscript`.
     fn keep_strings_text(&mut self, target: usize, node: &Node) -> Result<(), Refusal> {
+        if holds_markup_as_text(node, self.page.dialect()) {
+            self.targets[target].actions.iter_mut().for_each(Action::escape_new_content);
+        }
         let Some(syntax) = self.page.syntax() else { return Ok(()) };
         for action in &mut self.targets[target].actions {
             if let Action::Replace(new, Strings::Text)

@@ -95,6 +95,8 @@ pub(super) struct Plan<'a> {
     pub(super) matching: Option<Matching<'a>>,
     /// The matches inside each `noscript`, by its target.
     pub(super) noscripts: BTreeMap<usize, NoscriptMatches>,
+    /// False if the source is known to have no `/>` that closed nothing.
+    pub(super) may_have_idle_slash: bool,
 }
 
 /// A selector with the tree that it was matched in. The plan's page is at `path` in that tree.
@@ -119,6 +121,7 @@ impl<'a> Plan<'a> {
             changed_matches: None,
             matching: None,
             noscripts: BTreeMap::new(),
+            may_have_idle_slash: true,
         }
     }
 
@@ -145,7 +148,12 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    pub(super) fn add_matches(&mut self, selector: &'a Selector) -> Result<(), EditError> {
+    /// `parsed` is a `noscript` with its content, if that has been parsed already.
+    pub(super) fn add_matches(
+        &mut self,
+        selector: &'a Selector,
+        parsed: Option<&(Node, Html)>,
+    ) -> Result<(), EditError> {
         let mut matches = self.page.select(selector);
         let mut trail = vec![ROOT];
         while let Some((kept, further)) = matches.next_turn() {
@@ -155,10 +163,11 @@ impl<'a> Plan<'a> {
             }
             self.targets[trail[trail.len() - 1]].is_match = true;
         }
-        for noscript in self.page.matches_in_noscript(selector) {
+        for noscript in self.page.matches_in_noscript(selector, parsed) {
             let target = self.find(&noscript.path)?;
             self.noscripts.insert(target, noscript);
         }
+        self.may_have_idle_slash = self.page.may_have_idle_slash();
         self.matching =
             Some(Matching { selector, root: self.page.document().clone(), path: Path::root() });
         Ok(())

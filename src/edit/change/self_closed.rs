@@ -8,7 +8,22 @@ use super::Place;
 use super::action::Action;
 use super::error::Refusal;
 use super::plan::{Plan, ROOT};
+use crate::Html;
+use crate::provenance::ParseErrorId;
 use crate::tree::Node;
+
+impl Html {
+    /// The standard parser reports each such `/>`, which is quicker to learn than where a tag lies.
+    pub(super) fn may_have_idle_slash(&self) -> bool {
+        let errors =
+            self.provenance().parsed().and_then(|parsed| parsed.details()?.errors.as_ref());
+        errors.is_none_or(|errors| {
+            errors
+                .iter()
+                .any(|it| it.id == ParseErrorId::NonVoidHtmlElementStartTagWithTrailingSolidus)
+        })
+    }
+}
 
 impl Plan<'_> {
     /// Checks the actions of `target`, which have been carried out on the node `given`.
@@ -25,7 +40,10 @@ impl Plan<'_> {
             }
         };
         let has_content = || own.node.children().iter().any(|child| child.as_text() != Some(""));
-        if self.page.syntax().is_some() || !own.actions.iter().any(takes_in_content) {
+        if self.page.syntax().is_some()
+            || !self.may_have_idle_slash
+            || !own.actions.iter().any(takes_in_content)
+        {
             return Ok(());
         }
         if !self.page.start_tag(own.node).is_some_and(|(_, tag)| tag.ends_in_slash)

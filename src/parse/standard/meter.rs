@@ -144,6 +144,13 @@ impl Meter {
         self.step(errors);
     }
 
+    /// Whether one tag may have this many attributes, of this many bytes.
+    #[inline]
+    pub(super) fn allows_attributes(&self, attributes: usize, bytes: usize) -> bool {
+        attributes as u64 <= self.limits[Budget::AttributesPerElement as usize]
+            && bytes as u64 <= self.limits[Budget::AttributeBytes as usize]
+    }
+
     #[inline]
     pub(super) fn count_attributes(&mut self, attributes: usize, bytes: usize) {
         self.usage.attributes += attributes;

@@ -14,7 +14,7 @@ pub(crate) mod read;
 mod tokenizer;
 mod trace;
 
-pub(crate) use builder::{attributes_matter, is_formatting, needs_end_tag};
+pub(crate) use builder::{DraftId, attributes_matter, is_formatting, needs_end_tag};
 pub use eager::{
     Token, TokenAttribute, Tokenization, TokenizationUsage, tokenize_byte_stream_eager,
 };

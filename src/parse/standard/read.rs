@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::builder::TreeBuilder;
+use super::builder::{BuiltElements, Drafts, TreeBuilder};
 use super::encoding::{self, Encoding, Intake};
 use super::meter::Meter;
 use super::options::Call;
-use super::tokenizer::{Token, Tokenizer};
+use super::tokenizer::{Token, Tokenizer, has_stream_errors};
 use super::trace::Tracer;
 use super::{InputKind, ParseMetadata, ParseOptions, Trace};
 use crate::provenance::FragmentContext;
 use crate::provenance::{ParseDetails, ParseErrors, ParsedSource, ParserState, Record};
-use crate::tree::limits::{Budgets, StandardError};
+use crate::tree::limits::{Budget, Budgets, StandardError};
 use crate::tree::{Buffer, Node};
 
 /// All that a parse produces. The count of code units in `metadata` is left to be filled in.
@@ -33,6 +33,67 @@ pub(crate) fn text(
     context.map_or(Ok(()), FragmentContext::check)?;
     let meter = admit(source.len(), options)?;
     whole(source.into(), (InputKind::Text, Encoding::ALREADY_DECODED), context, options, meter)
+}
+
+/// A parse whose nodes have not been built.
+pub(crate) struct Drafted {
+    pub(crate) drafts: Drafts,
+    pub(crate) built: BuiltElements,
+    /// The most levels that the tree may have.
+    pub(crate) depth: usize,
+    /// Where the start tag of each copy of a formatting element begins.
+    pub(crate) copied_tags: Vec<usize>,
+    details: ParseDetails,
+    options: ParseOptions,
+    /// Whether `details` has the errors for controls and noncharacters, which take a search of their own.
+    is_inspected: bool,
+}
+
+/// [`text`] without a trace or metadata, and with all put off that can be.
+pub(crate) fn drafted(
+    source: &str,
+    context: Option<&FragmentContext>,
+    options: ParseOptions,
+) -> Result<Drafted, StandardError> {
+    options.check(if context.is_some() { Call::Fragment } else { Call::Text })?;
+    context.map_or(Ok(()), FragmentContext::check)?;
+    let mut meter = admit(source.len(), &options)?;
+    meter.reach_decoded(source.len());
+    let is_inspected =
+        [Budget::ParseErrors, Budget::Steps].iter().any(|&it| options.budgets.limit(it).is_some());
+    let tokenizer =
+        if is_inspected { Tokenizer::new(source) } else { Tokenizer::uninspecting(source) };
+    let mut builder = run(tokenizer, context, &options, meter, None);
+    builder.meter.status_now()?;
+    Ok(Drafted {
+        details: take_details(&mut builder, context, &options),
+        drafts: builder.take_drafts(&source.into()),
+        built: BuiltElements::default(),
+        depth: builder.meter.usage().max_depth,
+        copied_tags: builder.copied_tags,
+        options,
+        is_inspected,
+    })
+}
+
+impl Drafted {
+    /// Builds the rest of the tree.
+    pub(crate) fn finish(self) -> ParsedSource {
+        let Drafted { drafts, built, mut details, options, is_inspected, .. } = self;
+        let (root, records) = drafts.freeze(built);
+        let source = drafts.source().clone();
+        drop(drafts);
+        if !is_inspected && has_stream_errors(&source) {
+            // Their place among the other errors depends on the tokens, and few pages have any.
+            let (context, meter) =
+                (details.context.as_ref(), Meter::start(&Budgets::default(), None));
+            let mut again = run(Tokenizer::new(&*source), context, &options, meter, None);
+            details = take_details(&mut again, context, &options);
+        }
+        ParsedSource::new(root, source, records)
+            .with_details(details)
+            .skipping_mark(options.skips_mark)
+    }
 }
 
 pub(crate) fn bytes(bytes: &[u8], options: &ParseOptions) -> Result<Outcome, StandardError> {
@@ -58,14 +119,24 @@ fn whole(
     meter.reach_decoded(source.len());
     meter.status()?;
     let tracer = Tracer::start(options, kind, encoding, &mut meter);
-    let tokenizer = Tokenizer::new(source).skipping_mark(options.skips_mark);
-    let mut builder = TreeBuilder::new(tokenizer, options, meter);
+    let builder = run(Tokenizer::new(source), context, options, meter, tracer);
+    finish(builder, (kind, encoding), context, options)
+}
+
+fn run<'a>(
+    tokenizer: Tokenizer<'a>,
+    context: Option<&FragmentContext>,
+    options: &ParseOptions,
+    meter: Meter,
+    tracer: Option<Box<Tracer>>,
+) -> TreeBuilder<'a> {
+    let mut builder = TreeBuilder::new(tokenizer.skipping_mark(options.skips_mark), options, meter);
     builder.tracer = tracer;
     if let Some(context) = context {
         builder.enter(context);
     }
     builder.run();
-    finish(builder, (kind, encoding), context, options)
+    builder
 }
 
 fn finish(
@@ -76,12 +147,12 @@ fn finish(
 ) -> Result<Outcome, StandardError> {
     builder.meter.status_now()?;
     let source = Buffer::from(&*builder.tokenizer.strings.source);
-    let (root, records) = builder.freeze(&source);
+    let details = take_details(&mut builder, context, options);
+    let (root, records) = builder.take_drafts(&source).freeze(BuiltElements::default());
     let trace =
         builder.tracer.take().and_then(|tracer| tracer.finish(records.len(), &mut builder.meter));
     builder.meter.status_now()?;
     let usage = builder.meter.usage();
-    let details = take_details(&mut builder, context, options);
     Ok(Outcome {
         parsed: ParsedSource::new(root, source, records)
             .with_details(details)
@@ -153,7 +224,7 @@ pub(crate) fn part(
     builder.meter.status_now()?;
     let first_disturbed = reopened.and_then(|reopened| builder.first_disturbed(&reopened));
     let details = take_details(&mut builder, earlier.context.as_ref(), options);
-    let (root, records) = builder.freeze(text);
+    let (root, records) = builder.take_drafts(text).freeze(BuiltElements::default());
     Ok(Part { root, records, details, first_disturbed })
 }
 

@@ -15,6 +15,7 @@ mod ranges;
 #[cfg(feature = "recipe")]
 mod recipes;
 mod source;
+mod unbuilt;
 mod versions;
 
 use coppice_html::{Html, Path};

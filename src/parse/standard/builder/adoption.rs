@@ -129,6 +129,7 @@ impl TreeBuilder<'_> {
         let content = Content::Element(*self.arena.token(original.node), Space::Html);
         let copy = self.create_copy(content, Some(original.span));
         self.arena[copy].flags |= Flags::COPY;
+        self.copied_tags.push(original.span.start as usize);
         self.relist(listed, copy);
         copy
     }

@@ -8,7 +8,15 @@ use crate::provenance::{ByteRange, Flags};
 use crate::tree::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct DraftId(NonZeroU32);
+pub(crate) struct DraftId(NonZeroU32);
+
+impl DraftId {
+    /// Counts from 0, in the order in which the drafts were made.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Content {
@@ -47,7 +55,7 @@ pub(super) struct Draft {
     pub(super) next: Option<DraftId>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Arena {
     drafts: Vec<Draft>,
     pub(super) joined: Vec<String>,
@@ -129,6 +137,21 @@ impl Arena {
         self.attach(child, parent, None);
     }
 
+    /// `top` and all below it, children before their parent.
+    pub(super) fn post_order(&self, top: DraftId) -> impl Iterator<Item = DraftId> {
+        let first_leaf = |mut id: DraftId| {
+            while let Some(child) = self[id].first_child {
+                id = child;
+            }
+            id
+        };
+        std::iter::successors(Some(first_leaf(top)), move |&id| match &self[id] {
+            _ if id == top => None,
+            Draft { next: Some(next), .. } => Some(first_leaf(*next)),
+            draft => draft.parent,
+        })
+    }
+
     /// The token that an element was made for.
     #[inline]
     pub(super) fn token(&self, element: DraftId) -> &TagToken {
@@ -146,7 +169,7 @@ impl Index<DraftId> for Arena {
     fn index(&self, id: DraftId) -> &Draft {
         #[cfg(test)]
         super::scale::count_look();
-        &self.drafts[id.0.get() as usize - 1]
+        &self.drafts[id.index()]
     }
 }
 
@@ -155,6 +178,6 @@ impl IndexMut<DraftId> for Arena {
     fn index_mut(&mut self, id: DraftId) -> &mut Draft {
         #[cfg(test)]
         super::scale::count_look();
-        &mut self.drafts[id.0.get() as usize - 1]
+        &mut self.drafts[id.index()]
     }
 }

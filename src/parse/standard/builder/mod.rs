@@ -1,7 +1,7 @@
 //! Tree construction: <https://html.spec.whatwg.org/multipage/parsing.html#tree-construction>.
 //!
 //! The Standard's algorithm moves nodes about, so it runs on an [`arena`] of linked drafts, which
-//! is [frozen](freeze) into immutable nodes once, at the end. Each token costs amortized constant
+//! is kept as [`Drafts`] until it is [frozen](freeze) into immutable nodes. Each token costs amortized constant
 //! time apart from the nodes that it makes, however deep the [`stack`] or long the
 //! [`formatting`] list.
 
@@ -10,6 +10,7 @@ mod arena;
 mod checkpoints;
 mod class;
 mod close;
+mod drafts;
 mod formatting;
 mod fragment;
 mod freeze;
@@ -21,9 +22,11 @@ mod scale;
 mod select;
 mod stack;
 
-use arena::{Arena, DraftId};
+use arena::Arena;
+pub(crate) use arena::DraftId;
 use class::Class;
 pub(crate) use class::{attributes_matter, is_formatting, needs_end_tag};
+pub(crate) use drafts::{BuiltElements, Drafts};
 use formatting::FormattingList;
 use insert::Merged;
 use select::Selects;
@@ -102,6 +105,8 @@ pub(super) struct TreeBuilder<'a> {
     /// Whether a comment lies after the body, so that later content may come before it in the tree.
     commented_after_body: bool,
     stopped: bool,
+    /// Where the start tag of each copy of a formatting element begins.
+    pub(super) copied_tags: Vec<usize>,
 }
 
 /// Real pages have about one node and one attribute for this many bytes.
@@ -145,6 +150,7 @@ impl<'a> TreeBuilder<'a> {
             skip_newline: false,
             commented_after_body: false,
             stopped: false,
+            copied_tags: Vec::new(),
         }
     }
 
@@ -165,7 +171,12 @@ impl<'a> TreeBuilder<'a> {
             return false;
         }
         self.errors_taken = 0;
-        self.tokenizer.read_into(lexeme, self.adjusted_class().is(Class::FOREIGN), &mut self.meter)
+        self.tokenizer.read_plain(lexeme, &mut self.meter)
+            || self.tokenizer.read_into(
+                lexeme,
+                self.adjusted_class().is(Class::FOREIGN),
+                &mut self.meter,
+            )
     }
 
     /// The class of the adjusted current node.
@@ -256,7 +267,10 @@ impl<'a> TreeBuilder<'a> {
         };
         self.trace_token(self.token.kind);
         self.skip_newline = false;
-        self.dispatch(token);
+        match token {
+            Token::End(end) if self.only_closes_current(end.tag) => self.pop(),
+            _ => self.dispatch(token),
+        }
         if self.token.unacknowledged {
             let closer = ByteRange { start: span.end - 1, ..span };
             self.report(ParseError::named(
@@ -267,6 +281,16 @@ impl<'a> TreeBuilder<'a> {
         if self.capture_spans {
             self.note_checkpoint();
         }
+    }
+
+    /// Whether all that the rules do for this end tag is to close the current node, as for most.
+    #[inline(always)]
+    fn only_closes_current(&self, tag: Tag) -> bool {
+        let current = self.stack.current();
+        current.tag == tag
+            && matches!(self.mode, Mode::InBody | Mode::InCell)
+            && !current.class.is(Class::FORMATTING.and(Class::SCOPE).and(Class::FOSTERS))
+            && !matches!(tag, Tag::Other | Tag::Body | Tag::Form | Tag::Head | Tag::Colgroup)
     }
 
     #[inline(always)]

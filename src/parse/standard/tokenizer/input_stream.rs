@@ -44,6 +44,19 @@ impl Scanner<'_> {
     }
 }
 
+/// Whether a tokenizer that inspects `source` would report anything for that.
+pub(crate) fn has_stream_errors(source: &str) -> bool {
+    let mut at = 0;
+    loop {
+        at += first_suspect(&source.as_bytes()[at..]);
+        match source.get(at..).map(|rest| rest.chars().next()) {
+            Some(None) => return false,
+            Some(Some(c)) if c != '\0' && !is_html_code_point(c.into()) => return true,
+            _ => at += 1,
+        }
+    }
+}
+
 /// A bit for each of the 16 places where one of `blocks` has a byte that can begin a noncharacter,
 /// or a control other than whitespace.
 #[inline(always)]

@@ -12,6 +12,7 @@ mod comment;
 mod conformance;
 mod doctype;
 mod input_stream;
+mod plain;
 mod reference;
 mod tag;
 mod text;
@@ -19,6 +20,7 @@ mod token;
 
 use std::borrow::Cow;
 
+pub(crate) use input_stream::has_stream_errors;
 pub(crate) use reference::push_reference;
 pub(crate) use token::{Attribute, Doctype, Piece, Strings, TagToken, Text, Token};
 
