@@ -100,7 +100,7 @@ pub fn pass(corpus: &Corpus) {
 }
 
 pub fn write_back(corpus: &Corpus) {
-    let parse = || Html::parse_standard(&corpus.large).unwrap();
+    let parse = || crate::whole_pages::built(&corpus.large);
     let page = parse();
     // Text that is put directly in a table has no spelling.
     let mut paths = text_paths(&page)[..100].to_vec();

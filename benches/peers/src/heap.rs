@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize};
 
 static COUNTING: AtomicBool = AtomicBool::new(false);
 static LIVE: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
 
 struct Counter;
 
@@ -17,7 +18,7 @@ static ALLOCATOR: Counter = Counter;
 
 fn count(bytes: isize) {
     if COUNTING.load(Relaxed) {
-        LIVE.fetch_add(bytes, Relaxed);
+        PEAK.fetch_max(LIVE.fetch_add(bytes, Relaxed) + bytes, Relaxed);
     }
 }
 
@@ -51,4 +52,11 @@ pub fn kept<T>(make: impl FnOnce() -> T) -> usize {
     let _value = std::hint::black_box(make());
     COUNTING.store(false, Relaxed);
     LIVE.load(Relaxed).max(0) as usize
+}
+
+/// The most bytes that `work` has had allocated at once.
+pub fn peak<T>(work: impl FnOnce() -> T) -> usize {
+    PEAK.store(0, Relaxed);
+    kept(work);
+    PEAK.load(Relaxed) as usize
 }

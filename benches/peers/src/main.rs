@@ -15,6 +15,7 @@ mod heap;
 mod keystrokes;
 mod race;
 mod rewrite;
+mod scale;
 mod select;
 mod versions;
 mod whole_pages;
@@ -56,6 +57,7 @@ const JOBS: &[Job] = &[
     ("diff", versions::diff),
     ("merge", versions::merge),
     ("history", versions::history),
+    ("scale", scale::scale),
     ("folder", folder::folder),
 ];
 

@@ -1,6 +1,7 @@
-//! Setting an attribute on every match of a selector, from string to string.
+//! Rewriting the matches of selectors, from string to string.
 
-use coppice_html::{Edit, Html};
+use coppice_html::{Edit, Html, Place, Syntax};
+use lol_html::html_content::ContentType;
 use lol_html::{RewriteStrSettings, element, rewrite_str};
 
 use crate::corpus::Corpus;
@@ -17,31 +18,64 @@ const RULES: &[Rule] = &[
     ("script", "nonce", "abc"),
 ];
 
-/// One run over the text for each rule.
+const ANCHOR: &str = r##"<a href="#">#</a>"##;
+
+/// One run over the text, with a handler for each rule.
 fn lol_html(page: &str, rules: &[Rule]) -> String {
-    let pass = |page: &str, &(css, name, value): &Rule| {
-        let handler = element!(css, |element| Ok(element.set_attribute(name, value)?));
-        let settings = RewriteStrSettings::new().append_element_content_handler(handler);
-        rewrite_str(page, settings).unwrap()
+    let with = |settings: RewriteStrSettings<'static, 'static>, &(css, name, value): &Rule| {
+        let handler = element!(css, move |element| Ok(element.set_attribute(name, value)?));
+        settings.append_element_content_handler(handler)
     };
-    rules[1..].iter().fold(pass(page, &rules[0]), |page, rule| pass(&page, rule))
+    rewrite_str(page, rules.iter().fold(RewriteStrSettings::new(), with)).unwrap()
+}
+
+fn lol_html_restructured(page: &str) -> String {
+    let settings = RewriteStrSettings::new()
+        .append_element_content_handler(element!("script[src]", |script| {
+            script.remove();
+            Ok(())
+        }))
+        .append_element_content_handler(element!("h2", |heading| {
+            heading.append(ANCHOR, ContentType::Html);
+            Ok(())
+        }));
+    rewrite_str(page, settings).unwrap()
+}
+
+/// `None` if it is refused, as when an `h2` lies in a link.
+fn restructured(page: Html) -> Option<String> {
+    let page = page.rewrite("script[src]", |_| Edit::remove()).ok()?;
+    page.rewrite("h2", |_| Edit::insert_markup(Place::End, ANCHOR)).ok()?.to_source().ok()
 }
 
 /// One version for each rule, and one write-back.
-fn coppice(page: Html, rules: &[Rule]) -> String {
+fn coppice(page: Html, rules: &[Rule]) -> Option<String> {
     let pass = |page: Html, &(css, name, value): &Rule| {
         page.rewrite(css, |_| Edit::set_attribute(name, value)).unwrap()
     };
-    rules.iter().fold(page, pass).to_source().unwrap()
+    rules.iter().fold(page, pass).to_source().ok()
 }
 
 pub fn rewrite(corpus: &Corpus) {
-    for (name, rules) in [("one pass", &RULES[..1]), ("five passes", RULES)] {
+    for (name, rules) in [("one rule", &RULES[..1]), ("five rules", RULES)] {
         println!(" {name}");
         Race::new(&corpus.pages)
             .add("lol_html", |page| lol_html(page, rules))
             .add("coppice, lenient", |page| coppice(Html::parse(page), rules))
             .add("coppice, standard", |page| coppice(Html::parse_standard(page).unwrap(), rules))
+            .add("coppice, as a Jinja template", |page| {
+                let page = Html::parse_with(page, Syntax::Jinja);
+                let pass = |page: Html, &(css, name, value): &Rule| {
+                    page.rewrite(css, |_| Edit::set_attribute(name, value))
+                };
+                rules.iter().try_fold(page, pass).map(|page| page.to_source())
+            })
             .report_throughput(corpus.bytes());
     }
+    println!(" remove each script[src], then append a link to each h2");
+    Race::new(&corpus.pages)
+        .add("lol_html", |page| lol_html_restructured(page))
+        .add("coppice, lenient", |page| restructured(Html::parse(page)))
+        .add("coppice, standard", |page| restructured(Html::parse_standard(page).unwrap()))
+        .report_throughput(corpus.bytes());
 }

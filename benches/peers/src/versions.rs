@@ -7,6 +7,7 @@ use coppice_html::{History, Html, Node};
 use crate::corpus::Corpus;
 use crate::edits::{edit_all, text_paths};
 use crate::race::{Race, row};
+use crate::whole_pages::built;
 
 fn diff_neighbours(versions: &[Html]) -> usize {
     versions.windows(2).map(|pair| coppice_html::diff(&pair[0], &pair[1]).len()).sum()
@@ -25,7 +26,7 @@ fn type_all(page: &Html) -> Vec<Html> {
 }
 
 pub fn diff(corpus: &Corpus) {
-    let parse = || Html::parse_standard(&corpus.large).unwrap();
+    let parse = || built(&corpus.large);
     let page = parse();
     let wide = Html::parse(format!("<ul>{}</ul>", "<li>item".repeat(100_000)));
     let [edited, wide] = [&page, &wide].map(|page| edit_all(page, &text_paths(page)));
@@ -47,7 +48,7 @@ pub fn diff(corpus: &Corpus) {
 }
 
 pub fn merge(corpus: &Corpus) {
-    let parse = |source: &str| Html::parse_standard(source).unwrap();
+    let parse = built;
     let page = parse(&corpus.large);
     let mut paths = text_paths(&page);
     paths.retain(|path| {
@@ -75,7 +76,7 @@ pub fn merge(corpus: &Corpus) {
     Race::new(&[()])
         .add("parsing the page", |()| parse(&corpus.large))
         .add("merge, three separate parses", |()| {
-            coppice_html::merge(&page, &unrelated[0], &unrelated[1]).to_source().unwrap()
+            coppice_html::merge(&page, &unrelated[0], &unrelated[1]).to_source()
         })
         .report_latency(1);
 }

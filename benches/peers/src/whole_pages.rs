@@ -10,6 +10,13 @@ fn astral(page: &str) -> tl::VDom<'_> {
     tl::parse(page, tl::ParserOptions::default()).unwrap()
 }
 
+/// A standard parse with its whole tree, which is otherwise built when it is first needed.
+pub fn built(page: &str) -> Html {
+    let page = Html::parse_standard(page).unwrap();
+    page.document();
+    page
+}
+
 pub fn parse(corpus: &Corpus) {
     let bare = standard::ParseOptions::default();
     Race::new(&corpus.pages)
@@ -17,7 +24,8 @@ pub fn parse(corpus: &Corpus) {
         .add("astral-tl", |page| astral(page).nodes().len())
         .add("coppice, lenient, with spans", |page| Html::parse(page))
         .add("coppice, standard", |page| standard::parse(page, &bare).unwrap())
-        .add("coppice, standard, with spans and limits", |page| Html::parse_standard(page).unwrap())
+        .add("coppice, standard, with spans and limits", |page| built(page))
+        .add("coppice, standard, with no node built", |page| Html::parse_standard(page).unwrap())
         .report_throughput(corpus.bytes());
 }
 
@@ -68,5 +76,8 @@ pub fn heap(corpus: &Corpus) {
     report("coppice, lenient, after asking for a span", &|page| {
         kept(|| indexed(Html::parse(page)))
     });
-    report("coppice, standard", &|page| kept(|| Html::parse_standard(page).unwrap()));
+    report("coppice, standard", &|page| kept(|| built(page)));
+    report("coppice, standard, with no node built", &|page| {
+        kept(|| Html::parse_standard(page).unwrap())
+    });
 }
