@@ -7,7 +7,7 @@ use crate::html::Html;
 use crate::parse::lenient;
 use crate::parse::standard::ParseOptions;
 use crate::provenance::{FragmentContext, InsertionMode, TokenKind};
-use crate::syntax::{Tag, TagSet, begins_with_doctype};
+use crate::syntax::{Namespace, Tag, TagSet, begins_with_doctype};
 use crate::tree::limits::StandardError;
 use crate::tree::{Node, Walk};
 
@@ -24,8 +24,8 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
     if begins_with_doctype(text) || has_doctype() {
         return Ok(document);
     } else if is_part_of_drawing(&document) && !has_outer_tag(&document) {
-        let drawing = Html::parse_standard_in(text, Some(&FragmentContext::svg("svg")), options.clone())?;
-        return Ok(drawing);
+        let drawing = FragmentContext::new(Namespace::Svg, "svg");
+        return Html::parse_standard_in(text, Some(&drawing), options.clone());
     } else if !drops_table_parts(&document) || has_outer_tag(&document) {
         return Ok(document);
     }
@@ -58,8 +58,11 @@ const DRAWING_PARTS: [&str; 16] = [
 
 /// Whether the first element in the body is one of [`DRAWING_PARTS`].
 fn is_part_of_drawing(document: &Html) -> bool {
-    let mut in_body = Walk::uncapped(document.document()).skip_while(|node| node.tag() != Tag::Body).skip(1);
-    in_body.find(|node| node.is_element()).is_some_and(|first| DRAWING_PARTS.iter().any(|name| first.has_name(name)))
+    let mut in_body =
+        Walk::uncapped(document.document()).skip_while(|node| node.tag() != Tag::Body).skip(1);
+    in_body
+        .find(|node| node.is_element())
+        .is_some_and(|first| DRAWING_PARTS.iter().any(|name| first.has_name(name)))
 }
 
 fn drops_table_parts(document: &Html) -> bool {

@@ -195,7 +195,7 @@ impl Html {
 
     fn new(tree: Tree) -> Html {
         Html {
-tree,
+            tree,
             cleaning: Cleaning::None,
             is_plain_html: false,
             is_loaded: false,

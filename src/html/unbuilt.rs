@@ -300,8 +300,11 @@ impl Html {
         let provenance = Provenance::without_source(&empty);
         let origins = provenance.held_origins();
         let tags = tags.into_iter().map(|(_, tag)| tag.as_ref());
-        let mut splices =
-            WriteBack::new(&empty, &parsed, &origins).tags(tags, &parse.copied_tags, Grain::Values)?;
+        let mut splices = WriteBack::new(&empty, &parsed, &origins).tags(
+            tags,
+            &parse.copied_tags,
+            Grain::Values,
+        )?;
         for splice in markup {
             let line_ends = |text: &str| text.matches(['\n', '\r']).count();
             if line_ends(&splice.text) != line_ends(&parse.source[splice.range.clone()]) {

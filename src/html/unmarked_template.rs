@@ -168,7 +168,9 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
     loop {
         at = match at < raw_end {
             true => next_php(bytes, at, raw_end),
-            false => scan::find_sequence(bytes, at, |next| may_open_code(next) | (among(next[0], *b"<") & among(next[1], *b"!"))),
+            false => scan::find_sequence(bytes, at, |next| {
+                may_open_code(next) | (among(next[0], *b"<") & among(next[1], *b"!"))
+            }),
         };
         if at >= last {
             return false;
@@ -215,7 +217,9 @@ fn may_open_code([first, second, third]: [u8x16; 3]) -> u8x16 {
 
 /// The next `<?` from `at` on, or else `end`.
 fn next_php(bytes: &[u8], at: usize, end: usize) -> usize {
-    scan::find_sequence(&bytes[..end], at, |[first, second, _]| among(first, *b"<") & among(second, *b"?"))
+    scan::find_sequence(&bytes[..end], at, |[first, second, _]| {
+        among(first, *b"<") & among(second, *b"?")
+    })
 }
 
 /// Where the script or style sheet whose start tag is at `start` ends, at `limit` at the latest; 0 if

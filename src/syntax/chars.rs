@@ -122,6 +122,12 @@ pub(crate) fn prefix_within(text: &str, bytes: usize) -> &str {
 /// U+FEFF, which at the start of a file only says how the file is encoded.
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
+/// Whether `source` says at once that it is a whole page.
+pub(crate) fn begins_with_doctype(source: &str) -> bool {
+    let start = source[content_start(source, true)..].trim_ascii_start().get(.."<!doctype".len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case("<!doctype"))
+}
+
 /// Where a parser begins in `source`: after any byte order mark if it `skips_mark`.
 pub(crate) fn content_start(source: &str, skips_mark: bool) -> usize {
     if skips_mark && source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }

@@ -22,7 +22,11 @@ pub(crate) fn find<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) 
 /// Like [`find`], for the first place at which `is_hit` holds. That is given the 16 bytes from a place,
 /// and those from the two places after it, so it can ask for a sequence. Past the end lie zeros.
 #[inline(always)]
-pub(crate) fn find_sequence(bytes: &[u8], from: usize, is_hit: impl Fn([u8x16; 3]) -> u8x16) -> usize {
+pub(crate) fn find_sequence(
+    bytes: &[u8],
+    from: usize,
+    is_hit: impl Fn([u8x16; 3]) -> u8x16,
+) -> usize {
     let hits = |window: &[u8; 18]| {
         let block = |shift: usize| u8x16::from_array(std::array::from_fn(|at| window[at + shift]));
         is_hit([block(0), block(1), block(2)]).to_bitmask()

@@ -177,7 +177,8 @@ impl Urls {
     /// The characters of `url` that would end it in such a value, each with its percent-encoding.
     pub(crate) fn escapes(self, url: &str) -> Vec<(Range<usize>, String)> {
         let ends_it: &[char] = match self {
-            Urls::One | Urls::Refresh => &[],
+            Urls::One => &[],
+            Urls::Refresh => &['"', '\''],
             Urls::List | Urls::Candidates => &[' '],
             Urls::Css => &[' ', '"', '\'', '(', ')', '\\', '\n'],
         };

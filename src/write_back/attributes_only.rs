@@ -59,7 +59,11 @@ pub(super) fn splices(job: &WriteBack<'_>) -> Option<Vec<Splice>> {
     }
     let has_link = tags.iter().any(|tag| tag.old.tag() == Tag::A);
     let copies = records.iter().take_while(|_| has_link).filter(|it| it.flags.has(Flags::COPY));
-    job.tags(tags.into_iter(), &copies.map(|copy| copy.start as usize).collect::<Vec<_>>(), Grain::Words)
+    job.tags(
+        tags.into_iter(),
+        &copies.map(|copy| copy.start as usize).collect::<Vec<_>>(),
+        Grain::Words,
+    )
 }
 
 impl<'a> WriteBack<'a> {
@@ -154,7 +158,8 @@ fn appended(
             let tag = read::start_tag(&source[start..]).filter(|_| old.dialect().is_standard())?;
             let last = &source[start..][tag.attributes.last()?.clone()];
             let value = last.split_once('=')?.1;
-            (value.len() > 1 && value.starts_with('"')).then_some(start + tag.attributes.last()?.end)
+            (value.len() > 1 && value.starts_with('"'))
+                .then_some(start + tag.attributes.last()?.end)
         })?,
         None => Some(start + "<".len() + old.name()?.len())
             .filter(|&end| source.get(start + "<".len()..end) == old.name())?,
@@ -190,7 +195,9 @@ fn with_plain_value(source: &str, [old, new]: [&Node; 2]) -> Option<Splice> {
 
 /// Whether `value` is written as it is, within either kind of quote.
 fn is_plain(value: &str) -> bool {
-    value.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'&' | b'"' | b'\'' | b'<' | b'>'))
+    value.bytes().all(|byte| {
+        matches!(byte, b' '..=b'~') && !matches!(byte, b'&' | b'"' | b'\'' | b'<' | b'>')
+    })
 }
 
 /// The offset after the closing quote of a parsed attribute, if its value is a slice of `source`.

@@ -187,6 +187,12 @@ fn a_hint_names_the_option_that_finds_hidden_markup() {
 }
 
 #[test]
+fn a_field_takes_a_shown_match_before_a_hidden_one() {
+    let page = "<li><b hidden>key</b><p hidden><b>old</b></p><b>7</b><li><b hidden>only</b>";
+    assert_eq!(coppice("select li --field t=b --to csv", page).ok(), "t\n7\nonly\n");
+}
+
+#[test]
 fn globs_and_git_narrow_a_folder() {
     let names = ["a.html", "blog/b.html", "blog/c.css", "blog/d.tpl", "out/e.html", ".git/f.html"];
     let site = Site::new(&[("site/.gitignore", "out/\r\n")]);

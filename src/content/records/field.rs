@@ -3,10 +3,14 @@
 use std::str::FromStr;
 
 use super::BaseUrl;
+use crate::render::conventions::style::is_undisplayed;
 use crate::render::{render_text, seen_text};
 use crate::select::{Selector, SelectorError};
 use crate::syntax::is_raw_element;
 use crate::tree::{Cursor, Node};
+
+/// How many hidden matches a field passes over. Each costs a look at its ancestors.
+const MOST_HIDDEN_MATCHES: usize = 64;
 
 /// A named value of a record, parsed from `NAME=SELECTOR` or `NAME=SELECTOR@ATTRIBUTE`.
 ///
@@ -60,7 +64,19 @@ impl Field {
         };
         match &self.selector {
             None => read(record.node()),
-            Some(selector) => record.select(selector).find_map(|found| read(found.node())),
+            Some(selector) if self.attribute.is_some() || self.keeps_hidden => {
+                record.select(selector).find_map(|found| read(found.node()))
+            }
+            // A hidden match counts only if there is no other, and so must be what was asked for.
+            Some(selector) => {
+                let is_shown = |found: &Cursor<'_>| {
+                    let mut way_up = std::iter::successors(Some(found.clone()), Cursor::parent)
+                        .take(found.depth() - record.depth());
+                    !way_up.any(|at| is_undisplayed(at.node()))
+                };
+                let shown = record.select(selector).take(MOST_HIDDEN_MATCHES).find(is_shown);
+                read(shown.or_else(|| record.select(selector).next())?.node())
+            }
         }
     }
 }

@@ -100,11 +100,14 @@ impl<'p> Cleaner<'p> {
     fn enter_element(&mut self, element: &Node) -> Visit {
         let (tag, name) = (element.tag(), element.name().unwrap_or_default());
         let is_form = self.policy.unwrap_forms && matches!(tag, Tag::Form | Tag::Button);
+        let is_hidden = self.policy.drop_hidden && is_unshown(element);
         if (floor::UNSAFE.contains(tag) && !is_form) || element.space() != Space::Html {
             return self.remove(element, Reason::Unsafe);
         } else if self.policy.drop_elements.contains_element(tag, name) {
             return self.remove(element, Reason::Dropped);
-        } else if self.policy.drop_hidden && is_unshown(element) {
+        } else if is_hidden
+            && !(holds_column(element) && self.policy.elements.contains_element(tag, name))
+        {
             return self.remove(element, Reason::Hidden);
         } else if is_form {
             self.log.note(element, None, None, Reason::Unsafe);
@@ -139,7 +142,17 @@ impl<'p> Cleaner<'p> {
             self.attributes.truncate(start);
             self.open.push(Outcome::Keep);
         }
-        if MarkupRules::of(self.dialect).is_void(element) { Visit::Hollow } else { Visit::Descend }
+        if is_hidden {
+            element
+                .children()
+                .iter()
+                .for_each(|child| self.log.note(child, None, None, Reason::Hidden));
+        }
+        if is_hidden || MarkupRules::of(self.dialect).is_void(element) {
+            Visit::Hollow
+        } else {
+            Visit::Descend
+        }
     }
 
     /// A comment or a doctype is kept only as a parser would read it back.
@@ -244,4 +257,10 @@ fn is_unshown(element: &Node) -> bool {
         Tag::Datalist | Tag::Noembed | Tag::Noframes | Tag::Title => true,
         _ => style::is_undisplayed(element),
     }
+}
+
+/// Whether a hidden element is a cell that still takes up its place. It stays, empty, so that the
+/// cells after it stay under their headers.
+fn holds_column(element: &Node) -> bool {
+    matches!(element.tag(), Tag::Td | Tag::Th) && style::is_only_invisible(element)
 }

@@ -57,6 +57,7 @@ pub(super) fn clean_html(root: &Node, cleaner: &mut Cleaner<'_>) -> Option<Strin
         };
         let exposed = open.last().map_or(0, |parent| parent.exposed);
         let outcome = match cleaner.enter(node) {
+            Visit::Hollow if !node.children().is_empty() => return None,
             Visit::Descend | Visit::Hollow | Visit::DescendAfter(_) => cleaner.open.pop()?,
             Visit::Keep => Outcome::Keep,
             gone @ (Visit::Drop | Visit::Replace(_)) => {

@@ -87,7 +87,7 @@ impl Action {
     /// Turns any text that it puts in an element into the markup for that text.
     pub(super) fn escape_new_content(&mut self) {
         match self {
-            Action::SetText(text, _) => *text = encode_text(text).into(),
+            Action::SetText(text, _) => *text = encode_text(text),
             Action::Insert(Place::Start | Place::End, Content::Node(node, _)) => {
                 if let Some(text) = node.as_text() {
                     *node = Node::text(encode_text(text));

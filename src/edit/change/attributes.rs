@@ -105,7 +105,11 @@ impl<'a> AttributeEdits<'a> {
 
     /// `element` with its plain attributes changed, but for the words of the named edits `done`. A
     /// template gets no new attribute here, since that needs a place.
-    fn apply_to_values(&self, element: &Node, done: Option<usize>) -> Result<Node, Refusal> {
+    pub(super) fn apply_to_values(
+        &self,
+        element: &Node,
+        done: Option<usize>,
+    ) -> Result<Node, Refusal> {
         let mut changes: Vec<Change> = Vec::new();
         let mut is_present = vec![false; self.named.len()];
         let mut has_renamed = false;

@@ -155,7 +155,9 @@ impl Html {
         mut f: impl FnMut(&Node) -> E,
     ) -> Result<Html, EditError> {
         let selector = selector.to_selector()?;
-        let rewrite = |page: &Html, handler: Handler<'_>| Ok::<_, EditError>(page.rewrite_with(&selector, handler, false)?.0);
+        let rewrite = |page: &Html, handler: Handler<'_>| {
+            Ok::<_, EditError>(page.rewrite_with(&selector, handler, false)?.0)
+        };
         let Some(other) = self.is_loaded().then(|| self.other_reading()).flatten() else {
             return rewrite(self, &mut |node| f(node).into());
         };

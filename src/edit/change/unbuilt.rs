@@ -128,7 +128,7 @@ fn with_new_attributes(element: &Node, actions: &[Action], rules: MarkupRules) -
         }
         [only @ Action::Replace(new, _)] if only.changes_only_attributes_of(element) => new.clone(),
         _ if actions.iter().all(is_of_attributes) => {
-            AttributeEdits::of(actions, None).ok()?.apply(element, element).ok()?
+            AttributeEdits::of(actions, None).ok()?.apply_to_values(element, None).ok()?
         }
         _ => return None,
     };

@@ -1,7 +1,7 @@
 //! Reading `style` attributes, and what an element's own markup says of how it is shown.
 
 use crate::syntax::{Tag, TagSet, is_blank, lowercased};
-use crate::tree::{AttributeRef, Dialect, Node};
+use crate::tree::{AttributeRef, Dialect, Node, Space};
 
 #[rustfmt::skip]
 const NEVER_SHOWN: TagSet = TagSet::named(&[
@@ -11,20 +11,39 @@ const NEVER_SHOWN: TagSet = TagSet::named(&[
 
 /// The name and the value of each declaration in a `style` attribute, without `!important`.
 pub(crate) fn declarations(style: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+    ranked_declarations(style).map(|(name, value, _)| (name, value))
+}
+
+/// [`declarations`], each with whether it is `!important`.
+fn ranked_declarations(style: &str) -> impl DoubleEndedIterator<Item = (&str, &str, bool)> {
     style.split(';').filter_map(|declaration| declaration.split_once(':')).map(|(name, value)| {
-        (name.trim_ascii(), value.split('!').next().unwrap_or_default().trim_ascii())
+        let (value, rank) = value.split_once('!').unwrap_or((value, ""));
+        (trimmed(name), trimmed(value), trimmed(rank).eq_ignore_ascii_case("important"))
     })
 }
 
-/// The value that the `style` of `element` gives to `property`. The last one wins, as in CSS.
+/// Without the white space and the comments at its ends.
+fn trimmed(mut css: &str) -> &str {
+    loop {
+        css = css.trim_ascii();
+        let after = css.strip_prefix("/*").and_then(|rest| Some(rest.split_once("*/")?.1));
+        let before = || Some(css.strip_suffix("*/")?.rsplit_once("/*")?.0);
+        match after.or_else(before) {
+            Some(shorter) => css = shorter,
+            None => return css,
+        }
+    }
+}
+
+/// The value that the `style` of `element` gives to `property`. As in CSS, the last one wins,
+/// unless another is `!important`.
 pub(crate) fn property<'a>(element: &'a Node, property: &str) -> Option<&'a str> {
     value_in(element.attribute("style")?, property)
 }
 
 fn value_in<'a>(style: &'a str, property: &str) -> Option<&'a str> {
-    declarations(style)
-        .rfind(|(name, _)| name.eq_ignore_ascii_case(property))
-        .map(|(_, value)| value)
+    let named = ranked_declarations(style).filter(|(name, ..)| name.eq_ignore_ascii_case(property));
+    named.max_by_key(|&(.., is_important)| is_important).map(|(_, value, _)| value)
 }
 
 /// Whether an attribute with this name and value keeps its element from being displayed.
@@ -50,13 +69,27 @@ pub(crate) fn is_undisplayed(element: &Node) -> bool {
         let name = ["hidden", "style"]
             .into_iter()
             .find(|it| own.name_bytes().eq_ignore_ascii_case(it.as_bytes()));
-        name.is_some_and(|name| attribute_hides(name, own.get().value().unwrap_or_default()))
+        name.is_some_and(|name| {
+            attribute_hides(name, own.get().value().unwrap_or_default())
+                && (name == "style" || !is_given_a_box(element))
+        })
     };
     match element.tag() {
         Tag::Html | Tag::Body => false,
         Tag::Dialog if !element.has_attribute("open") => true,
+        _ if element.space() == Space::Svg && element.attribute("display") == Some("none") => {
+            !is_given_a_box(element)
+        }
         _ => element.attribute_refs().any(hides),
     }
+}
+
+/// Whether the `style` of `element` displays it, which outranks an attribute that would hide it.
+fn is_given_a_box(element: &Node) -> bool {
+    let display = lowercased(property(element, "display").unwrap_or_default());
+    ["block", "contents", "flex", "grid", "inline", "list-item", "table"]
+        .iter()
+        .any(|it| display.starts_with(it))
 }
 
 /// Whether an element that [`is_undisplayed`] still takes up its room, as with `visibility: hidden`.

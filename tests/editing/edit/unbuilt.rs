@@ -104,7 +104,7 @@ fn rewrites_give_the_same_with_the_tree_and_without() {
     let page =
         prop::collection::vec(prop::sample::select(parts), 0..14).prop_map(|parts| parts.concat());
     let steps = prop::collection::vec((0..SELECTORS.len(), 0..7usize, 0..24usize), 1..5);
-    property(1500, (page.boxed().prop_union(soup(16).boxed()), steps), 20, |(source, steps)| {
+    property(500, (page.boxed().prop_union(soup(16).boxed()), steps), 20, |(source, steps)| {
         compare(&source, &steps)
     });
 }

@@ -12,10 +12,10 @@ use crate::tree::Node;
 pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Option<String> {
     let syntax = page.syntax();
     let is_unbalanced = |text: &str| {
-        text.contains(['(', ')', '[', ']', '{', '}']) &&
-        [('(', ')'), ('[', ']'), ('{', '}')]
-            .iter()
-            .any(|&(open, close)| text.matches(open).count() != text.matches(close).count())
+        text.contains(['(', ')', '[', ']', '{', '}'])
+            && [('(', ')'), ('[', ']'), ('{', '}')]
+                .iter()
+                .any(|&(open, close)| text.matches(open).count() != text.matches(close).count())
     };
     let odd = element.attributes().enumerate().find_map(|(at, own)| {
         let name = with_code_blanked(own.name(), syntax);
