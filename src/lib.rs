@@ -28,6 +28,7 @@
 //! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
 //! | Review or join versions | [`diff::review`], [`diff::redline`], [`merge()`] |
 //! | Test code that makes HTML | [`assertions`] |
+//! | Carry another tool's edit back, or take changes one by one | [`reconcile()`], [`suggestions()`] |
 //! | Build an editor | [`Html::splice_source`], [`Html::span`], [`diff()`], [`History`] |
 //!
 //! Bad HTML is never an error, and no input causes a panic. A bad request is an error that names
@@ -98,7 +99,7 @@ pub use edit::{Edit, Pass, Pattern, Place};
 pub use history::History;
 pub use html::{Html, OwnedCursor};
 #[doc(inline)]
-pub use merge::merge;
+pub use merge::{merge, reconcile, suggestions};
 pub use provenance::Span;
 #[doc(inline)]
 pub use recipe::Recipe;
@@ -121,6 +122,7 @@ mod manual {
     }
 
     pages! {
+        any_editor "../docs/guides/any-editor.md"
         articles "../docs/guides/articles.md"
         data_model "../docs/reference/data-model.md"
         diff "../docs/reference/diff.md"

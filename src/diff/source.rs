@@ -16,6 +16,10 @@ pub struct TextEdit {
 }
 
 impl TextEdit {
+    pub(crate) fn new(span: Span, text: String) -> TextEdit {
+        TextEdit { span, text }
+    }
+
     /// The stretch of the old source that goes, which is empty for an insertion.
     pub fn span(&self) -> Span {
         self.span

@@ -9,6 +9,7 @@ pub(crate) mod pass;
 mod pattern;
 mod range;
 mod splice;
+pub(crate) mod start_tag;
 
 pub use crate::html::MapError;
 pub use crate::write_back::AlteredCode;
@@ -17,5 +18,6 @@ pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
 pub use change::{Edit, EditError, Leftover, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
 pub use pattern::{Match, Pattern, PatternError};
+pub(crate) use range::mark_family;
 pub use range::{RangeError, Wrapper};
 pub use splice::SpliceError;

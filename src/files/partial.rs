@@ -23,10 +23,10 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
     // Most pages say at once that they are whole, and so need no tree yet.
     if begins_with_doctype(text) || has_doctype() {
         return Ok(document);
-    } else if is_part_of_drawing(&document) && !has_outer_tag(&document) {
+    } else if is_part_of_drawing(&document) && !document.has_outer_tag() {
         let drawing = FragmentContext::new(Namespace::Svg, "svg");
         return Html::parse_standard_in(text, Some(&drawing), options.clone());
-    } else if !drops_table_parts(&document) || has_outer_tag(&document) {
+    } else if !drops_table_parts(&document) || document.has_outer_tag() {
         return Ok(document);
     }
     let as_written = Html::from_parsed(lenient::read_in(text.into(), None, true));
@@ -71,13 +71,6 @@ fn drops_table_parts(document: &Html) -> bool {
             && error.insertion_mode() == Some(InsertionMode::InBody)
             && error.tag_name().is_some_and(|name| TABLE_PARTS.contains(Tag::of(name)))
     })
-}
-
-/// Whether the source has a tag for `html`, `head` or `body`, and so is a whole page.
-fn has_outer_tag(document: &Html) -> bool {
-    let roots = document.document().children().iter().filter(|node| node.is_element());
-    let mut outer = roots.flat_map(|root| root.children().iter().chain([root]));
-    outer.any(|node| document.start_tag_span(node).is_some())
 }
 
 /// How many elements of `page` have a start tag in its source.

@@ -39,6 +39,8 @@ pub struct Html {
     doubt: Option<Arc<SourceError>>,
     /// `None` unless the page came from bytes.
     storage: Option<Arc<Storage>>,
+    /// Its start and end, if a range edit made this version.
+    selection: Option<[u32; 2]>,
 }
 
 #[derive(Clone)]
@@ -201,7 +203,25 @@ impl Html {
             is_loaded: false,
             doubt: None,
             storage: None,
+            selection: None,
         }
+    }
+
+    /// What should be selected after the range edit that gave this version, in bytes of its source.
+    /// It is empty for a caret, and `None` if the version was made in another way.
+    ///
+    /// ```
+    /// let typed = coppice_html::Html::parse("<p><b>old</b></p>").paste(6..9, "newer")?;
+    /// assert_eq!(typed.to_source().unwrap(), "<p><b>newer</b></p>");
+    /// assert_eq!(typed.selection(), Some(11..11));
+    /// # Ok::<(), coppice_html::edit::RangeError>(())
+    /// ```
+    pub fn selection(&self) -> Option<std::ops::Range<usize>> {
+        self.selection.map(|[start, end]| start as usize..end as usize)
+    }
+
+    pub(crate) fn selecting(self, range: std::ops::Range<usize>) -> Html {
+        Html { selection: Some([range.start as u32, range.end as u32]), ..self }
     }
 
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
@@ -218,7 +238,13 @@ impl Html {
     }
 
     pub(super) fn with_tree(&self, tree: Tree) -> Html {
-        Html { tree, doubt: self.doubt.clone(), storage: self.storage.clone(), ..*self }
+        Html {
+            tree,
+            doubt: self.doubt.clone(),
+            storage: self.storage.clone(),
+            selection: None,
+            ..*self
+        }
     }
 
     #[inline]

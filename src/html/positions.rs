@@ -126,17 +126,39 @@ impl Html {
     /// assert_eq!(page.text_offset(text, 12), Some("a &\n".len()));
     /// ```
     pub fn source_offset(&self, text: &Node, offset: usize) -> Option<usize> {
-        let (range, map) = self.text_map(text)?;
-        text.as_text()?.is_char_boundary(offset).then(|| range.start + map.to_source(offset))
+        text.as_text()?.is_char_boundary(offset).then_some(())?;
+        let mut parts = self.text_maps(text).into_iter().rev();
+        let (part, range, map) = parts.find(|(part, ..)| part.start <= offset)?;
+        (offset <= part.end).then(|| range.start + map.to_source(offset - part.start))
     }
 
     /// The inverse of [`Html::source_offset`]. An offset inside a reference or a CRLF gives the
     /// start of what that stands for.
     pub fn text_offset(&self, text: &Node, source_offset: usize) -> Option<usize> {
-        let (range, map) = self.text_map(text)?;
-        let offset =
-            map.to_text(source_offset.checked_sub(range.start).filter(|&at| at <= range.len())?);
+        let mut parts = self.text_maps(text).into_iter();
+        let (part, range, map) =
+            parts.find(|(_, range, _)| (range.start..=range.end).contains(&source_offset))?;
+        let offset = part.start + map.to_text(source_offset - range.start);
         text.as_text()?.is_char_boundary(offset).then_some(offset)
+    }
+
+    /// Each part of `text` that the source spells, with its place there. A text has several parts if
+    /// an edit joined them, as sanitizing does when it takes out the element between two texts.
+    fn text_maps(&self, text: &Node) -> Vec<(Range<usize>, Range<usize>, TextMap)> {
+        if let Some((range, map)) = self.text_map(text) {
+            return vec![(0..text.expanded_bytes(), range, map)];
+        }
+        let (origin, mut end) = (self.provenance().origin(text), 0);
+        let parts = origin.iter().flat_map(|origin| origin.parts_of(text));
+        let mapped = parts.filter_map(|part| {
+            end += part.len;
+            let (own, parsed) = (end - part.len..end, self.spanned_source()?);
+            let range = parsed.record(part.origin.parsed()?)?.bounds();
+            let source = parsed.source().slice(range.clone());
+            let map = TextMap::of_text(&source, text.as_text()?.get(own.clone())?, self.dialect())?;
+            Some((own, range, map))
+        });
+        mapped.collect()
     }
 
     pub(crate) fn text_map(&self, text: &Node) -> Option<(Range<usize>, TextMap)> {

@@ -41,6 +41,8 @@ pub enum ConflictKind {
     Move,
     /// With both changes made, the page would be parsed into something that neither side meant.
     ReadBack,
+    /// An edit that [`reconcile`](fn@super::reconcile) was to carry has no one place in the original.
+    Unplaced,
 }
 
 /// What to put in the place of a [`Conflict`]; see [`Merged::resolve`](super::Merged::resolve).
@@ -155,6 +157,7 @@ impl fmt::Display for ConflictKind {
             ConflictKind::Removed => "one side removed what the other changed",
             ConflictKind::Move => "the two sides' moves cannot both be made",
             ConflictKind::ReadBack => "with both changes, the page would not read as merged",
+            ConflictKind::Unplaced => "the edit has no one place in the original",
         })
     }
 }

@@ -51,6 +51,7 @@ impl ParseError {
             objection: self.objection,
             tag_name,
             unclosed: Vec::new(),
+            closes_element: false,
         }
     }
 }
@@ -83,6 +84,8 @@ pub struct Diagnostic {
     objection: Option<(InsertionMode, TokenKind)>,
     tag_name: Option<Box<str>>,
     pub(crate) unclosed: Vec<UnclosedElement>,
+    /// Whether it is about an end tag that did close its element, as in `<b><p></b>`.
+    pub(crate) closes_element: bool,
 }
 
 /// A note on a [`Diagnostic`]: an element that needed an end tag, and was ended without one.

@@ -23,6 +23,18 @@ impl Splice {
         Splice { range, text: text.into(), ids: Vec::new() }
     }
 
+    /// Adds a change after `splices`, as part of the last one if the two touch.
+    pub(crate) fn append(splices: &mut Vec<Splice>, range: Range<usize>, text: &str) {
+        match splices.last_mut() {
+            _ if range.is_empty() && text.is_empty() => {}
+            Some(last) if last.range.end == range.start => {
+                last.range.end = range.end;
+                last.text.push_str(text);
+            }
+            _ => splices.push(Splice::new(range, text)),
+        }
+    }
+
     /// The length of a text of `len` bytes after `splices`.
     pub(crate) fn len_after(splices: &[Splice], len: usize) -> usize {
         splices.iter().fold(len, |len, splice| len + splice.text.len() - splice.range.len())

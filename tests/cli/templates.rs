@@ -14,7 +14,9 @@ fn a_syntax_keeps_an_edit_out_of_the_code() {
         .fails(&["{% if a %}"]);
     assert_eq!(coppice("check --syntax jinja", LINK).ok(), "");
     let open = coppice("check --syntax jinja", "<p>\n{% if a %}");
-    assert!(open.code == 1 && open.out.contains(":2:1: ") && open.out.contains("unbalanced-block"));
+    assert!(
+        open.code == 1 && open.out.contains(":2:1: ") && open.out.contains("lacks its other end")
+    );
 }
 
 #[test]

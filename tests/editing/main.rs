@@ -5,6 +5,8 @@ mod edit;
 mod history;
 mod interface;
 mod layout;
+mod reconcile;
+mod suggestions;
 #[path = "../support/mod.rs"]
 mod support;
 mod templates;

@@ -115,7 +115,10 @@ fn write_start_tag(element: &Node, out: &mut String) {
             "reversed" | "type" | "value" => matches!(name, "li" | "ol" | "ul"),
             // A page's classes mean nothing without its styles, and could pass for ours.
             "class" => false,
-            _ => SAFE_ATTRIBUTES.contains(&key) || ["id", MARK, "data-link"].contains(&key),
+            _ => {
+                SAFE_ATTRIBUTES.contains(&key)
+                    || ["id", MARK, "data-link", "data-suggestion"].contains(&key)
+            }
         };
         if is_safe {
             let _ = write!(out, " {key}=\"{}\"", encode_attribute(value));

@@ -98,6 +98,21 @@ impl Redline {
     }
 }
 
+/// For the redline of [`Suggestions`](crate::merge::Suggestions), which makes its own marks.
+impl Redline {
+    pub(crate) fn new(marked: Html, changes: Vec<ReviewChange>) -> Redline {
+        Redline { marked, changes, is_respelled: false }
+    }
+
+    pub(crate) fn hides(node: &Node) -> bool {
+        is_hidden(node)
+    }
+
+    pub(crate) fn without_marks(node: &Node) -> Node {
+        without_marks(node)
+    }
+}
+
 /// For each version, the nodes that moved, each with its partner in the other.
 fn moved_nodes<'a>(versions: [&'a Html; 2], difference: &Diff) -> [AddressMap<&'a Node>; 2] {
     let mut moved = [AddressMap::default(), AddressMap::default()];

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::RangeError;
+use super::{RangeError, holds_lines, is_blank, is_frame, is_shown_inline, is_unseen};
 use crate::edit::SpliceError;
 use crate::parse::reparse::{StartTag, TextMap, innermost_at};
 use crate::provenance::{Flags, ParsedNode, ParsedSource};
+use crate::tree::Node;
 
 /// A place between two children, or between two characters of a text.
 #[derive(Clone)]
@@ -58,6 +59,20 @@ impl<'a> Caret<'a> {
     /// The depth of the innermost ancestor that passes `test`, or else that of the root.
     pub(super) fn depth_of(&self, test: impl Fn(ParsedNode<'a>) -> bool) -> usize {
         self.ancestors.iter().rposition(|&(node, _)| test(node)).unwrap_or(0)
+    }
+
+    /// Whether it is in a line of text, or where one can begin, and not between blocks.
+    pub(super) fn is_in_line(&self) -> bool {
+        let (parent, index) = self.ancestors[self.ancestors.len() - 1];
+        let (parent, children) = (parent.node(), parent.node().children());
+        let shows = |node: &&Node| !is_blank(node) && !is_unseen(node);
+        let before = (0..index).rev().filter_map(|at| children.get(at)).find(shows);
+        let after = children.range(index..children.len()).find(shows);
+        holds_lines(parent)
+            && match (before, after) {
+                (None, None) => !is_frame(parent),
+                _ => before.into_iter().chain(after).any(is_shown_inline),
+            }
     }
 
     /// The caret before the child at `index` of this one's ancestor at `depth`.
@@ -158,7 +173,7 @@ impl<'a> Caret<'a> {
             };
             let open_before = index.checked_sub(1).and_then(|at| Some((at, container.child(at)?)));
             let open_before = open_before.filter(|(_, child)| {
-                super::is_frame(child.node())
+                is_frame(child.node())
                     && child.node().is_element()
                     && !child.node().has_name("head")
                     && child.record().end_tag().is_none()

@@ -4,45 +4,85 @@
 //! in misnested markup, or where an end tag was left out, those may not parse to the tree that the
 //! tokens also give. Then that tree is taken as an ordinary edit, and write-back finds its text.
 
+use std::ops::Range;
+
 use super::RangeError;
 use super::tokens::{Kind, Tokens};
 use crate::Html;
 use crate::parse::reparse;
 use crate::provenance::Reach;
 use crate::provenance::{ParsedNode, ParsedSource, Provenance, Splice};
+use crate::syntax::prefix_within;
+use crate::tree::sequence::{NEW, OLD, common_words};
 use crate::tree::{Derivations, Node, Splicer};
 use crate::write_back::{SourceError, pairs, with_line_ends_of};
 
 impl Tokens<'_> {
-    /// The next version of `page`, whose tokens these are. `pasted` is the source of any pasted markup.
-    pub(super) fn commit(
+    /// The next version of `page`, whose tokens these are, with the selected content still selected.
+    pub(super) fn commit(&self, page: &Html) -> Result<Html, RangeError> {
+        let is_content = |&at: &usize| self.list[at].depth_change() == 0;
+        let mut selected = self.selected.clone().filter(is_content);
+        let first = selected.next();
+        let kept = first.map(|first| first..selected.next_back().unwrap_or(first) + 1);
+        self.commit_with(page, None, kept.unwrap_or(self.selected.start..self.selected.start))
+    }
+
+    /// The same with the tokens of `selection` selected, or if there are none, a caret before that
+    /// token. `pasted` is the source of any pasted markup.
+    pub(super) fn commit_with(
         &self,
         page: &Html,
         pasted: Option<ParsedSource>,
+        selection: Range<usize>,
     ) -> Result<Html, RangeError> {
         let parsed = self.ancestors[0].0.parsed();
+        let (splices, places) = self.splices(parsed);
+        let selection = match places.get(selection.clone()) {
+            Some([first, .., last]) => first.start..last.end,
+            Some([only]) => only.clone(),
+            _ => {
+                let before = places[..selection.start].last().map(|it| it.end);
+                let caret =
+                    before.or(places.first().map(|it| it.start)).unwrap_or(self.offsets.start);
+                caret..caret
+            }
+        };
         if self.list.iter().all(|token| !token.is_removed && token.markup.is_none()) {
-            return Ok(page.clone());
+            return Ok(page.clone().selecting(selection.start..selection.end.max(selection.start)));
         }
         let mut derivations = Derivations::default();
         let root = self.tree(&mut derivations);
         root.check_limits().map_err(crate::edit::EditError::from)?;
         self.check_code(page, &root)?;
 
-        let splices = self.splices(parsed);
         let ends = splices.iter().flat_map(|splice| [splice.range.start, splice.range.end]);
+        let is_ordered = ends.is_sorted();
         if !splices.is_empty()
-            && ends.is_sorted()
+            && is_ordered
             && Splice::len_after(&splices, parsed.source().len()) <= ParsedSource::MAX_BYTES
             && let Ok(new) = reparse::splice(parsed, &splices)
             && SourceError::first(&pairs(&root, new.root())).is_none()
         {
             let root = new.root().clone();
-            return Ok(page.succeed(Provenance::of_parsed(new), root));
+            return Ok(page
+                .succeed(Provenance::of_parsed(new), root)
+                .selecting(selection.start..selection.end.max(selection.start)));
         }
-        Ok(page
+        let edited = page
             .derive_with(root, derivations, Vec::from_iter(pasted), Reach::Anything)
-            .refresh_spans()?)
+            .refresh_spans()?;
+        // Write-back has spelled some tags otherwise than the splices would have.
+        let meant = parsed.source().text_after(if is_ordered { &splices } else { &[] });
+        let written = edited.to_source_lossy();
+        let shared = common_words([&meant, &written]);
+        let [start, end] = [selection.start, selection.end].map(|offset| {
+            let before =
+                shared[..shared.partition_point(|(starts, _)| starts[OLD] < offset)].last();
+            let offset =
+                before.map_or(0, |(starts, len)| starts[NEW] + (offset - starts[OLD]).min(*len));
+            prefix_within(&written, offset).len()
+        });
+        Ok(edited.selecting(start..end.max(start)))
     }
 
     /// Refuses a new `root` in which the tags of one block of template code have come apart.
@@ -55,36 +95,33 @@ impl Tokens<'_> {
         reason.map_or(Ok(()), |reason| Err(RangeError::at(self.offsets.start, &reason)))
     }
 
-    fn splices(&self, parsed: &ParsedSource) -> Vec<Splice> {
-        let mut splices: Vec<Splice> = Vec::new();
-        let mut add = |range: std::ops::Range<usize>, text: &str| match splices.last_mut() {
-            _ if range.is_empty() && text.is_empty() => {}
-            Some(last) if last.range.end == range.start => {
-                last.range.end = range.end;
-                last.text.push_str(text);
-            }
-            _ => splices.push(Splice::new(range, text)),
-        };
+    /// The changes to the source, and where each token is once they are made.
+    fn splices(&self, parsed: &ParsedSource) -> (Vec<Splice>, Vec<Range<usize>>) {
+        let (mut splices, mut places, mut shift) = (Vec::new(), Vec::new(), 0);
         let mut open: Vec<(&Node, Option<ParsedNode<'_>>)> = Vec::new();
         for token in &self.list {
-            let markup = token.markup.as_deref().map(|markup| with_line_ends_of(parsed, markup));
-            if token.is_removed || markup.is_some() {
-                add(token.source.clone(), markup.as_deref().unwrap_or_default());
-            }
+            let mut markup =
+                token.markup.as_deref().map(|markup| with_line_ends_of(parsed, markup));
             match &token.kind {
-                _ if token.is_removed => {}
+                _ if token.is_removed => markup = Some("".into()),
                 Kind::Open(node, old) => open.push((node, *old)),
-                // After a join, an end tag may be that of another kind of element.
-                Kind::Close(own) => match open.pop() {
-                    Some((node, old)) if !node.same_name(own) => {
-                        add(token.source.clone(), &self.end_tag(node, old))
+                // After a join or a renaming, an end tag may be that of another kind of element.
+                Kind::Close(own) => {
+                    if let Some((node, old)) = open.pop().filter(|(node, _)| !node.same_name(own)) {
+                        markup = Some(self.end_tag(node, old).into());
                     }
-                    _ => {}
-                },
+                }
                 _ => {}
             }
+            let start = token.source.start.saturating_add_signed(shift);
+            let len = markup.as_ref().map_or(token.source.len(), |markup| markup.len());
+            places.push(start..start + len);
+            shift += len as isize - token.source.len() as isize;
+            if let Some(markup) = markup {
+                Splice::append(&mut splices, token.source.clone(), &markup);
+            }
         }
-        splices
+        (splices, places)
     }
 
     fn tree(&self, derivations: &mut Derivations) -> Node {

@@ -7,8 +7,13 @@
 mod blocks;
 mod caret;
 mod commit;
+mod join;
 mod marks;
+mod paste;
 mod tokens;
+mod wrap_blocks;
+
+pub(crate) use marks::mark_family;
 
 use super::{EditError, SpliceError};
 use crate::syntax::Tag;
@@ -83,6 +88,50 @@ fn is_inline(node: &Node) -> bool {
 fn is_text_block(node: &Node) -> bool {
     use Tag::*;
     matches!(node.html_tag(), P | H1 | H2 | H3 | H4 | H5 | H6 | Pre | Dt | Summary)
+}
+
+/// Whether `node` is a block that may hold a line of text without a paragraph around it.
+fn holds_lines(node: &Node) -> bool {
+    use Tag::*;
+    !is_list(node)
+        && !matches!(
+            node.html_tag(),
+            Html | Head | Dl | Table | Thead | Tbody | Tfoot | Tr | Colgroup
+        )
+}
+
+fn is_list(node: &Node) -> bool {
+    matches!(node.html_tag(), Tag::Ul | Tag::Ol | Tag::Menu)
+}
+
+fn is_item(node: &Node) -> bool {
+    matches!(node.html_tag(), Tag::Li | Tag::Dt | Tag::Dd)
+}
+
+/// Whether `node` takes up no room on the page, so that nobody can have meant to select it.
+fn is_unseen(node: &Node) -> bool {
+    use Tag::*;
+    let is_empty_target = node.children().is_empty()
+        && matches!(node.html_tag(), A | Span)
+        && (node.has_attribute("id") || node.has_attribute("name"));
+    let is_undisplayed =
+        |style: &str| style.to_ascii_lowercase().replace(' ', "").contains("display:none");
+    node.as_comment().is_some()
+        || node.as_doctype().is_some()
+        || matches!(
+            node.html_tag(),
+            Style | Script | Link | Meta | Base | Title | Template | Noscript
+        )
+        || is_empty_target
+        || node.has_attribute("hidden")
+        || node.attribute("style").is_some_and(is_undisplayed)
+        || (node.html_tag() == Input
+            && node.attribute("type").is_some_and(|it| it.eq_ignore_ascii_case("hidden")))
+}
+
+/// Whether `node` is part of a line of text, and shows.
+fn is_shown_inline(node: &Node) -> bool {
+    !is_blank(node) && !is_unseen(node) && !is_block(node) && !has_block(node)
 }
 
 fn is_table_part(node: &Node) -> bool {

@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::caret::Caret;
+use crate::edit::start_tag::{unique_attributes, with_attributes, with_name};
 use crate::parse::reparse::StartTag;
 use crate::provenance::{Flags, ParsedNode};
 use crate::render::MarkupRules;
@@ -214,17 +215,98 @@ impl<'a> Tokens<'a> {
         open.iter().rev().filter_map(close).collect()
     }
 
-    /// Copies at `offset` of the start tags `open`. A copy has no `id`, which must stay unique.
+    /// Copies at `offset` of the start tags `open`, without the attributes that must stay unique.
     pub(super) fn openers(&self, open: &[Token<'a>], offset: usize) -> Vec<Token<'a>> {
         let copy = |token: &Token<'a>| {
-            let Kind::Open(node, old) = &token.kind else { return None };
-            let tag = old.filter(|_| !node.has_attribute("id"));
-            let tag = tag.and_then(|old| Some(old.source(StartTag::of(old).range?).into_owned()));
-            let node = node.without_attribute("id");
-            let markup = tag.unwrap_or_else(|| self.start_tag(&node));
-            Some(Token::new(Kind::Open(node, None), offset, markup))
+            let Kind::Open(node, _) = &token.kind else { return None };
+            let unique = unique_attributes(node.name().unwrap_or_default()).iter();
+            let copy = unique.fold(node.clone(), |node, name| node.without_attribute(name));
+            let markup = self.respelled(token, &copy);
+            Some(Token::new(Kind::Open(copy, None), offset, markup))
         };
         open.iter().filter_map(copy).collect()
+    }
+
+    /// The start tag of `element`, spelled like the start tag `model` as far as the two agree.
+    fn respelled(&self, model: &Token<'a>, element: &Node) -> String {
+        let Kind::Open(old, parsed) = &model.kind else { return self.start_tag(element) };
+        let written =
+            || parsed.and_then(|own| Some(own.source(StartTag::of(own).range?).into_owned()));
+        let Some(tag) = model.markup.clone().or_else(written) else {
+            return self.start_tag(element);
+        };
+        let names = element.attributes().chain(old.attributes()).map(|it| it.name());
+        let changed = names.filter(|name| {
+            (old.has_attribute(name), old.attribute(name))
+                != (element.has_attribute(name), element.attribute(name))
+        });
+        let value = |name| {
+            element.has_attribute(name).then(|| element.attribute(name).unwrap_or_default().into())
+        };
+        let changes = Vec::from_iter(changed.map(|name| (name, value(name))));
+        let tag = with_attributes(&tag, self.rules.syntax(), &changes);
+        match element.name().filter(|_| !old.same_name(element)) {
+            Some(name) => with_name(&tag, name),
+            None => tag.into_owned(),
+        }
+    }
+
+    /// Makes the start tag `at` that of `element`. Its end tag follows when the edit is committed.
+    pub(super) fn retag(&mut self, at: usize, element: Node) {
+        if let Kind::Open(node, old) = self.list[at].kind.clone()
+            && !node.shallow_eq(&element)
+        {
+            self.list[at].markup = Some(self.respelled(&self.list[at], &element));
+            self.list[at].kind = Kind::Open(element, old);
+        }
+    }
+
+    /// Puts the tags of `wrapper` around each of the `runs` of tokens, which are in order.
+    pub(super) fn wrap(&mut self, runs: &[Range<usize>], wrapper: &Node) {
+        let (old, mut done) = (std::mem::take(&mut self.list), 0);
+        for (count, run) in runs.iter().enumerate() {
+            // An `id` must stay unique.
+            let own = if count == 0 { wrapper.clone() } else { wrapper.without_attribute("id") };
+            let (start, end) = (old[run.start].source.start, old[run.end - 1].source.end);
+            self.list.extend_from_slice(&old[done..run.start]);
+            self.list.push(Token::new(Kind::Open(own.clone(), None), start, self.start_tag(&own)));
+            self.list.extend_from_slice(&old[run.clone()]);
+            self.list.push(Token::new(Kind::Close(own.clone()), end, self.end_tag(&own, None)));
+            done = run.end;
+        }
+        self.list.extend_from_slice(&old[done..]);
+        let ends = runs.iter().flat_map(|run| [run.start, run.end]);
+        let Range { start, end } = self.selected;
+        self.selected = start + ends.clone().filter(|&at| at < start).count()
+            ..end + ends.filter(|&at| at <= end).count();
+    }
+
+    /// Moves the caret out of the elements that pass `test` and that it is at the very start or end of.
+    pub(super) fn step_out(&mut self, test: impl Fn(&Node) -> bool) {
+        let is_tag = |token: &Token<'_>, change| {
+            token.depth_change() == change && token.node().is_some_and(&test)
+        };
+        let at = self.selected.start;
+        let back = self.list[..at].iter().rev().take_while(|token| is_tag(token, 1)).count();
+        let on = self.list[at..].iter().take_while(|token| is_tag(token, -1)).count();
+        let (at, offset) = match (back, on) {
+            (0, 0) => return,
+            _ if back >= on => (at - back, self.list[at - back].source.start),
+            _ => (at + on, self.list[at + on - 1].source.end),
+        };
+        (self.selected, self.offsets) = (at..at, offset..offset);
+    }
+
+    /// Closes all that is open at the caret and opens it again, with `between` in between. Returns
+    /// the index of the token after `between`, or if there is none, after all that is new.
+    pub(super) fn split(&mut self, between: Option<Token<'a>>) -> usize {
+        let (at, offset) = (self.selected.start, self.offsets.start);
+        let open = self.open_before(at);
+        let after = at + open.len() + if between.is_some() { 1 } else { open.len() };
+        let new = self.closers(&open, offset).into_iter().chain(between);
+        let new = Vec::from_iter(new.chain(self.openers(&open, offset)));
+        self.list.splice(at..at, new);
+        after
     }
 
     pub(super) fn start_tag(&self, element: &Node) -> String {
@@ -235,6 +317,7 @@ impl<'a> Tokens<'a> {
 
     /// The end tag of `element`, as the source spells it if it does.
     pub(super) fn end_tag(&self, element: &Node, old: Option<ParsedNode<'a>>) -> String {
+        let old = old.filter(|old| old.node().same_name(element));
         let spelled = old.and_then(|old| Some(old.source(old.record().end_tag()?).into_owned()));
         spelled.unwrap_or_else(|| format!("</{}>", element.name().unwrap_or_default()))
     }
@@ -254,6 +337,16 @@ impl<'a> Token<'a> {
             }
             Kind::Text(text, _) => Some(text.node()),
             _ => None,
+        }
+    }
+
+    /// Whether it is white space and nothing else.
+    pub(super) fn is_blank(&self) -> bool {
+        match &self.kind {
+            Kind::Text(text, own) => {
+                text.node().as_text().is_some_and(|it| it[own.clone()].trim_ascii().is_empty())
+            }
+            _ => self.node().is_some_and(super::is_blank),
         }
     }
 

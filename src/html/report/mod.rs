@@ -7,11 +7,12 @@
 //! let page = Html::parse_standard("<!doctype html>\n<p>Tea</i>")?;
 //! let report = Report::new("tea.html", &page).unwrap();
 //! let lines: Vec<String> = report.in_source_order(page.diagnostics()).map(|found| found.to_string()).collect();
-//! assert_eq!(lines, ["tea.html:2:7: unexpected-token: </i> (in-body)\n    <p>Tea</i>\n          ^^^^"]);
+//! assert_eq!(lines, ["tea.html:2:7: </i> closes nothing\n    <p>Tea</i>\n          ^^^^"]);
 //! # Ok::<(), coppice_html::standard::StandardError>(())
 //! ```
 
 mod excerpt;
+mod sentences;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -49,7 +50,8 @@ impl<'a> Report<'a> {
             let location = Location::of(self.page, element.start_tag().bytes().start)?;
             Some(Note { location, message: element.to_string() })
         });
-        Some(Finding { file: self.file, location, diagnostic, excerpt, notes: notes.collect() })
+        let (sentence, notes) = (diagnostic.sentence(), notes.collect());
+        Some(Finding { file: self.file, location, diagnostic, sentence, excerpt, notes })
     }
 
     /// Describes `diagnostics` from the top of the page down, without repeats: the Standard objects
@@ -65,8 +67,8 @@ impl<'a> Report<'a> {
     }
 }
 
-/// A diagnostic with its place. `Display` gives `file:line:column: summary` over an [`Excerpt`].
-/// It serializes as the diagnostic does, with `file`, `line`, `column` and `excerpt` added.
+/// A diagnostic with its place. `Display` gives `file:line:column: sentence` over an [`Excerpt`].
+/// It serializes as the diagnostic does, with `file`, `line`, `column`, `sentence` and `excerpt` added.
 /// Both forms have a note for each of the first few elements that were left open.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding<'a> {
@@ -75,6 +77,7 @@ pub struct Finding<'a> {
     location: Location,
     #[serde(flatten)]
     diagnostic: &'a Diagnostic,
+    sentence: String,
     #[serde(serialize_with = "text_only")]
     excerpt: Excerpt,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -124,7 +127,7 @@ impl Diagnostic {
 
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}\n{}", self.file, self.location, self.summary(), self.excerpt)?;
+        write!(f, "{}:{}: {}\n{}", self.file, self.location, self.sentence, self.excerpt)?;
         self.notes.iter().try_for_each(|Note { location, message }| {
             write!(f, "\n    note: {}, from {}:{location}", printable(message), self.file)
         })

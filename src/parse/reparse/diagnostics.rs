@@ -23,7 +23,8 @@ pub(crate) fn diagnostics(parsed: &ParsedSource) -> &[Diagnostic] {
             let again = Parser::of(parsed).parse_within(&parsed.source().text(), budgets);
             let mut list = again.map(|again| diagnostics(&again).to_vec()).unwrap_or_default();
             if !parsed.has_spans() {
-                list.iter_mut().for_each(|diagnostic| diagnostic.unclosed.clear());
+                list.iter_mut()
+                    .for_each(|it| (it.unclosed, it.closes_element) = (Vec::new(), false));
             }
             return list;
         };
@@ -82,6 +83,12 @@ fn note_unclosed_elements(parsed: &ParsedSource, list: &mut [Diagnostic]) {
         };
         if let Some((_, index)) = token {
             list[index].unclosed.extend(unclosed(node));
+        }
+        if let Some(tag) = node.record().end_tag()
+            && (!node.is(Flags::INFERRED) || node.is(Flags::COPY))
+            && let Some((_, index)) = first_from(&tokens, tag.start).filter(|it| it.0 == tag.start)
+        {
+            list[index].closes_element = true;
         }
         let may_hold_more = bounds.end == len
             || node.is(Flags::DISTURBED)

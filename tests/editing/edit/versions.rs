@@ -275,10 +275,21 @@ proptest! {
 
 #[test]
 fn a_range_edit_of_any_markup_reads_back_or_is_refused() {
-    let values = (soup(20), 0..2usize, 0..7usize, any::<[usize; 2]>());
-    property(600, values, 50, |(source, parser, kind, ends)| {
+    let values = (soup(20), 0..2usize, 0..11usize, any::<[usize; 2]>());
+    property(1500, values, 5, |(source, parser, kind, ends)| {
         let page = PARSERS[parser](&source);
-        let [a, b] = ends.map(|at| at % (source.len() + 1));
+        // A user's caret is in text that is shown. Only a range may begin inside a tag.
+        let code = page.select("script, style, textarea, title, xmp, iframe, noembed, noframes, noscript, plaintext, select, svg, math").unwrap();
+        let code = Vec::from_iter(code.filter_map(|found| Some(page.span(found.node())?.bytes())));
+        let texts = page.walk().filter_map(|node| Some((node, node.as_text()?)));
+        let carets = Vec::from_iter(texts.flat_map(|(node, text)| {
+            (0..=text.len())
+                .filter_map(|at| page.source_offset(node, at))
+                .filter(|at| !code.iter().any(|own| own.start <= *at && *at <= own.end))
+        }));
+        let [a, b] = ends.map(|at| carets.get(at % carets.len().max(1)).copied());
+        let (Some(a), Some(b)) = (a, b) else { return Ok(Outcome::Idle) };
+        let b = if ends[0] % 3 == 0 { ends[1] % (source.len() + 1) } else { b };
         let range = a.min(b)..a.max(b);
         let edited = match kind {
             0 => page.wrap_range(range, "b"),
@@ -287,9 +298,20 @@ fn a_range_edit_of_any_markup_reads_back_or_is_refused() {
             3 => page.delete_range(range),
             4 => page.split_block(a),
             5 => page.join_blocks(a),
-            _ => page.paste(range, "<h2>x</h2>"),
+            6 => page.paste(range, "<h2>x</h2>"),
+            7 => page.paste(range, "<p>x</p>"),
+            8 => page.wrap_range(range, "ul"),
+            9 => page.wrap_range(range, Node::element("a").with_attribute("href", "n")),
+            _ => page.toggle_mark(range, "strong"),
         };
-        let Ok(edited) = edited else { return Ok(Outcome::Refused) };
+        let edited = match edited {
+            Ok(edited) => edited,
+            // Most carets are not at the edge of a block, and there a join has no meaning.
+            Err(error) if error.to_string().contains("not between two blocks") => {
+                return Ok(Outcome::Idle);
+            }
+            Err(_) => return Ok(Outcome::Refused),
+        };
         let written = edited.to_source().unwrap();
         prop_assert_eq!(
             edited.to_json_with_spans(),
@@ -301,7 +323,11 @@ fn a_range_edit_of_any_markup_reads_back_or_is_refused() {
                 .collect::<String>()
                 .replace(char::is_whitespace, "")
         };
-        prop_assert!([3, 6].contains(&kind) || letters(&edited) == letters(&page), "{written:?}");
+        prop_assert!(edited.selection().is_some_and(|range| written.get(range).is_some()));
+        prop_assert!(
+            [3, 6, 7].contains(&kind) || letters(&edited) == letters(&page),
+            "{written:?}"
+        );
         Ok(if written == source { Outcome::Idle } else { Outcome::Done })
     });
 }

@@ -64,8 +64,9 @@ impl Check {
                 html = Html::load_decoded(&page.source, &options.parser(Parser::Standard))?;
             }
             let report = Report::new(&name, &html).context("the page has lost its source")?;
-            let total = html.diagnostics().len();
-            let shown = &html.diagnostics()[..total.min(max_diagnostics)];
+            let diagnostics = html.diagnostics_for_author();
+            let total = diagnostics.len();
+            let shown = &diagnostics[..total.min(max_diagnostics)];
             match to {
                 Format::Text => {
                     report.in_source_order(shown).try_for_each(|found| writeln!(out, "{found}"))?;

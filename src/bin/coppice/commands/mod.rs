@@ -9,6 +9,7 @@ mod diff;
 mod distill;
 mod edit;
 mod merge;
+mod reconcile;
 mod render;
 mod sanitize;
 mod select;
@@ -32,6 +33,7 @@ pub enum Command {
     Apply(apply::Apply),
     Diff(diff::DiffPages),
     Merge(merge::MergePages),
+    Reconcile(reconcile::Reconcile),
     Compare(compare::Compare),
     Completions(completions::Completions),
 }
@@ -49,6 +51,7 @@ impl Command {
             Command::Apply(command) => command.run(),
             Command::Diff(command) => command.run(),
             Command::Merge(command) => command.run(),
+            Command::Reconcile(command) => command.run(),
             Command::Compare(command) => command.run(),
             Command::Completions(command) => command.run(),
         }

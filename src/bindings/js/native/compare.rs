@@ -64,25 +64,33 @@ fn review_json(old: &Html, new: &Html, changes: &[ReviewChange]) -> Value {
 #[wasm_bindgen]
 pub fn redline(old: &Version, new: &Version, title: &str, options: &str) -> Result<String> {
     let redline = diff::redline(old.html(), new.html(), &serde_json::from_str(options)?);
+    Ok(redline_json(old.html(), new.html(), &redline, title))
+}
+
+pub fn redline_json(old: &Html, new: &Html, redline: &Redline, title: &str) -> String {
     let json = json!({
-        "changes": review_json(old.html(), new.html(), redline.changes()),
+        "changes": review_json(old, new, redline.changes()),
         "fragment": redline.to_fragment(),
         "style": Redline::STYLE,
         "page": redline.to_page(title),
     });
-    Ok(json.to_string())
+    json.to_string()
 }
 
 #[wasm_bindgen]
 pub fn text_edits(old: &Version, new: &Version) -> Result<String> {
     old.written()?;
     new.written()?;
-    let edits = diff::text_edits(old.html(), new.html()).into_iter().map(|edit| {
+    Ok(edits_json(&diff::text_edits(old.html(), new.html())).to_string())
+}
+
+pub fn edits_json(edits: &[diff::TextEdit]) -> Value {
+    let edits = edits.iter().map(|edit| {
         let mut json = span_json(edit.span());
         json["text"] = edit.text().into();
         json
     });
-    Ok(Value::from_iter(edits).to_string())
+    Value::from_iter(edits)
 }
 
 #[wasm_bindgen]

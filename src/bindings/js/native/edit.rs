@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, Thrown};
 use crate::node::{NodeRef, selector};
-use crate::offsets::{byte, bytes};
+use crate::offsets::{byte, bytes, range_json};
 use crate::version::Version;
 
 #[wasm_bindgen]
@@ -32,6 +32,12 @@ fn edit_of(actions: &Actions) -> Result<Edit> {
         };
         Ok(all.and(if *has_code { edit.with_code() } else { edit }))
     })
+}
+
+/// `attributes` holds each name, followed by its value.
+fn element(name: &str, attributes: &[String]) -> Node {
+    let pairs = attributes.as_chunks().0.iter();
+    pairs.fold(Node::element(name), |it, [name, value]| it.with_attribute(name, value))
 }
 
 #[wasm_bindgen]
@@ -65,7 +71,6 @@ impl Version {
         thrown.map_or_else(|| Ok(Version::edited(rewritten?)), Err)
     }
 
-    /// `attributes` holds each name, followed by its value.
     pub fn wrap_range(
         &self,
         start: usize,
@@ -73,10 +78,27 @@ impl Version {
         name: &str,
         attributes: Vec<String>,
     ) -> Result<Version> {
-        let pairs = attributes.as_chunks().0.iter();
-        let wrapper =
-            pairs.fold(Node::element(name), |it, [name, value]| it.with_attribute(name, value));
-        Ok(Version::new(self.html().wrap_range(bytes(&self.written()?, start, end)?, wrapper)?))
+        let range = bytes(&self.written()?, start, end)?;
+        Ok(Version::new(self.html().wrap_range(range, element(name, &attributes))?))
+    }
+
+    pub fn toggle_mark(
+        &self,
+        start: usize,
+        end: usize,
+        name: &str,
+        attributes: Vec<String>,
+    ) -> Result<Version> {
+        let range = bytes(&self.written()?, start, end)?;
+        Ok(Version::new(self.html().toggle_mark(range, element(name, &attributes))?))
+    }
+
+    pub fn has_mark(&self, start: usize, end: usize, name: &str) -> Result<bool> {
+        Ok(self.html().has_mark(bytes(&self.written()?, start, end)?, name)?)
+    }
+
+    pub fn selection(&self) -> String {
+        range_json(self.html(), self.html().selection()).to_string()
     }
 
     pub fn unwrap_range(&self, start: usize, end: usize, name: &str) -> Result<Version> {

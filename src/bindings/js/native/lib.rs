@@ -12,4 +12,5 @@ mod history;
 mod merge;
 mod node;
 mod offsets;
+mod suggestions;
 mod version;

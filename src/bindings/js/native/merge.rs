@@ -22,6 +22,17 @@ pub fn merge(
     Ok(Version::new(merged.resolve(in_turn(choices)).to_version()?))
 }
 
+#[wasm_bindgen]
+pub fn reconcile(
+    original: &Version,
+    loaded: &Version,
+    saved: &Version,
+    choices: Vec<String>,
+) -> Result<Version> {
+    let result = merge::reconcile(&original.written()?, &loaded.written()?, &saved.written()?);
+    Ok(Version::new(result.resolve(in_turn(choices)).to_version()?))
+}
+
 /// Gives each conflict the next of `choices`: the name of a side, or `=` and then a source.
 pub fn in_turn(choices: Vec<String>) -> impl FnMut(&Conflict) -> Choice {
     let mut choices = choices.into_iter();
@@ -53,6 +64,7 @@ fn conflict_json(conflict: &Conflict) -> Value {
         ConflictKind::Removed => "removed",
         ConflictKind::Move => "move",
         ConflictKind::ReadBack => "read-back",
+        ConflictKind::Unplaced => "unplaced",
         _ => "rival",
     };
     let (base, ours, theirs) = (conflict.base(), conflict.ours(), conflict.theirs());

@@ -104,13 +104,14 @@ impl Version {
     }
 
     pub fn diagnostics(&self) -> String {
-        let listed = self.html().diagnostics().iter().map(|diagnostic| {
+        let listed = self.html().diagnostics_for_author().into_iter().map(|diagnostic| {
             let unclosed = diagnostic.unclosed_elements().iter().map(|element| {
                 json!({"name": element.name(), "startTag": span_json(element.start_tag())})
             });
             json!({
                 "id": diagnostic.id(),
                 "message": diagnostic.summary(),
+                "sentence": diagnostic.sentence(),
                 "span": span_json(diagnostic.span()),
                 "unclosed": Value::from_iter(unclosed),
             })

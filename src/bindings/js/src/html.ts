@@ -45,6 +45,12 @@ export function versionOf(page: unknown): native.Version {
   return page.native;
 }
 
+function elementOf(name: string, attributes: Readonly<Record<string, string>>): [name: string, pairs: string[]] {
+  if (typeof attributes !== "object") throw check.wrongType("the attributes", "an object", attributes);
+  const pairs = Object.entries(attributes).flatMap(([key, value]) => [key, check.string(value, key)]);
+  return [check.string(name, "the name"), pairs];
+}
+
 /**
  * One version of a page. It never changes: each edit gives a new version, which shares all the rest.
  *
@@ -114,7 +120,7 @@ export class Html extends Handle {
     return this.native.equals(versionOf(other));
   }
 
-  /** The standard parser's errors, in the order found. */
+  /** The standard parser's errors, in the order found. A partial is not told that it lacks a doctype. */
   diagnostics(): Diagnostic[] {
     return check.fromJson(this.native.diagnostics());
   }
@@ -190,9 +196,22 @@ export class Html extends Handle {
 
   /** Puts an inline element around the inline content of a range, or a block around its whole blocks. */
   wrapRange(range: Span, name: string, attributes: Readonly<Record<string, string>> = {}): Html {
-    if (typeof attributes !== "object") throw check.wrongType("the attributes", "an object", attributes);
-    const pairs = Object.entries(attributes).flatMap(([key, value]) => [key, check.string(value, key)]);
-    return new Html(this.native.wrap_range(...check.range(range), check.string(name, "the name"), pairs));
+    return new Html(this.native.wrap_range(...check.range(range), ...elementOf(name, attributes)));
+  }
+
+  /** Whether all the text of a range, or a caret, is in such an element. `b` and `strong` count as one. */
+  hasMark(range: Span, name: string): boolean {
+    return this.native.has_mark(...check.range(range), check.string(name, "the name"));
+  }
+
+  /** Takes a mark off a range that has it, and otherwise puts it on, as a toolbar's button does. */
+  toggleMark(range: Span, name: string, attributes: Readonly<Record<string, string>> = {}): Html {
+    return new Html(this.native.toggle_mark(...check.range(range), ...elementOf(name, attributes)));
+  }
+
+  /** What should be selected after the range edit that gave this version; null if it was made otherwise. */
+  get selection(): Span | null {
+    return check.fromJson(this.native.selection());
   }
 
   /** Takes the elements called `name` off a range, cutting one that reaches outside it. */

@@ -6,7 +6,7 @@ import type { Span } from "./types.js";
 
 /** A place that two sides changed in ways that cannot be joined, with the source that each has there. */
 export interface Conflict {
-  readonly kind: "rival" | "removed" | "move" | "read-back";
+  readonly kind: "rival" | "removed" | "move" | "read-back" | "unplaced";
   readonly base: string;
   readonly ours: string;
   readonly theirs: string;
@@ -51,4 +51,15 @@ function spell(choice: Choice): string {
  */
 export function merge(base: Html, ours: Html, theirs: Html, choose?: Chooser): Html {
   return new Html(choosing(choose, (choices) => native.merge(versionOf(base), versionOf(ours), versionOf(theirs), choices)));
+}
+
+/**
+ * Makes in `original` just the edit that another tool made. `loaded` is what that tool wrote for the
+ * original before any edit, and `saved` is what it wrote afterwards.
+ * @throws {ConflictError} If the edit has no one place in the original, and `choose` does not settle that.
+ * Ours is the original there, and theirs the likeliest result.
+ */
+export function reconcile(original: Html, loaded: Html, saved: Html, choose?: Chooser): Html {
+  const attempt = (choices: string[]) => native.reconcile(versionOf(original), versionOf(loaded), versionOf(saved), choices);
+  return new Html(choosing(choose, attempt));
 }

@@ -65,6 +65,8 @@ export interface Diagnostic {
   /** The HTML Standard's code, such as `duplicate-attribute`, or `unexpected-token`. */
   readonly id: string;
   readonly message: string;
+  /** What is wrong, in plain words for the page's author. */
+  readonly sentence: string;
   readonly span: Span;
   /** The elements whose missing end tags made this token unexpected, innermost first. */
   readonly unclosed: readonly { readonly name: string; readonly startTag: Span }[];

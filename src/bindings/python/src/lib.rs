@@ -19,6 +19,7 @@ mod parse;
 mod recipe;
 mod selector;
 mod storage;
+mod suggestions;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -36,12 +37,13 @@ mod _native {
         diff::{Diff, Ignore, diff, redline, review},
         edit::Edit,
         history::History,
-        merge::{Merged, merge},
+        merge::{Merged, merge, reconcile},
         node::{Node, Walk, element},
         page::Page,
         parse::{load, parse},
         recipe::Recipe,
         selector::Selector,
+        suggestions::{Suggestions, suggestions},
     };
 
     #[pymodule_init]

@@ -14,25 +14,43 @@ use crate::page::Page;
 /// It raises `SourceError` if one of the three has no exact source.
 #[pyfunction]
 pub fn merge(py: Python<'_>, base: Py<Page>, ours: Py<Page>, theirs: Py<Page>) -> Result<Merged> {
-    let sides = [base, ours, theirs];
-    let merged = py.detach(|| -> Result<_> {
-        let versions @ [base, ours, theirs] = sides.each_ref().map(|side| side.get().html());
-        versions.iter().try_for_each(|version| version.to_source().map(drop))?;
-        Ok(lib::merge(base, ours, theirs))
-    })?;
-    Ok(Merged { merged, sides, choices: Vec::new() })
+    Merged::of(py, [base, ours, theirs], false)
 }
 
-/// What `merge` made of three versions.
+/// Makes in `original` just the edit that another tool made.
+///
+/// `loaded` is what that tool wrote for the original before any edit, and `saved` is what it wrote
+/// afterwards. In a conflict, ours is the original, and theirs the likeliest result.
+#[pyfunction]
+pub fn reconcile(
+    py: Python<'_>,
+    original: Py<Page>,
+    loaded: Py<Page>,
+    saved: Py<Page>,
+) -> Result<Merged> {
+    Merged::of(py, [original, loaded, saved], true)
+}
+
+/// What `merge` or `reconcile` made of three versions.
 #[pyclass(frozen, module = "coppice_html")]
 pub struct Merged {
     merged: lib::merge::Merged,
     /// The base, ours and theirs. With the choices of each `resolve`, they are what is pickled.
     sides: [Py<Page>; 3],
+    is_reconciled: bool,
     choices: Vec<Py<PyTuple>>,
 }
 
 impl Merged {
+    fn of(py: Python<'_>, sides: [Py<Page>; 3], is_reconciled: bool) -> Result<Merged> {
+        let merged = py.detach(|| -> Result<_> {
+            let versions @ [first, second, third] = sides.each_ref().map(|side| side.get().html());
+            versions.iter().try_for_each(|version| version.to_source().map(drop))?;
+            Ok(if is_reconciled { lib::reconcile } else { lib::merge }(first, second, third))
+        })?;
+        Ok(Merged { merged, sides, is_reconciled, choices: Vec::new() })
+    }
+
     /// Settles each open conflict by its item of `choices`.
     fn settled(&self, choices: Bound<'_, PyTuple>) -> Result<Merged> {
         let py = choices.py();
@@ -42,6 +60,7 @@ impl Merged {
         Ok(Merged {
             merged: py.detach(|| self.merged.resolve(|_| each.next().unwrap_or(Choice::Later))),
             sides: self.sides.each_ref().map(|side| side.clone_ref(py)),
+            is_reconciled: self.is_reconciled,
             choices: earlier.chain([choices.unbind()]).collect(),
         })
     }
@@ -93,17 +112,18 @@ impl Merged {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        reduce::<Merged>(py, "_restore", (&self.sides, &self.choices))
+        reduce::<Merged>(py, "_restore", (&self.sides, &self.choices, self.is_reconciled))
     }
 
     #[staticmethod]
+    #[pyo3(signature = (sides, choices, is_reconciled=false))]
     fn _restore(
         py: Python<'_>,
         sides: [Py<Page>; 3],
         choices: Vec<Bound<'_, PyTuple>>,
+        is_reconciled: bool,
     ) -> Result<Merged> {
-        let [base, ours, theirs] = sides;
-        let merged = merge(py, base, ours, theirs)?;
+        let merged = Merged::of(py, sides, is_reconciled)?;
         choices.into_iter().try_fold(merged, |merged, round| merged.settled(round))
     }
 }

@@ -12,7 +12,7 @@ import coppice_html as c
 REPOSITORY = Path(__file__).parents[4]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guides/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/python.md", "docs/guides/any-editor.md"])
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text(encoding="utf-8"), re.S)

@@ -19,6 +19,7 @@ from ._native import (
     Policy,
     Recipe,
     Selector,
+    Suggestions,
     Survey,
     __version__,
     diff,
@@ -27,9 +28,11 @@ from ._native import (
     merge,
     parse,
     read_crawl,
+    reconcile,
     redline,
     review,
     sanitize,
+    suggestions,
 )
 from .comparing import assert_same, compare
 from .errors import (
@@ -50,7 +53,7 @@ from .errors import (
     TableError,
     TemplateError,
 )
-from .values import Applied, Article, Change, Conflict, Count, Group, Record, Source
+from .values import Applied, Article, Change, Conflict, Count, Group, Record, Source, Suggestion
 
 __all__ = [
     "Applied",
@@ -85,6 +88,8 @@ __all__ = [
     "SelectorError",
     "Source",
     "SourceError",
+    "Suggestion",
+    "Suggestions",
     "Survey",
     "TableError",
     "TemplateError",
@@ -97,7 +102,9 @@ __all__ = [
     "merge",
     "parse",
     "read_crawl",
+    "reconcile",
     "redline",
     "review",
     "sanitize",
+    "suggestions",
 ]

@@ -2,7 +2,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, Protocol, TypeAlias, TypeVar, final, overload, type_check_only
 
-from .values import Applied, Article, Change, Conflict, Group, Record, Source
+from .values import Applied, Article, Change, Conflict, Group, Record, Source, Suggestion
 
 __all__ = [
     "Comparison",
@@ -18,6 +18,7 @@ __all__ = [
     "Policy",
     "Recipe",
     "Selector",
+    "Suggestions",
     "Survey",
     "Walk",
     "__version__",
@@ -30,9 +31,11 @@ __all__ = [
     "parse",
     "parse_record",
     "read_crawl",
+    "reconcile",
     "redline",
     "review",
     "sanitize",
+    "suggestions",
 ]
 __version__: str
 
@@ -76,6 +79,8 @@ def diff(old: Html, new: Html, *, ignore: Ignore | None = None) -> Diff: ...
 def review(old: Html, new: Html, *, ignore: Ignore | None = None) -> list[str]: ...
 def redline(old: Html, new: Html, *, ignore: Ignore | None = None, title: str = "Changes") -> str: ...
 def merge(base: Html, ours: Html, theirs: Html) -> Merged: ...
+def reconcile(original: Html, loaded: Html, saved: Html) -> Merged: ...
+def suggestions(old: Html, new: Html) -> Suggestions: ...
 def read_crawl(
     file: _Path | _Readable, *, encoding: str | None = None, max_bytes: int | None = None
 ) -> Crawl: ...
@@ -318,6 +323,14 @@ class Merged:
     def to_source(self, *, markers: bool = False) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class Suggestions:
+    @property
+    def list(self) -> tuple[Suggestion, ...]: ...
+    def apply(self, ids: Iterable[int]) -> Html: ...
+    def apply_to(self, current: Html, ids: Iterable[int]) -> Merged: ...
+    def redline(self, *, title: str = "Changes") -> str: ...
 
 @final
 class History:

@@ -96,6 +96,18 @@ class Conflict:
 
 
 @dataclass(frozen=True, slots=True)
+class Suggestion:
+    """One change to take or leave. Its ranges are indexes into each version's `to_source()`."""
+
+    id: int
+    description: str
+    old_range: tuple[int, int]
+    new_range: tuple[int, int]
+    edits: tuple[tuple[int, int, str], ...]
+    """What it does to the old source: a start, an end, and the text that goes there."""
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     """Settles a conflict with this markup, which is not escaped."""
 

@@ -1,0 +1,360 @@
+//! Decides which elements of the result lie around an atom of the saved version.
+//!
+//! That list, outermost first, is the atom's *chain*. It starts as the chain that the atom has in
+//! the original, and takes the difference between its chains in the loaded and the saved version.
+//! With `div p B` in the original, `p strong` loaded and `h2` saved, it is `div h2`.
+
+use std::ops::Range;
+
+use ahash::{AHashMap, AHashSet};
+
+use super::flat::{Element, ROOT, Role};
+use super::link::extent;
+use super::tags::Tags;
+use super::{LOADED, ORIGINAL, SAVED, Versions};
+use crate::edit::mark_family;
+use crate::parse::standard::is_formatting;
+use crate::tree::sequence::{NEW, OLD};
+
+pub(super) struct Chains<'r, 'a> {
+    versions: &'r Versions<'r, 'a>,
+    pub(super) tags: Tags<'r, 'a>,
+    /// For each element of the saved version, the one of the result. A block that only the editor
+    /// needs has none, and a mark has one once an atom has shown which.
+    targets: Vec<Option<usize>>,
+    /// For the marks of the loaded version, the saved mark that each became.
+    successors: AHashMap<usize, usize>,
+    /// Each mark of the original that lies around a block, with that block, if some of the block's
+    /// text has lost the mark. The rest has it inside the block: `<h3><a>x</a> y</h3>`.
+    sunk: AHashSet<[usize; 2]>,
+    /// For each saved block that was moved whole, the element of the original that it is.
+    pub(super) moves: AHashMap<usize, usize>,
+    /// Offsets in the original at which the edit has no place.
+    pub(super) doubts: Vec<usize>,
+}
+
+/// An element of the saved version, and the one of the result that stands for it.
+#[derive(Clone, Copy)]
+struct Wanted {
+    saved: usize,
+    id: usize,
+}
+
+impl<'r, 'a> Chains<'r, 'a> {
+    /// The saved blocks that are `needed` are written even if the editor made them up.
+    pub(super) fn new(versions: &'r Versions<'r, 'a>, needed: &AHashSet<usize>) -> Self {
+        let mut chains = Chains {
+            versions,
+            tags: Tags::new(versions.flats),
+            targets: vec![None; versions.flats[SAVED].elements.len()],
+            successors: AHashMap::new(),
+            sunk: AHashSet::new(),
+            moves: AHashMap::new(),
+            doubts: Vec::new(),
+        };
+        chains.choose_targets(needed);
+        chains
+    }
+
+    fn choose_targets(&mut self, needed: &AHashSet<usize>) {
+        let Versions { flats: [original, loaded, saved], loading, editing, .. } = self.versions;
+        let in_original = |element: usize| loading.elements[NEW][element];
+
+        // Whether each pair of parent and child, such as `li p`, is always of the editor's making.
+        let mut is_padding: AHashMap<[&str; 2], bool> = AHashMap::new();
+        let mut gone: AHashMap<&str, Vec<usize>> = AHashMap::new();
+        for (at, element) in loaded.elements.iter().enumerate().rev() {
+            let names = [loaded.elements[element.parent].name(), element.name()];
+            *is_padding.entry(names).or_insert(element.role == Role::Block) &=
+                in_original(at).is_none();
+            if editing.elements[OLD][at].is_none()
+                && in_original(at).is_some()
+                && !editing.shares(OLD, element)
+            {
+                gone.entry(loaded.markup(at)).or_default().push(at);
+            }
+        }
+
+        let mut moved_until = 0;
+        for (at, element) in saved.elements.iter().enumerate().skip(1) {
+            if element.role == Role::Mark || element.atoms.start < moved_until {
+                continue;
+            }
+            let parent = &saved.elements[element.parent];
+            if let Some(old) = editing.elements[NEW][at] {
+                let before = &loaded.elements[old];
+                let is_untouched = before.key == element.key
+                    && loaded.elements[before.parent].name() == parent.name()
+                    && loading.shares(NEW, before)
+                    && !needed.contains(&at);
+                self.targets[at] = match in_original(old) {
+                    Some(base) => Some(self.tags.changed(base, old, at)),
+                    None => (!is_untouched).then(|| self.tags.added(at)),
+                };
+                // A browser would go on showing the old picture.
+                if let Some(base) = in_original(old).map(|base| &original.elements[base])
+                    && before.node.attribute("src") != element.node.attribute("src")
+                    && !before.node.has_attribute("srcset")
+                    && (base.node.has_attribute("srcset")
+                        || original.elements[base.parent].name() == "picture")
+                {
+                    self.doubts.push(base.opening.start);
+                }
+            } else if !editing.shares(NEW, element)
+                && let Some(old) = gone.get_mut(saved.markup(at)).and_then(Vec::pop)
+                && let Some(base) = in_original(old)
+            {
+                self.targets[at] = Some(self.tags.placed(base, old, at));
+                self.moves.insert(at, base);
+                moved_until = element.atoms.end;
+            } else if is_padding.get(&[parent.name(), element.name()]) == Some(&true)
+                && editing.elements[NEW][element.parent].is_none()
+                && self.is_only_text(element, parent)
+                && !needed.contains(&at)
+            {
+                continue;
+            } else {
+                let split = self.split_from(element);
+                self.targets[at] =
+                    Some(match split.map(|(old, first)| (old, first, in_original(old))) {
+                        Some((old, _, Some(base))) => self.tags.placed(base, old, at),
+                        Some((_, first, None)) => {
+                            self.targets[first] = Some(self.tags.added(first));
+                            self.tags.added(at)
+                        }
+                        None => self.tags.added(at),
+                    });
+            }
+        }
+    }
+
+    /// Whether the saved `element` has no attributes, and `parent` holds no other text of its own.
+    fn is_only_text(&self, element: &Element<'_>, parent: &Element<'_>) -> bool {
+        let mut siblings = parent.node.children().iter().filter(|it| it.has_name(element.name()));
+        element.node.attributes().next().is_none() && siblings.nth(1).is_none()
+    }
+
+    /// If the saved `element` is a later part of a loaded one that was split: that, and its first part.
+    fn split_from(&self, element: &Element<'_>) -> Option<(usize, usize)> {
+        let Versions { flats: [_, loaded, saved], editing, .. } = self.versions;
+        let pairs = &editing.alignment.pairs;
+        let atom = pairs[extent(pairs, NEW, element)].first()?[OLD];
+        let old =
+            loaded.ancestors(atom).find(|&at| loaded.elements[at].name() == element.name())?;
+        let first = editing.elements[OLD][old]?;
+        let other = &saved.elements[first].atoms;
+        (other.end <= element.atoms.start || element.atoms.end <= other.start)
+            .then_some((old, first))
+    }
+
+    /// The chain for the saved atom of `atoms`, given the original and the loaded atom that it is, or
+    /// that it was typed beside or over if it `is_new`.
+    pub(super) fn carried(&mut self, atoms: [usize; 3], is_new: bool) -> Vec<usize> {
+        let Versions { flats, loading, editing, .. } = self.versions;
+        let [original, loaded, saved] =
+            [ORIGINAL, LOADED, SAVED].map(|it| flats[it].chain(atoms[it]));
+        let mut chain = Vec::from_iter(original.iter().copied().map(Some));
+        let mut wanted = self.carry_marks([&original, &loaded, &saved], &mut chain, is_new);
+
+        let blocks = saved.iter().filter(|&&at| flats[SAVED].elements[at].role != Role::Mark);
+        wanted.extend(blocks.filter_map(|&saved| Some(Wanted { saved, id: self.targets[saved]? })));
+        wanted.sort_by_key(|it| it.saved);
+        // If it was the editor that put this text into an old block, the text stays out of it.
+        wanted.retain(|it| {
+            let was_in = editing.elements[NEW][it.saved].is_some_and(|old| loaded.contains(&old));
+            !was_in || self.tags.base(it.id).is_none_or(|base| original.contains(&base))
+        });
+        let mut block = None;
+        for (slot, &base) in chain.iter_mut().zip(&original).rev() {
+            match (flats[ORIGINAL].elements[base].role, block) {
+                (Role::Block, _) => block = Some(base),
+                (_, Some(block)) if slot.is_none() => drop(self.sunk.insert([base, block])),
+                (_, Some(block)) if self.sunk.contains(&[base, block]) => *slot = None,
+                _ => {}
+            }
+        }
+        for (slot, &base) in chain.iter_mut().zip(&original) {
+            if flats[ORIGINAL].elements[base].role != Role::Mark {
+                let is_seen = loading.elements[OLD][base].is_some_and(|it| loaded.contains(&it));
+                let form = wanted.iter().find(|it| self.tags.base(it.id) == Some(base));
+                *slot = form.map(|it| it.id).or(slot.filter(|_| !is_seen));
+            }
+        }
+        let mut chain = Vec::from_iter(chain.into_iter().flatten());
+        let mut floor = 0;
+        for (index, &own) in wanted.iter().enumerate() {
+            let at = chain.iter().position(|&id| id == own.id).unwrap_or_else(|| {
+                let is_inside = |&id: &usize| self.is_inside(id, own, &wanted, index);
+                let at =
+                    chain[floor..].iter().position(is_inside).map_or(chain.len(), |at| floor + at);
+                chain.insert(at, own.id);
+                at
+            });
+            if self.tags.role(own.id) != Role::Mark {
+                if at < floor {
+                    self.doubts.push(flats[ORIGINAL].atoms[atoms[ORIGINAL]].bytes().start);
+                }
+                floor = at + 1;
+            }
+        }
+        chain
+    }
+
+    /// Removes and changes the marks in `chain`, which has a slot for each of the original's
+    /// elements, and returns the marks that it should have.
+    fn carry_marks(
+        &mut self,
+        chains: [&[usize]; 3],
+        chain: &mut [Option<usize>],
+        is_new: bool,
+    ) -> Vec<Wanted> {
+        let flats = self.versions.flats;
+        let marks = [ORIGINAL, LOADED, SAVED].map(|version| {
+            let elements = chains[version].iter().map(|&at| (at, &flats[version].elements[at]));
+            Vec::from_iter(elements.filter(|(_, element)| element.role == Role::Mark))
+        });
+        let before = pair_marks(&marks[LOADED], &marks[ORIGINAL]);
+        let after = pair_marks(&marks[LOADED], &marks[SAVED]);
+        let mut wanted = Vec::new();
+        let mut accounted = Vec::new();
+        for (index, &(old, element)) in marks[LOADED].iter().enumerate() {
+            // A new `button` beside an old one is one more, but new bold text joins the old.
+            let saved = after[index].filter(|&saved| {
+                let is_same =
+                    is_formatting(element.node) && flats[SAVED].elements[saved].key == element.key;
+                *self.successors.entry(old).or_insert(saved) == saved || is_same || !is_new
+            });
+            let slot =
+                before[index].and_then(|base| chains[ORIGINAL].iter().position(|&it| it == base));
+            match (slot, saved) {
+                (Some(slot), Some(saved)) => {
+                    let id = self.tags.changed(chains[ORIGINAL][slot], old, saved);
+                    (chain[slot], self.targets[saved]) = (Some(id), Some(id));
+                    wanted.push(Wanted { saved, id });
+                    accounted.push(saved);
+                }
+                (Some(slot), None) => {
+                    chain[slot] = None;
+                    // The editor shows `<b><b>` as one mark.
+                    for (slot, &base) in chain.iter_mut().zip(chains[ORIGINAL]) {
+                        let twin = &flats[ORIGINAL].elements[base];
+                        if is_formatting(twin.node)
+                            && family(twin) == family(element)
+                            && !before.contains(&Some(base))
+                        {
+                            *slot = None;
+                        }
+                    }
+                }
+                (None, Some(saved)) if flats[SAVED].elements[saved].key == element.key => {
+                    accounted.push(saved)
+                }
+                // The mark stands for something else in the original, such as a `style`.
+                (None, None) if !is_new => {
+                    let inner = chains[ORIGINAL].last().copied().unwrap_or(ROOT);
+                    self.doubts.push(flats[ORIGINAL].elements[inner].opening.end);
+                }
+                (None, _) => {}
+            }
+        }
+        for &(saved, _) in marks[SAVED].iter().filter(|(saved, _)| !accounted.contains(saved)) {
+            wanted.push(Wanted { saved, id: self.mark(saved) });
+        }
+        wanted
+    }
+
+    fn mark(&mut self, saved: usize) -> usize {
+        self.targets[saved].unwrap_or_else(|| self.tags.added(saved))
+    }
+
+    /// Whether the element `id` of a chain belongs inside `new`, which is `wanted[index]`.
+    fn is_inside(&self, id: usize, new: Wanted, wanted: &[Wanted], index: usize) -> bool {
+        let Versions { flats, kept, .. } = self.versions;
+        let saved_inside = wanted.iter().position(|it| it.id == id).map(|at| at > index);
+        let Some(base) = self.tags.base(id).map(|base| &flats[ORIGINAL].elements[base]) else {
+            return saved_inside == Some(true);
+        };
+        let (own, other) =
+            (extent(kept, OLD, base), extent(kept, NEW, &flats[SAVED].elements[new.saved]));
+        let holds = |a: &Range<usize>, b: &Range<usize>| a.start <= b.start && b.end <= a.end;
+        let is_less = own != other && !own.is_empty() && holds(&other, &own);
+        match (self.tags.role(new.id), base.role) {
+            (Role::Leaf, _) => false,
+            (Role::Mark, Role::Mark) => is_less || (own == other && saved_inside == Some(true)),
+            (Role::Mark, _) => saved_inside == Some(true),
+            (Role::Block, Role::Block) => saved_inside.unwrap_or(is_less),
+            (Role::Block, _) => {
+                !(base.holds_blocks && holds(&own, &other)) && saved_inside != Some(false)
+            }
+        }
+    }
+
+    /// The chain for `atom` of a line that is new, between atoms with the chains `neighbours`. It goes
+    /// in the unseen wrappers of one of them: which one, and how many elements the two share.
+    pub(super) fn beside(
+        &mut self,
+        elements: &[usize],
+        neighbours: [Option<&[usize]>; 2],
+    ) -> (Vec<usize>, usize, usize) {
+        let Versions { flats, loading, .. } = self.versions;
+        let wanted =
+            Vec::from_iter(elements.iter().filter_map(
+                |&at| match flats[SAVED].elements[at].role {
+                    Role::Mark => Some(self.mark(at)),
+                    _ => self.targets[at],
+                },
+            ));
+        // How many of `wanted` a neighbour is in, and how much of its chain that takes.
+        let shared = neighbours.map(|chain| {
+            let chain = chain?;
+            let position = |(count, id): (usize, &usize)| {
+                Some((count + 1, chain.iter().position(|it| it == id)? + 1))
+            };
+            Some(wanted.iter().enumerate().rev().find_map(position).unwrap_or_default())
+        });
+        let side = usize::from(shared[1].map(|it| it.0) > shared[0].map(|it| it.0));
+        let (chain, (count, mut len)) =
+            (neighbours[side].unwrap_or_default(), shared[side].unwrap_or_default());
+        let is_within_new = len > 0 && self.tags.base(chain[len - 1]).is_none();
+        for (at, &id) in chain.iter().enumerate().skip(len).filter(|_| !is_within_new) {
+            let Some(element) = flats[ORIGINAL].elements.get(id) else { break };
+            if loading.elements[OLD][id].is_some() || holds_one_line(element.name()) {
+                break;
+            } else if element.role == Role::Block {
+                len = at + 1;
+            }
+        }
+        ([&chain[..len], &wanted[count..]].concat(), side, len)
+    }
+}
+
+fn holds_one_line(name: &str) -> bool {
+    super::align::is_heading(name)
+        || matches!(name, "p" | "pre" | "dt" | "summary" | "legend" | "title" | "head")
+}
+
+/// The one name for all that an editor takes for the same mark.
+fn family<'a>(mark: &Element<'a>) -> &'a str {
+    match mark.name() {
+        "del" => "s",
+        name => mark_family(name),
+    }
+}
+
+/// For each of `marks`, its partner among `others`: an equal one, or else one of its family.
+fn pair_marks(
+    marks: &[(usize, &Element<'_>)],
+    others: &[(usize, &Element<'_>)],
+) -> Vec<Option<usize>> {
+    let mut partners = vec![None; marks.len()];
+    for is_exact in [true, false] {
+        for (index, (_, mark)) in marks.iter().enumerate() {
+            let fits = |(at, other): &&(usize, &Element<'_>)| {
+                !partners.contains(&Some(*at))
+                    && if is_exact { other.key == mark.key } else { family(other) == family(mark) }
+            };
+            partners[index] = partners[index].or_else(|| Some(others.iter().find(fits)?.0));
+        }
+    }
+    partners
+}

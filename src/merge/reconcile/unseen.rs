@@ -1,0 +1,152 @@
+//! Puts what the editor never saw back among the pieces of the result.
+//!
+//! Such an atom keeps each of its elements that a neighbour is still in, and those that are its
+//! alone. So a comment in a paragraph that was deleted stays, and the paragraph does not.
+
+use super::flat::{Element, Kind, Role};
+use super::plan::{Chain, Content, Piece};
+use super::tags::Tags;
+use super::{ORIGINAL, Versions};
+use crate::tree::sequence::{NEW, OLD};
+
+/// All the pieces, given those for the saved atoms, each with the atom of the original that it
+/// comes before, and the elements of the original that `moved`.
+pub(super) fn interleave(
+    versions: &Versions<'_, '_>,
+    tags: &Tags<'_, '_>,
+    placed: impl Iterator<Item = (Piece, usize)>,
+    moved: impl Iterator<Item = usize>,
+) -> Vec<Piece> {
+    let Versions { flats: [original, loaded, saved], loading, editing, .. } = versions;
+    let is_gone = gone(versions, moved);
+    let (mut pieces, mut next) = (Vec::<Piece>::with_capacity(original.atoms.len()), 0);
+    let mut last_saved = None;
+    for item in placed.map(Some).chain([None]) {
+        let until = item.as_ref().map_or(original.atoms.len(), |(_, before)| *before).max(next);
+        let now = item.as_ref().and_then(|(piece, _)| match piece.content {
+            Content::Kept(_, at) => at,
+            Content::Added(at) => Some(at),
+            _ => None,
+        });
+        if next < until {
+            let before: Chain = pieces.last().map(|last| last.chain.clone()).unwrap_or_default();
+            let after: Chain = item.as_ref().map(|(it, _)| it.chain.clone()).unwrap_or_default();
+            // Two lines were joined, so the layout between them would now be a space.
+            let old = loading.across(OLD, next..until);
+            let is_join = last_saved.zip(now).is_some_and(|(a, b): (usize, usize)| {
+                let was = |at: usize, or: usize| {
+                    loaded.atoms.get(editing.atoms[NEW][at].unwrap_or(or)).map(|it| it.line)
+                };
+                saved.atoms[a].line == saved.atoms[b].line
+                    && was(a, old.start.saturating_sub(1)) != was(b, old.end)
+            });
+            let mut known: Option<(usize, Chain)> = None;
+            for at in (next..until).filter(|&at| !is_gone[at]) {
+                let (atom, is_removed) = (original.atoms[at], loading.atoms[OLD][at].is_some());
+                if is_join && atom.is_blank() {
+                    continue;
+                }
+                let chain = known.take().filter(|(parent, _)| *parent == atom.parent());
+                let chain = chain
+                    .map_or_else(|| chain_of(versions, tags, at, [&before, &after]), |it| it.1);
+                known = Some((atom.parent(), chain.clone()));
+                let content =
+                    if is_removed { Content::Removed(at) } else { Content::Kept(at, None) };
+                if !is_removed || !(before.starts_with(&chain) || after.starts_with(&chain)) {
+                    pieces.push(Piece { content, chain });
+                }
+            }
+        }
+        let Some((piece, _)) = item else { break };
+        next = until + usize::from(matches!(piece.content, Content::Kept(at, _) if at == until));
+        last_saved = now;
+        pieces.push(piece);
+    }
+    pieces
+}
+
+/// Which atoms of the original leave nothing behind: those that moved, the white space in and
+/// before a block that went, and white space that was hidden only by a space that went.
+fn gone(versions: &Versions<'_, '_>, moved: impl Iterator<Item = usize>) -> Vec<bool> {
+    let Versions { flats, loading, editing, .. } = versions;
+    let original = flats[ORIGINAL];
+    let mut is_gone = vec![false; original.atoms.len()];
+    moved.for_each(|base| is_gone[original.elements[base].atoms.clone()].fill(true));
+    let mut done = 0;
+    for (at, element) in original.elements.iter().enumerate() {
+        let went = loading.elements[OLD][at]
+            .is_some_and(|old| editing.elements[OLD][old].is_none())
+            && super::link::extent(&versions.kept, OLD, element).is_empty();
+        if !went || element.role != Role::Block || element.atoms.start < done {
+            continue;
+        }
+        done = element.atoms.end;
+        let is_left = |at: usize| {
+            original.atoms[at].is_solid() && loading.atoms[OLD][at].is_none() && !is_gone[at]
+        };
+        let is_emptied = !element.atoms.clone().any(is_left);
+        element.atoms.clone().for_each(|at| {
+            is_gone[at] |= original.atoms[at].kind == Kind::Layout
+                || (is_emptied && original.atoms[at].is_blank())
+        });
+        let is_layout = |at: &usize| {
+            original
+                .atoms
+                .get(*at)
+                .is_some_and(|it| it.kind == Kind::Layout && it.parent() == element.parent)
+                && !is_gone[*at]
+        };
+        let before = element.atoms.start.checked_sub(1).filter(is_layout);
+        let is_first =
+            original.elements[element.parent].atoms.clone().next().is_some_and(|first| {
+                first == element.atoms.start || is_gone[element.atoms.start - 1]
+            });
+        let layout = before.or(Some(element.atoms.end).filter(|at| is_first && is_layout(at)));
+        layout.into_iter().filter(|_| is_emptied).for_each(|at| is_gone[at] = true);
+    }
+    for (at, pair) in original.atoms.windows(2).enumerate() {
+        let went = pair[0].kind == Kind::Space
+            && loading.atoms[OLD][at].is_some_and(|old| editing.atoms[OLD][old].is_none());
+        is_gone[at + 1] |= went && pair[1].kind == Kind::Layout && pair[0].line == pair[1].line;
+    }
+    is_gone
+}
+
+/// The chain for the original's atom `at`, between pieces with the chains `neighbours`.
+fn chain_of(
+    versions: &Versions<'_, '_>,
+    tags: &Tags<'_, '_>,
+    at: usize,
+    neighbours: [&[usize]; 2],
+) -> Chain {
+    let Versions { flats: [original, loaded, _], loading, .. } = versions;
+    let own = original.chain(at);
+    let common = neighbours[0].iter().zip(neighbours[1]).take_while(|(a, b)| a == b).count();
+    let held = own.iter().enumerate().rev().find_map(|(depth, &base)| {
+        neighbours.iter().find_map(|chain| {
+            let len = chain.iter().position(|&id| tags.base(id) == Some(base))? + 1;
+            Some((depth + 1, &chain[..len.max(common)]))
+        })
+    });
+    let (depth, outer) = held.unwrap_or((0, &neighbours[0][..common]));
+
+    let is_wrapper = |index: usize, element: &Element<'_>| match element.role {
+        Role::Block => loading.elements[OLD][index].is_none() && element.name() != "p",
+        _ => {
+            element.holds_blocks && {
+                let mut seen = loading.across(OLD, element.atoms.clone()).take(1);
+                !seen.any(|old| {
+                    loaded.ancestors(old).any(|it| loaded.elements[it].name() == element.name())
+                })
+            }
+        }
+    };
+    let mut is_in_deleted = false;
+    let inner = own[depth..].iter().filter(|&&index| {
+        let element = &original.elements[index];
+        let stays = !loading.shares(OLD, element) || (!is_in_deleted && is_wrapper(index, element));
+        is_in_deleted |= !stays && element.role == Role::Block;
+        stays
+    });
+    outer.iter().chain(inner).copied().collect()
+}

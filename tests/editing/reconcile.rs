@@ -1,0 +1,256 @@
+//! `reconcile`: each row is the original, what a tool made of it, what it saved, and the result.
+
+use coppice_html::merge::{Choice, ConflictKind};
+use coppice_html::{Html, Syntax, reconcile};
+
+use crate::support::PARSERS;
+
+#[track_caller]
+fn check(rows: &[[&str; 4]]) {
+    let mut wrong = Vec::new();
+    for ([original, loaded, saved, expected], parse) in
+        rows.iter().flat_map(|row| PARSERS.map(|it| (row, it)))
+    {
+        let found = reconcile(&parse(original), &parse(loaded), &parse(saved)).to_source();
+        wrong.extend((found != *expected).then(|| format!("{expected:?}\n{found:?}\n")));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn text_keeps_its_spelling() {
+    check(&[
+        [
+            "<P>caf&eacute; au lait</P>",
+            "<p>café au lait</p>",
+            "<p>cafés au lait</p>",
+            "<P>caf&eacute;s au lait</P>",
+        ],
+        ["<p>a\r\n  b\r\n  c</p>", "<p>a b c</p>", "<p>a x c</p>", "<p>a\r\n  x\r\n  c</p>"],
+        [
+            "<p>un<span id=a>like</span>ly</p>",
+            "<p>unlikely</p>",
+            "<p>likely</p>",
+            "<p><span id=a>like</span>ly</p>",
+        ],
+        [
+            "<p class=a>old</p>",
+            "<p>old</p>",
+            "<p>fresh &amp; new</p>",
+            "<p class=a>fresh &amp; new</p>",
+        ],
+        ["<p class=a></p>", "<p></p>", "<p>x</p>", "<p class=a>x</p>"],
+        ["<p class=a>x</p>", "<p>x</p>", "<p></p>", "<p class=a></p>"],
+        ["", "<p></p>", "<p>x</p>", "<p>x</p>"],
+        [
+            "<title>Tea</title><h1>Tea</h1>",
+            "<h1>Tea</h1>",
+            "<h1>Milk</h1>",
+            "<title>Tea</title><h1>Milk</h1>",
+        ],
+        [
+            "<pre>a\r\n b</pre>",
+            "<pre><code>a\n b</code></pre>",
+            "<pre><code>a\n b\nc</code></pre>",
+            "<pre>a\r\n b\r\nc</pre>",
+        ],
+        [
+            "<table><tr><td>a<td>b</table>",
+            "<p>ab</p>",
+            "<p>abc</p>",
+            "<table><tr><td>a<td>bc</table>",
+        ],
+    ]);
+}
+
+#[test]
+fn marks_are_those_of_the_original() {
+    check(&[
+        [
+            "<a href=x><h3>a b</h3><p>c</p></a>",
+            "<h3><a href=x>a b</a></h3><p><a href=x>c</a></p>",
+            "<h3><a href=x>a</a> b</h3><p><a href=x>c</a></p>",
+            "<h3><a href=x>a</a> b</h3><a href=x><p>c</p></a>",
+        ],
+        [
+            "<p>a <B>bold</B> c</p>",
+            "<p>a <strong>bold</strong> c</p>",
+            "<p>a bold c</p>",
+            "<p>a bold c</p>",
+        ],
+        [
+            "<B id=a>a b c</B>",
+            "<p><strong>a b c</strong></p>",
+            "<p><strong>a </strong>b<strong> c</strong></p>",
+            "<B id=a>a </B>b<B> c</B>",
+        ],
+        [
+            "<p>a <B>b</B></p>",
+            "<p>a <strong>b</strong></p>",
+            "<p><strong>a b</strong></p>",
+            "<p><B>a b</B></p>",
+        ],
+        [
+            "<p><a href=/x>go</a></p>",
+            "<p><a rel=n href=\"/x\">go</a></p>",
+            "<p><a rel=n href=\"/y\">go</a></p>",
+            "<p><a href=/y>go</a></p>",
+        ],
+        [
+            "<p><a href=/x>a</a> b</p>",
+            "<p><a rel=n href=/x>a</a> b</p>",
+            "<p><a rel=n href=/x>a</a> <a rel=n href=/y>b</a></p>",
+            "<p><a href=/x>a</a> <a href=/y>b</a></p>",
+        ],
+        [
+            "<p>a <span>b</span> c</p>",
+            "<p>a b c</p>",
+            "<p><em>a b c</em></p>",
+            "<p><em>a <span>b</span> c</em></p>",
+        ],
+        [
+            "<p><button>a</button></p>",
+            "<p><button>a</button></p>",
+            "<p><button>a</button><button>b</button></p>",
+            "<p><button>a</button><button>b</button></p>",
+        ],
+        ["<p class='a b'>x</p>", "<p class=b>x</p>", "<p class=c>x</p>", "<p class='a c'>x</p>"],
+    ]);
+}
+
+#[test]
+fn what_the_editor_never_saw_stays() {
+    check(&[
+        [
+            "<p>Keep</p><p class=n>Drop me</p>",
+            "<p>Keep</p><p>Drop me</p>",
+            "<p>Keep</p>",
+            "<p>Keep</p>",
+        ],
+        [
+            "<p>A</p><p>B</p><iframe src=v></iframe><p>C</p><p>D</p>",
+            "<p>A</p><p>B</p><p>C</p><p>D</p>",
+            "<p>A</p><p>D</p>",
+            "<p>A</p><iframe src=v></iframe><p>D</p>",
+        ],
+        [
+            "<p>a</p><div class=w><p>b<!--c--></p></div>",
+            "<p>a</p><p>b</p>",
+            "<p>a</p>",
+            "<p>a</p><div class=w><!--c--></div>",
+        ],
+        [
+            "<p class=a>one</p>\n<!--c-->\n<p class=b>two</p>",
+            "<p>one</p><p>two</p>",
+            "<p>onetwo</p>",
+            "<p class=a>one<!--c-->two</p>",
+        ],
+        [
+            "<P id=a>one</P>\n<P id=b>two &copy;</P>\n<P id=c>three</P>",
+            "<p>one</p><p>two ©</p><p>three</p>",
+            "<p>three</p><p>one</p><p>two ©</p>",
+            "<P id=c>three</P>\n<P id=a>one</P>\n<P id=b>two &copy;</P>",
+        ],
+        [
+            "<p class=a>The foo</p><p class=b>The bar x</p>",
+            "<p>The foo</p><p>The bar x</p>",
+            "<p>The bar y</p>",
+            "<p class=b>The bar y</p>",
+        ],
+        ["a<p>x</p>b", "<p>a</p><p>x</p><p>b</p>", "<p>a</p><p>b</p>", "<p>a</p><p>b</p>"],
+    ]);
+}
+
+#[test]
+fn new_blocks_follow_their_neighbours() {
+    check(&[
+        ["<P>a</P>", "<p>a</p>", "<h2>a</h2><p></p>", "<h2>a</h2>"],
+        [
+            "<META name=a><META name=b>",
+            "<meta name=a><meta name=b>",
+            "<meta name=a><meta name=c><meta name=b>",
+            "<META name=a><meta name=c><META name=b>",
+        ],
+        [
+            "<ul>\n  <li>a</li>\n</ul>",
+            "<ul><li><p>a</p></li></ul>",
+            "<ul><li><p>a</p></li><li><p>b</p></li></ul>",
+            "<ul>\n  <li>a</li>\n  <li>b</li>\n</ul>",
+        ],
+        [
+            "<ul>\n  <li>a\n</ul>",
+            "<ul><li><p>a</p></li></ul>",
+            "<ul><li><p>b</p></li><li><p>a</p></li></ul>",
+            "<ul>\n  <li>b</li>\n  <li>a\n</ul>",
+        ],
+        [
+            "<div>\r\n\t<P id=a class=b>one two</P>\r\n</div>",
+            "<p>one two</p>",
+            "<p>one</p><p>two</p>",
+            "<div>\r\n\t<P id=a class=b>one</P>\r\n\t<P class=b>two</P>\r\n</div>",
+        ],
+        [
+            "<p class=a>one<p>two",
+            "<p>one</p><p>two</p>",
+            "<h2>one</h2><p>two</p>",
+            "<h2 class=a>one</h2><p>two",
+        ],
+        [
+            "<ol><li>a</li></ol>",
+            "<ol><li><p>a</p></li></ol>",
+            "<ol><li><h2>a</h2></li></ol>",
+            "<ol><li><h2>a</h2></li></ol>",
+        ],
+        [
+            "<div><p id=a>a</p>\n<p>b</p></div>",
+            "<p>a</p><p>b</p>",
+            "<blockquote><p>a</p></blockquote><p>b</p>",
+            "<div><blockquote><p id=a>a</p></blockquote>\n<p>b</p></div>",
+        ],
+        ["<p>a</p>\n<p>b</p>\n<p>c</p>\n", "<p>a</p><p>b</p><p>c</p>", "<p>c</p>", "<p>c</p>\n"],
+        [
+            "<p>a</p>\n<p>b</p>\n<p>c</p>\n",
+            "<p>a</p><p>b</p><p>c</p>",
+            "<p>a</p><p>c</p>",
+            "<p>a</p>\n<p>c</p>\n",
+        ],
+        [
+            "<!doctype html><body>\n<p>a\n</body>\n",
+            "<p>a</p>",
+            "<p>a</p><p>b</p>",
+            "<!doctype html><body>\n<p>a\n<p>b</p>\n</body>\n",
+        ],
+    ]);
+}
+
+#[test]
+fn an_edit_with_no_one_place_is_a_conflict() {
+    for row in [
+        ["<p class=a>x</p><p class=b>x</p>", "<p>x</p><p>x</p>", "<p>x</p>"],
+        ["<div>one</div><div>two</div>", "<p>one</p><p>two</p>", "<p>onetwo</p>"],
+        ["<p><span style=font-weight:700>a</span></p>", "<p><strong>a</strong></p>", "<p>a</p>"],
+        ["<p>a</p><video src=v></video>", "<p>a</p><p>[video]</p>", "<p>a</p>"],
+        ["<img src=a srcset=a2>", "<img src=a>", "<img src=b>"],
+    ] {
+        for parse in PARSERS {
+            let [original, loaded, saved] = row.map(parse);
+            let result = reconcile(&original, &loaded, &saved);
+            let kinds = Vec::from_iter(result.conflicts().iter().map(|it| it.kind()));
+            assert_eq!(kinds, [ConflictKind::Unplaced], "{row:?}: {}", result.to_source());
+            assert_eq!(result.resolve(|_| Choice::Ours).to_source(), row[0]);
+        }
+    }
+}
+
+#[test]
+fn template_code_stays_and_typed_text_does_not_become_code() {
+    let source = "{% if a > b %}\n<p class=\"{{ c }}\">Hi {{ name }}</p>\n{% endif %}";
+    let original = Html::parse_with(source, Syntax::Jinja);
+    let loaded = "<p>{% if a &gt; b %}</p><p>Hi {{ name }}</p><p>{% endif %}</p>";
+    let edit = |from, to| {
+        reconcile(&original, &Html::parse(loaded), &Html::parse(loaded.replace(from, to)))
+    };
+    assert_eq!(edit("Hi", "Hello").to_source(), source.replace("Hi", "Hello"));
+    assert_eq!(edit("<p>{% endif %}</p>", "").conflicts().len(), 1);
+    assert_eq!(edit("Hi", "{{ secret }}").conflicts().len(), 1);
+}
