@@ -21,7 +21,7 @@ pub(super) struct Errors {
 #[derive(Clone, Copy)]
 pub(super) enum Scope {
     Page,
-    /// The nearest `form`, `select` or `dialog`, or else the page.
+    /// The nearest `form`, `select`, `dialog` or `svg`, or else the page.
     Group,
     Parent,
 }
@@ -32,9 +32,10 @@ pub(super) fn claims(element: &Node) -> Vec<(u64, Scope)> {
     let has = |name: &str| element.attributes().any(|attribute| attribute.name() == name);
     let own = match element.name().unwrap_or_default() {
         name @ ("base" | "main") if !has("hidden") => Some((hash(name), Scope::Page)),
-        name @ ("caption" | "thead" | "tfoot" | "legend" | "summary" | "figcaption" | "title") => {
+        name @ ("caption" | "thead" | "tfoot" | "legend" | "summary" | "figcaption") => {
             Some((hash(name), Scope::Parent))
         }
+        "title" => Some((hash("title"), Scope::Group)),
         "meta" if has("charset") => Some((hash("charset"), Scope::Page)),
         "meta" => {
             const SINGLE: [&str; 9] = [
@@ -127,7 +128,7 @@ fn rival_claims(tokens: &Tokens<'_>) -> Vec<(u64, [usize; 2])> {
     let (mut found, mut claimed, mut groups) = (Vec::new(), AHashMap::new(), vec![ROOT]);
     for (index, element) in tokens.elements.iter().enumerate().skip(ROOT + 1) {
         let group = groups[element.parent];
-        let is_group = matches!(element.node.name(), Some("form" | "select" | "dialog"));
+        let is_group = matches!(element.node.name(), Some("form" | "select" | "dialog" | "svg"));
         groups.push(if is_group { index } else { group });
         if tokens.elements[group].node.attributes().any(|it| it.name() == "multiple") {
             continue;
@@ -136,6 +137,8 @@ fn rival_claims(tokens: &Tokens<'_>) -> Vec<(u64, [usize; 2])> {
         for (claim, scope) in claims(element.node) {
             let scope = match scope {
                 Scope::Page => ROOT,
+                // Each shape may have a title of its own.
+                Scope::Group if tokens.elements[group].node.has_name("svg") => element.parent,
                 Scope::Group => group,
                 Scope::Parent => element.parent,
             };

@@ -28,6 +28,9 @@ const MARGIN: usize = 256;
 const LONG_LINE: usize = 4096;
 const PIECES: [&[u8]; 6] = [b"<tr", b"<li", b"<p", b"<div", b"<option", b"<section"];
 
+/// What may be template code, which is never left out since it may be a tag of a block.
+const CODE_SIGNS: [&str; 9] = ["{{", "{%", "{#", "<?", "<%", "@if", "@for", "@else", "@end"];
+
 pub(super) struct Excerpt<'a> {
     sources: [&'a str; 3],
     pub(super) texts: [String; 3],
@@ -134,7 +137,7 @@ fn runs_of_elements(bytes: &[u8], free: &[Range<usize>]) -> Vec<Range<usize>> {
         let closers = closers.iter().find(|it| it.0 == tag).map_or(TagSet::of(&[]), |it| it.1);
         Level { name, closers, has_child: false, run: None }
     };
-    let signs = ["{{", "{%", "{#", "<?", "<%"].map(|sign| memmem::find_iter(bytes, sign));
+    let signs = CODE_SIGNS.map(|sign| memmem::find_iter(bytes, sign));
     let mut code = Vec::from_iter(signs.into_iter().flatten());
     code.sort_unstable();
     let (mut free, mut code) = (free.iter().peekable(), code.into_iter().peekable());

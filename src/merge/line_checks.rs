@@ -30,7 +30,7 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
         for side in SIDES.into_iter().filter(|&side| [side, BASE].contains(&changer)) {
             traffic.removed[side].extend(own[BASE].clone());
             traffic.withdrawn[side].extend(own[BASE].clone());
-            traffic.added[side].extend(own[side].clone());
+            traffic.added[side].extend(own[side].clone().filter(|_| side == changer));
         }
         let loose_tags = |at: usize| tokens[at].loose_tags(own[at].clone());
         if loose_tags(changer) != loose_tags(BASE) {

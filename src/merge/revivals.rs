@@ -7,7 +7,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::structure::TokenId;
-use super::tokens::{Kind, Tokens};
+use super::tokens::{Kind, Token, Tokens};
 use super::{BASE, SIDES, other};
 use crate::diff::hash;
 
@@ -25,49 +25,53 @@ pub(super) struct Traffic {
     pub(super) added: [Vec<usize>; 3],
 }
 
-/// A token of each passage that a side added and that the other withdrew.
+/// A token of each passage that a side added, having removed it where the other side withdrew it.
+/// If both added it in the same place, that is one change, and disputing it has no effect.
 pub(super) fn revivals(tokens: &[Tokens<'_>; 3], traffic: &Traffic) -> Vec<TokenId> {
     let (base, mut found) = (&tokens[BASE], Vec::new());
     let mut counts: AHashMap<u64, usize> = AHashMap::new();
     for side in SIDES {
         let is_gone = |token: &&usize| traffic.withdrawn[other(side)].contains(token);
         let gone = Vec::from_iter(traffic.removed[side].iter().filter(is_gone).copied());
-        if !gone.is_empty() && counts.is_empty() {
+        if gone.is_empty() {
+            continue;
+        } else if counts.is_empty() {
             base.list.iter().for_each(|token| *counts.entry(token.key).or_default() += 1);
         }
+        let (own, added) = (&tokens[side], &traffic.added[side]);
+
+        // A link or an image is known by its tag, whatever words it holds.
+        let is_telling = |token: &&Token| {
+            token.kind == Kind::Start
+                && counts[&token.key] == 1
+                && base.elements[token.element].node.attributes().next().is_some()
+        };
+        let tags = gone.iter().map(|&token| &base.list[token]).filter(is_telling);
+        let tags = AHashSet::<u64>::from_iter(tags.map(|token| token.key));
+        let back = added.iter().filter(|&&token| tags.contains(&own.list[token].key));
+        found.extend(back.map(|&token| (side, token)));
+
+        // For each length, the hash of each withdrawn phrase and whether it is a common one.
+        let mut phrases: [AHashMap<u64, bool>; PHRASE + 1] = Default::default();
         let is_break = |token: usize| {
             base.list[token].kind != Kind::Word && !base.element_of(token).is_inline()
         };
-        // The hashes of the withdrawn phrases, by their length.
-        let mut phrases: [AHashSet<u64>; PHRASE + 1] = Default::default();
         for run in gone.chunk_by(|&a, &b| a + 1 == b && !is_break(b)) {
             let keys = words(base, run).1;
-            if keys.len() >= PHRASE / 2 || keys.iter().any(|key| counts[key] == 1) {
+            let is_common = keys.len() < PHRASE / 2 && keys.iter().all(|key| counts[key] > 1);
+            if !keys.is_empty() && (!is_common || is_break(run[0])) {
                 let len = keys.len().min(PHRASE);
-                phrases[len].extend(keys.windows(len).map(hash));
+                phrases[len].extend(keys.windows(len).map(|phrase| (hash(phrase), is_common)));
             }
         }
-        // A link or an image is known by its tag, whatever words it holds.
-        let is_telling = |&&token: &&usize| {
-            base.list[token].kind == Kind::Start
-                && counts[&base.list[token].key] == 1
-                && base.element_of(token).node.attributes().next().is_some()
-        };
-        let mut tags =
-            AHashSet::<u64>::from_iter(gone.iter().filter(is_telling).map(|&it| base.list[it].key));
-        for &token in &traffic.added[other(side)] {
-            tags.remove(&tokens[other(side)].list[token].key);
-        }
-        let back =
-            traffic.added[side].iter().filter(|&&it| tags.contains(&tokens[side].list[it].key));
-        found.extend(back.map(|&token| (side, token)));
-
-        let (added, keys) = words(&tokens[side], &traffic.added[side]);
-        let rival = words(&tokens[other(side)], &traffic.added[other(side)]).1;
-        for (len, phrases) in phrases.iter_mut().enumerate().filter(|(_, it)| !it.is_empty()) {
-            // What the other side wrote again is not withdrawn.
-            rival.windows(len).for_each(|phrase| _ = phrases.remove(&hash(phrase)));
-            let is_back = |&(_, phrase): &(&usize, &[u64])| phrases.contains(&hash(phrase));
+        // A common word counts only if it was all of a block, and has been joined to an old one.
+        let new = AHashSet::<usize>::from_iter(added.iter().copied());
+        let is_joined = |token: usize| !new.contains(&own.element_of(token).start);
+        let (added, keys) = words(own, added);
+        for (len, phrases) in phrases.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+            let is_back = |&(&token, phrase): &(&usize, &[u64])| {
+                phrases.get(&hash(phrase)).is_some_and(|&is_common| !is_common || is_joined(token))
+            };
             let back = added.iter().zip(keys.windows(len)).filter(is_back);
             found.extend(back.map(|(&token, _)| (side, token)));
         }

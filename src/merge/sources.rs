@@ -1,10 +1,9 @@
 //! Merging three sources: choosing how much of them to parse, and which merge to believe.
 
-use std::convert::Infallible;
-
 use super::draft::Draft;
 use super::excerpt::Excerpt;
 use super::lines::Lines;
+use super::regions::Region;
 use super::tokens::Tokens;
 use super::{BASE, Merged, OURS, VERSIONS, line_checks, structure, three_way};
 use crate::html::Html;
@@ -15,6 +14,8 @@ const SMALL: usize = 32 << 10;
 
 /// The most that is parsed of each source. The merge takes over a hundred times as much memory.
 const MOST_PARSED: usize = 1 << 20;
+
+const MARKERS: [&str; 2] = ["<<<", ">>>"];
 
 /// [`merge`](fn@super::merge) for sources that have not been parsed, with the same result.
 ///
@@ -53,8 +54,7 @@ pub(super) fn merge_pages(pages: [&Html; 3], sources: [&str; 3]) -> Draft {
             (text != sources[version]).then(|| page.splice_source(0..sources[version].len(), text));
         read.unwrap_or_else(|| Ok(page.clone()))
     };
-    let by_lines = |_| Ok::<_, Infallible>(by_lines(sources));
-    merge(sources, parse).or_else(by_lines).unwrap_or_else(|never| match never {})
+    merge(sources, parse).unwrap_or_else(|_| by_lines(sources))
 }
 
 /// `parse` reads a text as a version of the given number.
@@ -64,15 +64,16 @@ fn merge<E>(
 ) -> Result<Draft, E> {
     if let Some(source) = three_way(sources) {
         return Ok(Draft::clean(source.to_owned()));
-    } else if !has_marker(sources[BASE]) {
+    } else if !MARKERS.iter().all(|signs| has_marker(sources[BASE], signs)) {
         return merge_differences(sources, parse);
     }
     // After a criss-cross, git makes up a base by merging two, and leaves its conflicts marked. Those
     // lines are in neither side's past, so no edit can be measured from them.
     let (lines, mut base, mut copied) = (Lines::new(sources.map(str::as_bytes)), String::new(), 0);
-    for region in
-        lines.regions.iter().filter(|it| has_marker(&sources[BASE][it.ranges[BASE].clone()]))
-    {
+    let is_marked = |region: &&Region| {
+        MARKERS.iter().any(|signs| has_marker(&sources[BASE][region.ranges[BASE].clone()], signs))
+    };
+    for region in lines.regions.iter().filter(is_marked) {
         if region.only().is_some() || lines.winner(region).is_none() {
             return Ok(by_lines(sources));
         }
@@ -87,14 +88,11 @@ fn merge<E>(
     Ok(if copied == 0 || draft.conflicts.is_empty() { draft } else { by_lines(sources) })
 }
 
-/// Whether a line of `text` begins or ends a marked conflict. Git makes the markers of a base at
-/// least three characters long.
-fn has_marker(text: &str) -> bool {
-    ["<<<", ">>>"].iter().any(|signs| {
-        memchr::memmem::find_iter(text.as_bytes(), signs).any(|at| {
-            (at == 0 || text[..at].ends_with('\n'))
-                && text[at..].trim_start_matches(&signs[..1]).starts_with([' ', '\r', '\n'])
-        })
+/// Whether a line of `text` is a marker made of `signs`, which are the fewest that git writes in a base.
+fn has_marker(text: &str, signs: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), signs).any(|at| {
+        (at == 0 || text[..at].ends_with('\n'))
+            && text[at..].trim_start_matches(&signs[..1]).starts_with([' ', '\r', '\n'])
     })
 }
 

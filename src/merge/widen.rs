@@ -41,6 +41,8 @@ impl Joiner<'_, '_> {
     ) -> Vec<(Span, ConflictKind)> {
         seeds.sort_by_key(|(span, _)| (extent(span).start, std::cmp::Reverse(extent(span).end)));
         let mut done: Vec<(Span, ConflictKind)> = Vec::new();
+        // Whether the last of those is known to have no loose tags.
+        let mut is_closed = false;
         for (mut span, mut kind) in seeds {
             if done.last().is_some_and(|(last, _)| extent(&span).end <= extent(last).end) {
                 continue;
@@ -51,16 +53,16 @@ impl Joiner<'_, '_> {
                         && span[BASE].start < last[BASE].end + NEAR
             };
             // What has been searched for loose tags.
-            let mut searched = span.clone().map(|range| range.start..range.start);
+            let mut searched = Span::default();
             if let Some((last, why)) = done.pop_if(is_joined) {
-                let is_closed =
-                    VERSIONS.iter().all(|&at| self.loose_tags(at, &last[at]).is_empty());
                 (span, kind) = (hull(&last, &span), why);
                 searched = if is_closed { last } else { searched };
             } else {
+                // With the same loose tags, any version can take the place of another as it is.
                 let [base, ours, theirs] = VERSIONS.map(|at| self.loose_tags(at, &span[at]));
                 searched = if base == ours && base == theirs { span.clone() } else { searched };
             }
+            is_closed = searched != span;
             while searched != span {
                 let searched = std::mem::replace(&mut searched, span.clone());
                 span = self.with_mates(regions, &span, &searched);
@@ -85,7 +87,8 @@ impl Joiner<'_, '_> {
         let mut wider = span.clone();
         for version in VERSIONS {
             let (list, own, searched) = (&self.lists[version], &span[version], &searched[version]);
-            let unsearched = (own.start..searched.start).chain(searched.end..own.end);
+            let unsearched =
+                (own.start..searched.start).chain(searched.end.max(own.start)..own.end);
             let unfolded = unsearched.filter(|&at| self.block_at(version, at).is_none());
             for (_, all) in unfolded.flat_map(|at| self.structure.tokens[version].mates(list[at])) {
                 for token in [all.start, all.end - 1] {

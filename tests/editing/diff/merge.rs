@@ -290,6 +290,11 @@ fn there_is_one_of_what_there_can_be_one_of() {
     };
     check_rivals(&[
         [&select(2), &select(0), &select(4)],
+        [
+            "<head></head><p>a</p>",
+            "<head><title>b</title></head><p>a</p>",
+            "<head></head><p>a</p><title>c</title>",
+        ],
         [&radios("", ""), &radios(" checked", ""), &radios("", " checked")],
         [
             "<head><meta></head>",
@@ -345,6 +350,12 @@ fn what_a_side_withdrew_does_not_come_back() {
             "<a>a</a> <a>b</a> {% if x %}<a>c</a>{% endif %}",
             "<a>c</a> <a>a</a> <a>b</a>",
         ],
+        [
+            "<p><a>a</a></p><p>b</p><p>z b</p>",
+            "<p><a>a</a></p><p>z b</p>",
+            "<p><a>a</a>b</p><p>z b</p>",
+        ],
+        ["a b c d e f", "b c a d e f", "b c d e a f"],
         ["a b c d e", "a b c {% if x %}d e{% endif %}", "d a b c e"],
     ] {
         assert!(merges(sources).all(|merged| !merged.conflicts().is_empty()), "{sources:?}");
@@ -389,6 +400,7 @@ fn a_conflict_in_the_base_must_be_settled_alike() {
     let page = |middle: &str, last: &str| format!("<p>\na\n{middle}\nb\n{last}\n</p>\n");
     let base = page("<<<<<<<<< x\nfive\n=========\nsix\n>>>>>>>>> y", "c d");
     check_rivals(&[[&base, &page("five", "c d"), &page("six", "c d")]]);
+    check_joined(&[["<pre>\n>>> a b", "<pre>\n>>> x b", "<pre>\n>>> a y", "<pre>\n>>> x y"]]);
     check_joined(&[[&base, &page("six", "x d"), &page("six", "c y"), &page("six", "x y")]]);
 }
 
