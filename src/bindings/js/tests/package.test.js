@@ -43,7 +43,8 @@ test("a bundle for Node runs far from the package, as a module or not", async (t
 });
 
 test("the manual's examples run, and the compiler accepts them", () => {
-  const files = ["README.md", "docs/guides/javascript.md"].map((page, index) => {
+  const guides = ["javascript", "editors", "history", "review", "merge"].map((name) => `docs/guides/${name}.md`);
+  const files = ["README.md", ...guides].map((page, index) => {
     const text = readFileSync(join(PACKAGE, "../../..", page), "utf8");
     const code = Array.from(text.matchAll(/```js\n(.*?)```/gs), (match) => match[1]).join("");
     // A line such as `a.b(); // → 1` is an assertion.

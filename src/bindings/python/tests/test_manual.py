@@ -10,9 +10,10 @@ import pytest
 import coppice_html as c
 
 REPOSITORY = Path(__file__).parents[4]
+GUIDES = ["python", "any-editor", "rewriting", "sanitizing", "records", "comparing"]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guides/python.md", "docs/guides/any-editor.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/guides/{name}.md" for name in GUIDES)])
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text(encoding="utf-8"), re.S)
