@@ -1,30 +1,61 @@
-// The commands on a selection. Each gives the next version, or throws to say why there is none.
+// The commands on a selection. Each makes the next version, or throws to say why there is none.
 
-import { Edit, type Html, type Span } from "coppice-html";
+import { Edit, type Node, type Span } from "coppice-html";
+
+import { ask, find } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { noteOf } from "./notes.js";
 
 const HEADINGS = "h1, h2, h3, h4, h5, h6";
 
-function around(page: Html, { start }: Span, selector: string) {
-  return (page.nodeAt(start) ?? page.document).closest(selector);
-}
-
-export function requireText({ start, end }: Span): void {
+function requireText({ start, end }: Span): void {
   if (start === end) throw new Error("Select some text first.");
 }
 
-export function toggleBold(page: Html, selection: Span): Html {
-  requireText(selection);
-  const bold = around(page, selection, "strong, b");
-  const isAllBold = bold?.name && bold.span && selection.end <= bold.span.end;
-  return isAllBold ? page.unwrapRange(selection, bold.name) : page.wrapRange(selection, "strong");
+export function toggleBold(editor: Editor): void {
+  requireText(editor.source.selection);
+  const page = editor.page.toggleMark(editor.source.selection, "strong");
+  editor.commit("Bold", { page, selection: page.selection });
 }
 
-export function link(page: Html, selection: Span, href: string): Html {
-  return page.wrapRange(selection, "a", { href });
+/** Links the selection, or changes the address of the link that it is in. */
+export async function link(editor: Editor): Promise<void> {
+  const { selection } = editor.source;
+  const around = editor.page.nodeAt(selection.start)?.closest("a[href]");
+  const own = selection.end <= (around?.span?.end ?? -1) ? around : null;
+  if (!own) requireText(selection);
+  const field = find<HTMLInputElement>("#link-dialog input");
+  field.defaultValue = own?.attribute("href") ?? "";
+  const href = (await ask("#link-dialog", () => field.select()))?.get("href");
+  if (typeof href !== "string") return;
+  const page = own ? editor.page.edit(own, Edit.setAttribute("href", href)) : editor.page.wrapRange(selection, "a", { href });
+  editor.commit("Link", { page, selection: page.selection });
 }
 
-export function toggleHeading(page: Html, selection: Span): Html {
-  const block = (page.textAt(selection.start) ?? page.nodeAt(selection.start))?.closest(`p, ${HEADINGS}`);
-  if (!block) throw new Error("Put the caret in a paragraph or a heading first.");
-  return page.edit(block, Edit.rename(block.matches(HEADINGS) ? "p" : "h2"));
+/** Makes the selected paragraphs headings, or if all are headings, paragraphs. */
+export function toggleHeading(editor: Editor): void {
+  const { history, page, source } = editor;
+  // Renaming back would not do for a second press: an `<H1>` would return as an `<h2>`.
+  const made = history.step(history.currentId).label === "Heading" && noteOf(history, history.currentId)?.after;
+  if (made && made.start === source.selection.start && made.end === source.selection.end) return editor.undo();
+
+  const blocks = selectedBlocks(editor);
+  if (blocks.length === 0) throw new Error("Put the caret in a paragraph or a heading first.");
+  const paragraphs = blocks.filter((block) => block.name === "p");
+  const [targets, name] = paragraphs.length > 0 ? [paragraphs, "h2"] : [blocks, "p"];
+  const next = page.editAll(targets.map((block) => [block, Edit.rename(name)]));
+  // A selection that ends in a tag cannot be followed, since the tag is new.
+  const [first, last] = [blocks[0], blocks.at(-1)].map((block) => block && next.follow(block)?.span);
+  const isInText = blocks.length === 1 && [source.selection.start, source.selection.end].every((at) => page.textAt(at)?.closest(`p, ${HEADINGS}`)?.isSharedWith(blocks[0] as Node));
+  editor.commit("Heading", { page: next, selection: isInText || !first || !last ? null : { start: first.start, end: last.end } });
+}
+
+function selectedBlocks({ page, source }: Editor): Node[] {
+  // A `<p>` with no end tag runs on to the next block, so white space at either end selects nothing.
+  const selected = source.text.slice(source.selection.start, source.selection.end);
+  const start = source.selection.end - selected.trimStart().length;
+  const end = start + selected.trim().length;
+  const blocks = page.select(`p, ${HEADINGS}`);
+  const touched = blocks.filter(({ span }) => span && span.start < Math.max(end, start + 1) && start < span.end);
+  return touched.length > 0 || start < end ? touched : blocks.filter(({ span }) => span?.end === start);
 }

@@ -17,7 +17,7 @@ export function make<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Shows a message above the panes. An empty one clears it. */
+/** Shows a message until the user does something else. An empty one clears it. */
 export function say(message: string): void {
   find("#message").textContent = message;
 }
@@ -30,11 +30,29 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
-/** Shows a dialog, and gives its form's values, or null if it was cancelled. */
-export async function ask(selector: string): Promise<FormData | null> {
-  const dialog = find<HTMLDialogElement>(selector);
+/**
+ * Shows a dialog, and gives its form's values, or null if it was cancelled. `prepare` fills it in once
+ * it is open and its last values are gone.
+ */
+export async function ask(selector: string, prepare?: () => unknown): Promise<FormData | null> {
+  const [dialog, form] = [find<HTMLDialogElement>(selector), find<HTMLFormElement>(`${selector} form`)];
+  form.reset();
   dialog.returnValue = "";
   dialog.showModal();
-  await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
-  return dialog.returnValue === "ok" ? new FormData(find<HTMLFormElement>(`${selector} form`)) : null;
+  const closed = new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  await Promise.all([prepare?.(), closed]);
+  return dialog.returnValue === "ok" ? new FormData(form) : null;
+}
+
+/** Shows `page` in a new frame in `parent`, where it runs no script and its links go nowhere. */
+export async function openFrame(parent: Element, title: string, page: string): Promise<Document> {
+  const frame = make("iframe", { title, srcdoc: page, inert: true });
+  frame.sandbox.add("allow-same-origin");
+  parent.replaceChildren(frame);
+  await new Promise((loaded) => frame.addEventListener("load", loaded, { once: true }));
+  const inner = frame.contentDocument;
+  if (!inner) throw new Error(`${title} did not load`);
+  for (const type of ["click", "auxclick"]) inner.addEventListener(type, (event) => event.preventDefault());
+  frame.inert = false;
+  return inner;
 }

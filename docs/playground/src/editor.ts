@@ -1,184 +1,189 @@
 // The editor's loop. The history is the only state: whatever changes it, the panes then show its
 // current version.
 
-import { type History, type Html, type Span, type TextEdit, textEdits } from "coppice-html";
+import type { History, Html, Span, TextEdit } from "coppice-html";
 
 import { counted, find, messageOf, say } from "./dom.js";
-import type { Preview } from "./preview.js";
-import { isRecipe, matchesOf } from "./query.js";
+import { type OpenedFile, noteOf, setNote } from "./notes.js";
 import { SourcePane } from "./source-pane.js";
-import type { Storage } from "./storage.js";
-import { UndoTree, formatBytes } from "./undo-tree.js";
+import { caretAt, editBetween } from "./text.js";
 
-/** A pause of this many milliseconds ends a step of typing, and saves it. */
+/** A pause of this many milliseconds ends a step of typing. */
 const PAUSE = 700;
 /** In a page of more characters, the other panes wait for a short pause in typing. */
 const LARGE_PAGE = 100_000;
-const SHORT_PAUSE = 200;
+const SHORT_PAUSE = 300;
 const MOST_DIAGNOSTICS = 1000;
 
+export interface EditorListener {
+  /** The user changed the history, which now needs saving. */
+  changed(): void;
+  /** It is time for the other panes to show the page. */
+  refresh(): void;
+  /** The caret has moved in the page that they show. */
+  moved(): void;
+}
+
+/** A new version, and what is selected in it. By default that is what was selected before. */
+export interface Result {
+  readonly page: Html;
+  readonly selection?: Span | null;
+  readonly file?: OpenedFile;
+}
+
 export class Editor {
-  readonly history: History;
   readonly source: SourcePane;
-  readonly tree: UndoTree;
-  readonly #preview: Preview;
-  readonly #storage: Storage | null;
+  readonly #listener: EditorListener;
+  #history: History;
   /** The version that the source pane shows. */
   #page: Html;
-  #length: number;
-  /** Timers, or 0 when the panes are up to date and when all is saved. */
+  /** A timer, or 0 when the other panes are up to date. */
   #refreshing = 0;
-  #saving = 0;
+  #pausing = 0;
 
-  constructor(history: History, preview: Preview, storage: Storage | null) {
-    this.history = history;
-    this.#preview = preview;
-    this.#storage = storage;
-    this.#page = history.current;
-    const text = this.#page.toSource();
-    this.#length = text.length;
-    this.source = new SourcePane(find("#editor"), text, {
-      typed: (edits) => this.#type(edits),
-      moved: () => this.showCaret(),
+  /** It shows nothing until `adopt` is called. */
+  constructor(history: History, listener: EditorListener) {
+    [this.#history, this.#page, this.#listener] = [history, history.current, listener];
+    this.source = new SourcePane(find("#editor"), {
+      typed: (edits, before) => this.#typed(edits, before),
+      moved: () => {
+        say("");
+        this.#history.endRun();
+        if (this.isFresh) listener.moved();
+      },
     });
-    this.tree = new UndoTree(find("#tree"), {
-      jump: (id) => this.change(() => history.jump(id).free()),
-      picked: () => this.#enableButtons(),
-    });
-    this.#refresh();
+  }
+
+  get history(): History {
+    return this.#history;
   }
 
   get page(): Html {
     return this.#page;
   }
 
-  #type(edits: readonly TextEdit[]): boolean {
-    let page: Html;
+  /** Whether the other panes show the page as it is now. */
+  get isFresh(): boolean {
+    return !this.#refreshing;
+  }
+
+  /** Goes on with another history, such as the one that another tab has saved. */
+  adopt(history: History): void {
+    if (history !== this.#history) this.#history.free();
+    this.#history = history;
+    history.endRun();
+    this.#show(noteOf(history, history.currentId)?.after);
+  }
+
+  /** Typing, done in another pane, that has made the source into `text`. */
+  typeText(label: string, text: string): void {
+    if (text === this.source.text) return;
+    const edit = editBetween(this.source.text, text);
+    const page = this.#page.splice(edit, edit.text);
+    this.source.show(text);
+    this.source.select(caretAt(edit.start + edit.text.length));
+    this.#commitTyping(label, page, edit);
+  }
+
+  #typed(edits: readonly TextEdit[], before: Span): void {
     try {
-      page = edits.reduceRight((version, edit) => version.splice(edit, edit.text), this.#page);
+      this.#commitTyping("Typing", edits.reduceRight((page, edit) => page.splice(edit, edit.text), this.#page), before);
     } catch (error) {
+      this.#show(before);
       say(messageOf(error));
-      return false;
     }
-    this.history.commitMerging(page, "Typing");
+  }
+
+  #commitTyping(label: string, page: Html, before: Span): void {
+    say("");
+    const id = this.#history.commitMerging(page, label);
+    // A run of typing is one step, and it began where its first key was.
+    setNote(this.#history, id, { before: noteOf(this.#history, id)?.before ?? before, after: this.source.selection });
     this.#page.free();
     this.#page = page;
-    for (const { start, end, text } of edits) this.#length += text.length - (end - start);
+    clearTimeout(this.#pausing);
+    this.#pausing = setTimeout(() => this.#history.endRun(), PAUSE);
     clearTimeout(this.#refreshing);
-    this.#refreshing = setTimeout(() => this.#refresh(), this.#length > LARGE_PAGE ? SHORT_PAUSE : 0);
-    this.#saveSoon();
-    return true;
+    this.#refreshing = setTimeout(() => this.#refresh(), this.source.text.length > LARGE_PAGE ? SHORT_PAUSE : 0);
+    this.#listener.changed();
   }
 
-  /** Commits what a command makes of the page and the selection. */
-  run(label: string, command: (page: Html, selection: Span) => Html): void {
-    const next = command(this.#page, this.source.selection);
+  /** Commits what a command has made of the page. */
+  commit(label: string, { page, selection, file }: Result): void {
     // A version that cannot be written back throws here, and never enters the history.
-    if (next.toSource() === this.#page.toSource()) throw new Error("That changes nothing here.");
-    this.change(() => this.history.commit(next, label));
-    next.free();
+    if (page.toSource() === this.source.text && !file) throw new Error("That changes nothing here.");
+    const before = this.source.selection;
+    const after = selection ?? follow(before, this.#page, page) ?? this.#endOfChange(page);
+    setNote(this.#history, this.#history.commit(page, label), { before, after, file });
+    page.free();
+    this.#changed(after);
   }
 
-  /** Shows where `move` leaves the history, with the selection carried there. */
-  change(move: () => unknown): void {
-    const [old, selection] = [this.#page, this.source.selection];
-    move();
-    this.#page = this.history.current;
-    const text = this.#page.toSource();
-    this.#length = text.length;
-    this.source.show(text, textEdits(old, this.#page));
-    // If its text is gone, the selection stays where the text edits have put it.
-    const followed = follow(selection, old, this.#page);
-    if (followed) this.source.select(followed);
-    old.free();
-    this.#refresh();
-    this.#saveSoon();
-  }
-
-  /** Selects a place that was clicked in the preview, unless that is out of date. */
-  pick(span: Span): void {
-    if (this.#refreshing) return;
-    this.source.select(span);
-    this.source.focus();
-    this.showCaret();
-  }
-
-  showCaret(): void {
-    if (!this.#refreshing) this.#preview.showCaret(this.source.selection.start);
-  }
-
-  showMatches(): void {
-    const [query, output] = [find<HTMLTextAreaElement>("#query").value, find("#matches")];
-    let spans: Span[] = [];
+  /**
+   * Runs `add`, which adds a step to the history after the version `parent`, or adds none if that would
+   * change nothing. The caret goes to where that version has changed.
+   */
+  addStep(parent: number, add: () => unknown): void {
+    const [history, start] = [this.#history, this.#history.currentId];
+    const old = history.jump(parent);
     try {
-      const matches = matchesOf(this.#page, query);
-      spans = matches.spans;
-      output.textContent = query.trim() && counted(matches.count, "match", "matches");
-      output.className = "";
+      add();
+      if (history.currentId === parent) throw new Error("That changes nothing here.");
     } catch (error) {
-      output.textContent = messageOf(error);
-      output.className = "failed";
+      history.jump(start).free();
+      throw error;
     }
-    find("#apply").disabled = !isRecipe(query) || output.className === "failed";
-    this.source.markMatches(spans);
-    this.#preview.markMatches(spans);
+    const { start: at, text } = editBetween(old.toSource(), history.current.toSource());
+    const after = caretAt(at + text.length);
+    setNote(history, history.currentId, { before: caretAt(at), after });
+    this.#changed(after);
+  }
+
+  undo(): void {
+    const undone = noteOf(this.#history, this.#history.currentId);
+    if (this.#history.undo()) this.#changed(undone?.before);
+  }
+
+  redo(): void {
+    if (this.#history.redo()) this.jump(this.#history.currentId);
+  }
+
+  jump(id: number): void {
+    this.#history.jump(id).free();
+    this.#changed(noteOf(this.#history, id)?.after);
+  }
+
+  #changed(selection: Span | undefined): void {
+    this.#show(selection);
+    this.#listener.changed();
+  }
+
+  #endOfChange(page: Html): Span {
+    const { start, text } = editBetween(this.source.text, page.toSource());
+    return caretAt(start + text.length);
+  }
+
+  #show(selection = caretAt(0)): void {
+    this.#page.free();
+    this.#page = this.#history.current;
+    this.source.show(this.#page.toSource());
+    this.source.select(selection);
+    this.#refresh();
   }
 
   #refresh(): void {
     clearTimeout(this.#refreshing);
     this.#refreshing = 0;
-    this.#preview.show(this.#page);
-    this.showCaret();
-    this.showMatches();
-
     const diagnostics = this.#page.diagnostics();
     this.source.showDiagnostics(diagnostics.slice(0, MOST_DIAGNOSTICS));
     find("#problems").textContent = counted(diagnostics.length, "problem");
     find("#problems").classList.toggle("failed", diagnostics.length > 0);
-
-    this.tree.draw(this.history);
-    const { ids } = this.history;
-    const total = formatBytes(ids.reduce((sum, id) => sum + this.history.cost(id), 0));
-    const page = counted(this.#length, "character");
-    find("#total").textContent = `The page has ${page}, and its history keeps ${total}.`;
-    this.#enableButtons();
-  }
-
-  #enableButtons(): void {
-    const { picked } = this.tree;
-    const [only] = picked.length === 1 ? picked : [];
-    find("#undo").disabled = !this.history.canUndo;
-    find("#redo").disabled = !this.history.canRedo;
-    find("#redline").disabled = find("#merge").disabled = picked.length !== 2;
-    find("#revert").disabled = only === undefined || this.history.step(only).parent === null;
-  }
-
-  #saveSoon(): void {
-    if (this.#storage) find("#saved").textContent = "Saving…";
-    clearTimeout(this.#saving);
-    this.#saving = setTimeout(() => void this.save(), PAUSE);
-  }
-
-  /** Ends the step of typing, and saves what is not saved yet. */
-  async save(): Promise<void> {
-    if (!this.#saving) return;
-    clearTimeout(this.#saving);
-    this.#saving = 0;
-    this.history.endRun();
-    if (!this.#storage) return;
-    try {
-      await this.#storage.save(this.history, this.#page.toSource(), this.source.selection);
-      if (!this.#saving) find("#saved").textContent = "Saved";
-    } catch (error) {
-      const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-      find("#saved").textContent = "Not saved";
-      say(`${isFull ? "Storage is full" : `Storage failed (${messageOf(error)})`}. The page is still here; download it to keep it.`);
-    }
+    this.#listener.refresh();
   }
 }
 
 function follow(selection: Span, old: Html, page: Html): Span | null {
   if (selection.start < selection.end) return page.followRange(old, selection);
   const caret = page.followOffset(old, selection.start);
-  return caret === null ? null : { start: caret, end: caret };
+  return caret === null ? null : caretAt(caret);
 }

@@ -1,37 +1,71 @@
-// Opening a file and downloading a version. Each version has its file's details as the step's data,
-// unless they are its parent's.
+// Opening a file and downloading a version. The step that opens a file keeps its bytes, since they say
+// how every later version is to be stored.
 
-import { type History, decode, parse } from "coppice-html";
+import { EncodingError, type Html, parse } from "coppice-html";
 
-import { make } from "./dom.js";
+import { ask, find, make, messageOf } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { type OpenedFile, fileOf } from "./notes.js";
+import { caretAt, editBetween } from "./text.js";
 
-interface Details {
-  readonly name: string;
-  readonly hasMark: boolean;
+/** A browser has no list of the encodings that it knows. */
+const ENCODINGS = `utf-8 utf-16le utf-16be windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 windows-1255
+  windows-1256 windows-1257 windows-1258 windows-874 iso-8859-2 iso-8859-3 iso-8859-4 iso-8859-5 iso-8859-6 iso-8859-7
+  iso-8859-8 iso-8859-10 iso-8859-13 iso-8859-14 iso-8859-15 iso-8859-16 koi8-r koi8-u ibm866 macintosh x-mac-cyrillic
+  shift_jis euc-jp iso-2022-jp gbk gb18030 big5 euc-kr`.split(/\s+/);
+
+/** An encoding that has no letters beyond ASCII, so that any other is written as a character reference. */
+const ASCII_ONLY = "x-user-defined";
+
+const read = ({ bytes, name, encoding }: OpenedFile): Html => parse(bytes, { name, encoding });
+
+/** Adds the file as a version, so that opening one loses nothing. It asks about an encoding that is in doubt. */
+export async function openFile(editor: Editor, file: OpenedFile): Promise<void> {
+  const page = read(file);
+  if (page.encodingDoubt) return chooseEncoding(editor, file);
+  editor.commit(`Open ${file.name}`, { page, file, selection: caretAt(0) });
 }
 
-/** Adds the file as a version, so that opening one loses nothing. Returns any notice for the user. */
-export function openFile(history: History, name: string, bytes: Uint8Array): string {
-  const { text, encoding } = decode(bytes);
-  const id = history.commit(parse(text), `Open ${name}`);
-  // A browser can write only UTF-8. The mark overrules whatever else the page declares.
-  const hasMark = encoding !== "utf-8" || bytes.subarray(0, 3).join() === "239,187,191";
-  history.setData(id, new TextEncoder().encode(JSON.stringify({ name, hasMark } satisfies Details)));
-  return encoding === "utf-8" ? "" : `${name} is in ${encoding}. It will be downloaded as UTF-8, with a byte order mark.`;
+/** Opens the file, or the current one afresh, in the encoding in which the user finds that it reads rightly. */
+export async function chooseEncoding(editor: Editor, file = fileOf(editor.history)): Promise<void> {
+  if (!file?.bytes.length) throw new Error("Open a file first.");
+  const [list, found] = [find<HTMLSelectElement>("#encoding-dialog select"), read(file)];
+  const names = new Set([...ENCODINGS, found.encoding ?? "utf-8"]);
+  list.replaceChildren(...Array.from(names, (name) => new Option(name, name, name === found.encoding)));
+  const show = (page: Html) => {
+    find("#encoding-doubt").textContent = page.encodingDoubt;
+    find("#encoding-sample").textContent = page.toSource().match(/[^<>\n]{0,30}[^\t-~][^<>\n]{0,50}/gu)?.slice(0, 6).join("\n") ?? "All its text is ASCII.";
+    page.free();
+  };
+  list.onchange = () => show(read({ ...file, encoding: list.value }));
+  if (!(await ask("#encoding-dialog", () => show(found)))) return;
+  const chosen = { ...file, encoding: list.value };
+  editor.commit(`Open ${file.name}`, { page: read(chosen), file: chosen, selection: caretAt(0) });
 }
 
-export function download(history: History): void {
-  const { name, hasMark } = detailsOf(history);
-  const file = new Blob([hasMark ? "\uFEFF" : "", history.current.toSource()], { type: "text/html" });
-  const link = make("a", { href: URL.createObjectURL(file), download: name });
+export async function download({ history, page, source }: Editor): Promise<void> {
+  const file = fileOf(history) ?? { name: "page.html", bytes: new Uint8Array() };
+  let bytes: BlobPart;
+  try {
+    bytes = storedAs(file, page, source.text);
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    find("#unstorable").textContent = messageOf(error);
+    if (!(await ask("#utf8-dialog"))) return;
+    // The mark overrules whatever the page declares.
+    bytes = `\uFEFF${source.text}`;
+  }
+  const link = make("a", { href: URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" })), download: file.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-function detailsOf(history: History): Details {
-  for (let id: number | null = history.currentId; id !== null; id = history.step(id).parent) {
-    const data = history.data(id);
-    if (data?.length) return JSON.parse(new TextDecoder().decode(data)) as Details;
-  }
-  return { name: "page.html", hasMark: false };
+/** The bytes of `file` once its source is `text`, which is that of `page`. */
+function storedAs(file: OpenedFile, page: Html, text: string): Uint8Array<ArrayBuffer> {
+  // Nothing would tell a browser how to read the first "é" in a page that is ASCII and declares no encoding.
+  const isDeclared = page.selectFirst("meta[charset], meta[http-equiv='content-type' i][content*='charset' i]");
+  const staysAscii = !isDeclared && !file.encoding && /\.html?$/i.test(file.name) && file.bytes.every((byte) => byte < 128);
+  const original = read(staysAscii ? { ...file, encoding: ASCII_ONLY } : file);
+  const edit = editBetween(original.toSource(), text);
+  return original.splice(edit, edit.text).toBytes();
 }

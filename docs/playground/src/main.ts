@@ -1,96 +1,128 @@
-// Starts the playground, and connects its buttons and keys.
+// Starts the playground, and connects its panes, buttons and keys.
 
-import { init, redline } from "coppice-html";
+import { init } from "coppice-html";
 
-import { link, requireText, toggleBold, toggleHeading } from "./commands.js";
+import { Autosave } from "./autosave.js";
+import { link, toggleBold, toggleHeading } from "./commands.js";
 import { settling } from "./conflicts.js";
-import { ask, find, messageOf, say } from "./dom.js";
+import { ask, counted, find, messageOf, say } from "./dom.js";
 import { Editor } from "./editor.js";
-import { download, openFile } from "./files.js";
+import { chooseEncoding, download, openFile } from "./files.js";
 import { Preview } from "./preview.js";
-import { applyRecipe } from "./query.js";
+import { QueryBox } from "./query.js";
+import { review } from "./redline.js";
 import { RECIPE, longPage, sampleHistory } from "./sample.js";
-import { Storage } from "./storage.js";
-import { nameOf } from "./undo-tree.js";
+import { commandOf } from "./shortcuts.js";
+import { Storage, type Stored } from "./storage.js";
+import { editBetween } from "./text.js";
+import { UndoTree, formatBytes } from "./undo-tree.js";
+import { VisualPane } from "./visual-pane.js";
 
 await init("coppice.wasm");
-const preview = await Preview.open(find("#preview iframe"), (span) => editor.pick(span));
-const storage = await Storage.open().catch((error: unknown) => {
-  say(`Nothing here will be saved, since storage cannot be opened: ${messageOf(error)}.`);
-  return null;
-});
-const restored = await storage?.load();
-const history = restored?.history ?? sampleHistory();
-const editor = new Editor(history, preview, storage);
-if (restored?.damage) say(restored.damage);
-if (restored?.selection) editor.source.select(restored.selection);
+const storage = new Storage();
+const stored = await storage.load().catch((error: unknown): Stored => ({ history: null, damage: `Storage cannot be read (${messageOf(error)}).` }));
 
-const query = find<HTMLTextAreaElement>("#query");
+const preview = await Preview.open(find("#preview-page"), (span) => {
+  if (!editor.isFresh) return;
+  say("");
+  editor.history.endRun();
+  editor.source.select(span);
+  editor.source.focus();
+  showCaret();
+});
+const editor = new Editor(stored.history ?? sampleHistory(), { changed: () => autosave.changed(), refresh, moved: showCaret });
+const autosave = new Autosave(storage, editor);
+const query = new QueryBox(editor, preview);
+const tree = new UndoTree(find("#tree"), { jump: (id) => attempt(() => editor.jump(id)), picked: enableButtons });
+const visual = new VisualPane(find("#visual"), editor);
 const file = find<HTMLInputElement>("#file");
-const name = (id: number) => nameOf(history.step(id));
+
+function showCaret(): void {
+  preview.showCaret(editor.source.selection.start);
+}
+
+function refresh(): void {
+  tree.draw(editor.history);
+  enableButtons();
+  const size = counted(editor.source.text.length, "character");
+  find("#total").textContent = `The page has ${size}. Beside each step is what it costs to save: ${formatBytes(tree.totalCost)} in all.`;
+  preview.show(editor.page);
+  showCaret();
+  query.show();
+  if (!find("#visual").hidden) visual.show();
+}
+
+function enableButtons(): void {
+  const [{ history }, { picked }] = [editor, tree];
+  const [only] = picked.length === 1 ? picked : [];
+  find("#undo").disabled = !history.canUndo;
+  find("#redo").disabled = !history.canRedo;
+  find("#redline").disabled = find("#merge").disabled = picked.length !== 2;
+  find("#revert").disabled = only === undefined || history.step(only).parent === null;
+}
+
+function showVisual(isVisual: boolean): void {
+  for (const [id, isShown] of [["#visual", isVisual], ["#preview-page", !isVisual]] as const) find(id).hidden = !isShown;
+  find("#show-visual").ariaPressed = String(isVisual);
+  find("#show-preview").ariaPressed = String(!isVisual);
+  find("#hint").textContent = isVisual ? "Tiptap: change a word." : "Click to find the source.";
+  if (isVisual) visual.show();
+}
+
+/** Adds a step that was made from the ticked versions. Their buttons then go dim, so the focus moves on. */
+function addStep(parent: number, add: () => unknown): void {
+  editor.addStep(parent, add);
+  tree.untick();
+  tree.focus();
+}
 
 /** The commands, by the ids of their buttons. */
 const actions: Record<string, () => unknown> = {
-  undo: () => editor.change(() => history.undo()?.free()),
-  redo: () => editor.change(() => history.redo()?.free()),
-  bold: () => editor.run("Bold", toggleBold),
-  heading: () => editor.run("Heading", toggleHeading),
-  apply: () => editor.run("Recipe", (page) => applyRecipe(page, query.value)),
-  lengthen: () => editor.run("A 1 MB page", longPage),
+  undo: () => editor.undo(),
+  redo: () => editor.redo(),
+  bold: () => toggleBold(editor),
+  link: () => link(editor),
+  heading: () => toggleHeading(editor),
+  search: () => editor.source.search(),
   problems: () => editor.source.listDiagnostics(),
+  previous: () => query.step(-1),
+  next: () => query.step(1),
+  apply: () => query.apply(),
+  "try-recipe": () => query.tryExample(RECIPE),
+  restore: () => query.restore(),
+  "show-preview": () => showVisual(false),
+  "show-visual": () => showVisual(true),
+  lengthen: () => editor.commit("A 1 MB page", longPage()),
   open: () => file.click(),
-  download: () => download(history),
-
-  async link() {
-    requireText(editor.source.selection);
-    const href = (await ask("#link-dialog"))?.get("href");
-    if (typeof href === "string") editor.run("Link", (page, selection) => link(page, selection, href));
-  },
-
-  example() {
-    query.value = RECIPE;
-    editor.showMatches();
-  },
+  encoding: () => chooseEncoding(editor),
+  download: () => download(editor),
 
   async redline() {
-    const [before, after] = editor.tree.picked as [number, number];
-    const title = `From ${name(before)} to ${name(after)}`;
-    find<HTMLIFrameElement>("#redline-dialog iframe").srcdoc = redline(history.get(before), history.get(after), { title }).page;
-    await ask("#redline-dialog");
+    const [{ history }, [before, after]] = [editor, tree.picked as [number, number]];
+    const newer = history.get(after);
+    const source = await review(history.get(before), newer, `From ${tree.nameOf(before)} to ${tree.nameOf(after)}`);
+    if (source === null) return;
+    const edit = editBetween(newer.toSource(), source);
+    addStep(after, () => history.commit(history.current.splice(edit, edit.text), "Review"));
   },
 
   async merge() {
-    const [start, picked] = [history.currentId, editor.tree.picked];
-    const [theirs, ours] = (picked[0] === start ? picked.reverse() : picked) as [number, number];
-    await settling({ ours: name(ours), theirs: name(theirs) }, (choose) => {
-      editor.change(() => {
-        history.jump(ours).free();
-        try {
-          history.merge(theirs, choose);
-        } catch (error) {
-          history.jump(start).free();
-          throw error;
-        }
-        editor.tree.untick();
-      });
-    });
+    const [{ history }, { picked }] = [editor, tree];
+    const [theirs, ours] = (picked[0] === history.currentId ? picked.reverse() : picked) as [number, number];
+    await settling({ ours: tree.nameOf(ours), theirs: tree.nameOf(theirs) }, (choose) => addStep(ours, () => history.merge(theirs, choose)));
   },
 
   async revert() {
-    const [id] = editor.tree.picked as [number];
-    await settling({ ours: "Now", theirs: `Before ${name(id)}` }, (choose) => {
-      editor.change(() => {
-        history.revert(id, choose);
-        editor.tree.untick();
-      });
-    });
+    const [{ history }, [id]] = [editor, tree.picked as [number]];
+    const sides = { ours: "Now", theirs: `Before ${tree.nameOf(id)}` };
+    await settling(sides, (choose) => addStep(history.currentId, () => history.revert(id, choose)));
   },
 
   async reset() {
     if (!(await ask("#reset-dialog"))) return;
-    await editor.save();
-    await storage?.clear();
-    location.reload();
+    editor.adopt(sampleHistory());
+    tree.untick();
+    autosave.changed();
   },
 };
 
@@ -108,23 +140,22 @@ for (const id of Object.keys(actions)) {
   find(`#${id}`).onclick = () => attempt(actions[id]).then(() => ON_SELECTION.has(id) && editor.source.focus());
 }
 
-const KEYS: Record<string, string> = { z: "undo", "shift+z": "redo", y: "redo", b: "bold", k: "link", "alt+2": "heading" };
 addEventListener("keydown", (event) => {
-  const id = KEYS[`${event.altKey ? "alt+" : ""}${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}`];
-  // A text box has an undo of its own.
-  const isElsewhere = event.target === query || document.querySelector("dialog[open]");
-  if (!id || !(event.ctrlKey || event.metaKey) || isElsewhere) return;
+  const id = commandOf(event);
+  if (!id) return;
   event.preventDefault();
   void attempt(actions[id]);
 });
+addEventListener("input", () => say(""), true);
 
-query.oninput = () => editor.showMatches();
 file.onchange = () =>
   attempt(async () => {
     const chosen = file.files?.[0];
     if (!chosen) return;
     const bytes = new Uint8Array(await chosen.arrayBuffer());
     file.value = "";
-    editor.change(() => say(openFile(history, chosen.name, bytes)));
+    await openFile(editor, { name: chosen.name, bytes });
   });
-for (const event of ["beforeunload", "visibilitychange"]) addEventListener(event, () => void editor.save());
+
+await attempt(() => editor.adopt(editor.history));
+if (stored.damage) say(stored.damage);

@@ -3,7 +3,10 @@
 // The frame's body equals the sanitized tree, so one path names a node in both. The sanitized tree's
 // spans point into the source, which links each place in one pane to a place in the other.
 
-import { type Html, type Path, Sanitizer, type Span, applySteps, domSteps } from "coppice-html";
+import { type Html, type Node as PageNode, type Path, Sanitizer, type Span, applySteps, domSteps, sourceOffsetOf } from "coppice-html";
+
+import { openFrame } from "./dom.js";
+import { caretAt } from "./text.js";
 
 const FRAME = `<!doctype html><meta name="color-scheme" content="light dark"><style>
   html { background: light-dark(#fff, #1c201b); color: light-dark(#20251e, #e4e7df); }
@@ -23,7 +26,7 @@ type Mark = "data-caret" | "data-match";
 
 export class Preview {
   readonly #body: HTMLElement;
-  readonly #sanitizer = new Sanitizer({ drop_elements: ["title"] });
+  readonly #sanitizer = new Sanitizer({ drop_elements: ["title"], unwrap_forms: true });
   readonly #marked = new Map<Mark, Element[]>();
   #shown: Html | null = null;
 
@@ -32,15 +35,10 @@ export class Preview {
   }
 
   /** `picked` gets the source of whatever the user clicks or selects in the frame. */
-  static async open(frame: HTMLIFrameElement, picked: (span: Span) => void): Promise<Preview> {
-    await new Promise((loaded) => {
-      frame.addEventListener("load", loaded, { once: true });
-      frame.srcdoc = FRAME;
-    });
-    if (!frame.contentDocument) throw new Error("the preview did not load");
-    const preview = new Preview(frame.contentDocument.body);
-    frame.contentDocument.addEventListener("click", (event) => {
-      event.preventDefault(); // A link must not be followed.
+  static async open(parent: Element, picked: (span: Span) => void): Promise<Preview> {
+    const frame = await openFrame(parent, "Preview", FRAME);
+    const preview = new Preview(frame.body);
+    frame.addEventListener("click", (event) => {
       const span = preview.#spanOfClick(event);
       if (span) picked(span);
     });
@@ -66,13 +64,13 @@ export class Preview {
     if (bottom < 0 || top > view.innerHeight) view.scrollBy(0, top - view.innerHeight / 3);
   }
 
-  /** Marks the elements whose start tags are at `spans`, if sanitizing kept them. */
-  markMatches(spans: readonly Span[]): void {
-    const kept = spans.flatMap(({ start }) => {
-      const node = this.#shown?.nodeAt(start);
-      return (node?.startTagSpan?.start === start && this.#elementAt(node.path)) || [];
-    });
-    this.#mark("data-match", kept);
+  /** Marks these elements of the page, if sanitizing kept them. */
+  markMatches(elements: readonly PageNode[]): void {
+    const starts = new Set(elements.flatMap((element) => element.startTagSpan?.start ?? []));
+    const names = [...new Set(elements.flatMap(({ name }) => (name ? CSS.escape(name) : [])))].join();
+    // One search serves them all. In a sanitized page, `nodeAt` would search anew for each.
+    const alike = (names && this.#shown?.select(names)) || [];
+    this.#mark("data-match", alike.flatMap((node) => (starts.has(node.startTagSpan?.start ?? -1) && this.#elementAt(node.path)) || []));
   }
 
   #mark(mark: Mark, elements: Element[]): void {
@@ -88,30 +86,19 @@ export class Preview {
   }
 
   #spanOfClick(event: MouseEvent): Span | null {
+    const offsetOf = (node: Node, offset: number) => this.#shown && sourceOffsetOf(this.#shown, this.#body, { node, offset });
     const frame = this.#body.ownerDocument;
     const selection = frame.getSelection();
     if (selection && !selection.isCollapsed) {
       const range = selection.getRangeAt(0);
-      const start = this.#offsetOf(range.startContainer, range.startOffset);
-      const end = this.#offsetOf(range.endContainer, range.endOffset);
+      const [start, end] = [offsetOf(range.startContainer, range.startOffset), offsetOf(range.endContainer, range.endOffset)];
       if (start !== null && end !== null && start <= end) return { start, end };
     }
     // A click on a link moves no selection, and one by keyboard has no point.
     const point = event.detail ? frame.caretPositionFromPoint(event.clientX, event.clientY) : null;
     const target = event.target as Node;
     const isInText = point?.offsetNode.nodeType === Node.TEXT_NODE && target.contains(point.offsetNode);
-    const start = isInText ? this.#offsetOf(point.offsetNode, point.offset) : this.#offsetOf(target, 0);
-    return start === null ? null : { start, end: start };
-  }
-
-  /** The offset in the source of a place in the frame, or else of the start of what is around it. */
-  #offsetOf(node: Node, index: number): number | null {
-    const path: number[] = [];
-    for (let at = node; at !== this.#body; at = at.parentNode) {
-      if (!at.parentNode) return null;
-      path.unshift(Array.prototype.indexOf.call(at.parentNode.childNodes, at));
-    }
-    const found = this.#shown?.get(path);
-    return found?.sourceOffset(index) ?? found?.span?.start ?? found?.parent?.span?.start ?? null;
+    const caret = isInText ? offsetOf(point.offsetNode, point.offset) : offsetOf(target, 0);
+    return caret === null ? null : caretAt(caret);
   }
 }

@@ -1,19 +1,19 @@
-// The box that holds a selector or a recipe.
+// The box that holds a selector, a pattern or a recipe, and shows what it matches.
 
-import { type Html, Recipe, type Span } from "coppice-html";
+import { type Html, type Node, Recipe, type Span } from "coppice-html";
 
-/** Marking more than this many matches would make typing slow. */
-const MOST_MARKED = 2000;
+import { counted, find, messageOf } from "./dom.js";
+import type { Editor } from "./editor.js";
+import type { Preview } from "./preview.js";
+import { firstIndex } from "./text.js";
 
-export interface Matches {
-  readonly count: number;
-  /** The start tags of the first of them. */
-  readonly spans: Span[];
-}
+/** Only so many matches around the caret are marked, since more would make typing slow. */
+const MOST_MARKED = 1000;
 
-export function isRecipe(query: string): boolean {
-  return /^\s*(version\s*=|\[\[)/m.test(query);
-}
+const isRecipe = (query: string): boolean => /^\s*(version\s*=|\[\[)/m.test(query);
+
+/** An element that the parser implied has no tag, and may have no span either. */
+const tagOf = (element: Node | undefined): Span | null => element?.startTagSpan ?? element?.span ?? null;
 
 function withRecipe<T>(toml: string, use: (recipe: Recipe) => T): T {
   const recipe = new Recipe(toml);
@@ -24,13 +24,93 @@ function withRecipe<T>(toml: string, use: (recipe: Recipe) => T): T {
   }
 }
 
-/** What a selector matches, or what any rule of a recipe matches before the first of them has run. */
-export function matchesOf(page: Html, query: string): Matches {
-  const selector = isRecipe(query) ? withRecipe(query, (recipe) => recipe.selectors.join(", ")) : query;
-  const found = selector.trim() ? page.select(selector) : [];
-  return { count: found.length, spans: found.slice(0, MOST_MARKED).flatMap((node) => node.startTagSpan ?? []) };
+/** What a selector or a pattern matches, or what any rule of a recipe does before the first has run. */
+function matchesOf(page: Html, query: string): Node[] {
+  const select = (selector: string) => (selector.trim() ? page.select(selector) : []);
+  if (!isRecipe(query)) return select(query);
+  return select(withRecipe(query, (recipe) => recipe.selectors.join(", ")));
 }
 
-export function applyRecipe(page: Html, toml: string): Html {
-  return withRecipe(toml, (recipe) => recipe.apply(page).page);
+export class QueryBox {
+  readonly #box = find<HTMLTextAreaElement>("#query");
+  readonly #replacement = find<HTMLInputElement>("#replacement input");
+  readonly #editor: Editor;
+  readonly #preview: Preview;
+  /** What the user had written before trying an example. */
+  #own = { query: "", replacement: "" };
+  #example = "";
+
+  constructor(editor: Editor, preview: Preview) {
+    [this.#editor, this.#preview] = [editor, preview];
+    this.#box.oninput = this.#replacement.oninput = () => editor.isFresh && this.show();
+    this.#box.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.isComposing || isRecipe(this.#box.value)) return;
+      event.preventDefault();
+      this.step(event.shiftKey ? -1 : 1);
+    };
+  }
+
+  /** Marks the matches and counts them. `current` is the index of the one that was stepped to. */
+  show(current?: number): void {
+    const [query, output] = [this.#box.value, find("#matches")];
+    let matches: Node[] = [];
+    try {
+      matches = matchesOf(this.#editor.page, query);
+      output.textContent = query.trim() && (current === undefined ? "" : `${current + 1} of `) + counted(matches.length, "match", "matches");
+      output.className = "";
+    } catch (error) {
+      output.textContent = messageOf(error);
+      output.className = "failed";
+    }
+    find("#apply").disabled = !isRecipe(query) || output.className === "failed";
+    find("#previous").disabled = find("#next").disabled = matches.length === 0;
+    find("#restore").hidden = !this.#own.query || query !== this.#example;
+
+    const first = Math.max(0, this.#indexFrom(matches, this.#editor.source.selection.start) - MOST_MARKED / 2);
+    const marked = matches.slice(first, first + MOST_MARKED);
+    this.#editor.source.markMatches(marked.flatMap((element) => element.startTagSpan ?? []));
+    if (this.#editor.isFresh) this.#preview.markMatches(marked);
+  }
+
+  /** Selects the match after the caret, or the one before it. */
+  step(direction: 1 | -1): void {
+    if (find("#next").disabled) return;
+    const { page, source } = this.#editor;
+    const matches = matchesOf(page, this.#box.value);
+    const { start, end } = source.selection;
+    const next = this.#indexFrom(matches, direction > 0 && start < end ? start + 1 : start);
+    const index = (next + (direction > 0 ? 0 : matches.length - 1)) % matches.length;
+    const tag = tagOf(matches[index]);
+    if (!tag) return;
+    source.select(tag);
+    if (this.#editor.isFresh) this.#preview.showCaret(tag.start);
+    this.show(index);
+  }
+
+  #indexFrom(matches: Node[], offset: number): number {
+    return firstIndex(matches.length, (index) => (tagOf(matches[index])?.start ?? -1) >= offset);
+  }
+
+  apply(): void {
+    const [{ page }, query] = [this.#editor, this.#box.value];
+    this.#editor.commit("Recipe", withRecipe(query, (recipe) => recipe.apply(page)));
+  }
+
+  tryExample(query: string, replacement = this.#replacement.value): void {
+    if (this.#box.value !== this.#example) this.#own = { query: this.#box.value, replacement: this.#replacement.value };
+    this.#example = query;
+    this.#write(query, replacement);
+  }
+
+  restore(): void {
+    this.#write(this.#own.query, this.#own.replacement);
+  }
+
+  #write(query: string, replacement: string): void {
+    this.#replacement.value = replacement;
+    this.#box.focus();
+    this.#box.select();
+    // Setting its value would empty the box's own undo stack.
+    document.execCommand("insertText", false, query);
+  }
 }

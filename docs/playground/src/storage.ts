@@ -1,21 +1,22 @@
-// Keeps the work in IndexedDB. The page is stored apart from its history, and first, so that it
-// outlives a history that is damaged or does not fit.
+// Keeps the work in IndexedDB, under these keys:
+//
+//   "history"   A saved history.
+//   1, 2, …     What has been appended to it.
+//   "revision"  A random number that each write changes, by which a tab knows that another has written.
+//   "page"      The source alone, which outlives a history that is damaged or does not fit.
 
-import { History, type Span, parse } from "coppice-html";
+import { History, parse } from "coppice-html";
 
 import { messageOf } from "./dom.js";
 
 const NAME = "coppice-playground";
 const STORE = "work";
+const APPENDED = IDBKeyRange.bound(1, Infinity);
 
-/** How long to wait for a tab that is being closed or reloaded. */
-const LOCK_MILLISECONDS = 1500;
-
-export interface Restored {
+export interface Stored {
   readonly history: History | null;
-  readonly selection: Span | null;
   /** What was lost, if anything. */
-  readonly damage: string | null;
+  readonly damage?: string;
 }
 
 function settled<T>(request: IDBRequest<T>): Promise<T> {
@@ -25,59 +26,69 @@ function settled<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
+async function openDatabase(version?: number): Promise<IDBDatabase> {
+  const request = indexedDB.open(NAME, version);
+  request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+  const database = await settled(request);
+  database.onversionchange = () => database.close();
+  return database.objectStoreNames.contains(STORE) ? database : openDatabase(database.version + 1);
+}
+
 export class Storage {
-  readonly #database: IDBDatabase;
+  #database: Promise<IDBDatabase> | undefined;
+  /** The revision that this tab last read or wrote. */
+  #revision = "undefined";
 
-  private constructor(database: IDBDatabase) {
-    this.#database = database;
-  }
-
-  /** Only one tab may have it, since each would write over the other's versions. */
-  static async open(): Promise<Storage> {
-    await new Promise((granted, refused) => {
-      const holdForever = () => new Promise(() => granted(null));
-      const signal = AbortSignal.timeout(LOCK_MILLISECONDS);
-      navigator.locks.request(NAME, { signal }, holdForever).catch(() => refused(new Error("another tab is using it")));
-    });
-    const request = indexedDB.open(NAME);
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    return new Storage(await settled(request));
-  }
-
-  async load(): Promise<Restored> {
-    const read = (key: string) => settled<unknown>(this.#database.transaction(STORE).objectStore(STORE).get(key));
-    const page = (await read("page").catch(() => null)) as { source?: unknown; selection?: Span } | null | undefined;
-    const source = typeof page?.source === "string" ? page.source : null;
-    const selection = Number.isInteger(page?.selection?.end) ? (page?.selection ?? null) : null;
+  /** Runs `use` in one transaction, and waits until that is complete. */
+  async #transact<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => Promise<T>): Promise<T> {
     try {
-      const bytes = await read("history");
-      if (bytes === undefined && page === undefined) return { history: null, selection, damage: null };
-      const history = History.load(bytes as Uint8Array);
-      // The history is the older of the two if it stopped fitting.
-      if (source !== null && source !== history.current.toSource()) history.commit(parse(source), "Recovered");
-      return { history, selection, damage: null };
+      const transaction = (await (this.#database ??= openDatabase())).transaction(STORE, mode);
+      const completed = new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error ?? new Error("storage failed"));
+      });
+      return (await Promise.all([use(transaction.objectStore(STORE)), completed]))[0];
     } catch (error) {
-      const kept = source === null ? "This is the sample." : "The page is as you left it.";
-      const damage = `The stored history is damaged (${messageOf(error)}). ${kept}`;
-      return { history: source === null ? null : new History(parse(source)), selection, damage };
+      // The user may have cleared the site's data, which closes the database.
+      this.#database = undefined;
+      throw error;
     }
   }
 
-  async save(history: History, source: string, selection: Span): Promise<void> {
-    await Promise.all([this.#write("page", { source, selection }), this.#write("history", history.save())]);
-  }
-
-  async clear(): Promise<void> {
-    await settled(this.#database.transaction(STORE, "readwrite").objectStore(STORE).clear());
-  }
-
-  #write(key: string, value: unknown): Promise<unknown> {
-    const transaction = this.#database.transaction(STORE, "readwrite");
-    transaction.objectStore(STORE).put(value, key);
-    transaction.commit(); // It then completes even if the tab is closing.
-    return new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error ?? new Error("storage failed"));
+  async load(): Promise<Stored> {
+    const [revision, page, first, appended] = await this.#transact("readonly", (store) => {
+      const read = (key: string) => settled<unknown>(store.get(key));
+      return Promise.all([read("revision"), read("page"), read("history"), settled<unknown[]>(store.getAll(APPENDED))]);
     });
+    this.#revision = String(revision);
+    if (first === undefined && page === undefined) return { history: null };
+    const { source } = Object(page) as { source?: unknown };
+    try {
+      const history = History.load(await new Blob([first, ...appended] as BlobPart[]).arrayBuffer());
+      if (typeof source === "string" && source !== history.current.toSource()) history.commit(parse(source), "Recovered");
+      return { history };
+    } catch (error) {
+      const damage = `The stored history is damaged (${messageOf(error)}).`;
+      if (typeof source !== "string") return { history: null, damage };
+      return { history: new History(parse(source)), damage: `${damage} The page is as you left it.` };
+    }
+  }
+
+  /** Stores what `work` has by the time that storage is ready. False if another tab has written first. */
+  async save(work: () => { history: History; source: string }): Promise<boolean> {
+    const revision = String(Math.random());
+    const isSaved = await this.#transact("readwrite", async (store) => {
+      if (String(await settled(store.get("revision"))) !== this.#revision) return false;
+      const { history, source } = work();
+      store.put(history.save(), "history");
+      store.put({ source }, "page");
+      store.put(revision, "revision");
+      return true;
+    }).catch(async (error: unknown) => {
+      await this.#transact("readwrite", (store) => settled(store.put({ source: work().source }, "page"))).catch(() => {});
+      throw error;
+    });
+    if (isSaved) this.#revision = revision;
+    return isSaved;
   }
 }

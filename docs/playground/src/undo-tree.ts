@@ -18,6 +18,8 @@ interface Row {
   readonly item: HTMLLIElement;
   readonly button: HTMLButtonElement;
   readonly tick: HTMLInputElement;
+  name: string;
+  cost: number;
 }
 
 export function formatBytes(bytes: number): string {
@@ -25,8 +27,8 @@ export function formatBytes(bytes: number): string {
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-export function nameOf({ id, label }: Step): string {
-  return `${id}. ${label ?? "Start"}`;
+function labelOf({ label, parent, secondParent }: Step): string {
+  return label ?? (parent === null ? "Start" : secondParent === null ? "Take back" : "Merge");
 }
 
 export class UndoTree {
@@ -34,6 +36,7 @@ export class UndoTree {
   readonly #listener: TreeListener;
   /** Rows are kept from one drawing to the next, and so are their ticks and the focus. */
   readonly #rows = new Map<number, Row>();
+  #drawn: { history: History; ids: number[]; current: number } | null = null;
 
   constructor(root: HTMLElement, listener: TreeListener) {
     this.#root = root;
@@ -42,39 +45,76 @@ export class UndoTree {
 
   /** The ticked versions, oldest first. */
   get picked(): number[] {
-    return Array.from(this.#rows).flatMap(([id, row]) => (row.tick.checked ? id : []));
+    return this.#drawn?.ids.filter((id) => this.#rows.get(id)?.tick.checked) ?? [];
+  }
+
+  /** What it costs to save every step after the first version. */
+  get totalCost(): number {
+    return Array.from(this.#rows.values()).reduce((sum, row) => sum + row.cost, 0);
+  }
+
+  nameOf(id: number): string {
+    return this.#rows.get(id)?.name ?? "";
   }
 
   untick(): void {
     for (const row of this.#rows.values()) row.tick.checked = false;
+    this.#listener.picked();
+  }
+
+  focus(): void {
+    this.#rows.get(this.#drawn?.current ?? -1)?.button.focus();
   }
 
   draw(history: History): void {
-    const steps = new Map(history.ids.map((id) => [id, history.step(id)]));
+    const { ids, currentId } = history;
+    const steps = new Map(ids.map((id) => [id, history.step(id)]));
     for (const [id, row] of this.#rows) {
       if (steps.has(id)) continue;
       row.item.remove();
       this.#rows.delete(id);
     }
-    for (const step of steps.values()) {
-      const { button } = this.#rows.get(step.id) ?? this.#addRow(step);
-      const cost = history.cost(step.id);
-      button.replaceChildren(make("span", {}, nameOf(step)), make("data", { value: String(cost) }, cost ? `+${formatBytes(cost)}` : ""));
-      button.ariaCurrent = String(step.id === history.currentId);
+    const list = this.#root.querySelector("ol") as HTMLOListElement;
+    for (const [index, step] of Array.from(steps.values()).entries()) {
+      // Of the steps that are drawn already, only one that is being typed can have changed.
+      const isKnown = this.#rows.has(step.id) && history === this.#drawn?.history && ![currentId, this.#drawn.current].includes(step.id);
+      if (isKnown) continue;
+      const row = this.#rows.get(step.id) ?? this.#addRow(step.id);
+      if (list.children[index] !== row.item) list.insertBefore(row.item, list.children[index] ?? null);
+      // Ids differ from one tab to the next and grow long, so a row is named by its place.
+      row.name = `${index}. ${labelOf(step)}`;
+      row.cost = step.parent === null ? 0 : history.cost(step.id);
+      row.button.replaceChildren(make("span", {}, row.name), make("data", { value: String(row.cost) }, row.cost ? `+${formatBytes(row.cost)}` : ""));
+      row.button.ariaCurrent = String(step.id === currentId);
+      row.button.tabIndex = row.tick.tabIndex = step.id === currentId ? 0 : -1;
+      row.tick.ariaLabel = `Pick ${row.name}`;
     }
-    this.#drawBranches(steps, history.currentId);
-    const top = history.ids.indexOf(history.currentId) * ROW;
+    this.#drawn = { history, ids, current: currentId };
+    this.#drawBranches(steps, currentId);
+    const top = ids.indexOf(currentId) * ROW;
     this.#root.scrollTop = Math.min(top, Math.max(this.#root.scrollTop, top + ROW - this.#root.clientHeight));
   }
 
-  #addRow(step: Step): Row {
-    const button = make("button", { onclick: () => this.#listener.jump(step.id) });
-    const onchange = () => this.#listener.picked();
-    const tick = make("input", { type: "checkbox", ariaLabel: `Pick ${nameOf(step)}`, onchange });
-    const row = { item: make("li", {}, button, tick), button, tick };
-    this.#root.querySelector("ol")?.append(row.item);
-    this.#rows.set(step.id, row);
+  #addRow(id: number): Row {
+    const button = make("button", { onclick: () => this.#listener.jump(id) });
+    const tick = make("input", { type: "checkbox", onchange: () => this.#listener.picked() });
+    const item = make("li", { onkeydown: (event) => this.#moveFocus(id, event) }, button, tick);
+    const row = { item, button, tick, name: "", cost: 0 };
+    this.#rows.set(id, row);
     return row;
+  }
+
+  /** Up and down go from version to version, or among the ticks from tick to tick. */
+  #moveFocus(id: number, event: KeyboardEvent): void {
+    const ids = this.#drawn?.ids ?? [];
+    const at = ids.indexOf(id);
+    const index = { ArrowUp: at - 1, ArrowDown: at + 1, ArrowLeft: at, ArrowRight: at, Home: 0, End: ids.length - 1 }[event.key];
+    if (index === undefined || event.altKey) return;
+    event.preventDefault();
+    const next = ids[index] ?? id;
+    const isTick = event.key === "ArrowRight" || (event.key !== "ArrowLeft" && event.target instanceof HTMLInputElement);
+    this.#rows.get(next)?.[isTick ? "tick" : "button"].focus();
+    if (!isTick && next !== id) this.#listener.jump(next);
   }
 
   #drawBranches(steps: Map<number, Step>, current: number): void {
