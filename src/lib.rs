@@ -22,7 +22,7 @@
 //! | Read a file, and write it back | [`Html::load`], [`Html::save`] |
 //! | Parse as a browser does | [`Html::parse_standard`], and [`standard`] for bytes, streams and fragments |
 //! | Parse just what is written, never failing | [`Html::parse`] |
-//! | Find nodes | [`Html::select`], [`Html::walk`], [`Html::node_at`] |
+//! | Find nodes | [`Html::select`], [`Pattern`], [`Html::walk`], [`Html::node_at`] |
 //! | Change them | [`Html::rewrite`], [`Edit`], [`Html::map`], [`Html::prune`], [`Pass`], [`Recipe`] |
 //! | Write a page | [`Html::to_source`], [`Html::to_html`], [`Html::to_text`], [`Html::to_markdown`], [`Html::to_json`] |
 //! | Make it safe, or find its content | [`Html::sanitize`], [`Html::article`], [`Html::distill`] |
@@ -133,6 +133,7 @@ mod manual {
         json "../docs/formats/tree-json.md"
         markdown "../docs/guides/markdown.md"
         merge "../docs/guides/merge.md"
+        patterns "../docs/reference/patterns.md"
         positions "../docs/reference/positions.md"
         readme "../README.md"
         recipes "../docs/reference/recipes.md"

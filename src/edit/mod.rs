@@ -6,7 +6,7 @@
 mod change;
 pub(crate) mod follow;
 pub(crate) mod pass;
-mod pattern;
+pub(crate) mod pattern;
 mod range;
 mod splice;
 pub(crate) mod start_tag;
@@ -17,7 +17,7 @@ pub use crate::write_back::AlteredCode;
 pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
 pub use change::{Edit, EditError, Leftover, Place, Replacement, UnknownPlace};
 pub use pass::Pass;
-pub use pattern::{Match, Pattern, PatternError};
+pub use pattern::{Match, Occurrence, Pattern, PatternError};
 pub(crate) use range::mark_family;
 pub use range::{RangeError, Wrapper};
 pub use splice::SpliceError;

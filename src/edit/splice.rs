@@ -90,6 +90,20 @@ impl Html {
         self.spliced_from(&refreshed.provenance, Splice::new(range, text.as_ref()))
     }
 
+    /// This version, whose spans are up to date, after `splices`, which are in order.
+    pub(crate) fn respelled(&self, splices: &[Splice]) -> Result<Html, super::EditError> {
+        let Some(old) = self.patchable_source().filter(|_| !splices.is_empty()) else {
+            return Ok(self.clone());
+        };
+        if Splice::len_after(splices, old.source().len()) > ParsedSource::MAX_BYTES {
+            return Err(SpliceError::from(SourceError::too_large()).into());
+        }
+        let new = reparse::splice(old, splices).map_err(SpliceError::from)?;
+        self.check_well_formed(old, &new.source().text()).map_err(SpliceError::from)?;
+        let root = new.root().clone();
+        Ok(self.succeed_as_parsed(Provenance::of_parsed(new), root))
+    }
+
     /// The version after `splice` is made in the text that has the provenance `refreshed`.
     fn spliced_from(&self, refreshed: &Provenance, splice: Splice) -> Result<Html, SpliceError> {
         let new = match refreshed.parsed() {

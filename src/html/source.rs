@@ -111,7 +111,11 @@ impl Html {
     }
 
     /// Checks that XML's `new` text breaks none of XML's rules that the `old` one kept.
-    fn check_well_formed(&self, old: &ParsedSource, new: &str) -> Result<(), SourceError> {
+    pub(crate) fn check_well_formed(
+        &self,
+        old: &ParsedSource,
+        new: &str,
+    ) -> Result<(), SourceError> {
         if self.syntax() != Some(Syntax::Xml) {
             return Ok(());
         }

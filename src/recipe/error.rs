@@ -14,10 +14,15 @@ pub struct ApplyError {
 }
 
 impl ApplyError {
-    /// `page` is the version that the rule was given, to which the paths in `cause` belong.
-    pub(super) fn new(rule: usize, page: &Html, cause: EditError) -> ApplyError {
+    /// `page` is the version that the rule was given, to which the paths in `cause` belong. Earlier
+    /// rules made it of the `original`, and may have moved its lines.
+    pub(super) fn new(rule: usize, original: &Html, page: &Html, cause: EditError) -> ApplyError {
         let node = cause.path().and_then(|path| page.get(path));
-        let location = node.and_then(|node| Location::of_node(page, node));
+        let location = node.and_then(|node| {
+            let unedited =
+                original.follow(page, node).and_then(|it| Location::of_node(original, it.node()));
+            unedited.or_else(|| Location::of_node(page, node))
+        });
         ApplyError { rule, location, cause: Box::new(cause) }
     }
 

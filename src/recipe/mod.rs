@@ -1,4 +1,4 @@
-//! Recipes: rules of a selector and an edit, stored as TOML and run in order on any number of pages.
+//! Recipes: rules that find, report and change, stored as TOML and run in order on any number of pages.
 //!
 //! ```
 //! use coppice_html::{Html, Recipe};
@@ -16,15 +16,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod add_line;
+#[cfg(feature = "recipe")]
+mod calls;
 mod error;
+mod example;
 #[cfg(feature = "recipe")]
 mod file;
+mod finding;
 mod partial;
+mod report;
 mod rule;
+mod run;
+mod silence;
 
 pub use error::ApplyError;
+pub use example::Trial;
 #[cfg(feature = "recipe")]
 pub use file::RecipeError;
+pub use finding::{Finding, Fix, Severity};
 pub use rule::{Count, Rule};
 
 use crate::Html;
@@ -33,6 +43,8 @@ use crate::Html;
 #[derive(Clone, Debug)]
 pub struct Recipe {
     rules: Vec<Rule>,
+    examples: Vec<example::Example>,
+    version: u32,
 }
 
 /// The result of [`Recipe::apply`] on one page.
@@ -45,7 +57,7 @@ pub struct Applied {
 impl Recipe {
     /// A recipe of these rules.
     pub fn new(rules: impl IntoIterator<Item = Rule>) -> Recipe {
-        Recipe { rules: rules.into_iter().collect() }
+        Recipe { rules: rules.into_iter().collect(), examples: Vec::new(), version: 1 }
     }
 
     /// Reads a recipe file. A byte order mark and CRLF line ends make no difference. It needs the
@@ -57,7 +69,42 @@ impl Recipe {
     /// regular expression, or two actions in one rule that conflict. The error gives the line.
     #[cfg(feature = "recipe")]
     pub fn from_toml(text: &str) -> Result<Recipe, RecipeError> {
-        file::read_rules(text).map(Recipe::new)
+        Recipe::from_toml_including(text, |_| {
+            Err(std::io::Error::other(
+                "a recipe that is given as text has no folder; load it from its file",
+            ))
+        })
+    }
+
+    /// [`Recipe::from_toml`] for a recipe that includes others. `read` gives the text of each, by its path
+    /// from this recipe's folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Recipe::from_toml`], if `read` fails, and if a recipe includes itself.
+    #[cfg(feature = "recipe")]
+    pub fn from_toml_including(
+        text: &str,
+        mut read: impl FnMut(&str) -> std::io::Result<String>,
+    ) -> Result<Recipe, RecipeError> {
+        file::read(text, &mut read)
+    }
+
+    /// Reads the recipe at `path`, with those that it includes. It needs the `recipe` feature.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Recipe::from_toml_including`]. If the file itself cannot be read, the line is 0.
+    #[cfg(feature = "recipe")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Recipe, RecipeError> {
+        let (path, read) = (path.as_ref(), file::read_text);
+        let text = read(path).map_err(RecipeError::unreadable)?;
+        Recipe::from_toml_including(&text, |name| read(&path.with_file_name("").join(name)))
+    }
+
+    /// The version of the format that its file has. It is 1 for a recipe that was built from rules.
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// The rules, in order.
@@ -114,13 +161,55 @@ impl Recipe {
     fn run_rules(&self, page: &Html) -> Result<Applied, ApplyError> {
         let mut applied = Applied { html: page.clone(), counts: Vec::new() };
         for (index, rule) in self.rules.iter().enumerate() {
-            let (html, count) = rule
-                .apply(&applied.html)
-                .map_err(|cause| ApplyError::new(index, &applied.html, cause))?;
+            let outcome = match &rule.add_line {
+                Some(line) => line.apply(&applied.html, rule.name(), &applied.counts),
+                None => rule.apply(&applied.html),
+            };
+            let (html, count) =
+                outcome.map_err(|cause| ApplyError::new(index, page, &applied.html, cause))?;
             applied.html = html;
             applied.counts.push(count);
         }
         Ok(applied)
+    }
+}
+
+#[cfg(feature = "recipe")]
+impl Html {
+    /// Puts `replacement`, with its captures filled in, in the place of each match of `pattern`, as a
+    /// rule with `pattern` and `replace` does. It needs the `recipe` feature.
+    ///
+    /// The replacement is markup in the page's syntax, and is not sanitized. Captured markup keeps its
+    /// bytes, and any other capture is escaped for its new place.
+    ///
+    /// ```
+    /// use coppice_html::Html;
+    ///
+    /// let page = Html::parse("<p><B title='a &amp; b'>Oak</B>");
+    /// let page = page.replace_pattern(&"<b $...REST>$...TEXT</b>".parse()?, "<em $...REST>$...TEXT</em>")?;
+    /// assert_eq!(page.to_source()?, "<p><em title='a &amp; b'>Oak</em>");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the replacement is malformed, would drop something that the pattern does not name, has a
+    /// capture where it cannot be escaped, or would not be read back as it is written.
+    pub fn replace_pattern(
+        &self,
+        pattern: &crate::Pattern,
+        replacement: &str,
+    ) -> Result<Html, crate::edit::EditError> {
+        let replace = crate::edit::ACTIONS.iter().filter(|action| action.name() == "replace");
+        let rule = Rule::for_pattern(
+            pattern.clone(),
+            &Vec::from_iter(replace.map(|it| (it, vec![replacement]))),
+        );
+        let rule = rule.map_err(|error| crate::edit::PatternError::new(error.to_string()))?;
+        Recipe::new([rule])
+            .apply(self)
+            .map(Applied::into_html)
+            .map_err(|error| error.cause().clone())
     }
 }
 

@@ -1,27 +1,58 @@
-//! [`Rule`]: one selector and what to do to its matches. `Recipe::apply` runs each in turn.
+//! [`Rule`]: what to look for, and what to say about it or do to it. `run.rs` carries one out.
 
 use std::ops::AddAssign;
 
-use crate::edit::EditError;
-use crate::{Edit, Html, Place, Selector};
+use super::Severity;
+use super::add_line::AddLine;
+#[cfg(feature = "recipe")]
+use super::calls::Call;
+use crate::edit::pattern::Template;
+use crate::{Edit, Pattern, Place, Selector};
 
-/// An edit to make to every element that a selector matches.
+/// An edit to make to every element that a selector or a pattern matches, or a message to give there.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Rule {
-    selector: Selector,
+    pub(super) selector: Selector,
+    /// What finds the matches if the selector does not. The selector then narrows them.
+    pub(super) search: Option<Search>,
+    /// The elements that the rule leaves alone, with all that is in them.
+    pub(super) skip: Option<Selector>,
+    /// The actions that are the same for every match.
     pub(super) edit: Edit,
+    /// The actions that have captures in them.
+    #[cfg(feature = "recipe")]
+    pub(super) calls: Vec<Call>,
+    /// What takes the place of each match in the source. A rule that has this has no other action.
+    pub(super) replacement: Option<Template>,
+    /// Whether it is refused where it would lose something that its pattern does not name.
+    pub(super) keeps_unnamed: bool,
     /// Where the matches go. An `Edit` names that by a path, which holds in one page only.
-    destination: Option<(Place, Selector)>,
+    pub(super) destination: Option<(Place, Selector)>,
+    pub(super) add_line: Option<AddLine>,
+    pub(super) message: Option<Template>,
+    pub(super) severity: Severity,
+    pub(super) reindents: bool,
+    /// Whether a comment in a page can silence it, which none could in version 1.
+    pub(super) heeds_comments: bool,
+    /// The matches that someone who was asked has turned down, by their numbers in one page.
+    pub(super) declined: Option<Vec<usize>>,
     pub(super) name: Option<String>,
     pub(super) line: Option<usize>,
 }
 
-/// How many elements a rule found and changed. Counts add up with `+=`.
+#[derive(Clone, Debug)]
+pub(super) enum Search {
+    Pattern(Pattern),
+    #[cfg(feature = "recipe")]
+    Prose(crate::edit::pattern::Prose),
+}
+
+/// How many matches a rule found and changed. Counts add up with `+=`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Count {
-    /// The elements that the selector matched.
+    /// The matches of the selector or the pattern.
     pub matched: usize,
     /// Those of them that the edit did not leave as they were.
     pub changed: usize,
@@ -30,7 +61,25 @@ pub struct Count {
 impl Rule {
     /// The rule that makes `edit` to each match of `selector`.
     pub fn new(selector: Selector, edit: Edit) -> Rule {
-        Rule { selector, edit, destination: None, name: None, line: None }
+        Rule {
+            selector,
+            search: None,
+            skip: None,
+            edit,
+            #[cfg(feature = "recipe")]
+            calls: Vec::new(),
+            replacement: None,
+            keeps_unnamed: false,
+            destination: None,
+            add_line: None,
+            message: None,
+            severity: Severity::default(),
+            reindents: false,
+            heeds_comments: false,
+            declined: None,
+            name: None,
+            line: None,
+        }
     }
 
     /// Also moves the matches, in their order, to a place at the element that `destination` matches.
@@ -39,7 +88,17 @@ impl Rule {
         Rule { destination: Some((place, destination)), ..self }
     }
 
-    /// The selector.
+    /// Also indents what it wraps, and takes a step of indentation from what it unwraps.
+    pub fn reindenting(self) -> Rule {
+        Rule { reindents: true, ..self }
+    }
+
+    /// Leaves alone the elements that `skip` matches, with all that is in them.
+    pub fn skipping(self, skip: Selector) -> Rule {
+        Rule { skip: Some(skip), ..self }
+    }
+
+    /// The selector. It is `*` in a rule with a pattern that none narrows.
     pub fn selector(&self) -> &Selector {
         &self.selector
     }
@@ -49,33 +108,39 @@ impl Rule {
         self.name.as_deref()
     }
 
+    /// What reports call it: its name, or else what it looks for.
+    pub fn label(&self) -> &str {
+        self.name().unwrap_or(match (&self.search, &self.add_line) {
+            (Some(Search::Pattern(pattern)), _) => {
+                pattern.as_str().trim().lines().next().unwrap_or_default()
+            }
+            #[cfg(feature = "recipe")]
+            (Some(Search::Prose(prose)), _) => prose.regex.as_str(),
+            (None, Some(add_line)) => &add_line.text,
+            (None, None) => self.selector.as_str(),
+        })
+    }
+
+    /// How grave its findings are.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// Whether it has an action, and does not only report.
+    pub fn has_action(&self) -> bool {
+        #[cfg(feature = "recipe")]
+        if !self.calls.is_empty() {
+            return true;
+        }
+        !self.edit.is_empty()
+            || self.replacement.is_some()
+            || self.destination.is_some()
+            || self.add_line.is_some()
+    }
+
     /// The line of its file on which the rule begins, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line
-    }
-
-    pub(super) fn apply(&self, page: &Html) -> Result<(Html, Count), EditError> {
-        let Some((place, destination)) = &self.destination else {
-            let (html, matched, changed) = page.rewrite_alike(&self.selector, &self.edit)?;
-            return Ok((html, Count { matched, changed }));
-        };
-        let paths: Vec<_> = page.select(&self.selector).map(|found| found.path()).collect();
-        let Some(first) = paths.first() else { return Ok((page.clone(), Count::default())) };
-        let destinations: Vec<_> = page.select(destination).collect();
-        let [only] = &destinations[..] else {
-            let count = destinations.len();
-            let reason = format!(
-                "its destination `{destination}` matches {count} elements, and must match one"
-            );
-            return Err(EditError::WrongTarget { path: first.clone(), reason });
-        };
-        let (matched, edit) =
-            (paths.len(), self.edit.clone().and(Edit::move_to(*place, only.path())));
-        let moved = page.edit_all(paths.into_iter().map(|path| (path, edit.clone())))?;
-        Ok(match moved == *page {
-            true => (page.clone(), Count { matched, changed: 0 }),
-            false => (moved, Count { matched, changed: matched }),
-        })
     }
 }
 

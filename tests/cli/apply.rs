@@ -136,7 +136,13 @@ fn each_action_of_a_recipe_is_a_flag() {
 /// Follows the manual's page from top to bottom, as its reader would.
 #[test]
 fn the_migration_in_the_manual_goes_as_shown() {
-    let site = Site::new(&[]);
+    let site = Site::new(&[
+        ("recipes/bootstrap-5.toml", include_str!("../../docs/recipes/bootstrap-5.toml")),
+        (
+            "recipes/angular-control-flow.toml",
+            include_str!("../../docs/recipes/angular-control-flow.toml"),
+        ),
+    ]);
     let run = |line: &str| {
         let quoted = line.strip_prefix("coppice ").unwrap().split('\'').enumerate();
         let words =

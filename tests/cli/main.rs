@@ -17,6 +17,7 @@ mod encoding;
 mod files;
 mod front_ends;
 mod merge;
+mod patterns;
 mod reconcile;
 mod select;
 mod templates;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use coppice_html::records::text_with_hidden;
 use coppice_html::render::{render_html, render_markdown, render_text};
@@ -52,6 +53,24 @@ pub enum Format {
     /// Only `select` offers it, and lays out the rows itself.
     #[value(skip)]
     Csv,
+    /// These two are only for the findings of `apply --check`.
+    #[value(skip)]
+    Github,
+    #[value(skip)]
+    Sarif,
+}
+
+/// A parser for the formats of every command, and for `more` that one command adds.
+pub fn formats(more: &'static [(&'static str, Format)]) -> impl TypedValueParser<Value = Format> {
+    let usual = Format::value_variants().iter().filter_map(Format::to_possible_value);
+    PossibleValuesParser::new(usual.chain(more.iter().map(|(name, _)| PossibleValue::new(*name))))
+        .map(|name| {
+            let own = more.iter().find(|(own, _)| own.eq_ignore_ascii_case(&name));
+            own.map_or_else(
+                || Format::from_str(&name, true).unwrap_or_default(),
+                |(_, format)| *format,
+            )
+        })
 }
 
 impl OutputOptions {
@@ -65,6 +84,9 @@ impl OutputOptions {
             "--no-links, --no-images, --no-hidden and --keep-tex need --to markdown",
         );
         Ok(match self.to {
+            Format::Github | Format::Sarif => {
+                anyhow::bail!("--to github and --to sarif need --check")
+            }
             Format::Html => None,
             Format::Text => Some("txt"),
             Format::Markdown => Some("md"),
@@ -103,7 +125,7 @@ impl OutputOptions {
     pub fn render(&self, page: &Html, node: &Node) -> String {
         match self.to {
             Format::Html => render_html(node),
-            Format::Text | Format::Csv => text_with_hidden(node),
+            Format::Text | Format::Csv | Format::Github | Format::Sarif => text_with_hidden(node),
             // The Markdown of a page leaves its title out, but this one was asked for.
             Format::Markdown if node.has_name("title") => {
                 render_markdown(&Node::text(render_text(node)))

@@ -7,12 +7,13 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use coppice_html::files::SaveError;
-use coppice_html::recipe::{Applied, ApplyError, Count};
+use coppice_html::recipe::{Applied, ApplyError, Count, Severity};
 use coppice_html::records::OtherParses;
 use coppice_html::{Html, Recipe, Syntax};
 
 use crate::batch::{Batch, Out, Page, Plan, Purpose};
 use crate::destination::{real_path, replace_edited};
+use crate::findings::{Findings, Questions};
 use crate::hint::Hint;
 use crate::output::{Format, OutputOptions};
 use crate::status::{self, Status};
@@ -29,9 +30,13 @@ pub struct Rewriting {
     #[arg(long, conflicts_with = "out_dir")]
     dry_run: bool,
 
-    /// List the files that would change, write none, and exit 1 if there are any
+    /// Say what is found or would change, write no file, and exit 1 if there is a change or an error
     #[arg(long, conflicts_with_all = ["out_dir", "in_place"])]
     check: bool,
+
+    /// Show each change and ask whether to make it, then replace each file that changes
+    #[arg(long, conflicts_with_all = ["out_dir", "check", "dry_run"])]
+    interactive: bool,
 
     /// Write a page even if it would not read back as edited, or what looks like template code changes
     #[arg(long)]
@@ -71,12 +76,36 @@ impl Rewriting {
         let hints: Vec<Hint> = recipe.rules().iter().map(|_| Hint::default()).collect();
         let rules = vec![Default::default(); hints.len()];
         let totals = Mutex::new(Totals { rules, ..Totals::default() });
-        let status = self.batch.run(plan, |page: &Page, out: &mut Out| {
+        let (findings, questions) = (Findings::new(self.output.to), Questions::default());
+        let job = |page: &Page, out: &mut Out| {
             let html = self.batch.input.parse(page)?;
-            let applied = recipe.apply(&html);
+            let file = page.to_string();
+            // A recipe of version 1 has no messages, so as text it only names the files.
+            let lists_findings = self.check && (recipe.version() > 1 || self.has_findings_format());
+            let found =
+                if lists_findings { recipe.check(&html).map_err(&explain)? } else { Vec::new() };
+            match self.dry_run {
+                true => found
+                    .iter()
+                    .filter(|it| it.fix.is_none())
+                    .for_each(|it| out.say(it.to_text(&file))),
+                false => findings.write(&file, &found, out)?,
+            }
+            let applied = match self.interactive {
+                true => recipe.apply_asking(&html, |finding| questions.ask(&file, finding)),
+                false => recipe.apply(&html),
+            };
             let applied =
                 applied.map_err(|error| self.with_syntax_hint(explain(error), page, &html))?;
             let is_changed = self.write(page, &html, applied.html(), out)?;
+            let is_listed = self.has_findings_format()
+                || found.iter().any(|it| recipe.rules()[it.rule_index].has_action());
+            if self.check && !self.dry_run && is_changed && !is_listed {
+                writeln!(out, "{page}")?;
+            } else if !self.check {
+                let remarks = recipe.remarks(if self.dry_run { &html } else { applied.html() });
+                remarks.map_err(&explain)?.iter().for_each(|it| out.say(it.to_text(&file)));
+            }
             for leftover in recipe.leftovers(applied.html()) {
                 out.say(status::warning(format_args!("{page}:{leftover}")));
             }
@@ -89,20 +118,44 @@ impl Rewriting {
                 hint.observe(page, &others, rule.selector(), has_matched);
             }
             totals.lock().unwrap_or_else(PoisonError::into_inner).add(&applied, is_changed);
-            Ok(if self.check && is_changed { Status::Negative } else { Status::Success })
-        })?;
+            let has_error = found.iter().any(|finding| finding.severity == Severity::Error);
+            Ok(if self.check && (is_changed || has_error) {
+                Status::Negative
+            } else {
+                Status::Success
+            })
+        };
+        let mut status = Status::Success;
+        for plan in if self.interactive { plan.one_by_one() } else { vec![plan] } {
+            status = status.max(self.batch.run(plan, job)?);
+        }
+        findings.finish(recipe, status != Status::Failure)?;
         let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
         conclude(&totals, inputs.saturating_sub(totals.pages));
         hints.iter().filter_map(Hint::advice).for_each(status::say);
         Ok(status)
     }
 
+    fn has_findings_format(&self) -> bool {
+        matches!(self.output.to, Format::Json | Format::Github | Format::Sarif)
+    }
+
+    fn replaces_files(&self) -> bool {
+        self.in_place || self.interactive
+    }
+
     fn plan(&self) -> Result<Plan> {
-        let mut plan = self.batch.plan(Purpose::Rewrite, self.output.extension()?)?;
-        if self.in_place || self.is_trial() {
+        let only_lists = self.check && !self.dry_run;
+        let extension = if only_lists { None } else { self.output.extension()? };
+        let mut plan = self.batch.plan(Purpose::Rewrite, extension)?;
+        if self.replaces_files() || self.is_trial() {
             ensure!(
-                self.output.to == Format::Html,
-                "--in-place, --dry-run and --check need --to html"
+                !only_lists || self.output.to != Format::Markdown,
+                "--check does not write Markdown"
+            );
+            ensure!(
+                only_lists || self.output.to == Format::Html,
+                "--in-place, --interactive and --dry-run need --to html"
             );
             // A file that is reached by two names is still edited once.
             let mut seen = HashSet::new();
@@ -111,9 +164,13 @@ impl Rewriting {
                 path.is_none_or(|path| seen.insert(real_path(path)))
             });
         }
-        if self.in_place {
+        if self.replaces_files() {
             let are_files = plan.inputs.iter().flatten().all(|input| input.path().is_some());
-            ensure!(are_files, "--in-place needs files, not standard input");
+            ensure!(
+                are_files,
+                "{} needs files, not standard input",
+                if self.in_place { "--in-place" } else { "--interactive" }
+            );
         }
         Ok(plan)
     }
@@ -159,20 +216,20 @@ impl Rewriting {
 
     /// Sends `edited`, a version of `html`, where the options say. Returns whether it differs.
     fn write(&self, page: &Page, html: &Html, edited: &Html, out: &mut Out) -> Result<bool> {
-        if self.output.to != Format::Html {
+        if self.output.to != Format::Html && !self.check {
             self.output.write(edited, out)?;
             return Ok(edited != html);
         }
         let (old, bytes) = (page.source.bytes(), self.new_bytes(page, html, edited)?);
         let is_changed = bytes != old;
         match page.input.path() {
-            _ if !self.in_place && !self.is_trial() => out.write_all(&bytes)?,
+            _ if !self.replaces_files() && !self.is_trial() => out.write_all(&bytes)?,
             _ if !is_changed => {}
             _ if self.dry_run => unified_diff::write(page, &bytes, out)?,
-            Some(path) if self.in_place => {
+            Some(path) if self.replaces_files() => {
                 replace_edited(path, old, &bytes).context("cannot replace it")?
             }
-            _ => writeln!(out, "{page}")?,
+            _ => {}
         }
         Ok(is_changed)
     }

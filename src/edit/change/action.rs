@@ -68,6 +68,8 @@ pub(super) enum TokenUpdate {
     Remove(String),
     /// One word, and the one or more that replace it.
     Rename(String, String),
+    /// The same for each word that fits a wildcard. With no new word, it is removed.
+    Like(String, String),
 }
 
 impl Action {

@@ -229,7 +229,9 @@ impl<'a> NamedEdits<'a> {
     fn push(&mut self, update: &'a Update, strings: Strings) -> Result<(), Refusal> {
         let new = match update {
             Update::Set(new)
-            | Update::Token(TokenUpdate::Add(new) | TokenUpdate::Rename(_, new)) => Some(&**new),
+            | Update::Token(
+                TokenUpdate::Add(new) | TokenUpdate::Rename(_, new) | TokenUpdate::Like(_, new),
+            ) => Some(&**new),
             Update::Replace(replacement) => Some(replacement.new_text()),
             _ => None,
         };

@@ -35,6 +35,12 @@ pub enum Form {
 #[error("{0}")]
 pub struct ActionError(pub(super) String);
 
+impl ActionError {
+    pub(crate) fn new(reason: String) -> ActionError {
+        ActionError(reason)
+    }
+}
+
 type Made = Result<Edit, ActionError>;
 
 impl NamedAction {
@@ -130,7 +136,7 @@ pub const ACTIONS: &[NamedAction] = actions! {
         => Edit::add_class(words),
     "remove-class" Value(words) "Remove classes"
         => Edit::remove_class(words),
-    "rename-class" Keyed(old, new) "Replace a class with one or more others"
+    "rename-class" Keyed(old, new) "Replace a class with one or more others; * stands for any part, as in ml-*=ms-*"
         => Edit::rename_class(old, new),
     "add-token" Keyed(name, words) "Add words to a space-separated attribute, such as rel"
         => Edit::add_token(name, words),

@@ -41,11 +41,6 @@ mod before_any_page {
     use crate::parse::lenient::parse_document;
 
     impl Edit {
-        /// Whether it has no action.
-        pub(crate) fn is_empty(&self) -> bool {
-            self.0.is_empty()
-        }
-
         /// Checks what can be checked without a page. It needs the `recipe` feature.
         ///
         /// # Errors

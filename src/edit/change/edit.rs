@@ -69,7 +69,7 @@ impl Edit {
         Edit::one(Action::Attribute(name.into(), update, Strings::Text))
     }
 
-    fn tokens(attribute: impl Into<String>, update: TokenUpdate) -> Edit {
+    pub(super) fn tokens(attribute: impl Into<String>, update: TokenUpdate) -> Edit {
         Edit::attribute(attribute, Update::Token(update))
     }
 
@@ -234,8 +234,9 @@ impl Edit {
     }
 
     /// Removes one or more words from a space-separated attribute, and the attribute with its last.
+    /// A `*` in a word stands for any part of it.
     pub fn remove_token(attribute: impl Into<String>, tokens: impl Into<String>) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::Remove(tokens.into()))
+        Edit::removing_words(attribute.into(), tokens.into())
     }
 
     /// [`Edit::remove_token`], under the name that reads better with several words.
@@ -246,13 +247,19 @@ impl Edit {
     /// Changes a whole word of a space-separated attribute, if it is there, to one or more others.
     ///
     /// The renames of one edit are made at once, so two words can swap. Several may have the same
-    /// `new`, which is then written once.
+    /// `new`, which is then written once. A `*` in `old` stands for any part of a word, and in `new` for
+    /// that same part: `ml-*` to `ms-*`. A rename of the very word comes before one with a `*`.
     pub fn rename_token(
         attribute: impl Into<String>,
         old: impl Into<String>,
         new: impl Into<String>,
     ) -> Edit {
-        Edit::tokens(attribute, TokenUpdate::Rename(old.into(), new.into()))
+        let (old, new): (String, String) = (old.into(), new.into());
+        let is_like = super::wildcard::around_wildcard(&old).is_some() && !new.trim().is_empty();
+        Edit::tokens(
+            attribute,
+            if is_like { TokenUpdate::Like(old, new) } else { TokenUpdate::Rename(old, new) },
+        )
     }
 
     /// [`Edit::add_token`] for `class`.

@@ -1,5 +1,6 @@
 //! [`EditError`], and the [`Refusal`] that the rest of this folder reports until a path is known.
 
+use crate::edit::{PatternError, SpliceError};
 use crate::select::SelectorError;
 use crate::tree::limits::StandardError;
 use crate::tree::{LimitError, Path};
@@ -47,6 +48,12 @@ pub enum EditError {
     /// The selector is not valid.
     #[error(transparent)]
     Selector(#[from] SelectorError),
+    /// A pattern or its replacement is not valid, or cannot be tried on this page.
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
+    /// A rule needs the page's source, and earlier edits have left it none, or it would be too large.
+    #[error(transparent)]
+    Source(#[from] SpliceError),
     /// Markup to insert is past the limits for untrusted input.
     #[error("cannot parse the markup to insert at {path}: {cause}")]
     #[non_exhaustive]
@@ -80,7 +87,10 @@ impl EditError {
             | EditError::CutsCode { path, .. }
             | EditError::Conflict { second: path, .. }
             | EditError::Markup { path, .. } => Some(path),
-            EditError::Selector(_) | EditError::Limit(_) => None,
+            EditError::Selector(_)
+            | EditError::Pattern(_)
+            | EditError::Source(_)
+            | EditError::Limit(_) => None,
         }
     }
 }

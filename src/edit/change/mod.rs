@@ -11,6 +11,7 @@ mod catalogue;
 mod check;
 mod children;
 mod conflicts;
+mod each;
 mod edit;
 mod error;
 mod exposure;
@@ -30,11 +31,13 @@ mod tidy;
 mod tokens;
 mod unbuilt;
 mod urls;
+mod wildcard;
 
 use action::Action;
 use attributes::AttributeEdits;
 #[cfg(feature = "recipe")]
 pub use catalogue::{ACTIONS, ActionError, Form, NamedAction};
+pub(super) use each::check_respelled;
 pub use edit::{Edit, Place, UnknownPlace};
 pub use error::EditError;
 pub(super) use markup::parse_markup_in;

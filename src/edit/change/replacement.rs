@@ -74,7 +74,7 @@ impl Replacement {
     }
 
     /// `text` after each of `replacements` in turn; `None` if it ends up the same.
-    pub(super) fn apply_all<'r>(
+    pub(crate) fn apply_all<'r>(
         replacements: impl IntoIterator<Item = &'r Replacement>,
         text: &str,
     ) -> Option<String> {

@@ -21,6 +21,8 @@ pub(super) struct ReplacedText {
     results: AddressMap<(Node, Vec<Replacement>)>,
     /// The new text of each `noscript` that was edited inside, with the version that it spells.
     noscripts: AddressMap<(Node, Html)>,
+    /// The nodes that a rule skips.
+    pub(super) spared: crate::tree::AddressSet,
 }
 
 impl ReplacedText {
@@ -107,8 +109,12 @@ impl Rewriter for TextReplacer<'_> {
     const KEEPS_AT_CAP: bool = true;
 
     fn enter(&mut self, node: &Node) -> Visit {
-        let is_done =
-            self.done.results.get(&node.address()).is_some_and(|(_, by)| by == self.replacements);
+        let is_done = self.done.spared.contains(&node.address())
+            || self
+                .done
+                .results
+                .get(&node.address())
+                .is_some_and(|(_, by)| by == self.replacements);
         if !is_done && holds_markup_as_text(node, self.dialect) {
             self.is_in_noscript = true;
             return Visit::Descend;

@@ -1,6 +1,7 @@
 //! Changes words of a space-separated attribute such as `class`, while the rest keeps its spacing.
 //! `attributes.rs` holds one [`TokenEdits`] for each attribute that an edit names.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
@@ -8,6 +9,7 @@ use ahash::{AHashMap, AHashSet};
 use super::action::TokenUpdate;
 use super::error::Refusal;
 use super::template::attributes::conditional_part;
+use super::wildcard::renamed;
 use crate::syntax::template::Context;
 use crate::syntax::{Syntax, range_within, with_replacements};
 
@@ -16,6 +18,8 @@ use crate::syntax::{Syntax, range_within, with_replacements};
 pub(super) struct TokenEdits<'a> {
     /// The words that take each word's place. There are none if it is removed.
     successors: AHashMap<&'a str, &'a str>,
+    /// The same for the words that fit a wildcard. The first that fits is taken.
+    wildcards: Vec<(&'a str, &'a str)>,
     added: Vec<&'a str>,
     syntax: Option<Syntax>,
 }
@@ -33,18 +37,18 @@ impl<'a> TokenEdits<'a> {
     }
 
     /// The words of a list that an edit gives. One with a block of code in it stays whole.
-    fn given_words(&self, list: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn given_words<'l>(&self, list: &'l str) -> impl Iterator<Item = &'l str> + use<'l> {
         let is_whole = !conditional_part(list, self.syntax).is_empty();
         self.words(if is_whole { "" } else { list }).chain(is_whole.then_some(list))
     }
 
     /// Takes in one more change to the attribute called `name`.
     pub(super) fn push(&mut self, name: &str, update: &'a TokenUpdate) -> Result<(), Refusal> {
-        use TokenUpdate::{Add, Remove, Rename};
-        let (Add(list) | Remove(list) | Rename(list, _)) = update;
+        use TokenUpdate::{Add, Like, Remove, Rename};
+        let (Add(list) | Remove(list) | Rename(list, _) | Like(list, _)) = update;
         let is_one_word = self.given_words(list).next() == Some(list);
         let successor = match update {
-            Rename(..) if !is_one_word => {
+            Rename(..) | Like(..) if !is_one_word => {
                 return Err(Refusal::Unwritable(format!("{list:?} is not one word")));
             }
             Add(list) | Remove(list) | Rename(_, list)
@@ -54,6 +58,13 @@ impl<'a> TokenEdits<'a> {
             }
             Add(_) => {
                 self.added.extend(self.given_words(list));
+                return Ok(());
+            }
+            Like(old, _) if old.matches('*').count() > 1 => {
+                return Err(Refusal::Unwritable(format!("{old:?} has more than one `*`")));
+            }
+            Like(old, new) => {
+                self.wildcards.push((old, new));
                 return Ok(());
             }
             Remove(_) => "",
@@ -75,7 +86,7 @@ impl<'a> TokenEdits<'a> {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.successors.is_empty() && self.added.is_empty()
+        self.successors.is_empty() && self.wildcards.is_empty() && self.added.is_empty()
     }
 
     pub(super) fn adds(&self) -> bool {
@@ -87,8 +98,9 @@ impl<'a> TokenEdits<'a> {
     }
 
     /// The words that take the place of `word`, if it is renamed or removed.
-    pub(super) fn successors_of(&self, word: &str) -> Option<&'a str> {
-        self.successors.get(word).copied()
+    pub(super) fn successors_of(&self, word: &str) -> Option<Cow<'a, str>> {
+        let like = || self.wildcards.iter().find_map(|(old, new)| renamed(word, old, new));
+        self.successors.get(word).map(|&new| new.into()).or_else(|| like().map(Cow::Owned))
     }
 
     /// `list` after the changes; `None` if they make none. A word that it has is not added again.
@@ -117,19 +129,21 @@ impl<'a> TokenEdits<'a> {
     }
 
     fn changed(&self, list: &str, added: &[&'a str]) -> Option<String> {
-        let is_replaced = |word: &&str| self.successors.contains_key(word);
+        let is_replaced = |word: &&str| self.successors_of(word).is_some();
         if added.is_empty() && !self.words(list).any(|word| is_replaced(&word)) {
             return None;
         }
         // A word that a template prints only sometimes does not make another of its kind needless.
         let conditional = conditional_part(list, self.syntax);
         let is_conditional = |word: &str| conditional.contains(&range_within(list, word).start);
+        let replaced: Vec<_> =
+            self.words(list).filter_map(|word| Some((word, self.successors_of(word)?))).collect();
         let mut present: AHashSet<&str> =
             self.words(list).filter(|word| !is_replaced(word) && !is_conditional(word)).collect();
         let mut replacements: Vec<(Range<usize>, String)> = Vec::new();
-        for word in self.words(list).filter(is_replaced) {
+        for (word, successors) in &replaced {
             let new: Vec<&str> = self
-                .given_words(self.successors[word])
+                .given_words(successors)
                 .filter(|new| is_conditional(word) || present.insert(new))
                 .collect();
             let mut range = range_within(list, word);

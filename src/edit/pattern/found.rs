@@ -7,9 +7,12 @@ use std::ops::Range;
 
 use super::glob::Within;
 use super::row::{Point, Row};
+use super::spelling::Spelling;
+use crate::Html;
+use crate::html::report::Location;
 use crate::render::render_html;
 use crate::syntax::collapse_space;
-use crate::tree::{Cursor, Node};
+use crate::tree::{Cursor, Node, Walk};
 
 /// The capture that every match has: all of it.
 pub(super) const WHOLE: &str = "MATCH";
@@ -89,6 +92,39 @@ pub(super) enum Unnamed<'a> {
 }
 
 impl<'a> Match<'a> {
+    /// The match of a selector, which captures nothing.
+    pub(crate) fn of_element(cursor: Cursor<'a>) -> Match<'a> {
+        let range = Point::default()..Point::before(1);
+        let whole = Content { row: Row::alone(cursor.node()), range, owns_space: [false; 2] };
+        Match { cursor, whole, captures: Vec::new(), notes: Vec::new() }
+    }
+
+    /// Its bytes. An element that the parser implied has none, at the start of its first content.
+    pub(crate) fn bytes(&self, spelling: &Spelling<'_>) -> Option<Range<usize>> {
+        let (page, node) = (spelling.page, self.node());
+        if node.is_element() && page.span(node).is_none() {
+            return Walk::uncapped(node)
+                .find_map(|it| page.span(it))
+                .map(|it| it.bytes().start..it.bytes().start);
+        }
+        spelling.content(&self.whole).or_else(|| spelling.node(node))
+    }
+
+    /// Where it begins in the source of `page`, in which it was found.
+    pub fn location(&self, page: &Html) -> Option<Location> {
+        match self.whole.range.start.offset {
+            0 => Location::of_node(page, self.node()),
+            offset => Location::of(page, page.source_offset(self.node(), offset)?),
+        }
+    }
+
+    /// The text that spells it in `page`, with every byte as it is written there. `None` unless the match
+    /// was found in `page` as it was parsed or [refreshed](Html::refresh_spans).
+    pub fn source(&self, page: &Html) -> Option<String> {
+        let spelling = page.provenance().is_as_parsed().then(|| Spelling::of(page))?;
+        spelling.source.get(spelling.content(&self.whole)?).map(String::from)
+    }
+
     /// A cursor at the first node of the match.
     pub fn cursor(&self) -> &Cursor<'a> {
         &self.cursor
@@ -135,6 +171,25 @@ impl Capture<'_> {
             Capture::Part { of, range, .. } => of.text[range.clone()].into(),
             Capture::Words(..) | Capture::Attributes(..) => self.members().join(" "),
         }
+    }
+
+    /// [`Capture::meaning`] for a person, who needs only about the first `bytes` of it.
+    pub(super) fn beginning(&self, bytes: usize) -> String {
+        let Capture::Content(Content { row, range, .. }) = self else { return self.meaning() };
+        let mut text = String::new();
+        for (node, part) in row.slices(range.clone()) {
+            match node.as_text() {
+                _ if text.len() > bytes => break,
+                Some(own) => text.push_str(&own[part]),
+                None if node.expanded_nodes() + node.expanded_bytes() > bytes => {
+                    text.extend(["<", node.name().unwrap_or_default(), ">…"]);
+                }
+                None => {
+                    text.push_str(&node.as_code().map_or_else(|| render_html(node), String::from))
+                }
+            }
+        }
+        text
     }
 
     /// A string that two captures share if they are the same thing.

@@ -36,6 +36,13 @@ pub(super) enum Within {
 }
 
 impl Within {
+    pub(super) fn quote(self) -> Option<char> {
+        match self {
+            Within::String(quote) => Some(quote),
+            _ => None,
+        }
+    }
+
     /// Where one is after the `literal` code that begins here.
     pub(super) fn after(mut self, literal: &str) -> Within {
         let mut chars = literal.chars();

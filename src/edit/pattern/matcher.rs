@@ -88,13 +88,13 @@ impl<'p, 'a> Matcher<'p, 'a> {
         let mut conditions = self.conditions.iter().filter(|it| it.name == hole.name).peekable();
         let earlier = self.captures.iter().position(|(name, _)| *name == hole.name);
         if let Some(earlier) = earlier {
-            let steps = (capture.size() + self.captures[earlier].1.size()) / 8;
+            let steps = (capture.size() + self.captures[earlier].1.size()) / 2;
             return self.spend(1 + steps)
                 && self.captures[earlier].1.key() == capture.key()
                 && then(self);
         } else if conditions.peek().is_some() {
             let meaning = capture.meaning();
-            if !self.spend(1 + meaning.len() / 8) || !conditions.all(|it| it.accepts(&meaning)) {
+            if !self.spend(1 + meaning.len() / 16) || !conditions.all(|it| it.accepts(&meaning)) {
                 return false;
             }
         }

@@ -2,39 +2,65 @@
 //!
 //! `tokens.rs` and `shape.rs` read a pattern, once for each syntax that it meets. `matcher.rs` and
 //! `match_tag.rs` match it against a tree, and give the [`Match`]es of `found.rs`.
+//!
+//! A rewrite fills the captures of each match into a `Template` (`fill.rs`), escaped for their new
+//! places (`place.rs`). `replace.rs` splices that into the source, and checks what it reads back as.
 
-#[expect(dead_code, reason = "only a rewrite reads the notes")]
+#[cfg(feature = "recipe")]
+mod arguments;
+mod fill;
+mod fill_tag;
+mod filter;
 mod found;
 mod glob;
 mod hole;
+mod layout;
 mod match_tag;
 mod matcher;
+mod occurrence;
+mod outline;
+mod place;
+mod prose;
+mod reindent;
+mod replace;
 mod row;
 mod shape;
+mod spelling;
+mod template;
 mod tokens;
+mod value;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ahash::AHashMap;
+#[cfg(feature = "recipe")]
+pub(crate) use filter::Filters;
 pub use found::Match;
 use found::{Content, WHOLE};
 use hole::holes_in;
 use matcher::{Attempt, Matcher};
+pub use occurrence::Occurrence;
+#[cfg(feature = "recipe")]
+pub(crate) use prose::Prose;
 use row::{Point, Row};
 use shape::{Item, Shape, repeated_captures};
+pub(crate) use spelling::Spelling;
+pub(crate) use template::Template;
 
 use crate::syntax::Syntax;
+use crate::syntax::template::Context;
 use crate::tree::{Category, Cursor, Node};
 
 /// These two bound the recursion of reading and matching a pattern.
 const MAX_NESTING: usize = 32;
 const MAX_CAPTURES: usize = 64;
 
-/// A search may take this many steps, and so many more for each node and each 8 bytes of the page.
-const FREE_STEPS: usize = 1 << 22;
-const STEPS_PER_NODE: usize = 256;
+/// A search may take this many steps, and so many more for each node and each 8 bytes of the page, with
+/// one more for each byte of the pattern.
+const FREE_STEPS: usize = 1 << 20;
+const STEPS_PER_NODE: usize = 64;
 
 /// Markup to look for: one element or several neighbours, in the syntax of the page that is searched.
 ///
@@ -79,7 +105,7 @@ impl PatternError {
         PatternError { position: Some(position), reason: reason.into() }
     }
 
-    fn new(reason: impl Into<String>) -> PatternError {
+    pub(crate) fn new(reason: impl Into<String>) -> PatternError {
         PatternError { position: None, reason: reason.into() }
     }
 
@@ -120,18 +146,15 @@ impl Pattern {
             return Err(PatternError::at(hole.at.start, reason));
         }
         let pattern = Pattern { text: text.into(), shapes: Arc::default(), conditions: Vec::new() };
-        // Code may hold what would be a mistake in HTML, such as the `<b` of `{{ a<b }}`.
-        let has_code = |syntax: &&Syntax| {
-            glob::stretches(&pattern.text, 0..pattern.text.len(), Some(**syntax))
-                .iter()
-                .any(|it| it.1)
-        };
-        let fits_template =
-            || Syntax::NAMED.iter().filter(has_code).any(|it| pattern.shape(Some(*it)).is_ok());
-        match pattern.shape(None) {
-            Err(error) if !fits_template() => Err(error),
-            _ => Ok(pattern),
-        }
+        in_some_syntax(&pattern.text, |syntax| pattern.shape(syntax))?;
+        Ok(pattern)
+    }
+
+    /// Whether each match is one element.
+    #[cfg(feature = "recipe")]
+    pub(crate) fn is_one_element(&self) -> bool {
+        let shape = in_some_syntax(&self.text, |syntax| self.shape(syntax));
+        shape.is_ok_and(|shape| matches!(shape.items[..], [(_, Item::Element(_))]))
     }
 
     /// The text that it was read from.
@@ -188,7 +211,7 @@ impl Pattern {
             repeated: &repeated,
             captures: Vec::new(),
             notes: Vec::new(),
-            steps: size.saturating_mul(STEPS_PER_NODE).saturating_add(FREE_STEPS),
+            steps: size.saturating_mul(STEPS_PER_NODE + self.text.len()).saturating_add(FREE_STEPS),
         };
         let first = shape.items.first().map(|(_, item)| item);
         let level = |parent: Cursor<'a>, row| {
@@ -262,6 +285,18 @@ impl Pattern {
         shapes.insert(syntax, shape.clone());
         Ok(shape)
     }
+}
+
+/// What `read` makes of `text` as HTML, or else in a syntax that finds code in it. Code may hold what
+/// would be a mistake in HTML, such as the `<b` of `{{ a<b }}`.
+fn in_some_syntax<T>(
+    text: &str,
+    read: impl Fn(Option<Syntax>) -> Result<T, PatternError>,
+) -> Result<T, PatternError> {
+    read(None).or_else(|error| {
+        let has_code = |syntax: &&Syntax| syntax.code_in(text, Context::Text).next().is_some();
+        Syntax::NAMED.iter().filter(has_code).find_map(|it| read(Some(*it)).ok()).ok_or(error)
+    })
 }
 
 impl FromStr for Pattern {

@@ -7,10 +7,12 @@ use crate::syntax::{TagSet, is_space};
 use crate::tree::{Category, Node};
 
 /// The elements in which all white space counts.
-const VERBATIM: TagSet = STANDARD_RAW.union(TagSet::named(&["pre", "listing", "textarea"]));
+pub(super) const VERBATIM: TagSet =
+    STANDARD_RAW.union(TagSet::named(&["pre", "listing", "textarea"]));
 
 /// The elements beside which a browser shows no white space.
-const BREAKS: TagSet = BLOCK.union(TagSet::named(&["br", "legend", "option", "optgroup"]));
+pub(super) const BREAKS: TagSet =
+    BLOCK.union(TagSet::named(&["br", "legend", "option", "optgroup"]));
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Row<'a> {

@@ -45,6 +45,20 @@ pub(super) struct Tokens {
     pub(super) unclosed: Vec<usize>,
 }
 
+impl Tokens {
+    /// The tokens of `text`, if it closes every element that needs it.
+    pub(super) fn closed(self, text: &str) -> Result<Vec<Token>, PatternError> {
+        match self.unclosed.first().map(|&index| (&self.list[index].kind, &self.list[index].range))
+        {
+            Some((TokenKind::StartTag { name, .. }, tag)) => Err(PatternError::at(
+                tag.start,
+                format!("<{}> has no end tag", &text[name.clone()]),
+            )),
+            _ => Ok(self.list),
+        }
+    }
+}
+
 /// A finder for `text`. Plain HTML has no code, and neither has XML.
 pub(super) fn finder(text: &str, syntax: Option<Syntax>) -> CodeFinder<'_> {
     CodeFinder::new(syntax.unwrap_or(Syntax::Xml), text)

@@ -1,21 +1,19 @@
 //! Reading the value of a rule's key as the arguments of the action that it names.
-//!
-//! Where a key's value is an array, `read_rule` calls [`read`] once for each item.
 
 use super::value::{Result, Value};
-use crate::Edit;
 use crate::edit::{Form, NamedAction};
 
-/// The edit that `value` stands for. A recipe is its author's own text, so its strings may hold code.
-pub(super) fn read(action: &NamedAction, value: Value<'_>) -> Result<Edit> {
-    let calls = match action.form() {
-        Form::Switch => Vec::from_iter(value.boolean()?.then(Vec::new)),
-        Form::Value | Form::Keyed => keyed(value, action.parameters().len() - 1)?,
-        Form::Pair | Form::Fields | Form::Call => vec![value.strings(action.parameters())?],
-    };
-    calls.iter().try_fold(Edit::default(), |all, arguments| {
-        Ok(all.and(action.edit(arguments).map_err(|error| value.error(error))?.with_code()))
-    })
+/// The arguments of each use of `action` that `value` stands for. An array repeats the action.
+pub(super) fn read<'a>(action: &NamedAction, value: Value<'a>) -> Result<Vec<Vec<&'a str>>> {
+    let mut calls = Vec::new();
+    for value in value.one_or_many() {
+        calls.extend(match action.form() {
+            Form::Switch => Vec::from_iter(value.boolean()?.then(Vec::new)),
+            Form::Value | Form::Keyed => keyed(value, action.parameters().len() - 1)?,
+            Form::Pair | Form::Fields | Form::Call => vec![value.strings(action.parameters())?],
+        });
+    }
+    Ok(calls)
 }
 
 /// Each string that lies `depth` tables down in `value`, after the keys that lead to it:

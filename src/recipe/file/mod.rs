@@ -1,19 +1,23 @@
-//! Reads version 1 of the recipe format, for `Recipe::from_toml`. docs/reference/recipes.md describes it.
+//! Reads versions 1 and 2 of the recipe format, which docs/formats/recipe.md describes.
 
 mod actions;
+mod rule;
+mod tables;
 mod value;
+
+use std::io;
+use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::Rule;
-use crate::edit::{ACTIONS, Form};
-use crate::{Edit, Path, Place, Selector};
+use super::Recipe;
+use crate::edit::pattern::Filters;
 use value::{Lines, Result, Value};
 
-const VERSION: i64 = 1;
+const LATEST_VERSION: i64 = 2;
 
-/// The keys of a rule that are not in [`ACTIONS`].
-const RULE_KEYS: [&str; 4] = ["select", "name", "tidy", "move-to"];
+/// How many recipes may include one another in a chain. Links can make one that never ends.
+const MOST_NESTED: usize = 16;
 
 /// A recipe file is not valid.
 ///
@@ -22,13 +26,17 @@ const RULE_KEYS: [&str; 4] = ["select", "name", "tidy", "move-to"];
 /// assert_eq!(error.to_string(), "line 3: unexpected end at offset 3 of the selector");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {reason}")]
+#[error("{}{reason}", if *.line == 0 { String::new() } else { format!("line {}: ", .line) })]
 pub struct RecipeError {
     line: usize,
     reason: String,
 }
 
 impl RecipeError {
+    pub(super) fn unreadable(error: io::Error) -> RecipeError {
+        RecipeError { line: 0, reason: error.to_string() }
+    }
+
     /// The line of the mistake, from 1.
     pub fn line(&self) -> usize {
         self.line
@@ -40,84 +48,142 @@ impl RecipeError {
     }
 }
 
-pub(super) fn read_rules(text: &str) -> Result<Vec<Rule>> {
-    // A multi-line string would otherwise keep the line ends that the recipe was saved with.
-    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n");
-    let lines = Lines::of(&text);
-    let table = DeTable::parse(&text).map_err(|error| RecipeError {
-        line: lines.at(error.span().map_or(0, |span| span.start)),
-        reason: format!("not valid TOML: {}", error.message()),
-    })?;
-    let table = DeValue::Table(table.into_inner());
-    let root = Value::root(&table, &lines);
-    let entries = root.entries()?;
-
-    // The version comes first, since a later one may have keys that this one lacks.
-    let version = entries.iter().find(|entry| entry.key == "version");
-    let version = version.ok_or_else(|| root.error("a recipe begins with `version = 1`"))?;
-    let found = version.integer()?;
-    if found != VERSION {
-        return Err(version.error(format_args!(
-            "the recipe is of version {found}, and this release of Coppice reads version {VERSION}"
-        )));
-    }
-    let (mut is_tidy, mut rules) = (true, Vec::new());
-    for entry in entries {
-        match entry.key {
-            "version" => {}
-            "tidy" => is_tidy = entry.boolean()?,
-            "rule" => rules = entry.one_or_many(),
-            _ => return Err(entry.unknown_key(["version", "tidy", "[[rule]]"])),
-        }
-    }
-    if rules.is_empty() {
-        return Err(root.error("the recipe has no [[rule]]"));
-    }
-    rules.into_iter().map(|rule| read_rule(rule, is_tidy)).collect()
+/// The text of a recipe's file, which is UTF-8 unless it has a byte order mark.
+pub(super) fn read_text(path: &std::path::Path) -> io::Result<String> {
+    let bytes = std::fs::read(path)?;
+    let (encoding, _) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    text.map(Into::into)
+        .ok_or_else(|| io::Error::other("the recipe is not valid UTF-8; save it as that"))
 }
 
-fn read_rule(table: Value<'_>, mut is_tidy: bool) -> Result<Rule> {
-    let (mut selector, mut name, mut destination) = (None, None, None);
-    let mut edit = Edit::default();
-    for entry in table.entries()? {
-        match entry.key {
-            "select" => selector = Some(entry.selector()?),
-            "name" => name = Some(entry.string()?.to_owned()),
-            "tidy" => is_tidy = entry.boolean()?,
-            "move-to" => destination = Some(read_destination(entry)?),
-            key => {
-                let actions = || ACTIONS.iter().filter(|action| action.form() != Form::Call);
-                let known = || RULE_KEYS.into_iter().chain(actions().map(|action| action.name()));
-                let action = actions().find(|action| action.name() == key);
-                let action = action.ok_or_else(|| entry.unknown_key(known()))?;
-                for value in entry.one_or_many() {
-                    edit = edit.and(actions::read(action, value)?);
+pub(super) fn read(
+    text: &str,
+    read_file: &mut dyn FnMut(&str) -> io::Result<String>,
+) -> Result<Recipe> {
+    let mut reader = Reader {
+        recipe: Recipe::new([]),
+        filters: Filters::default(),
+        open: Vec::new(),
+        done: Vec::new(),
+        read_file,
+    };
+    reader.file(text).map(|()| reader.recipe)
+}
+
+/// Gathers one recipe from a file and those that it includes.
+struct Reader<'r> {
+    recipe: Recipe,
+    filters: Filters,
+    /// The paths of the included files that are being read, outermost first.
+    open: Vec<String>,
+    /// Those that have been read. Each is included only once.
+    done: Vec<String>,
+    read_file: &'r mut dyn FnMut(&str) -> io::Result<String>,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, text: &str) -> Result<()> {
+        // A multi-line string would otherwise keep the line ends that the recipe was saved with.
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n");
+        let lines = Lines::of(&text);
+        let table = DeTable::parse(&text).map_err(|error| RecipeError {
+            line: lines.at(error.span().map_or(0, |span| span.start)),
+            reason: format!("not valid TOML: {}", error.message()),
+        })?;
+        let table = DeValue::Table(table.into_inner());
+        let root = Value::root(&table, &lines);
+        let entries = root.entries()?;
+
+        // The version comes first, since a later one may have keys that this one lacks.
+        let entry = entries.iter().find(|entry| entry.key == "version");
+        let entry = entry
+            .ok_or_else(|| root.error("a recipe begins with `version = 2`, or `version = 1`"))?;
+        let version = entry.integer()?;
+        if !(1..=LATEST_VERSION).contains(&version) {
+            return Err(entry.error(format_args!(
+                "the recipe is of version {version}, and this release of Coppice reads up to version {LATEST_VERSION}"
+            )));
+        }
+        let first_rule = self.recipe.rules.len();
+        let (mut is_tidy, mut rules, mut examples) = (true, Vec::new(), Vec::new());
+        for entry in entries {
+            match entry.key {
+                "version" => {}
+                "tidy" => is_tidy = entry.boolean()?,
+                "rule" => rules = entry.one_or_many(),
+                "include" | "table" | "regex" | "example" if version == 1 => {
+                    return Err(entry.error(format_args!("`{}` needs `version = 2`", entry.key)));
+                }
+                "include" => entry.one_or_many().into_iter().try_for_each(|it| self.include(it))?,
+                "table" => tables::read_tables(entry, &mut self.filters)?,
+                "regex" => tables::read_regexes(entry, &mut self.filters)?,
+                "example" => examples = entry.one_or_many(),
+                _ if version == 1 => return Err(entry.unknown_key(["version", "tidy", "[[rule]]"])),
+                _ => {
+                    return Err(entry.unknown_key([
+                        "version",
+                        "tidy",
+                        "include",
+                        "[table]",
+                        "[regex]",
+                        "[[rule]]",
+                        "[[example]]",
+                    ]));
                 }
             }
         }
-        // Checking after each key blames the one that brought the mistake.
-        let movement =
-            destination.as_ref().map(|(place, _)| Edit::move_to(*place, Path::default()));
-        let so_far = edit.clone().and(movement.into());
-        so_far.check().map_err(|reason| entry.error(format_args!("`{}`: {reason}", entry.key)))?;
+        let filters = Arc::new(self.filters.clone());
+        for table in rules {
+            let file = rule::Surroundings {
+                version,
+                is_tidy,
+                filters: &filters,
+                earlier: &self.recipe.rules,
+            };
+            self.recipe.rules.push(rule::read(table, &file)?);
+        }
+        // A file that is included may hold only tables.
+        if self.recipe.rules.is_empty() && self.open.is_empty() {
+            return Err(root.error("the recipe has no [[rule]]"));
+        }
+        for table in examples {
+            let (file, rules) =
+                (self.open.last().map_or("", |it| it), first_rule..self.recipe.rules.len());
+            self.recipe.examples.push(tables::read_example(table, file, rules)?);
+        }
+        self.recipe.version = version as u32;
+        Ok(())
     }
-    let selector = selector.ok_or_else(|| table.error("the rule has no `select`"))?;
-    if edit.is_empty() && destination.is_none() {
-        return Err(table.error("the rule has no action, such as `set-attr` or `remove = true`"));
+
+    fn include(&mut self, entry: Value<'_>) -> Result<()> {
+        let path = beside(self.open.last().map_or("", |it| it), entry.string()?);
+        if self.open.contains(&path) || self.open.len() == MOST_NESTED {
+            return Err(entry.error(format_args!(
+                "{path} includes itself, or more than {MOST_NESTED} recipes are nested"
+            )));
+        } else if self.done.contains(&path) {
+            return Ok(());
+        }
+        let text = (self.read_file)(&path)
+            .map_err(|error| entry.error(format_args!("cannot include {path}: {error}")))?;
+        self.open.push(path.clone());
+        self.file(&text).map_err(|error| entry.error(format_args!("in {path}, {error}")))?;
+        self.done.extend(self.open.pop());
+        Ok(())
     }
-    let mut rule = Rule::new(selector, if is_tidy { edit.tidy() } else { edit });
-    (rule.name, rule.line) = (name, Some(table.line()));
-    Ok(match destination {
-        Some((place, destination)) => rule.moving_to(place, destination),
-        None => rule,
-    })
 }
 
-/// Reads `{ end = "body" }`.
-fn read_destination(table: Value<'_>) -> Result<(Place, Selector)> {
-    let [entry] = table.entries()?[..] else {
-        return Err(table.error("`move-to` takes one place, such as { end = \"body\" }"));
-    };
-    let place = entry.key.parse().map_err(|error| entry.error(error))?;
-    Ok((place, entry.selector()?))
+/// The path that `name` is from the folder of `file`, with no `.` and as few `..` as it can have.
+fn beside(file: &str, name: &str) -> String {
+    let folder = file.rsplit_once('/').map(|(folder, _)| folder).filter(|_| !name.starts_with('/'));
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.into_iter().chain([name]).flat_map(|path| path.split('/')) {
+        match (part, parts.last()) {
+            (".", _) => {}
+            ("..", Some(last)) if !matches!(*last, ".." | "") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }

@@ -73,6 +73,10 @@ impl<'a> Value<'a> {
         Selector::parse(self.string()?).map_err(|error| self.error(error))
     }
 
+    pub(super) fn regex(self) -> Result<regex::Regex> {
+        regex::Regex::new(self.string()?).map_err(|error| self.error(error))
+    }
+
     /// The items of an array, or else this value alone.
     pub(super) fn one_or_many(self) -> Vec<Value<'a>> {
         let Some(items) = self.value.as_array() else { return vec![self] };

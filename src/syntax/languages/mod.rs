@@ -17,6 +17,7 @@ mod jinja;
 mod liquid;
 mod nunjucks;
 mod php;
+mod quoting;
 mod svelte;
 mod twig;
 mod vue;

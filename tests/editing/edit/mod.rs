@@ -8,6 +8,7 @@ mod exact_random;
 mod memory;
 mod nested;
 mod passes;
+mod pattern_rules;
 mod patterns;
 mod positions;
 mod random;

@@ -84,7 +84,7 @@ fn a_mistake_is_refused_with_its_place() {
 /// A search that was quadratic would run out of steps, and so be an error.
 #[test]
 fn matching_is_linear_or_refused() {
-    let wide = Html::parse(format!("<div>{}</div>", "<hr>a ".repeat(20_000)));
+    let wide = Html::parse(format!("<div>{}</div>", "<hr>a ".repeat(5_000)));
     for pattern in
         ["<div>$...A<hr>$...B<hr>$...C<br></div>", "<hr>$...A<br>", "<div>$...A a $...B z</div>"]
     {

@@ -69,7 +69,7 @@ fn a_bad_recipe_is_refused_with_its_line() {
     let rule = |rest: &str| format!("version = 1\n\n[[rule]]\nselect = 'p'\n{rest}");
     for (file, line, cause) in [
         (String::new(), 1, "version = 1"),
-        ("\nversion = 2\nnew = 1".into(), 2, "version 2"),
+        ("\nversion = 3\nnew = 1".into(), 2, "version 3"),
         ("version = 1".into(), 1, "no [[rule]]"),
         ("version = 1\n[[rules]]".into(), 2, "unknown key `rules`"),
         ("version = 1\n[[rule]]\nremove = true".into(), 2, "no `select`"),

@@ -87,6 +87,13 @@ pub trait Job: Fn(&Page, &mut Out) -> Result<Status> + Sync {}
 impl<F: Fn(&Page, &mut Out) -> Result<Status> + Sync> Job for F {}
 
 impl Plan {
+    /// A plan for each input, to be run in turn.
+    pub fn one_by_one(self) -> Vec<Plan> {
+        let Plan { inputs, purpose, extension, record_form } = self;
+        let own = |input| Plan { inputs: vec![input], purpose, extension, record_form };
+        inputs.into_iter().map(own).collect()
+    }
+
     /// Gives the results `form`, if they are to be records at all.
     pub fn records_as(self, form: RecordForm) -> Plan {
         Plan { record_form: self.record_form.and(Some(form)), ..self }
@@ -97,6 +104,10 @@ impl Batch {
     /// A batch for a command that has no result for each page.
     pub fn reading(paths: Vec<PathBuf>, input: InputOptions, filter: Filter) -> Batch {
         Batch { out_dir: None, records: false, paths, input, filter }
+    }
+
+    pub fn put_first(&mut self, path: Option<PathBuf>) {
+        self.paths.splice(0..0, path);
     }
 
     /// Parses each page, and writes what `change` makes of it.

@@ -8,23 +8,30 @@ use coppice_html::{Edit, Place, Recipe, Selector};
 
 use crate::rewriting::Rewriting;
 use crate::status::Status;
+use crate::subject::{Subject, SubjectOptions};
 use crate::values;
 
-/// Change the elements that a CSS selector matches, and keep every other byte
+/// Change the elements that a CSS selector or a pattern matches, and keep every other byte
 #[derive(Args)]
-#[command(override_usage = "coppice edit [OPTIONS] <ACTION>... <SELECTOR> [PATH]...")]
+#[command(
+    override_usage = "coppice edit [OPTIONS] <ACTION>... <SELECTOR | --pattern MARKUP> [PATH]..."
+)]
 #[command(after_help = "\
 Examples:
   coppice edit 'a[href^=http]' --add-token rel=noopener page.html
   coppice edit 'script[src*=tracker]' --remove --dry-run site/
   coppice edit '*' --rename-class ml-2=ms-2 --replace-url /old/=/new/ --in-place site/
+  coppice edit --pattern '<b $...A>$...B</b>' --replace '<strong $...A>$...B</strong>' page.html
   coppice edit footer --replace-in-text '(\\d{4})-\\d{4}' '${1}-2030' --check site/")]
 pub struct EditCommand {
-    /// A CSS selector
-    #[arg(value_parser = values::selector)]
-    selector: Selector,
+    #[command(flatten)]
+    subject: SubjectOptions,
 
-    /// Take an element's line away with it, and indent an inserted one like its neighbours [default]
+    /// Leave alone the elements that this selector matches, with all that is in them
+    #[arg(long, value_name = "SELECTOR", value_parser = values::selector)]
+    skip: Option<Selector>,
+
+    /// Take an element's line away with it, and indent what is inserted, wrapped or unwrapped [default]
     #[arg(long, overrides_with = "no_tidy", hide_short_help = true)]
     tidy: bool,
 
@@ -47,9 +54,20 @@ struct Actions {
 const MOVE_TO: &str = "move-to";
 
 impl EditCommand {
-    pub fn run(self) -> Result<Status> {
-        let edit = self.actions.to_edit()?;
-        let mut rule = Rule::new(self.selector, if self.no_tidy { edit } else { edit.tidy() });
+    pub fn run(mut self) -> Result<Status> {
+        let rule = match self.subject.take(&mut self.rewriting.batch)? {
+            Subject::Selector(selector) => Rule::new(selector, self.actions.to_edit()?),
+            Subject::Pattern(pattern) => {
+                let calls = self.actions.calls.iter();
+                let calls = calls
+                    .map(|(action, words)| (*action, words.iter().map(String::as_str).collect()));
+                Rule::for_pattern(pattern, &Vec::from_iter(calls))?
+            }
+        };
+        let mut rule = self
+            .skip
+            .into_iter()
+            .fold(if self.no_tidy { rule } else { rule.tidy() }, Rule::skipping);
         if let Some((place, destination)) = self.actions.move_to {
             rule = rule.moving_to(place, destination);
         }

@@ -133,8 +133,22 @@ pub struct Applied {
 
 #[wasm_bindgen]
 impl Recipe {
-    pub fn from_toml(text: &str) -> Result<Recipe> {
-        Ok(Recipe(coppice_html::Recipe::from_toml(text)?))
+    /// `includes` is a JSON object of texts, by their paths.
+    pub fn from_toml(text: &str, includes: &str) -> Result<Recipe> {
+        let includes: Value = serde_json::from_str(includes)?;
+        let missing = || std::io::Error::other("it is not in `includes`");
+        let read = |name: &str| includes[name].as_str().map(String::from).ok_or_else(missing);
+        Ok(Recipe(coppice_html::Recipe::from_toml_including(text, read)?))
+    }
+
+    pub fn check(&self, page: &Version) -> Result<String> {
+        Ok(serde_json::to_string(&self.0.check(page.html())?)?)
+    }
+
+    pub fn test(&self) -> String {
+        let trials =
+            self.0.test().into_iter().map(|it| json!({"name": it.name, "failure": it.failure}));
+        Value::from_iter(trials).to_string()
     }
 
     pub fn selectors(&self) -> Vec<String> {

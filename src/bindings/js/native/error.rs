@@ -102,6 +102,7 @@ impl From<SaveError> for Thrown {
 impl From<EditError> for Thrown {
     fn from(error: EditError) -> Thrown {
         match error {
+            EditError::Pattern(cause) => cause.into(),
             EditError::Limit(_) | EditError::Markup { .. } => Thrown::new("LimitError", error),
             _ => Thrown::with("EditError", &error, json!({"path": error.path()})),
         }

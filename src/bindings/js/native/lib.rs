@@ -12,5 +12,6 @@ mod history;
 mod merge;
 mod node;
 mod offsets;
+mod pattern;
 mod suggestions;
 mod version;

@@ -171,6 +171,10 @@ impl NodeRef {
         self.node().to_text()
     }
 
+    pub fn to_source(&self) -> Option<String> {
+        self.version().html.source_of(&self.node())
+    }
+
     pub fn span(&self) -> String {
         span_json(self.version().html.span(&self.node())).to_string()
     }

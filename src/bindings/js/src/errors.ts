@@ -45,6 +45,13 @@ export class SelectorError extends CoppiceError {
   readonly position: number = 0;
 }
 
+/** A pattern or its replacement is not valid, or cannot be tried on a page. */
+export class PatternError extends CoppiceError {
+  override name = "PatternError";
+  /** The offset of the mistake in the pattern, if it is in one place. */
+  readonly position: number | null = null;
+}
+
 /** A recipe is not valid. */
 export class RecipeError extends CoppiceError {
   override name = "RecipeError";
@@ -81,6 +88,7 @@ const THROWN_BY_MODULE = {
   LimitError,
   OffsetError,
   OptionError,
+  PatternError,
   RecipeError,
   SelectorError,
   SourceError,

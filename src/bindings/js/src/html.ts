@@ -8,6 +8,16 @@ import { Node, nodeOf, pathIn } from "./node.js";
 import { type Policy, type Preset, policyText } from "./sanitize.js";
 import type { Diagnostic, MarkdownOptions, NodeJson, Path, Span, Syntax } from "./types.js";
 
+/** One place that looks like a pattern. */
+export interface Match {
+  /** The neighbours that it spans. */
+  readonly nodes: readonly Node[];
+  readonly span: Span | null;
+  readonly source: string | null;
+  /** What each capture stands for, by its name without the `$`. */
+  readonly captures: Readonly<Record<string, string>>;
+}
+
 export interface ParseOptions {
   /**
    * By default a page gets a browser's tree, and a partial such as `<tr><td>a</td></tr>` is read in the
@@ -137,6 +147,19 @@ export class Html extends Handle {
   /** The elements that a CSS selector matches, in document order. */
   select(selector: string): Node[] {
     return this.document.select(selector);
+  }
+
+  /** The places that look like `pattern`: markup in which `$NAME` and `$...NAME` capture. @throws {PatternError} */
+  findPattern(pattern: string): Match[] {
+    const json = this.native.find_pattern(check.string(pattern, "the pattern"));
+    const all = check.fromJson<(Omit<Match, "nodes"> & { paths: Path[] })[]>(json);
+    return all.map(({ paths, ...rest }) => ({ nodes: paths.flatMap((path) => this.get(path) ?? []), ...rest }));
+  }
+
+  /** Puts markup, with its captures filled in, in place of each match. @throws {PatternError | EditError} */
+  replacePattern(pattern: string, replacement: string): Html {
+    const markup = check.string(replacement, "the replacement");
+    return new Html(this.native.replace_pattern(check.string(pattern, "the pattern"), markup));
   }
 
   selectFirst(selector: string): Node | null {

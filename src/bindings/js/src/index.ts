@@ -13,17 +13,18 @@ export {
   LimitError,
   OffsetError,
   OptionError,
+  PatternError,
   RecipeError,
   SelectorError,
   SourceError,
   StateError,
 } from "./errors.js";
 export { History, type Step } from "./history.js";
-export { Html, type ParseOptions, parse } from "./html.js";
+export { Html, type Match, type ParseOptions, parse } from "./html.js";
 export { type Choice, type Chooser, type Conflict, merge, reconcile } from "./merge.js";
 export { type ModuleSource, init } from "./module.js";
 export { Node } from "./node.js";
-export { type Applied, Recipe } from "./recipe.js";
+export { type Applied, type Finding, Recipe } from "./recipe.js";
 export { type Policy, type Preset, Sanitizer, policyWarnings, presetPolicy } from "./sanitize.js";
 export { type Suggestion, Suggestions, suggestions } from "./suggestions.js";
 export type * from "./types.js";

@@ -124,6 +124,11 @@ export class Node {
     return this.native.to_html();
   }
 
+  /** This node as the source spells it, or null if no one stretch of the source does. */
+  toSource(): string | null {
+    return this.native.to_source() ?? null;
+  }
+
   toText(): string {
     return this.native.to_text();
   }

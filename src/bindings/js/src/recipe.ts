@@ -10,11 +10,31 @@ export interface Applied {
   readonly counts: readonly { readonly matched: number; readonly changed: number }[];
 }
 
+/** A line and a column, both from 1. */
+interface Location {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** What one rule found at one place. */
+export interface Finding extends Location {
+  readonly end: Location;
+  /** The rule's name, or else what it looks for. */
+  readonly rule: string;
+  readonly severity: "error" | "warning" | "note";
+  readonly message: string;
+  readonly fix: { readonly start: Location; readonly end: Location; readonly old: string; readonly new: string } | null;
+}
+
 /** Rules that each select and edit, in the TOML format that `coppice apply` reads. */
 export class Recipe extends Handle {
-  /** @throws {RecipeError} If the recipe has a mistake. */
-  constructor(toml: string) {
-    super(enter(() => native.Recipe.from_toml(check.string(toml, "the recipe"))));
+  /**
+   * `includes` has the text of each recipe that this one includes, by its path.
+   * @throws {RecipeError} If the recipe has a mistake.
+   */
+  constructor(toml: string, options: { readonly includes?: Readonly<Record<string, string>> } = {}) {
+    const includes = check.toJson(check.options(options, { includes: "object" }).includes ?? {});
+    super(enter(() => native.Recipe.from_toml(check.string(toml, "the recipe"), includes)));
   }
 
   get #native(): native.Recipe {
@@ -24,6 +44,16 @@ export class Recipe extends Handle {
   /** The selector of each rule. */
   get selectors(): string[] {
     return this.#native.selectors();
+  }
+
+  /** What the rules find in the page as it is, from the top down. */
+  check(page: Html): Finding[] {
+    return check.fromJson(this.#native.check(versionOf(page)));
+  }
+
+  /** Runs the recipe's examples. */
+  test(): { readonly name: string; readonly failure: string | null }[] {
+    return check.fromJson(this.#native.test());
   }
 
   /** Runs the rules in order. @throws {EditError} If any of them is refused. */

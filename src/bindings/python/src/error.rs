@@ -20,6 +20,7 @@ pub mod raised {
     import_exception!(coppice_html.errors, JsonError);
     import_exception!(coppice_html.errors, LimitError);
     import_exception!(coppice_html.errors, MergeError);
+    import_exception!(coppice_html.errors, PatternError);
     import_exception!(coppice_html.errors, PolicyError);
     import_exception!(coppice_html.errors, RecipeError);
     import_exception!(coppice_html.errors, SelectorError);
@@ -59,6 +60,7 @@ raise_as! {
     lib::crawl::CrawlError => raised::CrawlError,
     lib::diff::DiffError => raised::DiffError,
     lib::edit::ActionError => raised::EditError,
+    lib::edit::PatternError => raised::PatternError,
     lib::edit::UnknownPlace => raised::EditError,
     lib::encoding::EncodingError => raised::EncodingError,
     lib::json::JsonError => raised::JsonError,
@@ -94,6 +96,7 @@ impl From<lib::edit::EditError> for Error {
     fn from(error: lib::edit::EditError) -> Error {
         match error {
             lib::edit::EditError::Limit(limit) => limit.into(),
+            lib::edit::EditError::Pattern(cause) => cause.into(),
             _ => Error(raised::EditError::new_err(error.to_string())),
         }
     }

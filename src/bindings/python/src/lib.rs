@@ -16,6 +16,7 @@ mod merge;
 mod node;
 mod page;
 mod parse;
+mod pattern;
 mod recipe;
 mod selector;
 mod storage;

@@ -319,6 +319,12 @@ impl Node {
         self.work(py, lib::Node::to_html)
     }
 
+    /// This node as the page's source spells it, or `None` if no one stretch of the source does.
+    fn to_source(&self) -> Option<String> {
+        let is_in_source = self.rewritten.is_none() && self.pickled_from.is_none();
+        self.place.html().source_of(self.place.node()).filter(|_| is_in_source)
+    }
+
     /// `to_html`, without this node's own tags.
     fn to_inner_html(&self, py: Python<'_>) -> String {
         self.work(py, lib::Node::to_inner_html)

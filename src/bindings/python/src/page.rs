@@ -102,6 +102,16 @@ impl Page {
         Page::root(slf).select_one(slf.py(), selector)
     }
 
+    /// The places that look like `pattern`: markup in which `$NAME` and `$...NAME` capture.
+    fn find_pattern<'py>(slf: &Bound<'py, Self>, pattern: &str) -> Result<Vec<Bound<'py, PyAny>>> {
+        crate::pattern::find(slf, pattern)
+    }
+
+    /// A version with the markup `replacement`, its captures filled in, in place of each match.
+    fn replace_pattern(&self, py: Python<'_>, pattern: &str, replacement: &str) -> Result<Page> {
+        crate::pattern::replace(py, self, pattern, replacement)
+    }
+
     /// One value from the page; see `Node.field`.
     #[pyo3(signature = (source, *, base=None, hidden=false))]
     fn field(

@@ -1,5 +1,7 @@
 //! `Recipe`: the rules of a TOML file.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 
 use coppice_html as lib;
@@ -11,23 +13,55 @@ use crate::error::Result;
 use crate::page::Page;
 
 /// The rules of a recipe, as `coppice apply` reads them. A mistake in `toml` raises `RecipeError`.
+/// `includes` has the text of each recipe that it includes, by its path.
 #[pyclass(frozen, module = "coppice_html")]
 pub struct Recipe {
     recipe: lib::Recipe,
     toml: String,
+    includes: BTreeMap<String, String>,
 }
 
 #[pymethods]
 impl Recipe {
     #[new]
-    fn new(toml: String) -> Result<Recipe> {
-        Ok(Recipe { recipe: lib::Recipe::from_toml(&toml)?, toml })
+    #[pyo3(signature = (toml, includes=None))]
+    fn new(toml: String, includes: Option<BTreeMap<String, String>>) -> Result<Recipe> {
+        let includes = includes.unwrap_or_default();
+        let missing = || io::Error::other("it is not in `includes`; use Recipe.load for a file");
+        let recipe = lib::Recipe::from_toml_including(&toml, |name| {
+            includes.get(name).cloned().ok_or_else(missing)
+        })?;
+        Ok(Recipe { recipe, toml, includes })
     }
 
-    /// Reads a recipe's file.
+    /// Reads a recipe's file, and those that it includes.
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> Result<Recipe> {
-        Recipe::new(read_text(py, &path)?)
+        let (toml, mut includes) = (read_text(py, &path)?, BTreeMap::new());
+        let recipe = lib::Recipe::from_toml_including(&toml, |name| {
+            let text = std::fs::read_to_string(path.with_file_name("").join(name))?;
+            includes.insert(name.to_owned(), text.clone());
+            Ok(text)
+        })?;
+        Ok(Recipe { recipe, toml, includes })
+    }
+
+    /// What the rules find in `page` as it is, from the top down.
+    fn check<'py>(&self, py: Python<'py>, page: &Page) -> Result<Vec<Bound<'py, PyAny>>> {
+        let findings = page.work(py, |html| self.recipe.check(html))?.into_iter().map(|it| {
+            let (severity, fix) = (it.severity.to_string(), it.fix.map(|fix| (fix.old, fix.new)));
+            value(
+                py,
+                "Finding",
+                (it.rule, severity, it.message, it.start.line, it.start.column, fix),
+            )
+        });
+        Ok(findings.collect::<PyResult<_>>()?)
+    }
+
+    /// Runs the recipe's examples, and gives the name of each with what went wrong, or `None`.
+    fn test(&self) -> Vec<(String, Option<String>)> {
+        self.recipe.test().into_iter().map(|trial| (trial.name, trial.failure)).collect()
     }
 
     /// Runs every rule in turn, and returns the new version with what each rule did.
@@ -46,10 +80,10 @@ impl Recipe {
             }
             Ok(applied)
         })?;
-        let counts = self.recipe.rules().iter().zip(applied.counts()).map(|(rule, count)| {
-            let name = rule.name().unwrap_or(rule.selector().as_str());
-            value(py, "Count", (name, count.matched, count.changed))
-        });
+        let counts =
+            self.recipe.rules().iter().zip(applied.counts()).map(|(rule, count)| {
+                value(py, "Count", (rule.label(), count.matched, count.changed))
+            });
         let counts = PyTuple::new(py, counts.collect::<PyResult<Vec<_>>>()?)?;
         Ok(value(py, "Applied", (Page::from(applied.into_html()), counts))?)
     }
@@ -59,14 +93,14 @@ impl Recipe {
     }
 
     fn __eq__(&self, other: &Recipe) -> bool {
-        self.toml == other.toml
+        self.toml == other.toml && self.includes == other.includes
     }
 
     fn __hash__(&self) -> u64 {
         hash(&self.toml)
     }
 
-    fn __getnewargs__(&self) -> (&str,) {
-        (&self.toml,)
+    fn __getnewargs__(&self) -> (&str, BTreeMap<String, String>) {
+        (&self.toml, self.includes.clone())
     }
 }

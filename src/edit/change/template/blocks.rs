@@ -16,7 +16,7 @@ type Found<'n> = (BlockTag<'n>, &'n str);
 
 impl<'a> TemplateGuard<'a> {
     /// Checks that the `new` nodes may replace `old`. Descendants count only if `is_deep`.
-    pub(super) fn check_blocks<'n>(
+    pub(in crate::edit::change) fn check_blocks<'n>(
         &self,
         old: &'n Node,
         new: impl Iterator<Item = &'n Node>,

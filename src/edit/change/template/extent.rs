@@ -16,7 +16,10 @@ use crate::syntax::template::{BlockTag, Context};
 use crate::tree::{Edge, Node, Traverse};
 
 impl TemplateGuard<'_> {
-    pub(super) fn check_end_is_known(&self, element: &Node) -> Result<(), Refusal> {
+    pub(in crate::edit::change) fn check_end_is_known(
+        &self,
+        element: &Node,
+    ) -> Result<(), Refusal> {
         let Some(name) = element.name() else { return Ok(()) };
         let reason = if self.lacks_end_tag(element) {
             format!("this file has no end tag for the <{name}>")

@@ -7,34 +7,36 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use coppice_html::edit::Match;
 use coppice_html::records::{BaseUrl, Field, OtherParses, Table, TableError};
+use coppice_html::render::render_html;
 use coppice_html::report::Location;
-use coppice_html::{Cursor, Html, Selector};
+use coppice_html::{Cursor, Html};
 use records::RecordWriter;
 use serde_json::{Value, json};
 
 use crate::batch::{Batch, Out, Page, Purpose, RecordForm};
 use crate::hint::Hint;
-use crate::output::{Format, OutputOptions};
+use crate::output::{Format, OutputOptions, formats};
 use crate::status::{self, Status};
+use crate::subject::{Subject, SubjectOptions};
 use crate::values;
 
-/// Print the elements that a CSS selector matches; exit 1 if there are none
+/// Print the elements that a CSS selector or a pattern matches; exit 1 if there are none
 #[derive(Args)]
-#[command(mut_arg("to", |to| to.value_parser(formats())))]
+#[command(mut_arg("to", |to| to.value_parser(formats(&[("csv", Format::Csv)]))))]
 #[command(after_help = "\
 Examples:
   coppice select 'h1, h2' --to text page.html
   coppice select 'a[href^=\"http:\"]' --attr href --positions site/
   coppice select 'img:not([alt])' --count site/
   coppice select li --field name=b --field link=a@href --to csv page.html
+  coppice select --pattern '<a href=\"$URL\">$URL</a>' --positions site/
   coppice select 'table#prices' --to csv page.html")]
 pub struct Select {
-    /// A CSS selector
-    #[arg(value_parser = values::selector)]
-    selector: Selector,
+    #[command(flatten)]
+    subject: SubjectOptions,
 
     /// Print this attribute's value, and pass over elements without it
     #[arg(long, value_name = "NAME", conflicts_with = "spans")]
@@ -81,6 +83,7 @@ struct Search<'a> {
 
 impl Select {
     pub fn run(mut self) -> Result<Status> {
+        let subject = self.subject.take(&mut self.batch)?;
         if !self.fields.is_empty() && self.output.to == Format::Html {
             self.output.to = Format::Json;
         }
@@ -113,17 +116,31 @@ impl Select {
             let base = base.map(|address| BaseUrl::new(&html, address)).transpose()?;
             let shares_output = (has_several || page.is_from_crawl()) && !has_own_files;
             let search = Search { page, html, base, shares_output };
-            let mut matches = search.html.select(&self.selector).peekable();
-            hint.observe(
-                page,
-                &OtherParses::of(&search.html),
-                &self.selector,
-                matches.peek().is_some(),
-            );
+            let mut places = Vec::new();
+            let matches: Box<dyn Iterator<Item = Cursor>> = match &subject {
+                Subject::Selector(selector) => {
+                    let mut matches = search.html.select(selector).peekable();
+                    hint.observe(
+                        page,
+                        &OtherParses::of(&search.html),
+                        selector,
+                        matches.peek().is_some(),
+                    );
+                    if self.reads_inside_matches() {
+                        nesting::check(&search.html, search.html.select(selector))?;
+                    }
+                    Box::new(matches)
+                }
+                Subject::Pattern(pattern) => {
+                    places = pattern.find(search.html.document())?;
+                    let cursors = || places.iter().map(|found| found.cursor().clone());
+                    if self.reads_inside_matches() {
+                        nesting::check(&search.html, cursors())?;
+                    }
+                    Box::new(cursors())
+                }
+            };
             let has_attr = |at: &Cursor| self.attr.iter().all(|name| at.node().has_attribute(name));
-            if self.reads_inside_matches() {
-                nesting::check(&search.html, &self.selector)?;
-            }
             let mut matches = matches.filter(has_attr).peekable();
             found.fetch_or(matches.peek().is_some(), Ordering::Relaxed);
             if has_own_files {
@@ -137,6 +154,7 @@ impl Select {
                 _ if self.attr.is_some() || !self.fields.is_empty() => {
                     self.write_values(&search, matches, &writer, out)?;
                 }
+                _ if !places.is_empty() => self.write_places(&search, &places, out)?,
                 _ => self.write_nodes(&search, matches, out)?,
             }
             Ok(Status::Success)
@@ -257,6 +275,39 @@ impl Select {
         Ok(())
     }
 
+    /// Writes each match of a pattern as the source has it, which in JSON comes with its captures.
+    fn write_places(&self, search: &Search, places: &[Match], out: &mut Out) -> Result<()> {
+        ensure!(search.base.is_none(), "with --pattern, --base needs --attr or --field");
+        for found in places {
+            let rendered = || {
+                found.nodes().map(|node| self.output.render(&search.html, node)).collect::<String>()
+            };
+            let source = || {
+                found
+                    .source(&search.html)
+                    .unwrap_or_else(|| found.nodes().map(render_html).collect())
+            };
+            let at = found.location(&search.html);
+            if self.output.to == Format::Json {
+                let captures = Value::from_iter(found.captures());
+                let (line, column) = (at.map(|at| at.line), at.map(|at| at.column));
+                let file = search.page.to_string();
+                writeln!(
+                    out,
+                    "{}",
+                    json!({"file": file, "line": line, "column": column, "source": source(), "captures": captures})
+                )?;
+            } else {
+                let text = if self.output.to == Format::Html { source() } else { rendered() };
+                let prefix =
+                    at.filter(|_| self.positions).map(|at| format!("{}:{at}: ", search.page));
+                writeln!(out, "{}{}", prefix.unwrap_or_default(), text.trim_end_matches('\n'))?;
+            }
+            out.end_item()?;
+        }
+        Ok(())
+    }
+
     /// Writes the grid of each match, with an empty line between one table and the next.
     fn write_tables<'a>(
         &self,
@@ -308,11 +359,4 @@ impl Select {
             Some(Some(location)) => format!("{}:{location}: ", search.page),
         }
     }
-}
-
-/// The formats of every command, and CSV.
-fn formats() -> impl TypedValueParser<Value = Format> {
-    let usual = Format::value_variants().iter().filter_map(Format::to_possible_value);
-    PossibleValuesParser::new(usual.chain([PossibleValue::new("csv")]))
-        .map(|name| Format::from_str(&name, true).unwrap_or(Format::Csv))
 }

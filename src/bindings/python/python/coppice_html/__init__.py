@@ -46,6 +46,7 @@ from .errors import (
     JsonError,
     LimitError,
     MergeError,
+    PatternError,
     PolicyError,
     RecipeError,
     SelectorError,
@@ -53,7 +54,19 @@ from .errors import (
     TableError,
     TemplateError,
 )
-from .values import Applied, Article, Change, Conflict, Count, Group, Record, Source, Suggestion
+from .values import (
+    Applied,
+    Article,
+    Change,
+    Conflict,
+    Count,
+    Finding,
+    Group,
+    Match,
+    Record,
+    Source,
+    Suggestion,
+)
 
 __all__ = [
     "Applied",
@@ -69,6 +82,7 @@ __all__ = [
     "Edit",
     "EditError",
     "EncodingError",
+    "Finding",
     "Group",
     "History",
     "HistoryError",
@@ -76,9 +90,11 @@ __all__ = [
     "Ignore",
     "JsonError",
     "LimitError",
+    "Match",
     "MergeError",
     "Merged",
     "Node",
+    "PatternError",
     "Policy",
     "PolicyError",
     "Recipe",

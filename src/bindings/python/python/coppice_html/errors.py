@@ -17,6 +17,10 @@ class SelectorError(CoppiceError):
     """A selector is not valid."""
 
 
+class PatternError(CoppiceError):
+    """A pattern or its replacement is not valid, or cannot be tried on a page."""
+
+
 class EditError(CoppiceError):
     """An edit has no meaning at its target, or contradicts another."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from ._native import Html
+    from ._native import Html, Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +49,31 @@ class Count(NamedTuple):
     """What one rule of a recipe did."""
 
     rule: str
-    """The rule's name, or else its selector."""
+    """The rule's name, or else what it looks for."""
     matched: int
     changed: int
+
+
+class Match(NamedTuple):
+    """One place that `Html.find_pattern` found. The line and the column count from 1."""
+
+    nodes: tuple[Node, ...]
+    source: str | None
+    captures: dict[str, str]
+    line: int | None
+    column: int | None
+
+
+class Finding(NamedTuple):
+    """What one rule found at one place, for `Recipe.check`."""
+
+    rule: str
+    severity: Literal["error", "warning", "note"]
+    message: str
+    line: int
+    column: int
+    fix: tuple[str, str] | None
+    """The source that the rule would change, and what it would put there."""
 
 
 class Applied(NamedTuple):

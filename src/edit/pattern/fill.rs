@@ -1,0 +1,343 @@
+//! Fills the captures of one match into the markup of a replacement. `fill_tag.rs` does start tags.
+//!
+//! The result is a list of [`Output`]s and not a string. Captured markup stays a range of the source,
+//! so that `replace.rs` can rewrite the matches inside it and indent it for its new place.
+
+use std::ops::Range;
+
+use super::found::{Capture, Content, Match, Note};
+use super::glob::Within;
+use super::hole::{Hole, Part, split};
+use super::outline::Mark;
+use super::place::{self, Host, Place};
+use super::row::VERBATIM;
+use super::spelling::Spelling;
+use super::template::Template;
+use super::tokens::{Token, TokenKind, html_tag};
+use super::value::Value;
+use crate::render::MarkupRules;
+use crate::syntax::template::Context;
+use crate::syntax::vocabulary::{LITERAL, RAW};
+use crate::syntax::{Tag, decode_entities};
+
+pub(super) enum Output {
+    /// Text of the template, whose later lines are indented like the match.
+    Text(String),
+    /// Text whose lines must stay as they are.
+    Exact(String),
+    /// Some of a start tag in the source. `tag` is where that begins.
+    Attribute { range: Range<usize>, tag: usize },
+    /// Captured neighbours, which go `depth` elements deep. `padded` is `range` with the white space
+    /// that goes with it, and `parent` is where their parent begins.
+    Copy { range: Range<usize>, padded: Range<usize>, parent: Option<usize>, depth: usize },
+    /// A capture that holds nothing.
+    Nothing,
+    /// What the text around it is meant to be read as.
+    Mark(Mark),
+}
+
+pub(super) struct Filler<'t, 'a> {
+    pub(super) template: &'t Template,
+    pub(super) found: &'t Match<'a>,
+    pub(super) spelling: &'t Spelling<'t>,
+    pub(super) outputs: Vec<Output>,
+    /// The template's elements that are open.
+    pub(super) open: Vec<Open>,
+}
+
+pub(super) struct Open {
+    pub(super) name: String,
+    /// Whether it stands for an element that its start tag closed, as `<$TAG>` may for an `img`.
+    pub(super) is_closed: bool,
+}
+
+impl<'t, 'a> Filler<'t, 'a> {
+    pub(super) fn new(
+        template: &'t Template,
+        found: &'t Match<'a>,
+        spelling: &'t Spelling<'t>,
+    ) -> Self {
+        Filler { template, found, spelling, outputs: Vec::new(), open: Vec::new() }
+    }
+
+    pub(super) fn markup(mut self, tokens: &[Token]) -> Result<Vec<Output>, String> {
+        let (text, mut within) = (&self.template.text, Within::Code);
+        let mut gaps = self.gaps(tokens).into_iter();
+        for (index, Token { range, depth, kind }) in tokens.iter().enumerate() {
+            self.open.truncate(depth + usize::from(matches!(kind, TokenKind::EndTag)));
+            if index > 0 && is_seam(text, &tokens[index - 1], &tokens[index]) {
+                self.outputs.extend(gaps.next().flatten().map(Output::Text));
+            }
+            match kind {
+                TokenKind::Text { .. } => self.content(range.clone(), &mut within)?,
+                TokenKind::Code => self.code_in_content(range.clone())?,
+                TokenKind::Comment(inside) => self.comment(range.clone(), inside.clone())?,
+                TokenKind::Declaration => self.push_text(text[range.clone()].into()),
+                TokenKind::StartTag { .. } => {
+                    within = Within::Code;
+                    self.start_tag(&tokens[index])?;
+                }
+                TokenKind::EndTag => {
+                    let open = self.open.pop().filter(|open| !open.is_closed);
+                    self.outputs.extend(open.map(|open| Output::Text(format!("</{}>", open.name))));
+                }
+            }
+        }
+        Ok(self.outputs)
+    }
+
+    /// The white space to put at each seam of the template, where two elements touch.
+    ///
+    /// `<b>$A</b><i>$B</i>` matches `<b>two</b> <i>words</i>`, and a replacement must not fuse those.
+    fn gaps(&self, tokens: &[Token]) -> Vec<Option<String>> {
+        let seams = self.found.notes.iter().filter_map(|note| match note {
+            Note::Seam(gap) => Some(self.spelling.content(gap).map(|bytes| {
+                let gap = &self.spelling.source[bytes];
+                if gap.contains('\n') { "\n".into() } else { gap.to_owned() }
+            })),
+            _ => None,
+        });
+        let gaps: Vec<_> = seams.collect();
+        let own = tokens.windows(2).filter(|pair| is_seam(&self.template.text, &pair[0], &pair[1]));
+        if own.count() == gaps.len() {
+            gaps
+        } else {
+            gaps.into_iter().filter(Option::is_some).collect()
+        }
+    }
+
+    fn parent(&self) -> Tag {
+        let syntax = self.spelling.page.syntax();
+        self.open
+            .last()
+            .map_or_else(|| self.found.whole.row.parent.tag(), |open| html_tag(&open.name, syntax))
+    }
+
+    fn push_text(&mut self, text: String) {
+        let syntax = self.spelling.page.syntax();
+        let is_exact = self.found.whole.row.is_verbatim
+            || self.open.iter().any(|open| VERBATIM.contains(html_tag(&open.name, syntax)));
+        if !decode_entities(&text).trim_ascii().is_empty() {
+            self.outputs.push(Output::Mark(Mark::text(self.open.len())));
+        }
+        self.outputs.push(if is_exact { Output::Exact(text) } else { Output::Text(text) });
+    }
+
+    /// Fills a text. `within` follows the strings of a script from one text to the next.
+    fn content(&mut self, range: Range<usize>, within: &mut Within) -> Result<(), String> {
+        let (parent, rules) = (self.parent(), MarkupRules::for_root(self.spelling.page.document()));
+        let mut last_hole: Option<Hole> = None;
+        for part in split(&self.template.text, range) {
+            let hole = match part {
+                Part::Literal(text) => {
+                    *within = within.after(&text);
+                    self.push_text(text);
+                    last_hole = None;
+                    continue;
+                }
+                Part::Hole(hole) => hole,
+            };
+            if last_hole.replace(hole.clone()).is_some() {
+                let gap = self.gaps(&[]).into_iter().flatten().next();
+                self.outputs.extend(gap.map(Output::Text));
+            }
+            let content = self.captured_content(&hole);
+            // Markup reads the same in any two elements, unless one of them holds only text.
+            let reads_alike = |from: &Content<'_>| match RAW.union(LITERAL).contains(parent) {
+                true => {
+                    from.row.parent.tag() == parent
+                        && (LITERAL.contains(parent) || *within == Within::Code)
+                }
+                false => !rules.holds_only_text(from.row.parent),
+            };
+            match content.as_ref().filter(|it| hole.filters.is_empty() && reads_alike(it)) {
+                Some(content) => self.copy(&hole, content)?,
+                None => {
+                    let place = match parent {
+                        Tag::Script => Place::Program(Host::Script, within.quote()),
+                        Tag::Style => Place::Program(Host::Style, within.quote()),
+                        _ => Place::Text,
+                    };
+                    let [before, after] =
+                        self.padding(&hole).map(|it| it.filter(|_| place == Place::Text));
+                    self.outputs.extend(before);
+                    self.push_text(self.write(&hole, place)?);
+                    self.outputs.extend(after);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn captured_content(&self, hole: &Hole) -> Option<Content<'a>> {
+        match self.found.capture(&hole.name)? {
+            Capture::Content(content) => Some(content),
+            _ => None,
+        }
+    }
+
+    /// The bytes of `content`, and those with the white space that goes with it.
+    fn bytes(&self, content: &Content<'_>) -> Option<(Range<usize>, Range<usize>)> {
+        let (range, whole) =
+            (self.spelling.content(content)?, self.spelling.content(&self.found.whole)?);
+        let source = &self.spelling.source;
+        let start = source[..range.start].trim_ascii_end().len().max(whole.start);
+        let end = (source.len() - source[range.end..].trim_ascii_start().len()).min(whole.end);
+        let [has_start, has_end] = content.owns_space;
+        let padded = if has_start { start } else { range.start }..if has_end {
+            end.max(range.end)
+        } else {
+            range.end
+        };
+        Some((range, padded))
+    }
+
+    fn copy(&mut self, hole: &Hole, content: &Content<'_>) -> Result<(), String> {
+        let Content { row, range, owns_space } = content;
+        let parent = self.spelling.start_tag(row.parent).and_then(|tag| Some(tag.range?.start));
+        let depth = self.open.len();
+        if range.is_empty() {
+            let blank =
+                Content { range: row.skip_space_back(range.start)..range.start, ..content.clone() };
+            let padded = self.spelling.content(&blank).filter(|_| *owns_space == [true; 2]);
+            let copy = padded.map(|padded| Output::Copy {
+                range: padded.start..padded.start,
+                padded,
+                parent,
+                depth,
+            });
+            self.outputs.push(copy.unwrap_or(Output::Nothing));
+            return Ok(());
+        }
+        let bytes =
+            self.bytes(content).ok_or("no one stretch of the source stands for it".to_owned());
+        let (range, padded) = self.blame(hole, bytes)?;
+        self.outputs.push(Output::Copy { range, padded, parent, depth });
+        Ok(())
+    }
+
+    /// The white space before and after a capture, which must stay although its text goes elsewhere.
+    fn padding(&self, hole: &Hole) -> [Option<Output>; 2] {
+        let Some(content) = self.captured_content(hole) else { return [None, None] };
+        let Some((range, padded)) = self.bytes(&content) else { return [None, None] };
+        let parent =
+            self.spelling.start_tag(content.row.parent).and_then(|tag| Some(tag.range?.start));
+        [padded.start..range.start, range.end..padded.end].map(|padded| {
+            let range = padded.start..padded.start;
+            (!padded.is_empty()).then_some(Output::Copy {
+                range,
+                padded,
+                parent,
+                depth: self.open.len(),
+            })
+        })
+    }
+
+    fn code_in_content(&mut self, range: Range<usize>) -> Result<(), String> {
+        let code = self.code(range.clone(), None)?;
+        let mut holes = super::hole::holes_in(&self.template.text[range]);
+        let content = holes.find(|hole| self.captured_content(hole).is_some());
+        let [before, after] = content.map_or([None, None], |hole| self.padding(&hole));
+        self.outputs.extend(before);
+        self.outputs.extend([Output::Mark(Mark::code(self.open.len(), &code)), Output::Text(code)]);
+        self.outputs.extend(after);
+        Ok(())
+    }
+
+    /// Fills one piece of template code, which stands in a value if that has a `quote`.
+    pub(super) fn code(&self, range: Range<usize>, quote: Option<char>) -> Result<String, String> {
+        let code = self.program(range.clone(), Host::Template(quote))?;
+        let is_whole = |text: &str| {
+            let first =
+                self.spelling.page.syntax().and_then(|it| it.code_in(text, Context::Text).next());
+            first == Some(0..text.len())
+        };
+        match is_whole(&code) || !is_whole(&self.template.text[range]) {
+            true => Ok(code),
+            false => Err(format!("a capture would end the code `{code}` too early")),
+        }
+    }
+
+    pub(super) fn program(&self, range: Range<usize>, host: Host) -> Result<String, String> {
+        let mut within = Within::Code;
+        let parts = split(&self.template.text, range).into_iter().map(|part| match part {
+            Part::Hole(hole) => self.write(&hole, Place::Program(host, within.quote())),
+            Part::Literal(text) => {
+                within = within.after(&text);
+                Ok(text)
+            }
+        });
+        parts.collect()
+    }
+
+    /// Anything may be put in a comment as it is written, unless it would end the comment.
+    fn comment(&mut self, range: Range<usize>, inside: Range<usize>) -> Result<(), String> {
+        let (text, mut filled) = (&self.template.text, String::new());
+        for part in split(text, inside.clone()) {
+            filled.push_str(&match part {
+                Part::Literal(text) => text,
+                Part::Hole(hole) => {
+                    match self.captured_content(&hole).and_then(|it| self.bytes(&it)) {
+                        Some((range, _)) if hole.filters.is_empty() => {
+                            self.spelling.source[range].into()
+                        }
+                        _ => self.write(&hole, Place::Text)?,
+                    }
+                }
+            });
+        }
+        if filled.contains("-->")
+            || filled.contains("--!>")
+            || filled.starts_with('>')
+            || filled.starts_with("->")
+        {
+            return Err("a capture would end the comment that it is put in".into());
+        }
+        let comment =
+            [&text[range.start..inside.start], &filled, &text[inside.end..range.end]].concat();
+        self.outputs.extend([Output::Mark(Mark::text(self.open.len())), Output::Exact(comment)]);
+        Ok(())
+    }
+
+    pub(super) fn value(&self, hole: &Hole) -> Result<Value, String> {
+        let capture = self.found.capture(&hole.name).ok_or("it was not captured")?;
+        let rival = self.found.notes.iter().find_map(|note| match note {
+            Note::Ambiguous { name, words } if *name == hole.name => Some(words),
+            _ => None,
+        });
+        if let Some([one, other]) = rival {
+            return Err(format!(
+                "it could come from `{one}` or from `{other}`; rule one out with `where` or `where-not`"
+            ));
+        }
+        Value::of(&capture, self.spelling)?.filtered(&hole.filters, &self.template.filters)
+    }
+
+    pub(super) fn write(&self, hole: &Hole, place: Place) -> Result<String, String> {
+        let written =
+            self.value(hole).and_then(|it| place::write(it, place, self.spelling.page.syntax()));
+        self.blame(hole, written)
+    }
+
+    /// Names the capture in the reason for a refusal.
+    pub(super) fn blame<T>(&self, hole: &Hole, result: Result<T, String>) -> Result<T, String> {
+        result.map_err(|reason| format!("`${}` cannot be filled in: {reason}", hole.name))
+    }
+}
+
+/// Whether two neighbours touch here, each an element or a capture.
+fn is_seam(text: &str, before: &Token, after: &Token) -> bool {
+    let parts = |token: &Token| split(text, token.range.clone());
+    let ends = match before.kind {
+        TokenKind::EndTag
+        | TokenKind::StartTag { is_whole_element: true, .. }
+        | TokenKind::Code => true,
+        TokenKind::Text { .. } => matches!(parts(before).last(), Some(Part::Hole(_))),
+        _ => false,
+    };
+    ends && match after.kind {
+        TokenKind::StartTag { .. } | TokenKind::Code => true,
+        TokenKind::Text { .. } => matches!(parts(after).first(), Some(Part::Hole(_))),
+        _ => false,
+    }
+}

@@ -1,0 +1,116 @@
+//! [`Template`]: a string of an action or a message, with captures to be filled in.
+
+use std::sync::Arc;
+
+use super::filter::Filters;
+use super::found::{Capture, Match, WHOLE};
+use super::hole::{Hole, Part, holes_in, split};
+use super::layout::leading_blanks;
+use super::{PatternError, in_some_syntax, tokens};
+use crate::syntax::{collapse_space, prefix_within, with_replacements};
+
+/// How much of a capture a message quotes, in bytes.
+const QUOTED_BYTES: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Template {
+    pub(super) text: String,
+    pub(super) filters: Arc<Filters>,
+}
+
+#[cfg_attr(not(feature = "recipe"), allow(dead_code))]
+impl Template {
+    /// Checks that `text` uses only the captures in `names`, and filters that exist.
+    pub(crate) fn new(
+        text: &str,
+        names: &[String],
+        filters: &Arc<Filters>,
+    ) -> Result<Template, PatternError> {
+        for Hole { name, filters: used, at, .. } in holes_in(text) {
+            if name != WHOLE && !names.contains(&name) {
+                let written = &text[at.clone()];
+                let reason =
+                    format!("`{written}` is not captured; write `${written}` if it is text");
+                return Err(PatternError::new(reason));
+            }
+            used.iter().try_for_each(|it| filters.check(it)).map_err(PatternError::new)?;
+        }
+        // To `hole.rs`, `$Wpx` is some program's variable. Here it is more likely a slip.
+        let runs_on = |name: &&String| {
+            let mut uses = text.split('$').skip(1).filter_map(|rest| rest.strip_prefix(&**name));
+            name.len() == 1 && uses.any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+        };
+        if let Some(name) = names.iter().find(runs_on) {
+            return Err(PatternError::new(format!("write `${{{name}}}` before a small letter")));
+        }
+        Ok(Template { text: text.into(), filters: filters.clone() })
+    }
+
+    /// This template as markup that takes the place of a match. If it has several lines, it loses the
+    /// blank ones around it and the indentation that they share.
+    pub(crate) fn into_replacement(mut self) -> Result<Template, PatternError> {
+        let text = self.text.replace("\r\n", "\n");
+        if text.contains('\n') {
+            let first = text.len() - text.trim_ascii_start().len();
+            let lines =
+                text[text[..first].rfind('\n').map_or(0, |at| at + 1)..].trim_ascii_end().lines();
+            let indents =
+                lines.clone().filter(|it| !it.trim().is_empty()).map(|it| leading_blanks(it).len());
+            let shared = indents.min().unwrap_or(0);
+            self.text =
+                lines.map(|it| it.get(shared..).unwrap_or_default()).collect::<Vec<_>>().join("\n");
+        }
+        let checked = in_some_syntax(&self.text, |syntax| {
+            tokens::read(&self.text, syntax)?.closed(&self.text).map(drop)
+        });
+        checked.map_err(|error| PatternError::new(error.reason)).map(|()| self)
+    }
+
+    /// A template with no captures, whatever `text` has in it.
+    pub(crate) fn literal(text: &str) -> Template {
+        let escapes = holes_in(text).map(|hole| (hole.at.start..hole.at.start, "$"));
+        Template { text: with_replacements(text, escapes), filters: Arc::default() }
+    }
+
+    /// The text with a word in the place of each capture.
+    pub(crate) fn sample(&self) -> String {
+        let parts = self.parts().into_iter().map(|part| match part {
+            Part::Literal(text) => text,
+            Part::Hole(hole) => format!("x-{}", hole.name.to_lowercase()),
+        });
+        parts.collect()
+    }
+
+    pub(crate) fn has_captures(&self) -> bool {
+        holes_in(&self.text).next().is_some()
+    }
+
+    /// The step by which its lines are indented.
+    pub(super) fn unit(&self) -> &str {
+        let indents = self.text.lines().map(leading_blanks).filter(|indent| !indent.is_empty());
+        indents.min_by_key(|indent| indent.len()).unwrap_or("\t")
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        split(&self.text, 0..self.text.len())
+    }
+
+    /// The text for a person to read, with each capture on one line and cut short.
+    pub(crate) fn message(&self, found: &Match<'_>) -> String {
+        let shown = |hole: &Hole, capture: Capture<'_>| {
+            let mut text = collapse_space(&capture.beginning(4 * QUOTED_BYTES));
+            for name in &hole.filters {
+                text = self.filters.apply(name, &text).unwrap_or(text);
+            }
+            let start = prefix_within(&text, QUOTED_BYTES);
+            format!("{start}{}", if start.len() < text.len() { "…" } else { "" })
+        };
+        let parts = self.parts().into_iter().map(|part| match part {
+            Part::Literal(text) => text,
+            Part::Hole(hole) => {
+                found.capture(&hole.name).map(|it| shown(&hole, it)).unwrap_or_default()
+            }
+        });
+        parts.collect()
+    }
+}
