@@ -1,17 +1,16 @@
 //! `coppice merge`: a three-way merge of pages, which is also a merge driver for git.
 
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use coppice_html::Html;
 use coppice_html::encoding::{Decoded, Evidence};
-use coppice_html::merge::{Markers, Merged, merge_lines, merge_sources};
-use serde_json::{Value, json};
+use coppice_html::merge::{merge_lines, merge_sources};
 
+use super::conflicts::{ConflictOptions, conflict_messages};
 use crate::destination;
 use crate::files::Input;
 use crate::input::{InputOptions, with_remedy};
@@ -52,79 +51,6 @@ pub struct MergePages {
     input: InputOptions,
 }
 
-/// How conflicts are written, by `merge` and by `reconcile`.
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct ConflictOptions {
-    /// What to print
-    #[arg(long, value_enum, value_name = "FORMAT", default_value = "html", ignore_case = true)]
-    #[arg(conflicts_with = "in_place")]
-    to: Format,
-
-    /// How many characters a conflict marker has
-    #[arg(long, value_name = "N", default_value_t = 7)]
-    marker_size: u16,
-
-    /// Show the base's lines in each conflict too [default: under git, as merge.conflictStyle says]
-    #[arg(long)]
-    show_base: bool,
-
-    /// What the markers call the base
-    #[arg(long, value_name = "LABEL", hide_short_help = true)]
-    base_label: Option<String>,
-
-    /// What the markers call our side
-    #[arg(long, value_name = "LABEL", hide_short_help = true)]
-    ours_label: Option<String>,
-
-    /// What the markers call their side
-    #[arg(long, value_name = "LABEL", hide_short_help = true)]
-    theirs_label: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    /// The page, with markers around each conflict
-    Html,
-    /// An object with that as `source`, and with the texts and places of the `conflicts`
-    Json,
-}
-
-impl ConflictOptions {
-    /// The markers, with the given labels for the base, ours and theirs unless others were named.
-    pub fn markers(&self, usual: [&str; 3]) -> Markers {
-        let named = [&self.base_label, &self.ours_label, &self.theirs_label];
-        // Before version 2.44, git passes its placeholders for the labels on as they are.
-        let label = |at: usize| named[at].as_deref().filter(|it| *it != ["%S", "%X", "%Y"][at]);
-        let [base, ours, theirs] = [0, 1, 2].map(|at| label(at).unwrap_or(usual[at]));
-        let markers = Markers::default().size(self.marker_size).labels(base, ours, theirs);
-        markers.show_base(self.show_base || git_shows_base())
-    }
-
-    /// The line to print in place of the page, if `--to json` asks for one.
-    pub fn json(&self, merged: &Merged, source: &str) -> Option<Vec<u8>> {
-        (self.to == Format::Json).then(|| {
-            let conflicts = Value::from_iter(merged.conflicts().iter().map(|it| {
-                json!({
-                    "kind": it.kind(), "line": it.location().line, "column": it.location().column,
-                    "base": it.base(), "ours": it.ours(), "theirs": it.theirs(), "both": it.both(),
-                    "before": it.before(), "after": it.after(), "base_range": it.base_range(),
-                    "ours_range": it.ours_range(), "theirs_range": it.theirs_range(),
-                })
-            }));
-            format!("{}\n", json!({"source": source, "conflicts": conflicts})).into_bytes()
-        })
-    }
-}
-
-/// Whether git runs this command, and is set to show the base in conflicts. It does not tell a driver.
-fn git_shows_base() -> bool {
-    let ask =
-        |_| Command::new("git").args(["config", "--get", "merge.conflictStyle"]).output().ok();
-    let answer = env::var_os("GIT_EXEC_PATH").and_then(ask);
-    answer.is_some_and(|answer| answer.stdout.trim_ascii().ends_with(b"diff3"))
-}
-
 const LABELS: [&str; 3] = ["base", "ours", "theirs"];
 
 /// A merged file, and a line for the user about each of its conflicts.
@@ -140,7 +66,7 @@ impl MergePages {
         let files = [read(&self.base)?, read(&self.ours)?, read(&self.theirs)?];
         let outcome = match self.merge_pages(&files) {
             Ok(outcome) => outcome,
-            Err(cause) if self.output.to == Format::Json => {
+            Err(cause) if self.output.wants_json() => {
                 return Err(cause.context(self.name().display().to_string()));
             }
             Err(cause) => self.merge_lines(&files, &cause)?,
@@ -173,26 +99,20 @@ impl MergePages {
             Ok(html)
         };
         let merged = merge_sources(base.text(), ours.text(), theirs.text(), parse)?;
-        let source = match merged.conflicts() {
-            [] => merged.to_source(),
-            _ => merged.to_source_with(&self.output.markers(LABELS)),
-        };
 
         // A side that changed the encoding or the byte order mark has that change kept too.
         let storage =
             |file: &Decoded| (file.encoding(), file.evidence() == Evidence::ByteOrderMark);
         let model = if storage(&ours) == storage(&base) { &theirs } else { &ours };
-        let json = self.output.json(&merged, &source);
-        let bytes = json.map_or_else(|| model.encode(&source, |_| false), Ok)?;
+        let json = self.output.json(&merged, LABELS);
+        let bytes =
+            json.map_or_else(|| model.encode(&self.output.source(&merged, LABELS), |_| false), Ok)?;
         let name = self.name().display();
         if merged.is_by_lines() {
             let cause = "more than 1 MiB differs, or the base has a conflict of its own";
             status::say(status::warning(format_args!("{name}: merging by lines only: {cause}")));
         }
-        let conflicts = merged.conflicts().iter();
-        let conflicts =
-            conflicts.map(|it| format!("conflict: {name}:{}: {}", it.location(), it.kind()));
-        Ok(Outcome { bytes, conflicts: conflicts.collect() })
+        Ok(Outcome { bytes, conflicts: conflict_messages(&merged, self.name()) })
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Page> {

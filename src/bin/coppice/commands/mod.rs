@@ -5,6 +5,7 @@ mod article;
 mod check;
 mod compare;
 mod completions;
+mod conflicts;
 mod diff;
 mod distill;
 mod edit;

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use coppice_html::encoding::Decoded;
-use coppice_html::merge::Markers;
-use coppice_html::report::Location;
 use coppice_html::{Html, reconcile};
 
+use super::conflicts::{ConflictOptions, conflict_messages};
 use crate::destination;
 use crate::files::Input;
 use crate::input::InputOptions;
@@ -33,20 +32,15 @@ pub struct Reconcile {
     saved: PathBuf,
 
     /// The page's real name, for messages and to choose a syntax [default: ORIGINAL]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     path: Option<PathBuf>,
 
     /// Write the result over ORIGINAL, and not to standard output
     #[arg(long, short, help_heading = "Output")]
     in_place: bool,
 
-    /// How many characters a conflict marker has
-    #[arg(long, value_name = "N", default_value_t = 7, help_heading = "Output")]
-    marker_size: u16,
-
-    /// Show the base's lines in each conflict too, which are the original's
-    #[arg(long, help_heading = "Output")]
-    show_base: bool,
+    #[command(flatten)]
+    output: ConflictOptions,
 
     #[command(flatten)]
     input: InputOptions,
@@ -61,12 +55,13 @@ impl Reconcile {
         let result = reconcile(&original, &loaded, &saved);
 
         let name = self.name().display();
-        let bytes = if result.conflicts().is_empty() {
-            result.to_version()?.to_bytes().with_context(|| name.to_string())?
-        } else {
-            let markers = Markers::default().size(self.marker_size).show_base(self.show_base);
-            let markers = markers.labels("original", "original", "edited");
-            file.encode(&result.to_source_with(&markers), |_| true)?
+        let labels = ["original", "original", "edited"];
+        let bytes = match self.output.json(&result, labels) {
+            Some(json) => json,
+            None if result.conflicts().is_empty() => {
+                result.to_version()?.to_bytes().with_context(|| name.to_string())?
+            }
+            None => file.encode(&self.output.source(&result, labels), |_| true)?,
         };
         if self.in_place {
             destination::replace_edited(&self.original, file.bytes(), &bytes)
@@ -75,11 +70,7 @@ impl Reconcile {
             let mut out = crate::terminal::stdout();
             status::printed(out.write_all(&bytes).and(out.flush()))?;
         }
-        for conflict in result.conflicts() {
-            let place = Location::of(&original, conflict.ours_range().start);
-            let place = place.map(|place| format!(":{place}")).unwrap_or_default();
-            status::say(format!("conflict: {name}{place}: {}", conflict.kind()));
-        }
+        conflict_messages(&result, self.name()).iter().for_each(status::say);
         Ok(if result.conflicts().is_empty() { Status::Success } else { Status::Negative })
     }
 
