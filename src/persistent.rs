@@ -4,4 +4,3 @@
 //! advisories concern `OrdSet` and elements that panic when dropped, so neither may be used.
 
 pub(crate) type HashMap<K, V> = im::HashMap<K, V, ahash::RandomState>;
-pub(crate) type Vector<T> = im::Vector<T>;

@@ -42,6 +42,7 @@ pub use review::{
     Redline, RepeatedChange, ReviewChange, ReviewKind, Tally, redline, review,
     review_with_selectors,
 };
+pub(crate) use source::differences as text_differences;
 pub use source::{TextEdit, text_edits};
 pub use words::{WordChange, word_changes};
 

@@ -98,7 +98,7 @@ fn edits_within(sources: [&Source; 2], changed: Vec<Ranges>) -> Vec<TextEdit> {
 }
 
 /// Where two texts differ: found first among whole tags and lines, and then among words.
-fn differences(texts: [&str; 2]) -> Vec<Ranges> {
+pub(crate) fn differences(texts: [&str; 2]) -> Vec<Ranges> {
     let (head, tail) = common_ends(texts[OLD], texts[NEW]);
     let cuts = texts.map(|text| cuts(text, head..text.len() - tail));
     let pieces = [OLD, NEW].map(|side| {

@@ -142,7 +142,9 @@ impl Versions {
             return None;
         }
         let moved = |from: &ParsedSource, to: &ParsedSource, at| to.offset_of(from.byte_id(at)?);
-        let is_related = old.is_related_to(new);
+        // A history parses an old version afresh, and gives its root the identity that it had.
+        let is_related =
+            old.is_related_to(new) || old.root_node().identity() == new.root_node().identity();
         // Where the caret is if it stays with the byte before it, and if with the byte after.
         let left = match offset.checked_sub(1) {
             Some(before) => moved(old, new, before).map(|at| at + 1),

@@ -1,14 +1,15 @@
-//! Why a history could not be saved or loaded.
+//! Why a history could not be saved, loaded or exchanged.
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::VersionId;
 use super::file::VERSION;
 use crate::tree::LimitError;
 use crate::write_back::SourceError;
 
-/// A history could not be saved or loaded. Nothing was changed, and no part of one is returned.
+/// A history could not be saved, loaded or exchanged. Nothing was changed, and no part of one is returned.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum HistoryError {
@@ -51,6 +52,22 @@ pub enum HistoryError {
         offset: usize,
         /// What is wrong there.
         reason: String,
+    },
+    /// The data is not what that call of an exchange takes.
+    #[error("these bytes are not {expected}")]
+    #[non_exhaustive]
+    WrongMessage {
+        /// What it takes.
+        expected: &'static str,
+    },
+    /// Two histories that exchange steps have different versions under one id.
+    #[error(
+        "version {id} is not the same in the two histories; start both from one saved history, and end any run of typing before that save"
+    )]
+    #[non_exhaustive]
+    Diverged {
+        /// That id.
+        id: VersionId,
     },
     /// A version has no text that could be stored.
     #[error(transparent)]

@@ -1,33 +1,45 @@
-//! Undo and redo over a tree of versions, and the file that keeps it.
+//! Undo and redo over a tree of versions, the file that keeps it, and its exchange between copies.
+//!
+//! A step holds only its change to the source. The recent versions are kept whole, and any other is
+//! made again when it is asked for.
 
+mod blame;
+mod blocks;
+mod carry;
+mod change;
+mod commit;
 mod error;
 mod file;
+mod ids;
 mod limits;
 mod merge;
+mod reading;
+mod rebuild;
+mod runs;
+mod snapshot;
+mod step;
+mod step_list;
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use error::HistoryError;
+pub use file::FileWrite;
+pub use ids::VersionId;
 
+use crate::diff::{TextEdit, text_edits};
 use crate::html::Html;
-use crate::persistent::{HashMap, Vector};
-
-/// The name of one version in a [`History`]. Later commits have greater ids, and none is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VersionId(pub u64);
-
-impl fmt::Display for VersionId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use file::Journal;
+use rebuild::Recent;
+use step_list::StepList;
 
 /// Every version of a page, as a tree: committing after an undo starts a branch and loses nothing.
 ///
-/// Versions share what they have in common, so each costs about as much as its change. Committing,
-/// undoing, redoing, jumping and cloning the whole history take constant time.
+/// A step costs about as much as its change to the source. Undo and redo among the recent versions
+/// take constant time, and reaching any other version takes about one parse.
+///
+/// A clone takes constant time. It is a copy, whose later steps get ids of their own.
 ///
 /// ```
 /// use coppice_html::{History, Html};
@@ -40,97 +52,46 @@ impl fmt::Display for VersionId {
 /// assert_eq!(history.jump(two).unwrap().to_text(), "two");
 /// assert_eq!(history.version_count(), 3);
 /// ```
-#[derive(Clone)]
 pub struct History {
-    steps: HashMap<VersionId, Step>,
-    /// The keys of `steps`, oldest first.
-    ids: Vector<VersionId>,
+    steps: StepList,
+    /// Its version is always whole.
     current: VersionId,
-    next: VersionId,
+    /// The greatest id that this history has had.
+    newest: VersionId,
+    /// What sets the ids that this copy gives out apart from those of others.
+    tag: u64,
     limit: Option<NonZeroUsize>,
     byte_limit: Option<usize>,
-    /// The sum of the steps' counted costs.
+    /// The sum of the steps' costs.
     total_cost: u128,
     /// False only if undo and redo can reach every version.
     may_have_abandoned: bool,
     /// Whether [`History::commit_merging`] made the current step, and nothing has happened since.
     is_in_run: bool,
-}
-
-/// One version in a history. Every id that it mentions, but for a second parent, is in the history.
-#[derive(Clone)]
-struct Step {
-    version: Html,
-    label: Option<Arc<str>>,
-    data: Option<Arc<[u8]>>,
-    parent: Option<VersionId>,
-    /// The version that was merged into the parent to make this one.
-    second_parent: Option<VersionId>,
-    /// Oldest first.
-    children: Vector<VersionId>,
-    /// The child that was last committed or undone. There is one if there are children.
-    redo: Option<VersionId>,
-    /// Its cost, if the history has a limit in bytes.
-    counted_cost: usize,
+    recent: Mutex<Recent>,
+    /// What the last save lacks. `None` if the next must write everything.
+    journal: Mutex<Option<Box<Journal>>>,
+    /// Steps from another copy that came before those that they follow.
+    early: Arc<Vec<Arc<[u8]>>>,
+    lost_bytes: usize,
 }
 
 impl History {
     /// A history that holds only `first`, with no limit.
     pub fn new(first: Html) -> History {
-        let mut history = History::empty();
-        history.push(VersionId(0), None, None, first);
+        let mut history = History::empty(0);
+        history.put(VersionId(0), None, None, first);
         history
     }
 
-    /// The version that undo and redo start from, and that the next commit follows.
+    /// The version that undo and redo start from.
     pub fn current(&self) -> &Html {
-        &self.steps[&self.current].version
+        self.get(self.current).expect("the current version is whole")
     }
 
     /// The id of the current version.
     pub fn current_id(&self) -> VersionId {
         self.current
-    }
-
-    /// Adds `version` after the current one, and makes it current.
-    pub fn commit(&mut self, version: Html) -> VersionId {
-        self.add(None, version)
-    }
-
-    /// [`History::commit`], with a label to show in an undo menu.
-    pub fn commit_as(&mut self, label: impl AsRef<str>, version: Html) -> VersionId {
-        self.add(Some(label.as_ref().into()), version)
-    }
-
-    /// Like [`History::commit_as`], but a run of these calls with one label makes one step, which
-    /// holds the last of their versions. Any other commit or move ends the run, as does
-    /// [`History::end_run`].
-    ///
-    /// ```
-    /// use coppice_html::{History, Html};
-    ///
-    /// let mut history = History::new(Html::parse(""));
-    /// for text in ["c", "ca", "cat"] {
-    ///     history.commit_merging("typing", Html::parse(text));
-    /// }
-    /// assert_eq!(history.undo().unwrap().to_text(), "");
-    /// assert_eq!(history.redo().unwrap().to_text(), "cat");
-    /// ```
-    pub fn commit_merging(&mut self, label: impl AsRef<str>, version: Html) -> VersionId {
-        if self.is_in_run && self.label(self.current) == Some(label.as_ref()) {
-            self.steps[&self.current].version = version;
-            self.count_cost(self.current);
-            self.keep_limits();
-        } else {
-            self.commit_as(label, version);
-            self.is_in_run = true;
-        }
-        self.current
-    }
-
-    /// Makes the next [`History::commit_merging`] start a step, as after a pause in typing.
-    pub fn end_run(&mut self) {
-        self.is_in_run = false;
     }
 
     /// Whether the current version has one before it.
@@ -140,37 +101,56 @@ impl History {
 
     /// Whether the current version has one after it.
     pub fn can_redo(&self) -> bool {
-        self.steps[&self.current].redo.is_some()
+        self.steps[self.current].redo.is_some()
     }
 
     /// Moves to the version before the current one, if there is one.
     pub fn undo(&mut self) -> Option<&Html> {
         let parent = self.parent(self.current)?;
-        self.steps[&parent].redo = Some(self.current);
+        if self.steps[parent].redo != Some(self.current) {
+            self.steps[parent].redo = Some(self.current);
+            self.note_touched(parent);
+        }
         self.jump(parent)
     }
 
     /// Moves to the version after the current one, if there is one. Where there are branches, it
     /// takes the one that was last committed or undone.
     pub fn redo(&mut self) -> Option<&Html> {
-        self.jump(self.steps[&self.current].redo?)
+        self.jump(self.steps[self.current].redo?)
     }
 
     /// Moves to any version, on any branch. If it is not in the history, nothing changes.
     pub fn jump(&mut self, id: VersionId) -> Option<&Html> {
-        let step = self.steps.get(&id)?;
+        self.get(id)?;
         (self.current, self.is_in_run) = (id, false);
-        Some(&step.version)
+        self.forget_old_versions();
+        self.get(id)
     }
 
-    /// A version, without moving to it.
-    pub fn get(&self, id: VersionId) -> Option<&Html> {
-        Some(&self.steps.get(&id)?.version)
+    /// Whether the history has the version `id`. Unlike [`History::get`], this builds nothing.
+    pub fn contains(&self, id: VersionId) -> bool {
+        self.steps.get(id).is_some()
+    }
+
+    /// What the step `id` does to the source of its parent, in order; `None` if it has no parent.
+    pub fn edits(&self, id: VersionId) -> Option<Vec<TextEdit>> {
+        let parent = self.get(self.parent(id)?)?;
+        let (Some(change), Some(provenance)) = (self.steps[id].change(), reading::written(parent))
+        else {
+            return Some(text_edits(parent, self.get(id)?));
+        };
+        let source = provenance.parsed()?.source();
+        let edit = |patch: &change::Patch<u8>| {
+            let text = String::from_utf8(patch.items.clone()).ok()?;
+            Some(TextEdit::new(source.span(patch.range.clone()), text))
+        };
+        change.text.iter().map(edit).collect()
     }
 
     /// The label that a version was committed with.
     pub fn label(&self, id: VersionId) -> Option<&str> {
-        self.steps.get(&id)?.label.as_deref()
+        self.steps.get(id)?.label.as_deref()
     }
 
     /// Stores the application's own `data` with a step, such as the selection and the time, in place
@@ -187,95 +167,104 @@ impl History {
     /// # Ok::<(), coppice_html::history::HistoryError>(())
     /// ```
     pub fn set_data(&mut self, id: VersionId, data: impl AsRef<[u8]>) -> bool {
-        let Some(step) = self.steps.get_mut(&id) else { return false };
-        step.data = Some(data.as_ref().into());
-        self.count_cost(id);
+        if !self.contains(id) {
+            return false;
+        }
+        self.update(id, |step| step.rare_mut().data = Some(data.as_ref().into()));
+        self.note_touched(id);
         self.keep_limits();
         true
     }
 
     /// What [`History::set_data`] stored with a step.
     pub fn data(&self, id: VersionId) -> Option<&[u8]> {
-        self.steps.get(&id)?.data.as_deref()
+        self.steps.get(id)?.data()
     }
 
     /// For a step that merged two versions, the one that was merged into its
     /// [parent](History::parent), unless that has been freed.
     pub fn second_parent(&self, id: VersionId) -> Option<VersionId> {
-        self.steps.get(&id)?.second_parent.filter(|second| self.steps.contains_key(second))
+        self.steps.get(id)?.rare()?.second_parent.filter(|&second| self.contains(second))
     }
 
     /// The version that `id` was committed after, unless that has been freed.
     pub fn parent(&self, id: VersionId) -> Option<VersionId> {
-        self.steps.get(&id)?.parent
+        self.steps.get(id)?.parent
     }
 
     /// The versions that were committed after `id`, oldest first. Each begins a branch.
     pub fn children(&self, id: VersionId) -> impl DoubleEndedIterator<Item = VersionId> {
-        self.steps.get(&id).into_iter().flat_map(|step| &step.children).copied()
+        self.steps.get(id).into_iter().flat_map(|step| step.children()).copied()
     }
 
     /// Every version on every branch, oldest first.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = VersionId> + ExactSizeIterator {
-        self.ids.iter().copied()
+        self.steps.iter().map(|step| step.id)
     }
 
     /// How many versions there are, which is at least one.
     pub fn version_count(&self) -> usize {
-        self.ids.len()
+        self.steps.len()
+    }
+
+    /// The versions that no other was made or merged from, oldest first. Each ends a branch.
+    pub fn heads(&self) -> Vec<VersionId> {
+        let merged = self.steps.iter().filter_map(|step| step.rare()?.second_parent);
+        let merged: ahash::AHashSet<VersionId> = merged.collect();
+        let ends = self.steps.iter().filter(|step| step.redo.is_none()).map(|step| step.id);
+        ends.filter(|id| !merged.contains(id)).collect()
+    }
+
+    /// Adds `seed` to the randomness that sets this copy's later ids apart from those of others.
+    /// Call it after loading on `wasm32-unknown-unknown`, which has none. Nothing else needs it.
+    pub fn seed_ids(&mut self, seed: u64) {
+        self.tag = ids::new_tag(seed);
     }
 
     /// A history that is not valid until it has a step.
-    fn empty() -> History {
+    fn empty(tag: u64) -> History {
         History {
-            steps: HashMap::default(),
-            ids: Vector::new(),
+            steps: StepList::default(),
             current: VersionId(0),
-            next: VersionId(0),
+            newest: VersionId(0),
+            tag,
             limit: None,
             byte_limit: None,
             total_cost: 0,
             may_have_abandoned: false,
             is_in_run: false,
+            recent: Mutex::default(),
+            journal: Mutex::default(),
+            early: Arc::default(),
+            lost_bytes: 0,
         }
     }
 
-    fn add(&mut self, label: Option<Arc<str>>, version: Html) -> VersionId {
-        self.push(self.next, Some(self.current), label, version);
-        self.count_cost(self.current);
-        self.keep_limits();
-        self.current
-    }
-
-    /// Adds a step that is newer than all the others, and makes it current.
-    fn push(
-        &mut self,
-        id: VersionId,
-        parent: Option<VersionId>,
-        label: Option<Arc<str>>,
-        version: Html,
-    ) {
-        self.may_have_abandoned |=
-            parent.map_or(!self.ids.is_empty(), |parent| self.steps[&parent].redo.is_some());
-        if let Some(parent) = parent {
-            let parent = &mut self.steps[&parent];
-            parent.children.push_back(id);
-            parent.redo = Some(id);
+    /// This very history, with its tag and its open run, but with no record of a save.
+    fn twin(&self) -> History {
+        History {
+            steps: self.steps.clone(),
+            recent: Mutex::new(lock(&self.recent).clone()),
+            journal: Mutex::default(),
+            early: self.early.clone(),
+            ..*self
         }
-        let step = Step {
-            version,
-            label,
-            data: None,
-            parent,
-            second_parent: None,
-            children: Vector::new(),
-            redo: None,
-            counted_cost: 0,
-        };
-        self.steps.insert(id, step);
-        self.ids.push_back(id);
-        (self.current, self.next, self.is_in_run) = (id, VersionId(id.0 + 1), false);
     }
+}
+
+impl Clone for History {
+    fn clone(&self) -> History {
+        let mut copy = self.twin();
+        copy.tag = ids::new_tag(self.tag);
+        if std::mem::take(&mut copy.is_in_run) {
+            copy.steps[self.current].rare_mut().is_unfinished = true;
+        }
+        copy
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl fmt::Debug for History {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Storage;
 use super::unbuilt::Unbuilt;
+use super::{Descent, Storage};
 use crate::parse::standard::read::Drafted;
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
 use crate::syntax::Syntax;
@@ -41,6 +41,7 @@ pub struct Html {
     storage: Option<Arc<Storage>>,
     /// Its start and end, if a range edit made this version.
     selection: Option<[u32; 2]>,
+    descent: Arc<Descent>,
 }
 
 #[derive(Clone)]
@@ -203,6 +204,7 @@ impl Html {
             is_loaded: false,
             doubt: None,
             storage: None,
+            descent: Descent::first(Descent::next_serial()),
             selection: None,
         }
     }
@@ -224,6 +226,32 @@ impl Html {
         Html { selection: Some([range.start as u32, range.end as u32]), ..self }
     }
 
+    pub(crate) fn descent(&self) -> &Arc<Descent> {
+        &self.descent
+    }
+
+    /// This version, counting as the one that has `descent`.
+    pub(crate) fn with_descent(self, descent: Arc<Descent>) -> Html {
+        Html { descent, ..self }
+    }
+
+    /// What decides whether this page may be written back, as a history file stores it: whether it is
+    /// plain HTML, whether it was loaded, and the reason for any doubt about its language.
+    pub(crate) fn assumptions(&self) -> ([bool; 2], Option<&str>) {
+        ([self.is_plain_html, self.is_loaded], self.doubt().map(SourceError::reason))
+    }
+
+    pub(crate) fn with_assumptions(self, flags: [bool; 2], doubt: Option<&str>) -> Html {
+        let doubt = doubt.map(|reason| Arc::new(SourceError::unknown_language(reason.into())));
+        Html { is_plain_html: flags[0], is_loaded: flags[1], doubt, ..self }
+    }
+
+    /// Whether the two hand on the same things to the versions that are made from them.
+    pub(crate) fn hands_on_as(&self, other: &Html) -> bool {
+        let [own, others] = [self, other].map(|it| it.storage.as_ref().map(Arc::as_ptr));
+        own == others && self.assumptions() == other.assumptions()
+    }
+
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
         Html::new(Tree::Built(Built::parsed(parsed)))
     }
@@ -243,6 +271,7 @@ impl Html {
             doubt: self.doubt.clone(),
             storage: self.storage.clone(),
             selection: None,
+            descent: self.descent.child(),
             ..*self
         }
     }

@@ -1,5 +1,6 @@
 //! The handle: one root with its provenance.
 
+mod descent;
 mod handle;
 mod json;
 mod locate;
@@ -18,6 +19,7 @@ mod storage;
 mod unbuilt;
 mod unmarked_template;
 
+pub(crate) use descent::{Descent, Kept};
 pub use handle::Html;
 pub use owned_cursor::OwnedCursor;
 pub use positions::AttributeSpans;

@@ -28,3 +28,31 @@ pub(crate) struct ParseDetails {
     /// The errors as users see them. Worked out on first use.
     pub(crate) diagnostics: OnceLock<Vec<Diagnostic>>,
 }
+
+impl ParseDetails {
+    /// Settings with no findings. What only a partial parse consults is left blank.
+    pub(crate) fn blank(
+        budgets: Budgets,
+        context: Option<FragmentContext>,
+        [captures_spans, retains_source]: [bool; 2],
+    ) -> ParseDetails {
+        ParseDetails {
+            budgets,
+            spent: Spent::default(),
+            captures_spans,
+            retains_source,
+            context,
+            document_mode: DocumentMode::default(),
+            repeats_root: true,
+            merged_attributes: Vec::new(),
+            errors: None,
+            diagnostics: OnceLock::new(),
+        }
+    }
+
+    /// These details without their findings.
+    pub(crate) fn settings(&self) -> ParseDetails {
+        let keeps = [self.captures_spans, self.retains_source];
+        ParseDetails::blank(self.budgets, self.context.clone(), keeps)
+    }
+}

@@ -31,6 +31,11 @@ impl ParseError {
         ParseError { span, ..self }
     }
 
+    /// Whether this objects to the first token for not being a doctype.
+    pub(crate) fn is_missing_doctype(self) -> bool {
+        matches!(self.objection, Some((InsertionMode::Initial, _)))
+    }
+
     /// Whether this error belongs to the source before `offset`.
     pub(crate) fn is_before(self, offset: u32) -> bool {
         // These two lie just after the reference that they are about.

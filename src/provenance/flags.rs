@@ -73,18 +73,10 @@ impl Flags {
         self.taking(Flags::DISTURBED.0, other)
     }
 
-    /// The bits that a history file stores. Checkpoints hold a parser's private state, which a
+    /// The flags that an old history file stores. Checkpoints hold a parser's private state, which a
     /// later release could not trust.
-    pub(crate) fn to_stored(self) -> usize {
-        self.without_checkpoints().0 as usize
-    }
-
     pub(crate) fn from_stored(bits: usize) -> Option<Flags> {
         u32::try_from(bits).ok().filter(|&bits| bits <= STORED_MASK).map(Flags)
-    }
-
-    pub(super) fn without_checkpoints(self) -> Flags {
-        Flags(self.0 & STORED_MASK)
     }
 
     /// These flags, with those that are settled at a node's end taken from `other`.

@@ -62,6 +62,15 @@ impl<T: Merge> Layers<T> {
         successors(self.0.as_ref(), |layer| layer.below.0.as_ref())
     }
 
+    /// These layers in the merged form that `later` stands on, if it was made from them.
+    pub(super) fn as_under(&self, later: &Layers<T>) -> &Layers<T> {
+        let mut forms = successors(Some(self), |layers| layers.0.as_ref()?.merged.get());
+        let is_under = |layers: &&Layers<T>| {
+            layers.0.as_ref().is_some_and(|top| later.links().any(|own| Arc::ptr_eq(own, top)))
+        };
+        forms.find(is_under).unwrap_or(self)
+    }
+
     /// The layers of `self` and of `other` above those that they share, newest first.
     pub(super) fn apart_from<'a>(&'a self, other: &'a Layers<T>) -> [Vec<&'a T>; 2] {
         let [mut own, mut others] = [self, other].map(|layers| layers.iter().collect::<Vec<_>>());

@@ -47,7 +47,7 @@ pub use node_id::NodeId;
 pub(crate) use origin::{Origin, SourceRef, TextPart};
 pub(crate) use parse_errors::ParseErrors;
 pub(crate) use parsed_node::ParsedNode;
-pub(crate) use parsed_source::ParsedSource;
+pub(crate) use parsed_source::{ParsedSource, PlainStretch};
 pub use position::{Position, Unit};
 pub(crate) use record::Record;
 pub(crate) use shifts::Shifts;

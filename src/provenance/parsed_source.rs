@@ -11,7 +11,9 @@ use triomphe::Arc;
 
 use super::layers::{Batch, Change, Layers};
 use super::splices::SpliceLayer;
-use super::{ByteId, IdRun, Identity, ParseDetails, Placement, Record, Shifts, Source, Splice};
+use super::{
+    ByteId, IdRun, Identity, ParseDetails, ParsedNode, Placement, Record, Shifts, Source, Splice,
+};
 use crate::tree::{Address, AddressMap, Buffer, Edge, Node, Traverse};
 
 /// A source text with its tree. No node occurs in the tree twice, and each has a record.
@@ -22,12 +24,22 @@ pub(crate) struct ParsedSource {
     pub(super) layers: Layers<SpliceLayer>,
     /// The stretch of the source that was parsed, if a splice made this.
     reparsed: Option<Range<usize>>,
+    /// Where the splice that made this was typed, if it needed no parser.
+    plain_stretch: Option<PlainStretch>,
     details: Option<Arc<ParseDetails>>,
     /// Whether its parser takes a leading U+FEFF for a byte order mark, which stays in the source
     /// and makes no node. The two specifications' own calls take it for text.
     skips_mark: bool,
     /// The diagnostics of a template or of XML, once they have been asked for.
     pub(crate) template_errors: OnceLock<Vec<super::Diagnostic>>,
+}
+
+/// Part of a text node's source that reads as it is written, whatever plain words are typed in it.
+#[derive(Clone)]
+pub(crate) struct PlainStretch {
+    pub(crate) range: Range<usize>,
+    /// Where it begins in the node's text.
+    pub(crate) in_text: usize,
 }
 
 /// What the parser wrote. Everything that is spliced from one parse shares it.
@@ -73,8 +85,39 @@ impl ParsedSource {
             original: Arc::new(original),
             layers: Layers::default(),
             reparsed: None,
+            plain_stretch: None,
             details: None,
             skips_mark: false,
+        }
+    }
+
+    /// A fresh parse, with the ids and the `settings` that the same text had before. `None` if
+    /// anything has been made from it.
+    pub(crate) fn restored(
+        mut self,
+        identities: Option<Vec<IdRun>>,
+        byte_ids: Vec<IdRun>,
+        settings: Option<&ParseDetails>,
+    ) -> Option<ParsedSource> {
+        let original = Arc::get_mut(&mut self.original)?;
+        original.byte_ids = byte_ids;
+        if let Some(identities) = identities {
+            original.identities = identities;
+        }
+        if let Some((details, settings)) = self.details.as_mut().zip(settings) {
+            let details = Arc::get_mut(details)?;
+            (details.budgets, details.captures_spans, details.retains_source) =
+                (settings.budgets, settings.captures_spans, settings.retains_source);
+        }
+        Some(self)
+    }
+
+    /// The identities of all the nodes, children before their parent.
+    pub(crate) fn identities(&self) -> Vec<IdRun> {
+        let one = |(at, node): (usize, ParsedNode<'_>)| IdRun::new(at..at + 1, node.identity().0);
+        match self.layers.is_empty() {
+            true => self.original.identities.clone(),
+            false => IdRun::tidied(self.post_order().enumerate().map(one).collect()),
         }
     }
 
@@ -84,6 +127,14 @@ impl ParsedSource {
 
     pub(crate) fn with_reparsed(self, range: Range<usize>) -> ParsedSource {
         ParsedSource { reparsed: Some(range), ..self }
+    }
+
+    pub(crate) fn with_plain_stretch(self, stretch: PlainStretch) -> ParsedSource {
+        ParsedSource { plain_stretch: Some(stretch), ..self }
+    }
+
+    pub(crate) fn plain_stretch(&self) -> Option<PlainStretch> {
+        self.plain_stretch.clone()
     }
 
     pub(crate) fn skipping_mark(self, skips_mark: bool) -> ParsedSource {
@@ -195,6 +246,7 @@ impl ParsedSource {
             original: self.original.clone(),
             layers: self.layers.with(SpliceLayer::new(splices, shifts, placements)),
             reparsed: None,
+            plain_stretch: None,
             details: self.details.clone(),
             skips_mark: self.skips_mark,
         }

@@ -40,11 +40,6 @@ impl Record {
         [self.start, self.content_end, self.end].map(|at| at as usize)
     }
 
-    /// This record with only the flags that a history file stores.
-    pub(crate) fn without_checkpoints(self) -> Record {
-        Record { flags: self.flags.without_checkpoints(), ..self }
-    }
-
     /// The record of a node that begins as this one does, and ends as `other` does.
     pub(crate) fn ending_as(self, other: Record) -> Record {
         Record { start: self.start, flags: self.flags.ending_as(other.flags), ..other }

@@ -76,11 +76,6 @@ impl Shifts {
         })
     }
 
-    /// How many bytes survived.
-    pub(super) fn kept_len(&self) -> usize {
-        self.0.iter().map(|stretch| stretch.len as usize).sum()
-    }
-
     /// Where the byte at `offset` is now; `None` if it was removed.
     pub(crate) fn follow(&self, offset: usize) -> Option<usize> {
         self.follow_range(offset..offset + 1)

@@ -1,14 +1,11 @@
-//! A parsed source as a difference from another of the same family, which is how a history file
-//! stores it. `history/file/sources.rs` calls both directions, and `text_edits` uses the ranges.
-//!
-//! The cost follows the difference. Besides the nodes in which the two trees differ, only those in
-//! layers that the two do not share can have changed.
+//! How two parsed sources of one family differ, at a cost that follows the difference: as ranges of
+//! text, and in the form that versions 1 and 2 of the history file store.
 
 use std::ops::Range;
 
 use super::splices::SpliceLayer;
 use super::{IdRun, ParsedSource, Placement, Shifts, Splice};
-use crate::tree::{Address, AddressMap, AddressSet, Node, Walk, occurrence_changes};
+use crate::tree::{Address, AddressMap, Node};
 
 /// How a parsed source differs from a base.
 pub(crate) struct SourceDelta {
@@ -22,7 +19,7 @@ impl ParsedSource {
     /// The stretches in which this text differs from that of `base`, a relative: the range of each
     /// in the base and its range here, in order. Between them, the two have the very same bytes.
     pub(crate) fn changed_ranges(&self, base: &ParsedSource) -> Vec<[Range<usize>; 2]> {
-        let (across, _) = self.shifts_from(base);
+        let across = self.shifts_from(base);
         // Layers are merged as they pile up, so the two may each have a layer that holds one and the
         // same earlier splice. The ids of its bytes show that.
         let narrowed = across.gaps().map(|(old, new)| {
@@ -43,42 +40,7 @@ impl ParsedSource {
         narrowed.filter(|[old, new]| !old.is_empty() || !new.is_empty()).collect()
     }
 
-    pub(crate) fn delta_from(&self, base: &ParsedSource) -> SourceDelta {
-        let splice = |[range, new]: [Range<usize>; 2]| {
-            let text = self.source().slice(new.clone()).into_owned();
-            Splice { range, text, ids: self.byte_ids(new) }
-        };
-        let splices: Vec<Splice> = self.changed_ranges(base).into_iter().map(splice).collect();
-        let shifts = Shifts::of(&splices, base.source().len());
-
-        let counts = occurrence_changes(Some(base.root()), Some(self.root()));
-        let counted: AddressSet = counts.iter().map(|(node, _)| node.address()).collect();
-        let mut suspects = counted.clone();
-        if self.shifts_from(base).1 {
-            let layers = base.layers.apart_from(&self.layers).into_iter().flatten();
-            let changes = layers.flat_map(|layer| layer.placements.changes());
-            suspects.extend(changes.map(|change| change.address));
-        } else {
-            suspects.extend(Walk::uncapped(self.root()).map(Node::address));
-        }
-
-        let stored = |placement: Placement| Placement {
-            record: placement.record.without_checkpoints(),
-            ..placement
-        };
-        let change = |&address: &Address| {
-            let before = base.placement(address).map(stored);
-            let now = self.placement(address).map(stored);
-            let only_moves = before.zip(now).is_some_and(|(before, now)| {
-                before.record.is_anchored(&shifts) && before.shifted(&shifts) == now
-            });
-            let is_listed = !only_moves || counted.contains(&address);
-            (is_listed && before.or(now).is_some()).then_some((address, now))
-        };
-        SourceDelta { nodes: suspects.iter().filter_map(change).collect(), splices }
-    }
-
-    /// The parsed source of `root` that `delta` describes. `counts` are the [`occurrence_changes`]
+    /// The parsed source of `root` that `delta` describes. `counts` are the `occurrence_changes`
     /// from this tree to that one.
     ///
     /// # Errors
@@ -122,16 +84,13 @@ impl ParsedSource {
         }
     }
 
-    /// Where the bytes of `base` are in this text, as far as the layers tell. Also whether this has
-    /// no text that the base had lost, as is so if it descends from the base.
-    fn shifts_from(&self, base: &ParsedSource) -> (Shifts, bool) {
-        let [old_layers, new_layers] = base.layers.apart_from(&self.layers);
+    /// Where the bytes of `base` are in this text, as far as the layers tell.
+    fn shifts_from(&self, base: &ParsedSource) -> Shifts {
+        let [old_layers, new_layers] = base.layers.as_under(&self.layers).apart_from(&self.layers);
         // Each leads from the last text that the two have in common.
         let to_old = combined(&old_layers, base.source().len());
         let to_new = combined(&new_layers, self.source().len());
-        let across = to_old.inverse().then(&to_new);
-        let descends = across.kept_len() == to_new.kept_len();
-        (across, descends)
+        to_old.inverse().then(&to_new)
     }
 }
 

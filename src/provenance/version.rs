@@ -150,16 +150,6 @@ impl Provenance {
         Provenance::with_table(input.0.parsed.clone(), table)
     }
 
-    /// The provenance of this version's `root` with no source. Each node keeps just its identity.
-    pub(crate) fn stripped(&self, root: &Node) -> Provenance {
-        let origin = |node: &Node| self.identity(node).map_or_else(Origin::made, Origin::Made);
-        let blank = OriginTable::starting_from(None);
-        Provenance::with_table(
-            None,
-            blank.advance(None, (None, root), AddressMap::default(), origin),
-        )
-    }
-
     /// Whether each node that both versions hold has the same place in the source in both.
     pub(crate) fn agrees_with(&self, other: &Provenance) -> bool {
         let agree = |address| {
@@ -244,11 +234,6 @@ impl Provenance {
             Some(parsed) if self.is_as_parsed() => parsed.identity(node.address()),
             parsed => self.table().origin(parsed, node.address())?.identity(parsed),
         }
-    }
-
-    /// A number that tells this provenance from any other that is alive.
-    pub(crate) fn address(&self) -> usize {
-        self.0.heap_ptr().addr()
     }
 
     /// Whether this is a tree with no source, of which nothing has been asked. No other version can

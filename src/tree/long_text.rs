@@ -158,6 +158,12 @@ impl Node {
         Node::from_slots(label, name.into_iter().chain(attributes))
     }
 
+    /// This text with `text` in place of `range`, sharing the rest.
+    pub(crate) fn with_text_spliced(&self, range: Range<usize>, text: &str) -> Node {
+        let rope = self.stored_text().to_rope(self).splice(range, text);
+        Node::long_leaf(Shape::Text, LongText::new(rope, text.len()))
+    }
+
     /// One text node for `texts`, which shares the longest of them. `None` if none is long.
     pub(super) fn joined_sharing(texts: &[Node]) -> Option<Node> {
         let (at, longest) =

@@ -124,7 +124,7 @@ impl Rope {
         LEAF_BYTES + self.levels() * FANOUT * size_of::<Rope>()
     }
 
-    pub(super) fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let mut text = String::with_capacity(self.total.bytes);
         self.copy(0..self.total.bytes, &mut text);
         text

@@ -52,8 +52,12 @@ impl Output {
     }
 
     pub(super) fn optional_string(&mut self, text: Option<&str>) {
-        self.flag(text.is_some());
-        text.into_iter().for_each(|text| self.string(text));
+        self.optional_bytes(text.map(str::as_bytes));
+    }
+
+    pub(super) fn optional_bytes(&mut self, bytes: Option<&[u8]>) {
+        self.flag(bytes.is_some());
+        bytes.into_iter().for_each(|bytes| self.bytes(bytes));
     }
 
     /// The position of `item` among `choices`.
@@ -128,6 +132,11 @@ impl<'a> Input<'a> {
         if holds { Ok(()) } else { Err(self.fault(cause)) }
     }
 
+    /// What has not been read yet.
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.offset..]
+    }
+
     pub(super) fn is_at_end(&self) -> bool {
         self.offset == self.bytes.len()
     }
@@ -139,7 +148,18 @@ impl<'a> Input<'a> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn long(&mut self) -> Result<u64> {
+        match self.bytes.get(self.offset) {
+            Some(&byte) if byte < 0x80 => {
+                self.offset += 1;
+                Ok(byte.into())
+            }
+            _ => self.long_of_several_bytes(),
+        }
+    }
+
+    fn long_of_several_bytes(&mut self) -> Result<u64> {
         let mut number = 0u128;
         for shift in (0..u64::BITS).step_by(7) {
             let byte = self.take(1)?[0];
@@ -188,6 +208,10 @@ impl<'a> Input<'a> {
         self.flag()?.then(|| self.string()).transpose()
     }
 
+    pub(super) fn optional_bytes(&mut self) -> Result<Option<&'a [u8]>> {
+        self.flag()?.then(|| self.bytes()).transpose()
+    }
+
     /// The entry of `table` whose number comes next.
     pub(super) fn pick<'t, T>(&mut self, table: &'t [T]) -> Result<&'t T> {
         let id = self.number()?;
@@ -211,7 +235,7 @@ impl<'a> Input<'a> {
         Ok(entries)
     }
 
-    fn take(&mut self, len: usize) -> Result<&'a [u8]> {
+    pub(super) fn take(&mut self, len: usize) -> Result<&'a [u8]> {
         let taken = self.bytes[self.offset..]
             .get(..len)
             .ok_or_else(|| self.fault("a table runs past the end"))?;

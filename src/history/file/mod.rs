@@ -1,46 +1,60 @@
-//! The file format, which docs/formats/history-file.md describes.
-//!
-//! A file is a list of tables, and an entry refers only to entries before it, so it can hold no
-//! cycle and is read in one pass. Whatever versions share is one entry. Each module here writes and
-//! reads its own tables, with the two directions side by side.
+//! The file format, which docs/formats/history-file.md describes, and the exchange of steps, which
+//! writes them in the same way.
 
 mod bytes;
-mod details;
+mod exchange;
+mod frame;
+mod journal;
 mod nodes;
 mod numbering;
-mod origins;
-mod retained;
-mod sources;
-mod steps;
+mod old;
+mod read;
+mod settings;
 mod texts;
-mod versions;
+mod trees;
+mod write;
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use twox_hash::XxHash64;
+pub use journal::FileWrite;
+pub(super) use journal::Journal;
 
-use super::{History, HistoryError};
+use super::{History, HistoryError, VersionId, ids, lock};
 use crate::files::write_atomically;
-use bytes::Input;
+use write::Writer;
 
 const MAGIC: &[u8; 8] = b"COPPICEH";
 /// The version that is written. Every earlier one can be read.
-pub(super) const VERSION: u32 = 2;
-
-/// The magic number, the version and the length of the file.
-const HEADER_LEN: usize = 20;
-const CHECKSUM_LEN: usize = 8;
+pub(super) const VERSION: u32 = 3;
 
 type Result<T> = std::result::Result<T, HistoryError>;
 
+/// The byte that says what a step holds.
+mod kind {
+    /// The low bits are one of the next four.
+    pub(super) const CONTENT: u8 = 7;
+    pub(super) const KEY: u8 = 0;
+    pub(super) const CHANGE: u8 = 1;
+    pub(super) const WHOLE: u8 = 2;
+    pub(super) const TREE: u8 = 3;
+
+    /// Its id is not as far from the last as that was from the one before, or that is not its parent.
+    pub(super) const HAS_LINKS: u8 = 1 << 3;
+    /// Its label is not its parent's.
+    pub(super) const HAS_LABEL: u8 = 1 << 4;
+    /// It has a second parent or data, or is unfinished.
+    pub(super) const HAS_RARE: u8 = 1 << 5;
+    /// It is not parsed as its parent is.
+    pub(super) const HAS_READING: u8 = 1 << 6;
+}
+
 impl History {
-    /// Writes every version, with its sharing, source and spans, and the place in the history. A
-    /// version takes about as much room as its change.
+    /// Writes every step and the place in the history. A typed key takes a byte or two.
     ///
-    /// The bytes hold only the text of the versions. So one that was edited or sanitized from a
-    /// source that is no longer in the history is stored with [fresh spans](crate::Html::refresh_spans),
-    /// or else as its tree alone.
+    /// The bytes hold the text of the versions and no other. So one that tree edits made is stored
+    /// as its [source](crate::Html::to_source), and is loaded with spans in that.
     ///
     /// ```
     /// use coppice_html::{History, Html};
@@ -57,55 +71,93 @@ impl History {
     ///
     /// If a version is past the limits on depth or size, since it could not be loaded again,
     /// or could be stored without its old source only by altering what looks like template code.
-    pub fn to_bytes(&self) -> std::result::Result<Vec<u8>, HistoryError> {
-        let body = steps::write(self)?;
-        let len = HEADER_LEN + body.len() + CHECKSUM_LEN;
-        let mut bytes =
-            [MAGIC, &VERSION.to_le_bytes()[..], &(len as u64).to_le_bytes(), &body].concat();
-        bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let (FileWrite::Replace(bytes) | FileWrite::Append(bytes)) = self.write_after(&mut None)?;
         Ok(bytes)
     }
 
-    /// Loads what [`History::to_bytes`] wrote, in time and memory proportional to its length.
+    /// Loads a saved history, and parses only its current version. The result is a copy, whose new
+    /// steps get ids that no other copy gives.
+    ///
+    /// If the last of its appended writes was cut short, that one is left out, and
+    /// [`History::lost_bytes`] says so.
     ///
     /// # Errors
     ///
-    /// If the bytes are truncated, corrupted or from a later release, or describe a version that
-    /// is past the limits.
-    pub fn from_bytes(bytes: &[u8]) -> std::result::Result<History, HistoryError> {
-        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return Err(HistoryError::NotHistory);
+    /// If the bytes are otherwise truncated or corrupted, are from a later release, or describe a
+    /// version that is past the limits.
+    pub fn from_bytes(bytes: &[u8]) -> Result<History> {
+        let mut history = History::empty(ids::new_tag(bytes.len()));
+        match read_header(MAGIC, bytes)? {
+            (VERSION, start) => history.read_writes(bytes, start)?,
+            (version, _) => old::read(bytes, version, &mut history)?,
         }
-        let truncated = || HistoryError::Truncated { len: bytes.len() };
-        let (version, rest) =
-            bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(truncated)?;
-        let version = u32::from_le_bytes(*version);
-        if !(1..=VERSION).contains(&version) {
-            return Err(HistoryError::UnknownVersion { version: version.into() });
-        }
-        let len = u64::from_le_bytes(*rest.first_chunk().ok_or_else(truncated)?);
-        let (covered, checksum) = bytes
-            .split_last_chunk::<CHECKSUM_LEN>()
-            .filter(|(covered, _)| covered.len() >= HEADER_LEN && len <= bytes.len() as u64)
-            .ok_or_else(truncated)?;
-        if XxHash64::oneshot(0, covered) != u64::from_le_bytes(*checksum) {
-            return Err(HistoryError::Corrupted);
-        }
-        steps::read(&mut Input::new(covered, HEADER_LEN, version))
+        let is_within = history.version_count() <= history.limit().unwrap_or(usize::MAX);
+        bytes::Input::new(bytes, 0, VERSION)
+            .ensure(is_within, "there are more steps than the limit")?;
+        Ok(history)
     }
 
-    /// Writes [`History::to_bytes`] to a file, atomically: at any moment `path` holds either all of
-    /// what it held before, or all of this history. [`AtomicFile`](crate::files::AtomicFile)
-    /// says what an existing file keeps.
+    /// How many bytes at the end of the file were left out when this history was loaded, because the
+    /// write that they belong to was cut short. It is 0 if nothing was lost.
+    pub fn lost_bytes(&self) -> usize {
+        self.lost_bytes
+    }
+
+    /// What [`History::save`] would write, for storage that is not a file. The first call gives
+    /// everything, or after a load what is new since then. Each later one gives what is new since the
+    /// call before, so store them all, in order.
+    ///
+    /// ```
+    /// use coppice_html::history::FileWrite;
+    /// use coppice_html::{History, Html};
+    ///
+    /// let (mut history, mut stored) = (History::new(Html::parse("<p>")), Vec::new());
+    /// for key in ["a", "e", "T"] {
+    ///     history.commit(history.current().splice_source(3..3, key)?);
+    ///     match history.next_write()? {
+    ///         FileWrite::Append(bytes) => stored.extend(bytes),
+    ///         FileWrite::Replace(bytes) => stored = bytes,
+    ///     }
+    /// }
+    /// assert_eq!(History::from_bytes(&stored)?.current().to_text(), "Tea");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// If the file cannot be written, is read-only or is not a regular one, or a version is past
-    /// the limits.
-    pub fn save(&self, path: impl AsRef<Path>) -> std::result::Result<(), HistoryError> {
-        let path = path.as_ref();
-        write_atomically(path, &self.to_bytes()?)
-            .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })
+    /// As for [`History::to_bytes`].
+    pub fn next_write(&self) -> Result<FileWrite> {
+        self.write_after(&mut lock(&self.journal))
+    }
+
+    /// Saves to a file, and flushes it. If that holds what this history last saved or was loaded
+    /// from, only what is new is appended, and a kill in the middle loses at most this write.
+    ///
+    /// Otherwise the file is replaced atomically; [`AtomicFile`](crate::files::AtomicFile) says what
+    /// it keeps. That also happens when it has doubled in length, or holds text that the history has
+    /// dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written, is read-only or is not a regular one, and as for
+    /// [`History::to_bytes`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, mut journal) = (path.as_ref(), lock(&self.journal));
+        let file = journal.as_ref().and_then(|journal| open_to_append(path, journal).ok()?);
+        journal.take_if(|_| file.is_none());
+        let written = match (self.write_after(&mut journal)?, file) {
+            (FileWrite::Append(bytes), _) if bytes.is_empty() => Ok(()),
+            (FileWrite::Append(bytes), Some(mut file)) => {
+                file.write_all(&bytes).and_then(|()| file.sync_data())
+            }
+            (FileWrite::Replace(bytes) | FileWrite::Append(bytes), file) => {
+                drop(file);
+                write_atomically(path, &bytes)
+            }
+        };
+        journal.take_if(|_| written.is_err());
+        written.map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })
     }
 
     /// Loads a file that [`History::save`] wrote.
@@ -113,11 +165,53 @@ impl History {
     /// # Errors
     ///
     /// If the file cannot be read, and as for [`History::from_bytes`].
-    pub fn load(path: impl AsRef<Path>) -> std::result::Result<History, HistoryError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<History> {
         let path = path.as_ref();
         History::from_bytes(
             &fs::read(path)
                 .map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })?,
         )
+    }
+
+    /// How many bytes the step `id` takes in a file, before compression. `None` if there is no such
+    /// step, or it cannot be saved.
+    pub fn saved_cost(&self, id: VersionId) -> Option<usize> {
+        let (step, mut ids) = (self.steps.get(id)?, Default::default());
+        let mut writer = Writer::new(self, &mut ids);
+        writer.previous = step.parent.map(|parent| (parent, id.0 - parent.0));
+        writer.step(step, |_| true).ok()?;
+        Some(writer.finish().all().iter().map(|column| column.0.len()).sum())
+    }
+}
+
+/// The file at `path`, if it ends with the last write of `journal`.
+fn open_to_append(path: &Path, journal: &Journal) -> io::Result<Option<File>> {
+    if !fs::metadata(path).is_ok_and(|it| it.is_file() && !it.permissions().readonly()) {
+        return Ok(None);
+    }
+    let (mut file, mut end) = (File::options().read(true).append(true).open(path)?, [0; 8]);
+    // Another copy that is saving here right now would leave a different end.
+    if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
+        return Ok(None);
+    }
+    let len = file.seek(SeekFrom::End(-8))? + 8;
+    file.read_exact(&mut end)?;
+    Ok(((len, u64::from_le_bytes(end)) == (journal.len as u64, journal.checksum)).then_some(file))
+}
+
+fn header(magic: &[u8; 8]) -> Vec<u8> {
+    [&magic[..], &VERSION.to_le_bytes()].concat()
+}
+
+/// The version that `bytes` state, and where the header ends.
+fn read_header(magic: &[u8; 8], bytes: &[u8]) -> Result<(u32, usize)> {
+    if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
+        return Err(HistoryError::NotHistory);
+    }
+    let version = bytes.get(magic.len()..).and_then(<[u8]>::first_chunk);
+    let version = version.ok_or(HistoryError::Truncated { len: bytes.len() })?;
+    match u32::from_le_bytes(*version) {
+        known @ 1..=VERSION => Ok((known, magic.len() + version.len())),
+        unknown => Err(HistoryError::UnknownVersion { version: unknown.into() }),
     }
 }

@@ -1,4 +1,4 @@
-//! The tables of attributes, names and nodes.
+//! The tables of attributes, names and nodes, for the versions that are stored as trees.
 //!
 //! A node that borrows from a source is stored as offsets into it, and borrows again once loaded.
 
@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Result;
 use super::bytes::{Input, Output, Table};
 use super::texts::{TextWriter, Texts, Whereabouts, whereabouts};
-use crate::syntax::{Delimiters, Namespace};
+use crate::syntax::{Delimiters, Namespace, Syntax};
 use crate::tree::{
     Address, Attribute, AttributeBuf, AttributeRef, Buffer, Category, Dialect, ElementName, Node,
     StoredAttribute,
@@ -27,14 +27,19 @@ const KINDS: [Option<Category>; 9] = [
     Some(Category::Code),
 ];
 
+/// The dialects that versions 1 and 2 number. Since then they are named.
 #[rustfmt::skip]
-const DIALECTS: [Dialect; 20] = {
+const NUMBERED_DIALECTS: [Dialect; 12] = {
     use Dialect::*;
-    [
-        Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom,
-        Django, Twig, Nunjucks, Liquid, Ember, Ejs, Blade, Angular,
-    ]
+    [Lenient, Standard, StandardScriptless, Jinja, Handlebars, Erb, Php, Go, Vue, Svelte, Xml, Custom]
 };
+
+/// The names of the dialects that have no syntax.
+const HTML_DIALECTS: [(&str, Dialect); 3] = [
+    ("", Dialect::Lenient),
+    ("html", Dialect::Standard),
+    ("html-scriptless", Dialect::StandardScriptless),
+];
 
 /// The categories that can be stored as a rope. Their codes follow those of `KINDS`.
 const LONG_KINDS: [Category; 3] = [Category::Text, Category::Comment, Category::Code];
@@ -49,7 +54,7 @@ const LONGEST_NAME: usize = 64;
 
 #[derive(Default)]
 pub(super) struct NodeWriter<'a> {
-    pub(super) texts: TextWriter<'a>,
+    texts: TextWriter<'a>,
     attributes: Table<(Whereabouts, Option<usize>, Option<Namespace<'a>>)>,
     names: Table<(Namespace<'a>, &'a str)>,
     nodes: Table<Address>,
@@ -108,10 +113,7 @@ impl<'a> NodeWriter<'a> {
         }
 
         if !node.is_group() {
-            out.choice(&DIALECTS, node.dialect());
-        }
-        if (node.category(), node.dialect()) == (Category::Document, Dialect::Custom) {
-            out.optional_string(node.stored_delimiters());
+            write_dialect(out, node);
         }
         if let Some(name @ (namespace, spelling)) = node.namespace().zip(node.name()) {
             out.number(self.names.entry(name, |out| {
@@ -172,6 +174,39 @@ impl<'a> NodeWriter<'a> {
     }
 }
 
+/// Writes the dialect of a container, and the delimiters of a document that has its own.
+pub(super) fn write_dialect(out: &mut Output, node: &Node) {
+    let html = HTML_DIALECTS.iter().find(|(_, dialect)| *dialect == node.dialect());
+    let syntax = || node.dialect().syntax(Delimiters::NONE).map_or("", Syntax::name);
+    out.string(html.map_or_else(syntax, |(name, _)| name));
+    if (node.category(), node.dialect()) == (Category::Document, Dialect::Custom) {
+        out.optional_string(node.stored_delimiters());
+    }
+}
+
+fn read_dialect(input: &mut Input<'_>) -> Result<Dialect> {
+    if input.version() < 3 {
+        return input.pick(&NUMBERED_DIALECTS).copied();
+    }
+    let syntaxes = Syntax::NAMED.iter().copied().chain([Syntax::Custom(Delimiters::NONE)]);
+    let mut all = HTML_DIALECTS.into_iter().chain(syntaxes.map(|own| (own.name(), own.into())));
+    let name = input.string()?;
+    let found = all.find_map(|(own, dialect)| (own == name).then_some(dialect));
+    found.ok_or_else(|| input.fault("a syntax is unknown, so a later release may be needed"))
+}
+
+/// Reads what [`write_dialect`] wrote of a document, and then its `children`.
+pub(super) fn read_document(
+    input: &mut Input<'_>,
+    children: impl FnOnce(&mut Input<'_>) -> Result<Vec<Node>>,
+) -> Result<Node> {
+    let dialect = read_dialect(input)?;
+    let stored = if dialect == Dialect::Custom { input.optional_string()? } else { None };
+    let delimiters = stored.map_or(Ok(Delimiters::NONE), Delimiters::from_stored);
+    let delimiters = delimiters.map_err(|_| input.fault("the delimiters are not valid"))?;
+    Ok(Node::document_from_parts(dialect, children(input)?).with_delimiters(delimiters))
+}
+
 pub(super) fn write_attribute(out: &mut Output, attribute: Attribute<'_>) {
     out.string(attribute.name());
     out.optional_string(attribute.value());
@@ -192,6 +227,7 @@ fn read_listed_attribute(input: &mut Input<'_>, texts: &Texts) -> Result<Attribu
 }
 
 /// The tables, loaded.
+#[derive(Default)]
 pub(super) struct Nodes {
     pub(super) texts: Vec<Buffer>,
     /// Each node or group.
@@ -258,20 +294,10 @@ impl Parts {
             Category::ProcessingInstruction => {
                 Node::processing_instruction(input.string()?, input.string()?)
             }
-            Category::Document => {
-                let dialect = *input.pick(&DIALECTS)?;
-                let stored =
-                    if dialect == Dialect::Custom { input.optional_string()? } else { None };
-                let delimiters = stored.map_or(Ok(Delimiters::NONE), Delimiters::from_stored);
-                let delimiters =
-                    delimiters.map_err(|_| input.fault("the delimiters are not valid"))?;
-                Node::document_from_parts(dialect, read_row(input, earlier)?)
-                    .with_delimiters(delimiters)
+            Category::Document => read_document(input, |input| read_row(input, earlier))?,
+            Category::TemplateContent => {
+                Node::template_content_from_parts(read_dialect(input)?, read_row(input, earlier)?)
             }
-            Category::TemplateContent => Node::template_content_from_parts(
-                *input.pick(&DIALECTS)?,
-                read_row(input, earlier)?,
-            ),
             Category::Element => self.element(input, earlier)?,
         })
     }
@@ -282,7 +308,7 @@ impl Parts {
     }
 
     fn element(&self, input: &mut Input<'_>, earlier: &[Node]) -> Result<Node> {
-        let dialect = *input.pick(&DIALECTS)?;
+        let dialect = read_dialect(input)?;
         let name = input.pick(&self.names)?;
         let text = input.optional()?.map(|id| input.entry(&self.texts.texts, id)).transpose()?;
         let (mut previous, mut names) = (0, Vec::new());

@@ -1,111 +1,130 @@
-//! The identities of nodes and the ids of bytes, as a file holds them.
+//! The ids of bytes and the identities of nodes, as a file holds them.
 //!
 //! In memory they are numbers that mean something only in one process. A file numbers each kind from
-//! 0 in the order met, and the loader sets aside that many fresh ones.
-
-use std::collections::BTreeMap;
+//! 0 in the order met, so a run of new ones is just a length, and the loader makes fresh ones for it.
 
 use super::Result;
 use super::bytes::{Input, Output};
-use crate::provenance::{ByteId, IdRun, Identity};
+use crate::history::runs::{Run, RunMap};
+use crate::provenance::{ByteId, Identity};
 
-/// A file may ask for this many ids for each step of work that its length allows.
-const IDS_PER_STEP: usize = 64;
+/// Indexes into an array that has an entry for each kind.
+pub(super) const BYTES: usize = 0;
+pub(super) const NODES: usize = 1;
 
-/// Numbers one kind of id for the file.
+/// The numbers that a writer has given to one kind of id.
 #[derive(Default)]
 pub(super) struct Numbering {
-    /// By its first id, each stretch of ids met so far: its length, and its first number.
-    known: BTreeMap<u64, (u64, usize)>,
-    count: usize,
+    numbers: RunMap,
+    count: u64,
 }
 
 impl Numbering {
-    pub(super) fn count(&self) -> usize {
-        self.count
-    }
-
-    pub(super) fn number(&mut self, id: u64) -> usize {
-        self.stretch(id, 1).0
-    }
-
-    /// Writes `runs`, which follow one another with no gap.
-    pub(super) fn write_runs(&mut self, out: &mut Output, runs: &[IdRun]) {
-        let mut numbered = Vec::new();
-        for run in runs {
-            let (mut id, end) = (run.first, run.first + u64::from(run.len));
-            while id < end {
-                let (number, len) = self.stretch(id, end - id);
-                let at = run.range().start + (id - run.first) as usize;
-                numbered.push(IdRun::new(at..at + len as usize, number as u64));
-                id += len;
+    /// Gives the next numbers to `runs`, which the reader has too.
+    pub(super) fn assume(&mut self, runs: &[Run]) {
+        for &run in runs {
+            for (part, number) in self.numbers.parts(run).collect::<Vec<_>>() {
+                if number.is_none() {
+                    self.numbers.insert(part.first, part.len as u64, self.count);
+                }
+                self.count += part.len as u64;
             }
         }
-        let numbered = IdRun::tidied(numbered);
-        out.number(numbered.len());
-        numbered.iter().flat_map(|run| [run.first, run.len.into()]).for_each(|own| out.long(own));
     }
 
-    /// The number of `id`, and for how many of the `most` ids from there the numbers count up.
-    fn stretch(&mut self, id: u64, most: u64) -> (usize, u64) {
-        if let Some((&first, &(len, number))) = self.known.range(..=id).next_back()
-            && id < first + len
-        {
-            return (number + (id - first) as usize, most.min(first + len - id));
+    pub(super) fn is_new(&self, run: Run) -> bool {
+        self.numbers.count(&[run]) == 0
+    }
+
+    pub(super) fn write(&mut self, out: &mut Output, runs: &[Run]) {
+        // Each stretch as its first number and its length, and whether those numbers are new.
+        let mut stretches: Vec<(u64, u64, bool)> = Vec::new();
+        let mut count = self.count;
+        for &run in runs {
+            for (part, known) in self.numbers.parts(run).collect::<Vec<_>>() {
+                let (number, len) = (known.unwrap_or(self.count), part.len as u64);
+                if known.is_none() {
+                    self.assume(&[part]);
+                }
+                match stretches.last_mut() {
+                    Some(last) if (last.0 + last.1, last.2) == (number, known.is_none()) => {
+                        last.1 += len;
+                    }
+                    _ => stretches.push((number, len, known.is_none())),
+                }
+            }
         }
-        let len = self.known.range(id..).next().map_or(most, |(next, _)| most.min(next - id));
-        self.known.insert(id, (len, self.count));
-        self.count += len as usize;
-        (self.count - len as usize, len)
-    }
-}
-
-/// The fresh ids that stand for a file's numbers of one kind.
-#[derive(Clone, Copy, Default)]
-pub(super) struct FreshIds {
-    first: u64,
-    count: usize,
-}
-
-/// Those for nodes and for bytes. A file of version 1 has none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct FileIds {
-    pub(super) nodes: FreshIds,
-    pub(super) bytes: FreshIds,
-}
-
-impl FileIds {
-    pub(super) fn read(input: &mut Input<'_>) -> Result<FileIds> {
-        if input.version() == 1 {
-            return Ok(FileIds::default());
+        out.number(stretches.len());
+        for (number, len, is_new) in stretches {
+            out.long(2 * len + u64::from(!is_new));
+            if is_new { count += len } else { out.long(count - number) }
         }
-        let (nodes, bytes) = (input.number()?, input.number()?);
-        input.spend(nodes.max(bytes) / IDS_PER_STEP)?;
-        Ok(FileIds {
-            nodes: FreshIds { first: Identity::reserve(nodes).0, count: nodes },
-            bytes: FreshIds { first: ByteId::reserve(bytes).0, count: bytes },
-        })
-    }
-
-    /// The identity with this number.
-    pub(super) fn identity(self, input: &Input<'_>, number: usize) -> Result<Identity> {
-        input.ensure(number < self.nodes.count, "an identity is out of range")?;
-        Ok(Identity(self.nodes.first + number as u64))
     }
 }
 
-impl FreshIds {
-    /// Reads the runs for `total` nodes or bytes.
-    pub(super) fn read_runs(self, input: &mut Input<'_>, total: usize) -> Result<Vec<IdRun>> {
-        let mut at = 0;
-        let runs = input.list(|input, _| {
-            let (number, len) = (input.number()?, input.number()?);
-            let fits = (1..=total - at).contains(&len) && number.saturating_add(len) <= self.count;
-            input.ensure(fits, "a run of ids is out of range")?;
-            at += len;
-            Ok(IdRun::new(at - len..at, self.first + number as u64))
-        })?;
-        input.ensure(at == total, "some ids are missing")?;
+/// The ids that a reader has made for the numbers of one kind.
+pub(super) struct Numbered {
+    reserve: fn(usize) -> u64,
+    /// The first number and the first id of each stretch along which both count up.
+    stretches: Vec<(u64, u64)>,
+    count: u64,
+}
+
+impl Numbered {
+    pub(super) fn for_each_kind() -> [Numbered; 2] {
+        let reserves: [fn(usize) -> u64; 2] =
+            [|len| ByteId::reserve(len).0, |len| Identity::reserve(len).0];
+        reserves.map(|reserve| Numbered { reserve, stretches: Vec::new(), count: 0 })
+    }
+
+    /// Takes `run` for the next numbers.
+    pub(super) fn assume(&mut self, run: Run) {
+        let continues = |&(number, id): &(u64, u64)| id + (self.count - number) == run.first;
+        if run.len > 0 && !self.stretches.last().is_some_and(continues) {
+            self.stretches.push((self.count, run.first));
+        }
+        self.count += run.len as u64;
+    }
+
+    pub(super) fn fresh(&mut self, len: usize) -> Run {
+        let run = Run { first: (self.reserve)(len), len };
+        self.assume(run);
+        run
+    }
+
+    pub(super) fn read(&mut self, input: &mut Input<'_>) -> Result<Vec<Run>> {
+        let (mut runs, mut total) = (Vec::new(), 0u64);
+        for _ in 0..input.number()? {
+            let code = input.long()?;
+            total = total.saturating_add(code / 2);
+            input.ensure(total < u32::MAX.into(), "a run of ids is too long")?;
+            if code % 2 == 0 {
+                self.fresh((code / 2) as usize).push_onto(&mut runs);
+                continue;
+            }
+            let back = input.long()?;
+            input
+                .ensure((code / 2..=self.count).contains(&back), "a run of ids is out of range")?;
+            let (mut number, end) = (self.count - back, self.count - back + code / 2);
+            while number < end {
+                let next = self.stretches.partition_point(|&(first, _)| first <= number);
+                let (first, id) = self.stretches[next - 1];
+                let stop = self.stretches.get(next).map_or(end, |&(first, _)| first.min(end));
+                Run { first: id + (number - first), len: (stop - number) as usize }
+                    .push_onto(&mut runs);
+                number = stop;
+            }
+        }
         Ok(runs)
+    }
+
+    /// What a writer needs in order to go on with the file.
+    pub(super) fn into_numbering(self) -> Numbering {
+        let mut numbers = RunMap::default();
+        let ends = self.stretches.iter().skip(1).map(|&(number, _)| number).chain([self.count]);
+        for (&(number, id), end) in self.stretches.iter().zip(ends) {
+            numbers.insert(id, end - number, number);
+        }
+        Numbering { numbers, count: self.count }
     }
 }

@@ -7,7 +7,6 @@
 //! A rope is written part by part, each part once, so versions of a long text share in the file what
 //! they share in memory.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use ahash::AHashMap;
@@ -27,26 +26,16 @@ pub(super) fn whereabouts(text: &str) -> Whereabouts {
 pub(super) struct TextWriter<'a> {
     ids: AHashMap<Whereabouts, usize>,
     /// Each text, with the ranges of it that are used.
-    texts: Vec<(Cow<'a, str>, Vec<Range<usize>>)>,
+    texts: Vec<(&'a str, Vec<Range<usize>>)>,
     ropes: Table<Whereabouts>,
 }
 
 impl<'a> TextWriter<'a> {
-    /// The number of `text`, all of which is used.
-    pub(super) fn whole(&mut self, text: Cow<'a, str>) -> usize {
-        let (id, len) = (self.id(whereabouts(&text)), text.len());
-        if id == self.texts.len() {
-            self.texts.push((text, Vec::new()));
-        }
-        self.texts[id].1.push(0..len);
-        id
-    }
-
     /// The number of `text`, and the offset in it of `part`, which is a slice of it that is used.
     pub(super) fn part(&mut self, text: &'a str, part: &str) -> (usize, usize) {
         let (id, start) = (self.id(whereabouts(text)), part.as_ptr().addr() - text.as_ptr().addr());
         if id == self.texts.len() {
-            self.texts.push((text.into(), Vec::new()));
+            self.texts.push((text, Vec::new()));
         }
         self.texts[id].1.push(start..start + part.len());
         (id, start)

@@ -19,6 +19,7 @@ mod diagnostics;
 mod graft;
 mod locate;
 mod parser;
+mod plain_typing;
 mod predecessors;
 mod standard;
 mod start_tag;
@@ -60,6 +61,12 @@ pub(crate) fn splice(
     old: &ParsedSource,
     splices: &[Splice],
 ) -> Result<ParsedSource, StandardError> {
+    if let [only] = splices {
+        Parser::of(old).check_length(Splice::len_after(splices, old.source().len()))?;
+        if let Some(new) = plain_typing::splice(old, only) {
+            return Ok(new);
+        }
+    }
     let unlimited = splice_within(old, splices, usize::MAX)?;
     Ok(unlimited.expect("no source is long enough to use up that allowance"))
 }

@@ -47,6 +47,11 @@ impl<'a> Parser<'a> {
         Parser { root: parsed.root(), details: parsed.details(), skips_mark: parsed.skips_mark() }
     }
 
+    /// The parser of `root`'s dialect, with the settings in any `details`.
+    pub(crate) fn new(root: &'a Node, details: Option<&'a ParseDetails>, skips_mark: bool) -> Self {
+        Parser { root, details, skips_mark }
+    }
+
     /// Parses `text`, which is the canonical HTML of `root`, with the settings of any `earlier` parse.
     ///
     /// A standard tree with no `html` element, such as a sanitized page, is meant to be put inside
@@ -78,7 +83,7 @@ impl<'a> Parser<'a> {
         Some(self.parse_within(text, generous_budgets()).ok()?.root().clone())
     }
 
-    pub(super) fn parse_within(
+    pub(crate) fn parse_within(
         self,
         text: &str,
         budgets: Budgets,

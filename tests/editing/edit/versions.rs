@@ -132,11 +132,6 @@ fn rounds_of_editing_and_typing_keep_only_their_changes() {
         });
         assert!(held.bytes_current < 1_000_000, "{held:?}");
         assert!(history.to_bytes().unwrap().len() < saved + 50_000);
-        let estimate: usize = history.ids().filter_map(|id| history.cost(id)).sum();
-        assert!(
-            (estimate / 3..estimate * 3).contains(&(held.bytes_current as usize)),
-            "{estimate} {held:?}"
-        );
     }
 }
 

@@ -5,7 +5,7 @@ use coppice_html::tree::LimitError;
 use coppice_html::{History, Html, Node, SanitizeOptions, diff};
 use twox_hash::XxHash64;
 
-use crate::history::{changed, parse, portrait, varied};
+use crate::history::{changed, frames, parse, portrait, varied};
 
 /// A file of version 1 with a valid header and checksum around `body`.
 fn sealed(body: &[u8]) -> Vec<u8> {
@@ -19,9 +19,17 @@ fn sealed_as(version: u32, body: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn body(history: &History) -> Vec<u8> {
-    let bytes = history.to_bytes().unwrap();
-    bytes[20..bytes.len() - 8].to_vec()
+/// A file of version 3 with one valid frame around `columns`.
+fn framed(columns: &[Vec<u8>]) -> Vec<u8> {
+    fn counted(code: usize, bytes: &[u8]) -> Vec<u8> {
+        let rests = std::iter::successors(Some(code), |rest| (*rest >= 0x80).then_some(rest >> 7));
+        let digits = rests.map(|rest| rest as u8 & 0x7F | u8::from(rest >= 0x80) << 7);
+        digits.chain(bytes.iter().copied()).collect()
+    }
+    let body: Vec<u8> = columns.iter().flat_map(|own| counted(2 * own.len(), own)).collect();
+    let check = XxHash64::oneshot(0, &(body.len() as u64).to_le_bytes()).to_le_bytes();
+    let checksum = XxHash64::oneshot(0, &body).to_le_bytes();
+    [&b"COPPICEH\x03\0\0\0"[..], &counted(body.len(), &check[..2]), &body, &checksum].concat()
 }
 
 #[test]
@@ -36,7 +44,6 @@ fn every_truncation_and_every_changed_byte_is_noticed() {
         match History::from_bytes(&damaged).unwrap_err() {
             HistoryError::NotHistory => assert!(at < 8),
             HistoryError::UnknownVersion { .. } => assert!((8..12).contains(&at)),
-            HistoryError::Truncated { .. } => assert!((12..20).contains(&at)),
             other => assert!(matches!(other, HistoryError::Corrupted)),
         }
     }
@@ -48,11 +55,14 @@ fn refusals_name_their_cause() {
     for (bytes, message) in [
         (b"<!doctype html>".to_vec(), "this is not a history file"),
         (
-            b"COPPICEH\x03\0\0\0".to_vec(),
-            "the history is in version 3 of the format, and only versions up to 2 can be read",
+            b"COPPICEH\x04\0\0\0".to_vec(),
+            "the history is in version 4 of the format, and only versions up to 3 can be read",
         ),
         (whole[..100].to_vec(), "the history is truncated after 100 bytes"),
-        ([&whole[..], b"\n"].concat(), "the history is corrupted: its checksum does not match"),
+        (
+            [&whole[..50], b"\n", &whole[50..]].concat(),
+            "the history is corrupted: its checksum does not match",
+        ),
         (
             sealed(b"\xFF\xFF\xFF\xFF\x0F"),
             "the history is invalid at byte 25: a table runs past the end",
@@ -118,25 +128,29 @@ fn small(parser: usize) -> History {
     history
 }
 
-/// Alters every `stride`th byte of a file in several ways, and mends its checksum. Whatever still
-/// loads must bear any call. Returns how many did.
-fn forge(history: &History, stride: usize) -> usize {
-    let body = body(history);
+/// Alters every `stride`th byte of `body` in several ways, and has `seal` make a file of it.
+/// Whatever still loads must bear any call. Returns how many did.
+fn forge_body(body: &[u8], stride: usize, seal: impl Fn(&[u8]) -> Vec<u8>) -> usize {
     // Most numbers are steps from the one before, so a pair moves one and not those after it.
     let changes =
         [(1, 0), (-1, 0), (2, 0), (-2, 0), (2, -2), (-2, 2), (2, 2), (-2, -2), (6, -6), (-6, 6)];
     let forgeries =
         (1..body.len()).flat_map(|at| changes.map(|change| (at, change))).step_by(stride);
     let loaded = forgeries.filter_map(|(at, (first, second))| {
-        let mut body = body.clone();
+        let mut body = body.to_vec();
         body[at - 1] = body[at - 1].wrapping_add_signed(first);
         body[at] = body[at].wrapping_add_signed(second);
-        History::from_bytes(&sealed_as(2, &body)).ok()
+        History::from_bytes(&seal(&body)).ok()
     });
     let bear = |mut history: History| {
         let pages: Vec<&Html> = history.ids().filter_map(|id| history.get(id)).collect();
         assert!(pages.iter().all(|page| exercise(page, pages[0]) > 0));
         assert!(History::from_bytes(&history.to_bytes().unwrap()).is_ok());
+        for id in history.ids().collect::<Vec<_>>() {
+            let blame = history.blame(id).unwrap_or_default();
+            assert!(blame.is_sorted_by_key(|(span, _)| span.bytes().start));
+            let _ = (history.clone().revert(id), history.clone().merge(id));
+        }
         while history.undo().is_some() {}
         while history.redo().is_some() {}
         history.set_limit(1);
@@ -145,13 +159,31 @@ fn forge(history: &History, stride: usize) -> usize {
     loaded.map(bear).count()
 }
 
+fn forge(history: &History, stride: usize) -> usize {
+    let columns = frames(&history.to_bytes().unwrap()).remove(0);
+    forge_body(&columns.concat(), stride, |mut body| {
+        framed(&Vec::from_iter(
+            columns.iter().map(|own| body.split_off(..own.len()).unwrap().to_vec()),
+        ))
+    })
+}
+
+/// The same for the frozen sample of version 1 or 2.
+fn forge_old(version: u32, stride: usize) -> usize {
+    let path = format!("{}/tests/formats/history-{version}.bin", env!("CARGO_MANIFEST_DIR"));
+    let file = std::fs::read(path).unwrap();
+    forge_body(&file[20..file.len() - 8], stride, |body| sealed_as(version, body))
+}
+
 #[test]
 fn a_forged_file_is_refused_or_harmless() {
-    assert!([0, 3].into_iter().all(|parser| forge(&small(parser), 101) > 0));
+    assert!([0, 3].into_iter().all(|parser| forge(&small(parser), 31) > 0));
+    assert!(forge_old(1, 997) + forge_old(2, 9973) > 0);
 }
 
 #[test]
 #[ignore = "takes minutes in a debug build"]
 fn thousands_of_forged_files_are_refused_or_harmless() {
     assert!(forge(&small(0), 3) > 0 && forge(&small(3), 3) > 0 && forge(&varied(), 23) > 0);
+    assert!(forge_old(1, 23) > 0 && forge_old(2, 101) > 0);
 }

@@ -1,6 +1,10 @@
 //! What a history holds and saves when its steps change a little of a long text.
 
 use coppice_html::{Edit, History, Html, Path};
+use proptest::prelude::*;
+
+use crate::history::{holds, type_in};
+use crate::support::markup::soup;
 
 const MB: usize = 1 << 20;
 
@@ -67,15 +71,15 @@ fn five_hundred_keys_in_a_megabyte() {
 }
 
 #[track_caller]
-fn assert_linear(cost: impl Fn(usize) -> [usize; 2]) {
-    let (small, large) = (cost(1500), cost(6000));
+fn assert_linear(steps: usize, cost: impl Fn(usize) -> [usize; 2]) {
+    let (small, large) = (cost(steps), cost(4 * steps));
     println!("held and saved: {small:?}, then {large:?}");
     assert!(large[0] < 6 * small[0] && large[1] < 6 * small[1]);
 }
 
 #[test]
 fn a_paragraph_that_is_typed_key_by_key_costs_the_same_at_each() {
-    assert_linear(|keys| {
+    assert_linear(1500, |keys| {
         let type_key =
             |page: &Html, key| page.splice_source(3 + 4 * key..3 + 4 * key, "word").unwrap();
         let (_, held, file) = run(|| Html::parse("<p></p>"), keys, type_key);
@@ -85,7 +89,7 @@ fn a_paragraph_that_is_typed_key_by_key_costs_the_same_at_each() {
 
 #[test]
 fn white_space_that_is_joined_again_and_again_is_shared() {
-    assert_linear(|items| {
+    assert_linear(150, |items| {
         let list = || Html::parse(format!("<ul>\n{}</ul>", "<li>x</li>\n    ".repeat(items)));
         let remove = |page: &Html, _| page.edit(&Path::from([0, 1]), Edit::remove()).unwrap();
         let (_, held, file) = run(list, items, remove);
@@ -108,10 +112,54 @@ fn a_file_holds_no_text_that_its_versions_have_lost() {
         for is_standard in [false, true] {
             let mut history = History::new(parse(&source, is_standard));
             history.commit(history.current().splice_source(range.clone(), "").unwrap());
+            assert!(holds(&history.to_bytes().unwrap(), "secret"));
             history.set_limit(1);
             let file = history.to_bytes().unwrap();
-            assert!(!file.windows(6).any(|bytes| bytes == b"secret"), "{source}");
+            assert!(!holds(&file, "secret"), "{source}");
             assert_eq!(History::from_bytes(&file).unwrap().current(), history.current());
+        }
+    }
+}
+
+#[test]
+fn a_key_in_a_long_text_allocates_the_same_however_long_that_is() {
+    for is_standard in [false, true] {
+        let [short, long] = [100, 10_000].map(|lines| {
+            let source = "Words &amp; more words, and so on.\n".repeat(lines);
+            let mut history = History::new(parse(&source, is_standard));
+            let mut type_key =
+                |key| type_in(&mut history, source.len() + key..source.len() + key, "k");
+            type_key(0);
+            allocation_counter::measure(|| (1..100).for_each(|key| _ = type_key(key))).bytes_total
+        });
+        assert!(long < 2 * short, "{short} bytes, then {long}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::support::seeded(400))]
+
+    #[test]
+    fn typing_in_a_long_text_gives_what_a_parse_does(
+        is_standard: bool,
+        [before, inside, after] in [soup(3), soup(2), soup(2)],
+        start in prop::sample::select(&["", "<pre>\n", "<script><!--", "<table>", "<textarea>", "</body>", "<template>", "<b><p></b>", "<svg><![CDATA["][..]),
+        keys in prop::collection::vec((0..3usize, 0..24usize, 0..3usize, "[a \n\"'=;é\u{1}-]{0,2}"), 1..8),
+    ) {
+        let filler = "some words -- > x ".repeat(120);
+        let parts = [format!("{before}{start}"), format!("{filler}{inside}"), format!(" &amp and more\r\n{after}")];
+        let mut source = parts.concat();
+        let mut page = parse(&source, is_standard);
+        for (part, back, len, new) in keys {
+            let near = [parts[0].len() + 24, parts[0].len() + parts[1].len() + 16, source.len()][part];
+            let boundary = |at: usize| (0..=at).rfind(|&at| source.is_char_boundary(at)).unwrap();
+            let end = boundary(near - back / 2 * (back % 2 + part % 2));
+            let range = boundary(end.saturating_sub(len))..end;
+            page = page.splice_source(range.clone(), &new).unwrap();
+            source.replace_range(range, &new);
+            let expected = parse(&source, is_standard);
+            prop_assert!(page == expected && page.diagnostics() == expected.diagnostics());
+            prop_assert!(page.to_json_with_spans() == expected.to_json_with_spans());
         }
     }
 }

@@ -2,15 +2,10 @@
 
 use coppice_html::history::VersionId;
 use coppice_html::merge::{Choice, MergeError};
-use coppice_html::{Edit, History, Html};
+use coppice_html::{Edit, History, Html, Path, Place};
 
+use crate::history::{retype, text, type_in};
 use crate::support::PARSERS;
-
-/// Commits the current version with `old` typed over by `new`.
-fn retype(history: &mut History, old: &str, new: &str) -> VersionId {
-    let start = history.current().to_source().unwrap().find(old).unwrap();
-    history.commit(history.current().splice_source(start..start + old.len(), new).unwrap())
-}
 
 fn reloaded(history: &History) -> History {
     History::from_bytes(&history.to_bytes().unwrap()).unwrap()
@@ -103,4 +98,106 @@ fn a_refusal_changes_nothing() {
     assert!(matches!(short.merge(side), Err(MergeError::NoBase)));
     history.merge_with(side, |_| Choice::Theirs).unwrap();
     assert_eq!(history.current().to_source().unwrap(), "<p>b");
+}
+
+/// Each stretch of the current version, with the step that wrote it.
+fn blamed(history: &History) -> Vec<(String, VersionId)> {
+    let blame = history.blame(history.current_id()).unwrap().into_iter();
+    blame.map(|(span, step)| (text(history)[span.bytes()].to_owned(), step)).collect()
+}
+
+fn writer_of(history: &History, part: &str) -> VersionId {
+    let found = blamed(history).into_iter().find(|(stretch, _)| stretch.contains(part));
+    found.unwrap_or_else(|| panic!("no one step wrote {part:?}: {:?}", blamed(history))).1
+}
+
+#[test]
+fn any_one_of_three_sentences_in_a_row_is_taken_back() {
+    let rows = [["One. ", "Two. ", "Three. "], ["No. "; 3], ["<b>a</b>", "<b>a</b>", "a"]];
+    for (parse, sentences) in PARSERS.into_iter().flat_map(|parse| rows.map(|row| (parse, row))) {
+        let mut typed = History::new(parse("<p></p>"));
+        let steps = sentences.map(|sentence| {
+            let end = text(&typed).len() - "</p>".len();
+            typed.commit_as("Typing", typed.current().splice_source(end..end, sentence).unwrap())
+        });
+        for gone in 0..3 {
+            let mut history = reloaded(&typed);
+            let reverted = history.revert(steps[gone]).unwrap();
+            let left = || (0..3).filter(|&at| at != gone);
+            let expected: Vec<_> = left().map(|at| (sentences[at].to_owned(), steps[at])).collect();
+            assert_eq!(blamed(&history)[1..3], expected);
+            assert_eq!(history.label(reverted), Some("Take back: Typing"));
+            assert_eq!(
+                (history.revert(steps[gone]).unwrap(), history.version_count()),
+                (reverted, 5)
+            );
+
+            history.revert(reverted).unwrap();
+            assert_eq!(blamed(&history), blamed(&typed));
+        }
+    }
+}
+
+#[test]
+fn a_step_is_taken_back_after_the_page_was_parsed_afresh() {
+    let mut history = History::new(Html::parse("<p>The first paragraph.</p><p>The second.</p>"));
+    let step = type_in(&mut history, 7..7, "very ");
+    let afresh = history.commit(Html::parse(text(&history).replace("second", "last")));
+    assert_eq!((writer_of(&history, "very"), writer_of(&history, "last")), (step, afresh));
+    history.revert(step).unwrap();
+    assert_eq!(text(&history), "<p>The first paragraph.</p><p>The last.</p>");
+}
+
+#[test]
+fn a_sentence_is_taken_back_though_each_step_was_parsed_afresh() {
+    let mut history = History::new(Html::parse("<p></p>"));
+    let steps = ["One. ", "One. Two. ", "One. Two. Three. "]
+        .map(|words| history.commit(Html::parse(format!("<p>{words}</p>"))));
+    history.revert(steps[0]).unwrap();
+    assert_eq!(text(&history), "<p>Two. Three. </p>");
+}
+
+#[test]
+fn the_other_sides_text_is_blamed_and_followed_through_a_merge() {
+    // Each is what our side does meanwhile. The last two are not settled by ids alone.
+    for ours in
+        [("one", "1"), ("<p>two</p>", "<div><p>two</p></div>"), ("</p><p>t", "</p>\n<p class=a>t")]
+    {
+        for parse in PARSERS {
+            let mut history = History::new(parse("<p>one</p><p>two</p>"));
+            let side = type_in(&mut history, 16..16, " and more");
+            history.undo();
+            retype(&mut history, ours.0, ours.1);
+            let both = history.merge(side).unwrap();
+            assert_eq!(history.label(both), Some("Merge"));
+
+            for history in [reloaded(&history), history] {
+                assert_eq!(writer_of(&history, " and more"), side);
+                let caret = history.current().follow_offset(history.get(side).unwrap(), 23);
+                assert_eq!(caret, text(&history).find("more").map(|at| at + 2));
+            }
+        }
+    }
+}
+
+#[test]
+fn moved_text_keeps_its_step_and_a_move_is_taken_back() {
+    let mut history = History::new(Html::parse("<p>one</p><p>two</p>"));
+    let typed = type_in(&mut history, 16..16, " more");
+    let edit = Edit::move_to(Place::Before, Path::from([0]));
+    let moved = history.commit(history.current().edit(&Path::from([1]), edit).unwrap());
+    retype(&mut history, "one", "1");
+    let mut history = reloaded(&history);
+    assert_eq!((writer_of(&history, " more"), writer_of(&history, "two")), (typed, VersionId(0)));
+    history.revert(moved).unwrap();
+    assert_eq!(text(&history), "<p>1</p><p>two more</p>");
+}
+
+#[test]
+fn a_merge_that_changes_nothing_adds_no_step() {
+    let mut history = History::new(Html::parse("<p>a"));
+    let side = retype(&mut history, "a", "b");
+    history.undo();
+    let same = retype(&mut history, "a", "b");
+    assert_eq!((history.merge(side).unwrap(), history.version_count()), (same, 3));
 }

@@ -1,15 +1,22 @@
 //! The undo tree, and the file that keeps it.
 
+mod appending;
+mod copies;
 mod damage;
+mod keys;
 mod long_text;
 mod merging;
 mod model;
 mod saving;
 
 use std::fmt::Write;
+use std::io::Read;
+use std::ops::Range;
 
+use coppice_html::history::VersionId;
 use coppice_html::standard::{self, FragmentContext, ParseOptions};
 use coppice_html::{History, Html, Node, Pass, SanitizeOptions};
+use flate2::read::DeflateDecoder;
 
 /// Parses with each parser, and in each way that leaves different notes.
 fn parse(source: &str, way: usize) -> Html {
@@ -70,14 +77,13 @@ fn changed(page: &Html, way: usize, at: usize, text: &str) -> Html {
 
 /// All that a caller can learn about a version.
 fn portrait(page: &Html) -> String {
-    let mut out = format!("{page:?} {:?} {:?}\n", page.parsed_source(), page.reparsed_range());
+    let mut out = format!("{page:?} {:?}\n", page.parsed_source());
     writeln!(out, "{:?} {:?}", page.to_source_lossy(), page.diagnostics()).unwrap();
     for node in page.walk() {
         let tags = (page.start_tag_span(node), page.end_tag_span(node));
         let attributes: Vec<_> =
             node.attributes().map(|own| page.attribute_spans(node, own.name())).collect();
-        let own =
-            (node.dialect(), page.span(node), page.node_id(node), page.source_offset(node, 0));
+        let own = (node.dialect(), page.span(node), page.source_offset(node, 0));
         writeln!(out, "{own:?} {tags:?} {attributes:?}").unwrap();
     }
     for offset in (0..page.parsed_source().map_or(0, |source| source.len())).step_by(7).take(50) {
@@ -86,22 +92,22 @@ fn portrait(page: &Html) -> String {
     out
 }
 
-/// For each node of each version, the number of the first to be that very node.
-fn sharing(history: &History) -> Vec<usize> {
-    let nodes: Vec<&Node> = history.ids().flat_map(|id| history.get(id).unwrap().walk()).collect();
-    nodes
-        .iter()
-        .map(|node| nodes.iter().position(|other| Node::ptr_eq(node, other)).unwrap())
-        .collect()
+/// Where each node and caret of each parsed version is found in each other.
+fn followed(history: &History, ids: &[VersionId]) -> Vec<String> {
+    let pages = || ids.iter().map(|&id| history.get(id).unwrap());
+    let answers = |(from, to): (&Html, &Html)| {
+        let nodes = from.walk().map(|node| to.follow(from, node).map(|at| at.path()));
+        let carets = (0..40).map(|at| to.follow_offset(from, at));
+        format!("{:?} {:?}", nodes.collect::<Vec<_>>(), carets.collect::<Vec<_>>())
+    };
+    pages().flat_map(|from| pages().map(move |to| (from, to))).map(answers).collect()
 }
 
-/// False for a version that was stored without a source that no version of its history spells.
-fn keeps_its_source(loaded: &Html, saved: &Html) -> bool {
-    // A parse that does not retain its source still has ids or spans from it.
-    let has_parse = |page: &Html| {
-        page.walk().any(|node| page.node_id(node).is_some() || page.span(node).is_some())
-    };
-    loaded.parsed_source() == saved.parsed_source() && has_parse(loaded) == has_parse(saved)
+/// Whether `page` is the parse of its own text, with no tree edit since.
+fn is_as_parsed(page: &Html) -> bool {
+    let is_parse = page.reparsed_range().is_some()
+        || page.refresh_spans().is_ok_and(|it| it.reparsed_range().is_none());
+    is_parse && page.parsed_source().as_deref() == Some(&*page.to_source_lossy())
 }
 
 /// `history` after a save and a load, once nothing is known to have changed.
@@ -112,15 +118,59 @@ fn reloaded(history: &History) -> History {
     assert!(loaded.ids().eq(history.ids()));
     for id in history.ids() {
         let [after, before] = [&loaded, history].map(|history| history.get(id).unwrap());
-        if keeps_its_source(after, before) {
+        if is_as_parsed(before) {
             assert_eq!(portrait(after), portrait(before), "version {id}");
         } else if let Ok(text) = before.to_source() {
             assert_eq!(after.to_source_lossy(), text, "version {id}");
+            assert!(after == before || *after == before.refresh_spans().unwrap(), "version {id}");
         } else {
             assert_eq!(after, before, "version {id}");
         }
     }
     loaded
+}
+
+/// The frames of a file of version 3, each as its columns, inflated.
+fn frames(file: &[u8]) -> Vec<Vec<Vec<u8>>> {
+    fn number(bytes: &mut &[u8]) -> usize {
+        let len = bytes.iter().position(|&byte| byte < 0x80).unwrap() + 1;
+        let digits = bytes.split_off(..len).unwrap();
+        digits.iter().rfold(0, |number, digit| number << 7 | usize::from(digit & 0x7F))
+    }
+    let (mut rest, mut frames) = (&file[12..], Vec::new());
+    while !rest.is_empty() {
+        let len = number(&mut rest);
+        let mut body = &rest.split_off(..2 + len + 8).unwrap()[2..2 + len];
+        let column = |_| {
+            let code = number(&mut body);
+            let bytes = body.split_off(..code / 2).unwrap();
+            let mut column = if code % 2 == 1 { Vec::new() } else { return bytes.to_vec() };
+            DeflateDecoder::new(bytes).read_to_end(&mut column).unwrap();
+            column
+        };
+        frames.push((0..8).map(column).collect());
+    }
+    frames
+}
+
+/// Whether a file has `text` anywhere, compressed or not.
+fn holds(file: &[u8], text: &str) -> bool {
+    frames(file).concat().concat().windows(text.len()).any(|bytes| bytes == text.as_bytes())
+}
+
+fn text(history: &History) -> String {
+    history.current().to_source().unwrap()
+}
+
+/// Commits the current version with `new` in place of `range`.
+fn type_in(history: &mut History, range: Range<usize>, new: &str) -> VersionId {
+    history.commit(history.current().splice_source(range, new).unwrap())
+}
+
+/// Commits the current version with `old` typed over by `new`.
+fn retype(history: &mut History, old: &str, new: &str) -> VersionId {
+    let start = text(history).find(old).unwrap();
+    type_in(history, start..start + old.len(), new)
 }
 
 /// A history that has one of everything that a file can hold.

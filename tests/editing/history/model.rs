@@ -6,7 +6,8 @@ use coppice_html::history::VersionId;
 use coppice_html::{History, Html};
 use proptest::prelude::*;
 
-use crate::history::{changed, keeps_its_source, parse, portrait, reloaded, sharing};
+use crate::history::appending::store;
+use crate::history::{changed, followed, is_as_parsed, parse, portrait, reloaded};
 use crate::support;
 use crate::support::markup::{piece, soup};
 
@@ -22,19 +23,19 @@ struct Step {
 struct Model {
     steps: BTreeMap<u64, Step>,
     current: u64,
-    next: u64,
     limit: Option<usize>,
     in_run: bool,
 }
 
 impl Model {
-    fn commit(&mut self, text: &str, label: Option<&str>, now: usize) {
-        let parent = (self.next > 0).then_some(self.current);
+    fn commit(&mut self, VersionId(id): VersionId, text: &str, label: Option<&str>, now: usize) {
+        assert!(self.steps.keys().all(|&earlier| earlier < id));
+        let parent = (id > 0).then_some(self.current);
         self.steps.insert(
-            self.next,
+            id,
             Step { text: text.into(), label: label.map(Into::into), parent, visited: now },
         );
-        (self.current, self.next, self.in_run) = (self.next, self.next + 1, false);
+        (self.current, self.in_run) = (id, false);
         self.trim();
     }
 
@@ -66,26 +67,21 @@ proptest! {
     #[test]
     fn moves_agree_with_a_model(actions in prop::collection::vec((0..14, 0..12u64), 0..50)) {
         let (mut history, mut model) = (History::new(Html::parse("first")), Model::default());
-        model.commit("first", None, 0);
+        let mut stored = Vec::new();
+        model.commit(VersionId(0), "first", None, 0);
         for (now, (action, n)) in (1..).zip(actions) {
             let (text, label) = (now.to_string(), ["a", "a", "b"][n as usize % 3]);
             let current = model.current;
             match action {
-                0 | 1 => {
-                    model.commit(&text, None, now);
-                    prop_assert_eq!(history.commit(Html::parse(&text)).0, model.current);
-                }
-                2 => {
-                    model.commit(&text, Some(label), now);
-                    history.commit_as(label, Html::parse(&text));
-                }
+                0 | 1 => model.commit(history.commit(Html::parse(&text)), &text, None, now),
+                2 => model.commit(history.commit_as(label, Html::parse(&text)), &text, Some(label), now),
                 3 | 4 => {
+                    let id = history.commit_merging(label, Html::parse(&text));
                     match model.steps.get_mut(&current).unwrap() {
                         step if model.in_run && step.label.as_deref() == Some(label) => step.text = text.clone(),
-                        _ => model.commit(&text, Some(label), now),
+                        _ => model.commit(id, &text, Some(label), now),
                     }
                     model.in_run = true;
-                    history.commit_merging(label, Html::parse(&text));
                 }
                 5..8 => {
                     model.steps.get_mut(&current).unwrap().visited = now;
@@ -95,7 +91,10 @@ proptest! {
                     let latest = model.children(current).into_iter().max_by_key(|child| model.steps[child].visited);
                     prop_assert_eq!(history.redo().map(Html::to_html), model.go(latest));
                 }
-                10 => prop_assert_eq!(history.jump(VersionId(n)).map(Html::to_html), model.go(Some(n))),
+                10 => {
+                    let id = model.steps.keys().nth(n as usize).map_or(n, |&id| id);
+                    prop_assert_eq!(history.jump(VersionId(id)).map(Html::to_html), model.go(Some(id)));
+                }
                 11 => {
                     model.limit = (n < 8).then_some(n as usize);
                     model.trim();
@@ -107,8 +106,12 @@ proptest! {
                 }
                 _ => {
                     model.in_run = false;
-                    history = History::from_bytes(&history.to_bytes().unwrap()).unwrap();
+                    store(&history, &mut stored);
+                    history = History::from_bytes(&stored).unwrap();
                 }
+            }
+            if n % 3 == 0 {
+                store(&history, &mut stored);
             }
 
             prop_assert_eq!(history.current_id().0, model.current);
@@ -154,18 +157,16 @@ proptest! {
             }
         }
         let loaded = reloaded(&history);
-        let again = reloaded(&loaded);
-        prop_assert_eq!(sharing(&again), sharing(&loaded));
-        let is_whole = |history: &History, loaded: &History| history.ids().all(|id| keeps_its_source(loaded.get(id).unwrap(), history.get(id).unwrap()));
-        prop_assert!(is_whole(&loaded, &again));
-        let (history, loaded) = if is_whole(&history, &loaded) { (history, loaded) } else { (loaded, again) };
-        prop_assert_eq!(sharing(&loaded), sharing(&history));
+        reloaded(&loaded);
+        if only_splices {
+            let ids: Vec<_> = history.ids().filter(|&id| is_as_parsed(history.get(id).unwrap())).collect();
+            prop_assert_eq!(followed(&loaded, &ids), followed(&history, &ids));
+        }
 
         // What comes after a load is what would have come without it.
-        for way in [2, 7, 8] {
+        for way in [2, 7, 8].into_iter().filter(|_| is_as_parsed(history.current())) {
             let [before, after] = [&history, &loaded].map(|history| changed(history.current(), way, 5, "<i>"));
-            let [before, after] = [before, after].map(|page| portrait(&page).split_once('\n').unwrap().1.to_owned());
-            prop_assert_eq!(before, after);
+            prop_assert_eq!(portrait(&before), portrait(&after));
         }
     }
 }

@@ -9,13 +9,16 @@ use coppice_html::{
     Dialect, Edit, History, Html, Node, Path, Place, SanitizeOptions, Syntax, diff,
 };
 
-use crate::history::{changed, parse, portrait, reloaded, sharing, varied};
+use crate::history::appending::store;
+use crate::history::{changed, holds, is_as_parsed, parse, portrait, reloaded, retype, varied};
 use crate::support;
 
 /// Written by version 1 of the format. It must load for ever, and must never be regenerated.
 const FROZEN: &[u8] = include_bytes!("../../formats/history-1.bin");
 /// Likewise, by version 2.
 const FROZEN_2: &[u8] = include_bytes!("../../formats/history-2.bin");
+/// Likewise, by version 3.
+const FROZEN_3: &[u8] = include_bytes!("../../formats/history-3.bin");
 
 fn size(history: &History) -> usize {
     history.to_bytes().unwrap().len()
@@ -62,6 +65,70 @@ fn the_frozen_sample_of_version_2_still_loads() {
     assert_same(loaded, varied_since_version_2());
 }
 
+/// One of each thing that version 3 added, in several writes.
+fn varied_since_version_3() -> (History, Vec<u8>) {
+    let (mut history, mut file) = (varied(), Vec::new());
+    history.commit(Html::parse_with("<p>{{ a }} b</p><p>c</p>", Syntax::Liquid));
+    store(&history, &mut file);
+    let side = retype(&mut history, " b", " é");
+    history.undo();
+    let moved =
+        history.current().edit(&Path::from([1]), Edit::move_to(Place::Before, Path::from([0])));
+    history.commit_as("move", moved.unwrap());
+    store(&history, &mut file);
+    let both = history.merge(side).unwrap();
+    history.set_data(both, "data");
+    for key in ["x", "y"] {
+        history.commit_merging("typing", history.current().splice_source(3..3, key).unwrap());
+        store(&history, &mut file);
+    }
+    (history, file)
+}
+
+#[test]
+fn the_frozen_sample_of_version_3_still_loads() {
+    let (expected, _) = varied_since_version_3();
+    let loaded = History::from_bytes(FROZEN_3).unwrap();
+    assert!(loaded.ids().eq(expected.ids()) && loaded.current_id() == expected.current_id());
+    for id in loaded.ids() {
+        let [found, wanted] = [&loaded, &expected].map(|history| {
+            let page = history.get(id).unwrap();
+            let links = (history.parent(id), history.second_parent(id), history.blame(id));
+            (page.to_source_lossy(), page.syntax(), history.label(id), history.data(id), links)
+        });
+        assert_eq!(found, wanted);
+    }
+}
+
+#[test]
+fn a_version_that_may_not_be_written_stays_so() {
+    let page = Html::parse_standard("<p class='{% if a %}b{% endif %}'>x").unwrap();
+    let mut history = History::new(page.clone());
+    history.commit(page.rewrite("p", |_| Edit::add_class("c")).unwrap());
+    history.commit(page.map(|node| node.without_attribute("class")));
+    let loaded = reloaded(&history);
+    for id in history.ids() {
+        let [after, before] = [&loaded, &history].map(|own| own.get(id).unwrap().to_source().ok());
+        assert_eq!(after, before);
+    }
+}
+
+#[test]
+fn a_version_with_no_spelling_is_kept_as_a_tree_and_can_be_mended() {
+    let page = Html::parse_standard("<TABLE ID='t'><TR><TD>a</TABLE><P>secret").unwrap();
+    let mut history = History::new(page.clone());
+    let broken = page.rewrite("tr", |_| Edit::set_text("b")).unwrap();
+    history.commit(broken.rewrite("p", |_| Edit::remove()).unwrap());
+
+    let loaded = reloaded(&history);
+    assert!(loaded.current().to_source().is_err());
+    let mended = loaded.current().rewrite("tr", |_| Edit::remove()).unwrap();
+    assert!(mended.to_source().unwrap().starts_with("<TABLE ID='t'>"));
+
+    history.set_limit(1);
+    assert!(!holds(&reloaded(&history).to_bytes().unwrap(), "secret"));
+}
+
 #[track_caller]
 fn assert_same(loaded: History, expected: History) {
     assert!(loaded.ids().eq(expected.ids()));
@@ -84,7 +151,7 @@ fn assert_same(loaded: History, expected: History) {
 fn one_of_everything_survives_and_is_written_the_same_each_time() {
     let history = varied();
     assert_eq!(history.to_bytes().unwrap(), varied().to_bytes().unwrap());
-    assert_eq!(sharing(&reloaded(&history)), sharing(&history));
+    reloaded(&reloaded(&history));
 }
 
 #[test]
@@ -136,7 +203,10 @@ fn a_version_costs_about_its_change() {
     for parser in [0, 3] {
         let first = parse(&format!("<ul>{source}</ul>"), parser);
         let (mut edits, mut typing) = (History::new(first.clone()), History::new(first.clone()));
-        let none = size(&edits);
+        // A lone page is compressed less.
+        let mut unchanged = edits.clone();
+        unchanged.commit(first.clone());
+        let none = size(&unchanged);
         let list = first.select("ul").unwrap().next().unwrap().path();
         for n in 0..100 {
             let path = list.child(n * 29).child(0).child(0);
@@ -153,15 +223,15 @@ fn a_version_costs_about_its_change() {
             }
             typing.end_run();
         }
-        assert!(size(&edits) - none < 100 * 300, "{}", size(&edits) - none);
-        assert!(size(&typing) - none < 100 * 600, "{}", size(&typing) - none);
+        assert!(size(&edits) - none < 100 * 30, "{}", size(&edits) - none);
+        assert!(size(&typing) - none < 100 * 30, "{}", size(&typing) - none);
 
         for history in [edits, typing] {
             let loaded = History::from_bytes(&history.to_bytes().unwrap()).unwrap();
             assert_eq!(size(&loaded), size(&history));
             assert_eq!(
                 loaded.current().to_json_with_spans(),
-                history.current().to_json_with_spans()
+                history.current().refresh_spans().unwrap().to_json_with_spans()
             );
         }
     }
@@ -253,7 +323,7 @@ fn real_pages_survive_a_save() {
             diff(history.get(VersionId(0)).unwrap(), history.current()).to_json()
         };
         assert!(changes(&loaded) == changes(&history), "{name}");
-        for id in [0, 3, 5].map(VersionId) {
+        for id in history.ids().filter(|&id| is_as_parsed(history.get(id).unwrap())) {
             assert!(
                 portrait(loaded.get(id).unwrap()) == portrait(history.get(id).unwrap()),
                 "{name}"

@@ -21,7 +21,8 @@ fn step(history: &mut History, choices: &[usize], typed: &str) -> Option<()> {
         8 => return history.merge(other).ok().map(drop),
         _ => return history.revert(other).ok().map(drop),
     };
-    history.commit(next);
+    // A history gives an edited version back with fresh spans.
+    history.commit(next.refresh_spans().ok()?);
     Some(())
 }
 

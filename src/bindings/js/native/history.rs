@@ -1,12 +1,15 @@
 //! The handle behind `History`. Ids cross as numbers, which count them exactly up to 2⁵³.
 
-use coppice_html::history::VersionId;
+use coppice_html::Html;
+use coppice_html::history::{FileWrite, VersionId};
 use coppice_html::merge::MergeError;
-use serde_json::json;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
+use crate::compare::edits_json;
 use crate::error::Result;
 use crate::merge::in_turn;
+use crate::offsets::span_json;
 use crate::version::Version;
 
 #[wasm_bindgen]
@@ -19,7 +22,11 @@ fn number(id: VersionId) -> f64 {
 impl History {
     fn known(&self, id: f64) -> Result<VersionId> {
         let id = VersionId(id as u64);
-        Ok(self.0.get(id).map(|_| id).ok_or(MergeError::UnknownVersion(id.0))?)
+        Ok(self.0.contains(id).then_some(id).ok_or(MergeError::UnknownVersion(id.0))?)
+    }
+
+    fn version(&mut self, id: VersionId) -> Result<Html> {
+        Ok(self.0.version(id).ok_or(MergeError::UnknownVersion(id.0))?)
     }
 
     /// A merge joins sources, so it must not start from a version that has no exact one.
@@ -35,8 +42,67 @@ impl History {
         History(coppice_html::History::new(first.html().clone()))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<History> {
-        Ok(History(coppice_html::History::from_bytes(bytes)?))
+    /// `seed` is random, since the module has no source of its own.
+    pub fn from_bytes(bytes: &[u8], seed: f64) -> Result<History> {
+        let mut history = coppice_html::History::from_bytes(bytes)?;
+        history.seed_ids(seed.to_bits());
+        Ok(History(history))
+    }
+
+    pub fn lost_bytes(&self) -> usize {
+        self.0.lost_bytes()
+    }
+
+    /// The bytes to write, and then one more: 1 to append them, or 0 to replace what is stored.
+    pub fn next_write(&self) -> Result<Vec<u8>> {
+        let (mut bytes, appends) = match self.0.next_write()? {
+            FileWrite::Append(bytes) => (bytes, 1),
+            FileWrite::Replace(bytes) => (bytes, 0),
+        };
+        bytes.push(appends);
+        Ok(bytes)
+    }
+
+    pub fn forget_save(&mut self) {
+        self.0.forget_save();
+    }
+
+    pub fn summary(&self) -> Vec<u8> {
+        self.0.summary()
+    }
+
+    pub fn steps_missing_from(&mut self, summary: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.steps_missing_from(summary)?)
+    }
+
+    pub fn receive(&mut self, steps: &[u8]) -> Result<Vec<f64>> {
+        Ok(self.0.receive(steps)?.into_iter().map(number).collect())
+    }
+
+    pub fn heads(&self) -> Vec<f64> {
+        self.0.heads().into_iter().map(number).collect()
+    }
+
+    pub fn blame(&mut self, id: f64) -> Result<String> {
+        let id = self.known(id)?;
+        self.version(id)?;
+        let stretches = self.0.blame(id).into_iter().flatten().map(|(span, step)| {
+            let mut json = span_json(span);
+            json["step"] = step.0.into();
+            json
+        });
+        Ok(Value::from_iter(stretches).to_string())
+    }
+
+    pub fn edits(&mut self, id: f64) -> Result<String> {
+        let id = self.known(id)?;
+        self.version(self.0.parent(id).unwrap_or(id))?;
+        let edits = self.0.edits(id).map(|edits| edits_json(&edits));
+        Ok(json!(edits).to_string())
+    }
+
+    pub fn saved_cost(&self, id: f64) -> Result<usize> {
+        Ok(self.0.saved_cost(self.known(id)?).unwrap_or_default())
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -51,9 +117,8 @@ impl History {
         self.0.ids().map(number).collect()
     }
 
-    pub fn get(&self, id: f64) -> Result<Version> {
-        let html = self.0.get(self.known(id)?).expect("the id is known");
-        Ok(Version::new(html.clone()))
+    pub fn get(&mut self, id: f64) -> Result<Version> {
+        Ok(Version::new(self.version(self.known(id)?)?))
     }
 
     pub fn step(&self, id: f64) -> Result<String> {

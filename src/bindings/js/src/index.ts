@@ -19,7 +19,7 @@ export {
   SourceError,
   StateError,
 } from "./errors.js";
-export { History, type Step } from "./history.js";
+export { type Blamed, type FileWrite, History, type Step } from "./history.js";
 export { Html, type Match, type ParseOptions, parse } from "./html.js";
 export { type Choice, type Chooser, type Conflict, merge, reconcile } from "./merge.js";
 export { type ModuleSource, init } from "./module.js";

@@ -52,6 +52,49 @@ test("a history branches, merges, takes back, and is saved whole", () => {
   assert.throws(() => loaded.jump(99), c.HistoryError);
 });
 
+/** Commits `text` in place of a range of the current version. */
+const type = (history, start, end, text) => history.commit(history.current.splice({ start, end }, text), "Typing");
+
+test("a save appends only the new steps, and a cut loses only the last", () => {
+  const history = new c.History(c.parse("<p>a"));
+  const first = history.nextWrite();
+  const id = type(history, 4, 4, "k");
+  const next = history.nextWrite();
+  assert.deepEqual([first.append, next.append, history.nextWrite().bytes.length], [false, true, 0]);
+  assert.ok(next.bytes.length < 60 && history.savedCost(id) < 20);
+
+  const file = Buffer.concat([first.bytes, next.bytes]);
+  const [whole, cut] = [file, file.subarray(0, -1)].map((bytes) => c.History.load(bytes));
+  assert.deepEqual([whole.currentId, whole.lostBytes, cut.currentId, cut.lostBytes], [id, 0, 0, next.bytes.length - 1]);
+  history.forgetSave();
+  assert.equal(history.nextWrite().append, false);
+});
+
+test("two copies exchange steps, and know who wrote what", () => {
+  const saved = new c.History(c.parse("<p>😀</p><p></p>")).save();
+  const [here, there] = [c.History.load(saved), c.History.load(saved)];
+  const ids = [type(here, 5, 5, "a"), type(there, 12, 12, "b")];
+  const steps = there.stepsMissingFrom(here.summary());
+  assert.deepEqual([here.receive(steps), here.receive(steps), here.heads.length], [[ids[1]], [], 2]);
+
+  const both = here.merge(ids[1]);
+  assert.deepEqual([here.step(both).label, here.merge(ids[1])], ["Merge", both]);
+  assert.deepEqual(here.blame().filter(({ step }) => step > 0), [
+    { start: 5, end: 6, step: ids[0] },
+    { start: 13, end: 14, step: ids[1] },
+  ]);
+  assert.deepEqual([here.edits(both), here.edits(0)], [[{ start: 13, end: 13, text: "b" }], null]);
+  assert.throws(() => here.receive(saved), c.HistoryError);
+});
+
+test("the manual's example follows a Yjs text", () => {
+  const guide = readFileSync(new URL("../../../../docs/guides/javascript.md", import.meta.url), "utf8");
+  const code = guide.match(/```javascript\n(import [^`]*"yjs".*?)```/s)[1];
+  const script = `import assert from "node:assert/strict";\n${code.replace(/^(.*); +\/\/ → (.*)$/gm, "assert.deepEqual($1, $2);")}`;
+  assert.match(script, /assert\.deepEqual/);
+  execFileSync(process.execPath, ["--input-type=module", "--eval", script], { cwd: new URL("..", import.meta.url) });
+});
+
 test("a run of typing is one step", () => {
   const history = new c.History(c.parse(""));
   for (const key of "abc") history.commitMerging(history.current.splice({ start: 0, end: 0 }, key), "Typing");
@@ -59,7 +102,7 @@ test("a run of typing is one step", () => {
 });
 
 test("the frozen history files open", () => {
-  for (const version of [1, 2]) {
+  for (const version of [1, 2, 3]) {
     const history = c.History.load(readFileSync(new URL(`../../../../tests/formats/history-${version}.bin`, import.meta.url)));
     assert.ok(history.ids.length > 1);
   }

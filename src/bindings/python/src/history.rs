@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use coppice_html as lib;
 use lib::encoding::Storage;
-use lib::history::VersionId;
+use lib::history::{FileWrite, VersionId};
 use lib::merge::{Choice, Conflict, MergeError};
-use pyo3::exceptions::PyKeyError;
+use pyo3::exceptions::{PyKeyError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList};
 
@@ -36,10 +36,23 @@ impl History {
     }
 
     fn known(&self, id: u64) -> PyResult<VersionId> {
-        self.history
-            .get(VersionId(id))
-            .map(|_| VersionId(id))
-            .ok_or_else(|| PyKeyError::new_err(id))
+        let known = Some(VersionId(id)).filter(|&id| self.history.contains(id));
+        known.ok_or_else(|| PyKeyError::new_err(id))
+    }
+
+    fn version(&mut self, id: u64) -> PyResult<lib::Html> {
+        self.history.version(VersionId(id)).ok_or_else(|| PyKeyError::new_err(id))
+    }
+
+    /// A history that was just read, with a warning if its last write was lost.
+    fn loaded(py: Python<'_>, history: lib::History) -> Result<History> {
+        if let lost @ 1.. = history.lost_bytes() {
+            let message =
+                format!("the history's last save was cut short; its {lost} bytes are left out");
+            py.import("warnings")?
+                .call_method1("warn", (message, py.get_type::<PyUserWarning>()))?;
+        }
+        Ok(History { history, storage: None })
     }
 
     /// Runs a merging `step`. Once `choose` has raised, conflicts stay open, so nothing changes.
@@ -72,7 +85,7 @@ impl History {
         History { history, storage: first.html().storage().cloned() }
     }
 
-    /// The version that undo and redo start from, and that the next commit follows.
+    /// The version that undo and redo start from.
     #[getter]
     fn current(&self) -> Page {
         self.page(self.history.current())
@@ -96,7 +109,7 @@ impl History {
         self.history.can_redo()
     }
 
-    /// Adds `version` after the current one, makes it current, and returns its id.
+    /// Adds `version` after the one that it was made from, or else the current one. Returns its id.
     #[pyo3(signature = (version, label=None))]
     fn commit(&mut self, version: &Page, label: Option<&str>) -> u64 {
         match label {
@@ -138,7 +151,8 @@ impl History {
         Ok(self.history.children(self.known(id)?).map(|id| id.0).collect())
     }
 
-    /// Merges another version into the current one, and returns the new step's id.
+    /// Merges another version into the current one, and returns the new step's id. If that would
+    /// change nothing there is no step, and it returns the id that was current already.
     ///
     /// `choose` is as for `Merged.resolve`. An open conflict raises `MergeError` and changes nothing.
     #[pyo3(signature = (id, choose=None))]
@@ -154,7 +168,67 @@ impl History {
         self.merging(py, choose, |history, choose| history.revert_with(id, choose))
     }
 
-    /// Writes every version to a file, atomically. Each takes about as much room as its change.
+    /// The ids of the versions that no other was made or merged from, oldest first.
+    #[getter]
+    fn heads(&self) -> Vec<u64> {
+        self.history.heads().into_iter().map(|id| id.0).collect()
+    }
+
+    /// The source of a version, by default the current one, as pairs of a stretch of it and the id of
+    /// the step that wrote that.
+    #[pyo3(signature = (id=None))]
+    fn blame(&mut self, id: Option<u64>) -> PyResult<Vec<(String, u64)>> {
+        let id = id.unwrap_or(self.current_id());
+        let source = self.version(id)?.to_source_lossy();
+        let stretches = self.history.blame(VersionId(id)).into_iter().flatten();
+        Ok(stretches
+            .map(|(span, step)| (source.get(span.bytes()).unwrap_or_default().into(), step.0))
+            .collect())
+    }
+
+    /// Says which steps this history has, for `steps_missing_from` on a copy.
+    fn summary(&self) -> Vec<u8> {
+        self.history.summary()
+    }
+
+    /// The steps that the copy which gave `summary` lacks, for its `receive`.
+    fn steps_missing_from(&mut self, summary: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.history.steps_missing_from(summary)?)
+    }
+
+    /// Adds the steps that a copy gave, and returns the ids of the new ones. They may come twice or
+    /// out of order. The current version stays: `merge` joins the `heads`.
+    fn receive(&mut self, steps: &[u8]) -> Result<Vec<u64>> {
+        Ok(self.history.receive(steps)?.into_iter().map(|id| id.0).collect())
+    }
+
+    /// What `save` would write, for other storage: whether to append the bytes, and the bytes. If not,
+    /// they replace all that is stored. Store every write in order, or call `forget_save`.
+    fn next_write(&self) -> Result<(bool, Vec<u8>)> {
+        Ok(match self.history.next_write()? {
+            FileWrite::Append(bytes) => (true, bytes),
+            FileWrite::Replace(bytes) => (false, bytes),
+        })
+    }
+
+    /// Makes the next write hold everything.
+    fn forget_save(&mut self) {
+        self.history.forget_save();
+    }
+
+    /// Reads the bytes that `save` or `next_write` wrote; see `load`.
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, data: &[u8]) -> Result<History> {
+        History::loaded(py, py.detach(|| lib::History::from_bytes(data))?)
+    }
+
+    /// How many bytes `load` left out, with a warning, because the last save was cut short.
+    #[getter]
+    fn lost_bytes(&self) -> usize {
+        self.history.lost_bytes()
+    }
+
+    /// Saves to a file. If that holds this history's last save, only the new steps are appended.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
         Ok(py.detach(|| self.history.save(path))?)
     }
@@ -162,7 +236,7 @@ impl History {
     /// Reads what `save` wrote. The file holds text, so its versions are like pages from a `str`.
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> Result<History> {
-        Ok(History { history: py.detach(|| lib::History::load(path))?, storage: None })
+        History::loaded(py, py.detach(|| lib::History::load(path))?)
     }
 
     fn __len__(&self) -> usize {
@@ -173,9 +247,9 @@ impl History {
         PyList::new(py, self.history.ids().map(|id| id.0))?.try_iter()
     }
 
-    fn __getitem__(&self, id: u64) -> PyResult<Page> {
-        let version = self.history.get(VersionId(id)).ok_or_else(|| PyKeyError::new_err(id))?;
-        Ok(self.page(version))
+    fn __getitem__(&mut self, id: u64) -> PyResult<Page> {
+        let version = self.version(id)?;
+        Ok(self.page(&version))
     }
 
     fn __repr__(&self) -> String {

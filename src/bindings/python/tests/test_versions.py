@@ -92,6 +92,30 @@ def test_a_history_keeps_every_branch(tmp_path):
         c.History.load(tmp_path / "a.history")
 
 
+def test_a_save_appends_and_a_cut_loses_only_the_last(tmp_path):
+    history, path = c.History(BASE), tmp_path / "a.history"
+    history.save(path)
+    first = path.read_bytes()
+    history.commit(SPRING)
+    history.save(path)
+    assert path.read_bytes().startswith(first)
+    assert (c.History.load(path).current, history.next_write()) == (SPRING, (True, b""))
+    with pytest.warns(UserWarning, match="cut short"):
+        cut = c.History.from_bytes(path.read_bytes()[:-1])
+    assert (cut.current, cut.lost_bytes > 0, cut.next_write()[0]) == (BASE, True, False)
+
+
+def test_two_copies_exchange_steps_and_know_who_wrote_what():
+    here = c.History(c.parse("<p>é</p><p>b</p>"))
+    there = copy.copy(here)
+    ours = here.commit(here.current.rewrite("p:first-child", c.Edit.add_class("x")))
+    theirs = there.commit(there.current.rewrite("p + p", c.Edit.set_text("new")))
+    steps = there.steps_missing_from(here.summary())
+    assert (here.receive(steps), here.receive(steps), here.heads) == ([theirs], [], [ours, theirs])
+    assert here.label(here.merge(theirs)) == "Merge"
+    assert [pair for pair in here.blame() if pair[1]] == [(' class="x"', ours), ("new", theirs)]
+
+
 def test_a_history_merges_and_takes_back_a_step():
     history, spring, titled = branched()
     history.merge(spring)

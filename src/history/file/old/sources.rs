@@ -2,111 +2,27 @@
 //!
 //! One that splices made is stored as its difference from an earlier one.
 
-use ahash::AHashMap;
-
-use super::bytes::{Input, Output, Table};
-use super::nodes::{NodeWriter, Nodes};
-use super::numbering::{FileIds, Numbering};
-use super::{Result, details};
+use super::numbering::FileIds;
+use crate::history::file::Result;
+use crate::history::file::bytes::Input;
+use crate::history::file::nodes::Nodes;
+use crate::history::file::settings::{MODES, read_settings};
 use crate::html::Html;
 use crate::provenance::{
-    Flags, IdRun, Identity, ParsedSource, Placement, Record, SourceDelta, Splice,
+    Flags, Identity, ParseDetails, ParsedSource, Placement, Record, Source, SourceDelta, Splice,
 };
-use crate::syntax::BYTE_ORDER_MARK;
+use crate::syntax::{BYTE_ORDER_MARK, Tag};
 use crate::tree::{AddressSet, Dialect, Edge, Node, Traverse, occurrence_changes};
+
+/// The elements to which a repeated tag adds attributes.
+const MERGING: [Tag; 2] = [Tag::Html, Tag::Body];
 
 /// How many bytes of a source take as long to index as one node takes to count.
 const BYTES_PER_STEP: usize = 64;
 
-#[derive(Default)]
-pub(super) struct SourceWriter<'a> {
-    table: Table<usize>,
-    /// The last one written of each family.
-    latest: AHashMap<usize, &'a ParsedSource>,
-    pub(super) identities: Numbering,
-    byte_ids: Numbering,
-}
-
 /// A number that tells `parsed` from any other while the history is borrowed; 0 for none.
 pub(super) fn key(parsed: Option<&ParsedSource>) -> usize {
     parsed.map_or(0, |parsed| std::ptr::from_ref(parsed).addr())
-}
-
-impl<'a> SourceWriter<'a> {
-    /// Writes `parsed` if it is new. `previous`, which has been written, is the likeliest base.
-    pub(super) fn source(
-        &mut self,
-        parsed: &'a ParsedSource,
-        previous: Option<&'a ParsedSource>,
-        nodes: &mut NodeWriter<'a>,
-    ) -> Result<usize> {
-        if let Some(id) = self.table.get(&key(Some(parsed))) {
-            return Ok(id);
-        }
-        parsed.root().check_limits()?;
-        let relative = self.latest.insert(parsed.family(), parsed);
-        let base = previous.filter(|previous| previous.is_related_to(parsed)).or(relative);
-        let base = base.filter(|_| parsed.reparsed().is_some());
-
-        let mut out = Output::default();
-        out.optional(self.table.get(&key(base)));
-        out.number(nodes.tree(parsed.root()));
-        match base {
-            Some(base) => self.write_delta(&mut out, &parsed.delta_from(base), nodes),
-            None => self.write_whole(&mut out, parsed, nodes),
-        }
-        out.flag(parsed.reparsed().is_some());
-        parsed.reparsed().iter().flat_map(|own| [own.start, own.end]).for_each(|at| out.number(at));
-        parsed.details().into_iter().for_each(|own| details::write(&mut out, own, base.is_some()));
-        Ok(self.table.add(key(Some(parsed)), &out))
-    }
-
-    pub(super) fn finish(self, out: &mut Output) {
-        out.number(self.identities.count());
-        out.number(self.byte_ids.count());
-        out.table(self.table);
-    }
-
-    fn write_whole(
-        &mut self,
-        out: &mut Output,
-        parsed: &'a ParsedSource,
-        nodes: &mut NodeWriter<'a>,
-    ) {
-        out.number(nodes.texts.whole(parsed.source().text()));
-        let (mut previous, mut identities) = (0, Vec::new());
-        for (at, node) in parsed.post_order().enumerate() {
-            write_record(out, &mut previous, node.record());
-            identities.push(IdRun::new(at..at + 1, node.identity().0));
-        }
-        self.identities.write_runs(out, &IdRun::tidied(identities));
-        self.byte_ids.write_runs(out, &parsed.byte_ids(0..parsed.source().len()));
-    }
-
-    fn write_delta(&mut self, out: &mut Output, delta: &SourceDelta, nodes: &NodeWriter<'_>) {
-        out.number(delta.splices.len());
-        let mut previous = 0;
-        for splice in &delta.splices {
-            out.step(&mut previous, splice.range.start);
-            out.step(&mut previous, splice.range.end);
-            out.string(&splice.text);
-            self.byte_ids.write_runs(out, &splice.ids);
-        }
-
-        let mut placements: Vec<_> =
-            delta.nodes.iter().map(|&(address, now)| (nodes.id(address), now)).collect();
-        placements.sort_unstable_by_key(|(id, _)| *id);
-        out.number(placements.len());
-        let (mut previous_id, mut previous_offset, mut previous_identity) = (0, 0, 0);
-        for (id, now) in placements {
-            out.step(&mut previous_id, id);
-            out.flag(now.is_some());
-            if let Some(Placement { record, identity }) = now {
-                write_record(out, &mut previous_offset, record);
-                out.step(&mut previous_identity, self.identities.number(identity.0));
-            }
-        }
-    }
 }
 
 /// Loads the table, each source as the version that is its own tree.
@@ -134,7 +50,7 @@ pub(super) fn read(input: &mut Input<'_>, nodes: &Nodes, ids: FileIds) -> Result
             parsed = parsed.with_reparsed(start..end);
         }
         if root.dialect().is_standard() {
-            let own = details::read(input, parsed.source(), base.and_then(ParsedSource::details))?;
+            let own = read_details(input, parsed.source(), base.and_then(ParsedSource::details))?;
             parsed = parsed.with_details(own);
         }
         Ok(Html::from_parsed(parsed))
@@ -218,9 +134,24 @@ fn read_delta(
         .map_err(|cause| input.fault(cause))
 }
 
-fn write_record(out: &mut Output, previous: &mut usize, record: Record) {
-    out.number(record.flags.to_stored());
-    record.offsets().into_iter().for_each(|at| out.step(previous, at));
+/// The settings and findings of a standard parse. A splice leaves the settings `inherited`.
+fn read_details(
+    input: &mut Input<'_>,
+    source: &Source,
+    inherited: Option<&ParseDetails>,
+) -> Result<ParseDetails> {
+    let settings = read_settings(input, inherited)?;
+    let document_mode = *input.pick(&MODES)?;
+    let merged_attributes = input.list(|input, _| {
+        let (tag, start) = (*input.pick(&MERGING)?, input.number()?);
+        let end = start.saturating_add(input.number()?);
+        input.ensure(
+            start < end && source.has_boundaries([start, end]),
+            "an attribute does not lie in its source",
+        )?;
+        Ok((tag, start..end))
+    })?;
+    Ok(ParseDetails { document_mode, merged_attributes, ..settings })
 }
 
 fn read_record(input: &mut Input<'_>, previous: &mut usize) -> Result<Record> {

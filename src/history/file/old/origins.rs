@@ -1,18 +1,16 @@
 //! What each node of an edited version stands for, as `versions.rs` stores it.
 
-use ahash::AHashMap;
-
-use super::Result;
-use super::bytes::{Input, Output};
-use super::nodes::{NodeWriter, Nodes};
 use super::numbering::FileIds;
-use super::sources::{SourceWriter, key};
+use super::sources::key;
+use crate::history::file::Result;
+use crate::history::file::bytes::Input;
+use crate::history::file::nodes::Nodes;
 use crate::html::Html;
 use crate::provenance::{Identity, Origin, ParsedSource, TextPart};
 use crate::tree::{Address, MAX_EXPANDED_BYTES};
 
 /// The code for a node whose origin is as it was in the base version.
-pub(super) const AS_BEFORE: usize = 0;
+const AS_BEFORE: usize = 0;
 const PARSED: usize = 1;
 const MADE: usize = 2;
 const JOINED: usize = 3;
@@ -20,68 +18,6 @@ const INSERTED: usize = 4;
 /// A greater code is this much more than the position of an earlier origin: in version 1 one that was
 /// made or joined, and since then one that was joined.
 const FIRST_EARLIER: [usize; 2] = [4, 5];
-
-/// The tables that a version adds to.
-#[derive(Default)]
-pub(super) struct OriginWriter<'a> {
-    pub(super) nodes: NodeWriter<'a>,
-    pub(super) sources: SourceWriter<'a>,
-    /// The position of each joined text written, by its version's source and its identity.
-    joined: AHashMap<(usize, Option<Identity>), usize>,
-}
-
-impl<'a> OriginWriter<'a> {
-    /// Writes an origin of a version whose source is `own`. `previous` is the last parsed node that
-    /// this version named.
-    pub(super) fn write(
-        &mut self,
-        out: &mut Output,
-        origin: &'a Origin,
-        own: Option<&'a ParsedSource>,
-        previous: &mut usize,
-    ) -> Result<()> {
-        let joined_key = |origin: &Origin| (key(own), origin.identity(own));
-        match (origin, origin.source(own)) {
-            (Origin::Parsed(address), _) => self.write_parsed(out, *address, previous),
-            (_, Some(node)) => {
-                out.number(INSERTED);
-                out.number(self.sources.source(node.parsed, None, &mut self.nodes)?);
-                out.number(self.nodes.id(node.address));
-            }
-            (Origin::Joined(_), _) if self.joined.contains_key(&joined_key(origin)) => {
-                out.number(FIRST_EARLIER[1] + self.joined[&joined_key(origin)]);
-            }
-            _ => {
-                let is_joined = matches!(origin, Origin::Joined(_));
-                out.number(if is_joined { JOINED } else { MADE });
-                let identity = origin.identity(own).unwrap_or_else(Identity::fresh);
-                out.number(self.sources.identities.number(identity.0));
-                if is_joined {
-                    // Each part is now a leaf or is written already, so this recurses only once.
-                    let parts = origin.parts(|inner| !self.joined.contains_key(&joined_key(inner)));
-                    out.number(parts.len());
-                    for part in parts {
-                        self.write(out, &part.origin, own, previous)?;
-                        out.number(part.len);
-                    }
-                    let position = self.joined.len();
-                    self.joined.insert(joined_key(origin), position);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn write_parsed(
-        &mut self,
-        out: &mut Output,
-        address: Address,
-        previous: &mut usize,
-    ) {
-        out.number(PARSED);
-        out.step(previous, self.nodes.id(address));
-    }
-}
 
 pub(super) struct OriginReader<'a> {
     nodes: &'a Nodes,
@@ -96,7 +32,7 @@ impl<'a> OriginReader<'a> {
         OriginReader { nodes, sources, ids, earlier: Vec::new() }
     }
 
-    /// Reads what [`OriginWriter::write`] wrote; `None` for [`AS_BEFORE`].
+    /// Reads an origin of a version whose source is `own`; `None` for [`AS_BEFORE`].
     pub(super) fn read(
         &mut self,
         input: &mut Input<'_>,
