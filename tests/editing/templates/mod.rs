@@ -1,6 +1,8 @@
 //! Templates and XML: parsing, writing, editing and storing them.
 
+mod commute;
 mod edits;
+mod meaning;
 mod parse;
 mod real;
 mod stored;

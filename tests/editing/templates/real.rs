@@ -60,6 +60,26 @@ fn only_adds_separators(source: &str, restored: &str) -> bool {
         && old.next().is_none()
 }
 
+/// `written` without the code that the new class needs in a tag with branches or a spread.
+fn without_new_code(written: &str) -> String {
+    let branches = ["{% else %}", "<% else %>", "<?php else: ?>", "<?php } else { ?>"];
+    let branches = branches.map(|tag| format!(r#"{tag} class="marked-class" "#));
+    let marks = branches.iter().map(String::as_str).chain(["class:marked-class={true}"]);
+    without(written, &marks.collect::<Vec<_>>())
+}
+
+/// Whether `written` is `source` with wrappers, onto which Vue's `v-if` and the like have moved.
+fn only_moves_attributes(source: &str, written: &str) -> bool {
+    let sorted = |text: &str| {
+        let mut bytes: Vec<u8> = text.bytes().filter(|it| !it.is_ascii_whitespace()).collect();
+        bytes.sort_unstable();
+        bytes
+    };
+    let wrappers =
+        "<marked-wrapper></marked-wrapper>".repeat(written.matches("<marked-wrapper").count());
+    sorted(written) == sorted(&format!("{source}{wrappers}"))
+}
+
 fn root() -> PathBuf {
     std::env::var_os("COPPICE_TEMPLATES")
         .expect("COPPICE_TEMPLATES names the folder of templates")
@@ -78,7 +98,7 @@ fn files(folder: &Path, extension: &str, found: &mut Vec<PathBuf>) {
 }
 
 /// What the engine finds in each of `sources`.
-fn read_with(engine: &[&str], sources: &[&str]) -> Vec<Option<Vec<String>>> {
+pub fn read_with(engine: &[&str], sources: &[&str]) -> Vec<Option<Vec<String>>> {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(&serde_json::to_vec(sources).unwrap()).unwrap();
     input.rewind().unwrap();
@@ -121,10 +141,20 @@ fn check(folder: &str, extension: &str, syntax: Syntax, engine: &[&str]) {
                 }
             }
         }
-        let after =
-            read_with(engine, &edited.iter().map(|(_, it)| it.as_str()).collect::<Vec<_>>());
-        for ((at, written), after) in edited.iter().zip(after) {
-            let fault = if !only_adds_separators(&sources[*at], &(job.undo)(written)) {
+        let plainer: Vec<_> = edited.iter().map(|(_, it)| without_new_code(it)).collect();
+        let differing =
+            edited.iter().map(|(_, it)| it).zip(&plainer).filter(|(whole, plain)| whole != plain);
+        let all: Vec<_> =
+            plainer.iter().chain(differing.map(|it| it.0)).map(String::as_str).collect();
+        let mut after = read_with(engine, &all);
+        assert!(
+            after.split_off(plainer.len()).iter().all(Option::is_some),
+            "new code does not parse"
+        );
+        for (((at, _), written), after) in edited.iter().zip(&plainer).zip(after) {
+            let keeps_bytes = only_adds_separators(&sources[*at], &(job.undo)(written))
+                || (syntax == Syntax::Vue && only_moves_attributes(&sources[*at], written));
+            let fault = if !keeps_bytes {
                 "other bytes changed"
             } else if before[*at].is_some() && after != before[*at] {
                 if after.is_none() { "it no longer parses" } else { "its code changed" }
@@ -152,7 +182,7 @@ macro_rules! packages {
 }
 
 packages! {
-    django: "python/django/contrib", "html", Jinja, ["python3", "python.py", "django"];
+    django: "python/django/contrib", "html", Django, ["python3", "python.py", "django"];
     sphinx: "python/sphinx", "html", Jinja, ["python3", "python.py", "jinja"];
     flask_admin: "python/flask_admin/templates", "html", Jinja, ["python3", "python.py", "jinja"];
     wordpress: "debian/usr/share/wordpress", "php", Php, ["php", "php.php"];

@@ -6,8 +6,8 @@ use crate::edit::change::attributes::NamedEdits;
 use crate::edit::change::error::Refusal;
 use crate::edit::change::tokens::TokenEdits;
 use crate::syntax::languages::{Binding, Spread};
-use crate::syntax::template::{Context, Spelling};
-use crate::syntax::{Syntax, Tag, with_replacements};
+use crate::syntax::template::{Context, Lexicon, Spelling, tokens};
+use crate::syntax::{Syntax, Tag, range_within, with_replacements};
 use crate::tree::{AttributeBuf, Node};
 
 /// Makes the changes to classes in the code among `all`, the attributes of `element`. Returns whether
@@ -26,7 +26,8 @@ pub(super) fn edit(
                 let (name, class) = (own.name(), &own.name()[range.clone()]);
                 let Some(new) = tokens.successors_of(class) else {
                     // The toggle would take away a class that the edit adds.
-                    all.extend((!tokens.added().contains(&class)).then(|| own.clone()));
+                    let is_added = tokens.added().contains(&class);
+                    all.extend((!is_added).then(|| own.clone()));
                     continue;
                 };
                 // Svelte's `class:on` is short for `class:on={on}`.
@@ -75,7 +76,21 @@ pub(super) fn edit(
         check_spreads(all, edits, root, syntax)?;
         return Ok(true);
     }
-    check_spreads(all, edits, root, syntax).map(|()| false)
+    let Err(refusal) = check_spreads(all, edits, root, syntax) else { return Ok(false) };
+    // Svelte adds the class of a `class:a` to whatever a spread gives, but not on a component.
+    let is_html = |name: &str| syntax.is_html_name(name) && !name.contains(['.', ':']);
+    let is_name =
+        |class: &&str| !class.contains(['/', '|', '=', '<', '>']) && check_quotable(class).is_ok();
+    if syntax != Syntax::Svelte
+        || !element.name().is_some_and(is_html)
+        || !tokens.added().iter().all(is_name)
+    {
+        return Err(refusal);
+    }
+    all.extend(
+        tokens.added().iter().map(|class| AttributeBuf::new(format!("class:{class}"), "{true}")),
+    );
+    Ok(true)
 }
 
 fn taken(class: &str) -> Refusal {
@@ -158,10 +173,14 @@ fn with_items(
     Ok(with_text(own, &put(&format!("'{new}'")).ok_or_else(refusal)?))
 }
 
-/// Whether a Svelte value is one array or object, which must not be turned into a string.
+/// Whether a Svelte value may be an array or an object, which must not be turned into a string.
 fn is_collection(value: &str) -> bool {
     Syntax::Svelte.code_in(value, Context::Tag).next() == Some(0..value.len())
-        && (value[1..].trim_start().starts_with(['[', '{']) && !value.contains(".join("))
+        && !value.contains(".join(")
+        && tokens(value, Lexicon::JavaScript).windows(2).any(|pair| {
+            matches!(pair, ["{" | "?" | ":" | "&" | "|", "[" | "{"])
+                && !value[..range_within(value, pair[1]).start].contains('(')
+        })
 }
 
 /// `code` with `items` last in the array that it ends with, before the two bytes of `end`.

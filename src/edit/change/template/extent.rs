@@ -89,7 +89,9 @@ impl TemplateGuard<'_> {
 
     /// How many more start tags than end tags for `name` are written inside some code.
     fn tags_printed(&self, code: &str, name: &str) -> isize {
+        let is_comment = ["<%#", "{{--"].iter().any(|opener| code.starts_with(opener));
         if !self.syntax.language().prints_tags
+            || is_comment
             || self.syntax.code_in(code, Context::Text).next().is_none()
         {
             return 0;

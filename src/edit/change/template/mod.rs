@@ -3,7 +3,7 @@
 //! `perform.rs` makes one [`TemplateGuard`] for such a page and shows it each change. The guard
 //! refuses an edit that would part the tags of a block of code (`blocks`), that depends on an end
 //! tag which the file does not settle (`extent`), that loses logic which is written on an element
-//! (`logic`), or that fuses two words (`trimming`). `attributes`, `bindings`, `classes` and
+//! (`logic`), or that changes what code does (`hazards`). `attributes`, `bindings`, `classes` and
 //! `placement` make an attribute edit mean in the template what it would in its output.
 
 pub(super) mod attributes;
@@ -11,13 +11,13 @@ mod bindings;
 mod blocks;
 mod classes;
 mod extent;
+mod hazards;
 pub(super) mod leftovers;
 pub(super) mod logic;
 pub(super) mod odd_tags;
 pub(super) mod placement;
 pub(super) mod plain_text;
 pub(super) mod ranges;
-mod trimming;
 
 use std::cell::OnceCell;
 
@@ -93,7 +93,7 @@ impl<'a> TemplateGuard<'a> {
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
         match self.syntax {
             Syntax::Vue => logic::check_chains(self.page.document(), root),
-            syntax => trimming::check_words(self.page.document(), root, syntax),
+            syntax => hazards::check(self.page.document(), root, syntax),
         }
         .map_err(|(path, refusal): (Path, Refusal)| refusal.at(path))
     }

@@ -1,0 +1,78 @@
+//! Refusing an edit that leaves the code as it was, but changes what the engine makes of it.
+//!
+//! - `a <b>x</b>{{- c }}` without its `b` has a space that `{{-` takes away, so two words fuse.
+//! - In Nunjucks, a `case` with nothing in it falls through to the next.
+//! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
+
+use super::attributes::with_code_blanked;
+use super::blocks::quoted;
+use crate::edit::change::error::Refusal;
+use crate::syntax::template::BlockTag;
+use crate::syntax::{Syntax, decode_entities};
+use crate::tree::{Node, Path, Walk};
+
+/// Checks that `new` has no more such places than `old`. The path is one of `new`.
+pub(super) fn check(old: &Node, new: &Node, syntax: Syntax) -> Result<(), (Path, Refusal)> {
+    let after = hazards(new, syntax);
+    let before = if after.is_empty() { Vec::new() } else { hazards(old, syntax) };
+    if after.len() <= before.len() {
+        return Ok(());
+    }
+    let same = before.iter().zip(&after).take_while(|(old, new)| old.1 == new.1).count();
+    let (node, reason) = &after[same];
+    Err((new.path_of(node).unwrap_or_default(), Refusal::CutsCode(reason.clone())))
+}
+
+fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
+    let mut found = Vec::new();
+    let has_any = syntax == Syntax::Angular || !syntax.language().trims[0].is_empty();
+    for parent in Walk::uncapped(root).take_while(|_| has_any) {
+        let children = parent.children();
+        for (at, child) in children.iter().enumerate() {
+            if syntax == Syntax::Angular && has_escaped_interpolation(child) {
+                found
+                    .push((child, "Angular takes `{{ }}` for code even when it is escaped".into()));
+            }
+            let Some(code) = child.as_code() else { continue };
+            let [before, after] = [at.wrapping_sub(1), at + 1].map(|at| children.get(at));
+            let is_branch = |code: &str| syntax.block_tags(code) == [BlockTag::Middle];
+            if syntax == Syntax::Nunjucks
+                && code.trim_start_matches(['{', '%', '-', ' ']).starts_with("case")
+                && after.and_then(Node::as_code).is_some_and(is_branch)
+            {
+                found.push((child, format!("{} would be empty, and fall through", quoted(code))));
+            }
+            let texts = [before, after].map(|it| it.and_then(Node::as_text).unwrap_or_default());
+            for _ in 0..fused_sides(code, texts, syntax) {
+                let reason =
+                    format!("{} would take away the space between two words", quoted(code));
+                found.push((child, reason));
+            }
+        }
+    }
+    found
+}
+
+/// On how many sides `code` trims the space beside a word, while it has or prints one on the other.
+fn fused_sides(code: &str, [before, after]: [&str; 2], syntax: Syntax) -> usize {
+    let trims = syntax.trims(code);
+    if trims == [false; 2] {
+        return 0;
+    }
+    let spaced = [before.ends_with(char::is_whitespace), after.starts_with(char::is_whitespace)];
+    let has_word = [before, after].map(|text| !text.trim().is_empty());
+    // Go's `{{- $a := 1 }}` only assigns.
+    let prints = syntax.block_tags(code).is_empty() && !code.contains(":=");
+    let fuses = |&(side, other): &(usize, usize)| {
+        let touches = prints || (has_word[other] && (trims[other] || !spaced[other]));
+        trims[side] && spaced[side] && has_word[side] && touches
+    };
+    [(0, 1), (1, 0)].into_iter().filter(fuses).count()
+}
+
+fn has_escaped_interpolation(node: &Node) -> bool {
+    let has_one = |text: &str| text.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"));
+    let mut values = node.attributes().filter_map(|own| own.value()).filter(|it| it.contains("&#"));
+    node.as_text().is_some_and(has_one)
+        || values.any(|it| has_one(&decode_entities(&with_code_blanked(it, Some(Syntax::Angular)))))
+}

@@ -1,0 +1,203 @@
+//! An edit of a template means what it would in the template's output, or is refused.
+
+use coppice_html::edit::Replacement;
+use coppice_html::recipe::Rule;
+use coppice_html::{Edit, Html, LoadOptions, Node, Place, Recipe, Syntax};
+
+use Syntax::{
+    Angular, Blade, Django, Erb, Go, Handlebars, Jinja, Liquid, Nunjucks, Php, Svelte, Twig, Vue,
+    Xml,
+};
+
+fn applied(page: &Html, css: &str, edit: &Edit) -> Result<String, String> {
+    let recipe = Recipe::new([Rule::new(css.parse().unwrap(), edit.clone().with_code())]);
+    let bytes = recipe.apply(page).map_err(|it| it.to_string())?.html().to_bytes();
+    Ok(String::from_utf8(bytes.map_err(|it| it.to_string())?).unwrap())
+}
+
+/// In a row, `«old→new»` marks each change. One that ends in `✗reason` is refused for that reason.
+#[track_caller]
+fn check(css: &str, edit: Edit, rows: &[(Syntax, &str)]) {
+    for &(syntax, row) in rows {
+        let (row, reason) = row.split_once('✗').map_or((row, None), |(row, it)| (row, Some(it)));
+        let [source, expected] = [0, 1].map(|side| {
+            let parts = row.split(['«', '»']).enumerate();
+            let part = |(at, text): (usize, &'_ str)| {
+                text.split('→').nth(at % 2 * side).unwrap().to_owned()
+            };
+            parts.map(part).collect::<String>()
+        });
+        match (applied(&Html::parse_with(&source, syntax), css, &edit), reason) {
+            (Err(error), Some(reason)) => assert!(error.contains(reason), "{source}: {error}"),
+            (result, _) => assert_eq!((result, reason), (Ok(expected), None)),
+        }
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn only_live_markup_is_matched() {
+    check("a", Edit::set_attribute("k", "1"), &[
+        (Angular, "@if (n<max) {<a«→ k=\"1\"»></a>} @else if (f(')')<b) {<a«→ k=\"1\"»/>}"),
+        (Angular, "{n, plural, =0 {<a«→ k=\"1\"»/>} other {{{ n }}}} @let x = '<a>';"),
+        (Blade, "@php $x = '<a>'; @endphp {{-- <a> --}} <a @if($b->c(')')) d @endif«→ k=\"1\"»>"),
+        (Blade, "@verbatim {{ <a«→ k=\"1\"»> @endverbatim {{ '<a>' }} @icon('<a>') me@if.org(<a«→ k=\"1\"»>)"),
+        (Django, "{#\n<a«→ k=\"1\"»> #}{# <a> #}"),
+        (Liquid, "{% schema %}\"<a>\"{% endschema %}{% # it's %}<a«→ k=\"1\"»>{% # it's %}"),
+        (Nunjucks, "---\r\nb: <a>\r\n---\r\n{% raw %}{{<a«→ k=\"1\"»>{% endraw %}{{ c }}"),
+        (Erb, "<%% <a«→ k=\"1\"»> %>"),
+        (Php, r#"<?php echo "{$r["it's"]}"; ?><a«→ k="1"»>"#),
+        (Handlebars, "<Textarea /><a b=1«→ k=\"1\"» as |c d|></a>"),
+        (Svelte, "<a // b > c\n d={/[}>]/.test(e)}«→ k=\"1\"»></a>"),
+        (Vue, "<template><i v-pre>{{</i><a«→ k=\"1\"»/>{{ b }}</template>\n<i18n><a/></i18n>"),
+        (Jinja, "<{% if b %}i{% else %}u{% endif %}><a«→ k=\"1\"»></{% if b %}i{% else %}u{% endif %}>"),
+        (Jinja, "<a ${f(b > c)}>✗not known"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_bound_attribute_is_that_attribute() {
+    check("img:not([alt])", Edit::set_attribute("alt", ""), &[
+        (Svelte, "<img {alt}><img«→ alt=\"\"» {...rest}>"),
+        (Vue, "<img :alt=\"a\"><img«→ alt=\"\"»>"),
+        (Angular, "<img [alt]=\"a\"><img [attr.alt]=\"a\">"),
+        (Blade, "<img {{ $attributes }}«→ alt=\"\"»>"),
+    ]);
+    check("img", Edit::set_attribute("alt", "x"), &[
+        (Vue, "<img «:alt=\"a\"→alt=\"x\"»>"),
+        (Svelte, "<img« alt=\"a\"→» {...rest}«→ alt=\"x\"»>"),
+        (Blade, "<img «→alt=\"x\" »{{ $attributes }}>"),
+        (Angular, "<img [(alt)]=\"a\">✗through code"),
+        (Go, "<img {{ if .A }}alt=\"«a→x»\"«→{{ else }} alt=\"x\" »{{ end }}>"),
+        (Jinja, "<img {% for a in b %}alt=\"a\"{% endfor %}>✗only within"),
+    ]);
+    check("a", Edit::rename_attribute("href", "data-to"), &[
+        (Vue, "<a :«href→data-to».prop=\"b\"/>"),
+        (Angular, "<a [«href→attr.data-to»]=\"b\"/>"),
+        (Vue, "<a :href=\"b\" data-to=\"c\"/>✗cannot be renamed"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn class_edits_reach_into_bindings() {
+    check(".on", Edit::rename_class("on", "is-on"), &[
+        (Vue, "<p :class=\"[k === 'on' ? '«on→is-on»' : f('on'), { «→'is-on': »on }]\" @on=\"on\"/>"),
+        (Vue, "<p :class=\"['on'].includes(a) ? b : on\"/>"),
+        (Vue, "<p :class=\"{ on: a, 'is-on': b }\"/>✗another condition"),
+        (Angular, "<p [class.«on→is-on»]=\"on\" [ngClass]=\"{ «on→'is-on'»: a === 'on' }\" (on)=\"b\"/>"),
+        (Svelte, "<p class:«on→is-on={on}» on:on={on}></p>"),
+        (Blade, "<p @class(['a «on→is-on»', 'b' => $c == 'on'])></p>"),
+    ]);
+    check("p", Edit::remove_class("on"), &[(Vue, "<p :class=\"{ «on: f(a, b), →»c }\"/>")]);
+    check("p", Edit::add_class("k"), &[
+        (Svelte, "<p class={['a', b && 'c'«→, 'k'»]}></p><p class={«→[»{ a }«→, 'k']»}></p>"),
+        (Svelte, "<p {...rest}«→ class:k={true}»></p>"),
+        (Svelte, "<script>let { class: c, ...rest } = $props()</script><p class=\"a«→ k»\" {...rest}></p>"),
+        (Blade, "<p @class(['a' => $b«→, 'k'»])></p><p @class(['k'])></p>"),
+        (Twig, "<p class=\"«→k »a {% if b %}c{% endif ~%}\">"),
+    ]);
+    check("Card", Edit::add_class("k"), &[(Svelte, "<Card {...rest} />✗may give")]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn values_and_text_keep_their_code_and_their_escaping() {
+    check("img", Edit::replace_url("/a/", "/b/"), &[
+        (Jinja, "<img srcset=\"{% if c %}/«a→b»/1 1x, /«a→b»/2 2x{% else %}/«a→b»/3{% endif %}\">"),
+        (Jinja, "<img src=\"/c{% if d %}/a/{% endif %}\"><img src=\"{{ c }}/a/\">"),
+    ]);
+    check("a", Edit::replace_url("/a", "{{ root }}"), &[(Jinja, "<a href=\"«/a→{{ root }}»?b&amp;copy=1\">")]);
+    let all = Replacement::regex("^.*$", "x").unwrap();
+    check("a", Edit::replace_in_attribute("b", all), &[(Jinja, "<a b=\"c{{ d }}\">✗would drop")]);
+    check("*", Edit::replace_in_text(Replacement::literal("Home", "Home page")), &[
+        (Jinja, "{% block Home %}Home«→ page»{% endblock %}<b>Home«→ page»</b>"),
+        (Jinja, "{% block title %}Home«→ page»{% endblock %}"),
+    ]);
+    let text = Html::parse_with("<p></p>", Angular).rewrite("p", |_| Edit::set_text("{{ a }}"));
+    assert!(text.unwrap_err().to_string().contains("even when it is escaped"));
+}
+
+#[test]
+#[rustfmt::skip]
+fn logic_is_neither_dropped_nor_parted() {
+    check("b", Edit::unwrap(), &[(Vue, "<b v-if=\"a\">x</b>✗v-if"), (Angular, "<b *ngIf=\"a\">x</b>✗*ngIf")]);
+    check("b, template", Edit::wrap(Node::element("i")), &[
+        (Vue, "<Card><template #a>x</template></Card>✗#a"),
+        (Svelte, "<Card><b slot=\"a\">x</b></Card>✗slot"),
+        (Angular, "«<b *ngFor=\"let a of c\">x</b>→<i *ngFor=\"let a of c\"><b>x</b></i>»"),
+    ]);
+    check("b", Edit::remove(), &[
+        (Go, "a <b>x</b>{{- .C }}✗two words"),
+        (Nunjucks, "{% switch a %}{% case 1 %}<b></b>{% default %}{% endswitch %}✗fall through"),
+        (Blade, "<b>@admin</b> @endadmin✗@admin"),
+        (Angular, "<b>@if (a) {</b>}✗@if"),
+        (Blade, "«<b>@section('a', 'b') {{-- <b> --}} @forelse($a as $b) @empty @endforelse</b>→»"),
+        (Twig, "«<b>{% block title 'Home' %}</b>→»"),
+    ]);
+
+    let page = Html::parse_with("<p>{#if a}bc{/if} {d} e</p>", Svelte);
+    assert!(page.split_block(11).unwrap_err().to_string().contains("{#if a}"));
+    assert_eq!(page.delete_range(17..21).unwrap().to_source().unwrap(), "<p>{#if a}bc{/if} e</p>");
+    let bold = page.wrap_range(18..23, "b").unwrap();
+    assert_eq!(bold.to_source().unwrap(), "<p>{#if a}bc{/if} <b>{d} e</b></p>");
+}
+
+#[test]
+#[rustfmt::skip]
+fn xml_stays_well_formed() {
+    check("a", Edit::set_attribute("n", "&b;<\n"), &[(Xml, "<a N='1' n=\"«2→&amp;b;&lt;&#10;»\"/>")]);
+    check("a", Edit::set_text("é€"), &[
+        (Xml, "<?xml version='1.0' encoding='US-ASCII'?><a>«x→&#233;&#8364;»</a>"),
+    ]);
+    check("a", Edit::set_text("\u{1}"), &[(Xml, "<a>x</a>✗does not allow")]);
+    check("a", Edit::insert_markup(Place::After, "<b/>"), &[(Xml, "<a/>✗root")]);
+    check("a", Edit::set_attribute("x:y", "1"), &[(Xml, "<a/>✗prefix")]);
+    let own = "<!DOCTYPE a [<!ENTITY b \"B\">]><a c=\"&b;\" d=\"&amp;b;\"/>";
+    assert_eq!(Html::parse_with(own, Xml).to_html(), own);
+}
+
+#[test]
+fn a_page_whose_language_is_in_doubt_is_not_written() {
+    let load =
+        |name: &str, text: &str| Html::load_text(text, &LoadOptions::default().name(name)).unwrap();
+    let append = Edit::insert_markup(Place::End, "<meta>");
+    for (name, source, css, cause) in [
+        ("a.tsx", "<p></p>", "p", ".tsx"),
+        ("a.html", "<p ${f(a > b)}></p>", "p", "not known"),
+        ("a.html", "{% load a %}<!doctype html><head></head>", "head", "django"),
+        ("a.html", "---\na: b\n---\n<!doctype html><head></head>", "head", "liquid"),
+        ("a.html", "<p><app-a [b]=\"c\" /><i></i></p>", "p > i", "angular"),
+    ] {
+        let page = load(name, source);
+        let by_closure = page.rewrite(css, |_| append.clone()).unwrap().to_source();
+        for error in
+            [applied(&page, css, &append).unwrap_err(), by_closure.unwrap_err().to_string()]
+        {
+            assert!(error.contains(cause), "{source}: {error}");
+        }
+        assert!(applied(&page.assume_plain_html(), css, &append).is_ok());
+    }
+    let alike = load("a.html", "{% if a %}<p>{{ b }}</p>{% endif %}");
+    assert_eq!(applied(&alike, "p", &append).unwrap(), "{% if a %}<p>{{ b }}<meta></p>{% endif %}");
+}
+
+#[test]
+fn diagnostics_name_unclosed_code_and_unbalanced_blocks() {
+    for (syntax, source, expected) in [
+        (Jinja, "{% if a %}<p {% for b in c %}>{% endif %}", "unbalanced-block {% for b in c %}"),
+        (Jinja, "<p>{{ a</p>{% raw %}{%{% endraw %}", "unclosed-code {{"),
+        (Django, "<p>{{ a</p><p>{{ b }}</p>", "unclosed-code {{"),
+        (Blade, "@section('a') @if($b) @endif @stop @endforeach", "unbalanced-block @endforeach"),
+        (Angular, "@if (a) { b } @else { <style>p { }</style>", "unbalanced-block @if (a) {"),
+        (Xml, "<a>b & c</a>", "malformed-xml &"),
+    ] {
+        let page = Html::parse_with(source, syntax);
+        let found = page
+            .diagnostics()
+            .iter()
+            .map(|it| format!("{} {}", it.id(), &source[it.span().bytes()]));
+        assert_eq!(found.collect::<Vec<_>>(), [expected]);
+    }
+}
