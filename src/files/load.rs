@@ -149,7 +149,18 @@ impl Html {
                 "the language of a .{} file is not one that Coppice reads, so it is not written back",
                 extension.escape_debug()
             )),
+            None if has_foreign_template(&page) => {
+                page.with_unknown_code("its <template> is in a language that is not read".into())
+            }
             None => page.into_loaded(),
         })
     }
+}
+
+/// Whether `page` is a Vue component in Pug or the like, where no selector would find anything.
+fn has_foreign_template(page: &Html) -> bool {
+    page.syntax() == Some(crate::Syntax::Vue)
+        && page.document().children().iter().any(|block| {
+            block.has_name("template") && block.attribute("lang").is_some_and(|it| it != "html")
+        })
 }

@@ -5,15 +5,15 @@
 //! an edited tag has code of no known kind, or an edit would have come out otherwise had the page
 //! been read as the template that it seems to be.
 
+use super::unmarked_template::{first_code, foreign_sign};
 use crate::Html;
-use crate::syntax::Syntax;
 use crate::write_back::{AlteredCode, SourceError};
 
 /// A page that was read as HTML, read again in the syntax that it seems to have.
 pub(crate) struct OtherReading {
     pub(crate) page: Html,
     /// What made it seem so.
-    sign: AlteredCode,
+    sign: SourceError,
 }
 
 impl Html {
@@ -25,9 +25,15 @@ impl Html {
         let source = self
             .parsed_source()
             .filter(|_| self.is_unbuilt() || self.patchable_source().is_some())?;
-        let (syntax, code) = super::unmarked_template::first_code(&source)?;
+        let (syntax, code) = first_code(&source)?;
         let page = Html::parse_with(self.to_source_lossy(), syntax);
-        Some(OtherReading { page, sign: AlteredCode::deciding(syntax, code) })
+        let sign = match foreign_sign(&source) {
+            Some(sign) => SourceError::unknown_language(format!(
+                "`{sign}` looks like code in a language that is not known"
+            )),
+            None => AlteredCode::deciding(syntax, code).into(),
+        };
+        Some(OtherReading { page, sign })
     }
 
     /// This version, which is not to be written for the `reason` that it has code of an unknown kind.
@@ -42,7 +48,7 @@ impl Html {
 
     /// Whether this page seems to have code of a known kind. Its other reading then judges its tags.
     pub(crate) fn seems_to_be_template(&self) -> bool {
-        self.parsed_source().is_some_and(|source| Syntax::guess(&source).is_some())
+        self.parsed_source().is_some_and(|source| first_code(&source).is_some())
     }
 }
 
@@ -55,6 +61,6 @@ impl OtherReading {
     }
 
     pub(crate) fn confirm_if(self, edited: Html, is_same: bool) -> Html {
-        if is_same { edited } else { edited.with_doubt(self.sign.into()) }
+        if is_same { edited } else { edited.with_doubt(self.sign) }
     }
 }

@@ -26,7 +26,7 @@ const SIGNS: [(Syntax, &[&str]); 12] = [
     (Syntax::Go, &["{{ end ", "{{end}}", "{{- ", "{{ .", "{{.", "{{ partial ", "{{ template ", "{{/*"]),
     (Syntax::Svelte, &["{#if ", "{#each ", "{#await ", "{@", "={"]),
     (Syntax::Angular, &["]=\"", "*ng", "(click)=", "@if (", "@if(", "@for (", "@for(", "@switch ("]),
-    (Syntax::Vue, &[" v-if=", " v-for="]),
+    (Syntax::Vue, &[" v-if=", " v-for=", " :", "\t:"]),
     (Syntax::Jinja, &["{{", "{# "]),
 ];
 
@@ -41,8 +41,16 @@ impl Syntax {
     /// assert_eq!(Syntax::guess("<script>f({{}})</script><p>Plain</p>"), None);
     /// ```
     pub fn guess(source: &str) -> Option<Syntax> {
-        first_code(source).map(|(syntax, _)| syntax)
+        first_code(source).filter(|_| foreign_sign(source).is_none()).map(|(syntax, _)| syntax)
     }
+}
+
+/// Something in `source` that is Razor's or JSP's. Some of their code looks like Angular's or ERB's,
+/// but those syntaxes would miss most of it.
+pub(super) fn foreign_sign(source: &str) -> Option<&'static str> {
+    ["@model ", "@Html.", "@Url.", "@Model.", "<%@", "<c:"]
+        .into_iter()
+        .find(|it| source.contains(it))
 }
 
 /// The syntax that `source` seems to be in, with the first of its code.
@@ -65,6 +73,8 @@ fn may_have_code(source: &str) -> bool {
                 may_open_code(next)
                     | among(next[0], *b"@")
                     | (among(next[0], *b"]*") & among(next[1], *b"=n"))
+                    | (among(next[0], *b" \t") & among(next[1], *b":"))
+                    | (among(next[0], *b"v") & among(next[1], *b"-"))
             }),
         };
         match bytes[at..] {
@@ -75,6 +85,16 @@ fn may_have_code(source: &str) -> bool {
             [b'<', b'%', ..] | [b'{', b'{' | b'%' | b'#' | b'@', ..] => return true,
             [b']', b'=', ..] | [b'*', b'n', b'g', ..] => return true,
             [b'{', ..] if source[..at].ends_with('=') => return true,
+            [b'v', b'-', b'i', b'f', b'=', ..] | [b'v', b'-', b'f', b'o', b'r', b'=', ..] => {
+                return true;
+            }
+            [b' ' | b'\t', b':', ref rest @ ..] => {
+                let name =
+                    rest.iter().take_while(|&&it| it.is_ascii_lowercase() || it == b'-').count();
+                if name > 0 && rest[name..].starts_with(b"=\"") {
+                    return true;
+                }
+            }
             [b'@', ..] => {
                 let mut signs = SIGNS.iter().flat_map(|(_, signs)| *signs);
                 if signs.any(|sign| source[at..].starts_with(sign)) {

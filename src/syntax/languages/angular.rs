@@ -35,6 +35,7 @@ pub(super) const ANGULAR: Language = Language {
     },
     logic: |name| match name {
         "ngNonBindable" => Some(Logic::Raw),
+        "[innerHTML]" | "[innerHtml]" | "[innerText]" | "[textContent]" => Some(Logic::Content),
         "[ngSwitch]" | "[formGroup]" => Some(Logic::Scope),
         _ if name.starts_with('*') => Some(Logic::Repeats),
         _ => (name.starts_with('#') || name.starts_with("let-")).then_some(Logic::Scope),

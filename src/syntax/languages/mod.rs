@@ -135,6 +135,8 @@ pub(crate) enum Logic {
     Slot,
     /// It names something for the content to use, or hides that: `let:item`, `v-show`.
     Scope,
+    /// It gives the content, in place of what is written: `v-html`.
+    Content,
     /// Nothing in the content is code: `v-pre`.
     Raw,
 }

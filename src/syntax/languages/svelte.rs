@@ -19,6 +19,7 @@ pub(super) const SVELTE: Language = Language {
     },
     binding,
     logic: |name| match name {
+        "bind:innerHTML" | "bind:innerText" | "bind:textContent" => Some(Logic::Content),
         "slot" => Some(Logic::Slot),
         _ if name.starts_with("animate:") => Some(Logic::Slot),
         _ => name.starts_with("let:").then_some(Logic::Scope),

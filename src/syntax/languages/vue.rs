@@ -18,7 +18,8 @@ pub(super) const VUE: Language = Language {
     logic: |name| match name {
         "v-if" | "v-else-if" | "v-else" | "v-for" => Some(Logic::Repeats),
         "v-pre" => Some(Logic::Raw),
-        "v-show" | "slot-scope" | "v-html" | "v-text" => Some(Logic::Scope),
+        "v-show" | "slot-scope" => Some(Logic::Scope),
+        "v-html" | "v-text" => Some(Logic::Content),
         "slot" | ":slot" => Some(Logic::Slot),
         _ => (name.starts_with('#') || name.starts_with("v-slot")).then_some(Logic::Slot),
     },

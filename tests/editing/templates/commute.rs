@@ -35,9 +35,11 @@ const WITH_BLOCKS: &[&str] = &[
     "cite=\"IF/old/aELSE/old/bEND\"",
 ];
 
-fn edits() -> Vec<Edit> {
+fn edits(syntax: Syntax) -> Vec<Edit> {
+    // Beside a spread, Svelte's server escapes any `title="&amp;"` twice.
+    let title = if syntax == Syntax::Svelte { "{text}" } else { "{{ <% & \"@if" };
     vec![
-        Edit::set_attribute("title", "{{ <% & \"@if"),
+        Edit::set_attribute("title", title),
         Edit::add_class("new"),
         Edit::rename_class("old", "re-named"),
         Edit::remove_class("old"),
@@ -101,7 +103,7 @@ impl Spelling {
     /// Seeded templates, each with an edit and its result unless that was refused.
     fn cases(&'static self) -> Vec<(String, Edit, String)> {
         let (mut runner, mut cases, mut refused) = (TestRunner::deterministic(), Vec::new(), 0);
-        for edit in edits().into_iter().cycle().take(240) {
+        for edit in edits(self.syntax).into_iter().cycle().take(240) {
             let source = self.template().new_tree(&mut runner).unwrap().current();
             let edited = Html::parse_with(&source, self.syntax).rewrite("q", |_| edit.clone());
             match edited.ok().and_then(|page| written(&page).ok()) {

@@ -96,6 +96,7 @@ fn class_edits_reach_into_bindings() {
         (Svelte, "<p {...rest}«→ class:k={true}»></p>"),
         (Svelte, "<script>let { class: c, ...rest } = $props()</script><p class=\"a«→ k»\" {...rest}></p>"),
         (Blade, "<p @class(['a' => $b«→, 'k'»])></p><p @class(['k'])></p>"),
+        (Jinja, "<p {% if a %}class=«b→\"b k\"{% else %} class=\"k\" »{% endif %}>"),
         (Twig, "<p class=\"«→k »a {% if b %}c{% endif ~%}\">"),
     ]);
     check("Card", Edit::add_class("k"), &[(Svelte, "<Card {...rest} />✗may give")]);
@@ -137,6 +138,8 @@ fn logic_is_neither_dropped_nor_parted() {
         (Twig, "«<b>{% block title 'Home' %}</b>→»"),
     ]);
 
+    check("b", Edit::set_text("a"), &[(Vue, "<b v-html=\"c\"></b>✗v-html")]);
+
     let page = Html::parse_with("<p>{#if a}bc{/if} {d} e</p>", Svelte);
     assert!(page.split_block(11).unwrap_err().to_string().contains("{#if a}"));
     assert_eq!(page.delete_range(17..21).unwrap().to_source().unwrap(), "<p>{#if a}bc{/if} e</p>");
@@ -154,7 +157,7 @@ fn xml_stays_well_formed() {
     check("a", Edit::set_text("\u{1}"), &[(Xml, "<a>x</a>✗does not allow")]);
     check("a", Edit::insert_markup(Place::After, "<b/>"), &[(Xml, "<a/>✗root")]);
     check("a", Edit::set_attribute("x:y", "1"), &[(Xml, "<a/>✗prefix")]);
-    let own = "<!DOCTYPE a [<!ENTITY b \"B\">]><a c=\"&b;\" d=\"&amp;b;\"/>";
+    let own = "<!DOCTYPE a [<!ENTITY b \"B\">]><a c=\"&b;\" d=\"&amp;b;\"></a>";
     assert_eq!(Html::parse_with(own, Xml).to_html(), own);
 }
 
@@ -165,6 +168,10 @@ fn a_page_whose_language_is_in_doubt_is_not_written() {
     let append = Edit::insert_markup(Place::End, "<meta>");
     for (name, source, css, cause) in [
         ("a.tsx", "<p></p>", "p", ".tsx"),
+        ("a.html", "<p class=\"<c:out value=\"a\">\"></p>", "p", "not known"),
+        ("a.html", "@model A\n@if (n<max) {<p></p>}", "p", "@model"),
+        ("a.html", "<p :title=\"a\"></p>", "p:not([title])", "vue"),
+        ("a.vue", "<template lang=\"pug\">p</template>", "p", "not read"),
         ("a.html", "<p ${f(a > b)}></p>", "p", "not known"),
         ("a.html", "{% load a %}<!doctype html><head></head>", "head", "django"),
         ("a.html", "---\na: b\n---\n<!doctype html><head></head>", "head", "liquid"),

@@ -51,7 +51,7 @@ fn tags_are_read_around_their_code() {
         (
             Jinja,
             r#"<a b{% if x %}c="1"{% else %}c=2{% endif %}>"#,
-            r#"<a b {% if x %} c="1" {% else %} c="2{% endif %}">"#,
+            r#"<a b {% if x %} c="1" {% else %} c="2" {% endif %}>"#,
         ),
         (Jinja, "<h{{ n }} data-{{ k }}=1>x</h{{ n }}>", r#"<h{{ n }} data-{{ k }}="1">["x"]"#),
         (Jinja, "<div{{ attrs }}>x</div>", r#"<div {{ attrs }}>["x"]"#),

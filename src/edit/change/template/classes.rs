@@ -59,7 +59,7 @@ pub(super) fn edit(
                 with_items(text, own, tokens, syntax, |items| after_bag(text, items))?
             }
             Some(Binding::Value(_))
-                if own.name() == "[attr.class]"
+                if matches!(own.name(), "[attr.class]" | "[className]")
                     || (syntax == Syntax::Blade && is_component && own.name() == ":class") =>
             {
                 return Err(Refusal::CutsCode(format!("`{}` gives all the classes", own.name())));

@@ -4,6 +4,7 @@
 //! may come between a `v-if` and its `v-else`.
 
 use super::TemplateGuard;
+use crate::edit::change::Place;
 use crate::edit::change::action::Action;
 use crate::edit::change::children::VersionBuilder;
 use crate::edit::change::error::Refusal;
@@ -43,10 +44,15 @@ impl TemplateGuard<'_> {
                 Action::Rename(_) if is_template || (language.is_fixed_element)(name) => {
                     as_slot(node)
                 }
+                Action::SetText(..)
+                | Action::SetMarkup(_)
+                | Action::Insert(Place::Start | Place::End, _) => {
+                    with(node, Some(Logic::Content)).map(|own| format!("content beside {own}"))
+                }
                 _ => None,
             };
             if let Some(lost) = lost {
-                return Err(Refusal::CutsCode(format!("{lost} would no longer work")));
+                return Err(Refusal::CutsCode(format!("{lost} would not work")));
             }
         }
         Ok(())

@@ -17,9 +17,18 @@ pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Opt
                 .iter()
                 .any(|&(open, close)| text.matches(open).count() != text.matches(close).count())
     };
+    // In `class="<c:out value="a"/>"` the value ends at the second quote, and leaves a name with one.
+    let is_cut_off = |name: &str| {
+        let mut values = element.attributes().filter_map(|own| own.value());
+        name.contains(['"', '\'']) && values.any(|it| it.ends_with('=') && it.contains('<'))
+    };
     let odd = element.attributes().enumerate().find_map(|(at, own)| {
         let name = with_code_blanked(own.name(), syntax);
-        if name.contains(['{', '}']) || name.starts_with('<') || is_unbalanced(&name) {
+        if name.contains(['{', '}'])
+            || name.starts_with('<')
+            || is_unbalanced(&name)
+            || is_cut_off(&name)
+        {
             return Some(own.name());
         }
         let spelled = own.value().filter(|it| it.contains(['{', '(']))?;

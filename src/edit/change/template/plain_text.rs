@@ -48,7 +48,8 @@ pub(in crate::edit::change) fn value_as_text<'a>(
         value.push_str(&new[code.clone()]);
         done = code.end;
     }
-    Some(value)
+    // XML would read a line break in a value as a space.
+    Some(if syntax == Syntax::Xml && !is_spelled { value.replace('\n', "&#10;") } else { value })
 }
 
 /// A caller's `node`, which is to join a template at `target`, with its values as text.

@@ -143,6 +143,28 @@ pub(super) fn read_tag(
     }
 }
 
+/// A value with no quotes also ends with its branch, as in `{% if a %}class=b{% endif %}`.
+fn end_of_bare_value(finder: &mut CodeFinder<'_>, start: usize) -> usize {
+    let (mut at, mut depth) = (start, 0usize);
+    loop {
+        let code = match finder.next(at, Context::Tag, |byte| is_space(byte) || byte == b'>') {
+            Found::Code(code) => code,
+            Found::Stop(end) => return end,
+        };
+        for tag in finder.syntax.block_tags(&finder.text[code.clone()]) {
+            match tag {
+                BlockTag::Middle | BlockTag::Close(_) if depth == 0 && code.start > start => {
+                    return code.start;
+                }
+                BlockTag::Close(_) => depth = depth.saturating_sub(1),
+                BlockTag::Open(_) => depth += 1,
+                _ => {}
+            }
+        }
+        at = code.end;
+    }
+}
+
 fn read_attribute(finder: &mut CodeFinder<'_>, start: usize) -> Option<RawAttribute> {
     let bytes = finder.text.as_bytes();
     let name = start..end_of_attribute_name(finder, start);
@@ -156,7 +178,7 @@ fn read_attribute(finder: &mut CodeFinder<'_>, start: usize) -> Option<RawAttrib
         bytes.get(close)?;
         (open + 1..close, close + 1)
     } else {
-        let end = finder.skip_to(open, Context::Tag, |byte| is_space(byte) || byte == b'>');
+        let end = end_of_bare_value(finder, open);
         // In `<Icon size={2}/>` the slash closes the element. To a browser it is part of the value.
         let closes =
             finder.syntax.is_case_sensitive() && end > open && bytes[end - 1..].starts_with(b"/>");
