@@ -143,9 +143,13 @@ impl LoadOptions {
 
     /// The syntax that a page is read in under these options; `None` for HTML.
     pub fn chosen_syntax(&self) -> Option<Syntax> {
-        let is_open = self.parser.is_none() && self.context.is_none() && !self.is_plain_html;
-        let name = self.name.as_deref().filter(|_| is_open);
+        let name = self.name.as_deref().filter(|_| self.is_open());
         self.syntax.or_else(|| Syntax::for_path(without_gz(name?)))
+    }
+
+    /// Whether nothing here says how to read the page.
+    pub(crate) fn is_open(&self) -> bool {
+        self.parser.is_none() && self.context.is_none() && !self.is_plain_html
     }
 
     /// The extension of the page's name, if that is neither HTML's nor a syntax's, and nothing else

@@ -29,6 +29,8 @@ mod report;
 mod rule;
 mod run;
 mod silence;
+#[cfg(feature = "folders")]
+mod syntaxes;
 
 pub use error::ApplyError;
 pub use example::Trial;
@@ -45,6 +47,9 @@ pub struct Recipe {
     rules: Vec<Rule>,
     examples: Vec<example::Example>,
     version: u32,
+    /// Each glob of the `[syntax]` table, with the name of its syntax.
+    #[cfg_attr(not(feature = "folders"), allow(dead_code))]
+    syntaxes: Vec<(String, String)>,
 }
 
 /// The result of [`Recipe::apply`] on one page.
@@ -57,7 +62,12 @@ pub struct Applied {
 impl Recipe {
     /// A recipe of these rules.
     pub fn new(rules: impl IntoIterator<Item = Rule>) -> Recipe {
-        Recipe { rules: rules.into_iter().collect(), examples: Vec::new(), version: 1 }
+        Recipe {
+            rules: rules.into_iter().collect(),
+            examples: Vec::new(),
+            version: 1,
+            syntaxes: Vec::new(),
+        }
     }
 
     /// Reads a recipe file. A byte order mark and CRLF line ends make no difference. It needs the

@@ -72,3 +72,21 @@ replace-url = { from = "/old/", to = "{% static 'new' %}/" }
         r#"<img class="{% if a %}b{% else %}b{% endif %}" srcset="{% static 'new' %}/{{ f(1, '/old/') }} 2x, {% static 'new' %}/b">"#,
     );
 }
+
+#[test]
+fn a_recipe_names_the_syntax_for_a_glob_and_lists_what_it_could_not_rename() {
+    let recipe = r#"
+version = 2
+syntax = { "t/*.html" = "django" }
+rule = [{ select = "a", rename-class = { on = "up" }, add-class = "k" }]
+"#;
+    let page = "<a {% if x %}class=\"on\"{% endif %}>\n{% tab 'on' %}</a>";
+    let site = Site::new(&[("r.toml", recipe), ("t/a.html", page), ("b.html", page)]);
+    let run = site.run("apply r.toml t/a.html");
+    assert_eq!(run.out, page.replace("\"on\"", r#""up k"{% else %} class="k" "#));
+    assert!(run.err.contains(r#"t/a.html:2:9: the class "on" still occurs"#), "{}", run.err);
+    site.run("apply r.toml b.html").fails(&["--syntax jinja"]);
+
+    site.write("r.toml", recipe.replace("django", "perl"));
+    site.run("apply r.toml t/a.html").fails(&["line 3", "perl"]);
+}

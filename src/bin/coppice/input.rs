@@ -11,7 +11,7 @@ use coppice_html::encoding::{DecodeOptions, Decoded, EncodingError};
 use coppice_html::files::folder::{Kinds, is_json_lines_name};
 use coppice_html::files::{LoadError, Parser};
 use coppice_html::standard::{Budget, Budgets, StandardError};
-use coppice_html::{Html, LoadOptions, Syntax};
+use coppice_html::{Html, LoadOptions, Recipe, Syntax};
 
 use crate::files::Input;
 use crate::page::Page;
@@ -138,6 +138,14 @@ impl InputOptions {
 
     pub fn parse(&self, page: &Page) -> Result<Html> {
         Html::load_decoded(&page.source, &self.load_options_for(page)?).map_err(with_remedy)
+    }
+
+    /// [`InputOptions::parse`], in any syntax that `recipe` names for the page's file.
+    pub fn parse_for(&self, page: &Page, recipe: &Recipe) -> Result<Html> {
+        let path = page.input.path().filter(|_| !page.is_from_crawl());
+        let options = self.load_options_for(page)?;
+        let options = path.into_iter().fold(options, |it, path| recipe.load_options(path, it));
+        Html::load_decoded(&page.source, &options).map_err(with_remedy)
     }
 }
 

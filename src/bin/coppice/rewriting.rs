@@ -78,7 +78,7 @@ impl Rewriting {
         let totals = Mutex::new(Totals { rules, ..Totals::default() });
         let (findings, questions) = (Findings::new(self.output.to), Questions::default());
         let job = |page: &Page, out: &mut Out| {
-            let html = self.batch.input.parse(page)?;
+            let html = self.batch.input.parse_for(page, recipe)?;
             let file = page.to_string();
             // A recipe of version 1 has no messages, so as text it only names the files.
             let lists_findings = self.check && (recipe.version() > 1 || self.has_findings_format());

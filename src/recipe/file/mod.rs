@@ -112,12 +112,13 @@ impl Reader<'_> {
                 "version" => {}
                 "tidy" => is_tidy = entry.boolean()?,
                 "rule" => rules = entry.one_or_many(),
-                "include" | "table" | "regex" | "example" if version == 1 => {
+                "include" | "table" | "regex" | "example" | "syntax" if version == 1 => {
                     return Err(entry.error(format_args!("`{}` needs `version = 2`", entry.key)));
                 }
                 "include" => entry.one_or_many().into_iter().try_for_each(|it| self.include(it))?,
                 "table" => tables::read_tables(entry, &mut self.filters)?,
                 "regex" => tables::read_regexes(entry, &mut self.filters)?,
+                "syntax" => self.recipe.syntaxes.extend(tables::read_syntaxes(entry)?),
                 "example" => examples = entry.one_or_many(),
                 _ if version == 1 => return Err(entry.unknown_key(["version", "tidy", "[[rule]]"])),
                 _ => {
@@ -127,6 +128,7 @@ impl Reader<'_> {
                         "include",
                         "[table]",
                         "[regex]",
+                        "[syntax]",
                         "[[rule]]",
                         "[[example]]",
                     ]));

@@ -74,3 +74,16 @@ pub(super) fn read_example(table: Value<'_>, file: &str, rules: Range<usize>) ->
     let name = if file.is_empty() { name } else { format!("{file}: {name}") };
     Ok(Example { name, options, before, after, reports, rules })
 }
+
+/// Reads `[syntax]`: each glob, with the name of a syntax.
+pub(super) fn read_syntaxes(table: Value<'_>) -> Result<Vec<(String, String)>> {
+    let read = |entry: Value<'_>| {
+        let (glob, name) = (entry.key.to_owned(), entry.string()?);
+        let _ = crate::LoadOptions::default().syntax_named(name).map_err(|it| entry.error(it))?;
+        #[cfg(feature = "folders")]
+        let _ = crate::files::folder::PageFinder::new(std::slice::from_ref(&glob), &[])
+            .map_err(|error| entry.error(error))?;
+        Ok((glob, name.to_owned()))
+    };
+    table.entries()?.into_iter().map(read).collect()
+}
