@@ -124,6 +124,7 @@ mod manual {
     pages! {
         any_editor "../docs/guides/any-editor.md"
         articles "../docs/guides/articles.md"
+        assertions "../docs/guides/assertions.md"
         data_model "../docs/reference/data-model.md"
         diff "../docs/reference/diff.md"
         diff_json "../docs/formats/diff-json.md"

@@ -14,11 +14,13 @@
 //! # Ok::<(), coppice_html::files::LoadError>(())
 //! ```
 
+mod contains;
 mod snapshot;
 mod subject;
 
 use std::fmt::Write;
 
+pub use contains::{SearchError, absence, assert_html_contains};
 pub use snapshot::{snapshot, snapshot_with};
 pub use subject::Subject;
 

@@ -31,18 +31,27 @@ impl Subject<'_> {
         Ok(read)
     }
 
+    /// A page or a node with its own tree, and a string as it loads.
+    pub(super) fn as_it_is(self) -> Result<Html, LoadError> {
+        match self.0 {
+            Form::Markup(markup) => Html::load_text(markup, &LoadOptions::default()),
+            Form::Page(page) => Ok(page.clone()),
+            Form::Node(node) => Ok(Html::from_document(node.clone())),
+        }
+    }
+
     /// Both as trees of one sort. A page stays as it is, unless it is a fragment or a lenient tree and
     /// the other is not: a browser's `html` and `body` would then be changes.
     pub(super) fn read_both(subjects: [Subject<'_>; 2]) -> Result<[Read; 2], LoadError> {
         let options =
             subjects.iter().fold(LoadOptions::default(), |options, own| own.inform(options));
-        let as_it_is = |subject: Subject<'_>| match subject.0 {
+        let own_tree = |subject: Subject<'_>| match subject.0 {
             Form::Page(page) => {
                 Ok(Read { page: page.clone(), has_own_lines: page.provenance().is_as_parsed() })
             }
             _ => subject.parse(&options),
         };
-        let both = [as_it_is(subjects[0])?, as_it_is(subjects[1])?];
+        let both = [own_tree(subjects[0])?, own_tree(subjects[1])?];
         let [first, second] = both.each_ref().map(|read| {
             let mut top = read.page.document().children().iter();
             (read.page.dialect(), top.any(|node| node.has_name("html")))

@@ -29,7 +29,7 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
     (&["img", "link", "script"], "fetchpriority", "auto"),
     (&["input"], "type", "text"),
     (&["link", "style"], "media", "all"),
-    (&["link", "style"], "type", "text/css"),
+    (&["link"], "type", "text/css"),
     (&["ol"], "start", "1"),
     (&["script"], "language", "javascript"),
     (&["td", "th"], "colspan", "1"),
@@ -67,7 +67,10 @@ pub(super) fn is_default(element: &Node, name: &str, value: &str) -> bool {
     }
     let has = |other| element.has_attribute(other);
     match (element.html_tag(), name) {
+        (_, "type") if element.has_name("style") => value.eq_ignore_ascii_case("text/css"),
         (Tag::Script, "type") => is_classic(value) && !has_other_language(element),
+        // A link finds an element by its id first.
+        (Tag::A, "name") => element.attribute("id") == Some(value),
         (Tag::Button, "type") if has("command") || has("commandfor") => false,
         (Tag::Ol, "start") if has("reversed") => false,
         (Tag::Link, "type") if !element.has_token("rel", "stylesheet") => false,
@@ -102,13 +105,24 @@ pub(super) fn value<'a>(element: &Node, name: &str, value: Cow<'a, str>) -> Cow<
     let respelled = match name {
         "style" => declarations::canonical(&value),
         "rel" | "sizes" | "sandbox" if is_own => Some(words(&value)),
+        "content" if element.has_name("meta") && element.has_token("name", "viewport") => {
+            Some(Vec::from_iter(value.split(',').map(viewport_setting)).join(","))
+        }
+        // In a handler, `javascript:` is only a label.
+        _ if is_own && name.starts_with("on") => {
+            let code = value.trim_ascii();
+            Some(code.strip_prefix("javascript:").unwrap_or(code).trim_ascii().into())
+        }
         // A URL of nothing but white space is fetched, and an empty one is not.
         "href" | "src" | "action" | "poster" if is_own && !value.trim_ascii().is_empty() => {
             Some(value.trim_ascii().into())
         }
         _ if urls_in(name) == Some(Urls::Candidates) || name == "data-srcset" => {
             let each = candidates(&value).into_iter();
-            let each = each.map(|(url, size)| words(&format!("{url} {size}")));
+            let each = each.map(|(url, size)| match size {
+                "1x" => url.to_owned(),
+                _ => words(&format!("{url} {size}")),
+            });
             Some(Vec::from_iter(each).join(", "))
         }
         _ if SWITCHES.iter().any(|row| row.1.contains(&name) && is_one_of(element, row.0)) => {
@@ -124,6 +138,23 @@ pub(super) fn value<'a>(element: &Node, name: &str, value: Cow<'a, str>) -> Cow<
     respelled.map_or(value, Cow::Owned)
 }
 
+/// `initial-scale=1` for ` initial-scale = 1.0`.
+fn viewport_setting(setting: &str) -> String {
+    let Some((key, value)) = setting.split_once('=') else { return setting.trim_ascii().into() };
+    format!("{}={}", key.trim_ascii(), without_trailing_zeros(value.trim_ascii()))
+}
+
+/// `1.5` for `1.50`. The digits are kept as they are, since floats would make long numbers equal.
+fn without_trailing_zeros(number: &str) -> &str {
+    let is_decimal = |(whole, fraction): (&str, &str)| {
+        !whole.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    match number.split_once('.').is_some_and(is_decimal) {
+        true => number.trim_end_matches('0').trim_end_matches('.'),
+        false => number,
+    }
+}
+
 /// The one spelling of `text`, which is all that `parent` holds. Only scripts and style sheets have one.
 pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>) -> Cow<'a, str> {
     let kind = lowercased(parent.attribute("type").unwrap_or_default().trim_ascii());
@@ -133,8 +164,7 @@ pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>) -> Cow<'a, str> {
         || matches!(essence, "importmap" | "speculationrules");
     match parent.tag() {
         Tag::Script if is_json => json(&text).unwrap_or_else(|| text.trim_ascii().into()).into(),
-        Tag::Script if is_classic(&kind) || kind == "module" => text.trim_ascii().to_owned().into(),
-        Tag::Style => text.trim_ascii().to_owned().into(),
+        Tag::Script | Tag::Style => text.trim_ascii().to_owned().into(),
         _ => text,
     }
 }
@@ -171,11 +201,7 @@ fn write_json(value: &RawValue, depth: usize, out: &mut String) -> Option<()> {
             out.push(']');
         }
         b'"' => *out += &serde_json::to_string(&serde_json::from_str::<String>(text).ok()?).ok()?,
-        // A number keeps its digits, since reading it as a float would make long ones equal.
-        _ if text.contains('.') && !text.contains(['e', 'E']) => {
-            out.push_str(text.trim_end_matches('0').trim_end_matches('.'));
-        }
-        _ => out.push_str(text),
+        _ => out.push_str(without_trailing_zeros(text)),
     }
     Some(())
 }

@@ -34,6 +34,8 @@ pub struct LostMarkup {
     pub(crate) kind: &'static str,
     pub(crate) text: String,
     pub(crate) location: Option<Location>,
+    /// The word after a tag, by which `a</div>b` is told from `ab</div>`.
+    next_word: String,
 }
 
 /// How the sources of two pages differ in what their trees cannot show: tags that the parser drops,
@@ -61,7 +63,9 @@ pub fn lost_markup(old: &Html, new: &Html, options: &DiffOptions) -> Vec<LostMar
         return Vec::new();
     };
     let lists = [old, new];
-    let key = |lost: &LostMarkup| options.mask(lost.text.as_str().into()).into_owned();
+    let key = |lost: &LostMarkup| {
+        options.mask(format!("{}{}", lost.text, lost.next_word).into()).into_owned()
+    };
     let mut only_one = Vec::new();
     for (own, other) in [(OLD, NEW), (NEW, OLD)] {
         let mut left: AHashMap<String, isize> = AHashMap::new();
@@ -91,8 +95,11 @@ pub(crate) fn lost_in(page: &Html, side: usize, spares_documents: bool) -> Optio
     let source = page.parsed_source().filter(|_| page.provenance().is_as_parsed())?;
     page.patchable_source()?;
     let mut lost = Vec::new();
-    let mut note = |kind, start: usize, text: String| {
-        lost.push(LostMarkup { side, kind, text, location: Location::of(page, start) });
+    let mut note = |kind: &'static str, start: usize, text: String| {
+        let after = kind.ends_with("-tag").then(|| source[start..].split_once('>')).flatten();
+        let after = after.map_or("", |(_, rest)| rest.trim_ascii_start());
+        let next_word = after.chars().take_while(char::is_ascii_alphanumeric).collect();
+        lost.push(LostMarkup { side, kind, text, location: Location::of(page, start), next_word });
     };
     // Where each element's own tags begin.
     let mut used: Option<AHashSet<usize>> = None;

@@ -81,7 +81,7 @@ impl DiffOptions {
     ///
     /// - the spelling of JSON in scripts and attributes, and the order of its keys;
     /// - the spelling of a `style`, and the order of declarations that cannot override each other;
-    /// - the spacing of `srcset`, `sizes` and `rel`, and padding around URLs, scripts and style sheets;
+    /// - the spacing of `srcset`, `sizes`, `rel` and a viewport, and padding around URLs, scripts and style sheets;
     /// - attributes that are set to their default, such as `method="get"`;
     /// - the spelling of the markup in a `noscript`.
     ///

@@ -164,7 +164,7 @@ pub(super) fn collapse(
 
     let mut after_space = encloses || context.after_space;
     for item in items.iter_mut() {
-        item.context.after_space = after_space;
+        item.context.after_space = after_space || is_structure;
         let Some(text) = &mut item.text else {
             after_space = edge(item.node, End::Last).unwrap_or(after_space);
             continue;
@@ -178,7 +178,7 @@ pub(super) fn collapse(
 
     let mut at_line_end = encloses || context.at_line_end;
     for item in items.iter_mut().rev() {
-        item.context.at_line_end = at_line_end;
+        item.context.at_line_end = at_line_end || is_structure;
         let Some(text) = &mut item.text else {
             at_line_end = edge(item.node, End::First).unwrap_or(at_line_end);
             continue;

@@ -131,8 +131,17 @@ pub(super) fn value_edits(texts: [&str; 2]) -> String {
         let word = before.trim_end_matches(|c: char| !c.is_alphanumeric());
         let start = word.trim_end_matches(char::is_alphanumeric).len();
         let is_spacing = old.trim_ascii().is_empty() && new.trim_ascii().is_empty();
-        let context = if is_spacing { "" } else { &before[start..] };
-        let [old, new] = [old, new].map(|text| quote(&format!("…{context}{text}…")));
+        // Spacing has only the mark before it, so that one change serves for every `, ` in a list.
+        let mark = before.char_indices().last().filter(|(_, c)| !c.is_alphanumeric());
+        let context =
+            &before[if is_spacing { mark.map_or(before.len(), |(at, _)| at) } else { start }..];
+        // Padding at an end is not a line break in the middle, which may end a comment.
+        let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+        let (head, tail) = (
+            dots(change.old_range().start > context.len()),
+            dots(change.old_range().end < texts[OLD].len()),
+        );
+        let [old, new] = [old, new].map(|text| quote(&[head, context, text, tail].concat()));
         edits.insert(format!("{old} -> {new}"));
         done = change.old_range().end;
         if edits.len() > MAX_EDITS {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::change::kind_of;
 use super::tokens::{Item, Token, Tokens};
 
 /// One output, sorted into what has a partner and what has none. Items are given by their indexes.
@@ -120,7 +121,8 @@ impl Stretch {
 
     /// The text with the end tags of paired items in it.
     pub(super) fn with_end_tags(&self, tokens: &Tokens<'_>) -> String {
-        let tags = self.ends.iter().map(|end| format!("</{}>", tokens.item(end.item).name));
+        let tags =
+            self.ends.iter().map(|end| format!("</{}>", kind_of(tokens.item(end.item).node)));
         let pieces = self.pieces().zip(tags.chain([String::new()]));
         pieces.map(|(piece, tag)| self.text[piece].to_owned() + &tag).collect()
     }

@@ -31,6 +31,8 @@ fn another_change_of_an_accepted_group_fails() {
     for [old, seen, other_old, other] in [
         [r#"<script> {"price":10}</script>"#, r#"<script>{"price":10}</script>"#, "", r#"<script>{"price":99}</script>"#],
         [r#"<script>x={"count":10,"price":10,"z":0}</script>"#, r#"<script>x={"count":9,"price":10,"z":0}</script>"#, "", r#"<script>x={"count":10,"price":9,"z":0}</script>"#],
+        ["<script>\n// a long remark\ncall(it)</script>", "<script>// a long remark\ncall(it)</script>", "", "<script>\n// a long remark call(it)</script>"],
+        ["<script>\n/* a long remark */ f()\ng()</script>", "<script>/* a long remark */ f()\ng()</script>", "", "<script>/* a long remark */ f()g()</script>"],
         ["<input type=text><input type=password>", "<input><input type=password>", "", "<input type=text><input>"],
         ["<p style='display: none'>a", "<p style='display:none'>a", "", "<p style='display:block'>a"],
         ["<p class=a hidden>a<p class=b hidden>b", "<p class=a>a<p class=b hidden>b", "", "<p class=a hidden>a<p class=b>b"],

@@ -1,6 +1,7 @@
 //! The `testing` feature: generators, shrinking, comparisons and laws.
 
 mod accepting;
+mod assertions;
 mod comparison;
 mod generators;
 mod laws;

@@ -57,10 +57,18 @@ fn only_what_means_the_same_is_equivalent() {
         ("<p style='color:red!important'>", "<p style='color:red'>", false),
         ("<p style='display:none'>", "<p>", false),
         ("<img srcset=' a.png  1x ,\nb.png 2x'>", "<img srcset='a.png 1x,b.png 2x'>", true),
+        ("<img srcset='a.png 1x'>", "<img srcset=a.png>", true),
+        ("<img srcset='a.png 2x'>", "<img srcset=a.png>", false),
+        ("<meta name=viewport content='a=b, c=1.0'>", "<meta name=viewport content='a=b,c=1'>", true),
+        ("<meta name=viewport content='c=10'>", "<meta name=viewport content='c=1'>", false),
+        ("<meta name=keywords content='a, b'>", "<meta name=keywords content='a,b'>", false),
         ("<img srcset='a.png, b.png 2x'>", "<img srcset='a.png,b.png 2x'>", false),
         ("<script>\n f() \n</script><style> a{} </style>", "<script>f()</script><style>a{}</style>", true),
         ("<script>f( )</script>", "<script>f()</script>", false),
-        ("<script type=text/plain> a</script>", "<script type=text/plain>a</script>", false),
+        ("<script type=text/plain>a  b</script>", "<script type=text/plain>a b</script>", false),
+        ("<a id=a name=a onclick=' javascript: f() '>", "<a id=a onclick=f()>", true),
+        ("<a id=a name=b>", "<a id=a>", false),
+        ("<a href='javascript:f()'>", "<a href='f()'>", false),
         ("<form method=GET class=''><input type=text><button type=submit>", "<form><input><button>", true),
         ("<script type=text/javascript async=true></script>", "<script async></script>", true),
         ("<script type=module></script>", "<script></script>", false),
@@ -173,6 +181,7 @@ fn what_the_parser_drops_is_listed() {
     let equivalent = DiffOptions::default().ignore_equivalent(true);
     assert_eq!(lost("<body>a", "<body>a</div>", &equivalent), "");
     assert_ne!(lost("a", "a</div>", &equivalent), "");
+    assert_ne!(lost("a</div>b", "ab</div>", &equivalent), "");
     assert_ne!(lost("<body>a", "<body>a<img", &equivalent), "");
 }
 

@@ -4,6 +4,7 @@
 //! Offsets cross the boundary in UTF-16 units, and records as JSON text. Versions, nodes and the like
 //! stay on this side, behind handles that wasm-bindgen frees when JavaScript drops them.
 
+mod assertions;
 mod compare;
 mod content;
 mod edit;

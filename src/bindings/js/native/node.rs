@@ -33,7 +33,7 @@ impl NodeRef {
         self.version().cursors.borrow()[self.key].clone()
     }
 
-    fn node(&self) -> Node {
+    pub(crate) fn node(&self) -> Node {
         self.cursor().node().clone()
     }
 

@@ -7,6 +7,10 @@ import type { Attribute, DomStep, Path, Span } from "./types.js";
 
 /** Differences to leave out. By default, none is. */
 export interface DiffOptions {
+  /** All that cannot matter to a browser, or to a script that reads values. */
+  readonly ignoreEquivalent?: boolean;
+  /** Ids that are renamed along with all that mentions them. */
+  readonly ignoreIdNames?: boolean;
   /** White space that a browser would not show. */
   readonly ignoreWhitespace?: boolean;
   readonly ignoreAttributeOrder?: boolean;
@@ -20,6 +24,8 @@ export interface DiffOptions {
   readonly ignoreAttributes?: readonly string[];
   /** What these regular expressions match in a text, a comment or a value. A string has Rust's syntax. */
   readonly ignorePatterns?: readonly (RegExp | string)[];
+  /** The same, each only within its scope: a selector, `@attribute`, or both as in `link@href`. */
+  readonly ignorePatternsIn?: readonly (readonly [scope: string, pattern: RegExp | string])[];
 }
 
 /** A change to a node. Each path is in its own version, and is null where the node is not. */
@@ -60,8 +66,11 @@ export interface TextEdit extends Span {
   readonly text: string;
 }
 
-function optionsJson(options: DiffOptions): string {
+/** @internal */
+export function optionsJson(options: DiffOptions): string {
   check.options(options, {
+    ignoreEquivalent: "boolean",
+    ignoreIdNames: "boolean",
     ignoreWhitespace: "boolean",
     ignoreAttributeOrder: "boolean",
     ignoreClassOrder: "boolean",
@@ -70,6 +79,7 @@ function optionsJson(options: DiffOptions): string {
     ignoreSelectors: "object",
     ignoreAttributes: "object",
     ignorePatterns: "object",
+    ignorePatternsIn: "object",
   });
   const snakeCase = (key: string): string => key.replace(/[A-Z]/g, "_$&").toLowerCase();
   return check.toJson(Object.fromEntries(Object.entries(options).map(([key, value]) => [snakeCase(key), value])));

@@ -32,3 +32,18 @@ export abstract class Handle {
     return this.#native;
   }
 }
+
+const MARKUP: PropertyDescriptor & ThisType<{ toHtml(): string }> = {
+  enumerable: true,
+  get() {
+    return this.toHtml();
+  },
+};
+
+/**
+ * @internal Gives a page or a node a property with its markup. Deep equality looks at nothing but such own
+ * properties, so without one, `toEqual` and `deepStrictEqual` would hold for every two pages.
+ */
+export function showMarkup(target: { toHtml(): string }): void {
+  Object.defineProperty(target, "markup", MARKUP);
+}

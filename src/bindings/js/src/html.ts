@@ -1,7 +1,7 @@
 import * as check from "./check.js";
 import { type Edit, actionsOf } from "./edit.js";
 import { OptionError } from "./errors.js";
-import { Handle } from "./handle.js";
+import { Handle, showMarkup } from "./handle.js";
 import { enter } from "./module.js";
 import * as native from "./native/coppice.js";
 import { Node, nodeOf, pathIn } from "./node.js";
@@ -68,6 +68,12 @@ function elementOf(name: string, attributes: Readonly<Record<string, string>>): 
  * `nodeAt` and `textAt` are the exception: they point into the page that it came from.
  */
 export class Html extends Handle {
+  /** @internal */
+  constructor(version: native.Version) {
+    super(version);
+    showMarkup(this);
+  }
+
   /** @internal */
   get native(): native.Version {
     return this.held("version") as native.Version;

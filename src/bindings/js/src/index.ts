@@ -27,4 +27,6 @@ export { Node } from "./node.js";
 export { type Applied, type Finding, Recipe } from "./recipe.js";
 export { type Policy, type Preset, Sanitizer, policyWarnings, presetPolicy } from "./sanitize.js";
 export { type Suggestion, Suggestions, suggestions } from "./suggestions.js";
+export { assertHtmlContains, assertHtmlEqual, canonical, htmlMatchers, htmlSerializer } from "./testing.js";
+export type { HtmlMatchers, MatcherResult, Tested } from "./testing.js";
 export type * from "./types.js";

@@ -1,5 +1,6 @@
 import * as check from "./check.js";
 import { EditError } from "./errors.js";
+import { showMarkup } from "./handle.js";
 import type { Html } from "./html.js";
 import type * as native from "./native/coppice.js";
 import type { Attribute, AttributeSpans, Category, Path, Span } from "./types.js";
@@ -18,17 +19,22 @@ export function pathIn(page: Html, target: Node | Path): Path {
 
 /** One node in one version. It keeps that version alive, and is freed with it. */
 export class Node {
-  /** The version that this node is in. */
-  readonly page: Html;
+  readonly #page: Html;
   readonly #native: native.NodeRef;
   /** Whether this is a match of `rewrite`, or inside one. Those stand alone under a root of their own. */
   readonly #isDetached: boolean;
 
   /** @internal */
   constructor(page: Html, found: native.NodeRef, isDetached: boolean) {
-    this.page = page;
+    this.#page = page;
     this.#native = found;
     this.#isDetached = isDetached;
+    showMarkup(this);
+  }
+
+  /** The version that this node is in. */
+  get page(): Html {
+    return this.#page;
   }
 
   /** @internal */

@@ -5,23 +5,58 @@ use std::cell::RefCell;
 use coppice_html as lib;
 use lib::compare::{Accepted, Group};
 use lib::diff::DiffOptions;
-use lib::testing::{Generator, on_strings};
+use lib::testing::{Generator, laws, on_strings};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::convert::{Reduced, counted, hash, reduce, value};
 use crate::diff::Ignore;
-use crate::error::{Error, Result, type_error};
+use crate::error::{Error, Result, type_error, value_error};
 use crate::page::Page;
+use crate::selector::Css;
 
-/// Two functions of a page's source. An exception that `catch` names is a difference.
+/// Two functions of a page's source, or one and its law. An exception that `catch` names is a difference.
 #[pyclass(frozen, module = "coppice_html._native")]
 pub struct Comparison {
-    functions: [Py<PyAny>; 2],
+    function: Py<PyAny>,
+    judge: Judge,
     catch: Py<PyAny>,
     options: DiffOptions,
     max_trials: usize,
+    known: Accepted,
+    reading: Option<lib::LoadOptions>,
+}
+
+/// What a function is held to.
+enum Judge {
+    New(Py<PyAny>),
+    Idempotent,
+    KeepsText,
+    SurvivesReparse,
+    ChangesOnly(lib::Selector),
+}
+
+impl Judge {
+    /// A function, or the name of a law with its selector.
+    fn of(other: Bound<'_, PyAny>) -> Result<Judge> {
+        let Ok((law, selector)) = other.extract::<(String, Option<Css>)>() else {
+            return Ok(Judge::New(function(other)?));
+        };
+        match (&*law.replace('_', "-"), selector) {
+            ("idempotent", None) => Ok(Judge::Idempotent),
+            ("keeps-text", None) => Ok(Judge::KeepsText),
+            ("survives-reparse", None) => Ok(Judge::SurvivesReparse),
+            ("changes-only", Some(selector)) => Ok(Judge::ChangesOnly(selector.0)),
+            _ => Err(value_error(
+                "the laws are idempotent, keeps-text, survives-reparse, and with a selector, changes-only",
+            )),
+        }
+    }
+}
+
+fn function(value: Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    if value.is_callable() { Ok(value.unbind()) } else { Err(type_error("a function", &value)) }
 }
 
 /// The exception that ends a step. Once there is one, neither function is called again.
@@ -37,14 +72,27 @@ impl Comparison {
     ) -> PyResult<T> {
         py.detach(|| {
             let raised = Raised::default();
-            let [old, new] = self.functions.each_ref().map(|function| {
-                on_strings(|source| {
-                    Python::attach(|py| call(function.bind(py), source, catch, &raised))
+            let transform = |function: &Py<PyAny>| {
+                let (function, raised) = (Python::attach(|py| function.clone_ref(py)), &raised);
+                on_strings(move |source| {
+                    Python::attach(|py| call(function.bind(py), source, catch, raised))
                 })
-            });
+            };
+            let own = transform(&self.function);
+            let comparison = match &self.judge {
+                Judge::New(new) => lib::testing::Comparison::new(own, transform(new)),
+                Judge::Idempotent => laws::idempotent(own),
+                Judge::KeepsText => laws::keeps_text(own),
+                Judge::SurvivesReparse => laws::survives_reparse(own),
+                Judge::ChangesOnly(selector) => {
+                    laws::changes_only(selector, own).map_err(Error::from)?
+                }
+            };
             // With a generator of its own, a comparison reads outputs with the parser of each page.
-            let comparison = lib::testing::Comparison::new(old, new)
+            let comparison = (self.reading.clone().into_iter())
+                .fold(comparison, lib::testing::Comparison::reading)
                 .generator(Generator::default())
+                .accepting(self.known.clone())
                 .ignoring(self.options.clone())
                 .max_trials(self.max_trials);
             let result = step(&comparison, &raised);
@@ -89,18 +137,48 @@ fn markup_of(output: &Bound<'_, PyAny>) -> PyResult<String> {
 #[pymethods]
 impl Comparison {
     #[new]
+    #[pyo3(signature = (old, new, catch, ignore, max_trials, accepted, parser=None, context=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are those of `compare`")]
     fn new(
         old: Bound<'_, PyAny>,
         new: Bound<'_, PyAny>,
         catch: Py<PyAny>,
         ignore: Option<&Ignore>,
         max_trials: usize,
-    ) -> PyResult<Comparison> {
-        if let Some(other) = [&old, &new].into_iter().find(|it| !it.is_callable()) {
-            return Err(type_error("a function", other));
-        }
-        let functions = [old.unbind(), new.unbind()];
-        Ok(Comparison { functions, catch, options: Ignore::options(ignore), max_trials })
+        accepted: &str,
+        parser: Option<&str>,
+        context: Option<&str>,
+    ) -> Result<Comparison> {
+        let reading = crate::parse::options(old.py(), [parser, None, context, None], false)?;
+        reading.check()?;
+        Ok(Comparison {
+            function: function(old)?,
+            judge: Judge::of(new)?,
+            catch,
+            options: Ignore::options(ignore),
+            max_trials,
+            known: Accepted::parse(accepted)?,
+            reading: parser.or(context).map(|_| reading),
+        })
+    }
+
+    /// `survey` after its last merge: without what is accepted, and with like groups folded.
+    fn conclude(&self, survey: &Survey) -> Survey {
+        let mut survey = survey.0.clone();
+        survey.consolidate();
+        survey.accept(&self.known);
+        survey.fold();
+        Survey(survey)
+    }
+
+    /// The text of the accept file to keep after a concluded `survey`.
+    fn updated(&self, survey: &Survey) -> String {
+        self.known.updated(&survey.0).to_string()
+    }
+
+    /// Whether what is accepted is a bare list of keys.
+    fn accepts_by_key(&self) -> bool {
+        self.known.is_version_1()
     }
 
     /// The survey of one page, with nothing shrunk.
@@ -122,10 +200,11 @@ impl Comparison {
     }
 }
 
-/// The source of one generated page.
+/// The source of the page that a report calls "generated page `number`".
 #[pyfunction]
-pub fn generated_page(seed: u32, case: u32) -> String {
-    Generator::default().case(seed, case)
+#[pyo3(signature = (number, *, seed=0))]
+pub fn generated_page(number: u32, seed: u32) -> String {
+    Generator::default().case(seed, number)
 }
 
 /// Every way in which two functions were seen to differ, from `compare`.
@@ -161,6 +240,12 @@ impl Survey {
         PyTuple::new(py, groups.collect::<PyResult<Vec<_>>>()?)
     }
 
+    /// The entries of the accept file that no longer occur.
+    #[getter]
+    fn unused<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.unused())
+    }
+
     /// The report as one page, with a redline of each example. It runs and fetches nothing.
     fn to_html(&self) -> String {
         self.0.to_html()
@@ -182,12 +267,14 @@ impl Survey {
         self.0.clone().split().map(Survey).collect()
     }
 
-    /// The survey after its last merge, without the groups that the text of an accept file lists.
-    fn _conclude(&self, accepted: &str) -> Result<Survey> {
-        let mut survey = self.0.clone();
-        survey.consolidate();
-        survey.accept(&Accepted::parse(accepted)?);
-        Ok(Survey(survey))
+    /// All of `surveys` joined. Unlike `sum`, it does not copy the total at each step.
+    #[staticmethod]
+    fn _sum(surveys: &Bound<'_, PyAny>) -> PyResult<Survey> {
+        let mut total = lib::compare::Survey::default();
+        for survey in surveys.try_iter()? {
+            total.merge(survey?.cast::<Survey>()?.get().0.clone());
+        }
+        Ok(Survey(total))
     }
 
     fn __add__(&self, other: &Survey) -> Survey {
@@ -224,7 +311,11 @@ fn group<'py>(py: Python<'py>, group: &Group) -> PyResult<Bound<'py, PyAny>> {
         None => [(None, None); 2],
     };
     let (key, summary, names) = (group.key(), group.summary(), PyTuple::new(py, group.names())?);
+    let changes = PyTuple::new(py, group.changes().into_iter().map(|change| change.text()))?;
+    let members = group.members().iter().map(|member| self::group(py, member));
+    let members = PyTuple::new(py, members.collect::<PyResult<Vec<_>>>()?)?;
+    let (pages, input) = (group.pages(), group.input());
     let fields =
-        (key, summary, group.pages(), names, group.input(), old, new, old_error, new_error);
+        (key, summary, pages, names, input, old, new, old_error, new_error, changes, members);
     value(py, "Group", fields)
 }

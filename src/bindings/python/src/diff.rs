@@ -13,8 +13,10 @@ use crate::selector::Css;
 
 /// Differences that do not count, for `diff`, `review`, `redline` and `compare`.
 ///
-/// `whitespace` is what a browser would not show. `selectors` leaves out whole elements,
+/// `equivalent` is all that cannot matter to a browser or to a script that reads values, and `id_names`
+/// any consistent renaming of ids. `whitespace` is what a browser would not show. `selectors` leaves out whole elements,
 /// `attributes` takes names that may end in `*`, and `patterns` takes regular expressions.
+/// `patterns_in` takes pairs of a scope, such as `footer` or `link@href`, and an expression.
 #[pyclass(frozen, eq, hash, module = "coppice_html")]
 #[derive(PartialEq, Hash)]
 pub struct Ignore(DiffOptions);
@@ -29,11 +31,15 @@ impl Ignore {
 impl Ignore {
     #[new]
     #[pyo3(signature = (
-        *, whitespace=false, attribute_order=false, class_order=false, comments=false,
-        boolean_spelling=false, selectors=Vec::new(), attributes=Vec::new(), patterns=Vec::new()
+        *, equivalent=false, id_names=false,
+        whitespace=false, attribute_order=false, class_order=false, comments=false,
+        boolean_spelling=false, selectors=Vec::new(), attributes=Vec::new(), patterns=Vec::new(),
+        patterns_in=Vec::new()
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
+        equivalent: bool,
+        id_names: bool,
         whitespace: bool,
         attribute_order: bool,
         class_order: bool,
@@ -42,8 +48,11 @@ impl Ignore {
         selectors: Vec<Css>,
         attributes: Vec<String>,
         patterns: Vec<String>,
+        patterns_in: Vec<[String; 2]>,
     ) -> Result<Ignore> {
         let mut options = DiffOptions::default()
+            .ignore_equivalent(equivalent)
+            .ignore_id_names(id_names)
             .ignore_whitespace(whitespace)
             .ignore_attribute_order(attribute_order)
             .ignore_class_order(class_order)
@@ -52,6 +61,9 @@ impl Ignore {
         options =
             selectors.into_iter().map(|css| css.0).fold(options, DiffOptions::ignore_selector);
         options = attributes.into_iter().fold(options, DiffOptions::ignore_attribute);
+        for [scope, pattern] in &patterns_in {
+            options = options.ignore_pattern_in(scope, pattern)?;
+        }
         let mut patterns = patterns.iter().map(String::as_str);
         Ok(Ignore(patterns.try_fold(options, DiffOptions::ignore_pattern)?))
     }

@@ -4,6 +4,7 @@
 //! in `python/coppice_html`, where `_native.pyi` has the types of this module. The comments on
 //! classes and methods become their docstrings.
 
+mod assertions;
 mod compare;
 mod content;
 mod convert;
@@ -32,6 +33,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        assertions::{canonical, html_differences, pattern_absence},
         compare::{Comparison, Survey, generated_page},
         content::{Policy, is_absolute_url, sanitize},
         crawl::{Crawl, parse_record, read_crawl},

@@ -348,8 +348,17 @@ impl Node {
         self.node().attribute(name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))
     }
 
-    fn __contains__(&self, name: &str) -> bool {
-        self.node().has_attribute(name)
+    fn __contains__(&self, name: &str) -> Result<bool> {
+        // `"<a>" not in node` would be true of every node.
+        let is_markup =
+            name.is_empty() || name.contains(|c: char| c.is_whitespace() || "<>=/".contains(c));
+        match self.node().has_attribute(name) {
+            false if is_markup => Err(crate::error::value_error(format_args!(
+                "`in` tests for an attribute, and {name:?} is not the name of one; \
+                 for markup or text, use select, assert_html_contains or node.text"
+            ))),
+            has => Ok(has),
+        }
     }
 
     fn __str__(&self, py: Python<'_>) -> String {
@@ -357,7 +366,11 @@ impl Node {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("<Node {}>", quoted(py, &excerpt(&self.to_html(py)))?))
+        // A snapshot tool may see nothing but this, so what is cut off has to count.
+        let markup = self.to_html(py);
+        let (shown, hash) = (excerpt(&markup), twox_hash::XxHash64::oneshot(0, markup.as_bytes()));
+        let rest = if shown == markup { String::new() } else { format!(" #{:012x}", hash >> 16) };
+        Ok(format!("<Node {}{rest}>", quoted(py, &shown)?))
     }
 
     fn __eq__(&self, other: &Node) -> bool {

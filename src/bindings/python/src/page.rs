@@ -284,7 +284,9 @@ impl Page {
         let title = title.and_then(|_| self.html().find(|node| node.has_name("title")));
         let shown = self.work(py, |html| title.map_or_else(|| html.to_text(), lib::Node::to_text));
         let nodes = counted(root.expanded_nodes(), "node");
-        Ok(format!("<Html {}, {nodes}>", quoted(py, &excerpt(&shown))?))
+        // A snapshot tool may see nothing but this, so the rest of the page has to count.
+        let hash = self.fingerprint() >> 16;
+        Ok(format!("<Html {}, {nodes} #{hash:012x}>", quoted(py, &excerpt(&shown))?))
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Page) -> bool {

@@ -65,7 +65,7 @@ pub fn load(
     warned(py, py.detach(|| lib::Html::load_with(&path, &options))?, Some(&path.to_string_lossy()))
 }
 
-fn options(
+pub fn options(
     py: Python<'_>,
     [parser, syntax, context, encoding]: [Option<&str>; 4],
     noscript: bool,

@@ -65,3 +65,38 @@ def test_an_exception_comes_back_as_itself_unless_it_is_caught():
 def test_a_wrong_request_never_passes(error, function, pages, options):
     with pytest.raises(error):
         c.assert_same(old, function, pages, **options)
+
+
+def test_a_survey_gives_a_file_that_accepts_only_its_changes(tmp_path):
+    known = tmp_path / "known.txt"
+    c.compare(old, lambda html: html.replace("now", "later"), PAGES, accept=known, update_accept=True)
+    c.assert_same(old, lambda html: html.replace("now", "later"), PAGES, accept=known)
+    survey = c.compare(old, lambda html: html.replace("now", "never"), PAGES, accept=known)
+    assert survey.groups[0].changes == ("b: `now` -> `never`",) and len(survey.unused) == 1
+
+
+def test_a_comparison_has_a_parser_and_a_context():
+    def closing(html):
+        return html.replace("<g/>", "<g></g>")
+
+    assert c.compare(old, closing, ["<g/>a"]).groups
+    assert not c.compare(old, closing, ["<g/>a"], context="svg").groups
+    assert not c.compare(old, lambda html: "<body>" + html, ["a"]).groups
+    assert c.compare(old, lambda html: "<body>" + html, ["a"], parser="lenient").groups
+
+
+def test_one_function_is_held_to_a_law():
+    c.assert_law(new, "idempotent", PAGES)
+    with pytest.raises(AssertionError, match="input: .<br>."):
+        c.assert_law(lambda html: html.replace("<br>", ""), "keeps-text", ["<p>one<br>two"])
+    assert c.check_law(lambda html: html + "<hr>", "idempotent", cases=3).differing
+    assert not c.check_law(new, "changes-only", PAGES, selector="b, hr").groups
+    assert c.check_law(new, "changes-only", PAGES, selector="b").groups
+    with pytest.raises(ValueError, match="keeps-text"):
+        c.check_law(old, "kind")
+
+
+def test_a_generated_page_has_a_number():
+    seen = []
+    c.compare(old, lambda html: seen.append(html) or html, cases=3, seed=5)
+    assert seen == [c.generated_page(number, seed=5) for number in range(3)]

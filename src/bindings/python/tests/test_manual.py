@@ -10,7 +10,7 @@ import pytest
 import coppice_html as c
 
 REPOSITORY = Path(__file__).parents[4]
-GUIDES = ["python", "any-editor", "rewriting", "sanitizing", "records", "comparing"]
+GUIDES = ["python", "any-editor", "rewriting", "sanitizing", "records", "comparing", "assertions"]
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/guides/{name}.md" for name in GUIDES)])

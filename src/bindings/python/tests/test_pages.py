@@ -97,7 +97,7 @@ def test_pages_are_values(round_trip):
     page = c.parse("<title>Hazel</title><P CLASS='a'>x")
     assert page == c.parse("<title>Hazel</title><p class=a>x</p>") != c.parse("<p>")
     assert len({page, c.parse(page.to_html())}) == 1
-    assert repr(page) == "<Html 'Hazel', 8 nodes>"
+    assert repr(page).startswith("<Html 'Hazel', 8 nodes #")
     assert copy.deepcopy(page) is page
     assert round_trip(page).to_source() == page.to_source()
     assert c.Html.from_json(page.to_json()) == page

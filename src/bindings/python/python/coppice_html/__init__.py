@@ -22,8 +22,10 @@ from ._native import (
     Suggestions,
     Survey,
     __version__,
+    canonical,
     diff,
     element,
+    generated_page,
     load,
     merge,
     parse,
@@ -34,7 +36,8 @@ from ._native import (
     sanitize,
     suggestions,
 )
-from .comparing import assert_same, compare
+from .assertions import assert_html_contains, assert_html_equal
+from .comparing import assert_law, assert_same, check_law, compare
 from .errors import (
     CoppiceError,
     CrawlError,
@@ -110,10 +113,16 @@ __all__ = [
     "TableError",
     "TemplateError",
     "__version__",
+    "assert_html_contains",
+    "assert_html_equal",
+    "assert_law",
     "assert_same",
+    "canonical",
+    "check_law",
     "compare",
     "diff",
     "element",
+    "generated_page",
     "load",
     "merge",
     "parse",

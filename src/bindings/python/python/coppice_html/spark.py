@@ -164,10 +164,10 @@ def compare(
     columns = dict(key="string", survey="string", name="string", error="string")
 
     def comparison() -> Comparison:
-        return Comparison(old, new, Exception, ignore, max_trials)
+        return Comparison(old, new, Exception, ignore, max_trials, accepted)
 
     def examine(batches: _Batches) -> Iterator[_Row]:
-        examining, survey = comparison(), Survey()
+        examining, surveys = comparison(), [Survey()]
 
         def survey_of(page: _Page) -> Survey:
             return examining.examine(page.url or "a page", page.parse())
@@ -177,8 +177,9 @@ def compare(
                 if found is None:
                     yield None, None, name, error
                 else:
-                    survey += found
-        for part in survey._split():
+                    surveys.append(found)
+            surveys = [Survey._sum(surveys)]
+        for part in surveys[0]._split():
             yield "".join(group.key for group in part.groups), part.to_json(), None, None
 
     def join(batches: _Batches) -> _Batches:
@@ -190,7 +191,6 @@ def compare(
 
     # Wrong arguments are refused before any work.
     comparison()
-    Survey()._conclude(accepted)
     naming = _column(pages.columns, name)
     names = (pages[naming] if naming else sql.lit(None)).cast("string")
     read = filter(None, (_column(pages.columns, it) for it in ("html", "error", "read_as")))
@@ -198,7 +198,7 @@ def compare(
     # It is kept, so that reading `errors` does not compare every page again.
     found = named.mapInArrow(lambda batches: _batched(examine(batches), columns), _schema(columns)).persist()
     joined = found.where("error is null").repartition("key").mapInArrow(join, "survey string")
-    totals, *groups = _total(row.survey for row in joined.collect())._conclude(accepted)._split()
+    totals, *groups = comparison().conclude(_total(row.survey for row in joined.collect()))._split()
     if groups:
         parts = pages.sparkSession.createDataFrame([(it.to_json(),) for it in groups], "survey string")
         shrunk = parts.repartition(len(groups)).mapInArrow(shrink, "survey string")
@@ -343,7 +343,7 @@ def _values(batches: _Batches, column: str) -> Iterator[str]:
 
 
 def _total(surveys: Iterable[str]) -> Survey:
-    return sum(map(Survey.from_json, surveys), Survey())
+    return Survey._sum(map(Survey.from_json, surveys))
 
 
 def _reason(error: BaseException) -> str:

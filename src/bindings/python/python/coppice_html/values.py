@@ -152,6 +152,10 @@ class Group:
     new: str | None
     old_error: str | None
     new_error: str | None
+    changes: tuple[str, ...] = ()
+    """What became what and in what kind of place, as an accept file has it; the commonest first."""
+    members: tuple[Group, ...] = ()
+    """The groups that were folded into this one. They have no example."""
 
 
 @dataclass(frozen=True, slots=True)
