@@ -66,6 +66,13 @@ fn text_keeps_its_spelling() {
 #[test]
 fn marks_are_those_of_the_original() {
     check(&[
+        ["<KBD>a</KBD><kbd>b</kbd>", "<kbd>a</kbd><kbd>b</kbd>", "<kbd>ab</kbd>", "<KBD>ab</KBD>"],
+        [
+            "<KBD id=a>ab</KBD>",
+            "<kbd>ab</kbd>",
+            "<kbd>a</kbd><kbd>b</kbd>",
+            "<KBD id=a>a</KBD><KBD>b</KBD>",
+        ],
         [
             "<a href=x><h3>a b</h3><p>c</p></a>",
             "<h3><a href=x>a b</a></h3><p><a href=x>c</a></p>",
@@ -224,6 +231,30 @@ fn new_blocks_follow_their_neighbours() {
 }
 
 #[test]
+fn cells_keep_their_columns() {
+    check(&[
+        [
+            "<table><tr><td id=a>x<td id=b><tr><td id=c><td id=d></table>",
+            "<table><tr><td><p>x</p><td><p></p><tr><td><p></p><td><p></p></table>",
+            "<table><tr><td><p>x</p><td><p></p><tr><td><p>y</p><td><p></p></table>",
+            "<table><tr><td id=a>x<td id=b><tr><td id=c>y<td id=d></table>",
+        ],
+        [
+            "<table><tr><td id=a>1<td id=b>2</table>",
+            "<table><tr><td>1<td>2</table>",
+            "<table><tr><td>2<td>3</table>",
+            "<table><tr><td id=a>2<td id=b>3</table>",
+        ],
+        [
+            "<table><tr><td id=a>1<td id=b>2</table>",
+            "<table><tr><td>1<td>2</table>",
+            "<table><tr><td>2</table>",
+            "<table><tr><td id=b>2</table>",
+        ],
+    ]);
+}
+
+#[test]
 fn an_edit_with_no_one_place_is_a_conflict() {
     for row in [
         ["<p class=a>x</p><p class=b>x</p>", "<p>x</p><p>x</p>", "<p>x</p>"],
@@ -252,5 +283,16 @@ fn template_code_stays_and_typed_text_does_not_become_code() {
     };
     assert_eq!(edit("Hi", "Hello").to_source(), source.replace("Hi", "Hello"));
     assert_eq!(edit("<p>{% endif %}</p>", "").conflicts().len(), 1);
-    assert_eq!(edit("Hi", "{{ secret }}").conflicts().len(), 1);
+    assert_eq!(edit(" {{ name }}", "").to_source(), source.replace(" {{ name }}", ""));
+    for typed in ["{{ secret }}", "<a href='{{ secret }}'>Hi</a>"] {
+        assert_eq!(edit("Hi", typed).resolve(|_| Choice::Ours).to_source(), source);
+    }
+}
+
+#[test]
+fn no_tag_crosses_logic_that_the_editor_never_saw() {
+    let original = Html::parse_with("<p><?php if ($a): ?>aa <?php endif ?>bb</p>", Syntax::Php);
+    let edit = |saved| reconcile(&original, &Html::parse("<p>aa bb</p>"), &Html::parse(saved));
+    assert!(!edit("<p><b>aa bb</b></p>").conflicts().is_empty());
+    assert!(edit("<p><b>aa</b> bb</p>").conflicts().is_empty());
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
+use super::columns::{Column, columns};
 use super::flat::{Flat, Kind};
 use crate::diff::hash;
 use crate::tree::sequence::{NEW, OLD, Pair, Ranges, common_subsequence, gaps};
@@ -41,6 +42,8 @@ struct Aligner<'r, 'a> {
     flats: [&'r Flat<'a>; 2],
     passage: Passage,
     backwards: bool,
+    /// For each element, the column that it is in.
+    columns: [Vec<Option<Column>>; 2],
     pairs: Vec<Pair>,
     retyped: Vec<Pair>,
 }
@@ -50,7 +53,9 @@ pub(in crate::merge) fn align(
     passage: Passage,
     backwards: bool,
 ) -> Alignment {
-    let mut aligner = Aligner { flats, passage, backwards, pairs: vec![], retyped: vec![] };
+    let columns = flats.map(columns);
+    let mut aligner =
+        Aligner { flats, passage, backwards, columns, pairs: vec![], retyped: vec![] };
     aligner.lines();
     aligner.pairs.sort_unstable();
     aligner.word_ends();
@@ -74,11 +79,19 @@ impl Aligner<'_, '_> {
             if gap.iter().all(|range| !range.is_empty()) {
                 let keys = |side: usize| runs[side][gap[side].clone()].iter().map(|run| run.key);
                 let found = self.common([OLD, NEW].map(|side| keys(side).collect()));
-                all.extend(found.iter().map(|[a, b]| [gap[OLD].start + a, gap[NEW].start + b]));
+                let found = found.iter().map(|[a, b]| [gap[OLD].start + a, gap[NEW].start + b]);
+                all.extend(found.filter(|pair| {
+                    let columns = [OLD, NEW].map(|side| self.column(side, &runs[side][pair[side]]));
+                    !matches!(columns, [Some(old), Some(new)] if old.excludes(new))
+                }));
             }
             all.extend(pair);
         }
         all
+    }
+
+    fn column(&self, side: usize, run: &Run) -> Option<Column> {
+        self.columns[side][self.flats[side].atoms[run.atoms.start].parent()]
     }
 
     fn keep(&mut self, runs: [&Run; 2]) {
@@ -109,7 +122,9 @@ impl Aligner<'_, '_> {
         };
         for (gap, pair) in left {
             let changed = [OLD, NEW].map(|side| {
-                let stayed = gap[side].clone().filter(|&at| !has_moved(side, at));
+                // It is no sign of a move that the text of one cell turns up in another.
+                let is_cell = |at: usize| self.column(side, &plain[side][at]).is_some();
+                let stayed = gap[side].clone().filter(|&at| is_cell(at) || !has_moved(side, at));
                 Vec::from_iter(stayed.map(|at| plain[side][at].clone()))
             });
             if changed.iter().all(|lines| !lines.is_empty()) {

@@ -22,8 +22,9 @@ pub(super) struct Chains<'r, 'a> {
     /// For each element of the saved version, the one of the result. A block that only the editor
     /// needs has none, and a mark has one once an atom has shown which.
     targets: Vec<Option<usize>>,
-    /// For the marks of the loaded version, the saved mark that each became.
+    /// For the marks of the loaded version, the saved mark that each became; and the other way round.
     successors: AHashMap<usize, usize>,
+    predecessors: AHashMap<usize, usize>,
     /// Each mark of the original that lies around a block, with that block, if some of the block's
     /// text has lost the mark. The rest has it inside the block: `<h3><a>x</a> y</h3>`.
     sunk: AHashSet<[usize; 2]>,
@@ -48,6 +49,7 @@ impl<'r, 'a> Chains<'r, 'a> {
             tags: Tags::new(versions.flats),
             targets: vec![None; versions.flats[SAVED].elements.len()],
             successors: AHashMap::new(),
+            predecessors: AHashMap::new(),
             sunk: AHashSet::new(),
             moves: AHashMap::new(),
             doubts: Vec::new(),
@@ -91,6 +93,19 @@ impl<'r, 'a> Chains<'r, 'a> {
                     Some(base) => Some(self.tags.changed(base, old, at)),
                     None => (!is_untouched).then(|| self.tags.added(at)),
                 };
+                // The editor's row or list stands for one in the original, but it is not known which.
+                if in_original(old).is_none()
+                    && !loading.shares(NEW, before)
+                    && before.holds_blocks
+                    && loaded.markup(old) != saved.markup(at)
+                    && let Some(first) = loading
+                        .across(NEW, before.atoms.clone())
+                        .find(|&it| original.atoms[it].is_solid())
+                    && element.name() != "body"
+                    && element.name() != "html"
+                {
+                    self.doubts.push(original.atoms[first].bytes().start);
+                }
                 // A browser would go on showing the old picture.
                 if let Some(base) = in_original(old).map(|base| &original.elements[base])
                     && before.node.attribute("src") != element.node.attribute("src")
@@ -228,7 +243,16 @@ impl<'r, 'a> Chains<'r, 'a> {
                 before[index].and_then(|base| chains[ORIGINAL].iter().position(|&it| it == base));
             match (slot, saved) {
                 (Some(slot), Some(saved)) => {
-                    let id = self.tags.changed(chains[ORIGINAL][slot], old, saved);
+                    let base = chains[ORIGINAL][slot];
+                    let is_first = *self.predecessors.entry(saved).or_insert(old) == old;
+                    // Unlike two `b`, two `button` are not the same as one, so a cut or a join counts.
+                    let is_own =
+                        is_formatting(element.node) || (is_first && self.successors[&old] == saved);
+                    let id = match self.targets[saved] {
+                        _ if is_own => self.tags.changed(base, old, saved),
+                        Some(id) => id,
+                        None => self.tags.placed(base, old, saved),
+                    };
                     (chain[slot], self.targets[saved]) = (Some(id), Some(id));
                     wanted.push(Wanted { saved, id });
                     accounted.push(saved);

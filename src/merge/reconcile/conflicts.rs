@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::flat::Flat;
+use super::flat::{Flat, Kind};
 use super::write::{Hunk, Written};
 use super::{ORIGINAL, Versions};
 use crate::merge::draft::Draft;
@@ -61,10 +61,25 @@ fn doubtful(
     written: &Written,
     other: Option<&Written>,
 ) -> Vec<(Range<usize>, ConflictKind)> {
+    // A doubt may be noted just outside the change that it is about, so it reaches to the nearest.
+    let to_hunk = |&at: &usize| {
+        let next = written.hunks.partition_point(|hunk| hunk.range.end < at);
+        let around = written.hunks[next.saturating_sub(1)..].iter().take(2).map(|hunk| &hunk.range);
+        let stretches = around.map(|range| at.min(range.end)..at.max(range.start));
+        let is_near = |stretch: &Range<usize>| {
+            let atoms = &original.atoms
+                [original.atoms.partition_point(|it| it.bytes().start < stretch.start)..];
+            atoms
+                .iter()
+                .take_while(|it| it.bytes().start < stretch.end)
+                .all(|it| it.kind != Kind::Char)
+        };
+        stretches.filter(is_near).min_by_key(Range::len).unwrap_or(at..at)
+    };
     let mut found =
-        Vec::from_iter(written.doubts.iter().map(|&at| (at..at, ConflictKind::Unplaced)));
+        Vec::from_iter(written.doubts.iter().map(|at| (to_hunk(at), ConflictKind::Unplaced)));
     let text = written.text(original.source);
-    let is_altered = original.page.check_template_code(&text).is_err();
+    let is_altered = written.parts_logic || original.page.check_template_code(&text).is_err();
     for (index, Hunk { range, .. }) in written.hunks.iter().enumerate() {
         // The cause of a misreading is the last change before it.
         let next = written.hunks.get(index + 1).map_or(usize::MAX, |it| it.range.start);

@@ -274,7 +274,10 @@ impl<'a> Cutter<'a> {
         let end = after.first().map_or(closing.start, |atom| atom.bytes().start);
 
         if !self.flat.elements[index].has_content && index != ROOT {
-            self.push(Kind::Empty, hash((node.name(), node.attribute("src"))), end..end);
+            // An editor shows any of these that is empty as an empty paragraph.
+            const FILLED: TagSet = TagSet::named(&["td", "th", "li", "dd", "blockquote"]);
+            let name = if FILLED.contains(node.tag()) { Some("p") } else { node.name() };
+            self.push(Kind::Empty, hash((name, node.attribute("src"))), end..end);
             if role == Role::Mark {
                 self.flat.elements[index].role = Role::Leaf;
             } else {

@@ -11,6 +11,8 @@
 
 pub(super) mod align;
 mod chains;
+mod code;
+mod columns;
 mod conflicts;
 pub(super) mod flat;
 mod link;

@@ -9,7 +9,7 @@ use super::chains::Chains;
 use super::flat::{Flat, Kind, ROOT, Role};
 use super::link::extent;
 use super::tags::Tags;
-use super::{LOADED, ORIGINAL, SAVED, Versions, unseen};
+use super::{LOADED, ORIGINAL, SAVED, Versions, code, unseen};
 use crate::tree::sequence::{NEW, OLD};
 
 pub(super) type Chain = Rc<[usize]>;
@@ -60,6 +60,7 @@ fn attempt<'r, 'a>(versions: &'r Versions<'r, 'a>, needed: &AHashSet<usize>) -> 
     let placed = with_new_lines(versions, &mut chains, placed);
     let Chains { tags, moves, mut doubts, .. } = chains;
     doubts.extend(unplaceable(versions));
+    doubts.extend(code::additions(versions));
     let placed = placed.into_iter().map(|it| (it.piece, it.before));
     let pieces = unseen::interleave(versions, &tags, placed, moves.into_values());
     Plan { pieces, tags, doubts }
@@ -236,7 +237,7 @@ fn is_trailing_paragraph(saved: &Flat<'_>, atom: usize) -> bool {
             .is_some_and(|before| saved.elements[before].name() != "p")
 }
 
-/// The offsets in the original where the edit touches what the editor made up, or template code.
+/// The offsets in the original where the edit touches what the editor made up.
 fn unplaceable(versions: &Versions<'_, '_>) -> Vec<usize> {
     let Versions { flats: [original, loaded, saved], loading, editing, .. } = versions;
     let offset =
@@ -248,8 +249,7 @@ fn unplaceable(versions: &Versions<'_, '_>) -> Vec<usize> {
     let mut checked = None;
     for (at, atom) in loaded.atoms.iter().enumerate().filter(|(_, atom)| atom.is_solid()) {
         let is_doubtful = match (loading.atoms[NEW][at], editing.atoms[OLD][at]) {
-            (Some(_), None) => atom.kind == Kind::Code && !loaded.text(at).starts_with("{{ "),
-            (Some(_), Some(_)) => false,
+            (Some(_), _) => false,
             (None, Some(new)) => {
                 atom.kind == Kind::Empty && loaded.parent_of(at).key != saved.parent_of(new).key
             }
@@ -281,10 +281,7 @@ fn unplaceable(versions: &Versions<'_, '_>) -> Vec<usize> {
                         .and_then(|it| editing.atoms[OLD][it])
                         .is_some_and(|it| saved.atoms[it].line == atom.line)
             };
-            // Text that someone typed must not become code unless someone says so.
-            if atom.kind == Kind::Code
-                || (touches(before) && (touches(after) || !versions.has_old_line(at)))
-            {
+            if touches(before) && (touches(after) || !versions.has_old_line(at)) {
                 doubts.push(before.map_or(0, |old| match loading.atoms[NEW][old] {
                     Some(at) => original.atoms[at].bytes().end,
                     None => place_of(old),

@@ -24,6 +24,7 @@ pub(super) struct Written {
     pub(super) doubts: Vec<usize>,
     /// Where in the original the result first reads otherwise than was planned.
     pub(super) misread: Option<usize>,
+    pub(super) parts_logic: bool,
 }
 
 impl Written {
@@ -61,7 +62,12 @@ struct Writer<'w, 'r, 'a> {
 
 impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
     fn new(versions: &'w Versions<'r, 'a>, plan: &'w Plan<'r, 'a>, adds_end_tags: bool) -> Self {
-        let written = Written { hunks: vec![], doubts: plan.doubts.clone(), misread: None };
+        let written = Written {
+            hunks: vec![],
+            doubts: plan.doubts.clone(),
+            misread: None,
+            parts_logic: super::code::parts_logic(versions, plan),
+        };
         let (since, opened) = (String::new(), AHashSet::new());
         Writer {
             versions,

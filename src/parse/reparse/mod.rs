@@ -34,6 +34,7 @@ pub(crate) use locate::innermost_at;
 pub(crate) use parser::Parser;
 use parser::ResumeError;
 pub(crate) use start_tag::{SpelledAttribute, StartTag};
+pub(crate) use template_errors::unmatched;
 pub(crate) use text_map::{Decoding, TextMap};
 use window::Window;
 pub(crate) use xml_errors::errors as xml_errors;

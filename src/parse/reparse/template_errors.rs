@@ -97,7 +97,7 @@ fn runs_into_next(code: &str) -> bool {
 }
 
 /// Those of `pieces` that open, continue or close a block and have no partner.
-fn unmatched<'c>(pieces: impl Iterator<Item = &'c str>, syntax: Syntax) -> Vec<&'c str> {
+pub(crate) fn unmatched<'c>(pieces: impl Iterator<Item = &'c str>, syntax: Syntax) -> Vec<&'c str> {
     let with_tags = |code: &'c str| syntax.block_tags(code).into_iter().map(move |tag| (tag, code));
     let tags: Vec<_> = pieces.flat_map(with_tags).collect();
     let closed = |(tag, _): &(BlockTag<'c>, _)| match tag {
