@@ -74,12 +74,6 @@ fn marks_are_those_of_the_original() {
             "<KBD id=a>a</KBD><KBD>b</KBD>",
         ],
         [
-            "<a href=x><h3>a b</h3><p>c</p></a>",
-            "<h3><a href=x>a b</a></h3><p><a href=x>c</a></p>",
-            "<h3><a href=x>a</a> b</h3><p><a href=x>c</a></p>",
-            "<h3><a href=x>a</a> b</h3><a href=x><p>c</p></a>",
-        ],
-        [
             "<p>a <B>bold</B> c</p>",
             "<p>a <strong>bold</strong> c</p>",
             "<p>a bold c</p>",
@@ -231,8 +225,14 @@ fn new_blocks_follow_their_neighbours() {
 }
 
 #[test]
-fn cells_keep_their_columns() {
+fn repeated_text_keeps_its_place() {
     check(&[
+        [
+            "<p>a<p id=1>x<p id=2>x<p id=3>x<p id=4>x<p>b",
+            "<p>a<p>x<p>x<p>x<p>x<p>b",
+            "<p>A<p>x<p>y<p>x<p>x<p>B",
+            "<p>A<p id=1>x<p id=2>y<p id=3>x<p id=4>x<p>B",
+        ],
         [
             "<table><tr><td id=a>x<td id=b><tr><td id=c><td id=d></table>",
             "<table><tr><td><p>x</p><td><p></p><tr><td><p></p><td><p></p></table>",
@@ -261,6 +261,7 @@ fn an_edit_with_no_one_place_is_a_conflict() {
         ["<div>one</div><div>two</div>", "<p>one</p><p>two</p>", "<p>onetwo</p>"],
         ["<p><span style=font-weight:700>a</span></p>", "<p><strong>a</strong></p>", "<p>a</p>"],
         ["<p>a</p><video src=v></video>", "<p>a</p><p>[video]</p>", "<p>a</p>"],
+        ["<a href=x><h3>a b</h3></a>", "<h3><a href=x>a b</a></h3>", "<h3><a href=x>a</a> b</h3>"],
         ["<img src=a srcset=a2>", "<img src=a>", "<img src=b>"],
     ] {
         for parse in PARSERS {

@@ -78,7 +78,8 @@ impl Aligner<'_, '_> {
         for (gap, pair) in gaps(runs.each_ref().map(|runs| 0..runs.len()), pairs) {
             if gap.iter().all(|range| !range.is_empty()) {
                 let keys = |side: usize| runs[side][gap[side].clone()].iter().map(|run| run.key);
-                let found = self.common([OLD, NEW].map(|side| keys(side).collect()));
+                let keys = [OLD, NEW].map(|side| Vec::from_iter(keys(side)));
+                let found = close_up(&keys, self.common(keys.clone()));
                 let found = found.iter().map(|[a, b]| [gap[OLD].start + a, gap[NEW].start + b]);
                 all.extend(found.filter(|pair| {
                     let columns = [OLD, NEW].map(|side| self.column(side, &runs[side][pair[side]]));
@@ -328,6 +329,35 @@ impl Aligner<'_, '_> {
         let is_whole = pairs.len() == new.len();
         pairs.into_iter().filter(|_| is_whole).map(|[a, b]| [old[a], new[b]]).collect()
     }
+}
+
+/// Slides runs of repeated items so that an insertion and a removal meet, and are one replacement.
+/// Otherwise `x x x` to `x y x` could read as a new `y`, and the last `x` removed.
+fn close_up(keys: &[Vec<u64>; 2], mut pairs: Vec<Pair>) -> Vec<Pair> {
+    let lead = |pair: Pair| pair[OLD] as isize - pair[NEW] as isize;
+    let mut start = 0;
+    while start < pairs.len() {
+        let len =
+            pairs[start..].chunk_by(|a, b| a.map(|at| at + 1) == *b).next().map_or(1, <[_]>::len);
+        let next = pairs.get(start + len).copied().unwrap_or(keys.each_ref().map(Vec::len));
+        let before = lead(pairs[start]) - start.checked_sub(1).map_or(0, |at| lead(pairs[at]));
+        let after = lead(next) - lead(pairs[start]);
+        if before.signum() * after.signum() < 0 {
+            // The side with items to spare before the run can go back, and the other can go on.
+            let (by, longer) = (before.abs().min(after.abs()), if before > 0 { OLD } else { NEW });
+            let run = &mut pairs[start..start + len];
+            let fits = |&(side, by): &(usize, isize)| {
+                run.iter().all(|pair| {
+                    keys[side][pair[side]] == keys[side][pair[side].wrapping_add_signed(by)]
+                })
+            };
+            if let Some((side, by)) = [(longer, -by), (1 - longer, by)].into_iter().find(fits) {
+                run.iter_mut().for_each(|pair| pair[side] = pair[side].wrapping_add_signed(by));
+            }
+        }
+        start += len;
+    }
+    pairs
 }
 
 /// Grows `pairs` of `words` into the gaps on either side, within their lines.

@@ -26,7 +26,8 @@ pub(super) struct Chains<'r, 'a> {
     successors: AHashMap<usize, usize>,
     predecessors: AHashMap<usize, usize>,
     /// Each mark of the original that lies around a block, with that block, if some of the block's
-    /// text has lost the mark. The rest has it inside the block: `<h3><a>x</a> y</h3>`.
+    /// text has lost the mark. The likeliest result is `<h3><a>x</a> y</h3>`, but that turns the two
+    /// elements inside out, which the user did not ask for.
     sunk: AHashSet<[usize; 2]>,
     /// For each saved block that was moved whole, the element of the original that it is.
     pub(super) moves: AHashMap<usize, usize>,
@@ -184,7 +185,10 @@ impl<'r, 'a> Chains<'r, 'a> {
             match (flats[ORIGINAL].elements[base].role, block) {
                 (Role::Block, _) => block = Some(base),
                 (_, Some(block)) if slot.is_none() => drop(self.sunk.insert([base, block])),
-                (_, Some(block)) if self.sunk.contains(&[base, block]) => *slot = None,
+                (_, Some(block)) if self.sunk.contains(&[base, block]) => {
+                    *slot = None;
+                    self.doubts.push(flats[ORIGINAL].atoms[atoms[ORIGINAL]].bytes().start);
+                }
                 _ => {}
             }
         }
