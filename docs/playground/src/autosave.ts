@@ -1,6 +1,6 @@
 // Saves as the user types, and keeps every tab on the one stored history.
 
-import { type History, parse } from "coppice-html";
+import { type History, HistoryError, parse } from "coppice-html";
 
 import { find, messageOf } from "./dom.js";
 import type { Editor } from "./editor.js";
@@ -87,7 +87,15 @@ export class Autosave {
 
 /** Adds to the `stored` history what was done in this tab's `own`, and goes to where that one is. */
 function join(stored: History, own: History): void {
-  stored.commit(parse(own.current.toSource()), own.step(own.currentId).label ?? "Typing");
+  try {
+    stored.receive(own.stepsMissingFrom(stored.summary()));
+    stored.jump(own.currentId).free();
+  } catch (error) {
+    if (!(error instanceof HistoryError)) throw error;
+  }
+  // The two are not copies of one history if each began as a new sample. The page is then kept alone.
+  const source = own.current.toSource();
+  if (stored.current.toSource() !== source) stored.commit(parse(source), own.step(own.currentId).label ?? "Typing");
   const note = noteOf(own, own.currentId);
   if (note) setNote(stored, stored.currentId, note);
 }

@@ -11,7 +11,7 @@ import { chooseEncoding, download, openFile } from "./files.js";
 import { Preview } from "./preview.js";
 import { QueryBox } from "./query.js";
 import { review } from "./redline.js";
-import { RECIPE, longPage, sampleHistory } from "./sample.js";
+import { PATTERN, RECIPE, REPLACEMENT, longPage, sampleHistory } from "./sample.js";
 import { commandOf } from "./shortcuts.js";
 import { Storage, type Stored } from "./storage.js";
 import { editBetween } from "./text.js";
@@ -89,6 +89,7 @@ const actions: Record<string, () => unknown> = {
   next: () => query.step(1),
   apply: () => query.apply(),
   "try-recipe": () => query.tryExample(RECIPE),
+  "try-pattern": () => query.tryExample(PATTERN, REPLACEMENT),
   restore: () => query.restore(),
   "show-preview": () => showVisual(false),
   "show-visual": () => showVisual(true),

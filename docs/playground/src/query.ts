@@ -11,6 +11,7 @@ import { firstIndex } from "./text.js";
 const MOST_MARKED = 1000;
 
 const isRecipe = (query: string): boolean => /^\s*(version\s*=|\[\[)/m.test(query);
+const isPattern = (query: string): boolean => query.trimStart().startsWith("<");
 
 /** An element that the parser implied has no tag, and may have no span either. */
 const tagOf = (element: Node | undefined): Span | null => element?.startTagSpan ?? element?.span ?? null;
@@ -26,9 +27,18 @@ function withRecipe<T>(toml: string, use: (recipe: Recipe) => T): T {
 
 /** What a selector or a pattern matches, or what any rule of a recipe does before the first has run. */
 function matchesOf(page: Html, query: string): Node[] {
+  if (isPattern(query)) return page.findPattern(query).flatMap(({ nodes }) => nodes[0] ?? []);
   const select = (selector: string) => (selector.trim() ? page.select(selector) : []);
   if (!isRecipe(query)) return select(query);
-  return select(withRecipe(query, (recipe) => recipe.selectors.join(", ")));
+  return withRecipe(query, (recipe) => {
+    // A rule that looks for a pattern or a text has a selector that takes everything.
+    if (!/^\s*(pattern|text|sentence)\s*=/m.test(query)) return select(recipe.selectors.join(", "));
+    const lines = Array.from(page.toSource().matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g));
+    return recipe.check(page).flatMap(({ line, column }) => {
+      const text = lines[line - 1];
+      return (text && page.nodeAt(text.index + Array.from(text[0]).slice(0, column - 1).join("").length)) || [];
+    });
+  });
 }
 
 export class QueryBox {
@@ -62,7 +72,8 @@ export class QueryBox {
       output.textContent = messageOf(error);
       output.className = "failed";
     }
-    find("#apply").disabled = !isRecipe(query) || output.className === "failed";
+    find("#replacement").hidden = !isPattern(query);
+    find("#apply").disabled = !(isPattern(query) ? this.#replacement.value : isRecipe(query)) || output.className === "failed";
     find("#previous").disabled = find("#next").disabled = matches.length === 0;
     find("#restore").hidden = !this.#own.query || query !== this.#example;
 
@@ -93,7 +104,8 @@ export class QueryBox {
 
   apply(): void {
     const [{ page }, query] = [this.#editor, this.#box.value];
-    this.#editor.commit("Recipe", withRecipe(query, (recipe) => recipe.apply(page)));
+    if (isPattern(query)) this.#editor.commit("Pattern", { page: page.replacePattern(query, this.#replacement.value) });
+    else this.#editor.commit("Recipe", withRecipe(query, (recipe) => recipe.apply(page)));
   }
 
   tryExample(query: string, replacement = this.#replacement.value): void {

@@ -38,6 +38,9 @@ export class Storage {
   #database: Promise<IDBDatabase> | undefined;
   /** The revision that this tab last read or wrote. */
   #revision = "undefined";
+  /** The history that is stored as of its last write, and how many writes have been appended. */
+  #stored: History | null = null;
+  #appended = 0;
 
   /** Runs `use` in one transaction, and waits until that is complete. */
   async #transact<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => Promise<T>): Promise<T> {
@@ -60,13 +63,14 @@ export class Storage {
       const read = (key: string) => settled<unknown>(store.get(key));
       return Promise.all([read("revision"), read("page"), read("history"), settled<unknown[]>(store.getAll(APPENDED))]);
     });
-    this.#revision = String(revision);
+    [this.#revision, this.#stored, this.#appended] = [String(revision), null, appended.length];
     if (first === undefined && page === undefined) return { history: null };
     const { source } = Object(page) as { source?: unknown };
     try {
       const history = History.load(await new Blob([first, ...appended] as BlobPart[]).arrayBuffer());
       if (typeof source === "string" && source !== history.current.toSource()) history.commit(parse(source), "Recovered");
-      return { history };
+      this.#stored = history;
+      return { history, damage: history.lostBytes > 0 ? "The last steps of the stored history are damaged. The page is as you left it." : "" };
     } catch (error) {
       const damage = `The stored history is damaged (${messageOf(error)}).`;
       if (typeof source !== "string") return { history: null, damage };
@@ -80,11 +84,16 @@ export class Storage {
     const isSaved = await this.#transact("readwrite", async (store) => {
       if (String(await settled(store.get("revision"))) !== this.#revision) return false;
       const { history, source } = work();
-      store.put(history.save(), "history");
+      if (history !== this.#stored) history.forgetSave();
+      const { append, bytes } = history.nextWrite();
+      [this.#stored, this.#appended] = [history, append ? this.#appended + 1 : 0];
+      if (!append) store.delete(APPENDED);
+      store.put(bytes, append ? this.#appended : "history");
       store.put({ source }, "page");
       store.put(revision, "revision");
       return true;
     }).catch(async (error: unknown) => {
+      this.#stored = null;
       await this.#transact("readwrite", (store) => settled(store.put({ source: work().source }, "page"))).catch(() => {});
       throw error;
     });

@@ -83,7 +83,7 @@ export class UndoTree {
       if (list.children[index] !== row.item) list.insertBefore(row.item, list.children[index] ?? null);
       // Ids differ from one tab to the next and grow long, so a row is named by its place.
       row.name = `${index}. ${labelOf(step)}`;
-      row.cost = step.parent === null ? 0 : history.cost(step.id);
+      row.cost = step.parent === null ? 0 : history.savedCost(step.id);
       row.button.replaceChildren(make("span", {}, row.name), make("data", { value: String(row.cost) }, row.cost ? `+${formatBytes(row.cost)}` : ""));
       row.button.ariaCurrent = String(step.id === currentId);
       row.button.tabIndex = row.tick.tabIndex = step.id === currentId ? 0 : -1;

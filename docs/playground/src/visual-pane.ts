@@ -26,7 +26,8 @@ export class VisualPane {
   constructor(element: HTMLElement, editor: Editor) {
     this.#editor = editor;
     // Undo is the playground's, and nothing is to be added that the user did not ask for.
-    const basics = StarterKit.configure({ undoRedo: false, trailingNode: false, link: { openOnClick: false, autolink: false } });
+    const link = { openOnClick: false, autolink: false, HTMLAttributes: { target: null, rel: null } };
+    const basics = StarterKit.configure({ undoRedo: false, trailingNode: false, link });
     this.#tiptap = new Tiptap({
       element,
       extensions: [basics, TableKit, Image.configure({ inline: true, allowBase64: true })],

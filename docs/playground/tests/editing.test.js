@@ -96,7 +96,7 @@ test("shortcuts work on other keyboard layouts", async (t) => {
 });
 
 test("the source is searched, and matches are marked and stepped through", async (t) => {
-  const { tab, preview, press, source, enter } = await visit(t);
+  const { tab, preview, press, enter } = await visit(t);
   await press("Search");
   await tab.keyboard.type("years\n\n");
   await tab.locator(".cm-activeLine", { hasText: "3 years" }).waitFor();
@@ -111,7 +111,8 @@ test("the source is searched, and matches are marked and stepped through", async
   await tab.locator("#query").click();
   await enter(" >");
   await tab.locator("#matches.failed").waitFor();
-  assert.doesNotMatch(await source(), /li >/);
+  await tab.locator("#query").fill('version = 2\n[[rule]]\npattern = "<em>$WORD</em>"\nreplace = "<i>$WORD</i>"');
+  assert.deepEqual(await preview.locator("[data-match]").allTextContents(), ["coppice", "seven"]);
 });
 
 test("the examples apply, and the user's own query comes back", async (t) => {
@@ -125,6 +126,10 @@ test("the examples apply, and the user's own query comes back", async (t) => {
   await press("Try a recipe");
   await press("Apply");
   assert.match(await source(), /<ol>\n {2}<li>Cut.*\/deer rel="noopener">/s);
+  await press("Try a pattern");
+  assert.equal(await tab.locator("#matches").textContent(), "2 matches");
+  await press("Apply");
+  assert.match(await source(), /<td><b>3<\/b> winters.*<td><b>7<\/b> winters/s);
   await press("Put mine back");
   assert.equal(await query.inputValue(), "td");
 });
@@ -159,7 +164,7 @@ test("a 1 MB page is typed in with a selector in the box, and a step costs bytes
   await enter("Coppice");
   await preview.getByText("Coppice a hazel").waitFor();
   await at("6. Typing");
-  assert.ok(Number(await tab.locator("#tree data").last().getAttribute("value")) < 50_000);
+  assert.ok(Number(await tab.locator("#tree data").last().getAttribute("value")) < 200);
 
   await tab.keyboard.press("Control+End");
   await enter("<li>Last");

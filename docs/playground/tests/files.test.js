@@ -75,13 +75,13 @@ test("the user chooses an encoding that is missing or wrong", async (t) => {
 });
 
 test("a reload keeps the whole history and the caret, and starting over forgets it", async (t) => {
-  const { tab, press, source, selectWord, enter, saved, rows, reload, at } = await visit(t);
+  const { press, source, selectWord, enter, saved, rows, reload, resumeIn, at } = await visit(t);
   await selectWord("p");
   await enter("Fell");
   await saved();
   await reload();
   assert.deepEqual(await rows(), ["0. Start", "1. Bold", "2. Recipe", "3. Typing", "4. Paste", "5. Typing"]);
-  await tab.locator(".cm-content").focus();
+  await resumeIn("Fell");
   await enter("!");
   assert.match(await source(), /<P>Fell! a hazel/);
   await press("Start over…");

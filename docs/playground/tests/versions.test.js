@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { visit } from "./visit.js";
 
 test("each version has its caret", async (t) => {
-  const { tab, press, line, source, enter } = await visit(t);
+  const { tab, press, line, source, enter, resumeIn } = await visit(t);
   await line("Pea sticks").click();
   await enter(" and");
   await tab.keyboard.press("Control+z");
@@ -14,7 +14,7 @@ test("each version has its caret", async (t) => {
   await enter(" more");
   assert.match(await source(), /Pea sticks and more\n/);
   await press("3. Typing");
-  await tab.locator(".cm-content").focus();
+  await resumeIn("winter");
   await enter("s");
   assert.match(await source(), /late winters,/);
 });

@@ -61,6 +61,11 @@ export async function openTab(context) {
     enter: (text) => tab.keyboard.insertText(text),
     /** Double-clicks the first word of what `selector` finds in the preview. */
     selectWord: (selector) => preview.locator(selector).first().dblclick({ position: { x: 9, y: 9 } }),
+    /** Focuses the source without a click, and waits until the caret is back in the line that has `text`. */
+    async resumeIn(text) {
+      await tab.locator(".cm-content").focus();
+      await tab.waitForFunction((text) => getSelection().focusNode?.parentElement.closest(".cm-line")?.textContent.includes(text), text);
+    },
     async reload() {
       await tab.reload();
       await tab.waitForSelector("#tree li");
