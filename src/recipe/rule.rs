@@ -42,6 +42,7 @@ pub struct Rule {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "recipe"), allow(dead_code))]
 pub(super) enum Search {
     Pattern(Pattern),
     #[cfg(feature = "recipe")]

@@ -10,7 +10,7 @@ use super::glob::Within;
 use super::hole::{Hole, Part, split};
 use super::outline::Mark;
 use super::place::{self, Host, Place};
-use super::row::VERBATIM;
+use super::row::{Point, VERBATIM};
 use super::spelling::Spelling;
 use super::template::Template;
 use super::tokens::{Token, TokenKind, html_tag};
@@ -18,7 +18,7 @@ use super::value::Value;
 use crate::render::MarkupRules;
 use crate::syntax::template::Context;
 use crate::syntax::vocabulary::{LITERAL, RAW};
-use crate::syntax::{Tag, decode_entities};
+use crate::syntax::{Syntax, Tag, decode_entities};
 
 pub(super) enum Output {
     /// Text of the template, whose later lines are indented like the match.
@@ -211,7 +211,13 @@ impl<'t, 'a> Filler<'t, 'a> {
         }
         let bytes =
             self.bytes(content).ok_or("no one stretch of the source stands for it".to_owned());
-        let (range, padded) = self.blame(hole, bytes)?;
+        let is_first = range.start == Point::default();
+        let (range, mut padded) = self.blame(hole, bytes)?;
+        // The parser drops a line break after `<pre>`, and would drop the next if that came first.
+        let drops_break = |tag| matches!(tag, Tag::Pre | Tag::Textarea | Tag::Listing);
+        if is_first && drops_break(row.parent.tag()) && drops_break(self.parent()) {
+            padded.start = self.spelling.source[..range.start].trim_end_matches(['\r', '\n']).len();
+        }
         self.outputs.push(Output::Copy { range, padded, parent, depth });
         Ok(())
     }
@@ -310,7 +316,29 @@ impl<'t, 'a> Filler<'t, 'a> {
                 "it could come from `{one}` or from `{other}`; rule one out with `where` or `where-not`"
             ));
         }
-        Value::of(&capture, self.spelling)?.filtered(&hole.filters, &self.template.filters)
+        let value =
+            Value::of(&capture, self.spelling)?.filtered(&hole.filters, &self.template.filters)?;
+        let is_plain =
+            |text: String| text.chars().all(|c| c.is_alphanumeric() || " .,:!?/_-".contains(c));
+        match self.unnamed_syntax_around(hole) {
+            Some(syntax) if !value.text().is_ok_and(is_plain) => Err(format!(
+                "it stands in what looks like {syntax} code, and needs that language's escapes; name the page's syntax"
+            )),
+            _ => Ok(value),
+        }
+    }
+
+    /// The language of the code that `hole` seems to be in, if the page was read as HTML for want of
+    /// anything that says otherwise.
+    fn unnamed_syntax_around(&self, hole: &Hole) -> Option<Syntax> {
+        let page = self.spelling.page;
+        let has_hole = |syntax: &Syntax| {
+            syntax
+                .code_in(&self.template.text, Context::Text)
+                .any(|code| code.contains(&hole.at.start))
+        };
+        let likely = [Syntax::Jinja, Syntax::Erb, Syntax::Php, Syntax::Blade].into_iter();
+        likely.filter(|_| page.syntax().is_none() && !page.is_plain_html()).find(has_hole)
     }
 
     pub(super) fn write(&self, hole: &Hole, place: Place) -> Result<String, String> {

@@ -9,8 +9,8 @@ use crate::syntax::encode_attribute;
 
 type Change = Arc<dyn Fn(&str) -> Result<String, String> + Send + Sync>;
 
-const BUILT_IN: [&str; 9] =
-    ["lower", "upper", "capital", "kebab", "snake", "camel", "pascal", "text", "html"];
+const BUILT_IN: [&str; 10] =
+    ["lower", "upper", "capital", "kebab", "snake", "camel", "pascal", "url", "text", "html"];
 
 /// The changes of case, with the tables and regular expressions that a recipe has named.
 #[derive(Clone, Default)]
@@ -57,6 +57,9 @@ impl Filters {
             "snake" => lower().collect::<Vec<_>>().join("_"),
             "camel" => lower().take(1).chain(lower().skip(1).map(|it| capital(&it))).collect(),
             "pascal" => lower().map(|it| capital(&it)).collect(),
+            "url" => url::form_urlencoded::byte_serialize(text.as_bytes())
+                .collect::<String>()
+                .replace('+', "%20"),
             "html" => encode_attribute(text).replace('<', "&lt;").replace('>', "&gt;"),
             _ => {
                 return self

@@ -12,6 +12,7 @@ use super::glob::is_word_char;
 use super::hole::Hole;
 use super::row::{Point, Row};
 use super::shape::{ElementShape, Item, Shape};
+use crate::syntax::template::BlockTag;
 use crate::syntax::{Syntax, Tag};
 use crate::tree::Node;
 
@@ -39,6 +40,39 @@ pub(super) struct Attempt<'p, 'a> {
     /// every end from one start, it need not try them again from a later one. That is what keeps
     /// `$...A <hr> $...B <br>` linear.
     hopeless: Vec<(usize, Range<Point>)>,
+}
+
+/// The blocks of code that a capture has opened so far.
+#[derive(Default)]
+struct OpenBlocks<'a> {
+    /// Each name, with whether it is known to open a block.
+    names: Vec<(&'a str, bool)>,
+    known: usize,
+}
+
+impl<'a> OpenBlocks<'a> {
+    /// Takes in the next tag. False if it belongs to a block that began before the capture.
+    fn stays_inside(&mut self, tag: BlockTag<'a>) -> bool {
+        match tag {
+            BlockTag::Open(name) | BlockTag::MaybeOpen(name) => {
+                let is_known = matches!(tag, BlockTag::Open(_));
+                self.names.push((name, is_known));
+                self.known += usize::from(is_known);
+            }
+            BlockTag::Middle => return !self.are_closed(),
+            BlockTag::Close(name) => {
+                let Some(at) = self.names.iter().rposition(|(open, _)| *open == name) else {
+                    return false;
+                };
+                self.known -= self.names.drain(at..).filter(|(_, is_known)| *is_known).count();
+            }
+        }
+        true
+    }
+
+    fn are_closed(&self) -> bool {
+        self.known == 0
+    }
 }
 
 impl<'p, 'a> Attempt<'p, 'a> {
@@ -230,8 +264,22 @@ impl<'p, 'a> Matcher<'p, 'a> {
             true => start,
             false => row.step(start),
         };
+        // Between two pieces of code it takes whole blocks, so that an `{% endif %}` ends its own `if`.
+        let is_code = |at| matches!(attempt.item(at), Some(Item::Code(_)));
+        let blocks_of =
+            self.syntax.filter(|_| is_code(index.checked_sub(1)) && is_code(Some(index + 1)));
+        let (mut blocks, mut counted) = (OpenBlocks::default(), start.index);
         while self.spend(1) {
-            if end == start || row.is_verbatim || !row.follows_space(end) {
+            if let Some(syntax) = blocks_of {
+                let taken = std::mem::replace(&mut counted, end.index)..end.index;
+                let mut tags = taken
+                    .filter_map(|at| row.get(at)?.as_code())
+                    .flat_map(|it| syntax.block_tags(it));
+                if !tags.all(|tag| blocks.stays_inside(tag)) {
+                    break;
+                }
+            }
+            if blocks.are_closed() && (end == start || row.is_verbatim || !row.follows_space(end)) {
                 let capture = Capture::Content(Content { row, range: start..end, owns_space });
                 if self.bind(hole, capture, &mut |it| it.items(attempt, index + 1, end, then)) {
                     return true;
@@ -250,7 +298,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
                 false => row.step(end),
             };
         }
-        if !self.is_choosy(hole) {
+        if !self.is_choosy(hole) && blocks_of.is_none() {
             attempt.hopeless.retain(|(item, _)| *item != index);
             attempt.hopeless.push((index, start..limit));
         }

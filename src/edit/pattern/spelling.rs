@@ -14,6 +14,7 @@ use crate::Html;
 use crate::parse::reparse::{Decoding, StartTag, TextMap};
 use crate::provenance::Flags;
 use crate::render::MarkupRules;
+use crate::syntax::Tag;
 use crate::tree::{AddressMap, Node};
 
 /// The bytes of a text, and its map from the start of those.
@@ -39,7 +40,31 @@ impl<'a> Spelling<'a> {
         let all = record.bounds();
         let is_open_ended = node.is_element() && record.end_tag().is_none();
         self.source.get(all.clone())?;
-        Some(if is_open_ended { self.trim_end(all) } else { all })
+        let end = self.end_of_page_element(node);
+        Some(if is_open_ended && end.is_none() {
+            self.trim_end(all)
+        } else {
+            all.start..end.unwrap_or(all.end)
+        })
+    }
+
+    /// The end of the end tag of `html` or `body`, which to the standard parser closes nothing. `None` if
+    /// there is no such tag, or content follows it.
+    fn end_of_page_element(&self, node: &Node) -> Option<usize> {
+        let is_open =
+            matches!(node.tag(), Tag::Html | Tag::Body) && self.page.dialect().is_standard();
+        let mut end = is_open.then(|| self.trim_end(0..self.source.len()).end)?;
+        for name in ["body", "html"] {
+            let rest = self.source[end..].trim_ascii_start();
+            let tag = format!("</{name}>");
+            if rest.get(..tag.len()).is_some_and(|own| own.eq_ignore_ascii_case(&tag)) {
+                end = self.source.len() - rest.len() + tag.len();
+                if node.has_name(name) {
+                    return Some(end);
+                }
+            }
+        }
+        None
     }
 
     /// `range` without the white space, `</body>` and `</html>` that it ends with. The parser puts
@@ -113,6 +138,7 @@ impl<'a> Spelling<'a> {
         };
         let is_closed = record.end_tag().is_some()
             || tag.is_whole_element
+            || self.end_of_page_element(element).is_some()
             || tag.ends_in_slash && element.children().is_empty()
             || MarkupRules::for_root(self.page.document()).is_void(element)
             || has_optional_end(name, self.page.syntax());

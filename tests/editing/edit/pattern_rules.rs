@@ -55,6 +55,9 @@ fn captures_keep_their_bytes() {
         ["html", "<p>$A</p>", "<div>$A</div>", "<body><p>a\n</body>\n</html>\n", "<body><div>a</div>\n</body>\n</html>\n"],
         ["html", "<table>$...R</table>", "<table class=t>$...R</table>", "<table><tr><td>a</table>", "<table class=t><tr><td>a</table>"],
         ["html", "<$T old $...R>$...B</$T>", "<$T $...R>$...B</$T>", "<IMG old src=a /><P old>x</P>", "<IMG src=a /><P>x</P>"],
+        ["html", "<pre>$...B</pre>", "<pre id=a>$...B</pre>", "<pre>\n\na</pre>", "<pre id=a>\n\na</pre>"],
+        ["html", "<body>$...B</body>", "<body><main>$...B</main></body>", "<html><body>\n<p>a</p>\n</body>\n</html>\n", "<html><body><main>\n<p>a</p>\n</main></body>\n</html>\n"],
+        ["twig", "{% if a %}$...B{% endif %}", "<b>$...B</b>", "{% if a %}1{% if b %}2{% endif %}3{% endif %}{% if a %}{% else %}{% endif %}", "<b>1{% if b %}2{% endif %}3</b>{% if a %}{% else %}{% endif %}"],
         ["html", "<hr>", "", "a\n  <hr>\nb<hr>", "a\nb"],
         ["html", "<script>$...B</script>", "<script defer>$...B</script>", "<script>a<b && c</script>", "<script defer>a<b && c</script>"],
     ]);
@@ -84,6 +87,7 @@ fn a_capture_is_escaped_for_its_new_place_or_refused() {
         ["html", text, r#"<script>f("$T")</script>"#, "<b>&lt;/script></b>", r#"<script>f("\u003C/script>")</script>"#],
         ["html", text, "<script>f($T)</script>", "<b>alert(1)</b>", "!would be run as code"],
         ["html", text, r#"<img alt="$T">"#, "<b><i>x</i></b>", "!it holds a <i>"],
+        ["html", text, r#"<a href="?q=${T|url}"></a>"#, "<b>a &amp; b</b>", r#"<a href="?q=a%20%26%20b"></a>"#],
         ["html", text, "<!-- $T -->", "<b>a --> b</b>", "!would end the comment"],
         ["erb", text, r#"<%= t("$T") %>"#, r#"<b>Tom &amp; "Jerry" #{x} \</b>"#, r#"<%= t("Tom & \"Jerry\" \#{x} \\") %>"#],
         ["erb", text, r#"<b><%= t("$T") %></b>"#, "a<b> x\n y </b>c", r#"a<b> <%= t("x y") %> </b>c"#],
@@ -146,6 +150,15 @@ fn rules_do_what_their_keys_say() {
         recipe(rule).apply(&load(syntax, source)).map(|it| it.html().to_source().unwrap()).unwrap_or_else(|it| it.to_string())
     });
     assert_eq!(results, rows.map(|row| row.3));
+}
+
+#[test]
+fn text_does_not_go_unescaped_into_the_code_of_an_unnamed_syntax() {
+    let replace = |source| {
+        Html::parse(source).replace_pattern(&"<b>$T</b>".parse().unwrap(), "<%= t('$T') %>")
+    };
+    assert_eq!(replace("<b>Oak tree</b>").unwrap().to_source().unwrap(), "<%= t('Oak tree') %>");
+    assert!(replace("<b>it's</b>").unwrap_err().to_string().contains("erb code"));
 }
 
 #[test]
