@@ -56,7 +56,8 @@ impl Rule {
     }
 
     /// This rule with [tidy](Edit::tidy) layout, and [reindenting](Rule::reindenting).
-    pub fn tidy(self) -> Rule {
+    pub fn tidy(mut self) -> Rule {
+        self.replacement.iter_mut().for_each(Template::tidy_if_wrapper);
         Rule { edit: self.edit.clone().tidy(), ..self }.reindenting()
     }
 

@@ -150,7 +150,9 @@ impl<'t, 'a> Filler<'t, 'a> {
                 }
                 false => !rules.holds_only_text(from.row.parent),
             };
-            match content.as_ref().filter(|it| hole.filters.is_empty() && reads_alike(it)) {
+            let is_unchanged =
+                hole.filters.is_empty() && self.unnamed_syntax_around(&hole).is_none();
+            match content.as_ref().filter(|it| is_unchanged && reads_alike(it)) {
                 Some(content) => self.copy(&hole, content)?,
                 None => {
                     let place = match parent {

@@ -98,10 +98,14 @@ impl<'s> Layout<'s> {
         starts.filter(|&start| !self.is_fixed(start) && !ends_line(&self.source[start..]))
     }
 
-    /// The step by which this source most often indents.
-    pub(super) fn unit(&self) -> &'s str {
-        let (mut counts, mut last) = (AHashMap::<&str, usize>::new(), "");
-        for start in self.movable_lines(0..self.source.len()) {
+    /// The step by which this source most often indents, if it does.
+    pub(super) fn unit(&self) -> Option<&'s str> {
+        let (mut counts, mut last) =
+            (AHashMap::<&str, usize>::new(), self.indent(self.line_starts[0]));
+        // A line that goes on with a tag or a sentence may be aligned, and not indented.
+        let is_new =
+            |&start: &usize| self.source[..start].trim_ascii_end().ends_with(['>', '{', '}', ')']);
+        for start in self.movable_lines(0..self.source.len()).filter(is_new) {
             let indent = self.indent(start);
             if let Some(step) = indent.strip_prefix(last).filter(|step| !step.is_empty()) {
                 *counts.entry(step).or_default() += 1;
@@ -111,6 +115,6 @@ impl<'s> Layout<'s> {
         let best = counts
             .into_iter()
             .max_by_key(|&(step, count)| (count, std::cmp::Reverse((step.len(), step))));
-        best.map_or("  ", |(step, _)| step)
+        best.map(|(step, _)| step)
     }
 }

@@ -105,7 +105,7 @@ impl Html {
             }
         }
 
-        let (unit, mut splices) = (layout.unit(), Vec::new());
+        let (unit, mut splices) = (layout.unit().unwrap_or("  "), Vec::new());
         // Where the number of steps changes, by how much, and the indentation of a new line there.
         let mut turns: Vec<(usize, isize, Option<&str>)> = Vec::new();
         for chain in &chains {

@@ -49,7 +49,10 @@ struct Writer<'s, 'a> {
     matches: Vec<(Range<usize>, &'s Match<'a>)>,
     template: &'s Template,
     tokens: Vec<Token>,
-    uses_tabs: bool,
+    /// The form for a match of several lines, if the replacement only wraps.
+    block_form: Option<(Template, Vec<Token>)>,
+    /// The step by which the replacement indents, and that which the page uses in its place.
+    units: Option<(&'s str, &'s str)>,
     out: String,
     line_start: usize,
     /// The outline that `out` is meant to have, each mark with the last match that began before it.
@@ -101,9 +104,18 @@ impl Html {
             placed.push((bytes, found));
         }
         placed.sort_by_key(|(bytes, _)| bytes.start);
+        let block_form = template.on_lines_of_its_own().and_then(|form| {
+            let tokens = tokens::read(&form.text, self.syntax()).ok()?.list;
+            Some((form, tokens))
+        });
         let mut writer = Writer {
             spelling: &spelling,
-            uses_tabs: template.text.contains('\n') && layout.unit() == "\t",
+            units: block_form
+                .as_ref()
+                .map(|_| "  ")
+                .or(template.unit())
+                .and_then(|own| Some((own, layout.unit()?))),
+            block_form,
             layout,
             outline: Outline::of(&spelling),
             matches: placed,
@@ -264,8 +276,14 @@ impl<'s> Writer<'s, '_> {
         let Some(index) = next else { return Ok(None) };
         let (bytes, found) = self.matches[index].clone();
         (rest.start, self.last_match, self.fill_start) = (bytes.end, index, self.out.len());
-        let outputs = Filler::new(self.template, found, self.spelling)
-            .markup(&self.tokens)
+        let is_block =
+            self.layout.line_start(bytes.end) > bytes.start && self.layout.has_own_lines(&bytes);
+        let (template, tokens) = match &self.block_form {
+            Some((template, tokens)) if is_block => (template, tokens),
+            _ => (self.template, &self.tokens),
+        };
+        let outputs = Filler::new(template, found, self.spelling)
+            .markup(tokens)
             .map_err(|it| refusal(found, it))?;
         let depth = self.depth_of(bytes).saturating_add_signed(deeper);
         Ok(Some(Job::Fill {
@@ -371,11 +389,7 @@ impl<'s> Writer<'s, '_> {
             self.push(self.layout.newline);
             if !ends_line(line) || lines.peek().is_none() {
                 let own = leading_blanks(line);
-                let steps = if self.uses_tabs {
-                    own.replace(self.template.unit(), "\t")
-                } else {
-                    own.into()
-                };
+                let steps = self.units.map_or(own.into(), |(old, new)| own.replace(old, new));
                 self.push(&[indent, &steps, &line[own.len()..]].concat());
             }
         }

@@ -6,8 +6,9 @@ use super::filter::Filters;
 use super::found::{Capture, Match, WHOLE};
 use super::hole::{Hole, Part, holes_in, split};
 use super::layout::leading_blanks;
+use super::row::BREAKS;
 use super::{PatternError, in_some_syntax, tokens};
-use crate::syntax::{collapse_space, prefix_within, with_replacements};
+use crate::syntax::{Tag, collapse_space, prefix_within, with_replacements};
 
 /// How much of a capture a message quotes, in bytes.
 const QUOTED_BYTES: usize = 200;
@@ -16,6 +17,7 @@ const QUOTED_BYTES: usize = 200;
 pub(crate) struct Template {
     pub(super) text: String,
     pub(super) filters: Arc<Filters>,
+    is_tidy_wrapper: bool,
 }
 
 #[cfg_attr(not(feature = "recipe"), allow(dead_code))]
@@ -43,7 +45,7 @@ impl Template {
         if let Some(name) = names.iter().find(runs_on) {
             return Err(PatternError::new(format!("write `${{{name}}}` before a small letter")));
         }
-        Ok(Template { text: text.into(), filters: filters.clone() })
+        Ok(Template { text: text.into(), filters: filters.clone(), is_tidy_wrapper: false })
     }
 
     /// This template as markup that takes the place of a match. If it has several lines, it loses the
@@ -69,7 +71,11 @@ impl Template {
     /// A template with no captures, whatever `text` has in it.
     pub(crate) fn literal(text: &str) -> Template {
         let escapes = holes_in(text).map(|hole| (hole.at.start..hole.at.start, "$"));
-        Template { text: with_replacements(text, escapes), filters: Arc::default() }
+        Template {
+            text: with_replacements(text, escapes),
+            filters: Arc::default(),
+            is_tidy_wrapper: false,
+        }
     }
 
     /// The text with a word in the place of each capture.
@@ -85,10 +91,28 @@ impl Template {
         holes_in(&self.text).next().is_some()
     }
 
+    /// This template with the match on lines of its own, if it is a tidy wrapper.
+    pub(super) fn on_lines_of_its_own(&self) -> Option<Template> {
+        let text =
+            self.is_tidy_wrapper.then(|| self.text.replacen("${MATCH}", "\n  ${MATCH}\n", 1))?;
+        Some(Template { text, ..self.clone() })
+    }
+
+    /// Has this template indent a match of several lines, if all that it does is put a block around it.
+    pub(crate) fn tidy_if_wrapper(&mut self) {
+        let name = self.text.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next());
+        let is_block =
+            name.is_some_and(|name| BREAKS.contains(Tag::of(name)) || name.contains('-'));
+        self.is_tidy_wrapper = is_block
+            && !self.text.starts_with("<pre")
+            && !self.text.contains('\n')
+            && self.text.contains(">${MATCH}</");
+    }
+
     /// The step by which its lines are indented.
-    pub(super) fn unit(&self) -> &str {
+    pub(super) fn unit(&self) -> Option<&str> {
         let indents = self.text.lines().map(leading_blanks).filter(|indent| !indent.is_empty());
-        indents.min_by_key(|indent| indent.len()).unwrap_or("\t")
+        indents.min_by_key(|indent| indent.len())
     }
 
     fn parts(&self) -> Vec<Part> {

@@ -136,6 +136,7 @@ fn rules_do_what_their_keys_say() {
         ("html", "pattern = '<img src=\"$S\">'\nset-attr = { alt = '${S|upper} & co' }", "<img src='a&amp;\"b'>", "<img src='a&amp;\"b' alt=\"A&amp;&quot;B &amp; co\">"),
         ("jinja", "pattern = '<b>$T</b>'\nset-attr = { title = '$T' }", "<b>&#123;{ x }}</b><b>{{ y }}</b>", "<b title=\"&#123;{ x }}\">&#123;{ x }}</b><b title=\"{{ y }}\">{{ y }}</b>"),
         ("html", "pattern = '<dt>$_</dt><dd>$_</dd>'\nwrap = '<div></div>'", "<dl><dt>a</dt><dd>b</dd></dl>", "<dl><div><dt>a</dt><dd>b</dd></div></dl>"),
+        ("html", "pattern = '<dt>$_</dt><dd>$_</dd>'\nwrap = '<div></div>'", "<dl>\n    <dt>a</dt>\n    <dd>b</dd>\n</dl>", "<dl>\n    <div>\n        <dt>a</dt>\n        <dd>b</dd>\n    </div>\n</dl>"),
         ("html", "select = '*'\nskip = 'code'\nreplace-in-text = { from = 'a', to = 'aa' }", "<p>a<code>a<b>a</b></code><i>a</i>", "<p>aa<code>a<b>a</b></code><i>aa</i>"),
         ("html", "select = 'p'\nremove-class = 'col-*'\nrename-class = { 'ml-*' = 'ms-*', ml-0 = 'z', '*:a' = '*:b' }", "<p class='ml-2 col-1 ml-0 html-2 md:a *:a'>", "<p class='ms-2 z html-2 md:a *:b'>"),
         ("html", "select = 'ul'\nwrap = '<nav></nav>'", "<main>\n  <ul>\n    <li>a</li>\n  </ul>\n  <ul></ul>\n</main>", "<main>\n  <nav>\n    <ul>\n      <li>a</li>\n    </ul>\n  </nav>\n  <nav><ul></ul></nav>\n</main>"),
