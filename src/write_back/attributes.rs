@@ -132,6 +132,13 @@ impl<'a> Writer<'a, '_> {
             }
             if let Some([was, now]) = pair {
                 let start = old.attributes[was].1.name.start;
+                // In a template, code may follow the attribute before it with no space.
+                if self.rules.syntax().is_some()
+                    && added.starts_with(char::is_alphabetic)
+                    && space_before(old.parsed, start) == start
+                {
+                    added.insert(0, ' ');
+                }
                 let before = (!added.is_empty()).then(|| Part::New(std::mem::take(&mut added)));
                 self.output.patch(old.excerpt, start..start, before.into_iter().collect());
                 is_open_ended = self.patch_value(old, was, news[now], respells);

@@ -18,7 +18,7 @@ use super::insert::wrapped;
 use super::markup::parse_in;
 use super::plan::{Outcome, Plan, ROOT};
 use super::slug::{Slugs, is_named_by_code};
-use super::template::odd_tags::odd_attribute;
+use super::template::odd_tags::{altered_expression, odd_attribute};
 use super::template::plain_text::node_as_text;
 use super::template::{TemplateGuard, logic};
 use super::text::{with_replaced_text, with_text};
@@ -122,6 +122,10 @@ impl Plan<'_> {
         self.check_exposure(&root, &builder.derivations)?;
         let markup = self.parsed.drain(..).filter_map(|markup| markup.source).collect();
         let edited = self.page.derive_with(root, take(&mut builder.derivations), markup, reach);
+        let replaces_text = self.targets.iter().any(|it| it.text_replacements().next().is_some());
+        if checks_tags && replaces_text && guard.is_none() && odd_tag.is_none() {
+            odd_tag = altered_expression(self.page.document(), edited.document());
+        }
         let odd_tag = odd_tag.filter(|_| !self.page.seems_to_be_template());
         Ok(odd_tag.into_iter().fold(edited, Html::with_unknown_code))
     }

@@ -107,6 +107,18 @@ impl<'a> TokenEdits<'a> {
     pub(super) fn apply(&self, list: &str) -> Result<Option<String>, Refusal> {
         let Some(syntax) = self.syntax else { return Ok(self.changed(list, &self.added)) };
         let kept = self.without_additions(list);
+        // In `{% if a %}b{% else %}c{% endif %}-lg`, the `b` is only the start of a word.
+        let mut code = syntax.code_in(list, Context::Tag);
+        if let Some(last) = code.find(|it| {
+            list[it.end..].starts_with(['-', '_']) && syntax.is_block_tag(&list[it.clone()])
+        }) && self.words(list).any(|word| {
+            let end = range_within(list, word).end;
+            self.successors.contains_key(word)
+                && (conditional_part(list, self.syntax).start..last.start).contains(&end)
+                && !list[end..].starts_with(char::is_whitespace)
+        }) {
+            return Err(Refusal::CutsCode(format!("a block joins the words of {list:?}")));
+        }
         let (old, changed) = (kept.as_deref().unwrap_or(list), self.changed(list, &self.added));
         let added = changed.as_deref().and_then(|changed| changed.strip_prefix(old));
         // After code that ends like `-%}`, the space before a new word would be lost.

@@ -36,9 +36,9 @@ pub(super) const ANGULAR: Language = Language {
     logic: |name| match name {
         "ngNonBindable" => Some(Logic::Raw),
         "[innerHTML]" | "[innerHtml]" | "[innerText]" | "[textContent]" => Some(Logic::Content),
-        "[ngSwitch]" | "[formGroup]" => Some(Logic::Scope),
+        "[hidden]" | "[ngSwitch]" | "[formGroup]" => Some(Logic::Scope),
         _ if name.starts_with('*') => Some(Logic::Repeats),
-        _ => (name.starts_with('#') || name.starts_with("let-")).then_some(Logic::Scope),
+        _ => (name.starts_with(['#', '(']) || name.starts_with("let-")).then_some(Logic::Scope),
     },
     ..Language::PLAIN
 };

@@ -133,7 +133,7 @@ pub(crate) enum Logic {
     Repeats,
     /// It hands the element to its parent: `#header`, `slot`.
     Slot,
-    /// It names something for the content to use, or hides that: `let:item`, `v-show`.
+    /// It serves the content, hides it or listens to it: `let:item`, `v-show`, `(click)`.
     Scope,
     /// It gives the content, in place of what is written: `v-html`.
     Content,

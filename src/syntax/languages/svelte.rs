@@ -22,7 +22,11 @@ pub(super) const SVELTE: Language = Language {
         "bind:innerHTML" | "bind:innerText" | "bind:textContent" => Some(Logic::Content),
         "slot" => Some(Logic::Slot),
         _ if name.starts_with("animate:") => Some(Logic::Slot),
-        _ => name.starts_with("let:").then_some(Logic::Scope),
+        _ => {
+            let prefixes =
+                ["let:", "on:", "use:", "bind:", "transition:", "in:", "out:", "{@attach"];
+            prefixes.iter().any(|prefix| name.starts_with(prefix)).then_some(Logic::Scope)
+        }
     },
     is_fixed_element: |name| {
         let special = name.strip_prefix("svelte:");

@@ -21,6 +21,7 @@ pub(super) const VUE: Language = Language {
         "v-show" | "slot-scope" => Some(Logic::Scope),
         "v-html" | "v-text" => Some(Logic::Content),
         "slot" | ":slot" => Some(Logic::Slot),
+        _ if name.starts_with('@') || name.starts_with("v-on:") => Some(Logic::Scope),
         _ => (name.starts_with('#') || name.starts_with("v-slot")).then_some(Logic::Slot),
     },
     ..Language::PLAIN

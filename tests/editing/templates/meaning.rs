@@ -208,3 +208,28 @@ fn diagnostics_name_unclosed_code_and_unbalanced_blocks() {
         assert_eq!(found.collect::<Vec<_>>(), [expected]);
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn what_only_the_engine_would_notice_is_kept_or_refused() {
+    check("a", Edit::rename_attribute("alt", "title"), &[
+        (Vue, "<a :«alt→title=\"alt\"»/>"),
+        (Angular, "<a i18n-«alt→title» «alt→title»=\"b\"/>"),
+    ]);
+    check("a", Edit::rename_class("b", "z"), &[
+        (Jinja, "<a class=\"{% if a %}b{% else %}c{% endif %}-lg\">✗joins"),
+    ]);
+    check("a", Edit::set_attribute("b", "{% url 'c' %}"), &[
+        (Django, "{% blocktrans %}<a>x</a>{% endblocktrans %}✗translate"),
+        (Jinja, "<a {% if a %}b=\"«x→{% url 'c' %}»\"{% else %}hidden«→ b=\"{% url 'c' %}\" »{% endif %}>"),
+    ]);
+    check("b", Edit::remove(), &[(Php, "<p><?= $a ?><b></b>\nword</p>✗two words")]);
+    check("b", Edit::unwrap(), &[(Svelte, "<b use:a>x</b>✗use:a"), (Angular, "<b (a)=\"c\">x</b>✗(a)")]);
+    check("b", Edit::rename("x-b"), &[(Blade, "<b @if($a) c @endif>x</b>✗component")]);
+
+    let page = Html::load_text("<p>${name}</p>", &LoadOptions::default()).unwrap();
+    let replace = Edit::replace_in_text(Replacement::literal("name", "title"));
+    assert!(applied(&page, "p", &replace).unwrap_err().contains("${name}"));
+    let page = Html::parse_with("<a href=\"{% if a %}/en{% endif %}/old/\">", Jinja);
+    assert_eq!(page.leftovers([&Edit::replace_url("/old/", "/new/")]).len(), 1);
+}

@@ -22,6 +22,12 @@ impl AttributeEdits<'_> {
     ) -> Result<(Node, bool), Refusal> {
         let mut all = Vec::new();
         for own in element.attributes() {
+            // Angular's `i18n-title` marks `title` for translation, and so follows it.
+            let marked = own.name().strip_prefix("i18n-").filter(|_| syntax == Syntax::Angular);
+            if let Some(new) = marked.and_then(|name| self.named(name)?.new_name) {
+                all.push(AttributeBuf::from_parts(&format!("i18n-{new}"), own.value(), None));
+                continue;
+            }
             // An edit that names the binding itself means just that, and `{alt}` is expanded later.
             let is_plain = self.named(own.name()).is_some() || own.name().starts_with('{');
             let bound = syntax.bound_attribute(own.name()).filter(|_| !is_plain);
@@ -76,7 +82,12 @@ fn edit_binding(
     let is_both_ways = matches!(binding, Some(Binding::Fixed(_))) && !name.starts_with(['@', ':']);
     match (binding, edits.new_name) {
         (Some(Binding::Value(range)), Some(new)) => {
-            Ok(Some(AttributeBuf::from_parts(&renamed(name, range, new), own.value(), None)))
+            // Vue's `:alt` is short for `:alt="alt"`.
+            let value = own.value().unwrap_or(&name[range.clone()]);
+            if own.value().is_none() && value.contains('-') {
+                return Err(refusal());
+            }
+            Ok(Some(AttributeBuf::new(renamed(name, range, new), value)))
         }
         (_, Some(_)) => Err(refusal()),
         _ if is_both_ways && (edits.is_removed || edits.value.is_some()) => Err(refusal()),

@@ -2,6 +2,7 @@
 //!
 //! - `a <b>x</b>{{- c }}` without its `b` has a space that `{{-` takes away, so two words fuse.
 //! - In Nunjucks, a `case` with nothing in it falls through to the next.
+//! - Django's `blocktrans` can hold no other tag.
 //! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
 
 use super::attributes::with_code_blanked;
@@ -25,15 +26,22 @@ pub(super) fn check(old: &Node, new: &Node, syntax: Syntax) -> Result<(), (Path,
 
 fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
     let mut found = Vec::new();
-    let has_any = syntax == Syntax::Angular || !syntax.language().trims[0].is_empty();
+    let has_any = matches!(syntax, Syntax::Angular | Syntax::Django | Syntax::Php | Syntax::Blade)
+        || !syntax.language().trims[0].is_empty();
     for parent in Walk::uncapped(root).take_while(|_| has_any) {
-        let children = parent.children();
+        let (children, mut is_translated) = (parent.children(), false);
         for (at, child) in children.iter().enumerate() {
             if syntax == Syntax::Angular && has_escaped_interpolation(child) {
                 found
                     .push((child, "Angular takes `{{ }}` for code even when it is escaped".into()));
             }
+            if is_translated && child.is_element() && Walk::uncapped(child).any(has_tag) {
+                found.push((child, "a block of text to translate can hold no `{% %}`".into()));
+            }
             let Some(code) = child.as_code() else { continue };
+            if code.starts_with("{%") && code.contains("blocktrans") {
+                is_translated = !code.contains("endblocktrans");
+            }
             let [before, after] = [at.wrapping_sub(1), at + 1].map(|at| children.get(at));
             let is_branch = |code: &str| syntax.block_tags(code) == [BlockTag::Middle];
             if syntax == Syntax::Nunjucks
@@ -55,6 +63,11 @@ fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
 
 /// On how many sides `code` trims the space beside a word, while it has or prints one on the other.
 fn fused_sides(code: &str, [before, after]: [&str; 2], syntax: Syntax) -> usize {
+    // PHP takes away one line break after its closer.
+    if code.starts_with("<?=") || code.starts_with("<?php echo") {
+        let next = after.strip_prefix('\n').and_then(|rest| rest.chars().next());
+        return usize::from(next.is_some_and(|c| !c.is_whitespace()));
+    }
     let trims = syntax.trims(code);
     if trims == [false; 2] {
         return 0;
@@ -68,6 +81,11 @@ fn fused_sides(code: &str, [before, after]: [&str; 2], syntax: Syntax) -> usize 
         trims[side] && spaced[side] && has_word[side] && touches
     };
     [(0, 1), (1, 0)].into_iter().filter(fuses).count()
+}
+
+fn has_tag(node: &Node) -> bool {
+    let values = node.attributes().filter_map(|own| own.value());
+    values.chain(node.as_code()).any(|text| text.contains("{%"))
 }
 
 fn has_escaped_interpolation(node: &Node) -> bool {

@@ -91,6 +91,10 @@ fn rename(action: &Action) -> Option<(&'static str, &str, &str)> {
     }
 }
 
+fn has_block(text: &str, syntax: Syntax) -> bool {
+    syntax.code_in(text, Context::Tag).any(|code| syntax.is_block_tag(&text[code]))
+}
+
 /// The code of `page` in order, each piece with whether names stand in it without quotes.
 fn code_ranges(page: &Html, source: &str, syntax: Syntax) -> Vec<(Range<usize>, bool)> {
     let mut ranges = Vec::new();
@@ -104,6 +108,10 @@ fn code_ranges(page: &Html, source: &str, syntax: Syntax) -> Vec<(Range<usize>, 
             let is_code = syntax.is_directive(name) || syntax.bound_attribute(name).is_some();
             match place.value.clone().filter(|_| is_code) {
                 Some(value) => ranges.push((value, false)),
+                // A block may give the name in one branch, and only a part of it in another.
+                None if place.value.is_some() && has_block(&source[place.range()], syntax) => {
+                    ranges.extend(place.value.clone().map(|value| (value, true)));
+                }
                 None => ranges.extend(syntax.code_in(&source[place.range()], Context::Tag).map(
                     |code| (place.name.start + code.start..place.name.start + code.end, false),
                 )),

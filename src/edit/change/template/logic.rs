@@ -49,6 +49,11 @@ impl TemplateGuard<'_> {
                 | Action::Insert(Place::Start | Place::End, _) => {
                     with(node, Some(Logic::Content)).map(|own| format!("content beside {own}"))
                 }
+                Action::Rename(new) if self.syntax == Syntax::Blade && new.starts_with("x-") => {
+                    let mut names = node.attributes().map(Attribute::name);
+                    let block = names.find(|name| self.syntax.is_block_tag(name));
+                    block.map(|code| format!("`{code}` in a component's tag"))
+                }
                 _ => None,
             };
             if let Some(lost) = lost {

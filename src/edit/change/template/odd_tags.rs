@@ -6,7 +6,8 @@
 use super::attributes::with_code_blanked;
 use super::blocks::quoted;
 use crate::Html;
-use crate::tree::Node;
+use crate::syntax::Tag;
+use crate::tree::{Node, Walk};
 
 /// Why `element`, a node of `page`, must be left alone, if its tag has such an attribute.
 pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Option<String> {
@@ -43,4 +44,28 @@ pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Opt
     })?;
     let name = element.name()?;
     Some(format!("{} in a <{name}> looks like code in a language that is not known", quoted(odd)))
+}
+
+/// Why the text of `old` may not become that of `new`, if that alters a `${name}` or an `@Model.Name`.
+pub(in crate::edit::change) fn altered_expression(old: &Node, new: &Node) -> Option<String> {
+    let mut kept = expressions(new).into_iter();
+    let lost = expressions(old).into_iter().find(|code| !kept.any(|it| it == *code))?;
+    Some(format!("{} looks like code in a language that is not known", quoted(lost)))
+}
+
+fn expressions(root: &Node) -> Vec<&str> {
+    let (mut found, mut walk) = (Vec::new(), Walk::uncapped(root));
+    while let Some(node) = walk.next() {
+        if matches!(node.tag(), Tag::Script | Tag::Style | Tag::Pre | Tag::Code) {
+            walk.skip_children();
+        }
+        let text = node.as_text().unwrap_or_default();
+        for sign in ["${", "@Model.", "@Html.", "@ViewBag."] {
+            let ends = |c: char| if sign == "${" { c == '}' } else { c.is_whitespace() };
+            let starts =
+                text.split_inclusive(ends).filter_map(|it| it.find(sign).map(|at| &it[at..]));
+            found.extend(starts.map(str::trim_end));
+        }
+    }
+    found
 }
