@@ -168,7 +168,8 @@ impl Rule {
         };
         let spared = with_descendants(page, &self.spared(page));
         matches.retain(|found| {
-            spared.is_empty() || !found.nodes().any(|it| spared.contains(&it.address()))
+            spared.is_empty()
+                || !found.nodes().chain(found.elements()).any(|it| spared.contains(&it.address()))
         });
         Ok(matches)
     }

@@ -10,7 +10,14 @@ const KEYWORD: &str = "coppice-ignore";
 /// The nodes in which the rule called `rule` is silent.
 pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> {
     let (mut nodes, mut is_pending) = (Vec::new(), false);
-    for node in Walk::uncapped(page.document()) {
+    // A comment does not reach past the end tag of the element that it is in.
+    let (mut walk, mut ancestors, mut least_depth) =
+        (Walk::uncapped(page.document()), Vec::<&Node>::new(), 0);
+    while let Some(node) = walk.next() {
+        ancestors.truncate(walk.depth());
+        let parent = ancestors.last().copied();
+        ancestors.push(node);
+        is_pending &= walk.depth() >= least_depth;
         let may_be_implied = || {
             matches!(
                 node.tag(),
@@ -22,6 +29,8 @@ pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> 
             is_pending = false;
         }
         let Some(rest) = after_keyword(node) else { continue };
+        least_depth =
+            if parent.is_some_and(|it| page.end_tag_span(it).is_some()) { walk.depth() } else { 0 };
         match rest.strip_prefix("-file") {
             Some(list) if names(list, rule) => return vec![page.document()],
             Some(_) => {}

@@ -183,7 +183,10 @@ impl<'a> Filler<'_, 'a> {
                 let value = Value { origin: super::value::Origin::Attribute, ..value };
                 self.blame(hole, place::write(value, Place::Value(quote), syntax))?
             }
-            (Some(quote), _) if holds_program(&name, syntax) && !all.iter().any(|it| it.1) => {
+            (Some(quote), _)
+                if (holds_program(&name, syntax) || has_strings(&name, &text[range.clone()]))
+                    && !all.iter().any(|it| it.1) =>
+            {
                 self.program(range.clone(), Host::Attribute(quote))?
             }
             _ => self.in_tag(range.clone(), Place::Value(quote.unwrap_or('"')), quote)?,
@@ -227,6 +230,18 @@ impl<'a> Filler<'_, 'a> {
             if !is_code && *sources.entry(captured).or_insert(node.address()) != node.address() {
                 return Err(format!(
                     "two of the captured elements have `{captured}`; name it in the pattern"
+                ));
+            }
+            let bound = syntax
+                .and_then(|it| it.bound_attribute(captured))
+                .filter(|it| !matches!(*it, "class" | "style"));
+            if let Some(bound) = bound
+                && own.iter().any(
+                    |&own| matches!(&entries[own], Entry::Own { name, .. } if is_same(name, bound)),
+                )
+            {
+                return Err(format!(
+                    "the replacement sets `{bound}`, which `{captured}` gives too; name it in the pattern"
                 ));
             }
             let namesake = own.iter().find(
@@ -297,4 +312,10 @@ impl<'a> Filler<'_, 'a> {
         }
         Ok(())
     }
+}
+
+/// Whether `value` is a program with quoted strings, although the attribute called `name` need not hold one.
+fn has_strings(name: &str, value: &str) -> bool {
+    let quotes_capture = value.contains("'$") || value.contains("\"$");
+    value.starts_with("javascript:") || name.eq_ignore_ascii_case("style") && quotes_capture
 }

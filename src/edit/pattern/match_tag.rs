@@ -285,7 +285,9 @@ impl<'p, 'a> Matcher<'p, 'a> {
         for end in may_be_empty.then_some(at).into_iter().chain(ends(all, at, within, &code)) {
             if !self.spend(1 + end - std::mem::replace(&mut reached, end)) {
                 break;
-            } else if pieces.is_empty() && end < all.len() {
+            } else if pieces.is_empty() && end < all.len()
+                || within == Within::Code && takes_delimiter(all, at..end)
+            {
                 continue;
             }
             let capture = Capture::Part { of, range: at..end, within };
@@ -296,4 +298,17 @@ impl<'p, 'a> Matcher<'p, 'a> {
         text.hopeless[pieces.len()] = at;
         false
     }
+}
+
+/// Whether `part` of `code` has a mark that belongs to a delimiter, as in `{{- x }}`, `{{#if a}}` and
+/// `<?= $x; ?>`. That is no part of an expression.
+fn takes_delimiter(code: &str, part: Range<usize>) -> bool {
+    let (before, own, after) =
+        (&code[..part.start], &code[part.clone()], code[part.end..].trim_start());
+    let follows_opener = ["{{", "{%", "<%"].iter().any(|it| before.ends_with(it));
+    let precedes_closer = ["}}", "%}", "%>", "?>"].iter().any(|it| after.starts_with(it));
+    follows_opener
+        && (own == "else"
+            || own.starts_with(['-', '+', '~', '{', '#', '/', '^', '>', '!', '&', '=']))
+        || precedes_closer && own.ends_with(['-', '~', ';'])
 }

@@ -146,7 +146,7 @@ impl Html {
 
 impl<'a> Match<'a> {
     /// The elements that the pattern has tags for.
-    fn elements(&self) -> impl Iterator<Item = &'a crate::Node> + Clone {
+    pub(crate) fn elements(&self) -> impl Iterator<Item = &'a crate::Node> + Clone {
         self.notes.iter().filter_map(|note| match note {
             Note::Element(element) => Some(*element),
             _ => None,
