@@ -77,10 +77,10 @@ def test_a_survey_gives_a_file_that_accepts_only_its_changes(tmp_path):
 
 def test_a_comparison_has_a_parser_and_a_context():
     def closing(html):
-        return html.replace("<g/>", "<g></g>")
+        return html.replace("<x-y/>", "<x-y></x-y>")
 
-    assert c.compare(old, closing, ["<g/>a"]).groups
-    assert not c.compare(old, closing, ["<g/>a"], context="svg").groups
+    assert c.compare(old, closing, ["<x-y/>a"]).groups
+    assert not c.compare(old, closing, ["<x-y/>a"], context="svg").groups
     assert not c.compare(old, lambda html: "<body>" + html, ["a"]).groups
     assert c.compare(old, lambda html: "<body>" + html, ["a"], parser="lenient").groups
 
