@@ -56,10 +56,16 @@ impl Item for Run {
     fn replace(runs: &mut Vec<Run>, range: Range<usize>, new: &[Run]) {
         let start = split(runs, 0, range.start);
         let end = split(runs, start, range.len());
-        match (runs[..start].last_mut(), new) {
-            (Some(last), [only]) if last.end() == only.first => {
-                last.len += only.len;
-                runs.drain(start..end);
+        // Typing continues the run before it, and a deletion may let that one meet its other half.
+        let (next, rest) = match new {
+            [] => (runs.get(end).copied(), end + 1),
+            [only] => (Some(*only), end),
+            _ => (None, end),
+        };
+        match runs[..start].last_mut().zip(next) {
+            Some((last, next)) if last.end() == next.first => {
+                last.len += next.len;
+                runs.drain(start..rest);
             }
             _ => drop(runs.splice(start..end, new.iter().copied())),
         }

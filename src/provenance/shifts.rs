@@ -113,7 +113,7 @@ impl Shifts {
 
     /// The effect of `self` followed by `newer`.
     pub(super) fn then(&self, newer: &Shifts) -> Shifts {
-        let mut both = Vec::with_capacity(self.len() + newer.len());
+        let mut both: Vec<Stretch> = Vec::with_capacity(self.len() + newer.len());
         let (mut firsts, mut seconds) = (&self.0[..], &newer.0[..]);
         while let ([first, ..], [second, ..]) = (firsts, seconds) {
             let (first_end, second_end) = (first.new + first.len, second.old + second.len);
@@ -121,7 +121,13 @@ impl Shifts {
             if start < end {
                 let (old, new) =
                     (first.old + (start - first.new), second.new + (start - second.old));
-                both.push(Stretch { old, new, len: end - start });
+                match both.last_mut() {
+                    // What was typed between the two has been deleted again.
+                    Some(last) if (last.old + last.len, last.new + last.len) == (old, new) => {
+                        last.len += end - start;
+                    }
+                    _ => both.push(Stretch { old, new, len: end - start }),
+                }
             }
             if first_end <= second_end {
                 firsts = &firsts[1..];

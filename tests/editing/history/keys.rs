@@ -146,6 +146,17 @@ fn a_key_is_held_in_under_500_bytes_and_under_a_limit_in_none() {
 }
 
 #[test]
+fn keys_that_are_deleted_again_leave_nothing_behind_under_a_limit() {
+    let [few, many] = [1000, 4000].map(|places| {
+        let page = (0, 0, format!("<p>{}</p>", "word ".repeat(20)).repeat(50));
+        let places = (0..places).map(|place| place % 50 * 107 + 4 + place / 50);
+        let keys = places.flat_map(|at| [(at, 0, "k".into()), (at, 1, String::new())]);
+        replayed(Some(2), [page].into_iter().chain(keys)).1
+    });
+    assert!(many < few + 6000, "{few}, {many}");
+}
+
+#[test]
 #[ignore = "needs the traces of COPPICE_TEST_DATA"]
 fn real_typing_takes_3_bytes_a_key_saved_and_500_held() {
     for name in ["sveltecomponent", "seph-blog1"] {

@@ -1,4 +1,6 @@
+import contextlib
 import pickle
+import zlib
 
 import pytest
 
@@ -6,15 +8,25 @@ import coppice_html as c
 from coppice_html import Edit
 
 
+def inflated(data):
+    """`data`, and whatever can be inflated from any place in it."""
+    found = [data]
+    for start in range(len(data)):
+        with contextlib.suppress(zlib.error):
+            found.append(zlib.decompressobj(-15).decompress(data[start:]))
+    return b"".join(found)
+
+
 def test_a_pickle_holds_no_removed_text():
     page = c.parse("<p><a href=/x>keep</a></p><p>secret</p><script>secret</script>" + "<hr>" * 5000)
     edited = page.rewrite("p + p, script", Edit.remove())
     clean = c.parse("<p onclick=secret>keep<img src=secret ").sanitize()
+    assert b"secret" in inflated(pickle.dumps(page))
     for version in edited, clean:
-        assert b"secret" not in pickle.dumps(version)
+        assert b"secret" not in inflated(pickle.dumps(version))
         assert pickle.loads(pickle.dumps(version)).to_source() == version.to_source()
     link = pickle.dumps(page.select_one("a"))
-    assert b"secret" not in link and len(link) < 1000
+    assert b"secret" not in inflated(link) and len(link) < 1000
     assert pickle.loads(link)["href"] == "/x"
 
 
