@@ -9,7 +9,10 @@ use super::encoding::{EncodingError, Storage};
 use super::replace;
 use crate::html::Html;
 use crate::parse::reparse::Parser;
+use crate::parse::standard::ParseOptions;
+use crate::provenance::ScriptingMode;
 use crate::syntax::Syntax;
+use crate::tree::Dialect;
 use crate::write_back::SourceError;
 
 /// Why a version was not stored. Any file is as it was.
@@ -45,10 +48,17 @@ impl Html {
     /// If there is no exact source, or if the bytes would read back as something else, as a reference
     /// in a script would.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
-        let (source, earlier) = (self.to_source()?, self.provenance().parsed());
+        let source = self.to_source()?;
         let tree_of = |text: &str| match self.patchable_source() {
+            // A reference in a `noscript` means its character to the browsers that show it.
+            Some(parsed) if self.dialect() == Dialect::Standard => {
+                let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::Disabled);
+                let context = parsed.details().and_then(|details| details.context.as_ref());
+                Some(Html::parse_standard_in(text, context, options).ok()?.document().clone())
+            }
             Some(parsed) => Parser::of(parsed).tree_of(text),
             None => {
+                let earlier = self.provenance().parsed();
                 Some(Parser::read_canonical(self.document(), earlier, text).ok()?.root().clone())
             }
         };

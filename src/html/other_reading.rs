@@ -22,9 +22,9 @@ impl Html {
         if self.syntax().is_some() || self.is_plain_html() || self.doubt().is_some() {
             return None;
         }
-        let source = self
-            .parsed_source()
-            .filter(|_| self.is_unbuilt() || self.patchable_source().is_some())?;
+        let source = self.parsed_source().filter(|_| {
+            (self.is_unbuilt() && !self.is_cleaned()) || self.patchable_source().is_some()
+        })?;
         let (syntax, code) = first_code(&source)?;
         let page = Html::parse_with(self.to_source_lossy(), syntax);
         let sign = match foreign_sign(&source) {

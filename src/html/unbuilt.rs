@@ -220,9 +220,10 @@ impl NextStep {
 }
 
 impl Html {
-    /// Whether nobody has asked for this version's tree yet.
-    pub(crate) fn is_unbuilt(&self) -> bool {
-        self.steps().is_some()
+    /// Whether this version's tree has yet to be built, as after a standard parse. The first call that
+    /// needs it, such as [`Html::document`], then takes about as long as the parse did.
+    pub fn is_unbuilt(&self) -> bool {
+        matches!(self.tree(), Tree::Unbuilt(unbuilt) if unbuilt.built.get().is_none())
     }
 
     fn steps(&self) -> Option<Steps> {

@@ -24,6 +24,14 @@ pub fn is_small(tree: &lib::Node) -> bool {
     tree.expanded_nodes() < SMALL_NODES && tree.expanded_bytes() < SMALL_BYTES
 }
 
+/// [`is_small`], without building a tree to find out.
+pub fn is_small_page(page: &lib::Html) -> bool {
+    match page.is_unbuilt() {
+        true => page.parsed_source().is_some_and(|source| source.len() < 8 * SMALL_NODES),
+        false => is_small(page.document()),
+    }
+}
+
 /// Does `work` that is linear in `tree`, without the GIL unless the tree is small.
 pub fn work_on<T: Ungil>(py: Python<'_>, tree: &lib::Node, work: impl Ungil + FnOnce() -> T) -> T {
     if is_small(tree) { work() } else { py.detach(work) }

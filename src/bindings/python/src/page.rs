@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyMapping};
 
 use crate::content::{self, Policy, markdown_options};
-use crate::convert::{Reduced, counted, excerpt, hash, is_small, quoted, reduce, work_on};
+use crate::convert::{Reduced, counted, excerpt, hash, is_small_page, quoted, reduce};
 use crate::edit::{self, Edit};
 use crate::error::{Result, type_error};
 use crate::node::{Node, Walk};
@@ -36,7 +36,7 @@ impl Page {
 
     /// Does `work` that is linear in the page.
     pub fn work<T: Send>(&self, py: Python<'_>, work: impl Send + FnOnce(&lib::Html) -> T) -> T {
-        work_on(py, self.html().document(), || work(self.html()))
+        if is_small_page(self.html()) { work(self.html()) } else { py.detach(|| work(self.html())) }
     }
 
     /// A hash of the tree that is the same in every process, by which a pickled node knows its page.
@@ -61,7 +61,7 @@ impl From<lib::Html> for Page {
 /// Freeing a tree takes a good part of the time of parsing it, so other threads run meanwhile.
 impl Drop for Page {
     fn drop(&mut self) {
-        if let Some(html) = self.html.take().filter(|html| !is_small(html.document())) {
+        if let Some(html) = self.html.take().filter(|html| !is_small_page(html)) {
             Python::try_attach(|py| py.detach(|| drop(html)));
         }
     }
@@ -72,7 +72,14 @@ impl Page {
     /// The node that holds the whole page.
     #[getter]
     pub fn root(slf: &Bound<'_, Self>) -> Node {
-        Node::new(slf.clone().unbind(), OwnedCursor::new(slf.get().html().clone()))
+        let root = slf.get().html();
+        let place = || OwnedCursor::new(root.clone());
+        let place = if root.is_unbuilt() && !is_small_page(root) {
+            slf.py().detach(place)
+        } else {
+            place()
+        };
+        Node::new(slf.clone().unbind(), place)
     }
 
     /// The name of the encoding that the page was read in; `None` unless it came from bytes.
