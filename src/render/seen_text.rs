@@ -19,6 +19,9 @@ const BOXES: TagSet = TagSet::named(&["button", "select", "svg", "textarea"]);
 /// Elements whose content is for browsers that do not know them.
 const FALLBACKS: TagSet = TagSet::named(&["audio", "canvas", "video"]);
 
+/// Elements of MathML whose children would otherwise read as one number, each with its sign.
+const OPERATORS: [(&str, &str); 3] = [("mfrac", "/"), ("msub", "_"), ("msup", "^")];
+
 /// Raised endings that make an ordinal of a number, and belong to it.
 const ORDINALS: &[&str] = &["st", "nd", "rd", "th", "e", "er", "re", "ère", "ème"];
 
@@ -37,6 +40,9 @@ struct Layout {
     edge: PendingSpace,
     /// Whether each of its children is a block, as under `display: flex`.
     parts_children: bool,
+    /// What goes between its children, if it is one of the [`OPERATORS`], and whether it has had one.
+    operator: Option<&'static str>,
+    has_operand: bool,
     white_space: WhiteSpace,
     in_body: bool,
     in_svg: bool,
@@ -72,6 +78,12 @@ pub(crate) fn seen_text(root: &Node, keeps_hidden: bool) -> String {
             (Edge::Open(node), _) => {
                 let layout = Layout::of(node, outer, &mut shifts.count);
                 writer.lines.part(layout.edge);
+                if let Some(around) = open.last_mut().filter(|_| node.is_element())
+                    && let Some(sign) = around.operator
+                    && std::mem::replace(&mut around.has_operand, true)
+                {
+                    writer.lines.write(sign);
+                }
                 open.push(layout);
                 writer.pass(edge, &mut traverse);
             }
@@ -107,8 +119,8 @@ impl Layout {
         let tag = element.tag();
         let property = |name| lowercased(style::property(element, name).unwrap_or_default());
         let display = property("display");
-        let is_block = matches!(&*display, "block" | "flex" | "grid" | "list-item" | "table")
-            || (outer.parts_children && element.is_element());
+        let is_block =
+            style::is_made_a_block(element) || (outer.parts_children && element.is_element());
         let edge = match tag {
             // Tabs and lines part these already.
             Tag::Tr | Tag::Td | Tag::Th => PendingSpace::None,
@@ -127,7 +139,12 @@ impl Layout {
             tag == Tag::A && element.attribute("href").is_some_and(|url| url.starts_with('#'));
         Layout {
             edge,
-            parts_children: display.ends_with("flex") || display.ends_with("grid"),
+            parts_children: style::makes_blocks_of_children(element),
+            operator: OPERATORS
+                .iter()
+                .find(|(name, _)| element.has_name(name))
+                .map(|(_, sign)| *sign),
+            has_operand: false,
             white_space: match PREFORMATTED.contains(tag) {
                 true => WhiteSpace::Kept,
                 false => WhiteSpace::of(element).unwrap_or(outer.white_space),

@@ -193,6 +193,12 @@ fn a_field_takes_a_shown_match_before_a_hidden_one() {
 }
 
 #[test]
+fn the_parts_of_a_formula_do_not_join() {
+    let page = "<p><math><msup><mn>10</mn><mn>3</mn></msup><mo>+</mo><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
+    assert_eq!(coppice("select p --field t= --to csv", page).ok(), "t\n10^3+1/2\n");
+}
+
+#[test]
 fn globs_and_git_narrow_a_folder() {
     let names = ["a.html", "blog/b.html", "blog/c.css", "blog/d.tpl", "out/e.html", ".git/f.html"];
     let site = Site::new(&[("site/.gitignore", "out/\r\n")]);

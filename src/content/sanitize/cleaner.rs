@@ -106,7 +106,7 @@ impl<'p> Cleaner<'p> {
         } else if self.policy.drop_elements.contains_element(tag, name) {
             return self.remove(element, Reason::Dropped);
         } else if is_hidden
-            && !(holds_column(element) && self.policy.elements.contains_element(tag, name))
+            && !(style::holds_column(element) && self.policy.elements.contains_element(tag, name))
         {
             return self.remove(element, Reason::Hidden);
         } else if is_form {
@@ -257,10 +257,4 @@ fn is_unshown(element: &Node) -> bool {
         Tag::Datalist | Tag::Noembed | Tag::Noframes | Tag::Title => true,
         _ => style::is_undisplayed(element),
     }
-}
-
-/// Whether a hidden element is a cell that still takes up its place. It stays, empty, so that the
-/// cells after it stay under their headers.
-fn holds_column(element: &Node) -> bool {
-    matches!(element.tag(), Tag::Td | Tag::Th) && style::is_only_invisible(element)
 }

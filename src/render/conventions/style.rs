@@ -98,6 +98,26 @@ pub(crate) fn is_only_invisible(element: &Node) -> bool {
         && !property(element, "display").is_some_and(|it| it.eq_ignore_ascii_case("none"))
 }
 
+/// Whether the `style` of `element` makes a block of it.
+pub(crate) fn is_made_a_block(element: &Node) -> bool {
+    let display = lowercased(property(element, "display").unwrap_or_default());
+    matches!(&*display, "block" | "flex" | "grid" | "list-item" | "table")
+}
+
+/// Whether the `style` of `element` makes a block of each of its children.
+pub(crate) fn makes_blocks_of_children(element: &Node) -> bool {
+    let display = lowercased(property(element, "display").unwrap_or_default());
+    display.ends_with("flex") || display.ends_with("grid")
+}
+
+/// Whether a hidden element is a cell that still takes up its place. Such a cell stays, empty, so that
+/// those after it stay under their headers.
+pub(crate) fn holds_column(element: &Node) -> bool {
+    matches!(element.tag(), Tag::Td | Tag::Th)
+        && is_undisplayed(element)
+        && is_only_invisible(element)
+}
+
 /// Whether `element` is kept from screen readers as decoration.
 pub(crate) fn is_decoration(element: &Node) -> bool {
     let value = element.attribute("aria-hidden");

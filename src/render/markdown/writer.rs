@@ -18,7 +18,7 @@ use crate::render::conventions::style::{self, WhiteSpace};
 use crate::render::conventions::{base::Base, checkbox_state};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet};
-use crate::tree::{Edge, Node, Traverse};
+use crate::tree::{Edge, Node, Space, Traverse};
 
 const BLOCKS: TagSet = BLOCK.union(PREFORMATTED).with(Tag::Legend);
 
@@ -196,6 +196,12 @@ impl<'a> Writer<'a> {
                 self.formula(formula);
             }
             return Ending::Skipped;
+        } else if self.table.is_some()
+            && !self.one_line
+            && style::holds_column(node)
+            && self.is_left_out(node)
+        {
+            traverse.skip_children();
         } else if EMBEDS.contains(tag) && self.embed(node) && tag != Tag::Object
             || self.is_left_out(node)
             || (self.open_notes > 0 && footnotes::is_backlink(node))
@@ -204,6 +210,10 @@ impl<'a> Writer<'a> {
             return Ending::Skipped;
         }
 
+        let stands_apart = !BLOCKS.contains(tag) && self.is_set_apart(node);
+        if stands_apart {
+            self.inline.text(" ");
+        }
         let style = match tag {
             Tag::Em | Tag::I => Some(Style::Emphasis),
             Tag::Strong | Tag::B => Some(Style::Strong),
@@ -226,6 +236,11 @@ impl<'a> Writer<'a> {
             (_, Tag::Img) if self.open_pres == 0 && self.options.images => self.image(node),
             (_, Tag::Br) => self.line_break(),
             (_, Tag::Input | Tag::Span) if self.begins_task(node) => return Ending::Skipped,
+            (_, Tag::Input) if self.one_line && self.table.is_some() => {
+                self.inline.text(
+                    checkbox_state(node).map_or("", |is_done| if is_done { "☑" } else { "☐" }),
+                );
+            }
             (_, Tag::Rt) if !node.children().is_empty() => {
                 self.inline.text("(");
                 return Ending::Text(")");
@@ -245,7 +260,18 @@ impl<'a> Writer<'a> {
             }
             _ => {}
         }
-        Ending::Nothing
+        if stands_apart { Ending::Text(" ") } else { Ending::Nothing }
+    }
+
+    /// Whether a browser parts an inline `element` from its neighbours all the same.
+    fn is_set_apart(&self, element: &Node) -> bool {
+        element.is_element()
+            && (style::is_made_a_block(element)
+                || (element.space() == Space::Svg && element.has_name("text"))
+                || self
+                    .open
+                    .last()
+                    .is_some_and(|(parent, ..)| style::makes_blocks_of_children(parent)))
     }
 
     /// The style of a link to `url`, if it is to be kept.

@@ -16,6 +16,18 @@ pub fn check(rows: &[(&str, &str)]) {
 }
 
 #[test]
+fn what_a_browser_keeps_apart_stays_apart() {
+    check(&[
+        ("<span style='display:block'>12</span><span style='display:block'>34</span>5", "12 34 5"),
+        ("<div style='display:flex'><span>12</span><span>34</span></div>", "12 34"),
+        (
+            "<table><tr><th>A<th>B<th>C<tr><td style='visibility:hidden'>1<td><input type=checkbox checked><td>3</table>",
+            "| A | B | C |\n| --- | --- | --- |\n| | ☑ | 3 |",
+        ),
+    ]);
+}
+
+#[test]
 fn blocks() {
     check(&[
         ("", ""),
