@@ -30,6 +30,7 @@ mod merged;
 mod moves;
 mod pairs;
 mod read_back;
+mod readings;
 mod reconcile;
 mod regions;
 mod related;

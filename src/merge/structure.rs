@@ -17,6 +17,7 @@ use super::draft::Draft;
 use super::join::{Body, Joiner, Part};
 use super::matching::Matcher;
 use super::read_back::{self, Written};
+use super::readings::{rival_swaps, split_halves};
 use super::revivals::{Traffic, revivals};
 use super::tokens::{ROOT, Tokens};
 use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS, other};
@@ -47,11 +48,13 @@ pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
     let moved = |side: usize| matchers[side - OURS].moved.iter().map(move |&index| (side, index));
     let moves: BTreeSet<_> = SIDES.into_iter().flat_map(moved).collect();
     let blocks = moves.iter().map(|&(_, element)| element).collect();
-    let (block_of, disputed) = Default::default();
+    let (block_of, swaps) = (Default::default(), rival_swaps(&matchers));
+    let halves = split_halves(tokens, &matchers).into_iter();
+    let disputed = halves.map(|half| (half, ConflictKind::Rival)).collect();
     let rival_rows = rival_rows(tokens, &matchers);
     let mut structure =
         Structure { tokens, matchers, blocks, block_of, moves, disputed, rival_rows };
-    for block in structure.unsafe_moves() {
+    for block in BTreeSet::from_iter(structure.unsafe_moves().into_iter().chain(swaps)) {
         structure.give_up_move(block, ConflictKind::Move);
     }
     for block in structure.blocks.clone() {

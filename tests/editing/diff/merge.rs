@@ -31,6 +31,21 @@ fn check_joined(rows: &[[&str; 4]]) {
 }
 
 #[test]
+fn a_swap_or_a_split_that_has_another_reading_is_a_conflict() {
+    let list = |order: &str| String::from_iter(order.chars().map(|it| format!("<li>{it}</li>")));
+    let [abc, bac, acb] = ["abc", "bac", "acb"].map(list);
+    let split = [
+        "<p>one two three four</p>",
+        "<p>one two</p><p>three four</p>",
+        "<p hidden>one two three four</p>",
+    ];
+    for merged in merges([&abc, &bac, &acb]).chain(merges(split)) {
+        assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+    }
+    check_joined(&[[&list("abcde"), &list("bacde"), &list("abced"), &list("baced")]]);
+}
+
+#[test]
 fn changes_to_one_tag_are_joined() {
     check_joined(&[
         ["<a x=1 y=2>", "<a x=3 y=2>", "<a x=1 y='4'>", "<a x=3 y='4'>"],
