@@ -297,3 +297,19 @@ fn no_tag_crosses_logic_that_the_editor_never_saw() {
     assert!(!edit("<p><b>aa bb</b></p>").conflicts().is_empty());
     assert!(edit("<p><b>aa</b> bb</p>").conflicts().is_empty());
 }
+
+#[test]
+fn shown_white_space_is_carried_and_a_doubtful_survivor_is_a_conflict() {
+    let result = |sources: [&str; 3]| {
+        let [original, loaded, saved] = sources.map(coppice_html::Html::parse);
+        coppice_html::reconcile(&original, &loaded, &saved)
+    };
+    let [before, after] =
+        ["a b", "a\n  b"].map(|text| format!("<p style='white-space:pre'>{text}</p>"));
+    assert_eq!(result([&before, &before, &after]).to_source(), after);
+
+    let original = "<p hidden>Price is 10</p><p>Price is 20</p>";
+    let loaded = "<p>Price is 10</p><p>Price is 20</p>";
+    assert!(!result([original, loaded, "<p>Price is 21</p>"]).conflicts().is_empty());
+    assert_eq!(result([original, loaded, "<p>Price is 20</p>"]).to_source(), "<p>Price is 20</p>");
+}

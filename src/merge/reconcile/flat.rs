@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::diff::hash;
 use crate::html::Html;
 use crate::provenance::{Flags, Record};
+use crate::render::conventions::style::WhiteSpace;
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{TagSet, collapse_space, decode_entities};
 use crate::tree::{Node, Walk};
@@ -248,7 +249,10 @@ impl<'a> Cutter<'a> {
             look: hash((key, inline_in.map(|outer| outer.look))),
             holds_blocks: false,
             is_preformatted: PREFORMATTED.contains(node.html_tag())
-                || outer.is_some_and(|outer| outer.is_preformatted),
+                || WhiteSpace::keeps_lines_in(
+                    node,
+                    outer.is_some_and(|outer| outer.is_preformatted),
+                ),
             is_unshown: UNSHOWN.contains(node.tag()) || outer.is_some_and(|outer| outer.is_unshown),
             has_content: false,
         });

@@ -17,6 +17,7 @@ mod conflicts;
 pub(super) mod flat;
 mod link;
 mod plan;
+mod survivors;
 mod tags;
 mod unseen;
 mod write;

@@ -9,7 +9,7 @@ use super::chains::Chains;
 use super::flat::{Flat, Kind, ROOT, Role};
 use super::link::extent;
 use super::tags::Tags;
-use super::{LOADED, ORIGINAL, SAVED, Versions, code, unseen};
+use super::{LOADED, ORIGINAL, SAVED, Versions, code, survivors, unseen};
 use crate::tree::sequence::{NEW, OLD};
 
 pub(super) type Chain = Rc<[usize]>;
@@ -61,6 +61,7 @@ fn attempt<'r, 'a>(versions: &'r Versions<'r, 'a>, needed: &AHashSet<usize>) -> 
     let Chains { tags, moves, mut doubts, .. } = chains;
     doubts.extend(unplaceable(versions));
     doubts.extend(code::additions(versions));
+    doubts.extend(survivors::doubts(versions));
     let placed = placed.into_iter().map(|it| (it.piece, it.before));
     let pieces = unseen::interleave(versions, &tags, placed, moves.into_values());
     Plan { pieces, tags, doubts }
