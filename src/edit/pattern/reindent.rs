@@ -92,7 +92,10 @@ impl Html {
                 || nodes[..nodes.len() - 1].iter().all(|it| {
                     BREAKS.contains(it.tag()) || matches!(it.tag(), Tag::Other | Tag::Picture)
                 });
-            let has_lines = layout.line_start(inner.end) > inner.start;
+            // A line break inside template code is no layout of the markup.
+            let has_lines = layout.line_start(inner.end) > inner.start
+                && (page.syntax().is_none()
+                    || layout.movable_lines(inner.clone()).next().is_some());
             let is_inline = layout.line_start(inner.start) <= outer.start
                 && !ends_line(&layout.source[inner.end..]);
             if hides_space
