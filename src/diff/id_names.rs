@@ -52,6 +52,46 @@ fn names_in_code(text: &str) -> Vec<Range<usize>> {
     text.match_indices(['#', '"', '\'']).filter_map(name_after).collect()
 }
 
+/// The names that the page under `root` may use for an id in a way that [`mentions`] cannot follow.
+/// An id with such a name is never taken as renamed.
+fn pinned(root: &Node) -> AHashSet<String> {
+    let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let word = |rest: &str, also: &str| {
+        rest.chars().take_while(|&c| is_in_name(c) || also.contains(c)).collect::<String>()
+    };
+    let mut names = AHashSet::new();
+    for element in Walk::uncapped(root) {
+        // A link through the page's own address, or with its fragment encoded.
+        if let Some((path, fragment)) =
+            element.attribute("href").and_then(|url| url.split_once('#'))
+            && (!path.is_empty() || fragment.contains('%'))
+        {
+            let escaped = fragment.replace('+', "%2B").replace('=', "%3D").replace('&', "%26");
+            names.extend(
+                url::form_urlencoded::parse(escaped.as_bytes()).map(|(name, _)| name.into_owned()),
+            );
+        }
+        let code = element.children().first().and_then(Node::as_text).unwrap_or_default();
+        if element.tag() == Tag::Script {
+            // An id is a global variable too, as in `menu.remove()`.
+            let words =
+                code.split(|c: char| !is_in_name(c) && !matches!(c, '.' | '#' | '"' | '\''));
+            names.extend(words.filter_map(|word| Some(word.split_once('.')?.0.to_owned())));
+        }
+        let sheet = Some(code).filter(|_| element.tag() == Tag::Style);
+        for css in sheet.into_iter().chain(element.attribute("style")) {
+            names.extend(css.split("[id=").skip(1).map(|rest| word(rest, "")));
+            for rest in css.split('#').skip(1) {
+                let name = word(rest, "\\:./");
+                let is_colour = matches!(name.len(), 3 | 4 | 6 | 8)
+                    && name.bytes().all(|it| it.is_ascii_hexdigit());
+                names.extend((is_colour || name.contains('\\')).then(|| name.replace('\\', "")));
+            }
+        }
+    }
+    names
+}
+
 fn holds_code(element: &Node) -> bool {
     matches!(element.tag(), Tag::Script | Tag::Style)
 }
@@ -81,7 +121,8 @@ impl Renaming {
             let next = format!("id-{}", names.len() + 1);
             names.entry(id.to_owned()).or_insert(next);
         }
-        names.remove("");
+        let pinned = pinned(root);
+        names.retain(|id, _| !id.is_empty() && !pinned.contains(id));
         Renaming(names)
     }
 
@@ -122,9 +163,12 @@ impl Renaming {
         for (names, side) in proposed.iter().flat_map(|names| [(names, OLD), (names, NEW)]) {
             *partners[side].entry(names[side]).or_default() += 1;
         }
+        let pinned = if proposed.is_empty() { Default::default() } else { roots.map(pinned) };
         let is_consistent = |names: &[&str; 2]| {
             [OLD, NEW].into_iter().all(|side| {
-                partners[side][names[side]] == 1 && untouched[side].get(names[side]) <= Some(&0)
+                !pinned[side].contains(names[side])
+                    && partners[side][names[side]] == 1
+                    && untouched[side].get(names[side]) <= Some(&0)
             })
         };
         let kept = proposed.into_iter().filter(is_consistent);

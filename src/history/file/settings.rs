@@ -45,13 +45,29 @@ pub(super) fn read_reading(input: &mut Input<'_>, earlier: Option<&Reading>) -> 
 }
 
 pub(super) fn write_assumptions(out: &mut Output, version: &Html) {
-    let (flags, doubt) = version.assumptions();
-    flags.into_iter().for_each(|flag| out.flag(flag));
+    let (([is_plain_html, is_loaded], doubt), storage) =
+        (version.assumptions(), storage_of(version));
+    out.number(usize::from(is_plain_html) | (usize::from(storage.is_some()) << 1));
+    out.flag(is_loaded);
     out.optional_string(doubt);
+    storage.inspect(|storage| out.string(storage));
+}
+
+/// The encoding that `version` is saved in, and what settled that, as JSON.
+pub(super) fn storage_of(version: &Html) -> Option<String> {
+    serde_json::to_string(version.storage()?).ok()
 }
 
 pub(super) fn read_assumptions(input: &mut Input<'_>, version: Html) -> Result<Html> {
-    Ok(version.with_assumptions([input.flag()?, input.flag()?], input.optional_string()?))
+    let &(is_plain_html, has_storage) =
+        input.pick(&[(false, false), (true, false), (false, true), (true, true)])?;
+    let version =
+        version.with_assumptions([is_plain_html, input.flag()?], input.optional_string()?);
+    if !has_storage {
+        return Ok(version);
+    }
+    let storage = serde_json::from_str(input.string()?);
+    Ok(version.with_storage(storage.map_err(|_| input.fault("an encoding is not valid"))?))
 }
 
 /// An old file leaves out the budgets and the context if they are `inherited`.

@@ -56,7 +56,11 @@ impl<'a> Writer<'a> {
         }
         if let Some(reading) = &step.reading {
             let is_inherited = parent.and_then(|it| it.reading.as_ref()).is_some_and(|other| {
-                other.parses_as(reading) && other.blank.assumptions() == reading.blank.assumptions()
+                other.parses_as(reading)
+                    && other.blank.assumptions() == reading.blank.assumptions()
+                    && (other.blank.hands_on_as(&reading.blank)
+                        || settings::storage_of(&other.blank)
+                            == settings::storage_of(&reading.blank))
             });
             if marks(kind::HAS_READING, !is_inherited) {
                 settings::write_reading(extras, reading);

@@ -129,6 +129,12 @@ fn ids_may_be_renamed_if_all_mentions_follow() {
         ("<style>#a{}</style><p id=a>", "<style>#b{}</style><p id=b>", true),
         ("<style>#a{}</style><p id=a>", "<style>#a{}</style><p id=b>", false),
         ("<script>$('a')</script><p id=a>", "<script>$('a')</script><p id=b>", false),
+        ("<a href=#%C3%A9></a><p id=é>", "<a href=#%C3%A9></a><p id=e>", false),
+        ("<a href=a.html#a></a><p id=a>", "<a href=a.html#a></a><p id=b>", false),
+        (r"<style>#a\:b{}</style><p id=a:b>", r"<style>#a\:b{}</style><p id=c>", false),
+        ("<style>[id=a]{}</style><p id=a>", "<style>[id=a]{}</style><p id=b>", false),
+        ("<script>a.remove()</script><p id=a>", "<script>a.remove()</script><p id=b>", false),
+        ("<style>p{color:#abc}</style><p id=abc>", "<style>p{color:#def}</style><p id=def>", false),
     ]);
 
     let [old, new] = [form, "<hr id=n><label for=z>x</label><input id=y><input id=z>"].map(load);

@@ -331,3 +331,19 @@ fn real_pages_survive_a_save() {
         }
     }
 }
+
+#[test]
+fn a_loaded_history_writes_its_page_as_that_was_stored() {
+    let stale = "<meta charset=latin1><p>é".as_bytes();
+    for bytes in [&b"\xEF\xBB\xBF<p>a"[..], b"\xFF\xFEa\0", stale, b"<meta charset=utf-8>a\xFF"] {
+        let page = Html::load_bytes(bytes, &Default::default()).unwrap();
+        let mut history = History::new(page.clone());
+        let typed = page.splice_source(0..0, "é").unwrap();
+        history.commit(typed.clone());
+        let mut loaded = History::from_bytes(&history.to_bytes().unwrap()).unwrap();
+        assert_eq!(loaded.current().to_bytes().ok(), typed.to_bytes().ok());
+        // Bytes that were not valid are not in the file, so that page is refused.
+        let expected = (!bytes.ends_with(b"\xFF")).then_some(bytes);
+        assert_eq!(loaded.undo().unwrap().to_bytes().ok().as_deref(), expected);
+    }
+}
