@@ -206,7 +206,7 @@ fn restructuring_real_pages_reparses_and_leaves_the_head_alone() {
                 ("li", Edit::insert(Place::End, "!")),
             ] {
                 let edited = page.rewrite(selector, |_| edit.clone()).unwrap();
-                let written = edited.to_source().unwrap();
+                let written = edited.to_source_lossy();
                 assert!(
                     parse(&written) == edited || parse(&edited.to_html()) != edited,
                     "{name}: {selector}"

@@ -319,10 +319,10 @@ fn real_pages_survive_a_save() {
             history.commit(changed(history.current(), way, 7919 * (step + at), "<b>x"));
         }
         let loaded = History::from_bytes(&history.to_bytes().unwrap()).unwrap();
-        let changes = |history: &History| {
-            diff(history.get(VersionId(0)).unwrap(), history.current()).to_json()
-        };
-        assert!(changes(&loaded) == changes(&history), "{name}");
+        // Loaded versions share no nodes, so their diff may pair them otherwise. It must lead as far.
+        let changes = diff(loaded.get(VersionId(0)).unwrap(), loaded.current());
+        let reached = changes.apply(history.get(VersionId(0)).unwrap()).unwrap();
+        assert!(reached == *history.current(), "{name}");
         for id in history.ids().filter(|&id| is_as_parsed(history.get(id).unwrap())) {
             assert!(
                 portrait(loaded.get(id).unwrap()) == portrait(history.get(id).unwrap()),
