@@ -36,14 +36,20 @@ fn marked(page: &Html) -> Html {
     page.rewrite("*", |_| Edit::set_attribute("k", "v")).unwrap()
 }
 
+/// With its tree, which would otherwise count towards the first job that needs it.
+fn built(page: Html) -> Html {
+    page.document();
+    page
+}
+
 /// A buffer that doubles may end twice as large as it needs to be. A square would give 64 times.
 #[test]
 fn eight_times_the_input_takes_at_most_sixteen_times_the_memory() {
     let mut steep = Vec::new();
     for (shape, parse) in LINEAR.iter().flat_map(|shape| PARSERS.map(|parse| (shape, parse))) {
         let sources = [125, 1000].map(|count| expand(shape, count));
-        let pages = sources.each_ref().map(|source| parse(source));
-        let parsing = sources.each_ref().map(|source| measure(|| drop(parse(source))));
+        let pages = sources.each_ref().map(|source| built(parse(source)));
+        let parsing = sources.each_ref().map(|source| measure(|| drop(built(parse(source)))));
         let others = JOBS
             .iter()
             .map(|(name, job)| (*name, pages.each_ref().map(|page| measure(|| job(page)))));
@@ -79,8 +85,10 @@ fn four_times_the_input_takes_at_most_seven_times_the_steps() {
         names.extend(jobs.map(|name| format!("{name} of {shape:?}, parser {parser}")));
         if is_counted {
             let sources = [250, 1000].map(|count| expand(shape, count));
-            let pages = sources.each_ref().map(|source| PARSERS[parser](source));
-            sources.iter().for_each(|source| counted_work(&|| drop(PARSERS[parser](source))));
+            let pages = sources.each_ref().map(|source| built(PARSERS[parser](source)));
+            sources
+                .iter()
+                .for_each(|source| counted_work(&|| drop(built(PARSERS[parser](source)))));
             for (_, job) in JOBS {
                 pages.iter().for_each(|page| counted_work(&|| job(page)));
             }
@@ -92,8 +100,8 @@ fn four_times_the_input_takes_at_most_seven_times_the_steps() {
 
     let folder = tempfile::tempdir().unwrap();
     let output = Command::new("valgrind")
-        .args(["--tool=callgrind", "--zero-before=toolkit::growth::counted_work"])
-        .arg("--dump-after=toolkit::growth::counted_work")
+        .args(["--tool=callgrind", "--zero-before=parsing::toolkit::growth::counted_work"])
+        .arg("--dump-after=parsing::toolkit::growth::counted_work")
         .arg(format!("--callgrind-out-file={}", folder.path().join("steps").display()))
         .arg(env::current_exe().unwrap())
         .args([NAME, "--exact", "--ignored"])

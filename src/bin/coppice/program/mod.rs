@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use cache::Cache;
 use clap::Args;
 use coppice_html::encoding::{DecodeOptions, Decoded};
+#[cfg(unix)]
 pub use process::kill_all;
 use process::{Ending, Process};
 use serde::Deserialize;

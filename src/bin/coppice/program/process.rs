@@ -26,6 +26,7 @@ pub fn says_missing(status: ExitStatus) -> bool {
 }
 
 /// Kills every program, for an interrupt. The terminal's Ctrl-C does not reach their groups.
+#[cfg(unix)]
 pub fn kill_all() {
     lock(&RUNNING).iter().copied().for_each(system::kill_group);
 }
