@@ -3,6 +3,10 @@
 //! An HTML parser takes code for text, attributes or comments, so an edit can land inside it. Every
 //! exact write-back goes through [`Html::guard_template_code`].
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use wide::u8x16;
 
 use crate::Html;
@@ -81,7 +85,7 @@ fn may_have_code(source: &str) -> bool {
             [] => return false,
             [b'<', b'?', ..] => return true,
             _ if at < raw_end => {}
-            [b'<', b's' | b'S', ..] => raw_end = end_of_script(source, at, source.len()),
+            [b'<', b's' | b'S', ..] => raw_end = end_of_script(source, at),
             [b'<', b'%', ..] | [b'{', b'{' | b'%' | b'#' | b'@', ..] => return true,
             [b']', b'=', ..] | [b'*', b'n', b'g', ..] => return true,
             [b'{', ..] if source[..at].ends_with('=') => return true,
@@ -144,9 +148,14 @@ impl Html {
         if splices.is_empty() || !self.may_be_unmarked() {
             return Ok(());
         }
-        let source = parsed.source().text();
-        match may_touch_code(&source, splices) {
-            true => check_code_is_kept(&source, &parsed.source().text_after(splices)),
+        let is_touched = |code: &Range<usize>| {
+            let next = splices.partition_point(|splice| splice.range.end <= code.start);
+            splices.get(next).is_some_and(|splice| splice.range.start < code.end)
+        };
+        let source = || parsed.source().text();
+        let (front_matter, code) = parsed.like_code().get_or_init(|| like_code(&source()));
+        match splices[0].range.start < *front_matter || code.iter().any(is_touched) {
+            true => check_code_is_kept(&source(), &parsed.source().text_after(splices)),
             false => Ok(()),
         }
     }
@@ -168,19 +177,15 @@ fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode>
     Ok(())
 }
 
-/// Whether one of `splices`, which are in order, lies in or over what some syntax would take as code.
+/// The length of any front matter, and the stretches that some syntax would take as code.
 ///
 /// It makes one quick pass over `source`. Like [`code_of`], it sees only PHP in scripts and styles,
 /// whose braces would make every page a suspect.
-fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
+fn like_code(source: &str) -> (usize, Vec<Range<usize>>) {
     use Syntax::{Erb, Go, Handlebars, Jinja, Php, Svelte};
 
     let data = front_matter(source.trim_start_matches(BYTE_ORDER_MARK));
-    if data.zip(splices.first()).is_some_and(|(len, first)| first.range.start < len) {
-        return true;
-    }
-    let bytes = source.as_bytes();
-    let last = splices.last().map_or(0, |last| last.range.end).min(source.len());
+    let (bytes, mut found) = (source.as_bytes(), Vec::new());
     // Each syntax's finder, and where the last code that it found ends.
     let mut finders =
         [Php, Erb, Jinja, Handlebars, Go, Svelte].map(|it| (CodeFinder::new(it, source), 0));
@@ -192,8 +197,8 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
                 may_open_code(next) | (among(next[0], *b"<") & among(next[1], *b"!"))
             }),
         };
-        if at >= last {
-            return false;
+        if at >= source.len() {
+            return (data.unwrap_or_default(), found);
         }
         let syntaxes: &[Syntax] = match bytes[at..] {
             [b'<', b'?', ..] => &[Php],
@@ -208,7 +213,7 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
                 &[]
             }
             [b'<', b's' | b'S', ..] if at >= comment_end => {
-                raw_end = end_of_script(source, at, last);
+                raw_end = end_of_script(source, at);
                 &[]
             }
             _ => &[],
@@ -216,10 +221,7 @@ fn may_touch_code(source: &str, splices: &[Splice]) -> bool {
         for (finder, done) in &mut finders {
             let is_asked = !syntaxes.is_empty() && syntaxes.contains(&finder.syntax) && at >= *done;
             if let Some(end) = is_asked.then(|| finder.end_of_code(at, Context::Text)).flatten() {
-                let next = splices.partition_point(|splice| splice.range.end <= at);
-                if splices.get(next).is_some_and(|splice| splice.range.start < end) {
-                    return true;
-                }
+                found.push(at..end);
                 *done = end;
             }
         }
@@ -237,14 +239,13 @@ fn may_open_code([first, second, third]: [u8x16; 3]) -> u8x16 {
 
 /// The next `<?` from `at` on, or else `end`.
 fn next_php(bytes: &[u8], at: usize, end: usize) -> usize {
-    scan::find_sequence(&bytes[..end], at, |[first, second, _]| {
-        among(first, *b"<") & among(second, *b"?")
-    })
+    static OPENER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("<?"));
+    OPENER.find(&bytes[at..end]).map_or(end, |len| at + len)
 }
 
-/// Where the script or style sheet whose start tag is at `start` ends, at `limit` at the latest; 0 if
+/// Where the script or style sheet whose start tag is at `start` ends; 0 if
 /// no such tag is there, or if it has a brace, which may begin code in one of its attributes.
-fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
+fn end_of_script(source: &str, start: usize) -> usize {
     let bytes = source.as_bytes();
     let is_at = |at: usize, name: &str| {
         bytes.get(at..at + name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name.as_bytes()))
@@ -257,7 +258,7 @@ fn end_of_script(source: &str, start: usize, limit: usize) -> usize {
     if bytes.get(at) != Some(&b'>') {
         return 0;
     }
-    while at < limit && !(bytes[at..].starts_with(b"</") && is_at(at + 2, name)) {
+    while at < bytes.len() && !(bytes[at..].starts_with(b"</") && is_at(at + 2, name)) {
         at = memchr::memchr(b'<', &bytes[at + 1..]).map_or(bytes.len(), |len| at + 1 + len);
     }
     at

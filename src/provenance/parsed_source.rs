@@ -30,6 +30,7 @@ pub(crate) struct ParsedSource {
     /// Whether its parser takes a leading U+FEFF for a byte order mark, which stays in the source
     /// and makes no node. The two specifications' own calls take it for text.
     skips_mark: bool,
+    like_code: OnceLock<(usize, Vec<Range<usize>>)>,
     /// The diagnostics of a template or of XML, once they have been asked for.
     pub(crate) template_errors: OnceLock<Vec<super::Diagnostic>>,
 }
@@ -88,6 +89,7 @@ impl ParsedSource {
             plain_stretch: None,
             details: None,
             skips_mark: false,
+            like_code: OnceLock::new(),
         }
     }
 
@@ -143,6 +145,12 @@ impl ParsedSource {
 
     pub(crate) fn skips_mark(&self) -> bool {
         self.skips_mark
+    }
+
+    /// Where the guard on template code keeps what looks like code in the source, so that it reads the
+    /// source once however many versions are written back.
+    pub(crate) fn like_code(&self) -> &OnceLock<(usize, Vec<Range<usize>>)> {
+        &self.like_code
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -249,6 +257,7 @@ impl ParsedSource {
             plain_stretch: None,
             details: self.details.clone(),
             skips_mark: self.skips_mark,
+            like_code: OnceLock::new(),
         }
     }
 

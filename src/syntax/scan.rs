@@ -27,16 +27,24 @@ pub(crate) fn find_sequence(
     from: usize,
     is_hit: impl Fn([u8x16; 3]) -> u8x16,
 ) -> usize {
-    let hits = |window: &[u8; 18]| {
-        let block = |shift: usize| u8x16::from_array(std::array::from_fn(|at| window[at + shift]));
-        is_hit([block(0), block(1), block(2)]).to_bitmask()
-    };
-    let mut at = from;
+    let (mut at, mut tail) = (from, [0; 18]);
     while at < bytes.len() {
-        let found = bytes[at..].first_chunk().map_or_else(
-            || hits(&std::array::from_fn(|more| bytes.get(at + more).copied().unwrap_or(0))),
-            hits,
-        );
+        let window: &[u8; 18] = match bytes[at..].first_chunk() {
+            Some(window) => window,
+            None => {
+                tail.fill(0);
+                tail[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+                &tail
+            }
+        };
+        let ([first @ .., _, _], [_, second @ .., _], [_, _, third @ ..]) =
+            (window, window, window);
+        let found = is_hit([
+            u8x16::from_array(*first),
+            u8x16::from_array(*second),
+            u8x16::from_array(*third),
+        ])
+        .to_bitmask();
         if found != 0 {
             return bytes.len().min(at + found.trailing_zeros() as usize);
         }

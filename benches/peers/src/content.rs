@@ -20,7 +20,7 @@ pub fn markdown(corpus: &Corpus) {
 /// `dom_smoothie` writes both HTML and text, so we do too.
 pub fn article(corpus: &Corpus) {
     const BASE: &str = "https://example.org/post";
-    let options = ArticleOptions::default().base(BASE);
+    let options = ArticleOptions::default().base(BASE).unwrap();
     let extract = |page: Html| {
         let article = page.article(&options);
         (article.content().to_html(), article.content().to_text())
