@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let _ = redline(&base, &ours, &DiffOptions::default()).to_page("");
 
     for [one, other] in [[&ours, &base], [&base, &ours], [&ours, &ours]] {
-        assert_eq!(merge(&base, one, other).to_source().unwrap(), sources[1], "{sources:?}");
+        assert_eq!(merge(&base, one, other).to_source(), sources[1], "{sources:?}");
     }
     let merged = merge(&base, &ours, &theirs);
     for conflict in merged.conflicts() {
@@ -49,7 +49,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert!(merged.to_source().contains("<<<<<<< ours") && merged.to_version().is_err());
     }
     let settled = merged.resolve(|_| Choice::Ours);
-    let Some(read) = parse_any(parser, &settled.to_source().unwrap()) else { return };
+    let Some(read) = parse_any(parser, &settled.to_source()) else { return };
     assert!(is_same_page(&read, &settled.to_version().unwrap()), "{sources:?}");
     if let (Ok(one), Ok(other)) = (merged.to_version(), merge(&base, &theirs, &ours).to_version()) {
         assert_eq!(one, other, "{sources:?}");
