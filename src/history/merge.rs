@@ -135,8 +135,13 @@ impl History {
             return Ok(merged);
         }
         let text = merged.to_source_lossy();
-        let carried = self.carried(from, to).and_then(|splices| self.spliced(&splices));
-        let exact = carried.filter(|carried| carried.to_source_lossy() == text).or_else(|| {
+        let if_exact =
+            |splices: Vec<Splice>| self.spliced(&splices).filter(|it| it.to_source_lossy() == text);
+        // A version that was parsed afresh has new ids for all its bytes, which would credit its step
+        // with the text of the steps before it.
+        let carried = self.carried(from, to).and_then(if_exact);
+        let carried = carried.or_else(|| self.carried_by_first_ids(from, to).and_then(if_exact));
+        let exact = carried.or_else(|| {
             let [ours, theirs, merged] = [written(ours)?, written(theirs)?, written(&merged)?];
             self.spliced(&with_their_ids([ours.parsed()?, theirs.parsed()?, merged.parsed()?]))
         });

@@ -201,3 +201,17 @@ fn a_merge_that_changes_nothing_adds_no_step() {
     let same = retype(&mut history, "a", "b");
     assert_eq!((history.merge(side).unwrap(), history.version_count()), (same, 3));
 }
+
+#[test]
+fn a_step_of_a_merged_branch_of_fresh_parses_can_be_taken_back() {
+    let mut history = History::new(Html::parse("<p>a<p>b"));
+    let start = history.current_id();
+    let first = history.commit(Html::parse("<p>a<p>b Y"));
+    let second = history.commit(Html::parse("<p>a<p>b Y Z"));
+    history.jump(start);
+    history.commit(Html::parse("<p>a X<p>b"));
+    let merged = history.merge(second).unwrap();
+    assert!(history.blame(merged).unwrap().iter().any(|&(_, step)| step == first));
+    history.revert(first).unwrap();
+    assert_eq!(history.current().to_source().unwrap(), "<p>a X<p>b Z");
+}
