@@ -1,12 +1,18 @@
-//! How `merge` and `reconcile` show conflicts: as markers, as JSON, and as messages.
+//! How `merge` and `reconcile` show conflicts: as markers, as JSON, and as messages. Also where
+//! their result goes.
 
 use std::env;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use coppice_html::merge::{Markers, Merged};
 use serde_json::{Value, json};
+
+use crate::status::{self, Status};
+use crate::{destination, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -43,6 +49,28 @@ enum Format {
     Html,
     /// An object with that as `source`, and with the texts and places of the `conflicts`
     Json,
+}
+
+/// A merged file, and a line for the user about each of its conflicts.
+pub struct Outcome {
+    pub bytes: Vec<u8>,
+    pub conflicts: Vec<String>,
+}
+
+impl Outcome {
+    /// Prints the file, or writes it `over` a path that must still hold the given bytes. Then tells
+    /// of the conflicts.
+    pub fn deliver(&self, over: Option<(&Path, &[u8])>) -> Result<Status> {
+        if let Some((path, old)) = over {
+            destination::replace_edited(path, old, &self.bytes)
+                .with_context(|| path.display().to_string())?;
+        } else {
+            let mut out = terminal::stdout();
+            status::printed(out.write_all(&self.bytes).and(out.flush()))?;
+        }
+        self.conflicts.iter().for_each(status::say);
+        Ok(if self.conflicts.is_empty() { Status::Success } else { Status::Negative })
+    }
 }
 
 impl ConflictOptions {

@@ -1,7 +1,6 @@
 //! `coppice merge`: a three-way merge of pages, which is also a merge driver for git.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,8 +9,7 @@ use coppice_html::Html;
 use coppice_html::encoding::{Decoded, Evidence};
 use coppice_html::merge::{merge_lines, merge_sources};
 
-use super::conflicts::{ConflictOptions, conflict_messages};
-use crate::destination;
+use super::conflicts::{ConflictOptions, Outcome, conflict_messages};
 use crate::files::Input;
 use crate::input::{InputOptions, with_remedy};
 use crate::page::Page;
@@ -53,12 +51,6 @@ pub struct MergePages {
 
 const LABELS: [&str; 3] = ["base", "ours", "theirs"];
 
-/// A merged file, and a line for the user about each of its conflicts.
-struct Outcome {
-    bytes: Vec<u8>,
-    conflicts: Vec<String>,
-}
-
 impl MergePages {
     pub fn run(self) -> Result<Status> {
         self.input.load_options()?.check()?;
@@ -72,15 +64,7 @@ impl MergePages {
             Err(cause) => self.merge_lines(&files, &cause)?,
         };
 
-        if self.in_place {
-            destination::replace_edited(&self.ours, &files[1], &outcome.bytes)
-                .with_context(|| self.ours.display().to_string())?;
-        } else {
-            let mut out = crate::terminal::stdout();
-            status::printed(out.write_all(&outcome.bytes).and(out.flush()))?;
-        }
-        outcome.conflicts.iter().for_each(status::say);
-        Ok(if outcome.conflicts.is_empty() { Status::Success } else { Status::Negative })
+        outcome.deliver(self.in_place.then_some((&self.ours, &files[1])))
     }
 
     fn name(&self) -> &Path {

@@ -1,7 +1,6 @@
 //! `coppice reconcile`: carries an edit that was made in another tool back to the original file.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,11 +8,10 @@ use clap::Args;
 use coppice_html::encoding::Decoded;
 use coppice_html::{Html, reconcile};
 
-use super::conflicts::{ConflictOptions, conflict_messages};
-use crate::destination;
+use super::conflicts::{ConflictOptions, Outcome, conflict_messages};
 use crate::files::Input;
 use crate::input::InputOptions;
-use crate::status::{self, Status};
+use crate::status::Status;
 
 /// Make in a page just the edit that another tool made to its own copy; exit 1 on a conflict
 #[derive(Args)]
@@ -63,15 +61,8 @@ impl Reconcile {
             }
             None => file.encode(&self.output.source(&result, labels), |_| true)?,
         };
-        if self.in_place {
-            destination::replace_edited(&self.original, file.bytes(), &bytes)
-                .with_context(|| self.original.display().to_string())?;
-        } else {
-            let mut out = crate::terminal::stdout();
-            status::printed(out.write_all(&bytes).and(out.flush()))?;
-        }
-        conflict_messages(&result, self.name()).iter().for_each(status::say);
-        Ok(if result.conflicts().is_empty() { Status::Success } else { Status::Negative })
+        let outcome = Outcome { bytes, conflicts: conflict_messages(&result, self.name()) };
+        outcome.deliver(self.in_place.then_some((&self.original, file.bytes())))
     }
 
     fn name(&self) -> &Path {
