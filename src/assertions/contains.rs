@@ -8,7 +8,7 @@ use crate::edit::{Pattern, PatternError};
 use crate::files::LoadError;
 use crate::html::Html;
 use crate::html::report::{Location, printable};
-use crate::syntax::prefix_within;
+use crate::syntax::shortened;
 use crate::tree::{Node, Walk};
 
 /// How many elements of the pattern's name are weighed to find the nearest, and how large one may be.
@@ -64,7 +64,7 @@ pub fn absence<'a>(
     if !Pattern::parse(pattern)?.find(root)?.is_empty() {
         return Ok(None);
     }
-    let mut message = format!("the HTML does not contain {}", shortened(pattern));
+    let mut message = format!("the HTML does not contain {}", one_line(pattern));
     let wanted =
         root.syntax().map_or_else(|| Html::parse(pattern), |own| Html::parse_with(pattern, own));
     let wanted = wanted.document().children().iter().find(|node| node.is_element());
@@ -78,10 +78,10 @@ pub fn absence<'a>(
         Some((node, changes)) => {
             let line = Location::of_node(&page, node).map(|at| format!(" (line {})", at.line));
             let (place, line) = (printable(&Places::new(root).of(node)), line.unwrap_or_default());
-            let _ = write!(message, "\n  nearest is {place}{line}: {}", shortened(&node.to_html()));
+            let _ = write!(message, "\n  nearest is {place}{line}: {}", one_line(&node.to_html()));
             message.extend(changes.iter().map(|change| format!("\n    {change}")));
         }
-        None => message += &format!("\n  it is {}", shortened(&page.to_source_lossy())),
+        None => message += &format!("\n  it is {}", one_line(&page.to_source_lossy())),
     }
     Ok(Some(message))
 }
@@ -114,7 +114,6 @@ fn is_capture(text: Option<&str>) -> bool {
     name.is_some_and(|name| name.chars().all(|c| c.is_ascii_uppercase() || matches!(c, '_' | '.')))
 }
 
-fn shortened(markup: &str) -> String {
-    let shown = prefix_within(markup, SHOWN_BYTES);
-    printable(&shown.replace('\n', " ")) + if shown.len() < markup.len() { "…" } else { "" }
+fn one_line(markup: &str) -> String {
+    printable(&shortened(markup, SHOWN_BYTES).replace('\n', " "))
 }

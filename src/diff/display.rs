@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use super::change::{Edit, text_of};
 use super::{Change, Diff, NEW, OLD, WordChange, word_changes};
 use crate::render::MarkupRules;
-use crate::syntax::{common_ends, prefix_within};
+use crate::syntax::{common_ends, prefix_within, shortened};
 use crate::tree::{AttributeBuf, Edge, Node, Path, Traverse};
 
 /// About how many bytes of a subtree or a text are shown, unless the format is `{:#}`.
@@ -134,7 +134,7 @@ fn subtree(root: &Node, rules: MarkupRules, whole: bool) -> String {
             Edge::Close(node) => rules.write_end_tag(&mut markup, node),
         }
         if !whole && markup.len() > WIDTH {
-            return format!("{}…", prefix_within(&markup, WIDTH));
+            return shortened(&markup, WIDTH);
         }
     }
     markup

@@ -119,6 +119,25 @@ pub(crate) fn prefix_within(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
+/// [`prefix_within`], with `…` for whatever is cut off.
+pub(crate) fn shortened(text: &str, bytes: usize) -> String {
+    prefix_within(text, bytes).to_owned() + if text.len() > bytes { "…" } else { "" }
+}
+
+/// The start of the first line of `code`, for a message, with `…` for the rest.
+pub(crate) fn code_excerpt(code: &str) -> String {
+    let line = prefix_within(code.lines().next().unwrap_or_default(), 60);
+    shortened(code, line.len())
+}
+
+/// White space within a line.
+pub(crate) const BLANKS: [char; 2] = [' ', '\t'];
+
+/// The indentation of `line`.
+pub(crate) fn leading_blanks(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches(BLANKS).len()]
+}
+
 /// U+FEFF, which at the start of a file only says how the file is encoded.
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Pair;
 use crate::provenance::{Position, Provenance, Unit};
-use crate::syntax::{Syntax, prefix_within};
+use crate::syntax::{Syntax, code_excerpt, prefix_within};
 use crate::tree::{Category, Node, Path};
 
 /// Why [`Html::to_source`](crate::Html::to_source) gave no text: none was found that reads back as
@@ -23,7 +23,7 @@ pub struct SourceError {
 
 /// An edit of a page that was read with no [`Syntax`] would alter what looks like template code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the edit {effect} `{}`, which looks like {syntax} code", self.excerpt())]
+#[error("the edit {effect} `{}`, which looks like {syntax} code", code_excerpt(&self.code))]
 pub struct AlteredCode {
     syntax: Syntax,
     code: String,
@@ -52,11 +52,6 @@ impl AlteredCode {
     /// The first piece of code that would not survive, or else the first of all.
     pub fn code(&self) -> &str {
         &self.code
-    }
-
-    fn excerpt(&self) -> String {
-        let line = prefix_within(self.code.lines().next().unwrap_or_default(), 60);
-        [line, if line.len() < self.code.len() { "…" } else { "" }].concat()
     }
 }
 

@@ -7,11 +7,8 @@
 use std::borrow::Cow;
 
 use crate::Html;
-use crate::syntax::Tag;
+use crate::syntax::{BLANKS, Tag, leading_blanks};
 use crate::tree::{Category, Node};
-
-/// White space within a line.
-pub(super) const BLANKS: [char; 2] = [' ', '\t'];
 
 /// The children of one container.
 pub(super) struct Lines<'a> {
@@ -117,10 +114,6 @@ pub(super) fn trailing_indent(text: &str) -> Option<&str> {
 
 pub(super) fn starts_with_line_end(text: &str) -> bool {
     text.trim_start_matches(BLANKS).starts_with(['\n', '\r'])
-}
-
-pub(super) fn leading_blanks(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches(BLANKS).len()]
 }
 
 /// Whether `text` has only blanks, and so no line end either.

@@ -8,11 +8,9 @@ use std::borrow::Cow;
 use super::Place;
 use super::action::{Action, Content};
 use super::children::VersionBuilder;
-use super::lines::{
-    BLANKS, Lines, is_blank, leading_blanks, starts_with_line_end, trailing_indent,
-};
+use super::lines::{Lines, is_blank, starts_with_line_end, trailing_indent};
 use super::plan::{Outcome, Plan};
-use crate::syntax::Tag;
+use crate::syntax::{BLANKS, Tag, leading_blanks};
 use crate::tree::Node;
 
 /// Where the insertions at one place go, so that each has a line of its own.

@@ -7,6 +7,7 @@ use ahash::AHashMap;
 use super::prose::VerbatimBlocks;
 use super::row::keeps_space;
 use super::spelling::Spelling;
+use crate::syntax::leading_blanks;
 use crate::tree::Walk;
 
 pub(super) struct Layout<'s> {
@@ -17,10 +18,6 @@ pub(super) struct Layout<'s> {
     fixed: Vec<Range<usize>>,
     /// The file's line end.
     pub(super) newline: &'static str,
-}
-
-pub(super) fn leading_blanks(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 /// Whether `text` has only white space before its first line end, or before its end.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::fill::{Filler, Output};
 use super::found::{Match, Note, Unnamed, WHOLE};
 use super::hole::holes_in;
-use super::layout::{Layout, ends_line, leading_blanks};
+use super::layout::{Layout, ends_line};
 use super::outline::{Mark, MarkKind, Outline};
 use super::spelling::Spelling;
 use super::template::Template;
@@ -18,7 +18,7 @@ use crate::Html;
 use crate::edit::EditError;
 use crate::edit::change::check_respelled;
 use crate::provenance::Splice;
-use crate::syntax::common_ends;
+use crate::syntax::{common_ends, leading_blanks};
 
 /// A result may have this many bytes, and so many more for each byte of the source and of the
 /// replacements. Nested matches that each repeat a capture would double it at every level.

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::filter::Filters;
 use super::found::{Capture, Match, WHOLE};
 use super::hole::{Hole, Part, holes_in, split};
-use super::layout::leading_blanks;
 use super::row::BREAKS;
 use super::{PatternError, in_some_syntax, tokens};
-use crate::syntax::{Tag, collapse_space, prefix_within, with_replacements};
+use crate::syntax::{Tag, collapse_space, leading_blanks, shortened, with_replacements};
 
 /// How much of a capture a message quotes, in bytes.
 const QUOTED_BYTES: usize = 200;
@@ -126,8 +125,7 @@ impl Template {
             for name in &hole.filters {
                 text = self.filters.apply(name, &text).unwrap_or(text);
             }
-            let start = prefix_within(&text, QUOTED_BYTES);
-            format!("{start}{}", if start.len() < text.len() { "…" } else { "" })
+            shortened(&text, QUOTED_BYTES)
         };
         let parts = self.parts().into_iter().map(|part| match part {
             Part::Literal(text) => text,

@@ -18,7 +18,7 @@ use crate::edit::SpliceError;
 use crate::html::Html;
 use crate::parse::reparse;
 use crate::provenance::{ParsedSource, Provenance, Splice};
-use crate::syntax::prefix_within;
+use crate::syntax::shortened;
 use crate::tree::sequence::{NEW, OLD, Ranges};
 use steps::Steps;
 
@@ -60,7 +60,7 @@ pub fn suggestions(old: &Html, new: &Html) -> Result<Suggestions, SuggestionErro
         let own = &mut list[id];
         order.push((id, own.edits.len()));
         [own.ranges[OLD].end, own.ranges[NEW].end] = [ranges[OLD].end, ranges[NEW].end];
-        own.shown.push([before, after].map(shortened));
+        own.shown.push([before, after].map(|text| shortened(text, MOST_SHOWN)));
         let span = parsed(&versions[OLD]).source().span(ranges[OLD].clone());
         own.edits.push(TextEdit::new(span, after.into()));
     }
@@ -191,10 +191,6 @@ impl fmt::Display for Suggestion {
             }
         })
     }
-}
-
-fn shortened(text: &str) -> String {
-    prefix_within(text, MOST_SHOWN).to_owned() + if text.len() > MOST_SHOWN { "…" } else { "" }
 }
 
 fn parsed(refreshed: &Html) -> &ParsedSource {

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 
 use super::TemplateGuard;
 use crate::edit::change::error::Refusal;
-use crate::syntax::prefix_within;
+use crate::syntax::code_excerpt;
 use crate::syntax::template::{BlockTag, Context};
 use crate::tree::{Node, Walk};
 
@@ -100,6 +100,5 @@ fn parted_from_its_block(code: &str) -> Refusal {
 
 /// The start of `code`, for a message.
 pub(super) fn quoted(code: &str) -> String {
-    let line = prefix_within(code.lines().next().unwrap_or_default(), 60);
-    format!("`{line}{}`", if line.len() < code.len() { "…" } else { "" })
+    format!("`{}`", code_excerpt(code))
 }
