@@ -1,0 +1,266 @@
+//! Changes that must not be joined, each beside its nearest kin that can be.
+
+use coppice_html::merge::{Choice, ConflictKind};
+
+use super::{check_joined, merges};
+
+#[test]
+fn a_swap_or_a_split_that_has_another_reading_is_a_conflict() {
+    let list = |order: &str| String::from_iter(order.chars().map(|it| format!("<li>{it}</li>")));
+    let [abc, bac, acb] = ["abc", "bac", "acb"].map(list);
+    let split = [
+        "<p>one two three four</p>",
+        "<p>one two</p><p>three four</p>",
+        "<p hidden>one two three four</p>",
+    ];
+    for merged in merges([&abc, &bac, &acb]).chain(merges(split)) {
+        assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+    }
+    check_joined(&[[&list("abcde"), &list("bacde"), &list("abced"), &list("baced")]]);
+}
+
+#[test]
+fn what_cannot_be_joined_is_a_conflict() {
+    use ConflictKind::*;
+    let mut faults = Vec::new();
+    for (sources, kind) in [
+        (["<p>a b", "<p>a x", "<p>a y"], Rival),
+        (["<p>winter", "<p>Winter", "<p>winters"], Rival),
+        (["<p>晴天", "<p>雨天", "<p>晴日"], Rival),
+        (["<a href=/a/b>", "<a href=/x/b>", "<a href=/a/y>"], Rival),
+        (["<a class=a>", "<a class=b>", "<a class=c>"], Rival),
+        (["<a\nx\ny>", "<a z=1\nx\ny>", "<a\nx\ny z=2>"], Rival),
+        (["<a x=1>", "<a>", "<a x=2>"], Rival),
+        (["<ul><li>a</ul>", "<ul><li>a<li>b</ul>", "<ul><li>a<li>c</ul>"], Rival),
+        (["<pre>a b</pre>", "<pre>a  b</pre>", "<pre>a   b</pre>"], Rival),
+        (
+            ["<script>f(1, 2)</script>", "<script>// f(1, 2)</script>", "<script>f(1, 3)</script>"],
+            Rival,
+        ),
+        (["<p>a b</p><hr>", "<hr>", "<p>a c</p><hr>"], Removed),
+        (["<p>a b</p><hr>", "<hr>", "<p>a</p><hr>"], Removed),
+        (["<p>a b</p><hr>", "<hr>", "<p id=x>a b</p><hr>"], Removed),
+        (["<p>a b c", "<p>a <b>b</b> c", "<p>a c"], Removed),
+        (
+            [
+                "<p>a</p><p>b c</p><p>d e</p>",
+                "<p>b c</p><p>d e</p><p>a</p>",
+                "<p>b c</p><p>d e</p>",
+            ],
+            Removed,
+        ),
+        (["<p>a b c</p>", "<!--<p>a b c</p>-->", "<p>a x c</p>"], Rival),
+        (
+            [
+                "<p>a</p><h1>b c d</h1><h2>e f g</h2>",
+                "<h1>b c d</h1><p>a</p><h2>e f g</h2>",
+                "<h1>b c d</h1><h2>e f g</h2><p>a</p>",
+            ],
+            Move,
+        ),
+        (
+            [
+                "<div id=a>a</div><div id=b>b</div>",
+                "<div id=b>b<div id=a>a</div></div>",
+                "<div id=a>a<div id=b>b</div></div>",
+            ],
+            Move,
+        ),
+        (["<div>a b</div>", "<div><p>a b</p></div>", "<div>a <hr> b</div>"], ReadBack),
+        (
+            [
+                "<div>\na\nb\nc\n</div>",
+                "<div><p>\na\nb\nc\n</p></div>",
+                "<div>\na\nb<hr>\nc\n</div>",
+            ],
+            ReadBack,
+        ),
+        (["<p>a b c d", "<p><b>a b c</b> d", "<p>a <i>b c d</i>"], ReadBack),
+        (["<p>a<p>b", "<p id=x>a<p>b", "<p>a<p id=x>b"], ReadBack),
+    ] {
+        for merged in merges(sources) {
+            if merged.conflicts().first().map(|conflict| conflict.kind()) != Some(kind) {
+                faults.push(format!(
+                    "{sources:?}: {:?} {:?}",
+                    merged.to_source(),
+                    merged.conflicts()
+                ));
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Checks that each row is a conflict whose sides are the versions' own text, and that choosing a
+/// side throughout gives that side's page.
+#[track_caller]
+fn check_rivals(rows: &[[&str; 3]]) {
+    let mut faults = Vec::new();
+    for &[base, ours, theirs] in rows {
+        for (merged, ours) in merges([base, ours, theirs]).zip([ours, theirs].into_iter().cycle()) {
+            let is_own = merged.conflicts().iter().all(|it| it.ours() == &ours[it.ours_range()]);
+            let chosen = merged.resolve(|_| Choice::Ours).to_source();
+            if merged.conflicts().is_empty() || !is_own || chosen != ours {
+                faults.push(format!("{ours:?}: {:?}", merged.to_source()));
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_value_that_is_not_prose_is_merged_whole() {
+    check_rivals(&[
+        ["<a href='my old a.pdf'>", "<a href='our old a.pdf'>", "<a href='my old b.pdf'>"],
+        ["<a onclick='f(a) ; g(b)'>", "<a onclick='f(x) ; g(b)'>", "<a onclick='f(a) ; g(y)'>"],
+        ["<a d='M 0\n1\n2 3'>", "<a d='M 9\n1\n2 3'>", "<a d='M 0\n1\n2 9'>"],
+        ["<a style='a:url(b;c)'>", "<a style='a:url(x;c)'>", "<a style='a:url(b;y)'>"],
+        ["<a style='a:\"b;c\"'>", "<a style='a:\"x;c\"'>", "<a style='a:\"b;y\"'>"],
+        ["<a style='a:1'>", "<a style='a:1;margin:0'>", "<a style='a:1;margin-top:1px'>"],
+        ["<a x=1 y=2>", "<a y=2>", "<a x=3 y=2>"],
+    ]);
+}
+
+#[test]
+fn white_space_that_is_content_is_not_lost() {
+    check_rivals(&[
+        ["<input value='a b'>", "<input value='a  b'>", "<input value='a   b'>"],
+        ["<a title='a b'>", "<a title='a  b'>", "<a title='a   b'>"],
+        ["<hr><input value='a b'>", "<hr><input value='a  b'>", "<hr>"],
+        ["<pre>a b c d</pre>", "<pre>a b  c d</pre>", "<pre>a x d</pre>"],
+        ["<pre>a</pre>", "<pre>a b c</pre>", "<pre>a b  c</pre>"],
+        ["<script>`a\n b`</script>", "<script>`a\n  b`</script>", "<script>`a\n\tb`</script>"],
+    ]);
+    check_joined(&[
+        ["<a title='a b c'>", "<a title='a b  c'>", "<a title='x b c'>", "<a title='x b  c'>"],
+        ["<pre>a\nb</pre>", "<pre>a\n b</pre>", "<pre>a\r\nb</pre>", "<pre>a\r\n b</pre>"],
+    ]);
+}
+
+#[test]
+fn there_is_one_of_what_there_can_be_one_of() {
+    let select = |at: usize| {
+        let option =
+            |n| format!("<option{}>{n}</option>\n", if n == at { " selected" } else { "" });
+        format!("<select>\n{}</select>", String::from_iter((0..5).map(option)))
+    };
+    let radios = |a: &str, b: &str| {
+        format!("<input type=radio name=r{a}><input type=radio name=r value=b{b}>")
+    };
+    check_rivals(&[
+        [&select(2), &select(0), &select(4)],
+        [
+            "<head></head><p>a</p>",
+            "<head><title>b</title></head><p>a</p>",
+            "<head></head><p>a</p><title>c</title>",
+        ],
+        [&radios("", ""), &radios(" checked", ""), &radios("", " checked")],
+        [
+            "<head><meta></head>",
+            "<head><title>a</title><meta></head>",
+            "<head><meta><title>b</title></head>",
+        ],
+    ]);
+    let merged =
+        merges(["<head></head>", "<head><title>a</title></head>", "<head><title>b</title></head>"]);
+    assert!(merged.into_iter().all(|merged| merged.conflicts()[0].both().is_none()));
+}
+
+#[test]
+fn a_conflict_holds_whole_elements_and_whole_blocks() {
+    check_rivals(&[
+        ["<p>a b c", "<p>a <strong>b</strong> c", "<p>a c"],
+        ["<p>a b c</p>", "<p><b>a b</b> c</p>", "<p>a <i>b c</i></p>"],
+        ["<p>a b c</p>", "<p><b id=x>a b</b> c</p>", "<p>a <b id=y>b c</b></p>"],
+        ["<b>a b</b>", "<i>a b</i>", "<u>a b</u>"],
+        ["a b c d", "{% if x %}a b c{% endif %} d", "a {% if y %}b c d{% endif %}"],
+        [
+            "a\nb\nc\nd\n",
+            "{% if x %}\na\nb\nc\n{% endif %}\nd\n",
+            "a\n{% if y %}\nb\nc\nd\n{% endif %}\n",
+        ],
+        [
+            "{% if a and b %}c{% endif %}",
+            "{% if x and b %}c{% endif %}",
+            "{% if a and y %}c{% endif %}",
+        ],
+    ]);
+    let merged = merges(["<p>a b c", "<p>a <strong>b</strong> c", "<p>a c"]).next().unwrap();
+    let sides =
+        merged.conflicts().iter().map(|it| [it.base(), it.ours(), it.theirs()].map(str::trim));
+    assert_eq!(Vec::from_iter(sides), [["b", "<strong>b</strong>", ""]]);
+}
+
+#[test]
+fn what_a_side_withdrew_does_not_come_back() {
+    for sources in [
+        [
+            "<p><a>a</a></p><p>secret</p><p>z</p>",
+            "<p><a>a</a></p><p>z</p>",
+            "<p><a>a</a>secret</p><p>z</p>",
+        ],
+        [
+            "<p>a</p>\n<hr>\n<hr>\n<p>b c d</p>\n",
+            "<p>a</p>\n<hr>\n<hr>\n",
+            "<p>a b c d</p>\n<hr>\n<hr>\n",
+        ],
+        [
+            "<a>a</a> <a>b</a> <a>c</a>",
+            "<a>a</a> <a>b</a> {% if x %}<a>c</a>{% endif %}",
+            "<a>c</a> <a>a</a> <a>b</a>",
+        ],
+        [
+            "<p><a>a</a></p><p>b</p><p>z b</p>",
+            "<p><a>a</a></p><p>z b</p>",
+            "<p><a>a</a>b</p><p>z b</p>",
+        ],
+        ["a b c d e f", "b c a d e f", "b c d e a f"],
+        ["a b c d e", "a b c {% if x %}d e{% endif %}", "d a b c e"],
+    ] {
+        assert!(merges(sources).all(|merged| !merged.conflicts().is_empty()), "{sources:?}");
+    }
+}
+
+/// A table from rows of cells. Those in capitals are headings.
+fn table(rows: &str) -> String {
+    let cell = |text: &str| match text.starts_with(char::is_uppercase) {
+        true => format!("<th>{text}</th>\n"),
+        false => format!("<td>{text}</td>\n"),
+    };
+    let row =
+        |cells: &str| format!("<tr>\n{}</tr>\n", String::from_iter(cells.split(' ').map(cell)));
+    format!("<table>\n{}</table>\n", String::from_iter(rows.split(", ").map(row)))
+}
+
+#[test]
+fn a_table_keeps_its_grid() {
+    for rows in [
+        ["5 3 3", "3 3 2", "5 0 3"],
+        ["10 20 30", "20 30 40", "10 25 30"],
+        ["A B C, a 1 2", "A C B, a 2 1", "A B C, a 1 2, b 3 4"],
+        ["A B C, a 1 2", "A C, a 2", "A B C, a 1 2, b 3 4"],
+        ["A B, a 1", "A C B, a 5 1", "A B, a 1, b 3"],
+        ["a b, y y, 1 2", "b a, y y, 2 1", "a b, n y, 1 2"],
+    ] {
+        check_rivals(&[rows.map(table).each_ref().map(String::as_str)]);
+    }
+    for rows in [
+        ["A B C, 5 3 3", "A B C, 3 3 2", "A B C, 5 0 3", "A B C, 3 0 2"],
+        ["A B, y y, 1 2", "B A, y y, 2 1", "A B, n y, 1 2", "B A, y n, 2 1"],
+        ["A B, y y", "A C B, y y y", "A B, y n", "A C B, y y n"],
+        ["A B, a 1", "A B, a 2", "A B, a 1, b 3", "A B, a 2, b 3"],
+    ] {
+        check_joined(&[rows.map(table).each_ref().map(String::as_str)]);
+    }
+}
+
+#[test]
+fn a_conflict_in_the_base_must_be_settled_alike() {
+    let page = |middle: &str, last: &str| format!("<p>\na\n{middle}\nb\n{last}\n</p>\n");
+    let base = page("<<<<<<<<< x\nfive\n=========\nsix\n>>>>>>>>> y", "c d");
+    check_rivals(&[[&base, &page("five", "c d"), &page("six", "c d")]]);
+    check_joined(&[["<pre>\n>>> a b", "<pre>\n>>> x b", "<pre>\n>>> a y", "<pre>\n>>> x y"]]);
+    check_joined(&[[&base, &page("six", "x d"), &page("six", "c y"), &page("six", "x y")]]);
+}
