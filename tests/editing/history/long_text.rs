@@ -71,15 +71,15 @@ fn five_hundred_keys_in_a_megabyte() {
 }
 
 #[track_caller]
-fn assert_linear(steps: usize, cost: impl Fn(usize) -> [usize; 2]) {
-    let (small, large) = (cost(steps), cost(4 * steps));
+fn assert_linear(cost: impl Fn(usize) -> [usize; 2]) {
+    let (small, large) = (cost(1500), cost(6000));
     println!("held and saved: {small:?}, then {large:?}");
     assert!(large[0] < 6 * small[0] && large[1] < 6 * small[1]);
 }
 
 #[test]
 fn a_paragraph_that_is_typed_key_by_key_costs_the_same_at_each() {
-    assert_linear(1500, |keys| {
+    assert_linear(|keys| {
         let type_key =
             |page: &Html, key| page.splice_source(3 + 4 * key..3 + 4 * key, "word").unwrap();
         let (_, held, file) = run(|| Html::parse("<p></p>"), keys, type_key);
@@ -89,7 +89,7 @@ fn a_paragraph_that_is_typed_key_by_key_costs_the_same_at_each() {
 
 #[test]
 fn white_space_that_is_joined_again_and_again_is_shared() {
-    assert_linear(150, |items| {
+    assert_linear(|items| {
         let list = || Html::parse(format!("<ul>\n{}</ul>", "<li>x</li>\n    ".repeat(items)));
         let remove = |page: &Html, _| page.edit(&Path::from([0, 1]), Edit::remove()).unwrap();
         let (_, held, file) = run(list, items, remove);
