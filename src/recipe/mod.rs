@@ -143,15 +143,20 @@ impl Recipe {
     pub fn apply(&self, page: &Html) -> Result<Applied, ApplyError> {
         let mut applied = self.apply_as_read(page)?;
         if let Some(other) = page.other_reading() {
-            let again = self.run_rules(&other.page).ok().map(Applied::into_html);
-            applied.html = other.confirm(applied.html, again);
+            let again = self.run_rules(&other.page).ok().filter(|again| {
+                let mut counts = self.rules.iter().zip(applied.counts.iter().zip(&again.counts));
+                counts.all(|(rule, (one, two))| {
+                    one.matched == two.matched || rule.matches_alike([page, &other.page])
+                })
+            });
+            applied.html = other.confirm(applied.html, again.map(Applied::into_html));
         }
         Ok(applied)
     }
 
-    /// Where the things that the rules rename still occur in the code of `edited`, their result.
-    pub fn leftovers(&self, edited: &Html) -> Vec<crate::edit::Leftover> {
-        edited.leftovers(self.rules.iter().map(|rule| &rule.edit))
+    /// What the rules outdated and could not change, when they made `edited` of the template `page`.
+    pub fn leftovers(&self, page: &Html, edited: &Html) -> Vec<crate::edit::Leftover> {
+        edited.leftovers(page, self.rules.iter().map(|rule| &rule.edit))
     }
 
     fn apply_as_read(&self, page: &Html) -> Result<Applied, ApplyError> {

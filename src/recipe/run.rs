@@ -174,6 +174,25 @@ impl Rule {
         Ok(matches)
     }
 
+    /// Whether it matches the same tags in two readings of one source. Elements that a parser only
+    /// implied, such as the `body` of a partial, do not count.
+    pub(super) fn matches_alike(&self, readings: [&Html; 2]) -> bool {
+        let [one, other] = readings.map(|page| {
+            let page = page.refresh_spans().ok()?;
+            let noscripts = self.noscripts(&page).into_iter().map(|(at, it)| (at.start, it));
+            let mut starts = Vec::new();
+            for (offset, part) in noscripts.chain([(0, page.clone())]) {
+                let matches = self.matches(&part).ok()?;
+                let tags = matches.iter().filter_map(|it| part.start_tag_span(it.node()));
+                starts.extend(tags.map(|span| offset + span.bytes().start));
+            }
+            starts.sort_unstable();
+            starts.dedup();
+            Some(starts)
+        });
+        one.is_some() && one == other
+    }
+
     /// The nodes that the rule leaves alone, with all that is in them.
     fn spared(&self, page: &Html) -> AddressSet {
         let skipped = self.skip.iter().flat_map(|skip| page.select(skip)).map(|at| at.node());

@@ -25,9 +25,12 @@ impl Recipe {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn load_options(&self, path: impl AsRef<Path>, options: LoadOptions) -> LoadOptions {
-        if self.syntaxes.is_empty() || !options.is_open() {
-            return options;
-        }
+        let name = options.is_open().then(|| self.syntax_for(path)).flatten();
+        name.and_then(|name| options.clone().syntax_named(name).ok()).unwrap_or(options)
+    }
+
+    /// The name of the syntax that this recipe has for the file at `path`. It needs the `folders` feature.
+    pub fn syntax_for(&self, path: impl AsRef<Path>) -> Option<&str> {
         // The answer must not depend on the folder from which the file was named.
         let path = std::path::absolute(&path).unwrap_or_else(|_| path.as_ref().into());
         let fits = |(glob, _): &&(String, String)| {
@@ -35,7 +38,6 @@ impl Recipe {
             PageFinder::new(std::slice::from_ref(glob), &[])
                 .is_ok_and(|finder| tails.any(|tail| finder.admits(tail)))
         };
-        let name = self.syntaxes.iter().rev().find(fits).map(|(_, name)| name);
-        name.and_then(|name| options.clone().syntax_named(name).ok()).unwrap_or(options)
+        self.syntaxes.iter().rev().find(fits).map(|(_, name)| &**name)
     }
 }

@@ -16,6 +16,7 @@ mod after_body;
 mod attributes;
 mod attributes_only;
 mod best_effort;
+mod cdata;
 mod children;
 mod compare;
 mod error;

@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use super::WriteBack;
 use super::children::{Item, OldPiece};
 use super::output::Part;
 use super::repair::Fix;
 use super::writer::{Target, Task, Writer};
+use super::{WriteBack, cdata};
 use crate::parse::reparse::TextMap;
 use crate::provenance::{ParsedNode, ParsedSource};
 use crate::tree::sequence::common_words;
@@ -146,10 +146,17 @@ impl<'a> Writer<'a, '_> {
         let text = self.old.trim(text, Some(old.node().address()));
         if !self.spells(old, text) {
             let olds = [self.job.spelling(old)];
-            let mut parts =
-                respell(&olds, &[text], |_, range| self.escape(&text[range], parent.new));
-            keep_dropped_source(&olds, &mut parts);
-            let parts = parts.into_iter().flatten().collect();
+            let escape = |text: &str| self.escape(text, parent.new);
+            let sections = olds[0].map.is_none().then(|| old.source(olds[0].range.clone()));
+            let dialect = self.job.root.dialect();
+            let parts = sections
+                .filter(|source| source.contains("<![CDATA["))
+                .and_then(|source| cdata::respell(&olds[0], &source, text, dialect, escape));
+            let parts = parts.unwrap_or_else(|| {
+                let mut parts = respell(&olds, &[text], |_, range| escape(&text[range]));
+                keep_dropped_source(&olds, &mut parts);
+                parts.into_iter().flatten().collect()
+            });
             self.tasks.push(Task::Insert(parent.excerpt, olds[0].range.clone(), parts));
         }
     }

@@ -78,15 +78,21 @@ fn list_folder(folder: &Path, finder: &PageFinder) -> Vec<Result<Input>> {
         .collect()
 }
 
-/// What a run does not read in a folder though it could, each with the option that would.
+/// What a run does not read in a folder though it may hold markup, each with any option that would.
 fn passed_over(folder: &Path, found: &FoundPages) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some(first) = found.other_kinds.keys().next() {
-        let kinds = found.other_kinds.iter().map(|(extension, count)| {
+    let counted = |kinds: &std::collections::BTreeMap<String, usize>| {
+        let kinds = kinds.iter().map(|(extension, count)| {
             format!("{count} .{extension} file{}", if *count == 1 { "" } else { "s" })
         });
-        let kinds = kinds.collect::<Vec<_>>().join(", ");
+        kinds.collect::<Vec<_>>().join(", ")
+    };
+    let mut notes = Vec::new();
+    if let Some(first) = found.other_kinds.keys().next() {
+        let kinds = counted(&found.other_kinds);
         notes.push(format!("{kinds}; a glob such as --include '*.{first}' reads them"));
+    }
+    if !found.foreign_kinds.is_empty() {
+        notes.push(format!("{}, in a language that is not read", counted(&found.foreign_kinds)));
     }
     if !found.ignored.is_empty() {
         let names = found

@@ -106,7 +106,7 @@ impl Rewriting {
                 let remarks = recipe.remarks(if self.dry_run { &html } else { applied.html() });
                 remarks.map_err(&explain)?.iter().for_each(|it| out.say(it.to_text(&file)));
             }
-            for leftover in recipe.leftovers(applied.html()) {
+            for leftover in recipe.leftovers(&html, applied.html()) {
                 out.say(status::warning(format_args!("{page}:{leftover}")));
             }
 

@@ -47,6 +47,7 @@ pub use replacement::Replacement;
 #[cfg(feature = "recipe")]
 pub use replacement::ReplacementError;
 
+pub(super) use template::classes::{Joining, with_item};
 pub use template::leftovers::Leftover;
 pub(super) use template::ranges::parted_logic;
 

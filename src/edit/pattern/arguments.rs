@@ -54,7 +54,7 @@ impl Filler<'_, '_> {
     fn into_markup(self) -> Result<String, String> {
         let (text, source) = (&self.template.text, &self.spelling.source);
         let tokens = tokens::read(text, self.spelling.page.syntax()).map_err(|it| it.reason)?;
-        let parts = self.markup(&tokens.list)?.into_iter().map(|output| match output {
+        let parts = self.markup(&tokens.list, true)?.into_iter().map(|output| match output {
             Output::Text(text) | Output::Exact(text) => text,
             Output::Attribute { range, .. } | Output::Copy { padded: range, .. } => {
                 source[range].into()

@@ -1,4 +1,5 @@
-//! Fills the captures of one match into the markup of a replacement. `fill_tag.rs` does start tags.
+//! Fills the captures of one match into the markup of a replacement. `fill_tag.rs` does start tags,
+//! and `fill_code.rs` code.
 //!
 //! The result is a list of [`Output`]s and not a string. Captured markup stays a range of the source,
 //! so that `replace.rs` can rewrite the matches inside it and indent it for its new place.
@@ -60,7 +61,14 @@ impl<'t, 'a> Filler<'t, 'a> {
         Filler { template, found, spelling, outputs: Vec::new(), open: Vec::new() }
     }
 
-    pub(super) fn markup(mut self, tokens: &[Token]) -> Result<Vec<Output>, String> {
+    /// `has_own_lines` says that white space around the match shows no more if there is more of it.
+    pub(super) fn markup(
+        mut self,
+        tokens: &[Token],
+        has_own_lines: bool,
+    ) -> Result<Vec<Output>, String> {
+        let has_code = self.found.notes.iter().any(|it| matches!(it, Note::Code));
+        let mut trims = self.trims(tokens).into_iter();
         let (text, mut within) = (&self.template.text, Within::Code);
         let mut gaps = self.gaps(tokens).into_iter();
         for (index, Token { range, depth, kind }) in tokens.iter().enumerate() {
@@ -69,8 +77,13 @@ impl<'t, 'a> Filler<'t, 'a> {
                 self.outputs.extend(gaps.next().flatten().map(Output::Text));
             }
             match kind {
+                TokenKind::Text { .. } if !has_own_lines && !has_code => {
+                    self.content(self.without_block_layout(tokens, index), &mut within)?
+                }
                 TokenKind::Text { .. } => self.content(range.clone(), &mut within)?,
-                TokenKind::Code => self.code_in_content(range.clone())?,
+                TokenKind::Code => {
+                    self.code_in_content(range.clone(), trims.next().unwrap_or_default())?
+                }
                 TokenKind::Comment(inside) => self.comment(range.clone(), inside.clone())?,
                 TokenKind::Declaration => self.push_text(text[range.clone()].into()),
                 TokenKind::StartTag { .. } => {
@@ -171,7 +184,7 @@ impl<'t, 'a> Filler<'t, 'a> {
         Ok(())
     }
 
-    fn captured_content(&self, hole: &Hole) -> Option<Content<'a>> {
+    pub(super) fn captured_content(&self, hole: &Hole) -> Option<Content<'a>> {
         match self.found.capture(&hole.name)? {
             Capture::Content(content) => Some(content),
             _ => None,
@@ -225,7 +238,7 @@ impl<'t, 'a> Filler<'t, 'a> {
     }
 
     /// The white space before and after a capture, which must stay although its text goes elsewhere.
-    fn padding(&self, hole: &Hole) -> [Option<Output>; 2] {
+    pub(super) fn padding(&self, hole: &Hole) -> [Option<Output>; 2] {
         let Some(content) = self.captured_content(hole) else { return [None, None] };
         let Some((range, padded)) = self.bytes(&content) else { return [None, None] };
         let parent =
@@ -239,43 +252,6 @@ impl<'t, 'a> Filler<'t, 'a> {
                 depth: self.open.len(),
             })
         })
-    }
-
-    fn code_in_content(&mut self, range: Range<usize>) -> Result<(), String> {
-        let code = self.code(range.clone(), None)?;
-        let mut holes = super::hole::holes_in(&self.template.text[range]);
-        let content = holes.find(|hole| self.captured_content(hole).is_some());
-        let [before, after] = content.map_or([None, None], |hole| self.padding(&hole));
-        self.outputs.extend(before);
-        self.outputs.extend([Output::Mark(Mark::code(self.open.len(), &code)), Output::Text(code)]);
-        self.outputs.extend(after);
-        Ok(())
-    }
-
-    /// Fills one piece of template code, which stands in a value if that has a `quote`.
-    pub(super) fn code(&self, range: Range<usize>, quote: Option<char>) -> Result<String, String> {
-        let code = self.program(range.clone(), Host::Template(quote))?;
-        let is_whole = |text: &str| {
-            let first =
-                self.spelling.page.syntax().and_then(|it| it.code_in(text, Context::Text).next());
-            first == Some(0..text.len())
-        };
-        match is_whole(&code) || !is_whole(&self.template.text[range]) {
-            true => Ok(code),
-            false => Err(format!("a capture would end the code `{code}` too early")),
-        }
-    }
-
-    pub(super) fn program(&self, range: Range<usize>, host: Host) -> Result<String, String> {
-        let mut within = Within::Code;
-        let parts = split(&self.template.text, range).into_iter().map(|part| match part {
-            Part::Hole(hole) => self.write(&hole, Place::Program(host, within.quote())),
-            Part::Literal(text) => {
-                within = within.after(&text);
-                Ok(text)
-            }
-        });
-        parts.collect()
     }
 
     /// Anything may be put in a comment as it is written, unless it would end the comment.

@@ -11,9 +11,11 @@ use super::place::{self, Host, Place};
 use super::shape::words_in;
 use super::tokens::{Token, TokenKind};
 use super::value::Value;
+use crate::edit::change::{Joining, with_item};
 use crate::parse::lenient::RawAttribute;
 use crate::render::MarkupRules;
-use crate::syntax::decode_entities;
+use crate::syntax::languages::ClassValue;
+use crate::syntax::{Syntax, decode_entities};
 use crate::tree::Node;
 
 /// One thing that stands between a tag's name and its end.
@@ -49,6 +51,9 @@ impl<'a> Filler<'_, 'a> {
             }
         }
         self.join_namesakes(&mut entries)?;
+        if self.spelling.page.syntax() == Some(Syntax::Svelte) {
+            self.keep_svelte_values(&name, &mut entries)?;
+        }
         self.push_entries(&entries)?;
 
         // `<$TAG …>` stands for the element whose name it captured, and so ends as that one's tag does.
@@ -234,7 +239,7 @@ impl<'a> Filler<'_, 'a> {
             }
             let bound = syntax
                 .and_then(|it| it.bound_attribute(captured))
-                .filter(|it| !matches!(*it, "class" | "style"));
+                .filter(|it| !matches!(*it, "class" | "style") || captured.starts_with('{'));
             if let Some(bound) = bound
                 && own.iter().any(
                     |&own| matches!(&entries[own], Entry::Own { name, .. } if is_same(name, bound)),
@@ -273,6 +278,59 @@ impl<'a> Filler<'_, 'a> {
         }
         let mut indexes = 0..;
         entries.retain(|_| indexes.next().is_some_and(|at| joined.binary_search(&at).is_err()));
+        Ok(())
+    }
+
+    /// In Svelte, `to={u}` passes any value, while quotes or more words make a string of it. So a
+    /// captured value of that kind loses the replacement's quotes, and classes join it as an edit's do.
+    fn keep_svelte_values(
+        &self,
+        element: &str,
+        entries: &mut Vec<Entry<'a>>,
+    ) -> Result<(), String> {
+        let is_all_code = |text: &&str| {
+            matches!(stretches(text, 0..text.len(), Some(Syntax::Svelte))[..], [(_, true)])
+        };
+        let attributes = self.found.elements().flat_map(Node::attributes);
+        let passed: Vec<&str> =
+            attributes.map(|it| it.value().unwrap_or(it.name())).filter(is_all_code).collect();
+        let mut toggles = Vec::new();
+        for entry in entries.iter_mut() {
+            let Entry::Own { name, value, quote, .. } = entry else { continue };
+            if passed.contains(&&**value) {
+                *quote = None;
+                continue;
+            }
+            let words: Vec<&str> =
+                words_in(value, Some(Syntax::Svelte)).into_iter().map(|it| &value[it]).collect();
+            let is_doubtful =
+                |it: &&&str| passed.contains(it) && ClassValue::of(it) != ClassValue::String;
+            let Some(&code) = words.iter().find(is_doubtful).filter(|_| name == "class") else {
+                continue;
+            };
+            let classes: Vec<&str> = words.iter().copied().filter(|it| *it != code).collect();
+            let is_plain = !classes.iter().any(|it| it.contains(['{', '&', '\'', '\\']));
+            *value =
+                match Joining::in_svelte(code, element, &classes, self.spelling.page.document()) {
+                    Joining::Words => continue,
+                    Joining::Items if is_plain => {
+                        with_item(code, &format!("'{}'", classes.join(" ")))
+                    }
+                    Joining::Toggles if is_plain => {
+                        toggles.extend(classes.iter().map(|it| format!("class:{it}")));
+                        code.into()
+                    }
+                    _ => return Err(Joining::doubt(code)),
+                };
+            *quote = None;
+        }
+        entries.extend(toggles.into_iter().map(|name| Entry::Own {
+            space: " ".into(),
+            name,
+            equals: "=".into(),
+            value: "{true}".into(),
+            quote: None,
+        }));
         Ok(())
     }
 

@@ -74,6 +74,11 @@ pub(super) enum FieldKind {
 pub(super) enum Note<'a> {
     /// The pattern has tags for this element, so a replacement takes its own away.
     Element(&'a Node),
+    /// The pattern has a piece of code for one between the nodes.
+    Code,
+    /// That piece has a `mark` that trims white space, at its start (`side` 0) or its end, and the
+    /// pattern does not. `is_in_tag` says that it is another piece, in a name or a value.
+    Trim { side: usize, mark: char, is_in_tag: bool },
     /// What the match has and the pattern does not name.
     Unnamed(Unnamed<'a>),
     /// A capture could as well have been taken from either of two words.

@@ -6,6 +6,7 @@ use super::found::{Capture, Field, FieldKind, Note, Unnamed};
 use super::glob::{Glob, Piece, Within, ends, stretches};
 use super::hole::Hole;
 use super::matcher::{Matcher, Then};
+use super::operators::comes_apart;
 use super::shape::{AttributeShape, ElementShape, ValueShape, words_in};
 use crate::syntax::template::BlockTag;
 use crate::tree::{Attribute, Node};
@@ -110,9 +111,17 @@ impl<'p, 'a> Matcher<'p, 'a> {
         let has_matched = pool.take_any(|pool, index| {
             let own = pool.members[index];
             let field = |text, kind| Field { node, text, kind };
-            self.name(name, field(own.name(), FieldKind::AttributeName), &mut |matcher| {
-                let of = field(own.value().unwrap_or_default(), FieldKind::Value(index));
-                matcher.value(value, of, &mut |it| it.attributes(shape, next + 1, node, pool, then))
+            // Svelte's `{href}` is short for `href={href}`.
+            let short = self.syntax.and_then(|it| it.bound_attribute(own.name()));
+            let long = short.filter(|_| own.name().starts_with('{')).map(|it| (it, own.name()));
+            let spelled = (own.name(), own.value().unwrap_or_default());
+            long.into_iter().chain([spelled]).any(|(own_name, own_value)| {
+                self.name(name, field(own_name, FieldKind::AttributeName), &mut |matcher| {
+                    let of = field(own_value, FieldKind::Value(index));
+                    matcher.value(value, of, &mut |it| {
+                        it.attributes(shape, next + 1, node, pool, then)
+                    })
+                })
             })
         });
         // Any number of classes may be none, and then the attribute need not be there.
@@ -249,6 +258,15 @@ impl<'p, 'a> Matcher<'p, 'a> {
             let Some((piece, later)) = pieces.split_first() else {
                 return rest.is_empty() && then(self);
             };
+            if let Piece::Blank { .. } = piece
+                && let Some((side, mark, end)) = self.trim_mark(all, at, later)
+            {
+                return self.or_undo(|matcher| {
+                    let is_in_tag = of.kind != FieldKind::Leaf;
+                    matcher.notes.push(Note::Trim { side, mark, is_in_tag });
+                    matcher.pieces(pieces, text, (end, quote), then)
+                });
+            }
             pieces = later;
             at += match piece {
                 Piece::Hole(hole, Within::String(own)) => {
@@ -291,12 +309,33 @@ impl<'p, 'a> Matcher<'p, 'a> {
                 continue;
             }
             let capture = Capture::Part { of, range: at..end, within };
-            if self.bind(hole, capture, &mut |it| it.pieces(pieces, text, (end, quote), then)) {
+            // This reads all of the capture, so it waits until the rest of the string has matched.
+            let mut if_whole = |it: &mut Self| {
+                let sides = [&all[..at], &all[at..end], &all[end..]];
+                !(within == Within::Code && comes_apart(sides, it.syntax)) && then(it)
+            };
+            if self
+                .bind(hole, capture, &mut |it| it.pieces(pieces, text, (end, quote), &mut if_whole))
+            {
                 return true;
             }
         }
         text.hopeless[pieces.len()] = at;
         false
+    }
+
+    /// The mark that trims white space, as in `{{- a -}}`, if one is next at `at` in `code` and the
+    /// pattern's `pieces` have none there. It comes with its side and its end.
+    fn trim_mark(&self, code: &str, at: usize, pieces: &[Piece]) -> Option<(usize, char, usize)> {
+        let [openers, closers] = self.syntax?.language().trims;
+        let start = code.len() - code[at..].trim_start().len();
+        let mark = code[start..].chars().next().filter(|it| "-~_".contains(*it))?;
+        if matches!(pieces.first(), Some(Piece::Literal(own)) if own.starts_with(mark)) {
+            return None;
+        }
+        let opens = start == at && openers.iter().any(|it| code[..=start].ends_with(it.trim()));
+        let closes = closers.iter().any(|it| code[start..].starts_with(it.trim()));
+        (opens || closes).then_some((usize::from(!opens), mark, start + 1))
     }
 }
 

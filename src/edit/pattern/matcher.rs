@@ -182,6 +182,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
                         let is_code = matches!(item, Item::Code(_));
                         let text = if is_code { node.as_code() } else { node.as_comment() };
                         let Some(text) = text.map(str::trim_ascii) else { return false };
+                        matcher.notes.extend(is_code.then_some(Note::Code));
                         let (field, all) = (leaf(node, text), 0..text.len());
                         if glob.holes().next().is_some() {
                             return matcher.string(glob, field, all, &mut go_on);

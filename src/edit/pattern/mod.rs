@@ -9,6 +9,7 @@
 #[cfg(feature = "recipe")]
 mod arguments;
 mod fill;
+mod fill_code;
 mod fill_tag;
 mod filter;
 mod found;
@@ -18,6 +19,7 @@ mod layout;
 mod match_tag;
 mod matcher;
 mod occurrence;
+mod operators;
 mod outline;
 mod place;
 mod prose;
@@ -288,14 +290,18 @@ impl Pattern {
 }
 
 /// What `read` makes of `text` as HTML, or else in a syntax that finds code in it. Code may hold what
-/// would be a mistake in HTML, such as the `<b` of `{{ a<b }}`.
+/// would be a mistake in HTML, such as the `<b` of `{{ a<b }}`, and a component may be called `Link`.
 fn in_some_syntax<T>(
     text: &str,
     read: impl Fn(Option<Syntax>) -> Result<T, PatternError>,
 ) -> Result<T, PatternError> {
     read(None).or_else(|error| {
-        let has_code = |syntax: &&Syntax| syntax.code_in(text, Context::Text).next().is_some();
-        Syntax::NAMED.iter().filter(has_code).find_map(|it| read(Some(*it)).ok()).ok_or(error)
+        let has_component = text.split("</").skip(1).any(|it| it.starts_with(char::is_uppercase));
+        let may_differ = |syntax: &&Syntax| {
+            syntax.code_in(text, Context::Text).next().is_some()
+                || has_component && **syntax == Syntax::Vue
+        };
+        Syntax::NAMED.iter().filter(may_differ).find_map(|it| read(Some(*it)).ok()).ok_or(error)
     })
 }
 

@@ -13,7 +13,7 @@ use super::layout::{Layout, ends_line};
 use super::outline::{Mark, MarkKind, Outline};
 use super::spelling::Spelling;
 use super::template::Template;
-use super::tokens::{self, Token};
+use super::tokens::{self, Token, TokenKind};
 use crate::Html;
 use crate::edit::EditError;
 use crate::edit::change::check_respelled;
@@ -90,6 +90,7 @@ impl Html {
             found
                 .check_tags(&spelling)
                 .and_then(|()| if keeps_all { Ok(()) } else { found.check_all_is_named(self) })
+                .and_then(|()| if keeps_all { Ok(()) } else { found.check_trims(&tokens) })
                 .map_err(|it| refusal(found, it))?;
             let bytes = spelling.content(&found.whole);
             let mut bytes = bytes.ok_or_else(|| {
@@ -155,6 +156,25 @@ impl<'a> Match<'a> {
 
     fn check_tags(&self, spelling: &Spelling<'_>) -> Result<(), String> {
         self.elements().try_for_each(|element| spelling.check_tags(element))
+    }
+
+    /// Whether the marks that trim around its code can go to the code among `tokens`, piece for piece.
+    /// They would trim other white space if a tag came between.
+    pub(super) fn can_carry_trims(&self, tokens: &[Token]) -> bool {
+        let own = self.notes.iter().filter(|it| matches!(it, Note::Code)).count();
+        self.elements().next().is_none()
+            && !tokens.iter().any(|it| matches!(it.kind, TokenKind::StartTag { .. }))
+            && tokens.iter().filter(|it| matches!(it.kind, TokenKind::Code)).count() == own
+    }
+
+    fn check_trims(&self, tokens: &[Token]) -> Result<(), String> {
+        let lost = self.notes.iter().find_map(|note| match *note {
+            Note::Trim { mark, is_in_tag, .. } if is_in_tag || !self.can_carry_trims(tokens) => {
+                Some(mark)
+            }
+            _ => None,
+        });
+        lost.map_or(Ok(()), |mark| Err(format!("the replacement would drop a `{mark}` that trims white space; put a rule before it whose pattern has that mark")))
     }
 
     /// Fails if the match has something that its pattern does not name, which a replacement would lose.
@@ -283,7 +303,7 @@ impl<'s> Writer<'s, '_> {
             _ => (self.template, &self.tokens),
         };
         let outputs = Filler::new(template, found, self.spelling)
-            .markup(tokens)
+            .markup(tokens, self.layout.has_own_lines(&bytes))
             .map_err(|it| refusal(found, it))?;
         let depth = self.depth_of(bytes).saturating_add_signed(deeper);
         Ok(Some(Job::Fill {

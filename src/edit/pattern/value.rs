@@ -9,7 +9,7 @@ use super::found::{Capture, Content, Field, FieldKind};
 use super::glob::{Within, holds_program, stretches};
 use super::spelling::Spelling;
 use crate::render::MarkupRules;
-use crate::syntax::{collapse_runs, decode_entities};
+use crate::syntax::{decode_entities, is_space};
 
 pub(super) struct Value {
     pub(super) segments: Vec<Segment>,
@@ -66,9 +66,18 @@ impl Value {
         spelling: &Spelling<'_>,
     ) -> Result<Value, String> {
         let is_raw = MarkupRules::for_root(spelling.page.document()).is_raw(row.parent);
-        // A browser shows a run of white space as one space, and a string or a value would not.
+        // A browser shows a run of white space as one space, and a string or a value would not. A
+        // no-break space is no part of such a run.
         let shown = |text: &str| {
-            if row.is_verbatim { text.into() } else { collapse_runs(text).into_owned() }
+            let mut chars: Vec<char> = text.chars().collect();
+            if !row.is_verbatim {
+                chars
+                    .iter_mut()
+                    .filter(|c| u8::try_from(**c).is_ok_and(is_space))
+                    .for_each(|c| *c = ' ');
+                chars.dedup_by(|one, other| [*one, *other] == [' '; 2]);
+            }
+            String::from_iter(chars)
         };
         let segments =
             row.slices(range.clone()).map(|(node, part)| match (node.as_text(), node.as_code()) {

@@ -30,6 +30,13 @@ use globs::Globs;
 
 const PAGE_EXTENSIONS: [&str; 4] = ["html", "htm", "xhtml", "xht"];
 
+/// The extensions of languages that hold markup and are not read.
+#[rustfmt::skip]
+const FOREIGN_EXTENSIONS: &[&str] = &[
+    "ascx", "aspx", "astro", "cshtml", "eex", "ftl", "gjs", "gts", "haml", "heex", "jsp", "jsx", "marko",
+    "mdx", "pug", "razor", "slim", "tpl", "tsx", "vbhtml", "vm",
+];
+
 /// A glob is not valid, or a part of a folder could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -69,6 +76,9 @@ pub struct FoundPages {
     pub ignored: Vec<PathBuf>,
     /// How many files there are with each extension that can be read, but was not asked for.
     pub other_kinds: BTreeMap<String, usize>,
+    /// How many there are with each extension of a language that holds markup and cannot be read, as
+    /// JSX does.
+    pub foreign_kinds: BTreeMap<String, usize>,
     /// What could not be searched.
     pub errors: Vec<FolderError>,
 }
@@ -128,11 +138,12 @@ impl PageFinder {
             if self.is_page(folder, &file) {
                 found.pages.push(file);
                 continue;
-            } else if let Some(extension) = Syntax::for_path(&file).and(file.extension()) {
-                *found
-                    .other_kinds
-                    .entry(extension.to_string_lossy().to_lowercase())
-                    .or_default() += 1;
+            }
+            let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            if Syntax::for_path(&file).is_some() {
+                *found.other_kinds.entry(extension).or_default() += 1;
+            } else if FOREIGN_EXTENSIONS.contains(&&*extension) {
+                *found.foreign_kinds.entry(extension).or_default() += 1;
             }
             found.others.push(file);
         }

@@ -27,6 +27,8 @@ pub(crate) enum Decoding {
     Content,
     /// It decodes references by the rules for an attribute's value.
     Value,
+    /// It decodes references, except in XML's CDATA sections, whose brackets it drops.
+    Sections,
 }
 
 impl TextMap {
@@ -47,9 +49,12 @@ impl TextMap {
     ) -> Option<TextMap> {
         let bytes = source.as_bytes();
         let (mut stretches, mut meaning) = (Vec::new(), String::new());
-        let (mut from, mut to) = (0, 0);
+        let (mut from, mut to, mut is_in_section) = (0, 0, false);
         loop {
-            let at = scan::find(bytes, from, [b'&', b'\r', 0, b'<']);
+            let at = match is_in_section {
+                true => scan::find(bytes, from, [b'\r', 0, b']']),
+                false => scan::find(bytes, from, [b'&', b'\r', 0, b'<']),
+            };
             text[to..].strip_prefix(&source[from..at])?;
             to += at - from;
             meaning.clear();
@@ -69,6 +74,14 @@ impl TextMap {
                     if decoding == Decoding::Content =>
                 {
                     (dropped_markup_end(source, at) - at, "")
+                }
+                [b']', b']', b'>', ..] => {
+                    is_in_section = false;
+                    ("]]>".len(), "")
+                }
+                _ if decoding == Decoding::Sections && source[at..].starts_with("<![CDATA[") => {
+                    is_in_section = true;
+                    ("<![CDATA[".len(), "")
                 }
                 _ => (1, &source[at..=at]),
             };
@@ -96,6 +109,11 @@ impl TextMap {
     /// Whether the text can be cut at `offset`. One reference can stand for two characters.
     pub(crate) fn can_cut(&self, offset: usize) -> bool {
         self.to_text(self.to_source(offset)) == offset
+    }
+
+    /// The stretches of source that spell nothing.
+    pub(crate) fn dropped(&self) -> impl Iterator<Item = &Range<usize>> {
+        self.0.iter().filter(|(_, text)| text.is_empty()).map(|(source, _)| source)
     }
 
     /// The stretches of source that spell `range` of the text, without the dropped markup in it.

@@ -36,12 +36,24 @@ pub(super) const ANGULAR: Language = Language {
     logic: |name| match name {
         "ngNonBindable" => Some(Logic::Raw),
         "[innerHTML]" | "[innerHtml]" | "[innerText]" | "[textContent]" => Some(Logic::Content),
-        "[hidden]" | "[ngSwitch]" | "[formGroup]" => Some(Logic::Scope),
+        "[hidden]" | "i18n" => Some(Logic::Scope),
         _ if name.starts_with('*') => Some(Logic::Repeats),
+        _ if is_library_directive(name) => Some(Logic::Scope),
         _ => (name.starts_with(['#', '(']) || name.starts_with("let-")).then_some(Logic::Scope),
     },
     ..Language::PLAIN
 };
+
+/// Whether an attribute applies a directive, as `ngbDropdown` and `[formGroup]` do. By convention their
+/// names have a capital. Those that are known to do no more than `href` or `class` are left out.
+fn is_library_directive(name: &str) -> bool {
+    const PLAIN: &[&str] =
+        &["attr.", "class", "ngClass", "ngStyle", "queryParams", "routerLink", "style", "viewBox"];
+    let name = name.trim_start_matches('[');
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.contains(|c: char| c.is_ascii_uppercase())
+        && !PLAIN.iter().any(|known| name.starts_with(known))
+}
 
 fn read(finder: &mut CodeFinder<'_>, at: usize, context: Context) -> Option<usize> {
     let rest = &finder.text[at..];

@@ -28,6 +28,7 @@ pub(super) const JINJA: Language = Language {
     block_tags: |code| KEYWORDS.tags(code),
     else_tag: |opener, _| matches!(keyword(opener), "if" | "unless").then_some("{% else %}"),
     trims: [&["{%-", "{{-", "{#-"], &["-%}", "-}}", "-#}"]],
+    message_blocks: &["blocktrans", "blocktranslate", "trans"],
     ..Language::PLAIN
 };
 

@@ -25,6 +25,7 @@ mod xml;
 
 use std::ops::Range;
 
+pub(crate) use svelte::ClassValue;
 pub(crate) use vue::{Outline, is_custom_block};
 
 use super::Syntax;
@@ -54,6 +55,8 @@ pub(crate) struct Language {
     pub(crate) trims: [&'static [&'static str]; 2],
     /// Whether code may print tags from its own strings, as `<?php echo '</div>' ?>` does.
     pub(crate) prints_tags: bool,
+    /// The blocks whose content, to the letter, is the key to its translation.
+    pub(crate) message_blocks: &'static [&'static str],
 
     /// Whether all of the value of the attribute with this name is code.
     pub(crate) is_directive: fn(&str) -> bool,
@@ -133,7 +136,8 @@ pub(crate) enum Logic {
     Repeats,
     /// It hands the element to its parent: `#header`, `slot`.
     Slot,
-    /// It serves the content, hides it or listens to it: `let:item`, `v-show`, `(click)`.
+    /// It serves the content, hides it, translates it or listens to it: `let:item`, `v-show`, `i18n`,
+    /// `(click)`. So may any directive that a library defines.
     Scope,
     /// It gives the content, in place of what is written: `v-html`.
     Content,
@@ -156,6 +160,7 @@ impl Language {
         else_tag: |_, _| None,
         trims: [&[], &[]],
         prints_tags: false,
+        message_blocks: &[],
         is_directive: |_| false,
         binding: |_| None,
         long_name: |_| None,

@@ -1,7 +1,8 @@
 //! Svelte. Code is JavaScript in braces, outside scripts, styles and comments.
 
 use super::{Binding, Language, Logic, Markup, Spread, after_prefix, inside};
-use crate::syntax::template::{BlockTag, Context, Ending, Lexicon, first_word};
+use crate::syntax::Syntax;
+use crate::syntax::template::{BlockTag, Context, Ending, JOINERS, Lexicon, first_word, tokens};
 
 pub(super) const SVELTE: Language = Language {
     name: "svelte",
@@ -25,7 +26,8 @@ pub(super) const SVELTE: Language = Language {
         _ => {
             let prefixes =
                 ["let:", "on:", "use:", "bind:", "transition:", "in:", "out:", "{@attach"];
-            prefixes.iter().any(|prefix| name.starts_with(prefix)).then_some(Logic::Scope)
+            let is_event = name.starts_with("on") && name.len() > "once".len();
+            (is_event || prefixes.iter().any(|it| name.starts_with(it))).then_some(Logic::Scope)
         }
     },
     is_fixed_element: |name| {
@@ -45,5 +47,67 @@ fn binding(name: &str) -> Option<Binding> {
     match code.starts_with("...") {
         true => Some(Binding::Spread(Spread::LastWins)),
         false => (!variable.is_empty()).then_some(Binding::Value(start..start + variable.len())),
+    }
+}
+
+/// What the value of `class` gives. Svelte makes classes of an array or an object only if that is the
+/// whole value, so `class="{list} new"` would print `a,b new` or `[object Object] new`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ClassValue {
+    /// `a {b}`, `{on ? 'a' : 'b'}`, `{clsx(a)}`.
+    String,
+    /// `{['a', b]}` or `{{ on }}`, in some branch at least.
+    Collection,
+    /// `{theme(a)}`. What a function makes of classes is a string in all common libraries.
+    Call,
+    /// `{className}`, which may hold either.
+    Variable,
+}
+
+impl ClassValue {
+    pub(crate) fn of(value: &str) -> ClassValue {
+        if Syntax::Svelte.code_in(value, Context::Tag).next() != Some(0..value.len()) {
+            return ClassValue::String;
+        }
+        let all = tokens(&value[1..value.len() - 1], Lexicon::JavaScript);
+        // The tokens outside any brackets, with the opening brackets themselves.
+        let mut depth = 0usize;
+        let outer = all.into_iter().filter(|&token| {
+            let is_outer = depth == 0;
+            depth += usize::from(matches!(token, "(" | "[" | "{"));
+            depth = depth.saturating_sub(usize::from(matches!(token, ")" | "]" | "}")));
+            is_outer
+        });
+        let mut outer: Vec<_> = outer.collect();
+        // `a?.b` is one operand.
+        while let Some(at) = outer.windows(2).position(|pair| pair == ["?", "."]) {
+            outer.remove(at);
+        }
+        // The condition of `on ? a : b` or `on && a` is no result.
+        let is_condition = |at: &usize| match outer[*at..] {
+            ["?", "?", ..] => false,
+            ["?", ..] => *at > 0 && outer[at - 1] != "?",
+            ref rest => rest.starts_with(&["&", "&"]),
+        };
+        if let Some(end) = (0..outer.len()).rfind(is_condition)
+            && !outer[..end].iter().any(|it| matches!(*it, ":" | "|"))
+        {
+            outer.drain(..=end);
+        }
+        let results = outer.split(|it| matches!(*it, "?" | ":" | "&" | "|"));
+        let kinds: Vec<_> = results
+            .map(|result| match result {
+                [] | ["\"" | "'" | "`" | "undefined" | "null"] | [.., "join", "("] => {
+                    ClassValue::String
+                }
+                [name, "("] if JOINERS.contains(name) => ClassValue::String,
+                _ if result.contains(&"+") => ClassValue::String,
+                ["[" | "{", ..] => ClassValue::Collection,
+                [_, .., "("] => ClassValue::Call,
+                _ => ClassValue::Variable,
+            })
+            .collect();
+        let doubtful = [ClassValue::Collection, ClassValue::Variable, ClassValue::Call];
+        doubtful.into_iter().find(|it| kinds.contains(it)).unwrap_or(ClassValue::String)
     }
 }

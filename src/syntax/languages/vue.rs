@@ -18,11 +18,12 @@ pub(super) const VUE: Language = Language {
     logic: |name| match name {
         "v-if" | "v-else-if" | "v-else" | "v-for" => Some(Logic::Repeats),
         "v-pre" => Some(Logic::Raw),
-        "v-show" | "slot-scope" => Some(Logic::Scope),
+        "ref" | ":ref" | "slot-scope" => Some(Logic::Scope),
         "v-html" | "v-text" => Some(Logic::Content),
         "slot" | ":slot" => Some(Logic::Slot),
-        _ if name.starts_with('@') || name.starts_with("v-on:") => Some(Logic::Scope),
-        _ => (name.starts_with('#') || name.starts_with("v-slot")).then_some(Logic::Slot),
+        _ if name.starts_with('@') => Some(Logic::Scope),
+        _ if name.starts_with('#') || name.starts_with("v-slot") => Some(Logic::Slot),
+        _ => (name.starts_with("v-") && !name.starts_with("v-bind")).then_some(Logic::Scope),
     },
     ..Language::PLAIN
 };

@@ -11,7 +11,7 @@ use super::{Context, Syntax};
 use crate::syntax::languages::{Binding, Spread};
 
 /// The functions that are known to join their arguments into one list of classes.
-const JOINERS: &[&str] =
+pub(crate) const JOINERS: &[&str] =
     &["class", "classNames", "classnames", "clsx", "cn", "cx", "twJoin", "twMerge"];
 
 /// A string or a key that holds classes.

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub(crate) use blocks::{Balance, BlockTag, first_word, in_context, tokens};
-pub(crate) use classes::Spelling;
+pub(crate) use classes::{JOINERS, Spelling};
 pub(crate) use code::{CodeFinder, Context, Ending, Form, Found};
 pub use delimiters::Delimiters;
 pub(crate) use literals::Lexicon;

@@ -276,3 +276,50 @@ fn a_pattern_rewrites_as_the_plain_actions_do() {
     // The others have a `b` that is never closed.
     assert!(written > 240, "{written}");
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_capture_in_code_is_a_whole_operand() {
+    let (shown, hidden) = (r#"<p v-if="$C"></p>"#, r#"<p :hidden="!$C"></p>"#);
+    check(&[
+        ["vue", shown, hidden, r#"<p v-if="a || b"></p><p v-if="a.b(c || d)"></p>"#, r#"<p :hidden="!(a || b)"></p><p :hidden="!a.b(c || d)"></p>"#],
+        ["jinja", "{{ $X }}", "{{ $X|e }}", "{{ a ~ b }}{{ a|f('+') }}", "{{ (a ~ b)|e }}{{ a|f('+')|e }}"],
+        ["jinja", "{{ $X|e }}", "{{ e($X) }}", "{{ a ~ b|e }}{{ a.b|f|e }}", "{{ a ~ b|e }}{{ e(a.b|f) }}"],
+        ["jinja", "{{ $A - $B }}", "{{ minus($A, $B) }}", "{{ a - b - c }}", "{{ minus(a - b, c) }}"],
+        ["blade", "{{ $X }}", "{!! $X->html() !!}", "{{ $a . $b }}{{ $a->b }}", "{!! ($a . $b)->html() !!}{!! $a->b->html() !!}"],
+        ["go", "{{ if $C }}", "{{ if not $C }}", "{{ if eq .a 1 }}{{ end }}", "{{ if not (eq .a 1) }}{{ end }}"],
+        ["liquid", "{{ $X | t }}", "{{ $X | t | escape }}", "{{ my-key | t }}", "{{ my-key | t | escape }}"],
+        ["django", "{% if $C %}", "{% if not $C %}", "{% if a == 1 %}{% endif %}", "{% if not a == 1 %}{% endif %}"],
+        ["django", "{% if $C %}", "{% if not $C %}", "{% if a or b %}{% endif %}", "!needs brackets"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn white_space_means_what_it_did() {
+    let guarded = "{% if a %}\n  $MATCH\n{% endif %}";
+    check(&[
+        ["jinja", "{{ f($X) }}", "{{ g($X) }}", "a {{- f(b) -}} c {{ f(d) }}", "a {{- g(b) -}} c {{ g(d) }}"],
+        ["go", "{{ partial $X }}", "{{ template $X }}", "{{- partial \"a\" . }}", "{{- template \"a\" . }}"],
+        ["jinja", "{{- $X }}", "{{ $X }}", "{{- a -}}{{ b }}", "{{ a -}}{{ b }}"],
+        ["jinja", "{{ $X }}", "<b>{{ $X }}</b>", "a {{- b }}", "!trims white space"],
+        ["jinja", "<b>$T</b>", guarded, "(<b>c</b>)", "({% if a %}<b>c</b>{% endif %})"],
+        ["jinja", "<b>$T</b>", guarded, "<pre>\n<b>c</b>\n</pre>", "<pre>\n{% if a %}<b>c</b>{% endif %}\n</pre>"],
+        ["jinja", "<b>$T</b>", guarded, "<b>c</b>\n", "{% if a %}\n  <b>c</b>\n{% endif %}\n"],
+        ["erb", "<b>$T</b>", "<%= t('$T') %>", "<b>5&nbsp;m\n  tall</b>", "<%= t('5\u{a0}m tall') %>"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn sveltes_values_keep_their_types() {
+    let (link, component) = (r#"<a href="$U">$...B</a>"#, r#"<Link to="$U">$...B</Link>"#);
+    let (bold, marked) = ("<b $...R></b>", r#"<i class="k" $...R></i>"#);
+    check(&[
+        ["svelte", link, component, "<a href={u}>a</a><a {href}>b</a><a href=\"/{u}\">c</a>", "<Link to={u}>a</Link><Link to={href}>b</Link><Link to=\"/{u}\">c</Link>"],
+        ["svelte", "<a href={$U}></a>", "<a href={base + $U}></a>", "<a {href}></a>", "<a href={base + href}></a>"],
+        ["svelte", bold, marked, "<b class={['a', b]}></b><b class={c}></b>", "<i class={['a', b, 'k']}></i><i class={c} class:k={true}></i>"],
+        ["svelte", r#"<b class="$...C"></b>"#, r#"<i class="k $...C"></i>"#, "<b class={{ a }}></b>", "<i class={[{ a }, 'k']}></i>"],
+        ["vue", "<Input $...R>$...B</Input>", "<Field $...R>$...B</Field>", "<Input a>b</Input>", "<Field a>b</Field>"],
+    ]);
+}

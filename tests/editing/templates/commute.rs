@@ -200,11 +200,11 @@ languages! {
     svelte: Svelte, NODE,
         Some(["{#if COND}", "{:else}", "{/if}", "{#each list as i}", "{/each}"]),
         ["{v}", "<i id={/[}>]/.test(v)}></i>"],
-        ["class:old={a}", "class={['k', b && 'old', { old: a }]}", "class={{ old: a, b }}", "{title} lang={v}", "{...p}",
+        ["class:old={a}", "class={['k', b && 'old', { old: a }]}", "class={{ old: a, b }}", "class={classes}", "{title} lang={v}", "{...p}",
             "title=\"1\" {...p} class=\"k {a ? 'old' : ''}\""];
 }
 
-/// Angular's compiler and libxml2 do not render, so they judge by finding no error.
+/// Angular's compiler, Ember's and libxml2 do not render, so they judge by finding no error.
 fn check_it_parses(spelling: &'static Spelling, [program, script]: [&str; 2]) {
     let cases = spelling.cases();
     let sources: Vec<&str> = cases.iter().map(|(.., edited)| &**edited).collect();
@@ -230,6 +230,27 @@ fn angular() {
             "*ngIf=\"a\" [lang]=\"v\"",
             "[class.old]=\"a\" [ngClass]=\"{ old: b }\"",
             "[title]=\"v\"",
+        ],
+    };
+    check_it_parses(&SPELLING, NODE);
+}
+
+#[test]
+#[ignore = "needs the engines of .ci/install-templates"]
+fn ember() {
+    const SPELLING: Spelling = Spelling {
+        syntax: Syntax::Ember,
+        blocks: Some(["{{#if COND}}", "{{else}}", "{{/if}}", "{{#each list as |i|}}", "{{/each}}"]),
+        leaves: &[
+            "{{t '<q>'}}",
+            "{{!-- <q> }} --}}",
+            "<Input @value={{v}} />",
+            "<Card as |c|><:head><q>1</q></:head></Card>",
+        ],
+        bindings: &[
+            "class=\"k {{if a 'old'}}\" ...attributes",
+            "{{on 'click' this.go}} lang={{v}}",
+            "title={{if a 'b' 'c'}} class={{v}}",
         ],
     };
     check_it_parses(&SPELLING, NODE);

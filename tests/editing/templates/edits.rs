@@ -129,7 +129,13 @@ fn classes_change_around_the_code() {
         Edit::add_class("b"),
         r#"<p class="{% if a %}b{% endif %} b">"#,
     );
-    check(Svelte, "<p class={a}></p>", "p", Edit::add_class("b"), r#"<p class="{a} b"></p>"#);
+    check(
+        Svelte,
+        "<p class={a}></p>",
+        "p",
+        Edit::add_class("b"),
+        "<p class={a} class:b={true}></p>",
+    );
     let branches = r#"<p {% if x %}class="a"{% else %}class="b"{% endif %}>"#;
     check(
         Jinja,

@@ -231,5 +231,80 @@ fn what_only_the_engine_would_notice_is_kept_or_refused() {
     let replace = Edit::replace_in_text(Replacement::literal("name", "title"));
     assert!(applied(&page, "p", &replace).unwrap_err().contains("${name}"));
     let page = Html::parse_with("<a href=\"{% if a %}/en{% endif %}/old/\">", Jinja);
-    assert_eq!(page.leftovers([&Edit::replace_url("/old/", "/new/")]).len(), 1);
+    assert_eq!(page.leftovers(&page, [&Edit::replace_url("/old/", "/new/")]).len(), 1);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_new_class_never_makes_a_string_of_a_collection() {
+    check("p, Card", Edit::add_class("k"), &[
+        (Svelte, "<p class={a}«→ class:k={true}»></p><p class={a?.b ?? f(c)}«→ class:k={true}»></p>"),
+        (Svelte, "<p class=«→\"»{a ? 'b' : 'c'}«→ k\"»></p><p class=«→\"»{cn(a, [b])}«→ k\"»></p>"),
+        (Svelte, "<p class={«→[»f(a) ? ['b'] : c«→, 'k']»}></p>"),
+        (Svelte, "<script>export let a;</script><Card class=«→\"»{a}«→ k\"» />"),
+        (Svelte, "<script>let { a } = $props();</script><Card class={a} />✗may be a string, an array"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn directives_and_references_are_logic() {
+    check("b", Edit::unwrap(), &[
+        (Angular, "<b i18n>Oak</b>✗`i18n`"),
+        (Angular, "<b ngbDropdown><i ngbDropdownMenu></i></b>✗`ngbDropdown`"),
+        (Angular, "«<b routerLink=\"/\" [ngClass]=\"a\">→»Oak«</b>→»"),
+        (Vue, "<b v-t=\"'oak'\"></b>✗`v-t`"),
+        (Vue, "<b ref=\"oak\"></b>✗`ref`"),
+        (Svelte, "<b onclick={f}>Oak</b>✗`onclick`"),
+    ]);
+    check("input", Edit::remove(), &[
+        (Angular, "<input #file><a (click)=\"file.click()\"></a>✗`#file`"),
+        (Angular, "<input #file><a title=\"{{ file.value }}\"></a>✗`#file`"),
+        (Angular, "«<input #file (change)=\"f(file)\">→»{{ a.file }} {{ f({ file: 'file' }) }}"),
+        (Angular, "@if (a) {b}<input>&nbsp;<i></i>✗lone `&nbsp;`"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn changed_text_keeps_its_sections() {
+    check("a", Edit::replace_in_text(Replacement::literal("old", "x & ]]> y")), &[
+        (Xml, "<a><![CDATA[<b> «old→x & ]]]]><![CDATA[> y» &amp;]]></a>"),
+        (Xml, "<a>&#233; «old→x &amp; ]]&gt; y» and <![CDATA[«old→x & ]]]]><![CDATA[> y»]]>\r\n<![CDATA[]]></a>"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_an_edit_outdates_is_listed() {
+    let rename = || Edit::rename_class("on", "lit");
+    let rows: &[(Syntax, &str, Edit, &[&str])] = &[
+        (Angular, "<a routerLinkActive=\"on\" title=\"on\"></a>", rename(), &["class on"]),
+        (Vue, "<a active-class=\"big on\" class=\"on\"></a>", rename(), &["class on"]),
+        (Svelte, "<style>@on {} .on {} on {}</style>", rename(), &["class on"]),
+        (Jinja, "<a class=\"on\">{{ f('on') }}{{ on }}</a>", Edit::remove_class("on"), &["class on"]),
+        (Jinja, "<a>{{ f('ml-2 html-a', 'ml-' ~ n) }}</a>", Edit::rename_class("ml-*", "ms-*"), &["class ml-2", "class ml-"]),
+        (Django, "{% trans 'a' %}{% blocktrans %}<a>b</a>{% endblocktrans %}", Edit::add_class("c"), &["message <a class=\"c\">b</a>"]),
+        (Django, "<a></a>{% blocktrans %}b{% endblocktrans %}", Edit::add_class("c"), &[]),
+        (Angular, "<p i18n>An <a>oak</a></p>", Edit::add_class("c"), &[]),
+        (Angular, "<p i18n>An <a>oak</a></p>", Edit::rename("b"), &["message An <b>oak"]),
+    ];
+    for (syntax, source, edit, expected) in rows {
+        let page = Html::parse_with(*source, *syntax);
+        let left = page.rewrite("a", |_| edit.clone()).unwrap().leftovers(&page, [edit]);
+        let left: Vec<_> = left.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
+        assert_eq!(left, *expected, "{source}");
+    }
+}
+
+#[test]
+fn a_doubtful_page_must_have_the_same_matches_in_both_readings() {
+    let outcome = |css: &str, source: &str| {
+        let page = Html::load_text(source, &LoadOptions::default()).unwrap();
+        applied(&page, css, &Edit::set_attribute("alt", "a"))
+    };
+    // Nothing changes either way, but only one reading has the image.
+    assert!(outcome("img", "{# <img alt=\"a\"> #}").unwrap_err().contains("jinja"));
+    assert!(outcome("img", "{{ a }}<img alt=\"a\"><noscript><img></noscript>").is_ok());
+    assert!(outcome("body > p, p", "<p>{{ a }}</p>").is_ok());
 }

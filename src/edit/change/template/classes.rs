@@ -5,9 +5,9 @@ use super::blocks::quoted;
 use crate::edit::change::attributes::NamedEdits;
 use crate::edit::change::error::Refusal;
 use crate::edit::change::tokens::TokenEdits;
-use crate::syntax::languages::{Binding, Spread};
-use crate::syntax::template::{Context, Lexicon, Spelling, tokens};
-use crate::syntax::{Syntax, Tag, range_within, with_replacements};
+use crate::syntax::languages::{Binding, ClassValue, Spread};
+use crate::syntax::template::Spelling;
+use crate::syntax::{Syntax, Tag, with_replacements};
 use crate::tree::{AttributeBuf, Node};
 
 /// Makes the changes to classes in the code among `all`, the attributes of `element`. Returns whether
@@ -46,7 +46,8 @@ pub(super) fn edit(
     if !tokens.adds() {
         return Ok(false);
     }
-    let is_component = element.name().is_some_and(|name| name.starts_with("x-"));
+    let name = element.name().unwrap_or_default();
+    let (is_component, mut needs_toggles) = (name.starts_with("x-"), false);
     for own in all.iter_mut() {
         let text = own.value().unwrap_or(own.name());
         let changed = match (syntax.language().binding)(own.name()) {
@@ -64,11 +65,18 @@ pub(super) fn edit(
             {
                 return Err(Refusal::CutsCode(format!("`{}` gives all the classes", own.name())));
             }
-            None if syntax == Syntax::Svelte && own.name() == "class" && is_collection(text) => {
-                with_items(text, own, tokens, syntax, |items| {
-                    let wrapped = || format!("{{[{}, {items}]}}", &text[1..text.len() - 1]);
-                    Some(in_array(text, "]}", items).unwrap_or_else(wrapped))
-                })?
+            None if syntax == Syntax::Svelte && own.name() == "class" => {
+                match Joining::in_svelte(text, name, tokens.added(), root) {
+                    Joining::Words => continue,
+                    Joining::Items => {
+                        with_items(text, own, tokens, syntax, |it| Some(with_item(text, it)))?
+                    }
+                    Joining::Toggles => {
+                        needs_toggles = true;
+                        break;
+                    }
+                    Joining::Unknown => return Err(Refusal::CutsCode(Joining::doubt(text))),
+                }
             }
             _ => continue,
         };
@@ -76,16 +84,13 @@ pub(super) fn edit(
         check_spreads(all, edits, root, syntax)?;
         return Ok(true);
     }
-    let Err(refusal) = check_spreads(all, edits, root, syntax) else { return Ok(false) };
-    // Svelte adds the class of a `class:a` to whatever a spread gives, but not on a component.
-    let is_html = |name: &str| syntax.is_html_name(name) && !name.contains(['.', ':']);
-    let is_name =
-        |class: &&str| !class.contains(['/', '|', '=', '<', '>']) && check_quotable(class).is_ok();
-    if syntax != Syntax::Svelte
-        || !element.name().is_some_and(is_html)
-        || !tokens.added().iter().all(is_name)
-    {
-        return Err(refusal);
+    match check_spreads(all, edits, root, syntax) {
+        Ok(()) if !needs_toggles => return Ok(false),
+        // Svelte adds the class of a `class:a` to whatever a spread gives.
+        Err(refusal) if syntax != Syntax::Svelte || !can_toggle(name, tokens.added()) => {
+            return Err(refusal);
+        }
+        _ => {}
     }
     all.extend(
         tokens.added().iter().map(|class| AttributeBuf::new(format!("class:{class}"), "{true}")),
@@ -173,14 +178,67 @@ fn with_items(
     Ok(with_text(own, &put(&format!("'{new}'")).ok_or_else(refusal)?))
 }
 
-/// Whether a Svelte value may be an array or an object, which must not be turned into a string.
-fn is_collection(value: &str) -> bool {
-    Syntax::Svelte.code_in(value, Context::Tag).next() == Some(0..value.len())
-        && !value.contains(".join(")
-        && tokens(value, Lexicon::JavaScript).windows(2).any(|pair| {
-            matches!(pair, ["{" | "?" | ":" | "&" | "|", "[" | "{"])
-                && !value[..range_within(value, pair[1]).start].contains('(')
-        })
+/// How more classes can join the value of a `class` in Svelte.
+pub(in crate::edit) enum Joining {
+    /// `class="{a} new"`.
+    Words,
+    /// `class={[a, 'new']}`, by [`with_item`].
+    Items,
+    /// `class={a} class:new={true}`.
+    Toggles,
+    /// In no way that is right whatever the code gives.
+    Unknown,
+}
+
+impl Joining {
+    /// How `classes` join `value` on an element of this `name`, in the component that is `root`.
+    pub(in crate::edit) fn in_svelte(
+        value: &str,
+        name: &str,
+        classes: &[&str],
+        root: &Node,
+    ) -> Joining {
+        // Arrays came with runes, so a component that has none knows only strings.
+        let has_runes = || {
+            let runes = ["$props(", "$state(", "$derived"];
+            scripts(root).any(|script| runes.iter().any(|rune| script.contains(rune)))
+        };
+        match ClassValue::of(value) {
+            ClassValue::String => Joining::Words,
+            ClassValue::Collection => Joining::Items,
+            _ if can_toggle(name, classes) => Joining::Toggles,
+            ClassValue::Variable if has_runes() => Joining::Unknown,
+            _ => Joining::Words,
+        }
+    }
+
+    /// The reason for [`Joining::Unknown`].
+    pub(in crate::edit) fn doubt(value: &str) -> String {
+        let value = quoted(value);
+        format!(
+            "{value} may be a string, an array or an object, and each takes a new class in another way"
+        )
+    }
+}
+
+/// Whether Svelte's `class:a` can give each of `classes` to an element of this `name`. A component
+/// takes no such directive.
+fn can_toggle(name: &str, classes: &[&str]) -> bool {
+    let is_html = Syntax::Svelte.is_html_name(name) && !name.contains(['.', ':']);
+    let is_name =
+        |class: &&str| !class.contains(['/', '|', '=', '<', '>']) && check_quotable(class).is_ok();
+    (is_html || name == "svelte:element") && classes.iter().all(is_name)
+}
+
+/// Svelte's `{code}` as an array that ends with `item`.
+pub(in crate::edit) fn with_item(value: &str, item: &str) -> String {
+    let wrapped = || format!("{{[{}, {item}]}}", &value[1..value.len() - 1]);
+    in_array(value, "]}", item).unwrap_or_else(wrapped)
+}
+
+fn scripts(root: &Node) -> impl Iterator<Item = &str> {
+    let scripts = root.children().iter().filter(|child| child.tag() == Tag::Script);
+    scripts.flat_map(Node::children).filter_map(Node::as_text)
 }
 
 /// `code` with `items` last in the array that it ends with, before the two bytes of `end`.
@@ -244,7 +302,6 @@ pub(super) fn check_spreads(
 /// `let { class: own, ...rest } = $props()` and `export { own as class }` do.
 fn may_give(spread: &str, name: &str, root: &Node) -> bool {
     let rest = spread.trim_matches(['{', '}', ' ']);
-    let scripts = root.children().iter().filter(|child| child.tag() == Tag::Script);
     let takes_it_out = |script: &str| {
         if rest == "...$$restProps" {
             return [format!(" as {name}"), format!("export let {name}")]
@@ -258,5 +315,5 @@ fn may_give(spread: &str, name: &str, root: &Node) -> bool {
                 && entries.any(|entry| entry.split([':', '=']).next().map(str::trim) == Some(name))
         })
     };
-    !scripts.flat_map(Node::children).filter_map(Node::as_text).any(takes_it_out)
+    !scripts(root).any(takes_it_out)
 }

@@ -4,6 +4,8 @@
 //! - In Nunjucks, a `case` with nothing in it falls through to the next.
 //! - Django's `blocktrans` can hold no other tag.
 //! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
+//! - Angular looks past what JavaScript calls white space for an `@else`, and so loses a lone `&nbsp;`
+//!   after a block.
 
 use super::attributes::with_code_blanked;
 use super::blocks::quoted;
@@ -49,6 +51,16 @@ fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
                 && after.and_then(Node::as_code).is_some_and(is_branch)
             {
                 found.push((child, format!("{} would be empty, and fall through", quoted(code))));
+            }
+            let is_only_space =
+                |text: &str| text.trim().is_empty() && !text.trim_ascii().is_empty();
+            if syntax == Syntax::Angular
+                && code == "}"
+                && after.and_then(Node::as_text).is_some_and(is_only_space)
+            {
+                let reason =
+                    "Angular drops a lone `&nbsp;` after a block; put it in an <ng-container>";
+                found.push((child, reason.into()));
             }
             let texts = [before, after].map(|it| it.and_then(Node::as_text).unwrap_or_default());
             for _ in 0..fused_sides(code, texts, syntax) {

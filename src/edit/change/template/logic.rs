@@ -1,7 +1,9 @@
 //! Logic that is written on elements and not between them: `v-if`, `*ngFor`, slots.
 //!
 //! Unwrapping must not lose it, wrapping must not come between a slot and its component, and nothing
-//! may come between a `v-if` and its `v-else`.
+//! may come between a `v-if` and its `v-else`. Angular's `#name` must stay while code uses that name.
+
+use ahash::AHashSet;
 
 use super::TemplateGuard;
 use crate::edit::change::Place;
@@ -11,6 +13,7 @@ use crate::edit::change::error::Refusal;
 use crate::edit::change::plan::{Outcome, ROOT, Target};
 use crate::syntax::Syntax;
 use crate::syntax::languages::Logic;
+use crate::syntax::template::{Context, Lexicon, in_context, tokens};
 use crate::tree::{Attribute, AttributeBuf, Node, Path, Walk};
 
 impl TemplateGuard<'_> {
@@ -143,4 +146,38 @@ fn stranded_branches(root: &Node) -> Vec<&Node> {
         }
     }
     stranded
+}
+
+/// Checks that no code in `new` uses the name of an Angular `#reference` that only `old` has, which
+/// the compiler would look for on the component. The path is one of `new`.
+pub(super) fn check_references(old: &Node, new: &Node) -> Result<(), (Path, Refusal)> {
+    fn references(root: &Node) -> AHashSet<&str> {
+        let attributes = Walk::uncapped(root).flat_map(Node::attributes);
+        attributes.filter_map(|it| it.name().strip_prefix('#')).collect()
+    }
+    let lost = &references(old) - &references(new);
+    for node in Walk::uncapped(new).take_while(|_| !lost.is_empty()) {
+        let in_tag = node.attributes().filter(|it| !it.name().starts_with('#')).flat_map(|it| {
+            let value = it.value().unwrap_or_default();
+            match Syntax::Angular.is_directive(it.name()) {
+                true => vec![value],
+                false => {
+                    Syntax::Angular.code_in(value, Context::Tag).map(|at| &value[at]).collect()
+                }
+            }
+        });
+        for code in in_tag.chain(node.as_code()) {
+            let all = tokens(code, Lexicon::Expression);
+            // `a.name` and `{ name: a }` are other things of the same name.
+            let used = in_context(&all).find(|&[before, own, after]| {
+                let is_key = matches!(before, "{" | ",") && after == ":";
+                lost.contains(own) && !matches!(before, "." | "$") && after != "$" && !is_key
+            });
+            if let Some([_, name, _]) = used {
+                let reason = format!("`#{name}` would be gone, while code still uses it");
+                return Err((new.path_of(node).unwrap_or_default(), Refusal::CutsCode(reason)));
+            }
+        }
+    }
+    Ok(())
 }

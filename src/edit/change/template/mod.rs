@@ -9,11 +9,12 @@
 pub(super) mod attributes;
 mod bindings;
 mod blocks;
-mod classes;
+pub(super) mod classes;
 mod extent;
 mod hazards;
 pub(super) mod leftovers;
 pub(super) mod logic;
+mod messages;
 pub(super) mod odd_tags;
 pub(super) mod placement;
 pub(super) mod plain_text;
@@ -93,6 +94,8 @@ impl<'a> TemplateGuard<'a> {
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
         match self.syntax {
             Syntax::Vue => logic::check_chains(self.page.document(), root),
+            Syntax::Angular => logic::check_references(self.page.document(), root)
+                .and_then(|()| hazards::check(self.page.document(), root, Syntax::Angular)),
             syntax => hazards::check(self.page.document(), root, syntax),
         }
         .map_err(|(path, refusal): (Path, Refusal)| refusal.at(path))

@@ -11,11 +11,15 @@ const engines = {
   vue: (template) => (context) =>
     load("vue/server-renderer").renderToString(load("vue").createSSRApp({ template, data: () => context })),
   svelte(source) {
-    const script = "<script>let { a, b, v, list, p, title } = $props();</script>";
+    const script = "<script>let { a, b, v, list, p, title } = $props(); const classes = [{ a }, 'b'];</script>";
     const { js } = load("svelte/compiler").compile(script + source, { generate: "server" });
     const body = js.code.replace(/^import .*/gm, "").replace("export default", "return");
     const component = new Function("$", body)(internals.svelte);
     return (props) => internals.svelte.render(component, { props }).body;
+  },
+  ember(source) {
+    load("@glimmer/syntax").preprocess(source);
+    return () => "";
   },
   angular(source) {
     const { errors } = internals.angular.parseTemplate(source, "template.html");
