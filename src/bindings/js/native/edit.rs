@@ -151,6 +151,13 @@ impl Recipe {
         Value::from_iter(trials).to_string()
     }
 
+    pub fn leftovers(&self, page: &Version, edited: &Version) -> String {
+        let found = self.0.leftovers(page.html(), edited.html()).into_iter().map(|it| {
+            json!({"kind": it.kind, "name": it.name, "line": it.location.line, "column": it.location.column})
+        });
+        Value::from_iter(found).to_string()
+    }
+
     pub fn selectors(&self) -> Vec<String> {
         self.0.rules().iter().map(|rule| rule.selector().as_str().into()).collect()
     }

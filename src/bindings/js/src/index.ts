@@ -24,7 +24,7 @@ export { Html, type Match, type ParseOptions, parse } from "./html.js";
 export { type Choice, type Chooser, type Conflict, merge, reconcile } from "./merge.js";
 export { type ModuleSource, init } from "./module.js";
 export { Node } from "./node.js";
-export { type Applied, type Finding, Recipe } from "./recipe.js";
+export { type Applied, type Finding, type Leftover, Recipe } from "./recipe.js";
 export { type Policy, type Preset, Sanitizer, policyWarnings, presetPolicy } from "./sanitize.js";
 export { type Suggestion, Suggestions, suggestions } from "./suggestions.js";
 export { assertHtmlContains, assertHtmlEqual, canonical, htmlMatchers, htmlSerializer } from "./testing.js";

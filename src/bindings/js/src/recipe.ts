@@ -26,6 +26,13 @@ export interface Finding extends Location {
   readonly fix: { readonly start: Location; readonly end: Location; readonly old: string; readonly new: string } | null;
 }
 
+/** A place that an edit of a template outdated and could not change. */
+export interface Leftover extends Location {
+  readonly kind: "class" | "attribute" | "word" | "URL" | "message";
+  /** The old name that code still has, or the start of a message whose translations are outdated. */
+  readonly name: string;
+}
+
 /** Rules that each select and edit, in the TOML format that `coppice apply` reads. */
 export class Recipe extends Handle {
   /**
@@ -49,6 +56,11 @@ export class Recipe extends Handle {
   /** What the rules find in the page as it is, from the top down. */
   check(page: Html): Finding[] {
     return check.fromJson(this.#native.check(versionOf(page)));
+  }
+
+  /** What the rules outdated and could not change, when they made `edited` of the template `page`. */
+  leftovers(page: Html, edited: Html): Leftover[] {
+    return check.fromJson(this.#native.leftovers(versionOf(page), versionOf(edited)));
   }
 
   /** Runs the recipe's examples. */

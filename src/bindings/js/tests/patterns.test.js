@@ -24,3 +24,10 @@ test("a recipe includes, reports and tests", () => {
   assert.deepEqual([rule, severity, message, line, column, fix], ["alt", "error", "No", 2, 2, null]);
   assert.deepEqual(recipe.test(), [{ name: "a.toml: line 6", failure: null }]);
 });
+
+test("a recipe lists what it left in code", () => {
+  const recipe = new Recipe("version = 2\n[[rule]]\nselect = 'p'\nrename-class = { old = 'new' }");
+  const page = parse("<p class=old>{{ f('old') }}</p>", { syntax: "jinja" });
+  const left = recipe.leftovers(page, recipe.apply(page).page);
+  assert.deepEqual(left, [{ kind: "class", name: "old", line: 1, column: 20 }]);
+});

@@ -88,6 +88,25 @@ impl Recipe {
         Ok(value(py, "Applied", (Page::from(applied.into_html()), counts))?)
     }
 
+    /// What the rules outdated and could not change, when they made `edited` of the template `page`.
+    fn leftovers<'py>(
+        &self,
+        py: Python<'py>,
+        page: &Page,
+        edited: &Page,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let found = page.work(py, |html| self.recipe.leftovers(html, edited.html()));
+        let values = found.into_iter().map(|it| {
+            value(py, "Leftover", (it.kind, it.name, it.location.line, it.location.column))
+        });
+        values.collect()
+    }
+
+    /// The syntax that the recipe's `[syntax]` table names for a file, to be given to `load`.
+    fn syntax_for(&self, path: PathBuf) -> Option<&str> {
+        self.recipe.syntax_for(path)
+    }
+
     fn __repr__(&self) -> String {
         format!("<Recipe of {}>", counted(self.recipe.rules().len(), "rule"))
     }

@@ -38,3 +38,13 @@ def test_a_recipe_includes_reports_and_tests(round_trip, tmp_path):
     assert recipe.test() == [("line 8", None)]
     with pytest.raises(c.RecipeError, match="cannot include"):
         c.Recipe(RULES)
+
+
+def test_a_recipe_names_a_syntax_and_lists_leftovers():
+    recipe = c.Recipe(
+        'version = 2\nsyntax = { "views/*.html" = "django" }\n'
+        '[[rule]]\nselect = "p"\nrename-class = { old = "new" }'
+    )
+    assert recipe.syntax_for("a.html") is None
+    page = c.parse("<p class=old>{{ a|default:'old' }}</p>", syntax=recipe.syntax_for("views/a.html"))
+    assert recipe.leftovers(page, recipe.apply(page).page) == [("class", "old", 1, 28)]

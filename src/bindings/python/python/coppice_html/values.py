@@ -76,6 +76,16 @@ class Finding(NamedTuple):
     """The source that the rule would change, and what it would put there."""
 
 
+class Leftover(NamedTuple):
+    """A place that an edit of a template outdated and could not change, for `Recipe.leftovers`."""
+
+    kind: Literal["class", "attribute", "word", "URL", "message"]
+    name: str
+    """The old name that code still has, or the start of a message whose translations are outdated."""
+    line: int
+    column: int
+
+
 class Applied(NamedTuple):
     """The result of `Recipe.apply`."""
 
