@@ -43,9 +43,12 @@ test("a bundle for Node runs far from the package, as a module or not", async (t
 });
 
 test("the manual's examples run, and the compiler accepts them", () => {
-  const guides = ["javascript", "editors", "history", "review", "merge"].map((name) => `docs/guides/${name}.md`);
-  const files = ["README.md", ...guides].map((page, index) => {
-    const text = readFileSync(join(PACKAGE, "../../..", page), "utf8");
+  // These two need other packages, and have tests of their own.
+  const others = ["any-editor.md", "assertions.md"];
+  const guides = readdirSync(join(PACKAGE, "../../../docs/guides")).filter((name) => !others.includes(name));
+  const pages = ["README.md", ...guides.map((name) => `docs/guides/${name}`)];
+  const texts = pages.map((page) => readFileSync(join(PACKAGE, "../../..", page), "utf8"));
+  const files = texts.filter((text) => text.includes('from "coppice-html"') && text.includes("```js\n")).map((text, index) => {
     const code = Array.from(text.matchAll(/```js\n(.*?)```/gs), (match) => match[1]).join("");
     // A line such as `a.b(); // → 1` is an assertion.
     const checked = code.replace(/^(.*); +\/\/ → (.*)$/gm, "assert.deepEqual($1, $2);");

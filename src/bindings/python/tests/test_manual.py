@@ -10,10 +10,11 @@ import pytest
 import coppice_html as c
 
 REPOSITORY = Path(__file__).parents[4]
-GUIDES = ["python", "any-editor", "rewriting", "sanitizing", "records", "comparing", "assertions"]
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/guides/*.md"))]
+WITH_EXAMPLES = [str(it.relative_to(REPOSITORY)) for it in PAGES if b"```pycon" in it.read_bytes()]
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/guides/{name}.md" for name in GUIDES)])
+@pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text(encoding="utf-8"), re.S)
