@@ -37,6 +37,7 @@ pub(super) const ANGULAR: Language = Language {
         "ngNonBindable" => Some(Logic::Raw),
         "[innerHTML]" | "[innerHtml]" | "[innerText]" | "[textContent]" => Some(Logic::Content),
         "[hidden]" | "i18n" => Some(Logic::Scope),
+        "ngProjectAs" => Some(Logic::Slot),
         _ if name.starts_with('*') => Some(Logic::Repeats),
         _ if is_library_directive(name) => Some(Logic::Scope),
         _ => (name.starts_with(['#', '(']) || name.starts_with("let-")).then_some(Logic::Scope),
@@ -124,6 +125,8 @@ fn binding(name: &str) -> Option<Binding> {
         return after_prefix(both_ways, "[(").map(Binding::Fixed);
     } else if name == "[ngClass]" {
         return Some(Binding::Classes);
+    } else if name == "[ngStyle]" || name.starts_with("[style.") {
+        return Some(Binding::Style);
     }
     let value = || after_prefix(bracketed, "[attr.").or(after_prefix(bracketed, "["));
     after_prefix(bracketed, "[class.").map(Binding::Class).or(value().map(Binding::Value))

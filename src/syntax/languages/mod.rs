@@ -115,6 +115,8 @@ pub(crate) enum Binding {
     Classes,
     /// It turns the class in the range on or off, as `class:on` and `[class.on]` do.
     Class(Range<usize>),
+    /// It gives a part of `style`, as `style:color` and `[ngStyle]` do.
+    Style,
     /// It gives any attributes, as `{...rest}` does.
     Spread(Spread),
 }

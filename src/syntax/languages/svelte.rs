@@ -40,7 +40,8 @@ pub(super) const SVELTE: Language = Language {
 fn binding(name: &str) -> Option<Binding> {
     let Some(code) = name.strip_prefix('{').map(str::trim_start) else {
         let class = after_prefix(name, "class:").map(Binding::Class);
-        return class.or(after_prefix(name, "bind:").map(Binding::Fixed));
+        let style = name.starts_with("style:").then_some(Binding::Style);
+        return class.or(style).or(after_prefix(name, "bind:").map(Binding::Fixed));
     };
     // `{alt}` is short for `alt={alt}`.
     let (start, variable) = (name.len() - code.len(), first_word(code));

@@ -106,6 +106,7 @@ impl Syntax {
         match (self.language().binding)(name)? {
             Binding::Value(own) | Binding::Fixed(own) => Some(&name[own]),
             Binding::Classes | Binding::Class(_) => Some("class"),
+            Binding::Style => Some("style"),
             Binding::Spread(_) => None,
         }
     }

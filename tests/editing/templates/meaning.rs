@@ -258,8 +258,8 @@ fn directives_and_references_are_logic() {
         (Svelte, "<b onclick={f}>Oak</b>✗`onclick`"),
     ]);
     check("input", Edit::remove(), &[
-        (Angular, "<input #file><a (click)=\"file.click()\"></a>✗`#file`"),
-        (Angular, "<input #file><a title=\"{{ file.value }}\"></a>✗`#file`"),
+        (Angular, "<input #file><a (click)=\"file.click()\"></a>✗`file`"),
+        (Angular, "<input #file><a title=\"{{ file.value }}\"></a>✗`file`"),
         (Angular, "«<input #file (change)=\"f(file)\">→»{{ a.file }} {{ f({ file: 'file' }) }}"),
         (Angular, "@if (a) {b}<input>&nbsp;<i></i>✗lone `&nbsp;`"),
     ]);
@@ -307,4 +307,36 @@ fn a_doubtful_page_must_have_the_same_matches_in_both_readings() {
     assert!(outcome("img", "{# <img alt=\"a\"> #}").unwrap_err().contains("jinja"));
     assert!(outcome("img", "{{ a }}<img alt=\"a\"><noscript><img></noscript>").is_ok());
     assert!(outcome("body > p, p", "<p>{{ a }}</p>").is_ok());
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_edit_leaves_the_rest_of_the_output_as_it_was() {
+    check("b", Edit::remove(), &[
+        (Jinja, "<b>{% set a = 1 %}</b>{{ a }}✗`a`"),
+        (Jinja, "«<b>{% set a = 1 %}{{ a }}</b>→»{{ b.a }}{% for a in c %}{{ a }}{% endfor %}"),
+        (Django, "<b>{% url 'home' as home %}</b><a href=\"{{ home }}\"></a>✗`home`"),
+        (Php, "<b><?php $n = 1 ?></b><?= $n ?>✗`n`"),
+        (Php, "«<b><?php if ($n == 1) f() ?></b>→»<?= $n ?>"),
+        (Go, "<b>{{ $n := 1 }}</b>{{ $n }}✗`n`"),
+        (Vue, "<i v-if=\"a\"/><b v-if=\"b\"/><u v-else/>✗`v-else`"),
+        (Vue, "<i v-if=\"a\"/><b v-else-if=\"b\"/><u v-else/>✗`v-else`"),
+        (Vue, "<i v-if=\"a\"/>«<b v-else-if=\"b\"/><b v-else/>→»"),
+    ]);
+    check("b", Edit::insert_markup(Place::After, "<hr>"), &[
+        (Angular, "<b *ngFor=\"let a of b\"></b>✗first wrap"),
+        (Vue, "<template v-if=\"a\"><b></b>«→<hr>»</template>"),
+        (Svelte, "{#each a as b (b)}<b animate:flip></b>{/each}✗alone"),
+    ]);
+    check("b", Edit::replace_markup("<i></i>"), &[(Vue, "<b v-if=\"a\"></b>✗outside the `v-if`")]);
+    check("Card", Edit::unwrap(), &[(Svelte, "<Card>{#snippet head()}a{/snippet}</Card>✗snippet")]);
+    check("Card", Edit::rename("p"), &[(Svelte, "<Card>{@const a = 1}{a}</Card>✗outside any block")]);
+    check("b", Edit::remove_attribute("style").and(Edit::remove_attribute("title")), &[
+        (Svelte, "<b« style:color={a}→»></b>"),
+        (Angular, "<b« [style.color]=\"a\" [ngStyle]=\"b\" i18n-title title=\"c\"→»></b>"),
+    ]);
+    check("input", Edit::set_attribute("value", "1"), &[
+        (Vue, "<input v-model.trim=\"a\">✗`v-model.trim`"),
+        (Vue, "<input type=\"radio\" v-model=\"a\"«→ value=\"1\"»>"),
+    ]);
 }

@@ -24,8 +24,10 @@ impl AttributeEdits<'_> {
         for own in element.attributes() {
             // Angular's `i18n-title` marks `title` for translation, and so follows it.
             let marked = own.name().strip_prefix("i18n-").filter(|_| syntax == Syntax::Angular);
-            if let Some(new) = marked.and_then(|name| self.named(name)?.new_name) {
-                all.push(AttributeBuf::from_parts(&format!("i18n-{new}"), own.value(), None));
+            let marked = marked.and_then(|name| self.named(name));
+            if let Some(edits) = marked.filter(|it| it.is_removed || it.new_name.is_some()) {
+                let renamed = edits.new_name.map(|new| format!("i18n-{new}"));
+                all.extend(renamed.map(|name| AttributeBuf::from_parts(&name, own.value(), None)));
                 continue;
             }
             // An edit that names the binding itself means just that, and `{alt}` is expanded later.
@@ -37,6 +39,7 @@ impl AttributeEdits<'_> {
             }
         }
         self.check_new_names(element, syntax)?;
+        self.check_model(element, syntax)?;
         let mut has_new_classes = false;
         for edits in self.all_named().filter(|edits| !edits.tokens.is_empty()) {
             match edits.name.eq_ignore_ascii_case("class") {
@@ -46,6 +49,27 @@ impl AttributeEdits<'_> {
         }
         let is_same = element.attributes().eq(all.iter().map(AttributeBuf::as_attribute));
         Ok((if is_same { element.clone() } else { element.with_attributes(all) }, has_new_classes))
+    }
+
+    /// Refuses to set the `value` or `checked` of a control that takes it from a model.
+    fn check_model(&self, element: &Node, syntax: Syntax) -> Result<(), Refusal> {
+        let is_model = |name: &&str| match syntax {
+            Syntax::Vue => name.split('.').next() == Some("v-model"),
+            Syntax::Angular => {
+                ["[(ngModel)]", "[ngModel]", "[formControl]", "formControlName"].contains(name)
+            }
+            _ => false,
+        };
+        let is_toggle = matches!(element.attribute("type"), Some("checkbox" | "radio"));
+        let given = if is_toggle { "checked" } else { "value" };
+        let is_set =
+            element.has_name("input") && self.named(given).is_some_and(|it| it.value.is_some());
+        match element.attributes().map(Attribute::name).find(is_model).filter(|_| is_set) {
+            Some(model) => {
+                Err(Refusal::CutsCode(format!("`{model}` gives {given:?} through code")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Refuses a rename after which a binding and another attribute would give the same thing.

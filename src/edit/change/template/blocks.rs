@@ -22,6 +22,7 @@ impl<'a> TemplateGuard<'a> {
         new: impl Iterator<Item = &'n Node>,
         is_deep: bool,
     ) -> Result<(), Refusal> {
+        self.may_drop_code.set(self.may_drop_code.get() || is_deep);
         let tags_under = |node: &'n Node| {
             let nodes = Walk::uncapped(node).take(if is_deep { usize::MAX } else { 1 });
             nodes.flat_map(|node| self.block_tags(node))

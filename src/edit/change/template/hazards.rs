@@ -4,6 +4,7 @@
 //! - In Nunjucks, a `case` with nothing in it falls through to the next.
 //! - Django's `blocktrans` can hold no other tag.
 //! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
+//! - Svelte allows `{@const}` only right inside a block or a component, and nothing beside `animate:`.
 //! - Angular looks past what JavaScript calls white space for an `@else`, and so loses a lone `&nbsp;`
 //!   after a block.
 
@@ -28,9 +29,14 @@ pub(super) fn check(old: &Node, new: &Node, syntax: Syntax) -> Result<(), (Path,
 
 fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
     let mut found = Vec::new();
-    let has_any = matches!(syntax, Syntax::Angular | Syntax::Django | Syntax::Php | Syntax::Blade)
-        || !syntax.language().trims[0].is_empty();
+    let has_any = matches!(
+        syntax,
+        Syntax::Angular | Syntax::Django | Syntax::Php | Syntax::Blade | Syntax::Svelte
+    ) || !syntax.language().trims[0].is_empty();
     for parent in Walk::uncapped(root).take_while(|_| has_any) {
+        if syntax == Syntax::Svelte {
+            found.extend(misplaced_in_svelte(parent));
+        }
         let (children, mut is_translated) = (parent.children(), false);
         for (at, child) in children.iter().enumerate() {
             if syntax == Syntax::Angular && has_escaped_interpolation(child) {
@@ -68,6 +74,33 @@ fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
                     format!("{} would take away the space between two words", quoted(code));
                 found.push((child, reason));
             }
+        }
+    }
+    found
+}
+
+/// The children of `parent` that Svelte's compiler does not allow where they stand.
+fn misplaced_in_svelte(parent: &Node) -> Vec<(&Node, String)> {
+    let is_blank = |node: &&Node| {
+        node.as_comment().is_some() || node.as_text().is_some_and(|it| it.trim().is_empty())
+    };
+    let children: Vec<&Node> = parent.children().iter().filter(|it| !is_blank(it)).collect();
+    let is_html = parent
+        .name()
+        .is_none_or(|name| Syntax::Svelte.is_html_name(name) && !name.contains([':', '.']));
+    let (mut found, mut depth) = (Vec::new(), 0usize);
+    for (at, child) in children.iter().enumerate() {
+        let code = child.as_code().unwrap_or_default();
+        depth = (depth + usize::from(code.starts_with("{#")))
+            .saturating_sub(code.starts_with("{/").into());
+        if code.starts_with("{@const") && depth == 0 && is_html && !parent.has_attribute("slot") {
+            found.push((*child, format!("{} would be outside any block", quoted(code))));
+        }
+        let is_alone = [at.wrapping_sub(1), at + 1]
+            .iter()
+            .all(|&at| children.get(at).is_some_and(|it| it.as_code().is_some()));
+        if !is_alone && child.attributes().any(|it| it.name().starts_with("animate:")) {
+            found.push((*child, "an element with `animate:` must be alone in its block".into()));
         }
     }
     found

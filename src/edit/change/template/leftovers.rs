@@ -54,7 +54,7 @@ enum Stretch {
     Code,
     /// Anywhere, as in a script or front matter.
     Data,
-    /// Anywhere, but a class only after a dot.
+    /// Anywhere, but a class or an attribute only as a selector has it.
     Style,
     /// As a list of classes that a component is given, as by `active-class`.
     Classes,
@@ -110,6 +110,7 @@ fn old_names(action: &Action) -> Vec<OldName<'_>> {
     match action {
         Action::ReplaceUrl { from, to, .. } if !from.is_empty() => vec![whole("URL", from, to)],
         Action::Attribute(old, Update::Rename(new), _) => vec![whole("attribute", old, new)],
+        Action::Attribute(old, Update::Remove, _) => vec![whole("attribute", old, "")],
         Action::Attribute(name, Update::Token(update), _) => {
             let kind = if name == "class" { "class" } else { "word" };
             match update {
@@ -162,7 +163,8 @@ impl OldName<'_> {
                     .iter()
                     .all(|side| side.contains(['"', '\'', '`'])),
                 Stretch::Data => true,
-                Stretch::Style => self.kind != "class" || source[..at].ends_with('.'),
+                Stretch::Style if self.kind == "class" => source[..at].ends_with('.'),
+                Stretch::Style => self.kind != "attribute" || source[..at].ends_with('['),
                 Stretch::Classes => self.kind == "class",
             };
             let is_new = self.new.len() > self.start.len() && source[at..].starts_with(self.new);
@@ -194,6 +196,8 @@ fn unread_stretches(page: &Html, source: &str, syntax: Syntax) -> Vec<(Range<usi
             let (name, text) = (&source[place.name.clone()], &source[place.range()]);
             let is_code = syntax.is_directive(name) || syntax.bound_attribute(name).is_some();
             match place.value.clone() {
+                // The keys of `v-bind="{ alt: a }"` need no quotes.
+                Some(value) if name == "v-bind" => all.push((value, Stretch::Data)),
                 Some(value) if is_code => all.push((value, Stretch::Code)),
                 // A block may give the name in one branch, and only a part of it in another.
                 Some(value) if has_block(text, syntax) => all.push((value, Stretch::Data)),

@@ -1,11 +1,12 @@
 //! Logic that is written on elements and not between them: `v-if`, `*ngFor`, slots.
 //!
 //! Unwrapping must not lose it, wrapping must not come between a slot and its component, and nothing
-//! may come between a `v-if` and its `v-else`. Angular's `#name` must stay while code uses that name.
+//! may come between a `v-if` and its `v-else`.
 
 use ahash::AHashSet;
 
 use super::TemplateGuard;
+use super::blocks::quoted;
 use crate::edit::change::Place;
 use crate::edit::change::action::Action;
 use crate::edit::change::children::VersionBuilder;
@@ -13,7 +14,6 @@ use crate::edit::change::error::Refusal;
 use crate::edit::change::plan::{Outcome, ROOT, Target};
 use crate::syntax::Syntax;
 use crate::syntax::languages::Logic;
-use crate::syntax::template::{Context, Lexicon, in_context, tokens};
 use crate::tree::{Attribute, AttributeBuf, Node, Path, Walk};
 
 impl TemplateGuard<'_> {
@@ -32,6 +32,21 @@ impl TemplateGuard<'_> {
         let is_template = self.syntax == Syntax::Vue && name == "template";
         let is_outermost = is_template && target.parent == ROOT;
         for action in &target.actions {
+            // These would act once, and whatever the condition, where the output has the element
+            // any number of times.
+            let is_outside = |repeater: &String| match action {
+                Action::ReplaceMarkup(markup) => !markup.contains(repeater.trim_matches('`')),
+                Action::Insert(Place::Before | Place::After, _) => {
+                    name != "template" && name != "ng-container"
+                }
+                _ => false,
+            };
+            if let Some(repeater) = with(node, Some(Logic::Repeats)).filter(is_outside) {
+                let group = if self.syntax == Syntax::Vue { "template" } else { "ng-container" };
+                return Err(Refusal::CutsCode(format!(
+                    "the new markup would be outside the {repeater}; first wrap the element in a <{group}>, which takes that over"
+                )));
+            }
             let lost = match action {
                 Action::Unwrap | Action::Wrap(..) | Action::WrapMarkup(_) | Action::Rename(_)
                     if is_outermost && with(node, None).is_none() =>
@@ -40,7 +55,8 @@ impl TemplateGuard<'_> {
                 }
                 Action::Unwrap => with(node, None)
                     .or_else(|| as_slot(node))
-                    .or_else(|| node.children().iter().find_map(as_slot)),
+                    .or_else(|| node.children().iter().find_map(as_slot))
+                    .or_else(|| self.snippet_in(node)),
                 // On a component, `v-slot` is about its own content.
                 Action::Wrap(..) | Action::WrapMarkup(_) => as_slot(node)
                     .filter(|it| is_template || !(it.starts_with("`#") || it.starts_with("`v-"))),
@@ -64,6 +80,13 @@ impl TemplateGuard<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A `{#snippet}` among the children of a Svelte component, to which it is passed.
+    fn snippet_in(&self, node: &Node) -> Option<String> {
+        let is_component = self.syntax == Syntax::Svelte && !self.syntax.is_html_name(node.name()?);
+        let mut code = node.children().iter().filter_map(Node::as_code);
+        code.find(|it| is_component && it.starts_with("{#snippet")).map(quoted)
     }
 }
 
@@ -114,12 +137,24 @@ pub(in crate::edit::change) fn with_lifted(
     Ok(Outcome::One(builder.derivations.derive(wrapper.with_attributes(all), wrapper)))
 }
 
-/// Checks that `new` has no more stranded `v-else`s than `old`. The path is one of `new`.
+/// Checks that each `v-else` of `new` follows the conditions that it did in `old`. Without the second
+/// of `v-if="a"`, `v-if="b"` and `v-else`, the last would be the other branch of `a`. The path is one
+/// of `new`.
 pub(super) fn check_chains(old: &Node, new: &Node) -> Result<(), (Path, Refusal)> {
-    let stranded = stranded_branches(new);
-    match stranded.get(stranded_branches(old).len()) {
+    let (before, after) = (later_branches(old), later_branches(new));
+    let known: AHashSet<_> = before.iter().map(|it| [condition(it.0), it.1]).collect();
+    let conditions: AHashSet<_> = Walk::uncapped(old).filter_map(condition).collect();
+    let stranded = before.iter().filter(|it| it.1.is_none()).count();
+    // A condition that `old` lacks was itself edited.
+    let has_moved = |pair: [Option<&str>; 2]| {
+        pair[1].is_some()
+            && !known.contains(&pair)
+            && pair.iter().flatten().all(|it| conditions.contains(it))
+    };
+    let parted = after.iter().filter(|it| it.1.is_none()).nth(stranded);
+    match parted.or_else(|| after.iter().find(|it| has_moved([condition(it.0), it.1]))) {
         None => Ok(()),
-        Some(branch) => {
+        Some((branch, _)) => {
             let name = branch.name().unwrap_or_default();
             let reason = format!("it would part a <{name}> with `v-else` from its `v-if`");
             Err((new.path_of(branch).unwrap_or_default(), Refusal::CutsCode(reason)))
@@ -127,57 +162,25 @@ pub(super) fn check_chains(old: &Node, new: &Node) -> Result<(), (Path, Refusal)
     }
 }
 
-/// The elements with `v-else` or `v-else-if` that do not follow one with `v-if` or `v-else-if`.
-fn stranded_branches(root: &Node) -> Vec<&Node> {
-    let mut stranded = Vec::new();
+fn condition(node: &Node) -> Option<&str> {
+    node.attribute("v-if").or(node.attribute("v-else-if"))
+}
+
+/// The elements with `v-else` or `v-else-if`, each with the condition of the one before it, if any.
+fn later_branches(root: &Node) -> Vec<(&Node, Option<&str>)> {
+    let mut branches = Vec::new();
     for parent in Walk::uncapped(root) {
-        let mut follows_condition = false;
+        let mut follows = None;
         for child in parent.children() {
             if child.as_comment().is_some()
                 || child.as_text().is_some_and(|it| it.trim().is_empty())
             {
                 continue;
+            } else if child.has_attribute("v-else-if") || child.has_attribute("v-else") {
+                branches.push((child, follows));
             }
-            let is_else_if = child.has_attribute("v-else-if");
-            if (is_else_if || child.has_attribute("v-else")) && !follows_condition {
-                stranded.push(child);
-            }
-            follows_condition = is_else_if || child.has_attribute("v-if");
+            follows = condition(child);
         }
     }
-    stranded
-}
-
-/// Checks that no code in `new` uses the name of an Angular `#reference` that only `old` has, which
-/// the compiler would look for on the component. The path is one of `new`.
-pub(super) fn check_references(old: &Node, new: &Node) -> Result<(), (Path, Refusal)> {
-    fn references(root: &Node) -> AHashSet<&str> {
-        let attributes = Walk::uncapped(root).flat_map(Node::attributes);
-        attributes.filter_map(|it| it.name().strip_prefix('#')).collect()
-    }
-    let lost = &references(old) - &references(new);
-    for node in Walk::uncapped(new).take_while(|_| !lost.is_empty()) {
-        let in_tag = node.attributes().filter(|it| !it.name().starts_with('#')).flat_map(|it| {
-            let value = it.value().unwrap_or_default();
-            match Syntax::Angular.is_directive(it.name()) {
-                true => vec![value],
-                false => {
-                    Syntax::Angular.code_in(value, Context::Tag).map(|at| &value[at]).collect()
-                }
-            }
-        });
-        for code in in_tag.chain(node.as_code()) {
-            let all = tokens(code, Lexicon::Expression);
-            // `a.name` and `{ name: a }` are other things of the same name.
-            let used = in_context(&all).find(|&[before, own, after]| {
-                let is_key = matches!(before, "{" | ",") && after == ":";
-                lost.contains(own) && !matches!(before, "." | "$") && after != "$" && !is_key
-            });
-            if let Some([_, name, _]) = used {
-                let reason = format!("`#{name}` would be gone, while code still uses it");
-                return Err((new.path_of(node).unwrap_or_default(), Refusal::CutsCode(reason)));
-            }
-        }
-    }
-    Ok(())
+    branches
 }

@@ -3,13 +3,15 @@
 //! `perform.rs` makes one [`TemplateGuard`] for such a page and shows it each change. The guard
 //! refuses an edit that would part the tags of a block of code (`blocks`), that depends on an end
 //! tag which the file does not settle (`extent`), that loses logic which is written on an element
-//! (`logic`), or that changes what code does (`hazards`). `attributes`, `bindings`, `classes` and
+//! (`logic`) or a name that code uses (`definitions`), or that changes what code does (`hazards`).
+//! `attributes`, `bindings`, `classes` and
 //! `placement` make an attribute edit mean in the template what it would in its output.
 
 pub(super) mod attributes;
 mod bindings;
 mod blocks;
 pub(super) mod classes;
+mod definitions;
 mod extent;
 mod hazards;
 pub(super) mod leftovers;
@@ -20,7 +22,7 @@ pub(super) mod placement;
 pub(super) mod plain_text;
 pub(super) mod ranges;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use ahash::AHashSet;
 
@@ -39,12 +41,19 @@ pub(super) struct TemplateGuard<'a> {
     syntax: Syntax,
     /// The names that some closing tag of the page has, such as `cache` for `{% endcache %}`.
     block_names: OnceCell<AHashSet<&'a str>>,
+    /// Whether some change so far may have taken code away.
+    may_drop_code: Cell<bool>,
 }
 
 impl<'a> TemplateGuard<'a> {
     /// `None` for plain HTML.
     pub(super) fn of(page: &'a Html) -> Option<TemplateGuard<'a>> {
-        Some(TemplateGuard { page, syntax: page.syntax()?, block_names: OnceCell::new() })
+        Some(TemplateGuard {
+            page,
+            syntax: page.syntax()?,
+            block_names: OnceCell::new(),
+            may_drop_code: Cell::new(false),
+        })
     }
 
     /// Refuses a page with elements past the depth cap. They are kept as code, so a selector would
@@ -94,10 +103,12 @@ impl<'a> TemplateGuard<'a> {
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
         match self.syntax {
             Syntax::Vue => logic::check_chains(self.page.document(), root),
-            Syntax::Angular => logic::check_references(self.page.document(), root)
-                .and_then(|()| hazards::check(self.page.document(), root, Syntax::Angular)),
             syntax => hazards::check(self.page.document(), root, syntax),
         }
+        .and_then(|()| match self.may_drop_code.get() {
+            true => definitions::check(self.page.document(), root, self.syntax),
+            false => Ok(()),
+        })
         .map_err(|(path, refusal): (Path, Refusal)| refusal.at(path))
     }
 }
