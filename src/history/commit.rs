@@ -11,12 +11,14 @@ use super::snapshot::Snapshot;
 use super::step::{Content, Step};
 use super::{History, VersionId, lock};
 use crate::html::Html;
-use crate::provenance::ParsedSource;
+use crate::provenance::{ParsedSource, Splice};
 use crate::tree::Node;
 
 /// Each version in a series of tree edits is written back with all the edits before it. Past this
-/// many, the history goes on from the version with fresh spans, so that each commit costs the same.
+/// many splices or bytes, the history goes on from the version with fresh spans, so that each commit
+/// costs the same.
 const MOST_UNWRITTEN_SPLICES: usize = 8;
+const MOST_UNWRITTEN_BYTES: usize = 512;
 
 impl History {
     /// Adds `version` after the one that it was made from, and makes it current. If that is not the
@@ -134,7 +136,7 @@ impl History {
             };
             if is_edited
                 && follows_edit()
-                && version.refreshed().is_ok_and(|own| own.splices.len() > MOST_UNWRITTEN_SPLICES)
+                && version.refreshed().is_ok_and(|own| are_many(&own.splices))
                 && let Ok(fresh) = version.refresh_spans()
                 && Node::ptr_eq(fresh.document(), version.document())
             {
@@ -226,6 +228,11 @@ impl History {
         // A version from the middle of a run is no longer there, but the step before the run is.
         found.or_else(|| descent.committed.into_iter().find_map(find)).unwrap_or(current).id
     }
+}
+
+fn are_many(splices: &[Splice]) -> bool {
+    let bytes = || splices.iter().map(|it| it.range.len() + it.text.len()).sum::<usize>();
+    splices.len() > MOST_UNWRITTEN_SPLICES || bytes() > MOST_UNWRITTEN_BYTES
 }
 
 /// Whether `new`, which takes the place of `old`, has all the text that `old` added.

@@ -12,7 +12,7 @@ use ahash::AHashMap;
 
 use super::Html;
 use crate::parse::reparse::{self, Parser};
-use crate::provenance::{Identity, ParsedSource, Placement, Provenance, Refreshed};
+use crate::provenance::{Identity, ParsedSource, Placement, Provenance, Refreshed, Splice};
 use crate::tree::limits::StandardError;
 use crate::tree::{AddressSet, Node, Splicer};
 use crate::write_back::{Pair, SourceError, WriteBack, pairs};
@@ -53,16 +53,25 @@ impl Html {
     fn spliced(&self, parsed: &ParsedSource) -> Result<Refreshed, StandardError> {
         let origins = self.provenance().held_origins();
         let write_back = WriteBack::new(self.document(), parsed, &origins);
+        // The result, and whether its text reads as this tree.
+        let made = |splices: Vec<Splice>, is_exact: bool| {
+            let spliced =
+                (!splices.is_empty()).then(|| reparse::splice(parsed, &splices)).transpose()?;
+            let actual = spliced.as_ref().unwrap_or(parsed);
+            let reparsed = spliced.as_ref().and_then(ParsedSource::reparsed).unwrap_or(0..0);
+            let pairs = write_back.compare(actual.root());
+            let own = with_own_nodes(actual, &pairs, self.provenance());
+            let provenance = Provenance::of_parsed(own.with_reparsed(reparsed));
+            let refreshed = Refreshed { provenance, is_exact, splices: splices.into() };
+            Ok((refreshed, !pairs.iter().any(Pair::differs)))
+        };
+        // The plain splices are nearly always exact, and the parse that is needed anyway shows it.
+        if let Ok((refreshed, true)) = made(write_back.unchecked(), true) {
+            return Ok(refreshed);
+        }
         let exact = write_back.exact();
         let is_exact = exact.is_ok();
-        let splices = exact.unwrap_or_else(|_| write_back.best_effort());
-        let spliced =
-            (!splices.is_empty()).then(|| reparse::splice(parsed, &splices)).transpose()?;
-        let actual = spliced.as_ref().unwrap_or(parsed);
-        let reparsed = spliced.as_ref().and_then(ParsedSource::reparsed).unwrap_or(0..0);
-        let own = with_own_nodes(actual, &write_back.compare(actual.root()), self.provenance());
-        let provenance = Provenance::of_parsed(own.with_reparsed(reparsed));
-        Ok(Refreshed { provenance, is_exact, splices: splices.into() })
+        made(exact.unwrap_or_else(|_| write_back.best_effort()), is_exact).map(|(own, _)| own)
     }
 
     /// [`Html::refreshed`] for a version that has no source to patch, such as one built by hand.

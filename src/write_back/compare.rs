@@ -26,7 +26,7 @@ pub(crate) struct Pair<'t> {
 }
 
 impl Pair<'_> {
-    pub(super) fn differs(&self) -> bool {
+    pub(crate) fn differs(&self) -> bool {
         !self.has_same_tag || self.first_difference.is_some()
     }
 }

@@ -67,6 +67,11 @@ impl<'a> WriteBack<'a> {
         Ok(splices)
     }
 
+    /// The splices that [`WriteBack::exact`] tries first, for a caller that will parse them anyway.
+    pub(crate) fn unchecked(&self) -> Vec<Splice> {
+        Writer::new(self, &Adjustments::default()).write()
+    }
+
     /// Splices for a version that has no exact ones. They respell as little as they must for the
     /// text to read as the tree, or where no text does, as its canonical form would.
     pub(crate) fn best_effort(&self) -> Vec<Splice> {

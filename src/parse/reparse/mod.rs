@@ -28,6 +28,8 @@ mod text_map;
 mod window;
 mod xml_errors;
 
+use std::mem::replace;
+
 use checkpoint::TreePosition;
 pub(crate) use diagnostics::diagnostics;
 pub(crate) use locate::innermost_at;
@@ -45,6 +47,7 @@ use crate::tree::limits::StandardError;
 
 /// Splices this close to a window join it, since that costs less than a window of their own.
 const NEAR_BYTES: usize = 256;
+const FIRST_WIDENING: usize = 64;
 
 /// What a window costs, as the number of bytes that a whole parse gets through in that time: so much
 /// for the window, and so much for each byte in it.
@@ -125,6 +128,9 @@ impl Queue<'_> {
         let start = predecessors::aligned(old, first).start;
         let mut from = TreePosition::near(old, start).back_to_checkpoint(start);
         let mut to = from.clone().on_to_checkpoint(first.range.end);
+        // A window that is long only for the text before a splice often lacks just the next tag, so
+        // the first widening is a short one.
+        let mut most_widening = FIRST_WIDENING;
         loop {
             while let Some(next) = self.take_up_to(to.offset() + NEAR_BYTES, old) {
                 to = to.on_to_checkpoint(next.range.end);
@@ -145,7 +151,7 @@ impl Queue<'_> {
                 Ok(parse) if parser.joins(&parse, &window) => {
                     return Ok(Some(graft::graft(parse, &window)));
                 }
-                Ok(_) => to.offset() + len.max(1),
+                Ok(_) => to.offset() + len.clamp(1, replace(&mut most_widening, usize::MAX)),
                 Err(ResumeError::DisturbsAncestor(depth)) => {
                     from = from.before_ancestor(depth);
                     to.offset()

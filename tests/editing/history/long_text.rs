@@ -1,6 +1,7 @@
 //! What a history holds and saves when its steps change a little of a long text.
 
-use coppice_html::{Edit, History, Html, Path};
+use coppice_html::edit::Place;
+use coppice_html::{Edit, History, Html, Node, Path};
 use proptest::prelude::*;
 
 use crate::history::{holds, type_in};
@@ -97,6 +98,25 @@ fn white_space_that_is_joined_again_and_again_is_shared() {
         assert_eq!(History::from_bytes(&file).unwrap().current().to_source().unwrap(), emptied);
         [held, file.len()]
     });
+}
+
+#[test]
+fn a_tree_edit_allocates_the_same_however_many_came_before() {
+    let item = || Node::element("li").with_child(Node::text("y"));
+    let series: [(&str, &dyn Fn() -> Edit); 3] =
+        [("\n", &Edit::remove), ("", &Edit::remove), ("", &|| Edit::insert(Place::After, item()))];
+    for (space, edit) in series {
+        let [few, many] = [150, 600].map(|items| {
+            let list =
+                format!("<ul>{space}{}</ul>", format!("<li>x</li>{space}").repeat(items + 1));
+            let mut history = History::new(Html::parse(list));
+            let commit = |_| {
+                history.commit(history.current().edit(&Path::from([0, 1]), edit()).unwrap());
+            };
+            allocation_counter::measure(|| (0..items).for_each(commit)).count_total
+        });
+        assert!(many < 6 * few, "{space:?}: {few} allocations, then {many}");
+    }
 }
 
 #[test]
