@@ -148,6 +148,9 @@ impl Rule {
             Some(Search::Pattern(pattern)) => {
                 let (mut all, selected) =
                     (pattern.find(page.document())?, is_narrowed.then(selected));
+                if self.replacement.as_ref().is_some_and(|it| it.has_markup(page.syntax())) {
+                    all.retain(|found| !found.is_in_tag());
+                }
                 // Text and code are judged by the element that they are in.
                 let subject = |found: &Match<'a>| match found.cursor().parent() {
                     Some(parent) if !found.node().is_element() => parent.node().address(),

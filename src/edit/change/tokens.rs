@@ -10,7 +10,7 @@ use super::action::TokenUpdate;
 use super::error::Refusal;
 use super::template::attributes::conditional_part;
 use super::wildcard::renamed;
-use crate::syntax::template::Context;
+use crate::syntax::template::{BlockTag, Context};
 use crate::syntax::{Syntax, range_within, with_replacements};
 
 /// The changes to one attribute's words. They are made at once, so two words can swap.
@@ -119,6 +119,11 @@ impl<'a> TokenEdits<'a> {
         }) {
             return Err(Refusal::CutsCode(format!("a block joins the words of {list:?}")));
         }
+        if let Some(word) = self.word_before_glue(list, syntax) {
+            return Err(Refusal::CutsCode(format!(
+                "a block joins {word:?} to the next word of {list:?}"
+            )));
+        }
         let (old, changed) = (kept.as_deref().unwrap_or(list), self.changed(list, &self.added));
         let added = changed.as_deref().and_then(|changed| changed.strip_prefix(old));
         // After code that ends like `-%}`, the space before a new word would be lost.
@@ -133,6 +138,18 @@ impl<'a> TokenEdits<'a> {
             }
             false => Ok(Some(format!("{} {old}", added.trim_start()))),
         }
+    }
+
+    /// A word to be replaced that is only the start of one, as the `b` of `{% if a %}b{% endif %}c` is.
+    fn word_before_glue<'l>(&self, list: &'l str, syntax: Syntax) -> Option<&'l str> {
+        self.words(list).filter(|word| self.successors_of(word).is_some()).find(|word| {
+            let rest = &list[range_within(list, word).end..];
+            let next = syntax.code_in(rest, Context::Tag).next().filter(|it| it.start == 0);
+            next.is_some_and(|code| {
+                matches!(syntax.block_tags(&rest[code.clone()])[..], [BlockTag::Close(_)])
+                    && rest[code.end..].starts_with(char::is_alphanumeric)
+            })
+        })
     }
 
     /// [`TokenEdits::apply`] for a part of the words, to which nothing is added.

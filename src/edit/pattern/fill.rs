@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::found::{Capture, Content, Match, Note};
+use super::found::{Capture, Content, Match, Note, WHOLE};
 use super::glob::Within;
 use super::hole::{Hole, Part, split};
 use super::outline::Mark;
@@ -136,6 +136,18 @@ impl<'t, 'a> Filler<'t, 'a> {
         self.outputs.push(if is_exact { Output::Exact(text) } else { Output::Text(text) });
     }
 
+    /// [`Filler::push_text`] for a capture that may have code in it, as `Hello {{ name }}` has.
+    fn push_text_and_code(&mut self, text: &str, place: Place) {
+        let syntax = self.spelling.page.syntax().filter(|_| place == Place::Text);
+        let mut done = 0;
+        for range in syntax.into_iter().flat_map(|it| it.code_in(text, Context::Text)) {
+            self.push_text(text[std::mem::replace(&mut done, range.end)..range.start].into());
+            let mark = Mark::code(self.open.len(), &text[range.clone()]);
+            self.outputs.extend([Output::Mark(mark), Output::Exact(text[range].into())]);
+        }
+        self.push_text(text[done..].into());
+    }
+
     /// Fills a text. `within` follows the strings of a script from one text to the next.
     fn content(&mut self, range: Range<usize>, within: &mut Within) -> Result<(), String> {
         let (parent, rules) = (self.parent(), MarkupRules::for_root(self.spelling.page.document()));
@@ -176,7 +188,7 @@ impl<'t, 'a> Filler<'t, 'a> {
                     let [before, after] =
                         self.padding(&hole).map(|it| it.filter(|_| place == Place::Text));
                     self.outputs.extend(before);
-                    self.push_text(self.write(&hole, place)?);
+                    self.push_text_and_code(&self.write(&hole, place)?, place);
                     self.outputs.extend(after);
                 }
             }
@@ -209,6 +221,12 @@ impl<'t, 'a> Filler<'t, 'a> {
 
     fn copy(&mut self, hole: &Hole, content: &Content<'_>) -> Result<(), String> {
         let Content { row, range, owns_space } = content;
+        if hole.name == WHOLE {
+            self.found
+                .node()
+                .attributes()
+                .try_for_each(|it| self.check_scope(self.found.node(), it.name()))?;
+        }
         let parent = self.spelling.start_tag(row.parent).and_then(|tag| Some(tag.range?.start));
         let depth = self.open.len();
         if range.is_empty() {

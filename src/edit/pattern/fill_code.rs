@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::fill::{Filler, Output};
-use super::found::Note;
+use super::found::{Capture, Note};
 use super::glob::Within;
 use super::hole::{Part, split};
-use super::operators::{comes_apart, has_brackets};
+use super::operators::{Fit, fit};
 use super::outline::Mark;
 use super::place::{Host, Place};
 use super::tokens::{Token, TokenKind};
@@ -51,12 +51,16 @@ impl Filler<'_, '_> {
                 let code = self.write(&hole, Place::Program(host, None))?;
                 let sides =
                     [&text[range.start..hole.at.start], &code, &text[hole.at.end..range.end]];
-                match comes_apart(sides, syntax) {
-                    false => Ok(code),
-                    true if has_brackets(syntax) => Ok(format!("({code})")),
-                    true => self.blame(
+                let old_before = match self.found.capture(&hole.name) {
+                    Some(Capture::Part { of, range, .. }) => &of.text[..range.start],
+                    _ => sides[0],
+                };
+                match fit(sides, old_before, syntax) {
+                    Fit::Bare => Ok(code),
+                    Fit::InBrackets => Ok(format!("({code})")),
+                    Fit::Never => self.blame(
                         &hole,
-                        Err(format!("`{code}` needs brackets there, and the language has none")),
+                        Err(format!("`{code}` needs brackets there, and cannot have them")),
                     ),
                 }
             }
@@ -83,7 +87,11 @@ impl Filler<'_, '_> {
     }
 
     /// `code` with these marks inside its delimiters, which are two bytes long.
-    fn with_trims(&self, mut code: String, marks: [Option<char>; 2]) -> Result<String, String> {
+    pub(super) fn with_trims(
+        &self,
+        mut code: String,
+        marks: [Option<char>; 2],
+    ) -> Result<String, String> {
         let Some(syntax) = self.spelling.page.syntax() else { return Ok(code) };
         for (side, mark) in marks.into_iter().enumerate() {
             let Some(mark) = mark.filter(|_| !syntax.trims(&code)[side]) else { continue };

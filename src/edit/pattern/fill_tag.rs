@@ -11,15 +11,13 @@ use super::place::{self, Host, Place};
 use super::shape::words_in;
 use super::tokens::{Token, TokenKind};
 use super::value::Value;
-use crate::edit::change::{Joining, with_item};
 use crate::parse::lenient::RawAttribute;
 use crate::render::MarkupRules;
-use crate::syntax::languages::ClassValue;
-use crate::syntax::{Syntax, decode_entities};
+use crate::syntax::decode_entities;
 use crate::tree::Node;
 
 /// One thing that stands between a tag's name and its end.
-enum Entry<'a> {
+pub(super) enum Entry<'a> {
     /// An attribute that the template spells out. `equals` is all between its name and its value.
     Own { space: String, name: String, equals: String, value: String, quote: Option<char> },
     /// An attribute of the page, by its element and its index.
@@ -51,9 +49,7 @@ impl<'a> Filler<'_, 'a> {
             }
         }
         self.join_namesakes(&mut entries)?;
-        if self.spelling.page.syntax() == Some(Syntax::Svelte) {
-            self.keep_svelte_values(&name, &mut entries)?;
-        }
+        self.keep_logic(&name, &mut entries)?;
         self.push_entries(&entries)?;
 
         // `<$TAG …>` stands for the element whose name it captured, and so ends as that one's tag does.
@@ -84,15 +80,32 @@ impl<'a> Filler<'_, 'a> {
                 self.outputs.push(Output::Attribute { range: end..range.end, tag: range.start });
             }
             None => {
-                let tail = &text[at..token.range.end];
-                let is_tight =
-                    tail.starts_with('/') && matches!(entries.last(), Some(Entry::Captured(..)));
+                let mut tail = &text[at..token.range.end];
+                if let Some(line_break) = self.break_before_end(&entries) {
+                    tail = tail.trim_ascii_start();
+                    self.outputs.push(line_break);
+                }
+                let is_tight = text[at..].starts_with('/')
+                    && matches!(entries.last(), Some(Entry::Captured(..)))
+                    && self.break_before_end(&entries).is_none();
                 self.outputs
                     .push(Output::Text(format!("{}{tail}", if is_tight { " " } else { "" })));
             }
         }
         self.open.extend((!is_whole_element).then_some(Open { name, is_closed }));
         Ok(())
+    }
+
+    /// The line break before the `>` of the tag that the last of `entries` comes from, if it has one.
+    fn break_before_end(&self, entries: &[Entry<'a>]) -> Option<Output> {
+        let Entry::Captured(node, _) = entries.last()? else { return None };
+        let tag = self.spelling.start_tag(node)?;
+        let (start, all) = (tag.attributes.last()?.end, tag.range?);
+        let tail = self.spelling.source.get(start..all.end)?;
+        let space = &tail[..tail.len() - tail.trim_ascii_start().len()];
+        space
+            .contains('\n')
+            .then(|| Output::Attribute { range: start..start + space.len(), tag: all.start })
     }
 
     fn lone_hole(&self, range: Range<usize>) -> Option<Hole> {
@@ -107,7 +120,7 @@ impl<'a> Filler<'_, 'a> {
     }
 
     /// Fills a name or a value, in which there may be template code.
-    fn in_tag(
+    pub(super) fn in_tag(
         &self,
         range: Range<usize>,
         place: Place,
@@ -278,59 +291,6 @@ impl<'a> Filler<'_, 'a> {
         }
         let mut indexes = 0..;
         entries.retain(|_| indexes.next().is_some_and(|at| joined.binary_search(&at).is_err()));
-        Ok(())
-    }
-
-    /// In Svelte, `to={u}` passes any value, while quotes or more words make a string of it. So a
-    /// captured value of that kind loses the replacement's quotes, and classes join it as an edit's do.
-    fn keep_svelte_values(
-        &self,
-        element: &str,
-        entries: &mut Vec<Entry<'a>>,
-    ) -> Result<(), String> {
-        let is_all_code = |text: &&str| {
-            matches!(stretches(text, 0..text.len(), Some(Syntax::Svelte))[..], [(_, true)])
-        };
-        let attributes = self.found.elements().flat_map(Node::attributes);
-        let passed: Vec<&str> =
-            attributes.map(|it| it.value().unwrap_or(it.name())).filter(is_all_code).collect();
-        let mut toggles = Vec::new();
-        for entry in entries.iter_mut() {
-            let Entry::Own { name, value, quote, .. } = entry else { continue };
-            if passed.contains(&&**value) {
-                *quote = None;
-                continue;
-            }
-            let words: Vec<&str> =
-                words_in(value, Some(Syntax::Svelte)).into_iter().map(|it| &value[it]).collect();
-            let is_doubtful =
-                |it: &&&str| passed.contains(it) && ClassValue::of(it) != ClassValue::String;
-            let Some(&code) = words.iter().find(is_doubtful).filter(|_| name == "class") else {
-                continue;
-            };
-            let classes: Vec<&str> = words.iter().copied().filter(|it| *it != code).collect();
-            let is_plain = !classes.iter().any(|it| it.contains(['{', '&', '\'', '\\']));
-            *value =
-                match Joining::in_svelte(code, element, &classes, self.spelling.page.document()) {
-                    Joining::Words => continue,
-                    Joining::Items if is_plain => {
-                        with_item(code, &format!("'{}'", classes.join(" ")))
-                    }
-                    Joining::Toggles if is_plain => {
-                        toggles.extend(classes.iter().map(|it| format!("class:{it}")));
-                        code.into()
-                    }
-                    _ => return Err(Joining::doubt(code)),
-                };
-            *quote = None;
-        }
-        entries.extend(toggles.into_iter().map(|name| Entry::Own {
-            space: " ".into(),
-            name,
-            equals: "=".into(),
-            value: "{true}".into(),
-            quote: None,
-        }));
         Ok(())
     }
 

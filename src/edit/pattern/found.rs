@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::glob::Within;
+use super::in_tag::InTag;
 use super::row::{Point, Row};
 use super::spelling::Spelling;
 use crate::Html;
@@ -22,6 +23,8 @@ pub(super) const WHOLE: &str = "MATCH";
 pub struct Match<'a> {
     pub(super) cursor: Cursor<'a>,
     pub(super) whole: Content<'a>,
+    /// Where it is, if it is only a part of the start tag of `whole`.
+    pub(super) in_tag: Option<InTag<'a>>,
     pub(super) captures: Vec<(String, Capture<'a>)>,
     pub(super) notes: Vec<Note<'a>>,
 }
@@ -101,7 +104,7 @@ impl<'a> Match<'a> {
     pub(crate) fn of_element(cursor: Cursor<'a>) -> Match<'a> {
         let range = Point::default()..Point::before(1);
         let whole = Content { row: Row::alone(cursor.node()), range, owns_space: [false; 2] };
-        Match { cursor, whole, captures: Vec::new(), notes: Vec::new() }
+        Match { cursor, whole, in_tag: None, captures: Vec::new(), notes: Vec::new() }
     }
 
     /// Its bytes. An element that the parser implied has none, at the start of its first content.
@@ -112,12 +115,26 @@ impl<'a> Match<'a> {
                 .find_map(|it| page.span(it))
                 .map(|it| it.bytes().start..it.bytes().start);
         }
-        spelling.content(&self.whole).or_else(|| spelling.node(node))
+        self.stretch(spelling).or_else(|| spelling.node(node))
+    }
+
+    /// Its bytes, if one stretch of the source spells it.
+    pub(super) fn stretch(&self, spelling: &Spelling<'_>) -> Option<Range<usize>> {
+        match &self.in_tag {
+            Some(place) => place.bytes(spelling),
+            None => spelling.content(&self.whole),
+        }
+    }
+
+    /// Whether it is a piece of code inside a start tag.
+    pub(crate) fn is_in_tag(&self) -> bool {
+        self.in_tag.is_some()
     }
 
     /// Where it begins in the source of `page`, in which it was found.
     pub fn location(&self, page: &Html) -> Option<Location> {
         match self.whole.range.start.offset {
+            _ if self.is_in_tag() => Location::of(page, self.stretch(&Spelling::of(page))?.start),
             0 => Location::of_node(page, self.node()),
             offset => Location::of(page, page.source_offset(self.node(), offset)?),
         }
@@ -127,7 +144,7 @@ impl<'a> Match<'a> {
     /// was found in `page` as it was parsed or [refreshed](Html::refresh_spans).
     pub fn source(&self, page: &Html) -> Option<String> {
         let spelling = page.provenance().is_as_parsed().then(|| Spelling::of(page))?;
-        spelling.source.get(spelling.content(&self.whole)?).map(String::from)
+        spelling.source.get(self.stretch(&spelling)?).map(String::from)
     }
 
     /// A cursor at the first node of the match.
@@ -158,7 +175,11 @@ impl<'a> Match<'a> {
 
     pub(super) fn capture(&self, name: &str) -> Option<Capture<'a>> {
         let own = self.captures.iter().find(|(own, _)| own == name).map(|(_, it)| it.clone());
-        own.or_else(|| (name == WHOLE).then(|| Capture::Content(self.whole.clone())))
+        let whole = || match self.in_tag.clone() {
+            Some(InTag { of, range, .. }) => Capture::Part { of, range, within: Within::Text },
+            None => Capture::Content(self.whole.clone()),
+        };
+        own.or_else(|| (name == WHOLE).then(whole))
     }
 }
 

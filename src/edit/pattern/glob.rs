@@ -63,7 +63,12 @@ impl Within {
 pub(super) fn holds_program(name: &str, syntax: Option<Syntax>) -> bool {
     let is_handler =
         name.len() > "once".len() && name.get(..2).is_some_and(|it| it.eq_ignore_ascii_case("on"));
-    is_handler || name.starts_with([':', '@']) || syntax.is_some_and(|it| it.is_directive(name))
+    // Alpine and Livewire spell theirs as Vue does, but Ember's `@name` is a plain argument.
+    let is_ember = matches!(syntax, Some(Syntax::Ember | Syntax::Handlebars));
+    is_handler
+        || name.starts_with(':')
+        || name.starts_with('@') && !is_ember
+        || syntax.is_some_and(|it| it.is_directive(name))
 }
 
 /// The stretches of `text[range]`, which stands in a tag, each with whether it is code.

@@ -8,6 +8,7 @@ use super::hole::Hole;
 use super::matcher::{Matcher, Then};
 use super::operators::comes_apart;
 use super::shape::{AttributeShape, ElementShape, ValueShape, words_in};
+use crate::syntax::Syntax;
 use crate::syntax::template::BlockTag;
 use crate::tree::{Attribute, Node};
 
@@ -281,6 +282,8 @@ impl<'p, 'a> Matcher<'p, 'a> {
                     }
                     _ => return false,
                 },
+                // In `<?= $a; ?>` the semicolon does nothing.
+                Piece::Blank { .. } if is_last_semicolon(rest, pieces) => rest.len() - "?>".len(),
                 Piece::Blank { is_needed } => match rest.len() - rest.trim_start().len() {
                     0 if *is_needed => return false,
                     len => len,
@@ -304,7 +307,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
             if !self.spend(1 + end - std::mem::replace(&mut reached, end)) {
                 break;
             } else if pieces.is_empty() && end < all.len()
-                || within == Within::Code && takes_delimiter(all, at..end)
+                || within == Within::Code && takes_delimiter(all, at..end, self.syntax)
             {
                 continue;
             }
@@ -339,9 +342,15 @@ impl<'p, 'a> Matcher<'p, 'a> {
     }
 }
 
-/// Whether `part` of `code` has a mark that belongs to a delimiter, as in `{{- x }}`, `{{#if a}}` and
-/// `<?= $x; ?>`. That is no part of an expression.
-fn takes_delimiter(code: &str, part: Range<usize>) -> bool {
+/// Whether `code` is a semicolon and PHP's closer, and the pattern's `pieces` go on with that closer.
+fn is_last_semicolon(code: &str, pieces: &[Piece]) -> bool {
+    code.strip_suffix("?>").is_some_and(|rest| rest.trim() == ";")
+        && matches!(pieces.first(), Some(Piece::Literal(next)) if next == "?")
+}
+
+/// Whether `part` of `code` has a mark that belongs to a delimiter, as in `{{- x }}`, `{{#if a}}`,
+/// `{@html a}` and `<?= $x; ?>`. That is no part of an expression.
+fn takes_delimiter(code: &str, part: Range<usize>, syntax: Option<Syntax>) -> bool {
     let (before, own, after) =
         (&code[..part.start], &code[part.clone()], code[part.end..].trim_start());
     let follows_opener = ["{{", "{%", "<%"].iter().any(|it| before.ends_with(it));
@@ -349,5 +358,8 @@ fn takes_delimiter(code: &str, part: Range<usize>) -> bool {
     follows_opener
         && (own == "else"
             || own.starts_with(['-', '+', '~', '{', '#', '/', '^', '>', '!', '&', '=']))
+        || syntax == Some(Syntax::Svelte)
+            && before.trim_end() == "{"
+            && own.starts_with(['#', ':', '/', '@', '.'])
         || precedes_closer && own.ends_with(['-', '~', ';'])
 }

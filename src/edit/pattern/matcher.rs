@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Condition;
 use super::found::{Capture, Content, Field, FieldKind, Note, Unnamed};
-use super::glob::is_word_char;
+use super::glob::{Glob, is_word_char};
 use super::hole::Hole;
 use super::row::{Point, Row};
 use super::shape::{ElementShape, Item, Shape};
@@ -108,6 +108,20 @@ impl<'p, 'a> Matcher<'p, 'a> {
         has_matched
     }
 
+    /// The captures and the notes of the match that has just succeeded.
+    pub(super) fn take_findings(&mut self) -> (Vec<(String, Capture<'a>)>, Vec<Note<'a>>) {
+        let captures = self.captures.drain(..).map(|(name, it)| (name.into(), it)).collect();
+        (captures, std::mem::take(&mut self.notes))
+    }
+
+    /// Matches `glob` against all of a piece of code.
+    pub(super) fn code(&mut self, glob: &'p Glob, of: Field<'a>, then: Then<'_, 'p, 'a>) -> bool {
+        self.or_undo(|matcher| {
+            matcher.notes.push(Note::Code);
+            matcher.string(glob, of, 0..of.text.len(), then)
+        })
+    }
+
     /// Whether what `hole` takes can decide if the rest matches.
     pub(super) fn is_choosy(&self, hole: &Hole) -> bool {
         !self.repeated.is_empty() || self.conditions.iter().any(|it| it.name == hole.name)
@@ -182,16 +196,16 @@ impl<'p, 'a> Matcher<'p, 'a> {
                         let is_code = matches!(item, Item::Code(_));
                         let text = if is_code { node.as_code() } else { node.as_comment() };
                         let Some(text) = text.map(str::trim_ascii) else { return false };
-                        matcher.notes.extend(is_code.then_some(Note::Code));
-                        let (field, all) = (leaf(node, text), 0..text.len());
+                        let mut matches = |then: Then<'_, 'p, 'a>| match is_code {
+                            true => matcher.code(glob, leaf(node, text), then),
+                            false => matcher.string(glob, leaf(node, text), 0..text.len(), then),
+                        };
                         if glob.holes().next().is_some() {
-                            return matcher.string(glob, field, all, &mut go_on);
-                        }
-                        if matcher.string(glob, field, all, &mut |_| true) {
-                            next
-                        } else {
+                            return matches(&mut go_on);
+                        } else if !matches(&mut |_| true) {
                             return false;
                         }
+                        next
                     }
                     (_, None) => return false,
                 };

@@ -10,11 +10,13 @@
 mod arguments;
 mod fill;
 mod fill_code;
+mod fill_logic;
 mod fill_tag;
 mod filter;
 mod found;
 mod glob;
 mod hole;
+mod in_tag;
 mod layout;
 mod match_tag;
 mod matcher;
@@ -194,7 +196,8 @@ impl Pattern {
     }
 
     /// The matches in `root`, itself included, in document order. One may lie inside a node of
-    /// another, but no two share a node.
+    /// another, but no two share a node. A pattern that is one piece of code also matches inside a
+    /// start tag, and the node of such a match is that element.
     ///
     /// The time is linear in the tree, times the size of the pattern.
     ///
@@ -255,17 +258,18 @@ impl Pattern {
                 };
                 if let Some(end) = matcher.match_at(attempt, start) {
                     *free = end.max(row.step(start));
+                    let (captures, notes) = matcher.take_findings();
                     matches.push(Match {
+                        in_tag: None,
                         cursor: cursor.clone(),
                         whole: Content { row, range: start..end, owns_space: [false; 2] },
-                        captures: matcher
-                            .captures
-                            .drain(..)
-                            .map(|(name, it)| (name.into(), it))
-                            .collect(),
-                        notes: std::mem::take(&mut matcher.notes),
+                        captures,
+                        notes,
                     });
                 }
+            }
+            if let [(_, Item::Code(code))] = &shape.items[..] {
+                matches.extend(matcher.matches_in_tag(code, &cursor));
             }
             if matcher.steps == 0 {
                 return Err(PatternError::new(

@@ -42,7 +42,7 @@ impl Html {
             let first = found.cursor();
             let first =
                 self.own_cursor(first).or_else(|| self.own_cursor(&self.cursor(&first.path())?));
-            let place = spelling.as_ref().and_then(|it| Some((it, it.content(&found.whole)?)));
+            let place = spelling.as_ref().and_then(|it| Some((it, found.stretch(it)?)));
             Occurrence {
                 nodes: std::iter::successors(first, OwnedCursor::next_sibling)
                     .take(found.nodes().count())

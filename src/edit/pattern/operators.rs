@@ -9,7 +9,11 @@ use crate::syntax::Syntax;
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
-    /// `a ? b : c`, `b if a else c`, Angular's pipe, and a call without brackets such as Go's `eq a b`.
+    /// `a, b`, `a(); b()` and `a as b`, which no brackets make one expression.
+    List,
+    /// Operands with only a space or a word between them: Go's `eq a b`, Twig's `a starts with b`.
+    Call,
+    /// `a ? b : c`, `b if a else c`, and Angular's pipe.
     Choice,
     Or,
     And,
@@ -37,12 +41,77 @@ pub(super) fn comes_apart([before, code, after]: [&str; 3], syntax: Option<Synta
     let Some(own) = left.or(right).and_then(|_| loosest(code, syntax)) else { return false };
     // `a - (b - c)` needs its brackets, while `a && (b && c)` does not.
     let is_ordered = matches!(own, Level::Comparison | Level::Sum | Level::Product);
-    left.is_some_and(|it| it > own || it == own && is_ordered) || right.is_some_and(|it| it > own)
+    left.is_some_and(|it| it > own || it == own && is_ordered)
+        || right.is_some_and(|it| it > own || it == own && own == Level::Comparison)
 }
 
-/// Whether the language has brackets for an expression.
-pub(super) fn has_brackets(syntax: Option<Syntax>) -> bool {
-    !matches!(syntax, Some(Syntax::Django | Syntax::Liquid))
+/// How a capture can stand at a new place in code.
+pub(super) enum Fit {
+    Bare,
+    InBrackets,
+    Never,
+}
+
+/// How `code` can stand between `before` and `after`. It was captured after `old_before`, which tells
+/// whether it is one expression or some arguments: `"a" .` is the latter in `{{ partial "a" . }}`.
+pub(super) fn fit(
+    sides @ [before, code, after]: [&str; 3],
+    old_before: &str,
+    syntax: Option<Syntax>,
+) -> Fit {
+    let own = loosest(code, syntax);
+    let (before, old_before) = (before.trim_end(), old_before.trim_end());
+    let becomes = |is_so: &dyn Fn(&str) -> bool| is_so(before) && !is_so(old_before);
+    let is_in_call = |before: &str| before.ends_with(['(', ',']);
+    let mixes = |one: &str, other: &str| {
+        code.contains(one) && (before.ends_with(other) || after.trim_start().starts_with(other))
+    };
+    let is_parted = match syntax {
+        _ if comes_apart(sides, syntax) => true,
+        // A filter applies to all that is before it, and an argument can have none of its own.
+        Some(Syntax::Django) => own == Some(Level::Prefix) && becomes(&|it| it.ends_with(':')),
+        Some(Syntax::Liquid) => {
+            let takes_filters =
+                |it: &str| ["{{", "{{-", "=", "echo"].iter().any(|end| it.ends_with(end));
+            own == Some(Level::Prefix) && !takes_filters(before)
+        }
+        _ if calls_without_brackets(syntax) => {
+            own == Some(Level::Call) && becomes(&|it| takes_arguments(it, syntax))
+        }
+        Some(Syntax::Erb) => {
+            own.is_some_and(|it| it <= Level::Call || code.contains(" if ")) && becomes(&is_in_call)
+        }
+        Some(Syntax::Php | Syntax::Blade) => {
+            own == Some(Level::List)
+                && is_in_call(before)
+                && ["echo", "<?="].iter().any(|it| old_before.ends_with(it))
+        }
+        // JavaScript does not let `??` meet these without brackets.
+        _ => {
+            ["||", "&&"].iter().any(|it| mixes("??", it) || mixes(it, "??"))
+                && own <= Some(Level::And)
+                && own.is_some()
+        }
+    };
+    match is_parted {
+        false => Fit::Bare,
+        true if own == Some(Level::List)
+            || matches!(syntax, Some(Syntax::Django | Syntax::Liquid)) =>
+        {
+            Fit::Never
+        }
+        true => Fit::InBrackets,
+    }
+}
+
+/// Whether what follows `before` is an argument, in a language whose calls have no brackets.
+fn takes_arguments(before: &str, syntax: Option<Syntax>) -> bool {
+    let word = &before[before.trim_end_matches(is_word_char).len()..];
+    match syntax {
+        Some(Syntax::Go) if matches!(word, "if" | "range" | "with") => false,
+        Some(Syntax::Go) if before.ends_with('=') => false,
+        _ => !word.is_empty() || before.ends_with(['"', '\'', ')', '=', '.']),
+    }
 }
 
 /// The binary operator that `code` begins with, and its length.
@@ -58,7 +127,8 @@ fn operator(code: &str, syntax: Option<Syntax>) -> Option<(Level, usize)> {
         ("not", _) => (Level::Not, 3),
         ("is", _) => (Level::Comparison, 2),
         (_, [b'-', b'>', ..] | [b'?', b'.', ..]) => (Level::Member, 2),
-        (_, [b'.', b'.', ..] | [b'=', b'>', ..]) => return None,
+        (_, [b'.', b'.', b'.', ..] | [b'=', b'>', ..]) => return None,
+        (_, [b'.', b'.', ..]) => (Level::Comparison, 2),
         (_, [b'?', ..]) => (Level::Choice, 1),
         (_, [b'|', ..]) => match syntax {
             Some(Jinja | Django | Twig | Nunjucks | Liquid) => (Level::Prefix, 1),
@@ -83,6 +153,7 @@ fn calls_without_brackets(syntax: Option<Syntax>) -> bool {
 /// The loosest operator of `code` that is outside its strings and brackets.
 fn loosest(code: &str, syntax: Option<Syntax>) -> Option<Level> {
     let (mut within, mut depth, mut at, mut found) = (Within::Code, 0usize, 0, None::<Level>);
+    let mut ends_operand = false;
     while let Some(first) = code[at..].chars().next() {
         let rest = &code[at..];
         let mut len = match first {
@@ -95,23 +166,39 @@ fn loosest(code: &str, syntax: Option<Syntax>) -> Option<Level> {
             ')' | ']' | '}' if within == Within::Code => depth = depth.saturating_sub(1),
             _ => {}
         }
+        let follows_operand = code[..at].ends_with(char::is_whitespace) && ends_operand;
         let own = match first {
             _ if within != Within::Code || depth > 0 => None,
             _ if calls_without_brackets(syntax) => {
-                first.is_whitespace().then_some((Level::Choice, len))
+                first.is_whitespace().then_some((Level::Call, len))
             }
+            // Ruby's `link_to "a", b` is one call, and Liquid's filters have arguments.
+            ',' if matches!(syntax, Some(Syntax::Erb | Syntax::Liquid)) => None,
+            ',' | ';' => Some((Level::List, len)),
+            _ if rest[..len] == *"as" => Some((Level::List, len)),
             '!' | '-' if at == 0 => Some((Level::Prefix, 1)),
             _ if rest[..len] == *"in" => Some((Level::Comparison, len)),
             '=' if rest.starts_with("=>") => Some((Level::Member, 2)),
+            _ if follows_operand && starts_operand(rest) => {
+                operator(rest, syntax).or(Some((Level::Call, len)))
+            }
             _ => operator(rest, syntax),
         };
         if let Some((level, own_len)) = own {
             (found, len) = (found.filter(|it| *it < level).or(Some(level)), own_len);
         }
         within = within.after(&rest[..len]);
+        if !first.is_whitespace() {
+            ends_operand = own.is_none() && (is_word_char(first) || "\"')]".contains(first));
+        }
         at += len;
     }
     found
+}
+
+/// Whether `code` begins with a word, a string or a symbol of Ruby's such as `:name`.
+fn starts_operand(code: &str) -> bool {
+    code.starts_with(['"', '\'', '@']) || code.trim_start_matches(':').starts_with(is_word_char)
 }
 
 fn level_before(before: &str, syntax: Option<Syntax>) -> Option<Level> {
@@ -120,7 +207,8 @@ fn level_before(before: &str, syntax: Option<Syntax>) -> Option<Level> {
     if OPENERS.iter().any(|it| before.ends_with(it)) || before.ends_with("<?=") {
         return None;
     } else if !word.is_empty() {
-        return operator(word, syntax).map(|it| it.0);
+        // An `if` before it is most often that of a block.
+        return operator(word, syntax).map(|it| it.0).filter(|it| *it > Level::Choice);
     } else if calls_without_brackets(syntax) {
         return None;
     } else if before.ends_with('!') {

@@ -60,8 +60,12 @@ fn markup(value: &Value, quote: Option<char>, syntax: Option<Syntax>) -> Result<
             Segment::Code(code) => {
                 let is_code = syntax
                     .is_some_and(|it| it.code_in(code, context).next() == Some(0..code.len()));
+                // A compiler takes only expressions in a value.
+                let is_statement = |it: Syntax| it.is_block_tag(code) || code.starts_with("{@");
+                let is_misplaced = quote.is_some()
+                    && syntax.is_some_and(|it| it.is_case_sensitive() && is_statement(it));
                 out.push_str(
-                    is_code
+                    (is_code && !is_misplaced)
                         .then_some(code)
                         .ok_or_else(|| format!("`{code}` would not be code there"))?,
                 );

@@ -87,7 +87,8 @@ impl Prose {
                 (first..).map_while(|at| row.get(at).filter(|it| is_prose(it))).count(),
             );
             *next += len.max(1);
-            if !blocks.enter(node) && len > 0 {
+            let follows = first.checked_sub(1).and_then(|at| row.get(at)?.as_code());
+            if !blocks.enter(node) && len > 0 && !follows.is_some_and(opens_block_of_code) {
                 self.find_in_run(parent, row, first..first + len, &mut matches);
             } else if !node.children().is_empty()
                 && !rules.is_raw(node)
@@ -146,6 +147,7 @@ impl Prose {
                 (name, Capture::Content(content(bytes)))
             };
             matches.push(Match {
+                in_tag: None,
                 cursor,
                 whole,
                 captures: self.names().into_iter().map(capture).collect(),
@@ -153,6 +155,23 @@ impl Prose {
             });
         }
     }
+}
+
+/// Whether `code` opens a block whose name says that a parent template puts it in a tag or a script, as
+/// `{% block body_class %}` does. Its text is then no prose.
+#[cfg(feature = "recipe")]
+fn opens_block_of_code(code: &str) -> bool {
+    const WORDS: &[&str] =
+        &["attributes", "attrs", "css", "id", "js", "script", "scripts", "style", "styles", "url"];
+    let mut words = code.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    code.starts_with("{%")
+        && words.next() == Some("block")
+        && words.any(|word| {
+            WORDS.contains(&word)
+                || word.ends_with("class")
+                || word.ends_with("classes")
+                || word.starts_with("on") && word.ends_with("load")
+        })
 }
 
 /// Whether `code` only prints a value, as `{{ name }}` and `<%= name %>` do.

@@ -92,11 +92,11 @@ impl Html {
                 .and_then(|()| if keeps_all { Ok(()) } else { found.check_all_is_named(self) })
                 .and_then(|()| if keeps_all { Ok(()) } else { found.check_trims(&tokens) })
                 .map_err(|it| refusal(found, it))?;
-            let bytes = spelling.content(&found.whole);
+            let bytes = found.stretch(&spelling);
             let mut bytes = bytes.ok_or_else(|| {
                 refusal(found, "no one stretch of the source stands for it".into())
             })?;
-            if template.text.is_empty() && layout.has_own_lines(&bytes) {
+            if template.text.is_empty() && !found.is_in_tag() && layout.has_own_lines(&bytes) {
                 let line_end = layout.source[bytes.end..]
                     .find('\n')
                     .map_or(layout.source.len(), |len| bytes.end + len + 1);
@@ -302,9 +302,12 @@ impl<'s> Writer<'s, '_> {
             Some((template, tokens)) if is_block => (template, tokens),
             _ => (self.template, &self.tokens),
         };
-        let outputs = Filler::new(template, found, self.spelling)
-            .markup(tokens, self.layout.has_own_lines(&bytes))
-            .map_err(|it| refusal(found, it))?;
+        let filler = Filler::new(template, found, self.spelling);
+        let outputs = match &found.in_tag {
+            Some(place) => filler.within_tag(place, tokens),
+            None => filler.markup(tokens, self.layout.has_own_lines(&bytes)),
+        };
+        let outputs = outputs.map_err(|it| refusal(found, it))?;
         let depth = self.depth_of(bytes).saturating_add_signed(deeper);
         Ok(Some(Job::Fill {
             index,

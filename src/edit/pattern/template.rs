@@ -6,8 +6,9 @@ use super::filter::Filters;
 use super::found::{Capture, Match, WHOLE};
 use super::hole::{Hole, Part, holes_in, split};
 use super::row::BREAKS;
+use super::tokens::{Token, TokenKind};
 use super::{PatternError, in_some_syntax, tokens};
-use crate::syntax::{Tag, collapse_space, leading_blanks, shortened, with_replacements};
+use crate::syntax::{Syntax, Tag, collapse_space, leading_blanks, shortened, with_replacements};
 
 /// How much of a capture a message quotes, in bytes.
 const QUOTED_BYTES: usize = 200;
@@ -84,6 +85,12 @@ impl Template {
             Part::Hole(hole) => format!("x-{}", hole.name.to_lowercase()),
         });
         parts.collect()
+    }
+
+    /// Whether it has a tag or a comment, which cannot stand inside a tag.
+    pub(crate) fn has_markup(&self, syntax: Option<Syntax>) -> bool {
+        let is_markup = |it: &Token| !matches!(it.kind, TokenKind::Text { .. } | TokenKind::Code);
+        tokens::read(&self.text, syntax).is_ok_and(|tokens| tokens.list.iter().any(is_markup))
     }
 
     pub(crate) fn has_captures(&self) -> bool {

@@ -101,6 +101,13 @@ impl Syntax {
         }
     }
 
+    /// Whether the attribute called `name` is another language's code on one of two elements. Blade
+    /// runs `:title` as PHP on a component, and leaves it to a script on any other element.
+    pub(crate) fn binds_otherwise(self, name: &str, elements: [&str; 2]) -> bool {
+        let [one, other] = elements.map(|it| it.starts_with("x-") || it.starts_with("livewire:"));
+        self == Syntax::Blade && name.starts_with(':') && one != other
+    }
+
     /// The attribute that the one called `name` gives through code: `alt` for `:alt`.
     pub(crate) fn bound_attribute(self, name: &str) -> Option<&str> {
         match (self.language().binding)(name)? {

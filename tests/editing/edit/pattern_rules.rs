@@ -323,3 +323,89 @@ fn sveltes_values_keep_their_types() {
         ["vue", "<Input $...R>$...B</Input>", "<Field $...R>$...B</Field>", "<Input a>b</Input>", "<Field a>b</Field>"],
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn code_is_matched_inside_tags_too() {
+    let (old, new) = (r#"{% trans "$X" %}"#, r#"{% translate "$X" %}"#);
+    check(&[
+        ["django", old, new, "<a\r\n title=\"a\r\n{% trans 'b' %} {% trans \"c\" %}\">{% trans 'd' %}</a>", "<a\r\n title=\"a\r\n{% translate \"b\" %} {% translate \"c\" %}\">{% translate \"d\" %}</a>"],
+        ["django", old, "$X", r#"<a title="{% trans 'a "b"' %}"></a>"#, r#"<a title="a &quot;b&quot;"></a>"#],
+        ["django", old, "<b>$MATCH</b>", r#"<a title="{% trans 'a' %}">{% trans 'b' %}</a>"#, r#"<a title="{% trans 'a' %}"><b>{% trans 'b' %}</b></a>"#],
+        ["django", "{% if $C %}", "{% if not $C %}", "<a {% if b %}hidden{% endif %}></a>", "<a {% if not b %}hidden{% endif %}></a>"],
+        ["django", "{% if $C %}", "", "<a {% if b %}hidden{% endif %}></a>", "!part"],
+        ["jinja", "{{ $X }}", "a {{ $X }}", "<a id={{ b }}></a>", "!cannot stand"],
+        ["liquid", "{{ $K | t }}", "{{ $K | tr }}", "<a title=\"{{- 'a' | t -}}\"></a>", "<a title=\"{{- 'a' | tr -}}\"></a>"],
+        ["blade", "{{ __('$X') }}", "{{ t(\"$X\") }}", "<x-a b=\"{{ __('c') }}\" />", "!cannot stand"],
+        ["php", "<?= $X ?>", "<?= e($X) ?>", "<a id=\"<?= $a; ?>\"><?= $b ?></a>", "<a id=\"<?= e($a) ?>\"><?= e($b) ?></a>"],
+        ["svelte", "{$X}", "{f($X)}", "{#if a}<a {b} {...c} d={e}>{g}{@html h}</a>{:else}{/if}", "{#if a}<a {b} {...c} d={f(e)}>{f(g)}{@html h}</a>{:else}{/if}"],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_language_gets_its_brackets_or_a_refusal() {
+    let never = "!needs brackets";
+    check(&[
+        ["handlebars", "{{$T}}", "{{up $T}}", "{{t \"a\"}}{{b}}", "{{up (t \"a\")}}{{up b}}"],
+        ["go", "{{ $T }}", "{{ upper $T }}", "{{ printf \"a\" .b }}", "{{ upper (printf \"a\" .b) }}"],
+        ["liquid", "{{ $T }}", "{{ 'x' | append: $T }}", "{{ a | upcase }}", never],
+        ["liquid", "{{ $T }}", "{% assign b = $T %}", "{{ a | replace: 'c', 'd' }}", "{% assign b = a | replace: 'c', 'd' %}"],
+        ["django", "{{ $T }}", "{{ b|default:$T }}", "{{ a|upper }}", never],
+        ["svelte", "{$T}", "{$T || 'x'}", "{a ?? b}{c || d}", "{(a ?? b) || 'x'}{c || d || 'x'}"],
+        ["jinja", "{% if $T %}", "{% if $T == true %}", "{% if a in b %}{% endif %}", "{% if (a in b) == true %}{% endif %}"],
+        ["twig", "{{ $T }}", "{{ $T|e }}", "{{ a starts with b }}{{ a..b }}", "{{ (a starts with b)|e }}{{ (a..b)|e }}"],
+        ["erb", "<%= $T %>", "<%= $T.upcase %>", "<%= link_to \"a\", b %>", "<%= (link_to \"a\", b).upcase %>"],
+        ["erb", "<%= $T %>", "<%= f($T, 1) %>", "<%= t :a %><%= a if b %><%= a + b %>", "<%= f((t :a), 1) %><%= f((a if b), 1) %><%= f(a + b, 1) %>"],
+        ["php", "<?php echo $T; ?>", "<?php echo e($T); ?>", "<?php echo $a, $b; ?>", never],
+        ["angular", "<a (click)=\"$T\"></a>", "<a (click)=\"ok && $T\"></a>", "<a (click)=\"a(); b()\"></a>", never],
+        ["angular", "<a *ngIf=\"$T\"></a>", "<a [hidden]=\"!$T\"></a>", "<a *ngIf=\"a | async as b\"></a>", never],
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn attributes_keep_their_logic() {
+    let (link, component) = (r#"<a href="$H" $...A></a>"#, r#"<Link href="$H" $...A></Link>"#);
+    check(&[
+        ["vue", link, component, r#"<a v-bind="r" href="b" c></a><a href="b" v-bind="r"></a>"#, r#"<Link v-bind="r" href="b" c></Link><Link href="b" v-bind="r"></Link>"#],
+        ["ember", link, component, r#"<a href={{b}}></a><a href="{{b}}"></a>"#, r#"<Link href={{b}}></Link><Link href="{{b}}"></Link>"#],
+        ["ember", r#"<b title="$X"></b>"#, r#"<Foo @t="$X" />"#, "<b title={{t 'a'}}></b>", "<Foo @t={{t 'a'}} />"],
+        ["svelte", link, component, "<a href=\"b\" use:c></a>", "!takes no `use:c`"],
+        ["svelte", "<b>$...X</b>", r#"<i title="$...X"></i>"#, "<b>{#if a}x{/if}</b>", "!would not be code"],
+        ["blade", "<div $...A></div>", "<x-box $...A />", "<div :class=\"{a: b}\"></div>", "!another program"],
+        ["vue", "<i $...A></i>", "<Tip><i $...A></i></Tip>", "<i v-for=\"x in y\"></i>", "!outside the `v-for`"],
+        ["angular", "<i>", "<app-tip>$MATCH</app-tip>", "<i *ngIf=\"a\"></i>", "!outside the `*ngIf`"],
+        ["django", r#"<a title="$T"></a>"#, "<b>$T</b>", r#"<a title="a {{ n }}"></a>"#, "<b>a {{ n }}</b>"],
+        ["vue", "<div $...A></div>", "<main $...A></main>", "<p>\n  <div\n    a\n  ></div>\n</p>", "<p>\n  <main\n    a\n  ></main>\n</p>"],
+    ]);
+}
+
+#[test]
+fn nothing_moves_out_of_a_condition_or_a_loop() {
+    let moved = |syntax, source| {
+        let applied =
+            recipe("select = 'b'\nmove-to = { after = 'hr' }").apply(&load(syntax, source));
+        applied.map(|it| it.html().to_source().unwrap()).map_err(|it| it.to_string())
+    };
+    assert!(
+        moved("django", "{% for x in y %}<b></b>{% endfor %}<hr>").unwrap_err().contains("for x")
+    );
+    assert!(moved("django", "{% if a %}<b></b>{% else %}<hr>{% endif %}").is_err());
+    assert!(moved("vue", "<p v-if=\"a\"><b></b></p><hr>").unwrap_err().contains("v-if"));
+    assert_eq!(
+        moved("django", "{% if a %}{% block c %}<b></b>{% endblock %}<hr>{% endif %}").unwrap(),
+        "{% if a %}{% block c %}{% endblock %}<hr><b></b>{% endif %}"
+    );
+}
+
+#[test]
+fn a_block_of_classes_or_script_is_no_prose() {
+    let page = load(
+        "django",
+        "{% block body_class %}a{% endblock %}{% block description %}b{% endblock %}",
+    );
+    let applied = recipe("text = true\nreplace = '[$MATCH]'").apply(&page).unwrap();
+    assert_eq!(applied.counts()[0].matched, 1);
+    assert!(applied.html().to_source().unwrap().contains("[b]"));
+}

@@ -285,6 +285,7 @@ fn what_an_edit_outdates_is_listed() {
         (Jinja, "<a class=\"on\">{{ f('on') }}{{ on }}</a>", Edit::remove_class("on"), &["class on"]),
         (Jinja, "<a>{{ f('ml-2 html-a', 'ml-' ~ n) }}</a>", Edit::rename_class("ml-*", "ms-*"), &["class ml-2", "class ml-"]),
         (Django, "{% trans 'a' %}{% blocktrans %}<a>b</a>{% endblocktrans %}", Edit::add_class("c"), &["message <a class=\"c\">b</a>"]),
+        (Django, "<a class=\"i-{% if a %}up{% else %}down{% endif %}\"></a>", Edit::rename_class("i-up", "z"), &["class i-up"]),
         (Django, "<a></a>{% blocktrans %}b{% endblocktrans %}", Edit::add_class("c"), &[]),
         (Angular, "<p i18n>An <a>oak</a></p>", Edit::add_class("c"), &[]),
         (Angular, "<p i18n>An <a>oak</a></p>", Edit::rename("b"), &["message An <b>oak"]),
@@ -329,6 +330,8 @@ fn an_edit_leaves_the_rest_of_the_output_as_it_was() {
         (Svelte, "{#each a as b (b)}<b animate:flip></b>{/each}✗alone"),
     ]);
     check("b", Edit::replace_markup("<i></i>"), &[(Vue, "<b v-if=\"a\"></b>✗outside the `v-if`")]);
+    check("x-a", Edit::rename("p"), &[(Blade, "<x-a :title=\"$b\" />✗`:title`")]);
+    check("a", Edit::remove_class("b"), &[(Liquid, "<a class=\"{% if a %}b{% endif %}c\"></a>✗joins")]);
     check("Card", Edit::unwrap(), &[(Svelte, "<Card>{#snippet head()}a{/snippet}</Card>✗snippet")]);
     check("Card", Edit::rename("p"), &[(Svelte, "<Card>{@const a = 1}{a}</Card>✗outside any block")]);
     check("b", Edit::remove_attribute("style").and(Edit::remove_attribute("title")), &[

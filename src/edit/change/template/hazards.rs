@@ -4,7 +4,8 @@
 //! - In Nunjucks, a `case` with nothing in it falls through to the next.
 //! - Django's `blocktrans` can hold no other tag.
 //! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
-//! - Svelte allows `{@const}` only right inside a block or a component, and nothing beside `animate:`.
+//! - Svelte allows `{@const}` only right inside a block or a component, nothing beside `animate:`,
+//!   and few directives on a component.
 //! - Angular looks past what JavaScript calls white space for an `@else`, and so loses a lone `&nbsp;`
 //!   after a block.
 
@@ -96,6 +97,19 @@ fn misplaced_in_svelte(parent: &Node) -> Vec<(&Node, String)> {
         if code.starts_with("{@const") && depth == 0 && is_html && !parent.has_attribute("slot") {
             found.push((*child, format!("{} would be outside any block", quoted(code))));
         }
+        let is_component = child
+            .name()
+            .is_some_and(|name| name.starts_with(char::is_uppercase) || name.contains('.'));
+        let directive = child.attributes().map(|it| it.name()).find(|name| {
+            ["class:", "style:", "use:", "transition:", "in:", "out:", "animate:"]
+                .iter()
+                .any(|it| name.starts_with(it))
+        });
+        found.extend(
+            directive
+                .filter(|_| is_component)
+                .map(|it| (*child, format!("a component takes no `{it}`"))),
+        );
         let is_alone = [at.wrapping_sub(1), at + 1]
             .iter()
             .all(|&at| children.get(at).is_some_and(|it| it.as_code().is_some()));

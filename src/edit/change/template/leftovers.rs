@@ -91,6 +91,10 @@ impl Html {
         for name in &names {
             let places = name.places(&source, &stretches);
             found.extend(places.map(|at| (at.start, name.kind, source[at].to_owned())));
+            let pieced = stretches.iter().filter(|(range, it)| {
+                *it == Stretch::Data && name.is_pieced_in(&source[range.clone()], syntax)
+            });
+            found.extend(pieced.map(|(range, _)| (range.start, name.kind, name.start.to_owned())));
         }
         if has_messages {
             let changed = messages::changed(&Html::parse_with(old_source, syntax), &page, syntax);
@@ -140,6 +144,19 @@ fn is_in_word(c: char) -> bool {
 }
 
 impl OldName<'_> {
+    /// Whether a block in `value` may put it together, as `icon-{% if a %}up{% endif %}` does `icon-up`.
+    fn is_pieced_in(&self, value: &str, syntax: Syntax) -> bool {
+        let mut cuts =
+            self.start.match_indices(['-', '_']).map(|(at, _)| self.start.split_at(at + 1));
+        cuts.any(|(head, tail)| {
+            self.kind == "class" && value.contains(head) && value.contains(tail) && {
+                let code: Vec<_> = syntax.code_in(value, Context::Tag).collect();
+                code.iter().any(|it| value[..it.start].ends_with(head))
+                    && code.windows(2).any(|pair| value[pair[0].end..pair[1].start] == *tail)
+            }
+        })
+    }
+
     /// Where it occurs within the `stretches` of `source`.
     fn places(
         &self,

@@ -68,11 +68,14 @@ impl TemplateGuard<'_> {
                 | Action::Insert(Place::Start | Place::End, _) => {
                     with(node, Some(Logic::Content)).map(|own| format!("content beside {own}"))
                 }
-                Action::Rename(new) if self.syntax == Syntax::Blade && new.starts_with("x-") => {
-                    let mut names = node.attributes().map(Attribute::name);
-                    let block = names.find(|name| self.syntax.is_block_tag(name));
-                    block.map(|code| format!("`{code}` in a component's tag"))
+                Action::Rename(new) if self.syntax == Syntax::Blade => {
+                    let odd = node.attributes().map(Attribute::name).find(|own| {
+                        new.starts_with("x-") && self.syntax.is_block_tag(own)
+                            || self.syntax.binds_otherwise(own, [name, new])
+                    });
+                    odd.map(|code| format!("`{code}` in a component's tag, or out of one,"))
                 }
+                Action::MoveTo(place, path) => self.scope_left(node, *place, path),
                 _ => None,
             };
             if let Some(lost) = lost {

@@ -3,7 +3,7 @@
 //! `perform.rs` makes one [`TemplateGuard`] for such a page and shows it each change. The guard
 //! refuses an edit that would part the tags of a block of code (`blocks`), that depends on an end
 //! tag which the file does not settle (`extent`), that loses logic which is written on an element
-//! (`logic`) or a name that code uses (`definitions`), or that changes what code does (`hazards`).
+//! (`logic`) or around it (`scopes`), or a name that code uses (`definitions`), or that changes what code does (`hazards`).
 //! `attributes`, `bindings`, `classes` and
 //! `placement` make an attribute edit mean in the template what it would in its output.
 
@@ -21,6 +21,7 @@ pub(super) mod odd_tags;
 pub(super) mod placement;
 pub(super) mod plain_text;
 pub(super) mod ranges;
+mod scopes;
 
 use std::cell::{Cell, OnceCell};
 
@@ -41,6 +42,7 @@ pub(super) struct TemplateGuard<'a> {
     syntax: Syntax,
     /// The names that some closing tag of the page has, such as `cache` for `{% endcache %}`.
     block_names: OnceCell<AHashSet<&'a str>>,
+    scopes: OnceCell<scopes::Scopes<'a>>,
     /// Whether some change so far may have taken code away.
     may_drop_code: Cell<bool>,
 }
@@ -52,6 +54,7 @@ impl<'a> TemplateGuard<'a> {
             page,
             syntax: page.syntax()?,
             block_names: OnceCell::new(),
+            scopes: OnceCell::new(),
             may_drop_code: Cell::new(false),
         })
     }
