@@ -49,6 +49,7 @@ pub use replacement::ReplacementError;
 
 pub(super) use template::classes::{Joining, with_item};
 pub use template::leftovers::Leftover;
+pub(super) use template::logic::as_group;
 pub(super) use template::ranges::parted_logic;
 
 use crate::Html;

@@ -336,11 +336,15 @@ impl Plan<'_> {
                 Outcome::Many(self.parsed_in_place_of(target, &markup)?)
             }
             Some(Action::Unwrap) if own.node.is_element() => {
-                match unparsed_markup(&node, dialect) {
-                    Some(markup) => Outcome::ChildrenOf(Node::document(
+                match (
+                    unparsed_markup(&node, dialect),
+                    logic::as_group(&node, builder.rules.syntax()),
+                ) {
+                    (Some(markup), _) => Outcome::ChildrenOf(Node::document(
                         self.parsed_in_place_of(target, &markup)?,
                     )),
-                    None => Outcome::ChildrenOf(content_of(&node).clone()),
+                    (_, Some(group)) => Outcome::One(builder.derivations.derive(group, &node)),
+                    _ => Outcome::ChildrenOf(content_of(&node).clone()),
                 }
             }
             Some(Action::Unwrap) => {

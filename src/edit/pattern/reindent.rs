@@ -11,6 +11,7 @@ use super::row::BREAKS;
 use super::spelling::Spelling;
 use crate::Html;
 use crate::edit::EditError;
+use crate::edit::change::as_group;
 use crate::provenance::Splice;
 use crate::syntax::Tag;
 use crate::tree::{Node, Walk};
@@ -33,7 +34,8 @@ impl Html {
             (is_block && inner.len() > outer.len() && inner.starts_with(outer))
                 .then(|| (start.end..layout.line_start(end.start), inner, outer.len()))
         };
-        let mut steps = elements.iter().filter_map(step_of).peekable();
+        let leaves_no_tags = |it: &&&Node| as_group(it, self.syntax()).is_none();
+        let mut steps = elements.iter().filter(leaves_no_tags).filter_map(step_of).peekable();
         let (mut open, mut splices) =
             (Vec::<(Range<usize>, &str, usize)>::new(), Vec::<Splice>::new());
         for line in layout.movable_lines(0..layout.source.len()) {

@@ -36,12 +36,14 @@ pub(super) const ANGULAR: Language = Language {
     logic: |name| match name {
         "ngNonBindable" => Some(Logic::Raw),
         "[innerHTML]" | "[innerHtml]" | "[innerText]" | "[textContent]" => Some(Logic::Content),
-        "[hidden]" | "i18n" => Some(Logic::Scope),
+        "[hidden]" => Some(Logic::Scope),
+        "i18n" => Some(Logic::Translates),
         "ngProjectAs" => Some(Logic::Slot),
         _ if name.starts_with('*') => Some(Logic::Repeats),
         _ if is_library_directive(name) => Some(Logic::Scope),
         _ => (name.starts_with(['#', '(']) || name.starts_with("let-")).then_some(Logic::Scope),
     },
+    group: Some("ng-container"),
     ..Language::PLAIN
 };
 

@@ -66,6 +66,8 @@ pub(crate) struct Language {
     pub(crate) long_name: fn(&str) -> Option<usize>,
     /// What the attribute with this name does to the element that it is on.
     pub(crate) logic: fn(&str) -> Option<Logic>,
+    /// The element that prints only its content, and so can carry a condition or a loop by itself.
+    pub(crate) group: Option<&'static str>,
     /// Whether an element of this name means something only where it stands, as a slot does.
     pub(crate) is_fixed_element: fn(&str) -> bool,
 }
@@ -138,8 +140,10 @@ pub(crate) enum Logic {
     Repeats,
     /// It hands the element to its parent: `#header`, `slot`.
     Slot,
-    /// It serves the content, hides it, translates it or listens to it: `let:item`, `v-show`, `i18n`,
-    /// `(click)`. So may any directive that a library defines.
+    /// It has the content translated: `i18n`.
+    Translates,
+    /// It serves the content, hides it or listens to it: `let:item`, `v-show`, `(click)`. So may any
+    /// directive that a library defines.
     Scope,
     /// It gives the content, in place of what is written: `v-html`.
     Content,
@@ -167,6 +171,7 @@ impl Language {
         binding: |_| None,
         long_name: |_| None,
         logic: |_| None,
+        group: None,
         is_fixed_element: |_| false,
     };
 }

@@ -25,6 +25,7 @@ pub(super) const VUE: Language = Language {
         _ if name.starts_with('#') || name.starts_with("v-slot") => Some(Logic::Slot),
         _ => (name.starts_with("v-") && !name.starts_with("v-bind")).then_some(Logic::Scope),
     },
+    group: Some("template"),
     ..Language::PLAIN
 };
 

@@ -123,7 +123,12 @@ fn values_and_text_keep_their_code_and_their_escaping() {
 #[test]
 #[rustfmt::skip]
 fn logic_is_neither_dropped_nor_parted() {
-    check("b", Edit::unwrap(), &[(Vue, "<b v-if=\"a\">x</b>✗v-if"), (Angular, "<b *ngIf=\"a\">x</b>✗*ngIf")]);
+    check("b, template[v-if]", Edit::unwrap().tidy(), &[
+        (Vue, "<p>\n  <«b→template» v-for=\"a in c\" :key=\"a\"« id=\"d\"→»>\n    x\n  </«b→template»>\n</p>"),
+        (Angular, "<«b→ng-container» *ngIf=\"a\">x</«b→ng-container»>"),
+        (Vue, "<p><template v-if=\"a\">x</template></p>✗v-if"),
+        (Vue, "<b v-if=\"a\" @click=\"c\">x</b>✗@click"),
+    ]);
     check("b, template", Edit::wrap(Node::element("i")), &[
         (Vue, "<Card><template #a>x</template></Card>✗#a"),
         (Svelte, "<Card><b slot=\"a\">x</b></Card>✗slot"),
@@ -250,7 +255,7 @@ fn a_new_class_never_makes_a_string_of_a_collection() {
 #[rustfmt::skip]
 fn directives_and_references_are_logic() {
     check("b", Edit::unwrap(), &[
-        (Angular, "<b i18n>Oak</b>✗`i18n`"),
+        (Angular, "<«b→ng-container» i18n>Oak</«b→ng-container»>"),
         (Angular, "<b ngbDropdown><i ngbDropdownMenu></i></b>✗`ngbDropdown`"),
         (Angular, "«<b routerLink=\"/\" [ngClass]=\"a\">→»Oak«</b>→»"),
         (Vue, "<b v-t=\"'oak'\"></b>✗`v-t`"),

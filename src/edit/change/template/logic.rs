@@ -36,13 +36,11 @@ impl TemplateGuard<'_> {
             // any number of times.
             let is_outside = |repeater: &String| match action {
                 Action::ReplaceMarkup(markup) => !markup.contains(repeater.trim_matches('`')),
-                Action::Insert(Place::Before | Place::After, _) => {
-                    name != "template" && name != "ng-container"
-                }
+                Action::Insert(Place::Before | Place::After, _) => language.group != Some(name),
                 _ => false,
             };
             if let Some(repeater) = with(node, Some(Logic::Repeats)).filter(is_outside) {
-                let group = if self.syntax == Syntax::Vue { "template" } else { "ng-container" };
+                let group = language.group.unwrap_or_default();
                 return Err(Refusal::CutsCode(format!(
                     "the new markup would be outside the {repeater}; first wrap the element in a <{group}>, which takes that over"
                 )));
@@ -53,7 +51,11 @@ impl TemplateGuard<'_> {
                 {
                     Some("the component's <template>".into())
                 }
-                Action::Unwrap => with(node, None)
+                Action::Unwrap => (node.attributes().map(Attribute::name))
+                    .find(|own| {
+                        (language.logic)(own).is_some() && !stays_on_group(node, own, self.syntax)
+                    })
+                    .map(|own| format!("`{own}`"))
                     .or_else(|| as_slot(node))
                     .or_else(|| node.children().iter().find_map(as_slot))
                     .or_else(|| self.snippet_in(node)),
@@ -93,6 +95,27 @@ impl TemplateGuard<'_> {
     }
 }
 
+/// Whether the `attribute` of `node` can outlive its unwrapping, on an element that prints nothing.
+fn stays_on_group(node: &Node, attribute: &str, syntax: Syntax) -> bool {
+    let language = syntax.language();
+    language.group.is_some_and(|group| !node.has_name(group))
+        && matches!((language.logic)(attribute), Some(Logic::Repeats | Logic::Translates))
+}
+
+fn is_key(attribute: &str, syntax: Syntax) -> bool {
+    syntax == Syntax::Vue && syntax.bound_attribute(attribute).unwrap_or(attribute) == "key"
+}
+
+/// What is left of `node` when it is unwrapped, if it has logic that must stay: `<b v-if="a">c</b>`
+/// leaves `<template v-if="a">c</template>`.
+pub(in crate::edit) fn as_group(node: &Node, syntax: Option<Syntax>) -> Option<Node> {
+    let syntax = syntax?;
+    let stays = |own: &Attribute<'_>| stays_on_group(node, own.name(), syntax);
+    let group = syntax.language().group.filter(|_| node.attributes().any(|own| stays(&own)))?;
+    let kept = node.attributes().filter(|own| stays(own) || is_key(own.name(), syntax));
+    Some(node.with_attributes(kept).with_name(group))
+}
+
 /// If `node` is about to be wrapped, takes off the attributes that repeat it or make it conditional.
 /// They go [on the wrapper](with_lifted), so that there is one wrapper for each time it is shown.
 pub(in crate::edit::change) fn lift(
@@ -112,10 +135,8 @@ pub(in crate::edit::change) fn lift(
     if !node.attributes().any(|own| repeats(&own)) {
         return (node, Vec::new());
     }
-    let is_key =
-        |name| syntax == Syntax::Vue && syntax.bound_attribute(name).unwrap_or(name) == "key";
     let (lifted, kept): (Vec<_>, Vec<_>) =
-        node.attributes().partition(|own| repeats(own) || is_key(own.name()));
+        node.attributes().partition(|own| repeats(own) || is_key(own.name(), syntax));
     let lifted = lifted.into_iter().map(AttributeBuf::from).collect();
     (builder.derivations.derive(node.with_attributes(kept), &node), lifted)
 }
