@@ -48,6 +48,9 @@ pub(super) struct Table {
     /// The rows of `tfoot`, each after a line feed. They go last wherever they are written.
     footer: String,
     in_footer: bool,
+    /// The rows that came before the first `thead`, while that is gathered. A browser shows them after it.
+    before_head: String,
+    has_head: bool,
     /// How many rows outside the footer have had a cell.
     written_rows: usize,
     /// How many rows have begun.
@@ -71,9 +74,30 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn begin_group(&mut self, tag: Tag) {
+        self.put_back_early_rows();
+        if tag == Tag::Thead && !std::mem::replace(&mut self.has_head, true) {
+            self.before_head = std::mem::take(&mut self.rows);
+            self.delimiters.clear();
+            (self.written_rows, self.starts_with_data, self.starts_with_plain_data) =
+                (0, false, false);
+        }
         (self.in_head, self.in_footer) = (tag == Tag::Thead, tag == Tag::Tfoot);
         self.spanned_until.fill(0);
         self.begin_row();
+    }
+
+    fn put_back_early_rows(&mut self) {
+        let early = std::mem::take(&mut self.before_head);
+        if early.is_empty() {
+            return;
+        } else if self.written_rows == 0 {
+            // The `thead` had no cell.
+            self.starts_with_plain_data = true;
+        } else {
+            self.rows.push('\n');
+        }
+        self.written_rows += early.lines().count();
+        self.rows.push_str(&early);
     }
 
     fn is_in_first_row(&self) -> bool {
@@ -139,6 +163,7 @@ impl Table {
         if !self.has_content {
             return;
         }
+        self.put_back_early_rows();
         let lacks_header = self.starts_with_plain_data
             || (self.starts_with_data && self.written_rows == 1)
             || self.written_rows == 0;

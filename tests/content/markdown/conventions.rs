@@ -195,6 +195,11 @@ fn readings_embeds_and_table_rows() {
             "| a |\n| --- |\n| b |\n| sum |",
         ),
         ("<table><tfoot><tr><td>sum</table>", "| |\n| --- |\n| sum |"),
+        (
+            "<table><tr><td>a</tr><thead><tr><th>b</thead><tr><td>c</table>",
+            "| b |\n| --- |\n| a |\n| c |",
+        ),
+        ("<table><tr><td>a</tr><thead></thead><tr><td>c</table>", "| |\n| --- |\n| a |\n| c |"),
     ]);
 }
 
