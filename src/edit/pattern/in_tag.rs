@@ -86,16 +86,27 @@ impl Filler<'_, '_> {
         for token in tokens {
             let text =
                 self.in_tag(token.range.clone(), Place::Value(quote.unwrap_or('"')), quote)?;
-            let is_code = matches!(token.kind, TokenKind::Code);
-            let ends_value =
-                quote.is_some_and(|it| text.contains(it)) && (is_component || !is_code);
-            if ends_value || quote.is_none() && tokens.len() > 1 || quote.is_none() && !is_code {
-                return Err(format!("{text:?} cannot stand at that place in a tag"));
-            }
-            filled.push_str(&match is_code {
-                true => self.with_trims(text, trims.next().unwrap_or_default())?,
-                false => text,
+            filled.push_str(&match token.kind {
+                TokenKind::Code => self.with_trims(text, trims.next().unwrap_or_default())?,
+                _ => text,
             });
+        }
+        // Its code must still be code beside what is around it, which Blade's `x@lang()` is not.
+        let (before, after) =
+            (&place.of.text[..place.range.start], &place.of.text[place.range.end..]);
+        let all = [before, &filled, after].concat();
+        let (own, in_all) =
+            (stretches(&filled, 0..filled.len(), syntax), stretches(&all, 0..all.len(), syntax));
+        let misfit = own.iter().find(|(range, is_code)| {
+            let shifted = before.len() + range.start..before.len() + range.end;
+            let ends_value = match quote {
+                Some(quote) => filled[range.clone()].contains(quote) && (is_component || !is_code),
+                None => !is_code || own.len() > 1,
+            };
+            ends_value || *is_code && !in_all.contains(&(shifted, true))
+        });
+        if misfit.is_some() {
+            return Err(format!("{filled:?} cannot stand at that place in a tag"));
         }
         match filled.is_empty() && quote.is_none() && place.of.kind != FieldKind::AttributeName {
             true => Err("the attribute would have no value".into()),

@@ -337,6 +337,8 @@ fn code_is_matched_inside_tags_too() {
         ["jinja", "{{ $X }}", "a {{ $X }}", "<a id={{ b }}></a>", "!cannot stand"],
         ["liquid", "{{ $K | t }}", "{{ $K | tr }}", "<a title=\"{{- 'a' | t -}}\"></a>", "<a title=\"{{- 'a' | tr -}}\"></a>"],
         ["blade", "{{ __('$X') }}", "{{ t(\"$X\") }}", "<x-a b=\"{{ __('c') }}\" />", "!cannot stand"],
+        ["blade", "{{ __('$X') }}", "@lang('$X')", "<a b=\"x{{ __('c') }}\"></a>", "!cannot stand"],
+        ["django", old, "$MATCH!", r#"<a title="{% trans "a" %}"></a>"#, r#"<a title="{% trans "a" %}!"></a>"#],
         ["php", "<?= $X ?>", "<?= e($X) ?>", "<a id=\"<?= $a; ?>\"><?= $b ?></a>", "<a id=\"<?= e($a) ?>\"><?= e($b) ?></a>"],
         ["svelte", "{$X}", "{f($X)}", "{#if a}<a {b} {...c} d={e}>{g}{@html h}</a>{:else}{/if}", "{#if a}<a {b} {...c} d={f(e)}>{f(g)}{@html h}</a>{:else}{/if}"],
     ]);
