@@ -147,6 +147,20 @@ impl From<lib::edit::SpliceError> for Error {
     }
 }
 
+impl From<lib::edit::RangeError> for Error {
+    fn from(error: lib::edit::RangeError) -> Error {
+        match error {
+            lib::edit::RangeError::Source(cause) => cause.into(),
+            lib::edit::RangeError::Edit(cause) => cause.into(),
+            // The library's message counts bytes, and the caller knows the place.
+            lib::edit::RangeError::WrongPlace { reason, .. } => {
+                Error(raised::EditError::new_err(format!("cannot edit there: {reason}")))
+            }
+            _ => Error(raised::EditError::new_err(error.to_string())),
+        }
+    }
+}
+
 impl From<lib::recipe::RecipeError> for Error {
     fn from(error: lib::recipe::RecipeError) -> Error {
         Error(raised::RecipeError::new_err((error.to_string(), error.line())))

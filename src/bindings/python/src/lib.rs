@@ -18,6 +18,7 @@ mod node;
 mod page;
 mod parse;
 mod pattern;
+mod range;
 mod recipe;
 mod selector;
 mod storage;

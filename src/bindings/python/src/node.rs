@@ -444,10 +444,6 @@ pub fn element(
     attrs: Option<&Bound<'_, PyMapping>>,
     children: &Bound<'_, PyTuple>,
 ) -> PyResult<Node> {
-    let attributes: Vec<(String, String)> = match attrs {
-        Some(attrs) => attrs.items()?.extract()?,
-        None => Vec::new(),
-    };
     let mut nodes = Vec::new();
     for child in children {
         let node = content_of(&child)?;
@@ -456,9 +452,16 @@ pub fn element(
             _ => nodes.push(node),
         }
     }
-    let bare = lib::Node::element(name).with_children(nodes);
-    let element = attributes.iter().fold(bare, |it, (name, value)| it.with_attribute(name, value));
-    Node::alone(children.py(), element)
+    Node::alone(children.py(), empty_element(name, attrs)?.with_children(nodes))
+}
+
+pub fn empty_element(name: &str, attrs: Option<&Bound<'_, PyMapping>>) -> PyResult<lib::Node> {
+    let attributes: Vec<(String, String)> = match attrs {
+        Some(attrs) => attrs.items()?.extract()?,
+        None => Vec::new(),
+    };
+    let bare = lib::Node::element(name);
+    Ok(attributes.iter().fold(bare, |it, (name, value)| it.with_attribute(name, value)))
 }
 
 /// The node that a `Node`, an `Html` or a plain `str` stands for.

@@ -14,7 +14,8 @@ use crate::content::{self, Policy, markdown_options};
 use crate::convert::{Reduced, counted, excerpt, hash, is_small_page, quoted, reduce};
 use crate::edit::{self, Edit};
 use crate::error::{Result, type_error};
-use crate::node::{Node, Walk};
+use crate::node::{Node, Walk, empty_element};
+use crate::range::{Characters, Indexes, with_bytes};
 use crate::selector::{Css, field};
 use crate::storage;
 
@@ -200,6 +201,72 @@ impl Page {
     fn edit(&self, edits: &Bound<'_, PyAny>) -> Result<Page> {
         let by_path = edit::by_path(self, edits)?;
         Ok(self.work(edits.py(), |html| html.edit_all(by_path))?.into())
+    }
+
+    /// Puts an inline element around the inline content of `range`, or a block around its blocks.
+    /// A range is `(start, end)`, as they would slice `to_source()`.
+    #[pyo3(signature = (range, name, attrs=None))]
+    fn wrap_range(
+        &self,
+        py: Python<'_>,
+        range: Indexes,
+        name: &str,
+        attrs: Option<&Bound<'_, PyMapping>>,
+    ) -> Result<Page> {
+        let wrapper = empty_element(name, attrs)?;
+        with_bytes(py, self, range, |html, range| html.wrap_range(range, wrapper)).map(Page::from)
+    }
+
+    /// Takes the elements called `name` off a range, and cuts one that reaches outside it.
+    fn unwrap_range(&self, py: Python<'_>, range: Indexes, name: &str) -> Result<Page> {
+        with_bytes(py, self, range, |html, range| html.unwrap_range(range, name)).map(Page::from)
+    }
+
+    /// Whether all the text of a range, or a caret, is in such an element. `b` and `strong` are one.
+    fn has_mark(&self, py: Python<'_>, range: Indexes, name: &str) -> Result<bool> {
+        with_bytes(py, self, range, |html, range| html.has_mark(range, name))
+    }
+
+    /// Takes a mark off a range that has it, and otherwise puts it on, as a toolbar's button does.
+    #[pyo3(signature = (range, name, attrs=None))]
+    fn toggle_mark(
+        &self,
+        py: Python<'_>,
+        range: Indexes,
+        name: &str,
+        attrs: Option<&Bound<'_, PyMapping>>,
+    ) -> Result<Page> {
+        let mark = empty_element(name, attrs)?;
+        with_bytes(py, self, range, |html, range| html.toggle_mark(range, mark)).map(Page::from)
+    }
+
+    /// Removes what can be seen of a range, and joins the two blocks that it leads across.
+    fn delete_range(&self, py: Python<'_>, range: Indexes) -> Result<Page> {
+        with_bytes(py, self, range, lib::Html::delete_range).map(Page::from)
+    }
+
+    /// Puts `markup` in place of a range, so that it fits there. It is not sanitized.
+    fn paste(&self, py: Python<'_>, range: Indexes, markup: &str) -> Result<Page> {
+        with_bytes(py, self, range, |html, range| html.paste(range, markup)).map(Page::from)
+    }
+
+    /// Splits the block that the caret is in, as Enter does.
+    fn split_block(&self, py: Python<'_>, offset: isize) -> Result<Page> {
+        with_bytes(py, self, (offset, offset), |html, at| html.split_block(at.start))
+            .map(Page::from)
+    }
+
+    /// Joins the two blocks that the caret is between or at the inner edge of, as Backspace does.
+    fn join_blocks(&self, py: Python<'_>, offset: isize) -> Result<Page> {
+        with_bytes(py, self, (offset, offset), |html, at| html.join_blocks(at.start))
+            .map(Page::from)
+    }
+
+    /// The range to select after the range edit that made this version; otherwise `None`.
+    #[getter]
+    fn selection(&self, py: Python<'_>) -> Option<(usize, usize)> {
+        let bytes = self.html().selection()?;
+        Some(self.work(py, |html| Characters::of(&html.to_source_lossy()).indexes(bytes)))
     }
 
     /// The version in which every URL is absolute, given the page's own address.

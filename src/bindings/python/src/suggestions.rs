@@ -9,6 +9,7 @@ use crate::convert::{Reduced, counted, value};
 use crate::error::{Error, Result, value_error};
 use crate::merge::{Merged, merge};
 use crate::page::Page;
+use crate::range::Characters;
 
 /// The changes from `old` to `new`, each of which can be taken without the others.
 #[pyfunction]
@@ -29,21 +30,14 @@ impl Suggestions {
     /// The suggestions, in the order in which they begin.
     #[getter]
     fn list<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        // For each source, where its characters begin, since Python counts those and not bytes.
-        let [old, new] = self.versions.each_ref().map(|version| {
-            Vec::from_iter(version.get().html().to_source_lossy().char_indices().map(|it| it.0))
-        });
-        let indexes = |starts: &[usize], bytes: std::ops::Range<usize>| {
-            <(usize, usize)>::from(
-                [bytes.start, bytes.end].map(|byte| starts.partition_point(|&at| at < byte)),
-            )
-        };
+        let [old, new] =
+            self.versions.each_ref().map(|it| Characters::of(&it.get().html().to_source_lossy()));
         let list = self.found.list().iter().map(|it| {
             let edits = it.edits().iter().map(|edit| {
-                let (start, end) = indexes(&old, edit.span().bytes());
+                let (start, end) = old.indexes(edit.span().bytes());
                 (start, end, edit.text())
             });
-            let ranges = (indexes(&old, it.old_range()), indexes(&new, it.new_range()));
+            let ranges = (old.indexes(it.old_range()), new.indexes(it.new_range()));
             value(
                 py,
                 "Suggestion",
