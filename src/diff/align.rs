@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use super::digest::{Digest, Digests, Sketch, hash};
 use super::items::Item;
 use super::{NEW, OLD};
-use crate::tree::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps};
+use crate::tree::sequence::{Pair, Ranges, between_common_ends, common_subsequence, gaps, likest};
 use crate::tree::{Category, Node, Space};
 
 /// The most items that one item is weighed against.
@@ -153,7 +153,6 @@ impl CandidateRows<'_> {
 
     /// Appends the pairs in `gap` that have the greatest total likeness.
     fn pair_likest(&self, [old, new]: Ranges, pairs: &mut Vec<Pair>) {
-        let width = new.len() + 1;
         let rows = [&self.0[OLD][old.clone()], &self.0[NEW][new.clone()]];
         // Reading words is slow, and worth it only where some item must go without a partner.
         let words =
@@ -163,31 +162,12 @@ impl CandidateRows<'_> {
                 };
                 rows.map(|row| Vec::from_iter(row.iter().map(sketch)))
             });
-        let likeness = |a: usize, b: usize| {
+        let likeness = |[a, b]: Pair| {
             let shared = words.as_ref().and_then(|[old, new]| Some(old[a]?.likeness(&new[b]?)));
             rows[OLD][a].likeness(&rows[NEW][b], shared.unwrap_or(0))
         };
-        // The best total for the items from each pair of offsets on.
-        let mut best = vec![0; (old.len() + 1) * width];
-        for a in (0..old.len()).rev() {
-            for b in (0..new.len()).rev() {
-                let at = a * width + b;
-                best[at] =
-                    (likeness(a, b) + best[at + width + 1]).max(best[at + width]).max(best[at + 1]);
-            }
-        }
-        let (mut a, mut b) = (0, 0);
-        while a < old.len() && b < new.len() {
-            let (at, gain) = (a * width + b, likeness(a, b));
-            if gain > 0 && best[at] == gain + best[at + width + 1] {
-                pairs.push([old.start + a, new.start + b]);
-                (a, b) = (a + 1, b + 1);
-            } else if best[at] == best[at + width] {
-                a += 1;
-            } else {
-                b += 1;
-            }
-        }
+        let found = likest([old.len(), new.len()], likeness);
+        pairs.extend(found.into_iter().map(|[a, b]| [old.start + a, new.start + b]));
     }
 }
 

@@ -8,6 +8,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::columns::Columns;
 use super::content::{Content, Kind, LISTS, is_hidden};
 use super::locate::Locator;
 use super::passage::{Passage, Piece};
@@ -147,7 +148,7 @@ fn reformatted_passages<'a>(
     options: &'a DiffOptions,
 ) -> (Vec<Option<Passage<'a>>>, [AddressMap<usize>; 2]) {
     let roots = versions.map(Html::document);
-    let mut digests = Digests::new(roots, options);
+    let (mut digests, mut columns) = (Digests::new(roots, options), Columns::default());
     let (mut passages, mut owners) = (Vec::new(), [AddressMap::default(), AddressMap::default()]);
     let mut pending = vec![(roots, Context::default())];
     while let Some((blocks, context)) = pending.pop() {
@@ -156,7 +157,7 @@ fn reformatted_passages<'a>(
         {
             continue;
         }
-        let passage = Passage::new(blocks, context, &mut digests);
+        let passage = Passage::new(blocks, context, &mut digests, &mut columns);
         let kept = || {
             passage
                 .pieces

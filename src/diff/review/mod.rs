@@ -4,6 +4,7 @@
 //! more. Here the children of each two blocks that stand for each other are read as running text
 //! (`content`), compared word by word (`passage`), and then listed (`listing`) or drawn (`redline`).
 
+mod columns;
 mod content;
 mod grid;
 mod listing;

@@ -129,4 +129,22 @@ fn write_start_tag(element: &Node, out: &mut String) {
         // The parser drops one line end here, which must not be the text's own.
         out.push('\n');
     }
+    out.push_str(&encode_text(&control_value(element).unwrap_or_default()));
+}
+
+/// What a form control shows that is not its text, since the control itself is not written.
+fn control_value(element: &Node) -> Option<String> {
+    let value = |name| element.attribute(name).filter(|value| !value.is_empty());
+    let state = |name, signs: [&str; 2]| signs[usize::from(element.has_attribute(name))].to_owned();
+    match (element.name()?, &*value("type").unwrap_or_default().to_ascii_lowercase()) {
+        ("input", "hidden") => None,
+        ("input", "checkbox") => Some(state("checked", ["☐", "☑"])),
+        ("input", "radio") => Some(state("checked", ["○", "◉"])),
+        ("option", _) => Some(state("selected", ["○ ", "◉ "])),
+        ("input", _) => {
+            Some(format!("[{}]", value("value").or(value("placeholder")).unwrap_or(" ")))
+        }
+        ("progress" | "meter", _) => Some(format!("[{}]", value("value")?)),
+        _ => None,
+    }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::columns::Columns;
 use super::content::{Content, Kind, LISTS, is_block};
 use crate::diff::align::align;
 use crate::diff::digest::{Digests, hash};
@@ -12,7 +13,7 @@ use crate::diff::items::Item;
 use crate::diff::whitespace::Context;
 use crate::diff::words::changed_runs;
 use crate::diff::{NEW, OLD};
-use crate::syntax::TagSet;
+use crate::syntax::{Tag, TagSet};
 use crate::tree::sequence::{Pair, Ranges};
 use crate::tree::{AddressSet, Node};
 
@@ -42,13 +43,17 @@ pub(super) struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
-    /// `context` is that of the two `parents`.
+    /// `context` is that of the two `parents`. The `columns` of a table are noted for its rows.
     pub(super) fn new(
         parents: [&'a Node; 2],
         context: Context,
         digests: &mut Digests<'a>,
+        columns: &mut Columns,
     ) -> Passage<'a> {
-        let mut contents = pair_blocks(parents, digests);
+        if parents[NEW].tag() == Tag::Table {
+            columns.note(parents, digests);
+        }
+        let mut contents = pair_blocks(parents, digests, columns);
         let is_verbatim = context.inside(parents[NEW]).is_verbatim();
         let is_list = LISTS.contains(parents[NEW].tag());
         for content in contents.iter_mut().filter(|_| !is_verbatim) {
@@ -133,9 +138,13 @@ impl RunningText {
 }
 
 /// Reads both contents, and gives equal keys to the inner blocks that stand for each other.
-fn pair_blocks<'a>(parents: [&'a Node; 2], digests: &mut Digests<'a>) -> [Content<'a>; 2] {
+fn pair_blocks<'a>(
+    parents: [&'a Node; 2],
+    digests: &mut Digests<'a>,
+    columns: &Columns,
+) -> [Content<'a>; 2] {
     let mut wrappers = AddressSet::default();
-    let mut best = read_and_pair(parents, &wrappers, digests);
+    let mut best = read_and_pair(parents, &wrappers, digests, columns);
     for _ in 0..MOST_WRAPPERS {
         let units = best.0.iter().flat_map(|content| &content.units);
         let unpaired = units.filter(|unit| unit.kind == Kind::Block && unit.key <= NEW as u64);
@@ -148,7 +157,7 @@ fn pair_blocks<'a>(parents: [&'a Node; 2], digests: &mut Digests<'a>) -> [Conten
         if wrappers.len() == known {
             break;
         }
-        let opened = read_and_pair(parents, &wrappers, digests);
+        let opened = read_and_pair(parents, &wrappers, digests, columns);
         if opened.1 <= best.1 {
             break;
         }
@@ -163,6 +172,7 @@ fn read_and_pair<'a>(
     parents: [&'a Node; 2],
     wrappers: &AddressSet,
     digests: &mut Digests<'a>,
+    columns: &Columns,
 ) -> ([Content<'a>; 2], usize) {
     let is_wrapper = |node: &Node| wrappers.contains(&node.address());
     let mut contents = parents.map(|parent| Content::new(parent, &is_wrapper, digests));
@@ -174,7 +184,8 @@ fn read_and_pair<'a>(
             Item::new(at..at + 1, unit.node)
         }))
     });
-    let mut pairs = align([&blocks[OLD], &blocks[NEW]], digests);
+    let by_column = columns.pairs(parents, blocks.each_ref().map(Vec::len));
+    let mut pairs = by_column.unwrap_or_else(|| align([&blocks[OLD], &blocks[NEW]], digests));
     // What a list held would not be valid in a paragraph that it was renamed to, nor would a block.
     pairs.retain(|pair| {
         let [old, new] = [OLD, NEW].map(|side| blocks[side][pair[side]].node);

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::columns::Columns;
 use super::content::{Content, Kind, LISTS, is_hidden};
 use super::listing::{ReviewChange, describe_format, list};
 use super::page;
@@ -56,6 +57,7 @@ pub fn redline(old: &Html, new: &Html, options: &DiffOptions) -> Redline {
     let roots = [old.document(), new.document()];
     let mut planner = Planner {
         digests: Digests::new(roots, options),
+        columns: Columns::default(),
         moved: moved_nodes([old, new], &difference),
         tasks: Vec::new(),
     };
@@ -178,6 +180,7 @@ fn build<'a>(roots: [&'a Node; 2], planner: &mut Planner<'a>) -> Node {
 
 struct Planner<'a> {
     digests: Digests<'a>,
+    columns: Columns,
     moved: [AddressMap<&'a Node>; 2],
     /// The tasks that the current one gives way to, in order.
     tasks: Vec<Task<'a>>,
@@ -191,7 +194,7 @@ impl<'a> Planner<'a> {
             element = element.with_attribute(MARK, "changed").with_attribute("title", title);
         }
         self.tasks.push(Task::Open(element));
-        let passage = Passage::new(blocks, context, &mut self.digests);
+        let passage = Passage::new(blocks, context, &mut self.digests, &mut self.columns);
         let is_list = LISTS.contains(new.tag());
         let mut writer =
             Writer { planner: self, passage: &passage, is_list, open: Vec::new(), mark: None };

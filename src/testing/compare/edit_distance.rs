@@ -9,6 +9,7 @@ use ahash::AHashSet;
 
 use super::tokens::{Gap, Item, Token, Tokens};
 use super::{NEW, OLD};
+use crate::tree::sequence::{Pair, cheapest};
 
 // What each step costs. Only their ratios matter.
 const SKIP_CHAR: u32 = 100;
@@ -126,43 +127,11 @@ pub(super) fn solve(sides: &[Tokens<'_>; 2], gap: &Gap, pair: &mut impl FnMut(us
     let [old, new] = [[OLD, NEW], [NEW, OLD]].map(|[own, other]| {
         steps(&sides[own], &gap[own], &sides[other].keys(&gap[other]).collect())
     });
-    let width = new.len() + 1;
-    // The least cost from each pair of places to the end of the gap.
-    let mut costs = vec![0u32; (old.len() + 1) * width];
-    let best = |costs: &[u32], i: usize, j: usize| {
-        let mut best: Option<(u32, [usize; 2])> = None;
-        let mut offer = |cost: u32, [i, j]: [usize; 2]| {
-            let total = cost + costs[i * width + j];
-            if best.is_none_or(|(least, _)| total < least) {
-                best = Some((total, [i, j]));
-            }
-        };
-        if let Some(cost) = old.get(i).zip(new.get(j)).and_then(|(old, new)| pairing_cost(old, new))
-        {
-            offer(cost, [i + 1, j + 1]);
-        }
-        if let Some(step) = old.get(i) {
-            let (len, cost) = step.whole.unwrap_or((1, step.skip));
-            offer(cost, [i + len, j]);
-            offer(step.skip, [i + 1, j]);
-        }
-        if let Some(step) = new.get(j) {
-            let (len, cost) = step.whole.unwrap_or((1, step.skip));
-            offer(cost, [i, j + len]);
-            offer(step.skip, [i, j + 1]);
-        }
-        best
+    let pairing = |[a, b]: Pair| Some(pairing_cost(&old[a], &new[b])? as i32);
+    let skips = |side: usize, at: usize| {
+        let step = &[&old, &new][side][at];
+        [step.whole.unwrap_or((1, step.skip)), (1, step.skip)].map(|(len, cost)| (len, cost as i32))
     };
-    for i in (0..=old.len()).rev() {
-        for j in (0..=new.len()).rev() {
-            costs[i * width + j] = best(&costs, i, j).map_or(0, |(cost, _)| cost);
-        }
-    }
-    let [mut i, mut j] = [0, 0];
-    while let Some((_, next)) = best(&costs, i, j) {
-        if next == [i + 1, j + 1] {
-            pair(old[i].at, new[j].at);
-        }
-        [i, j] = next;
-    }
+    let pairs = cheapest([old.len(), new.len()], pairing, skips);
+    pairs.into_iter().for_each(|[a, b]| pair(old[a].at, new[b].at));
 }

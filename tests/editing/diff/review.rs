@@ -293,3 +293,46 @@ fn redlines_of_real_pages_hold_both_texts() {
         previous = page;
     }
 }
+
+#[test]
+fn a_redline_strikes_the_cells_of_the_column_that_went() {
+    let table = |rows: &[&str]| {
+        let row = |row: &&str| {
+            format!("<tr>{}", String::from_iter(row.chars().map(|it| format!("<td>{it}"))))
+        };
+        Html::parse_standard(format!("<table>{}</table>", String::from_iter(rows.iter().map(row))))
+            .unwrap()
+    };
+    for (old, new, expected) in [
+        (["ABC", "111", "001"], ["BC", "11", "01"], "-BC -11 -01"),
+        (["ABC", "111", "100"], ["AC", "11", "10"], "A-C 1-1 1-0"),
+        (["AC", "11", "00"], ["ABC", "111", "000"], "A+C 1+1 0+0"),
+        (["ABC", "533", "111"], ["ABC", "332", "111"], "ABC ~3~ 111"),
+    ] {
+        let marked = redline(&table(&old), &table(&new), &DiffOptions::default());
+        let sign = |cell: &coppice_html::Node| match cell.attribute("data-redline") {
+            Some("removed") => "-".into(),
+            Some("inserted") => "+".into(),
+            _ if cell.children().iter().any(|it| it.has_name("del")) => "~".into(),
+            _ => cell.to_text(),
+        };
+        let rows = marked.html().walk().filter(|it| it.has_name("tr"));
+        let rows = rows.map(|row| String::from_iter(row.children().iter().map(sign)));
+        assert_eq!(Vec::from_iter(rows).join(" "), expected);
+    }
+}
+
+#[test]
+fn a_redline_shows_the_values_of_controls() {
+    for (old, new, removed, inserted) in [
+        ("<input value=a>", "<input value='<b>'>", "[a]", "[<b>]"),
+        ("<input type=checkbox>", "<input type=checkbox checked>", "☐", "☑"),
+        ("<select><option>a</select>", "<select><option selected>a</select>", "○ a", "◉ a"),
+    ] {
+        let marked = redline(&Html::parse(old), &Html::parse(new), &DiffOptions::default());
+        let page = Html::parse_standard(marked.to_fragment()).unwrap();
+        let shown =
+            ["del", "ins"].map(|name| page.walk().find(|it| it.has_name(name)).unwrap().to_text());
+        assert_eq!(shown, [removed, inserted]);
+    }
+}

@@ -5,6 +5,14 @@
 //! It is a longest one if the lists differ by at most [`EFFORT`] items, not counting those that only
 //! one list has, or if no item is repeated.
 
+mod cheapest;
+mod steady;
+
+#[cfg(feature = "testing")]
+pub(crate) use cheapest::cheapest;
+pub(crate) use cheapest::likest;
+pub(crate) use steady::close_up;
+
 use std::cmp::Reverse;
 use std::hash::Hash;
 use std::iter::successors;
