@@ -13,6 +13,7 @@ pub(crate) mod start_tag;
 
 pub use crate::html::MapError;
 pub use crate::write_back::AlteredCode;
+pub(crate) use change::parts_branches;
 #[cfg(feature = "recipe")]
 pub use change::{ACTIONS, ActionError, Form, NamedAction, ReplacementError};
 pub use change::{Edit, EditError, Leftover, Place, Replacement, UnknownPlace};

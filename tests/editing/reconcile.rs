@@ -262,6 +262,8 @@ fn an_edit_with_no_one_place_is_a_conflict() {
         ["<p><span style=font-weight:700>a</span></p>", "<p><strong>a</strong></p>", "<p>a</p>"],
         ["<p>a</p><video src=v></video>", "<p>a</p><p>[video]</p>", "<p>a</p>"],
         ["<a href=x><h3>a b</h3></a>", "<h3><a href=x>a b</a></h3>", "<h3><a href=x>a</a> b</h3>"],
+        ["<div><button>one two</button></div>", "<p>one two</p>", "<p>one</p><p>two</p>"],
+        ["<p><select><option>a</option></select></p>", "<p>a</p>", "<p><b>a</b></p>"],
         ["<img src=a srcset=a2>", "<img src=a>", "<img src=b>"],
     ] {
         for parse in PARSERS {
@@ -312,4 +314,183 @@ fn shown_white_space_is_carried_and_a_doubtful_survivor_is_a_conflict() {
     let loaded = "<p>Price is 10</p><p>Price is 20</p>";
     assert!(!result([original, loaded, "<p>Price is 21</p>"]).conflicts().is_empty());
     assert_eq!(result([original, loaded, "<p>Price is 20</p>"]).to_source(), "<p>Price is 20</p>");
+}
+
+#[test]
+fn what_moves_takes_along_what_the_editor_never_saw() {
+    check(&[
+        [
+            "<P id=a>Cut <span lang=la>the</span> hazel now</P>\n<P id=b>Stack all the long poles by the gate</P>",
+            "<p>Cut the hazel now</p><p>Stack all the long poles by the gate</p>",
+            "<p>Stack all the long poles by the gate</p><h2>Cut the old hazel now</h2>",
+            "<P id=b>Stack all the long poles by the gate</P>\n<h2 id=a>Cut <span lang=la>the</span> old hazel now</h2>",
+        ],
+        [
+            "<p id=a>one two three four</p><p id=b>five six seven eight</p>",
+            "<p>one two three four</p><p>five six seven eight</p>",
+            "<p>five six seven eight nine</p><p>zero one two three four</p>",
+            "<p id=b>five six seven eight nine</p><p id=a>zero one two three four</p>",
+        ],
+        [
+            "<ul class=l><li id=a>ash and elm</li></ul><p>x</p><p>y</p>",
+            "<ul><li><p>ash and elm</p></li></ul><p>x</p><p>y</p>",
+            "<p>x</p><p>y</p><ul><li><p>ash and elm</p></li><li><p>oak</p></li></ul>",
+            "<p>x</p><p>y</p><ul class=l><li id=a>ash and elm</li><li>oak</li></ul>",
+        ],
+        [
+            "<div class=note>a <span id=s>b</span></div><div class=w><p>c</p></div><p>x</p><p>y</p><p>z</p>",
+            "<p>a b</p><p>c</p><p>x</p><p>y</p><p>z</p>",
+            "<p>x</p><p>y</p><p>z</p><p>a b</p><p>c</p>",
+            "<p>x</p><p>y</p><p>z</p><div class=note>a <span id=s>b</span></div><div class=w><p>c</p></div>",
+        ],
+        [
+            "<table><tr><td><i id=s>a</i></td></tr></table><p>x</p><p>y</p>",
+            "<p><em>a</em></p><p>x</p><p>y</p>",
+            "<p>x</p><p>y</p><p><em>a</em></p>",
+            "<table><tr><td></td></tr></table><p>x</p><p>y</p><p><i id=s>a</i></p>",
+        ],
+        [
+            "<p>See <A href=/x class=k>this</A> one</p><p>or two</p>",
+            "<p>See <a href=/x>this</a> one</p><p>or two</p>",
+            "<p>See one</p><p>or <a href=/x>this</a> two</p>",
+            "<p>See one</p><p>or <A href=/x class=k>this</A> two</p>",
+        ],
+    ]);
+}
+
+#[test]
+fn enter_in_bare_text_makes_paragraphs_that_fit() {
+    check(&[
+        [
+            "<div>\n  one two\n</div>",
+            "<p>one two</p>",
+            "<p>one</p><p>two</p>",
+            "<div>\n  <p>one</p>\n  <p>two</p>\n</div>",
+        ],
+        [
+            "<a href=/x><div>one</div></a>",
+            "<p><a href=/x>one</a></p>",
+            "<p><a href=/x>one</a></p><p>two</p>",
+            "<a href=/x><div>one</div></a><p>two</p>",
+        ],
+    ]);
+}
+
+#[test]
+fn blocks_that_the_editor_nested_otherwise_do_not_stop_an_edit() {
+    check(&[[
+        "<ol><li><p>a</p><ul>b</ul></li></ol>",
+        "<ol><li><p>a</p></li></ol><ul><li><p>b</p></li></ul>",
+        "<ol><li><p>a c</p></li></ol><ul><li><p>b</p></li></ul>",
+        "<ol><li><p>a c</p><ul>b</ul></li></ol>",
+    ]]);
+}
+
+#[test]
+fn text_that_would_lose_what_the_editor_never_saw_is_a_conflict() {
+    let original = "<p>a <span lang=la>Corylus avellana</span> b</p><p>c d</p>";
+    let [loaded, saved] =
+        ["<p>a Corylus avellana b</p><p>c d</p>", "<p>a b</p><p>c d Corylus avellana</p>"];
+    let result = reconcile(&Html::parse(original), &Html::parse(loaded), &Html::parse(saved));
+    assert_eq!(result.resolve(|_| Choice::Ours).to_source(), original);
+}
+
+#[test]
+fn a_block_stays_among_its_wrappers_and_a_part_in_its_whole() {
+    let picture = "<picture><source srcset=w><img src=a></picture>";
+    check(&[
+        [
+            "<nav><p>m</p></nav><main><p>a b</p><p>c</p></main>",
+            "<p>m</p><p>a b</p><p>c</p>",
+            "<p>m</p><p>c</p><p>a b</p>",
+            "<nav><p>m</p></nav><main><p>c</p><p>a b</p></main>",
+        ],
+        [
+            "<div hidden><p>a</p></div><p>b</p>",
+            "<p>a</p><p>b</p>",
+            "<p>a</p><p>new</p><p>b</p>",
+            "<div hidden><p>a</p></div><p>new</p><p>b</p>",
+        ],
+        [
+            &format!("<p>a</p>{picture}<p>b</p>"),
+            "<p>a</p><img src=a><p>b</p>",
+            "<p>a</p><p>b</p><img src=a>",
+            &format!("<p>a</p><p>b</p>{picture}"),
+        ],
+        [
+            &format!("<p>a</p>{picture}"),
+            "<p>a</p><img src=a>",
+            "<p>a</p>",
+            "<p>a</p><picture><source srcset=w></picture>",
+        ],
+        [
+            "<p id=a>one two</p><p hidden>three four five</p>",
+            "<p>one two</p><p>three four five</p>",
+            "<p>one</p><p>twothree four five</p>",
+            "<p id=a>one</p><p>twothree four five</p>",
+        ],
+    ]);
+}
+
+#[test]
+fn what_a_library_did_is_done_and_no_more() {
+    for (before, after) in [
+        ("<p>x</p><a href=c>Cookies</a><a href=d>Contact</a>", "<p>x y</p><a href=d>Contact</a>"),
+        ("<a href=f>Guide to Film</a><a href=t>Guide to Art</a>", "<a href=t>Guide to Art</a>"),
+        (
+            "<div>a <span id=x>\n<p>b</p>\n<i>c</i>\n</span></div>",
+            "<div>a \n<p>b</p>\n<i>c</i>\n</div>",
+        ),
+        ("x<a href=a><div><h5>b</h5></div> </a>", "x<a href=a><div></div> </a>"),
+    ] {
+        check(&[[before, before, after, after]]);
+    }
+    let framed = |body: &str| format!("<html><body>{body}</body></html>");
+    let [before, after] =
+        ["<div><div id=a></div><div id=b></div></div>", "<div><main id=b></main></div>"];
+    check(&[[before, &framed(before), &framed(after), after]]);
+    let [before, after] = ["<div><div>a</div></div>", "<div><div class=\"x\">a</div></div>"];
+    check(&[
+        [before, &framed(before), &framed(after), after],
+        ["a<b>c<!----></b>", "a<b>c<!-- --></b>", "a", "a"],
+    ]);
+}
+
+#[test]
+fn components_and_code_survive_a_tool_that_knows_neither() {
+    let component =
+        "<div>\n<Uptime :myProp='m' />\n</div><p><FooterLink href=a>Home</FooterLink></p>";
+    let lowered =
+        "<div>\n<uptime :myprop='m'></uptime>\n</div><p><footerlink href=a>Home</footerlink></p>";
+    let carried = |syntax, [original, loaded, saved]: [&str; 3]| {
+        reconcile(&Html::parse_with(original, syntax), &Html::parse(loaded), &Html::parse(saved))
+    };
+    for (from, to) in
+        [("<div>", "<div id=\"x\">"), ("div>", "section>"), ("=a", "=b"), ("'m'", "'n'")]
+    {
+        let result = carried(Syntax::Vue, [component, lowered, &lowered.replace(from, to)]);
+        assert_eq!(result.to_source(), component.replace(from, to));
+    }
+    let [whole, garbled] =
+        [r#"<a title="{% trans "Open" %}">"#, r#"<a %}"="" open"="" title="{% trans ">"#];
+    let [original, loaded, saved] = [(whole, "<b>A</b>"), (garbled, "<b>A</b>"), (garbled, "")]
+        .map(|(tag, inner)| format!("<p>{tag}{inner}</a></p>"));
+    let result = carried(Syntax::Django, [&original, &loaded, &saved]);
+    assert_eq!(result.to_source(), format!("<p>{whole}</a></p>"));
+
+    let (branches, loaded) = ("<p v-if=a>Ash</p><p v-else>Elm</p>", "<p>Ash</p><p>Elm</p>");
+    for saved in [
+        "<p>Elm</p>",
+        "<p>Elm</p><p>Ash</p>",
+        "<p>Ash</p><blockquote><p>Elm</p></blockquote>",
+        "<p>AshElm</p>",
+    ] {
+        assert!(!carried(Syntax::Vue, [branches, loaded, saved]).conflicts().is_empty(), "{saved}");
+    }
+    let shown = "<p>{% if a %}</p><p>x</p><p>{% endif %}</p>";
+    let result = carried(
+        Syntax::Django,
+        ["{% if a %}<p>x</p>{% endif %}", shown, &shown.replace("<p>x</p>", "")],
+    );
+    assert_eq!(result.to_source(), "{% if a %}{% endif %}");
 }

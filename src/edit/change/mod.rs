@@ -50,6 +50,7 @@ pub use replacement::ReplacementError;
 pub(super) use template::classes::{Joining, with_item};
 pub use template::leftovers::Leftover;
 pub(super) use template::logic::as_group;
+pub(crate) use template::logic::parts_branches;
 pub(super) use template::ranges::parted_logic;
 
 use crate::Html;

@@ -5,14 +5,14 @@
 //! that the caller can see whether the choice matters.
 
 use std::hash::Hash;
-use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::{Column, columns};
 use super::flat::{Flat, Kind};
+use super::runs::{Run, extend, lines_of, owner, words_of};
 use crate::diff::hash;
-use crate::tree::sequence::{NEW, OLD, Pair, Ranges, common_subsequence, gaps};
+use crate::tree::sequence::{NEW, OLD, Pair, Ranges, close_up, common_subsequence, gaps};
 
 /// What happened between two versions.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,14 +28,6 @@ pub(in crate::merge) struct Alignment {
     pub(in crate::merge) pairs: Vec<Pair>,
     /// The first atoms of two lines of which the second was typed over the first.
     pub(in crate::merge) retyped: Vec<Pair>,
-}
-
-/// A word or a line.
-#[derive(Clone)]
-struct Run {
-    atoms: Range<usize>,
-    key: u64,
-    line: u32,
 }
 
 struct Aligner<'r, 'a> {
@@ -165,7 +157,7 @@ impl Aligner<'_, '_> {
             sizes[OLD][&old].min(sizes[NEW][&new])
         };
 
-        let mut pairs = self.fill(&words, vec![]);
+        let mut pairs = self.fill_words(&words);
         let (mut shared, sizes) = (weigh(&pairs), rest(&[]));
         // Two lines are as alike as all the words that both have, whichever of those were paired.
         let held = words
@@ -217,13 +209,46 @@ impl Aligner<'_, '_> {
         }
     }
 
+    /// The words that stayed. Where it costs none, they are paired within one link or button, so that
+    /// deleting the first of `Guide to Film` and `Guide to Theatre` takes no words of the second.
+    fn fill_words(&self, words: &[Vec<Run>; 2]) -> Vec<Pair> {
+        let plain = self.fill(words, vec![]);
+        let owner = |side: usize, word: &Run| {
+            let flat = self.flats[side];
+            owner(flat, word.atoms.start).map(|at| flat.elements[at].key)
+        };
+        let is_apart =
+            |pair: &Pair| owner(OLD, &words[OLD][pair[OLD]]) != owner(NEW, &words[NEW][pair[NEW]]);
+        if self.passage == Passage::Loading || !plain.iter().any(is_apart) {
+            return plain;
+        }
+        let owned = [OLD, NEW].map(|side| {
+            let own = |word: &Run| Run { key: hash((word.key, owner(side, word))), ..word.clone() };
+            Vec::from_iter(words[side].iter().map(own))
+        });
+        std::cmp::max_by_key(plain, self.fill(words, self.fill(&owned, vec![])), Vec::len)
+    }
+
     /// Pairs lines that share too few words, by their places and the names of their blocks.
     fn retype(&mut self, lines: [&[Run]; 2]) {
         let names = [OLD, NEW].map(|side| {
             let name = |line: &Run| self.flats[side].block_of(line.atoms.start).name();
             Vec::from_iter(lines[side].iter().map(name))
         });
-        for pair in common_subsequence([&names[OLD], &names[NEW]]) {
+        let pairs = common_subsequence([&names[OLD], &names[NEW]]);
+        if let ([], [[old, ..], [new, ..]]) = (&pairs[..], lines) {
+            // A container that lost all its blocks, or got its first, is still that container.
+            let first = [old, new].map(|line| line.atoms.start);
+            let is_emptied = |side: usize| {
+                let (flat, other) = (self.flats[side], self.flats[1 - side]);
+                let key = flat.block_of(first[side]).key;
+                flat.atoms[first[side]].kind == Kind::Empty
+                    && lines[side].len() == 1
+                    && other.ancestors(first[1 - side]).any(|at| other.elements[at].key == key)
+            };
+            self.retyped.extend((is_emptied(OLD) || is_emptied(NEW)).then_some(first));
+        }
+        for pair in pairs {
             let lines = [OLD, NEW].map(|side| &lines[side][pair[side]..=pair[side]]);
             let words =
                 [OLD, NEW].map(|side| words_of(self.flats[side], self.passage, lines[side]));
@@ -239,12 +264,13 @@ impl Aligner<'_, '_> {
     fn word_ends(&mut self) {
         let flats = self.flats;
         let all = flats.map(|flat| 0..flat.atoms.len());
-        if self.passage == Passage::Loading {
-            // An editor that drops `</td><td>` makes one word of two.
-            for (gap, pair) in gaps(all.clone(), std::mem::take(&mut self.pairs)) {
-                let letters = self.letters(&gap);
-                self.pairs.extend(letters.into_iter().chain(pair));
-            }
+        for (gap, pair) in gaps(all.clone(), std::mem::take(&mut self.pairs)) {
+            let letters = match self.passage {
+                // An editor that drops `</td><td>` makes one word of two.
+                Passage::Loading => self.letters(&gap),
+                Passage::Editing => self.respaced(&gap),
+            };
+            self.pairs.extend(letters.into_iter().chain(pair));
         }
         let lines = |pair: Pair| [OLD, NEW].map(|side| flats[side].atoms[pair[side]].line);
         let mut retyped = self.retyped.iter().copied().peekable();
@@ -301,16 +327,20 @@ impl Aligner<'_, '_> {
                 found[len..].reverse();
             }
         }
-        // A join makes one word of two, and a split two of one.
         for (gap, pair) in gaps(gap, found) {
-            let [old, new] = [OLD, NEW]
-                .map(|side| gap[side].clone().filter(move |&at| flats[side].atoms[at].is_solid()));
-            let key = |side: usize| move |at: usize| flats[side].atoms[at].key;
-            if old.clone().map(key(OLD)).eq(new.clone().map(key(NEW))) {
-                pairs.extend(old.zip(new).map(Pair::from));
-            }
-            pairs.extend(pair);
+            pairs.extend(self.respaced(&gap).into_iter().chain(pair));
         }
+    }
+
+    /// The solid atoms of `gap`, if both sides have the same. A join makes one word of two, and a split
+    /// two of one.
+    fn respaced(&self, gap: &Ranges) -> Vec<Pair> {
+        let flats = self.flats;
+        let [old, new] = [OLD, NEW]
+            .map(|side| gap[side].clone().filter(move |&at| flats[side].atoms[at].is_solid()));
+        let key = |side: usize| move |at: usize| flats[side].atoms[at].key;
+        let is_same = old.clone().map(key(OLD)).eq(new.clone().map(key(NEW)));
+        if is_same { old.zip(new).map(Pair::from).collect() } else { Vec::new() }
     }
 
     /// The characters of the new side of `gap`, if the old side has them all.
@@ -329,106 +359,4 @@ impl Aligner<'_, '_> {
         let is_whole = pairs.len() == new.len();
         pairs.into_iter().filter(|_| is_whole).map(|[a, b]| [old[a], new[b]]).collect()
     }
-}
-
-/// Slides runs of repeated items so that an insertion and a removal meet, and are one replacement.
-/// Otherwise `x x x` to `x y x` could read as a new `y`, and the last `x` removed.
-fn close_up(keys: &[Vec<u64>; 2], mut pairs: Vec<Pair>) -> Vec<Pair> {
-    let lead = |pair: Pair| pair[OLD] as isize - pair[NEW] as isize;
-    let mut start = 0;
-    while start < pairs.len() {
-        let len =
-            pairs[start..].chunk_by(|a, b| a.map(|at| at + 1) == *b).next().map_or(1, <[_]>::len);
-        let next = pairs.get(start + len).copied().unwrap_or(keys.each_ref().map(Vec::len));
-        let before = lead(pairs[start]) - start.checked_sub(1).map_or(0, |at| lead(pairs[at]));
-        let after = lead(next) - lead(pairs[start]);
-        if before.signum() * after.signum() < 0 {
-            // The side with items to spare before the run can go back, and the other can go on.
-            let (by, longer) = (before.abs().min(after.abs()), if before > 0 { OLD } else { NEW });
-            let run = &mut pairs[start..start + len];
-            let fits = |&(side, by): &(usize, isize)| {
-                run.iter().all(|pair| {
-                    keys[side][pair[side]] == keys[side][pair[side].wrapping_add_signed(by)]
-                })
-            };
-            if let Some((side, by)) = [(longer, -by), (1 - longer, by)].into_iter().find(fits) {
-                run.iter_mut().for_each(|pair| pair[side] = pair[side].wrapping_add_signed(by));
-            }
-        }
-        start += len;
-    }
-    pairs
-}
-
-/// Grows `pairs` of `words` into the gaps on either side, within their lines.
-fn extend(words: &[Vec<Run>; 2], pairs: Vec<Pair>) -> Vec<Pair> {
-    let lines = |pair: Pair| [OLD, NEW].map(|side| words[side][pair[side]].line);
-    let fits = |anchor: Option<Pair>, &pair: &Pair| {
-        anchor.map(lines) == Some(lines(pair))
-            && words[OLD][pair[OLD]].key == words[NEW][pair[NEW]].key
-    };
-    let (mut grown, mut before) = (Vec::with_capacity(pairs.len()), None);
-    for ([old, new], after) in gaps(words.each_ref().map(|words| 0..words.len()), pairs) {
-        let head = old.clone().zip(new.clone()).map(Pair::from).take_while(|it| fits(before, it));
-        let len = grown.len();
-        grown.extend(head);
-        let [old, new] = [old, new].map(|range| range.start + grown.len() - len..range.end);
-        let len = grown.len();
-        grown.extend(old.rev().zip(new.rev()).map(Pair::from).take_while(|it| fits(after, it)));
-        grown[len..].reverse();
-        grown.extend(after);
-        before = after;
-    }
-    grown
-}
-
-/// The lines that have content. Their keys leave out spaces, and hold the markup only if `is_exact`.
-fn lines_of(flat: &Flat<'_>, is_exact: bool) -> Vec<Run> {
-    let mut lines: Vec<Run> = Vec::new();
-    for (at, atom) in flat.atoms.iter().enumerate().filter(|(_, atom)| atom.is_solid()) {
-        let key = (atom.key, is_exact.then(|| flat.parent_of(at).look));
-        match lines.last_mut() {
-            Some(last) if last.line == atom.line => {
-                (last.atoms.end, last.key) = (at + 1, hash((last.key, key)));
-            }
-            _ => {
-                // A heading is often repeated in a menu, which the editor may not have been given.
-                let is_heading = is_heading(flat.block_of(at).name());
-                lines.push(Run {
-                    atoms: at..at + 1,
-                    key: hash((is_heading, key)),
-                    line: atom.line,
-                });
-            }
-        }
-    }
-    lines
-}
-
-fn words_of(flat: &Flat<'_>, passage: Passage, lines: &[Run]) -> Vec<Run> {
-    let mut words: Vec<Run> = Vec::new();
-    for at in lines.iter().flat_map(|line| line.atoms.clone()) {
-        let atom = flat.atoms[at];
-        match words.last_mut() {
-            Some(last)
-                if (last.atoms.end, last.line) == (at, atom.line)
-                    && atom.is_letter
-                    && flat.atoms[at - 1].is_letter =>
-            {
-                (last.atoms.end, last.key) = (at + 1, hash((last.key, atom.key)));
-            }
-            _ if atom.is_solid() => {
-                // Only its attributes tell one `meta` from the next.
-                let is_tag = atom.kind == Kind::Empty && passage == Passage::Editing;
-                let key = if is_tag { flat.parent_of(at).key } else { atom.key };
-                words.push(Run { atoms: at..at + 1, key, line: atom.line });
-            }
-            _ => {}
-        }
-    }
-    words
-}
-
-pub(super) fn is_heading(name: &str) -> bool {
-    matches!(name.as_bytes(), [b'h', b'1'..=b'6'])
 }

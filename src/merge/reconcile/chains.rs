@@ -8,20 +8,23 @@ use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
 
+use super::code::has_logic;
 use super::flat::{Element, ROOT, Role};
-use super::link::extent;
+use super::link::{extent, is_paragraph};
+use super::marks::{is_same_family, pair_marks};
+use super::moves::Move;
 use super::tags::Tags;
 use super::{LOADED, ORIGINAL, SAVED, Versions};
-use crate::edit::mark_family;
 use crate::parse::standard::is_formatting;
+use crate::syntax::TagSet;
 use crate::tree::sequence::{NEW, OLD};
 
 pub(super) struct Chains<'r, 'a> {
-    versions: &'r Versions<'r, 'a>,
+    pub(super) versions: &'r Versions<'r, 'a>,
     pub(super) tags: Tags<'r, 'a>,
     /// For each element of the saved version, the one of the result. A block that only the editor
     /// needs has none, and a mark has one once an atom has shown which.
-    targets: Vec<Option<usize>>,
+    pub(super) targets: Vec<Option<usize>>,
     /// For the marks of the loaded version, the saved mark that each became; and the other way round.
     successors: AHashMap<usize, usize>,
     predecessors: AHashMap<usize, usize>,
@@ -29,8 +32,8 @@ pub(super) struct Chains<'r, 'a> {
     /// text has lost the mark. The likeliest result is `<h3><a>x</a> y</h3>`, but that turns the two
     /// elements inside out, which the user did not ask for.
     sunk: AHashSet<[usize; 2]>,
-    /// For each saved block that was moved whole, the element of the original that it is.
-    pub(super) moves: AHashMap<usize, usize>,
+    /// For each saved block that was moved whole, what it is in the original.
+    pub(super) moves: AHashMap<usize, Move>,
     /// Offsets in the original at which the edit has no place.
     pub(super) doubts: Vec<usize>,
 }
@@ -57,110 +60,6 @@ impl<'r, 'a> Chains<'r, 'a> {
         };
         chains.choose_targets(needed);
         chains
-    }
-
-    fn choose_targets(&mut self, needed: &AHashSet<usize>) {
-        let Versions { flats: [original, loaded, saved], loading, editing, .. } = self.versions;
-        let in_original = |element: usize| loading.elements[NEW][element];
-
-        // Whether each pair of parent and child, such as `li p`, is always of the editor's making.
-        let mut is_padding: AHashMap<[&str; 2], bool> = AHashMap::new();
-        let mut gone: AHashMap<&str, Vec<usize>> = AHashMap::new();
-        for (at, element) in loaded.elements.iter().enumerate().rev() {
-            let names = [loaded.elements[element.parent].name(), element.name()];
-            *is_padding.entry(names).or_insert(element.role == Role::Block) &=
-                in_original(at).is_none();
-            if editing.elements[OLD][at].is_none()
-                && in_original(at).is_some()
-                && !editing.shares(OLD, element)
-            {
-                gone.entry(loaded.markup(at)).or_default().push(at);
-            }
-        }
-
-        let mut moved_until = 0;
-        for (at, element) in saved.elements.iter().enumerate().skip(1) {
-            if element.role == Role::Mark || element.atoms.start < moved_until {
-                continue;
-            }
-            let parent = &saved.elements[element.parent];
-            if let Some(old) = editing.elements[NEW][at] {
-                let before = &loaded.elements[old];
-                let is_untouched = before.key == element.key
-                    && loaded.elements[before.parent].name() == parent.name()
-                    && loading.shares(NEW, before)
-                    && !needed.contains(&at);
-                self.targets[at] = match in_original(old) {
-                    Some(base) => Some(self.tags.changed(base, old, at)),
-                    None => (!is_untouched).then(|| self.tags.added(at)),
-                };
-                // The editor's row or list stands for one in the original, but it is not known which.
-                if in_original(old).is_none()
-                    && !loading.shares(NEW, before)
-                    && before.holds_blocks
-                    && loaded.markup(old) != saved.markup(at)
-                    && let Some(first) = loading
-                        .across(NEW, before.atoms.clone())
-                        .find(|&it| original.atoms[it].is_solid())
-                    && element.name() != "body"
-                    && element.name() != "html"
-                {
-                    self.doubts.push(original.atoms[first].bytes().start);
-                }
-                // A browser would go on showing the old picture.
-                if let Some(base) = in_original(old).map(|base| &original.elements[base])
-                    && before.node.attribute("src") != element.node.attribute("src")
-                    && !before.node.has_attribute("srcset")
-                    && (base.node.has_attribute("srcset")
-                        || original.elements[base.parent].name() == "picture")
-                {
-                    self.doubts.push(base.opening.start);
-                }
-            } else if !editing.shares(NEW, element)
-                && let Some(old) = gone.get_mut(saved.markup(at)).and_then(Vec::pop)
-                && let Some(base) = in_original(old)
-            {
-                self.targets[at] = Some(self.tags.placed(base, old, at));
-                self.moves.insert(at, base);
-                moved_until = element.atoms.end;
-            } else if is_padding.get(&[parent.name(), element.name()]) == Some(&true)
-                && editing.elements[NEW][element.parent].is_none()
-                && self.is_only_text(element, parent)
-                && !needed.contains(&at)
-            {
-                continue;
-            } else {
-                let split = self.split_from(element);
-                self.targets[at] =
-                    Some(match split.map(|(old, first)| (old, first, in_original(old))) {
-                        Some((old, _, Some(base))) => self.tags.placed(base, old, at),
-                        Some((_, first, None)) => {
-                            self.targets[first] = Some(self.tags.added(first));
-                            self.tags.added(at)
-                        }
-                        None => self.tags.added(at),
-                    });
-            }
-        }
-    }
-
-    /// Whether the saved `element` has no attributes, and `parent` holds no other text of its own.
-    fn is_only_text(&self, element: &Element<'_>, parent: &Element<'_>) -> bool {
-        let mut siblings = parent.node.children().iter().filter(|it| it.has_name(element.name()));
-        element.node.attributes().next().is_none() && siblings.nth(1).is_none()
-    }
-
-    /// If the saved `element` is a later part of a loaded one that was split: that, and its first part.
-    fn split_from(&self, element: &Element<'_>) -> Option<(usize, usize)> {
-        let Versions { flats: [_, loaded, saved], editing, .. } = self.versions;
-        let pairs = &editing.alignment.pairs;
-        let atom = pairs[extent(pairs, NEW, element)].first()?[OLD];
-        let old =
-            loaded.ancestors(atom).find(|&at| loaded.elements[at].name() == element.name())?;
-        let first = editing.elements[OLD][old]?;
-        let other = &saved.elements[first].atoms;
-        (other.end <= element.atoms.start || element.atoms.end <= other.start)
-            .then_some((old, first))
     }
 
     /// The chain for the saved atom of `atoms`, given the original and the loaded atom that it is, or
@@ -200,6 +99,12 @@ impl<'r, 'a> Chains<'r, 'a> {
             }
         }
         let mut chain = Vec::from_iter(chain.into_iter().flatten());
+        // The editor may have nested the blocks in another order, which matters once they change.
+        let [before, after] = [(LOADED, &loaded), (SAVED, &saved)].map(|(version, chain)| {
+            chain.iter().filter(move |&&at| flats[version].elements[at].role != Role::Mark)
+        });
+        let is_renested =
+            !before.map(|&old| editing.elements[OLD][old]).eq(after.copied().map(Some));
         let mut floor = 0;
         for (index, &own) in wanted.iter().enumerate() {
             let at = chain.iter().position(|&id| id == own.id).unwrap_or_else(|| {
@@ -210,7 +115,7 @@ impl<'r, 'a> Chains<'r, 'a> {
                 at
             });
             if self.tags.role(own.id) != Role::Mark {
-                if at < floor {
+                if at < floor && is_renested {
                     self.doubts.push(flats[ORIGINAL].atoms[atoms[ORIGINAL]].bytes().start);
                 }
                 floor = at + 1;
@@ -267,7 +172,7 @@ impl<'r, 'a> Chains<'r, 'a> {
                     for (slot, &base) in chain.iter_mut().zip(chains[ORIGINAL]) {
                         let twin = &flats[ORIGINAL].elements[base];
                         if is_formatting(twin.node)
-                            && family(twin) == family(element)
+                            && is_same_family(twin, element)
                             && !before.contains(&Some(base))
                         {
                             *slot = None;
@@ -318,11 +223,13 @@ impl<'r, 'a> Chains<'r, 'a> {
     }
 
     /// The chain for `atom` of a line that is new, between atoms with the chains `neighbours`. It goes
-    /// in the unseen wrappers of one of them: which one, and how many elements the two share.
+    /// in the unseen wrappers of one of them: which one, and how many elements the two share. A block
+    /// that moved stays in as many as it can of the elements that were its `home`.
     pub(super) fn beside(
         &mut self,
         elements: &[usize],
         neighbours: [Option<&[usize]>; 2],
+        home: &[usize],
     ) -> (Vec<usize>, usize, usize) {
         let Versions { flats, loading, .. } = self.versions;
         let wanted =
@@ -340,15 +247,25 @@ impl<'r, 'a> Chains<'r, 'a> {
             };
             Some(wanted.iter().enumerate().rev().find_map(position).unwrap_or_default())
         });
-        let side = usize::from(shared[1].map(|it| it.0) > shared[0].map(|it| it.0));
+        let common = |a: &[usize], b: &[usize]| a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let worth = |side: usize| Some((shared[side]?.0, common(neighbours[side]?, home)));
+        let side = usize::from(worth(1) > worth(0));
         let (chain, (count, mut len)) =
             (neighbours[side].unwrap_or_default(), shared[side].unwrap_or_default());
         let is_within_new = len > 0 && self.tags.base(chain[len - 1]).is_none();
+        let around_both = common(chain, neighbours[1 - side].unwrap_or_default());
         for (at, &id) in chain.iter().enumerate().skip(len).filter(|_| !is_within_new) {
             let Some(element) = flats[ORIGINAL].elements.get(id) else { break };
-            if loading.elements[OLD][id].is_some() || holds_one_line(element.name()) {
+            let is_inside = at < around_both || home.get(at) == Some(&id);
+            // At the edge of a wrapper that may not be shown, new text would vanish.
+            let may_hide =
+                element.node.has_attribute("hidden") || has_logic(flats[ORIGINAL], element);
+            if loading.elements[OLD][id].is_some()
+                || !takes_new_lines(element)
+                || (may_hide && !is_inside)
+            {
                 break;
-            } else if element.role == Role::Block {
+            } else if element.role == Role::Block || (is_inside && element.holds_blocks) {
                 len = at + 1;
             }
         }
@@ -356,33 +273,11 @@ impl<'r, 'a> Chains<'r, 'a> {
     }
 }
 
-fn holds_one_line(name: &str) -> bool {
-    super::align::is_heading(name)
-        || matches!(name, "p" | "pre" | "dt" | "summary" | "legend" | "title" | "head")
-}
-
-/// The one name for all that an editor takes for the same mark.
-fn family<'a>(mark: &Element<'a>) -> &'a str {
-    match mark.name() {
-        "del" => "s",
-        name => mark_family(name),
-    }
-}
-
-/// For each of `marks`, its partner among `others`: an equal one, or else one of its family.
-fn pair_marks(
-    marks: &[(usize, &Element<'_>)],
-    others: &[(usize, &Element<'_>)],
-) -> Vec<Option<usize>> {
-    let mut partners = vec![None; marks.len()];
-    for is_exact in [true, false] {
-        for (index, (_, mark)) in marks.iter().enumerate() {
-            let fits = |(at, other): &&(usize, &Element<'_>)| {
-                !partners.contains(&Some(*at))
-                    && if is_exact { other.key == mark.key } else { family(other) == family(mark) }
-            };
-            partners[index] = partners[index].or_else(|| Some(others.iter().find(fits)?.0));
-        }
-    }
-    partners
+/// Whether a new line may go in a wrapper that the editor never saw. In a link it would be linked.
+fn takes_new_lines(wrapper: &Element<'_>) -> bool {
+    const HOLD_ONE_LINE: TagSet =
+        TagSet::named(&["pre", "dt", "summary", "legend", "title", "head", "button", "label"]);
+    !is_paragraph(wrapper)
+        && !HOLD_ONE_LINE.contains(wrapper.node.tag())
+        && !is_formatting(wrapper.node)
 }

@@ -3,15 +3,16 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::Versions;
-use super::flat::{Flat, Kind};
+use super::flat::{Element, Flat, Kind};
 use super::plan::{Content, Plan};
 use crate::html::Html;
 use crate::parse::reparse::unmatched;
+use crate::syntax::languages::Logic;
 use crate::syntax::{Syntax, range_within};
 use crate::tree::sequence::{NEW, OLD};
 
 /// Whether the result would lose one tag of a block such as `if`, or have a tag of an element
-/// between two of them and its other tag outside.
+/// between two of them and its other tag outside, or take text into or out of a `v-if`.
 pub(super) fn parts_logic(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> bool {
     let Versions { flats: [original, ..], loading, editing, .. } = versions;
     let Some(syntax) = original.page.syntax() else { return false };
@@ -26,8 +27,31 @@ pub(super) fn parts_logic(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> b
         }
         _ => None,
     });
-    !unmatched(deleted, syntax).is_empty()
+    let guards = |chain: &mut dyn Iterator<Item = usize>| {
+        Vec::from_iter(chain.filter(|&at| has_logic(original, &original.elements[at])))
+    };
+    let changes_guards = plan.pieces.chunk_by(|a, b| a.chain == b.chain).any(|run| {
+        let now = guards(&mut run[0].chain.iter().rev().filter_map(|&id| plan.tags.base(id)));
+        run.iter().any(|piece| match piece.content {
+            Content::Kept(at, _) if original.atoms[at].is_solid() => {
+                guards(&mut original.ancestors(at)) != now
+            }
+            _ => false,
+        })
+    });
+    changes_guards
+        || !unmatched(deleted, syntax).is_empty()
         || !loose_ends(original, syntax, after).is_subset(&loose_ends(original, syntax, before))
+}
+
+/// Whether an attribute decides if `element` is shown, or how often.
+pub(super) fn has_logic(flat: &Flat<'_>, element: &Element<'_>) -> bool {
+    flat.page.syntax().is_some_and(|syntax| {
+        element
+            .node
+            .attributes()
+            .any(|it| (syntax.language().logic)(it.name()) == Some(Logic::Repeats))
+    })
 }
 
 /// The offsets of those of `code`, each an element and an atom, that have no partner in that element.

@@ -79,7 +79,7 @@ fn doubtful(
     let mut found =
         Vec::from_iter(written.doubts.iter().map(|at| (to_hunk(at), ConflictKind::Unplaced)));
     let text = written.text(original.source);
-    let is_altered = written.parts_logic || original.page.check_template_code(&text).is_err();
+    let is_altered = written.is_unsound || original.page.check_template_code(&text).is_err();
     for (index, Hunk { range, .. }) in written.hunks.iter().enumerate() {
         // The cause of a misreading is the last change before it.
         let next = written.hunks.get(index + 1).map_or(usize::MAX, |it| it.range.start);
@@ -87,6 +87,8 @@ fn doubtful(
             written.misread.is_some_and(|at| (range.start <= at || index == 0) && at < next);
         found.extend((is_cause || is_altered).then(|| (range.clone(), ConflictKind::ReadBack)));
     }
+    found
+        .extend((written.is_unsound && found.is_empty()).then_some((0..0, ConflictKind::Unplaced)));
     let solid =
         |text: &str| Vec::from_iter(text.bytes().filter(|byte| !byte.is_ascii_whitespace()));
     if let Some(other) = other.filter(|other| solid(&other.text(original.source)) != solid(&text)) {

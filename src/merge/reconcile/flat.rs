@@ -80,7 +80,7 @@ pub(in crate::merge) struct Element<'a> {
     pub(in crate::merge) look: u64,
     pub(in crate::merge) holds_blocks: bool,
     pub(in crate::merge) is_preformatted: bool,
-    is_unshown: bool,
+    pub(in crate::merge) is_unshown: bool,
     has_content: bool,
 }
 
@@ -218,7 +218,8 @@ impl<'a> Cutter<'a> {
         } else if fits {
             let kind = if node.as_code().is_some() { Kind::Code } else { Kind::Note };
             // To an editor code is text, so it escapes it and folds its white space.
-            let key = hash(collapse_space(&decode_entities(&self.flat.source[own.clone()])));
+            let text = node.as_comment().map_or(&self.flat.source[own.clone()], str::trim_ascii);
+            let key = hash((node.as_comment().is_some(), collapse_space(&decode_entities(text))));
             self.push(kind, key, own);
         }
     }
@@ -281,7 +282,11 @@ impl<'a> Cutter<'a> {
             // An editor shows any of these that is empty as an empty paragraph.
             const FILLED: TagSet = TagSet::named(&["td", "th", "li", "dd", "blockquote"]);
             let name = if FILLED.contains(node.tag()) { Some("p") } else { node.name() };
-            self.push(Kind::Empty, hash((name, node.attribute("src"))), end..end);
+            self.push(
+                Kind::Empty,
+                hash((name.map(str::to_ascii_lowercase), node.attribute("src"))),
+                end..end,
+            );
             if role == Role::Mark {
                 self.flat.elements[index].role = Role::Leaf;
             } else {

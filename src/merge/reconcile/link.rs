@@ -7,8 +7,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::align::{Alignment, Passage, align, is_heading};
+use ahash::AHashMap;
+
+use super::align::{Alignment, Passage, align};
 use super::flat::{Element, Flat, ROOT, Role};
+use super::runs::is_heading;
 use crate::tree::sequence::{NEW, OLD, Pair};
 
 pub(super) struct Link {
@@ -70,9 +73,15 @@ fn pair_elements(
         let ends = [own.start, own.end - 1].map(|at| flats[NEW].ancestors(anchors[at][NEW]));
         for partner in ends.into_iter().flatten() {
             let (new, other) = (&flats[NEW].elements[partner], &extents[NEW][partner]);
-            let is_named = old.name() == new.name();
+            let is_named = old.name().eq_ignore_ascii_case(new.name());
             let is_renamed = own == other && can_be_renamed([old, new], passage);
-            if old.role == new.role && (is_named || is_renamed) {
+            // After a join and a split, a paragraph may begin with the text of the one before.
+            let is_led_by_another =
+                passage == Passage::Editing && !new.holds_blocks && other.start < own.start && {
+                    let leader = flats[OLD].block_of(anchors[other.start][OLD]);
+                    leader.name() == new.name() && leader.atoms.end <= old.atoms.start
+                };
+            if old.role == new.role && (is_named || is_renamed) && !is_led_by_another {
                 let shared = own.end.min(other.end).saturating_sub(own.start.max(other.start));
                 let likeness =
                     (is_named, own == other, old.key == new.key, own.start == other.start);
@@ -89,14 +98,30 @@ fn pair_elements(
             (partners[OLD][old], partners[NEW][new]) = (Some(new), Some(old));
         }
     }
+    // Wrappers of one name around the same text keep their order, whichever of them changed.
+    let mut nests: AHashMap<_, Vec<Pair>> = AHashMap::new();
+    for (old, new) in partners[OLD].iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?))) {
+        let names = (flats[OLD].elements[old].name(), flats[NEW].elements[new].name());
+        nests.entry((names, &extents[OLD][old], &extents[NEW][new])).or_default().push([old, new]);
+    }
+    for nest in nests.into_values() {
+        let mut news = Vec::from_iter(nest.iter().map(|pair| pair[NEW]));
+        news.sort_unstable();
+        for (&[old, _], new) in nest.iter().zip(news) {
+            (partners[OLD][old], partners[NEW][new]) = (Some(new), Some(old));
+        }
+    }
     partners
 }
 
 /// An editor that shows a `td` as a `p` has not renamed it: to split that `p` must add no cell.
 fn can_be_renamed([old, new]: [&Element<'_>; 2], passage: Passage) -> bool {
-    let is_paragraph = |element: &Element<'_>| element.name() == "p" || is_heading(element.name());
     match passage {
         Passage::Loading => is_paragraph(old) && is_paragraph(new),
         Passage::Editing => old.role == Role::Block && old.holds_blocks == new.holds_blocks,
     }
+}
+
+pub(super) fn is_paragraph(element: &Element<'_>) -> bool {
+    element.name() == "p" || is_heading(element.name())
 }

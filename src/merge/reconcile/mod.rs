@@ -7,18 +7,23 @@
 //! 4. That is written as changes to the original, and parsed again as a check (`write`).
 //!
 //! All of it is done twice, with ties in the alignment broken the opposite ways. If the two results
-//! differ, the edit has no one place.
+//! differ, the edit has no one place. A block that both moved and changed takes two rounds (`moves`).
 
 pub(super) mod align;
 mod chains;
+mod checks;
 mod code;
 mod columns;
 mod conflicts;
 pub(super) mod flat;
 mod link;
+mod marks;
+mod moves;
 mod plan;
+mod runs;
 mod survivors;
 mod tags;
+mod targets;
 mod unseen;
 mod write;
 
@@ -38,6 +43,9 @@ const SAVED: usize = 2;
 /// Memory goes with the number of characters, and time with the depth of each.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_DEPTH: usize = 512;
+
+/// How often the saved version is searched again for blocks that moved and changed.
+const MOST_RESTORINGS: usize = 4;
 
 /// Makes in `original` the edit that leads from `loaded` to `saved`, and no other change.
 ///
@@ -89,14 +97,44 @@ pub fn reconcile(original: &Html, loaded: &Html, saved: &Html) -> Merged {
     if is_too_deep || flats[LOADED].unplaced != flats[SAVED].unplaced {
         return refuse(ConflictKind::Unplaced);
     }
-
-    let forwards = Versions::new(flats.each_ref(), false);
-    let written = write::write(&forwards, &plan::plan(&forwards));
-    let backwards = Versions::new(flats.each_ref(), true);
-    let other = (!backwards.is_aligned_as(&forwards))
-        .then(|| write::write(&backwards, &plan::plan(&backwards)));
-    let draft = conflicts::draft(&forwards, written, other);
+    let versions = Versions::new(flats.each_ref(), false);
+    let draft = moving_first(&versions).unwrap_or_else(|| carry(&versions));
     Merged::of_draft(draft, fresh.clone(), as_sides)
+}
+
+fn carry(forwards: &Versions<'_, '_>) -> Draft {
+    let written = write::write(forwards, &plan::plan(forwards));
+    let backwards = Versions::new(forwards.flats, true);
+    let other = (!backwards.is_aligned_as(forwards))
+        .then(|| write::write(&backwards, &plan::plan(&backwards)));
+    conflicts::draft(forwards, written, other)
+}
+
+/// If some blocks both moved and changed: the result of carrying first all but their changes, and
+/// then those, unless either has a conflict.
+fn moving_first(versions: &Versions<'_, '_>) -> Option<Draft> {
+    let [original, loaded, saved] = versions.flats;
+    let read_as =
+        |flat: &Flat<'_>, text: &str| flat.page.splice_source(0..flat.source.len(), text).ok();
+    let clean = |flats: [&Flat<'_>; 3]| {
+        Some(carry(&Versions::new(flats, false))).filter(|it| it.conflicts.is_empty())
+    };
+
+    let mut text = moves::only_moved([loaded, saved], &versions.editing)?;
+    let mut page = read_as(saved, &text)?;
+    // Of two changed blocks that were swapped, one seems to have stayed until the other is restored.
+    for _ in 0..MOST_RESTORINGS {
+        let flats = [loaded, &Flat::new(&page, &text)];
+        let Some(more) = moves::only_moved(flats, &Link::new(flats, Passage::Editing, false))
+        else {
+            break;
+        };
+        (page, text) = (read_as(saved, &more)?, more);
+    }
+    let between = Flat::new(&page, &text);
+    let moved = clean([original, loaded, &between])?.text;
+    let page = read_as(original, &moved)?;
+    clean([&Flat::new(&page, &moved), &between, saved])
 }
 
 /// The three versions, and what in each stands for what in the next.

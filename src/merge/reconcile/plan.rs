@@ -9,7 +9,7 @@ use super::chains::Chains;
 use super::flat::{Flat, Kind, ROOT, Role};
 use super::link::extent;
 use super::tags::Tags;
-use super::{LOADED, ORIGINAL, SAVED, Versions, code, survivors, unseen};
+use super::{LOADED, ORIGINAL, SAVED, Versions, checks, code, moves, survivors, unseen};
 use crate::tree::sequence::{NEW, OLD};
 
 pub(super) type Chain = Rc<[usize]>;
@@ -51,6 +51,8 @@ pub(super) fn plan<'r, 'a>(versions: &'r Versions<'r, 'a>) -> Plan<'r, 'a> {
         plan = attempt(versions, &needed);
         check_lines(versions, &mut plan);
     }
+    let doubts = [moves::losses, checks::oversights].map(|check| check(versions, &plan));
+    plan.doubts.extend(doubts.concat());
     plan
 }
 
@@ -63,7 +65,7 @@ fn attempt<'r, 'a>(versions: &'r Versions<'r, 'a>, needed: &AHashSet<usize>) -> 
     doubts.extend(code::additions(versions));
     doubts.extend(survivors::doubts(versions));
     let placed = placed.into_iter().map(|it| (it.piece, it.before));
-    let pieces = unseen::interleave(versions, &tags, placed, moves.into_values());
+    let pieces = unseen::interleave(versions, &tags, placed, &Vec::from_iter(moves.into_values()));
     Plan { pieces, tags, doubts }
 }
 
@@ -152,8 +154,13 @@ fn with_new_lines(
 ) -> Vec<Placed> {
     let Versions { flats: [original, _, saved], loading, editing, .. } = versions;
     let moves = AHashMap::from_iter(
-        chains.moves.iter().map(|(&at, &base)| (saved.elements[at].atoms.start, (at, base))),
+        chains
+            .moves
+            .iter()
+            .map(|(&at, moved)| (saved.elements[at].atoms.start, (at, moved.clone()))),
     );
+    let mut has_moved = vec![false; original.atoms.len()];
+    chains.moves.values().for_each(|moved| has_moved[moved.atoms.clone()].fill(true));
     let mut anchors = Vec::from_iter(
         old.iter()
             .enumerate()
@@ -168,7 +175,7 @@ fn with_new_lines(
 
     let (mut all, mut moved_until) = (Vec::<Placed>::with_capacity(old.len()), 0);
     for (at, (placed, atom)) in old.into_iter().zip(&saved.atoms).enumerate() {
-        let moved = moves.get(&at).copied().filter(|_| at >= moved_until);
+        let moved = moves.get(&at).filter(|_| at >= moved_until);
         if at < moved_until {
             continue;
         } else if placed.is_some() && moved.is_none() {
@@ -186,18 +193,17 @@ fn with_new_lines(
         }
         let next = anchors.get(anchors.partition_point(|it| it.0 < at));
         let mut elements = saved.chain(at);
-        elements.retain(|&element| moved.is_none_or(|(root, _)| element <= root));
+        elements.retain(|&element| moved.is_none_or(|(root, _)| element <= *root));
         let neighbours = [all.last().map(|it| &*it.piece.chain), next.map(|it| &*it.1)];
-        let (chain, side, shared) = chains.beside(&elements, neighbours);
+        let home = moved.map(|(_, it)| original.chain(it.atoms.start)[..it.depth].to_vec());
+        let (chain, side, shared) =
+            chains.beside(&elements, neighbours, home.as_deref().unwrap_or_default());
 
         // It goes outside the neighbour's own elements, and so past all else that they hold.
-        let own = neighbours[side].unwrap_or_default()[shared..].iter().find_map(|&id| {
-            chains
-                .tags
-                .base(id)
-                .filter(|_| !chains.moves.values().any(|&it| Some(it) == chains.tags.base(id)))
-        });
-        let own = own.map(|base| original.elements[base].atoms.clone());
+        let own = neighbours[side].unwrap_or_default()[shared..].iter();
+        let mut own =
+            own.filter_map(|&id| Some(original.elements[chains.tags.base(id)?].atoms.clone()));
+        let own = own.find(|atoms| !has_moved[atoms.start] || !has_moved[atoms.end - 1]);
         let earliest = all.last().map_or(0, |last| {
             last.before + usize::from(matches!(last.piece.content, Content::Kept(..)))
         });
@@ -208,10 +214,11 @@ fn with_new_lines(
             own.map_or(latest, |it| it.start)
         };
         let before = before.min(latest).max(earliest);
-        if let Some((root, base)) = moved {
-            moved_until = saved.elements[root].atoms.end;
-            for atom in original.elements[base].atoms.clone() {
-                let inner = original.chain(atom).split_off(original.elements[base].depth);
+        if let Some((root, moved)) = moved {
+            moved_until = saved.elements[*root].atoms.end;
+            for atom in moved.atoms.clone() {
+                let inner =
+                    original.chain(atom).split_off(moved.depth + usize::from(moved.root.is_some()));
                 let chain = [&chain[..], &inner].concat().into();
                 all.push(Placed { piece: Piece { content: Content::Moved(atom), chain }, before });
             }
@@ -227,7 +234,7 @@ fn with_new_lines(
 
 /// Whether `atom` is an empty last paragraph after another kind of block. Tiptap and others add one
 /// at the first edit, so that the caret can get past a list.
-fn is_trailing_paragraph(saved: &Flat<'_>, atom: usize) -> bool {
+pub(super) fn is_trailing_paragraph(saved: &Flat<'_>, atom: usize) -> bool {
     let is_last = atom > 0
         && atom + 1 == saved.atoms.len()
         && saved.markup(saved.atoms[atom].parent()) == "<p></p>";
@@ -321,9 +328,15 @@ fn check_lines(versions: &Versions<'_, '_>, plan: &mut Plan<'_, '_>) -> AHashSet
             if is_one_line && is_parted && old.is_some() && last_old.is_some() && old != last_old {
                 doubts.push(offset);
             } else if !is_one_line && !is_parted {
-                // The editor may itself have made two lines of one.
-
-                if !is_parted_by_editor(versions, [last, at]) {
+                // The editor may itself have made two lines of one. Two tags of a template need none.
+                let are_tags = [last, at].iter().all(|&it| {
+                    saved.atoms[it].kind == Kind::Code
+                        && original
+                            .page
+                            .syntax()
+                            .is_some_and(|syntax| syntax.is_block_tag(saved.text(it)))
+                });
+                if !are_tags && !is_parted_by_editor(versions, [last, at]) {
                     needed.extend([last, at].map(|it| saved.parent_of(it).block));
                     doubts.push(offset);
                 }

@@ -27,6 +27,8 @@ pub(super) struct Tags<'r, 'a> {
 struct Made<'a> {
     /// The element of the original that it is a form of.
     base: Option<usize>,
+    /// Whether it would be written with an attribute that [`is_garbled`].
+    is_garbled: bool,
     name: &'a str,
     role: Role,
     tags: [String; 2],
@@ -46,6 +48,10 @@ impl<'r, 'a> Tags<'r, 'a> {
 
     pub(super) fn base(&self, id: usize) -> Option<usize> {
         self.made(id).map_or(Some(id), |made| made.base)
+    }
+
+    pub(super) fn is_garbled(&self, id: usize) -> bool {
+        self.made(id).is_some_and(|made| made.is_garbled)
     }
 
     pub(super) fn name(&self, id: usize) -> &'a str {
@@ -103,12 +109,21 @@ impl<'r, 'a> Tags<'r, 'a> {
             .map(|version| &self.flats[version].elements[indexes[version]]);
         let removed = loaded.node.attributes().filter(|it| !saved.node.has_attribute(it.name()));
         let changes = saved.node.attributes().chain(removed).filter_map(|attribute| {
-            let values = [original, loaded, saved].map(|it| value_of(it.node, attribute.name()));
-            (values[LOADED] != values[SAVED])
-                .then(|| (attribute.name(), carry(attribute.name(), values)))
+            // Most tools write `:myProp` in lower case.
+            let mut names = original.node.attributes().map(|it| it.name());
+            let name = names
+                .find(|it| {
+                    it.eq_ignore_ascii_case(attribute.name()) && !loaded.node.has_attribute(it)
+                })
+                .unwrap_or(attribute.name());
+            let [before, after] = [loaded, saved].map(|it| value_of(it.node, attribute.name()));
+            let values = [value_of(original.node, name), before, after];
+            (values[LOADED] != values[SAVED]).then(|| (name, carry(name, values)))
         });
+        let changes = Vec::from_iter(changes);
+        let is_garbled = changes.iter().any(|(name, _)| is_garbled(name));
         let [start, end] = spelling(self.flats[ORIGINAL], indexes[ORIGINAL]);
-        let mut tags = [self.with_attributes(start, changes.collect()).into_owned(), end.into()];
+        let mut tags = [self.with_attributes(start, changes).into_owned(), end.into()];
         let mut name = original.name();
         if loaded.name() != saved.name() {
             name = saved.name();
@@ -117,6 +132,7 @@ impl<'r, 'a> Tags<'r, 'a> {
         }
         self.push(Made {
             base: Some(indexes[ORIGINAL]),
+            is_garbled,
             name,
             role: original.role,
             tags,
@@ -136,7 +152,8 @@ impl<'r, 'a> Tags<'r, 'a> {
         let [start, end] = spelling(self.flats[SAVED], saved);
         let start = self.with_attributes(start, habits.map(|it| (it[1], None)).collect());
         let tags = [start.into_owned(), end.to_owned() + &missing_end(self.flats[SAVED], saved)];
-        let id = self.push(Made { base: None, name, role, tags, is_placed: true });
+        let is_garbled = node.attributes().any(|it| is_garbled(it.name()));
+        let id = self.push(Made { base: None, is_garbled, name, role, tags, is_placed: true });
         self.added.insert(saved, id);
         id
     }
@@ -165,6 +182,11 @@ fn missing_end(flat: &Flat<'_>, index: usize) -> String {
     let is_whole = MarkupRules::for_root(flat.page.document()).is_void(element.node)
         || (start.ends_with("/>") && element.node.children().is_empty());
     if end.is_empty() && !is_whole { format!("</{}>", element.name()) } else { String::new() }
+}
+
+/// Whether `name` is what a tool that knows no templates makes of the code in `title="{% t "a" %}"`.
+fn is_garbled(name: &str) -> bool {
+    name.matches('"').count() % 2 == 1 || name.starts_with("%}") || name.starts_with("}}")
 }
 
 fn value_of<'a>(node: &'a Node, name: &str) -> Option<&'a str> {

@@ -3,22 +3,28 @@
 //! Such an atom keeps each of its elements that a neighbour is still in, and those that are its
 //! alone. So a comment in a paragraph that was deleted stays, and the paragraph does not.
 
+use ahash::{AHashMap, AHashSet};
+
 use super::flat::{Element, Kind, Role};
+use super::link::extent;
+use super::marks::{can_be_cut, is_same_family};
+use super::moves::Move;
 use super::plan::{Chain, Content, Piece};
 use super::tags::Tags;
 use super::{ORIGINAL, Versions};
 use crate::tree::sequence::{NEW, OLD};
 
 /// All the pieces, given those for the saved atoms, each with the atom of the original that it
-/// comes before, and the elements of the original that `moved`.
+/// comes before, and the `moves`.
 pub(super) fn interleave(
     versions: &Versions<'_, '_>,
     tags: &Tags<'_, '_>,
     placed: impl Iterator<Item = (Piece, usize)>,
-    moved: impl Iterator<Item = usize>,
+    moves: &[Move],
 ) -> Vec<Piece> {
     let Versions { flats: [original, loaded, saved], loading, editing, .. } = versions;
-    let is_gone = gone(versions, moved);
+    let is_gone = gone(versions, moves);
+    let left = AHashMap::from_iter(moves.iter().map(|moved| (moved.atoms.start, moved.depth)));
     let (mut pieces, mut next) = (Vec::<Piece>::with_capacity(original.atoms.len()), 0);
     let mut last_saved = None;
     for item in placed.map(Some).chain([None]) {
@@ -41,15 +47,26 @@ pub(super) fn interleave(
                     && was(a, old.start.saturating_sub(1)) != was(b, old.end)
             });
             let mut known: Option<(usize, Chain)> = None;
-            for at in (next..until).filter(|&at| !is_gone[at]) {
-                let (atom, is_removed) = (original.atoms[at], loading.atoms[OLD][at].is_some());
-                if is_join && atom.is_blank() {
+            for at in next..until {
+                // What moved leaves the wrappers behind that could not go along, such as a cell.
+                let (atom, depth) = (original.atoms[at], left.get(&at).copied());
+                if depth.is_none() && (is_gone[at] || (is_join && atom.is_blank())) {
                     continue;
                 }
-                let chain = known.take().filter(|(parent, _)| *parent == atom.parent());
-                let chain = chain
-                    .map_or_else(|| chain_of(versions, tags, at, [&before, &after]), |it| it.1);
-                known = Some((atom.parent(), chain.clone()));
+                let is_removed = depth.is_some() || loading.atoms[OLD][at].is_some();
+                let chain = known.take().filter(|it| it.0 == atom.parent() && depth.is_none());
+                let chain = chain.map(|it| it.1).unwrap_or_else(|| {
+                    let own = original.chain(at);
+                    let is_part = !is_removed && atom.kind == Kind::Empty;
+                    chain_of(
+                        versions,
+                        tags,
+                        &own[..depth.unwrap_or(own.len())],
+                        is_part,
+                        [&before, &after],
+                    )
+                });
+                known = depth.is_none().then(|| (atom.parent(), chain.clone()));
                 let content =
                     if is_removed { Content::Removed(at) } else { Content::Kept(at, None) };
                 if !is_removed || !(before.starts_with(&chain) || after.starts_with(&chain)) {
@@ -67,17 +84,21 @@ pub(super) fn interleave(
 
 /// Which atoms of the original leave nothing behind: those that moved, the white space in and
 /// before a block that went, and white space that was hidden only by a space that went.
-fn gone(versions: &Versions<'_, '_>, moved: impl Iterator<Item = usize>) -> Vec<bool> {
+fn gone(versions: &Versions<'_, '_>, moves: &[Move]) -> Vec<bool> {
     let Versions { flats, loading, editing, .. } = versions;
     let original = flats[ORIGINAL];
     let mut is_gone = vec![false; original.atoms.len()];
-    moved.for_each(|base| is_gone[original.elements[base].atoms.clone()].fill(true));
+    moves.iter().for_each(|moved| is_gone[moved.atoms.clone()].fill(true));
+    let roots = AHashSet::from_iter(moves.iter().filter_map(|moved| moved.root));
     let mut done = 0;
     for (at, element) in original.elements.iter().enumerate() {
         let went = loading.elements[OLD][at]
             .is_some_and(|old| editing.elements[OLD][old].is_none())
-            && super::link::extent(&versions.kept, OLD, element).is_empty();
-        if !went || element.role != Role::Block || element.atoms.start < done {
+            && extent(&versions.kept, OLD, element).is_empty();
+        if !(went || roots.contains(&at))
+            || element.role != Role::Block
+            || element.atoms.start < done
+        {
             continue;
         }
         done = element.atoms.end;
@@ -112,15 +133,16 @@ fn gone(versions: &Versions<'_, '_>, moved: impl Iterator<Item = usize>) -> Vec<
     is_gone
 }
 
-/// The chain for the original's atom `at`, between pieces with the chains `neighbours`.
+/// The chain for an atom that had the chain `own` in the original, between pieces with the chains `neighbours`.
+/// An empty element `is_part` of what holds it, as a `source` is of its `picture`.
 fn chain_of(
     versions: &Versions<'_, '_>,
     tags: &Tags<'_, '_>,
-    at: usize,
+    own: &[usize],
+    is_part: bool,
     neighbours: [&[usize]; 2],
 ) -> Chain {
     let Versions { flats: [original, loaded, _], loading, .. } = versions;
-    let own = original.chain(at);
     let common = neighbours[0].iter().zip(neighbours[1]).take_while(|(a, b)| a == b).count();
     let held = own.iter().enumerate().rev().find_map(|(depth, &base)| {
         neighbours.iter().find_map(|chain| {
@@ -133,10 +155,13 @@ fn chain_of(
     let is_wrapper = |index: usize, element: &Element<'_>| match element.role {
         Role::Block => loading.elements[OLD][index].is_none() && element.name() != "p",
         _ => {
-            element.holds_blocks && {
-                let mut seen = loading.across(OLD, element.atoms.clone()).take(1);
-                !seen.any(|old| {
-                    loaded.ancestors(old).any(|it| loaded.elements[it].name() == element.name())
+            (element.holds_blocks || (is_part && !can_be_cut(element.name()))) && {
+                let pairs = &loading.alignment.pairs;
+                let mut seen = pairs[extent(pairs, OLD, element)].iter().take(1);
+                !seen.any(|pair| {
+                    loaded
+                        .ancestors(pair[NEW])
+                        .any(|it| is_same_family(&loaded.elements[it], element))
                 })
             }
         }

@@ -5,9 +5,11 @@ use std::ops::Range;
 use ahash::AHashSet;
 
 use super::flat::{Atom, Flat, Kind, Role};
+use super::marks::can_be_cut;
 use super::plan::{Content, Piece, Plan};
-use super::{ORIGINAL, SAVED, Versions};
+use super::{ORIGINAL, SAVED, Versions, checks, code};
 use crate::diff::hash;
+use crate::edit::parts_branches;
 use crate::syntax::with_replacements;
 use crate::write_back::with_line_ends_of;
 
@@ -24,7 +26,8 @@ pub(super) struct Written {
     pub(super) doubts: Vec<usize>,
     /// Where in the original the result first reads otherwise than was planned.
     pub(super) misread: Option<usize>,
-    pub(super) parts_logic: bool,
+    /// Whether the changes together do what the edit did not, so that none can be trusted.
+    pub(super) is_unsound: bool,
 }
 
 impl Written {
@@ -37,7 +40,15 @@ impl Written {
 pub(super) fn write(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Written {
     let attempt = |adds_end_tags| {
         let mut written = Writer::new(versions, plan, adds_end_tags).run();
-        written.misread = misread(versions, plan, &written);
+        let (original, first) = (versions.flats[ORIGINAL], written.hunks.first());
+        let text = written.text(original.source);
+        let Ok(page) = original.page.splice_source(0..original.source.len(), &text) else {
+            return Written { misread: Some(0), ..written };
+        };
+        let read = Flat::new(&page, &text);
+        written.misread = first.and_then(|it| misread(versions, plan, &read, it.range.start));
+        written.is_unsound |= checks::has_other_elements(versions.flats, &read)
+            || parts_branches(original.page, &page);
         written
     };
     Some(attempt(false)).filter(|it| it.misread.is_none()).unwrap_or_else(|| attempt(true))
@@ -66,7 +77,7 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             hunks: vec![],
             doubts: plan.doubts.clone(),
             misread: None,
-            parts_logic: super::code::parts_logic(versions, plan),
+            is_unsound: code::parts_logic(versions, plan),
         };
         let (since, opened) = (String::new(), AHashSet::new());
         Writer {
@@ -145,11 +156,14 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
         }
         for &id in &chain[shared..] {
             let is_block = tags.role(id) == Role::Block;
-            let mut gap =
-                tags.base(id).filter(|_| is_block).map_or("", |base| self.gap_around(base));
+            let mut gap = match tags.base(id) {
+                _ if !is_block => "",
+                Some(base) => self.gap_around(base),
+                None => self.indentation(),
+            };
             // A block in a new place is set off from its neighbour as that one is from its own.
             if let Some((sibling, before)) = self.sibling.take().filter(|_| is_block) {
-                if tags.is_placed(id) && !before.is_empty() {
+                if (tags.is_placed(id) || gap.is_empty()) && !before.is_empty() {
                     gap = before;
                 }
                 if tags.is_placed(id) || tags.is_placed(sibling) {
@@ -158,7 +172,7 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             }
             self.gaps.push(gap);
             let is_again = !self.opened.insert(id);
-            if is_again && is_block {
+            if is_again && !can_be_cut(tags.name(id)) {
                 self.written.doubts.push(self.in_step);
             }
             match is_again
@@ -170,6 +184,13 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             }
         }
         self.open = chain;
+    }
+
+    /// The line end and the indentation that the result ends with so far, if they are the original's.
+    fn indentation(&self) -> &'a str {
+        let head = &self.versions.flats[ORIGINAL].source[..self.in_step];
+        let space = &head[head.trim_ascii_end().len()..];
+        if self.since.is_empty() && space.contains('\n') { space } else { "" }
     }
 
     /// The white space that sets the original's block `base` off from its siblings.
@@ -184,15 +205,15 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
     }
 }
 
-/// Parses the result, and compares its text, and the elements around that, with the plan.
-fn misread(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>, written: &Written) -> Option<usize> {
+/// Compares the text of the result, and the elements around that, with the plan. The `first` change
+/// takes the blame for what has no place.
+fn misread(
+    versions: &Versions<'_, '_>,
+    plan: &Plan<'_, '_>,
+    read: &Flat<'_>,
+    first: usize,
+) -> Option<usize> {
     let [original, loaded, saved] = versions.flats;
-    let first = written.hunks.first()?.range.start;
-    let text = written.text(original.source);
-    let Ok(page) = original.page.splice_source(0..original.source.len(), &text) else {
-        return Some(first);
-    };
-    let read = Flat::new(&page, &text);
     let counts = |atom: &Atom| atom.is_solid() && atom.kind != Kind::Empty;
     let mut paths = vec![0];
     for element in &read.elements[1..] {
@@ -224,6 +245,6 @@ fn misread(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>, written: &Written) 
         flat.page.diagnostics().iter().filter(|it| it.token_kind().is_some()).count()
     };
     let allowed = errors(original) + errors(saved).saturating_sub(errors(loaded));
-    (atoms.next().is_some() || errors(&read) > allowed || read.unplaced != original.unplaced)
+    (atoms.next().is_some() || errors(read) > allowed || read.unplaced != original.unplaced)
         .then_some(first)
 }

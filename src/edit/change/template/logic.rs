@@ -12,6 +12,7 @@ use crate::edit::change::action::Action;
 use crate::edit::change::children::VersionBuilder;
 use crate::edit::change::error::Refusal;
 use crate::edit::change::plan::{Outcome, ROOT, Target};
+use crate::html::Html;
 use crate::syntax::Syntax;
 use crate::syntax::languages::Logic;
 use crate::tree::{Attribute, AttributeBuf, Node, Path, Walk};
@@ -184,6 +185,11 @@ pub(super) fn check_chains(old: &Node, new: &Node) -> Result<(), (Path, Refusal)
             Err((new.path_of(branch).unwrap_or_default(), Refusal::CutsCode(reason)))
         }
     }
+}
+
+/// Whether `new`, which was made from `old`, fails [`check_chains`].
+pub(crate) fn parts_branches(old: &Html, new: &Html) -> bool {
+    old.syntax() == Some(Syntax::Vue) && check_chains(old.document(), new.document()).is_err()
 }
 
 fn condition(node: &Node) -> Option<&str> {

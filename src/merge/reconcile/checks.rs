@@ -1,0 +1,90 @@
+//! Checks of a result against the edit as a whole. They catch what the steps before them overlooked,
+//! so that it becomes a conflict.
+
+use super::flat::{Element, Flat, Kind};
+use super::link::extent;
+use super::plan::{Content, Plan, is_trailing_paragraph};
+use super::{ORIGINAL, Versions};
+use crate::parse::standard::is_formatting;
+use crate::syntax::TagSet;
+use crate::tree::sequence::{NEW, OLD};
+
+/// Elements that a parser adds where the source has none.
+pub(super) const FRAMES: TagSet = TagSet::named(&["html", "head", "body"]);
+
+/// Whether the tool loaded just the original's elements, as a DOM library does, and yet `result` has
+/// others than it saved. Formats do not count, since editors nest those as they please.
+pub(super) fn has_other_elements(
+    [original, loaded, saved]: [&Flat<'_>; 3],
+    result: &Flat<'_>,
+) -> bool {
+    let names = |flat: &Flat<'_>| {
+        let counts = |element: &&Element<'_>| {
+            let is_format = is_formatting(element.node) && element.name() != "a";
+            let is_added =
+                element.atoms.len() == 1 && is_trailing_paragraph(flat, element.atoms.start);
+            !is_format
+                && !is_added
+                && !FRAMES.contains(element.node.tag())
+                && element.name() != "tbody"
+        };
+        Vec::from_iter(
+            flat.elements[1..].iter().filter(counts).map(|it| it.name().to_ascii_lowercase()),
+        )
+    };
+    names(original) == names(loaded) && names(result) != names(saved)
+}
+
+/// The offsets in the original at which `plan` drops a change, or makes one that nobody could see.
+pub(super) fn oversights(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Vec<usize> {
+    let mut found = Vec::from_iter(dropped_changes(versions));
+    found.extend(leftovers(versions));
+    let (original, mut offset) = (versions.flats[ORIGINAL], 0);
+    for run in plan.pieces.chunk_by(|a, b| a.chain == b.chain) {
+        let (chain, tags) = (&run[0].chain, &plan.tags);
+        if let Content::Kept(at, _) = run[0].content {
+            offset = original.atoms[at].bytes().start;
+        }
+        let is_in_option =
+            |pair: &[usize]| tags.name(pair[0]) == "option" && tags.base(pair[1]).is_none();
+        let is_garbled = |&id: &usize| tags.is_garbled(id);
+        found.extend(
+            (chain.windows(2).any(is_in_option) || chain.iter().any(is_garbled)).then_some(offset),
+        );
+    }
+    found
+}
+
+/// Where the edit changed an element that holds nothing of the original, so that no atom carries that.
+fn dropped_changes(versions: &Versions<'_, '_>) -> impl Iterator<Item = usize> {
+    let Versions { flats: [original, loaded, saved], loading, editing, kept } = versions;
+    let is_dropped = move |&&[old, new]: &&[usize; 2]| {
+        let is_apart =
+            |&(_, new): &(usize, usize)| extent(kept, NEW, &saved.elements[new]).is_empty();
+        let mut around = loaded.ancestors(old).zip(saved.ancestors(new)).take_while(is_apart);
+        loading.atoms[NEW][old].is_none()
+            && loaded.atoms[old].is_solid()
+            && around.any(|(old, new)| loaded.elements[old].key != saved.elements[new].key)
+    };
+    editing.alignment.pairs.iter().filter(is_dropped).map(|&[old, _]| {
+        let next = original.atoms.get(loading.across(NEW, old..old).start);
+        next.map_or(original.source.len(), |atom| atom.bytes().start)
+    })
+}
+
+/// Where a deleted block holds text that a page shows and the tool did not. It may have misread that.
+fn leftovers(versions: &Versions<'_, '_>) -> impl Iterator<Item = usize> {
+    let Versions { flats: [original, loaded, _], loading, editing, .. } = versions;
+    let is_left = move |&at: &usize| {
+        let is_unseen = original.atoms[at].kind == Kind::Char
+            && loading.atoms[OLD][at].is_none()
+            && !original.parent_of(at).is_unshown;
+        let seen = || original.ancestors(at).find_map(|it| loading.elements[OLD][it]);
+        is_unseen
+            && seen().is_some_and(|old| {
+                editing.elements[OLD][old].is_none() && !editing.shares(OLD, &loaded.elements[old])
+            })
+    };
+    let left = (0..original.atoms.len()).filter(is_left);
+    left.map(|at| original.atoms[at].bytes().start)
+}
