@@ -45,6 +45,9 @@ fn each_change_is_one_item() {
         "<div><p>a <b>b</b></p></div>",
         &["<div><p>a b</p></div>", "<p>a <b>b</b></p>"],
     );
+    let added = "<p>a</p><p>b</p>\n<h2>c</h2>";
+    check("<p>a</p>\n<h2>c</h2>", added, &[added]);
+    check("<p>a</p>\n<p>b</p>\n<p>c</p>", "<p>a</p>\n\n<p>c</p>", &["<p>a</p>\n\n<p>c</p>"]);
     check("<p>a</p>", "<p>a</p>", &[]);
 }
 

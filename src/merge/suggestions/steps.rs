@@ -41,17 +41,15 @@ impl<'r, 'a> Steps<'r, 'a> {
         let words = words.filter(|&pair| steps.is_same(pair)).collect();
         for (gap, word) in gaps(steps.tokens.each_ref().map(|all| 0..all.len()), words) {
             // In `</p><p>` to `</h1><h2>`, each tag belongs to another change.
-            let starts = [OLD, NEW].map(|side| {
-                gap[side]
-                    .clone()
-                    .find(|&at| steps.tokens[side][at].kind == TokenKind::Start)
-                    .unwrap_or(gap[side].end)
+            let [old, new] = [OLD, NEW].map(|side| {
+                let kind = |&at: &usize| steps.tokens[side][at].kind;
+                let before = gap[side].clone().take_while(|at| kind(at) != TokenKind::Start);
+                Vec::from_iter(before.filter(|at| kind(at) == TokenKind::End))
             });
-            let [old_ends, new_ends] = [OLD, NEW].map(|side| {
-                let before = &steps.tokens[side][gap[side].start..starts[side]];
-                before.iter().filter(|token| token.kind == TokenKind::End).count()
-            });
-            if old_ends == new_ends && old_ends > 0 {
+            if let Some((&last_old, &last_new)) =
+                old.last().zip(new.last()).filter(|_| old.len() == new.len())
+            {
+                let starts = [last_old + 1, last_new + 1];
                 steps.compare([OLD, NEW].map(|side| gap[side].start..starts[side]));
                 steps.compare([OLD, NEW].map(|side| starts[side]..gap[side].end));
             } else {

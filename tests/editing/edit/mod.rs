@@ -14,6 +14,7 @@ mod positions;
 mod random;
 mod ranges;
 #[cfg(feature = "recipe")]
+mod real_ranges;
 mod recipes;
 mod source;
 mod unbuilt;
