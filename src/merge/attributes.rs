@@ -6,8 +6,8 @@ use ahash::{AHashMap, AHashSet};
 use super::spacing::merge_spaces;
 use super::tokens::Tokens;
 use super::values::{is_code, merge_values, split_at};
-use super::{OURS, THEIRS, VERSIONS, three_way};
-use crate::syntax::range_within;
+use super::{BASE, OURS, SIDES, THEIRS, VERSIONS, other, three_way};
+use crate::syntax::{Syntax, range_within};
 
 /// A start tag in pieces, which together are its text in `source`.
 pub(super) struct StartTag<'a> {
@@ -61,14 +61,23 @@ impl<'a> StartTag<'a> {
         &self.source[range.start - item.space.len()..range.end]
     }
 
-    /// The names that the tag spells a second time, which the parser ignores.
-    pub(super) fn repeated_names(&self) -> impl Iterator<Item = String> {
+    /// The names that the tag sets a second time, as `title` does beside `:title`. A framework joins the
+    /// two forms of a class or a style, and allows one `*` directive.
+    pub(super) fn repeated_names(&self, syntax: Option<Syntax>) -> impl Iterator<Item = String> {
         let names = self
             .attributes
             .iter()
             .map(|item| split(item.text)[0].trim_end_matches(['=', '"', '\'', ' ']));
         let mut seen = AHashSet::new();
-        names.map(str::to_ascii_lowercase).filter(move |name| !seen.insert(name.clone()))
+        let plain = move |name: &'a str| match syntax {
+            Some(Syntax::Angular) if name.starts_with('*') => "*",
+            Some(syntax) => syntax
+                .bound_attribute(name)
+                .filter(|it| !matches!(*it, "class" | "style"))
+                .unwrap_or(name),
+            None => name,
+        };
+        names.map(plain).map(str::to_ascii_lowercase).filter(move |name| !seen.insert(name.clone()))
     }
 }
 
@@ -91,7 +100,16 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>>
     });
     // Repeated pieces cannot be told apart, and two sides' template code may depend on its order.
     let has_repeats = VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len());
-    if has_repeats || three_way(code).is_none() {
+    // One side may have put in a block the very attribute that the other removed.
+    let is_withdrawn = |&side: &usize| {
+        code[other(side)] != code[BASE]
+            && by_key[BASE].keys().any(|key| {
+                !is_code(key)
+                    && !by_key[side].contains_key(key)
+                    && by_key[other(side)].contains_key(key)
+            })
+    };
+    if has_repeats || SIDES.iter().any(is_withdrawn) || three_way(code).is_none() {
         return None;
     }
 

@@ -106,11 +106,20 @@ impl Blocks {
         self.branch_around(token).map(|branch| branch.guard)
     }
 
-    /// A hash of the tags that begin each branch around `token`, the innermost first.
-    pub(super) fn branches_around(&self, token: usize) -> impl Iterator<Item = u64> {
+    fn tags_around(&self, token: usize) -> impl Iterator<Item = &Tag> {
         let outer =
             |branch: &&Tag| Some(&self.tags[self.tags[branch.opener.checked_sub(1)?].inside?]);
-        std::iter::successors(self.branch_around(token), outer).map(|branch| branch.words)
+        std::iter::successors(self.branch_around(token), outer)
+    }
+
+    /// A hash of the tags that begin each branch around `token`, the innermost first.
+    pub(super) fn branches_around(&self, token: usize) -> impl Iterator<Item = u64> {
+        self.tags_around(token).map(|branch| branch.words)
+    }
+
+    /// The token that opens each block around `token`, the innermost first.
+    pub(super) fn openers_around(&self, token: usize) -> impl Iterator<Item = usize> {
+        self.tags_around(token).map(|branch| self.tags[branch.opener].token)
     }
 
     /// The hash of each tag, as `branches_around` gives it.

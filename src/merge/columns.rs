@@ -6,12 +6,12 @@
 
 use std::ops::Range;
 
-use super::grid::spans;
 use super::matching::Matcher;
 use super::pairs::unique;
 use super::tokens::Tokens;
 use super::{BASE, OURS, SIDES, other};
 use crate::diff::hash;
+use crate::render::conventions::cells::spans;
 use crate::syntax::Tag;
 use crate::tree::longest_increasing;
 use crate::tree::sequence::Pair;
@@ -72,7 +72,9 @@ impl Matcher<'_> {
         let tokens = self.tokens;
         let cells = |at: usize, row: usize| &tokens[at].grid.rows[&row].cells;
         let shape = |at: usize, row: usize| {
-            cells(at, row).iter().map(move |&cell| spans(&tokens[at].elements[cell]))
+            cells(at, row)
+                .iter()
+                .map(move |&cell| spans(tokens[at].elements[cell].node, usize::MAX))
         };
         let contents = |row: &Pair| [0, 1].map(|at| contents(tokens[at], row[at]));
         let first = [0, 1].map(|at| tokens[at].grid.tables[&table[at]][0]);
@@ -96,7 +98,7 @@ impl Matcher<'_> {
             && (old.len() != new.len() || is_wide || (0..old.len()).any(has_moved))
         {
             let is_regular = |row: &Pair| {
-                (0..2).all(|at| shape(at, row[at]).eq(headings[at].iter().map(|_| [1, 1])))
+                (0..2).all(|at| shape(at, row[at]).eq(headings[at].iter().map(|_| (1, 1))))
             };
             let pairs = unique(headings.each_ref().map(|keys| keys.iter().map(Some)));
             // A heading that went and one that came may be one column under a new name.

@@ -117,7 +117,8 @@ fn errors(tokens: &Tokens<'_>) -> AHashMap<u64, Errors> {
         }
         if element.node.attributes().next().is_some() {
             let tag = StartTag::new(tokens, index);
-            tag.repeated_names().for_each(|name| note(hash(("repeated", name)), offset));
+            tag.repeated_names(tokens.page.syntax())
+                .for_each(|name| note(hash(("repeated", name)), offset));
         }
     }
     errors

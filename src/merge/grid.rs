@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use ahash::AHashMap;
 
 use super::tokens::{Element, ROOT};
+use crate::render::conventions::cells::spans;
 use crate::syntax::{Tag, TagSet};
 
 pub(super) const CELLS: TagSet = TagSet::of(&[Tag::Td, Tag::Th]);
@@ -49,9 +50,10 @@ impl Grid {
                 for (at, row) in group.iter().enumerate() {
                     let Some(row) = grid.rows.get_mut(row) else { continue };
                     width -= ending[at];
-                    for [columns, rows] in row.cells.iter().map(|&cell| spans(&elements[cell])) {
+                    for &cell in &row.cells {
+                        let (columns, rows) = spans(elements[cell].node, group.len() - at);
                         width += columns;
-                        ending[(at + rows).min(group.len())] += columns;
+                        ending[at + rows] += columns;
                     }
                     row.width = width;
                 }
@@ -66,12 +68,4 @@ impl Grid {
             rows.iter().copied().filter(|row| self.rows[row].width != self.rows[&rows[0]].width)
         })
     }
-}
-
-/// How many columns and rows a cell covers.
-pub(super) fn spans(cell: &Element<'_>) -> [usize; 2] {
-    ["colspan", "rowspan"].map(|name| {
-        let span = cell.node.attribute(name).and_then(|span| span.trim().parse::<u16>().ok());
-        span.map_or(1, usize::from).max(1)
-    })
 }

@@ -78,6 +78,9 @@ impl<'s, 'a> Joiner<'s, 'a> {
         for region in &regions {
             match self.decide(region) {
                 Verdict::Conflict(kind) => seeds.push((region.ranges.clone(), kind)),
+                _ if self.shares_one_tag(&regions, region) => {
+                    seeds.push((region.ranges.clone(), ConflictKind::Rival));
+                }
                 verdict => steps.push((region.ranges.clone(), verdict)),
             }
         }
@@ -101,7 +104,8 @@ impl<'s, 'a> Joiner<'s, 'a> {
             at = span.map(|range| range.end);
         }
         self.keep_until(&mut at, self.lists[BASE].len());
-        self.dispute_empty_wrappers();
+        let wrappers = self.emptied_wrappers(&self.joined.parts);
+        self.joined.disputes.extend(wrappers.into_iter().map(|it| (it, ConflictKind::Removed)));
         Some(self.joined)
     }
 
@@ -139,10 +143,10 @@ impl<'s, 'a> Joiner<'s, 'a> {
     /// The conflicts that do not begin in one of `regions`. `None` if one is the block's own tag.
     fn rivals_outside(&self, regions: &[Region]) -> Option<Vec<(Span, ConflictKind)>> {
         let mut seeds = Vec::new();
-        for (version, rows) in &self.structure.rival_rows {
+        for (version, stretch) in &self.structure.rival_stretches {
             let list = &self.lists[*version];
-            if let Ok(first @ 1..) = list.binary_search(&rows.start) {
-                let last = list.partition_point(|&token| token < rows.end) - 1;
+            if let Ok(first @ 1..) = list.binary_search(&stretch.start) {
+                let last = list.partition_point(|&token| token < stretch.end) - 1;
                 let [first, last] = [first, last].map(|at| cover(regions, *version, at));
                 seeds.push((hull(&first, &last), ConflictKind::ReadBack));
             }
@@ -443,33 +447,5 @@ impl<'s, 'a> Joiner<'s, 'a> {
             AHashSet::<u64>::from_iter(claims.map(|(claim, _)| claim))
         });
         !ours.is_disjoint(&theirs) || self.around(OURS, ranges[OURS].start).node.tag() == Tag::Tr
-    }
-
-    fn is_added_or_removed(&self, version: usize, tag: usize) -> bool {
-        let element = self.structure.tokens[version].list[tag].element;
-        match version {
-            BASE => {
-                SIDES.iter().any(|&side| self.structure.matcher(side).partner(element).is_none())
-            }
-            side => self.structure.matcher(side).is_free(element),
-        }
-    }
-
-    /// Disputes each element that one side put around something that the other removed.
-    fn dispute_empty_wrappers(&mut self) {
-        let parts = self.joined.parts.iter().filter(|part| !matches!(part.body, Body::Removal));
-        let parts: Vec<&Part<'_>> = parts.collect();
-        for pair in parts.windows(2) {
-            if let [Body::Token(Kind::Start, _), Body::Token(Kind::End, _)] =
-                [&pair[0].body, &pair[1].body]
-                && let Some((side @ OURS.., start)) = pair[0].change
-                && self.is_added_or_removed(side, start)
-                && let Some(end) = self.structure.tokens[side].other_tag(start)
-                && pair[1].change == Some((side, end))
-                && end > start + 1
-            {
-                self.joined.disputes.push(((side, start), ConflictKind::Removed));
-            }
-        }
     }
 }

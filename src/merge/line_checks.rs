@@ -8,7 +8,9 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::lines::Lines;
+use super::matching::Matcher;
 use super::read_back::adds_no_errors;
+use super::readings::{is_leader, misreadings};
 use super::revivals::{Traffic, revivals};
 use super::tokens::{Kind, ROOT, Tokens};
 use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
@@ -19,6 +21,7 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
     // The first side that changed each table or tag, by its first token. The base stands for both.
     let mut changers: AHashMap<usize, usize> = AHashMap::new();
     let (mut traffic, mut nests_anew) = (Traffic::default(), [false; 3]);
+    let mut may_misread = false;
     for region in &lines.regions {
         let own = VERSIONS.map(|at| tokens_in(&tokens[at], &region.ranges[at]));
         let changer = region.only().unwrap_or(BASE);
@@ -32,6 +35,12 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
             traffic.withdrawn[side].extend(own[BASE].clone());
             traffic.added[side].extend(own[side].clone().filter(|_| side == changer));
         }
+        may_misread |= [BASE, changer].into_iter().any(|at| {
+            own[at].clone().any(|token| {
+                tokens[at].list[token].kind == Kind::Start
+                    && is_leader(tokens[at].element_of(token).node)
+            })
+        });
         let loose_tags = |at: usize| tokens[at].loose_tags(own[at].clone());
         if loose_tags(changer) != loose_tags(BASE) {
             let has_blocks = |&at: &usize| tokens[at].blocks.branches().next().is_some();
@@ -41,7 +50,10 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
             nests_anew[changer] = true;
         }
     }
+    let is_misread =
+        || !misreadings(tokens, &SIDES.map(|side| Matcher::new([base, &tokens[side]]))).is_empty();
     !(nests_anew[OURS] && nests_anew[THEIRS])
+        && !((may_misread || nests_anew.contains(&true)) && is_misread())
         && revivals(tokens, &traffic).is_empty()
         && adds_no_errors(text, tokens)
 }

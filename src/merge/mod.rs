@@ -45,6 +45,7 @@ mod tokens;
 mod values;
 mod votes;
 mod widen;
+mod wrappers;
 
 pub use conflict::{Choice, Conflict, ConflictKind};
 pub use lines::{MergedLines, merge_lines};

@@ -6,12 +6,13 @@
 
 use std::ops::Range;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::draft::Draft;
 use super::errors::{Errors, new_errors};
 use super::structure::TokenId;
 use super::tokens::{Kind, Tokens};
+use super::values::is_code;
 use super::{BASE, Choice, OURS, other};
 use crate::html::Html;
 
@@ -122,9 +123,28 @@ fn misplaced(
         let is_left_alone = |branch: &u64| counts[branch][other(side)] >= counts[branch][BASE];
         let branch = versions[side].blocks.branches_around(token).next().filter(is_left_alone);
         let mut around = read.blocks.branches_around(at).take(MOST_BLOCKS);
-        is_crossed || branch.is_some_and(|branch| around.all(|other| other != branch))
+        is_crossed
+            || loses_name([(&versions[side], token), (read, at)])
+            || branch.is_some_and(|branch| around.all(|other| other != branch))
     };
     changes().filter(is_misplaced).map(|(change, _)| change).collect()
+}
+
+/// Whether a piece of code uses a name from a block that is around it where it was written, and not
+/// where it is read, as `{{ x }}` does without its `{% for x in xs %}`.
+fn loses_name(places @ [(written, token), _]: [(&Tokens<'_>, usize); 2]) -> bool {
+    fn names(code: &str) -> impl Iterator<Item = &str> {
+        let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.filter(|word| !["", "if", "for", "in", "as", "not", "and", "or"].contains(word))
+    }
+    let text = written.text(token);
+    is_code(text) && {
+        let [before, after] = places.map(|(tokens, at)| {
+            let openers = tokens.blocks.openers_around(at).take(MOST_BLOCKS);
+            AHashSet::<&str>::from_iter(openers.flat_map(|it| names(tokens.text(it))))
+        });
+        names(text).any(|name| before.contains(name) && !after.contains(name))
+    }
 }
 
 /// Parses `text` with the parser and the settings of our side.

@@ -1,11 +1,43 @@
-//! Two changes that have another reading, under which the other side's change would go elsewhere.
+//! Changes that do not overlap and yet cannot be joined, since one would change what the other means.
+
+use std::ops::Range;
 
 use ahash::AHashMap;
 
 use super::matching::Matcher;
-use super::structure::TokenId;
-use super::tokens::{Kind, Tokens};
+use super::tokens::{Element, Kind, Tokens};
 use super::{BASE, OURS, SIDES, other};
+use crate::syntax::{Tag, TagSet};
+use crate::tree::Node;
+
+/// Whether `node` says what its later siblings are about, or when they are shown.
+pub(super) fn is_leader(node: &Node) -> bool {
+    const LEADERS: TagSet = TagSet::named(&["dt", "h1", "h2", "h3", "h4", "h5", "h6"]);
+    LEADERS.contains(node.tag()) || is_condition(node)
+}
+
+fn is_condition(node: &Node) -> bool {
+    node.has_attribute("v-if") || node.has_attribute("v-else-if")
+}
+
+/// A version and some of its tokens, which are in conflict whatever they hold.
+pub(super) type Stretch = (usize, Range<usize>);
+
+/// The stretches in which one side's change would come to mean something else under the other's.
+pub(super) fn misreadings(tokens: &[Tokens<'_>; 3], matchers: &[Matcher<'_>; 2]) -> Vec<Stretch> {
+    let of_side = |side: usize| {
+        let [own, rival] = [side, other(side)].map(|it| &matchers[it - OURS]);
+        let cuts = (1..tokens[BASE].elements.len()).flat_map(move |index| {
+            [true, false].into_iter().filter_map(move |is_next| {
+                cut(own, rival, index, is_next).or_else(|| copy(own, rival, index, is_next))
+            })
+        });
+        let orphans = (1..tokens[side].elements.len()).filter_map(move |it| orphan(own, rival, it));
+        let nests = (1..tokens[BASE].elements.len()).filter_map(move |it| nest(own, rival, it));
+        cuts.chain(orphans).chain(nests).map(move |(list, range)| ([BASE, side][list], range))
+    };
+    SIDES.into_iter().flat_map(of_side).collect()
+}
 
 /// The moved elements of the base that only changed places with a neighbour, where the other side
 /// moved one of the two as well.
@@ -41,34 +73,141 @@ fn swapped_with(matcher: &Matcher<'_>, moved: usize) -> Option<usize> {
     })
 }
 
-/// The start tag of each new half of an element that one side split, and whose tag the other changed.
-/// The change would reach only the half that happened to be matched.
-pub(super) fn split_halves(tokens: &[Tokens<'_>; 3], matchers: &[Matcher<'_>; 2]) -> Vec<TokenId> {
-    let base = &tokens[BASE];
-    let half = |side: usize, index: usize, is_next: bool| {
-        let (own, matcher, whole) = (&tokens[side], &matchers[side - OURS], &base.elements[index]);
-        let key = |version: usize, element: usize| {
-            tokens[version].list[tokens[version].elements[element].start].key
+/// Whether `matcher`'s side moved the base's `element`, or changed what is around it.
+fn is_displaced(matcher: &Matcher<'_>, element: usize) -> bool {
+    let [base, side] = matcher.tokens;
+    matcher.partner(element).is_some_and(|partner| {
+        let (old, new) = (&base.elements[element], &side.elements[partner]);
+        matcher.has_moved[0][element]
+            || matcher.partner(old.parent) != Some(new.parent)
+            || base.blocks.guard(old.start) != side.blocks.guard(new.start)
+    })
+}
+
+/// The two halves, if `own` split the base's element `index` or joined a neighbour to it, and `rival`
+/// changed its tag or its place. That would reach only half of its text, or text that it was not meant
+/// for. The halves are in the list of the side, or for a join in that of the base.
+fn cut(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> Option<Stretch> {
+    let tag = |tokens: &Tokens<'_>, element: usize| tokens.list[tokens.elements[element].start].key;
+    let (pair, in_rival) = ([index, own.partner(index)?], rival.partner(index)?);
+    let changed =
+        Some(tag(rival.tokens[1], in_rival)).filter(|&it| it != tag(own.tokens[0], index));
+    [1, 0].into_iter().find_map(|list| {
+        let (tokens, whole) = (own.tokens[list], &own.tokens[1 - list].elements[pair[1 - list]]);
+        let neighbour = beside(tokens, pair[list], is_next)?;
+        let [kept, half] = [pair[list], neighbour].map(|at| &tokens.elements[at]);
+        own.partners[list][half.start].is_none().then_some(())?;
+        let is_in_whole = |&token: &usize| {
+            own.partners[list][token].is_some_and(|it| whole.tokens().contains(&it))
         };
-        let changed = key(other(side), matchers[other(side) - OURS].partner(index)?);
-        let new = beside(own, matcher.partner(index)?, is_next)
-            .filter(|_| changed != key(BASE, index))?;
-        let half = &own.elements[new];
-        let is_from_whole = |token: usize| {
-            matcher.partners[1][token].is_some_and(|old| whole.tokens().contains(&old))
+        let matched = half.tokens().filter(is_in_whole).count();
+        let is_displaced = match list {
+            // The tags of a split that is matched as one lie inside a new wrapper.
+            1 => rival.has_moved[0][index] || (matched < 2 && is_displaced(rival, index)),
+            _ => {
+                let mate = rival
+                    .partner(neighbour)
+                    .filter(|_| is_displaced(rival, index) || is_displaced(rival, neighbour));
+                mate.is_some_and(|mate| beside(rival.tokens[1], in_rival, is_next) != Some(mate))
+            }
         };
-        let is_half = matcher.partners[1][half.start].is_none()
-            && half.node.same_name(whole.node)
-            && key(side, new) != changed
-            && half.tokens().any(is_from_whole);
-        is_half.then_some((side, half.start))
+        (is_displaced || changed.is_some_and(|it| it != tag(tokens, neighbour))).then_some(())?;
+        // The words that the whole has and the kept half lacks.
+        let mut spare = word_counts(own.tokens[1 - list], whole);
+        word_counts(tokens, kept)
+            .into_iter()
+            .for_each(|(key, count)| *spare.entry(key).or_default() -= count);
+        let is_half = 2 * shared(&word_counts(tokens, half), &spare) > half.weight
+            || (half.node.same_name(kept.node) && matched > 0);
+        is_half.then(|| (list, kept.start.min(half.start)..kept.end.max(half.end) + 1))
+    })
+}
+
+/// Two neighbours of the side, if `own` copied the base's element `index` and changed both, and `rival`
+/// changed it too. Either may be the one that this change is meant for.
+fn copy(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> Option<Stretch> {
+    let [base, side] = own.tokens;
+    let (old, partner) = (&base.elements[index], own.partner(index)?);
+    let neighbour = beside(side, partner, is_next).filter(|&it| own.is_free(it))?;
+    let [kept, twin] = [partner, neighbour].map(|at| &side.elements[at]);
+    let in_rival = &rival.tokens[1].elements[rival.partner(index)?];
+    let is_open = ![kept.hash, in_rival.hash].contains(&old.hash)
+        && in_rival.hash != kept.hash
+        && twin.node.same_name(old.node)
+        && (!own.shares_id([index, partner]) || own.shares_id([index, neighbour]));
+    let words = is_open.then(|| word_counts(base, old))?;
+    let [kept_words, twin_words] = [kept, twin].map(|it| shared(&word_counts(side, it), &words));
+    (twin_words + 1 >= kept_words && 4 * twin_words >= 3 * old.weight.max(twin.weight))
+        .then(|| (1, kept.start.min(twin.start)..kept.end.max(twin.end) + 1))
+}
+
+/// Two wrappers of the base, if `own` took one off and changed the tag of the other, and `rival` changed
+/// that of the base's element `index`. It may be the one that is left, or the one that went.
+fn nest(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretch> {
+    let (base, element) = (own.tokens[0], &own.tokens[0].elements[index]);
+    let is_changed = |matcher: &Matcher<'_>| {
+        let token = matcher.partners[0][element.start];
+        token.is_some_and(|it| matcher.tokens[1].list[it].key != base.list[element.start].key)
     };
-    let places =
-        SIDES.into_iter().flat_map(|side| (1..base.elements.len()).map(move |index| (side, index)));
-    places
-        .flat_map(|(side, index)| [true, false].map(|is_next| half(side, index, is_next)))
-        .flatten()
-        .collect()
+    let is_twin = |&token: &usize| {
+        base.list[token].kind == Kind::Start
+            && own.partners[0][token].is_none()
+            && base.element_of(token).node.same_name(element.node)
+            && 2 * base.element_of(token).weight > element.weight
+    };
+    let mut beside = [element.start - 1, element.start + 1].into_iter();
+    let twin =
+        base.element_of(beside.find(is_twin).filter(|_| is_changed(own) && is_changed(rival))?);
+    Some((0, element.start.min(twin.start)..element.end.max(twin.end) + 1))
+}
+
+fn word_counts(tokens: &Tokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {
+    let mut counts = AHashMap::new();
+    let words = tokens.list[element.tokens()].iter().filter(|token| token.kind == Kind::Word);
+    words.for_each(|word| *counts.entry(word.key).or_default() += 1);
+    counts
+}
+
+fn shared(one: &AHashMap<u64, isize>, other: &AHashMap<u64, isize>) -> usize {
+    let both = one.iter().filter_map(|(key, count)| Some(*count.min(other.get(key)?)));
+    both.map(|count| count.max(0) as usize).sum()
+}
+
+/// From its leader to the side's element `index`, if `own` added that, and `rival` would leave it under
+/// another: a `dd` without its `dt`, a `v-else` without its `v-if`, or the end of a section that is gone.
+fn orphan(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretch> {
+    let side = own.tokens[1];
+    let (added, node) = (&side.elements[index], |at: usize| side.elements[at].node);
+    let origin = |at: usize| Some(own.tokens[0].list[own.origin(side.elements[at].start)?].element);
+    // An addition does not follow its neighbours when they move.
+    let in_rival = |at: usize| rival.partner(origin(at).filter(|&it| !rival.has_moved[0][it])?);
+    let last = beside(side, index, false).filter(|&it| own.is_free(index) && !own.is_free(it))?;
+    let (leader, is_astray) = if added.node.tag() == Tag::Dd {
+        let leader = term_of(side, last).filter(|&it| !own.is_free(it))?;
+        let term = in_rival(leader);
+        let is_parted = in_rival(last).is_some_and(|it| term_of(rival.tokens[1], it) != term);
+        (leader, term.is_none() || is_parted)
+    } else if added.node.has_attribute("v-else") || added.node.has_attribute("v-else-if") {
+        let is_kept =
+            in_rival(last).is_some_and(|it| is_condition(rival.tokens[1].elements[it].node));
+        (last, !is_kept || is_displaced(rival, origin(last)?))
+    } else {
+        let before = std::iter::successors(Some(last), |&at| beside(side, at, false));
+        let mut gone = before.take_while(|&at| in_rival(at).is_none());
+        let is_heading = |&at: &usize| is_leader(node(at)) && !is_condition(node(at));
+        let leader = gone.find(is_heading).filter(|&it| !own.is_free(it))?;
+        let opens = side.list[added.tokens()].iter().take_while(|token| token.kind == Kind::Start);
+        let leads = opens.map(|token| node(token.element)).any(is_leader);
+        (leader, added.node.is_element() && !leads)
+    };
+    is_astray.then(|| (1, side.elements[leader].start..added.end + 1))
+}
+
+/// The `dt` that `element` is, or that it is a `dd` of.
+fn term_of(tokens: &Tokens<'_>, element: usize) -> Option<usize> {
+    let tag = |at: usize| tokens.elements[at].node.tag();
+    let mut before = std::iter::successors(Some(element), |&at| beside(tokens, at, false));
+    before.find(|&at| tag(at) != Tag::Dd).filter(|&at| tag(at) == Tag::Dt)
 }
 
 /// The element just after `element`, or just before it, with no word between them.

@@ -6,6 +6,7 @@
 
 use super::errors::claims;
 use super::grid::CELLS;
+use super::readings::is_leader;
 use crate::diff::{Change, ChangeKind, Diff, diff, text_edits, word_changes};
 use crate::html::Html;
 use crate::syntax::vocabulary::STANDARD_RAW;
@@ -82,7 +83,25 @@ fn need_care(base: &Html, diffs: [&Diff; 2]) -> bool {
             _ => false,
         }
     };
+    // A sibling that comes or goes may be half of a split or a join, or the heading of what is added.
+    let may_misread = |change: Change<'_>, rival: Change<'_>| {
+        let parents = |it: Change<'_>| [it.old_path(), it.new_path()].map(|path| path?.parent());
+        let node = change.old_node().or(change.new_node()).filter(|node| node.is_element());
+        let bears = node.is_some_and(|node| match rival.kind() {
+            ChangeKind::Attribute { .. } | ChangeKind::Rename { .. } | ChangeKind::Move { .. } => {
+                true
+            }
+            ChangeKind::Insert(_) => is_leader(node),
+            _ => false,
+        });
+        bears && parents(change).iter().any(|it| it.is_some() && parents(rival).contains(it))
+    };
+    let is_misread = |[own, rival]: [&Diff; 2]| {
+        let mut changes = own.changes().filter(is_structural);
+        changes.any(|change| rival.changes().any(|other| may_misread(change, other)))
+    };
     diffs.iter().any(|diff| diff.changes().any(bears_on_all))
+        || [diffs, [diffs[1], diffs[0]]].into_iter().any(is_misread)
         || diffs.iter().all(|diff| diff.changes().any(may_claim))
 }
 

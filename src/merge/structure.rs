@@ -8,7 +8,6 @@
 //! merge is run again, which turns the changes that hold them into conflicts.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use ahash::AHashMap;
 
@@ -17,7 +16,7 @@ use super::draft::Draft;
 use super::join::{Body, Joiner, Part};
 use super::matching::Matcher;
 use super::read_back::{self, Written};
-use super::readings::{rival_swaps, split_halves};
+use super::readings::{Stretch, misreadings, rival_swaps};
 use super::revivals::{Traffic, revivals};
 use super::tokens::{ROOT, Tokens};
 use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS, other};
@@ -39,8 +38,7 @@ pub(super) struct Structure<'a> {
     pub(super) moves: BTreeSet<(usize, usize)>,
     /// The tokens that may not be added, removed or changed without a conflict.
     pub(super) disputed: AHashMap<TokenId, ConflictKind>,
-    /// Each version and some of its tokens, such that those are in conflict whatever they hold.
-    pub(super) rival_rows: Vec<(usize, Range<usize>)>,
+    pub(super) rival_stretches: Vec<Stretch>,
 }
 
 pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
@@ -48,12 +46,10 @@ pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
     let moved = |side: usize| matchers[side - OURS].moved.iter().map(move |&index| (side, index));
     let moves: BTreeSet<_> = SIDES.into_iter().flat_map(moved).collect();
     let blocks = moves.iter().map(|&(_, element)| element).collect();
-    let (block_of, swaps) = (Default::default(), rival_swaps(&matchers));
-    let halves = split_halves(tokens, &matchers).into_iter();
-    let disputed = halves.map(|half| (half, ConflictKind::Rival)).collect();
-    let rival_rows = rival_rows(tokens, &matchers);
+    let ((block_of, disputed), swaps) = (Default::default(), rival_swaps(&matchers));
+    let rival_stretches = [rival_rows(tokens, &matchers), misreadings(tokens, &matchers)].concat();
     let mut structure =
-        Structure { tokens, matchers, blocks, block_of, moves, disputed, rival_rows };
+        Structure { tokens, matchers, blocks, block_of, moves, disputed, rival_stretches };
     for block in BTreeSet::from_iter(structure.unsafe_moves().into_iter().chain(swaps)) {
         structure.give_up_move(block, ConflictKind::Move);
     }

@@ -1,8 +1,10 @@
 //! Changes that must not be joined, each beside its nearest kin that can be.
 
-use coppice_html::merge::{Choice, ConflictKind};
+use coppice_html::diff::text_edits;
+use coppice_html::merge::{Choice, ConflictKind, merge};
 
 use super::{check_joined, merges};
+use crate::support::PARSERS;
 
 #[test]
 fn a_swap_or_a_split_that_has_another_reading_is_a_conflict() {
@@ -263,4 +265,143 @@ fn a_conflict_in_the_base_must_be_settled_alike() {
     check_rivals(&[[&base, &page("five", "c d"), &page("six", "c d")]]);
     check_joined(&[["<pre>\n>>> a b", "<pre>\n>>> x b", "<pre>\n>>> a y", "<pre>\n>>> x y"]]);
     check_joined(&[[&base, &page("six", "x d"), &page("six", "c y"), &page("six", "x y")]]);
+}
+
+#[test]
+fn no_change_reaches_text_that_it_was_not_meant_for() {
+    let terms = "<dl><dt>A</dt><dd>a</dd><dt>B</dt><dd>b</dd><dd>c</dd></dl>";
+    let more = terms.replace("</dl>", "<dd>new</dd></dl>");
+    let [whole, halves] =
+        ["<p>one two three four five</p>", "<p>one two three four</p><p>five</p>"];
+    let sections = "<h2>A</h2><p>a</p><h2>B</h2><p>b</p>";
+    for row in [
+        [terms, "<dl><dt>A</dt><dd>a</dd></dl>", &more],
+        [terms, &terms.replace("<dt>B</dt>", ""), &more],
+        [terms, &terms.replace("<dd>c", "<dt>C</dt><dd>c"), &more],
+        [sections, "<h2>A</h2><p>a</p>", &format!("{sections}<p>new</p>")],
+        [halves, whole, &halves.replacen("<p>", "<p hidden>", 1)],
+        [whole, halves, &whole.replace("<p>", "<p hidden>")],
+    ] {
+        // With a line for each word and tag, git would join most of these.
+        let lines = row.map(|text| {
+            text.replace('>', ">\n")
+                .replace(" t", "\nt")
+                .replace(" f", "\nf")
+                .replace("</p", "\n</p")
+        });
+        for sources in [row, lines.each_ref().map(String::as_str)] {
+            let base = PARSERS[1](sources[0]);
+            let [ours, theirs] = [1, 2].map(|side| {
+                let edits = text_edits(&base, &PARSERS[1](sources[side])).into_iter().rev();
+                edits.fold(base.clone(), |page, it| {
+                    page.splice_source(it.span().bytes(), it.text()).unwrap()
+                })
+            });
+            for merged in merges(sources).chain([merge(&base, &ours, &theirs)]) {
+                assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+            }
+        }
+    }
+    let [renamed, both] = [terms, &more].map(|text| text.replace(">B<", ">B!<"));
+    check_joined(&[
+        [terms, &renamed, &more, &both],
+        [terms, &terms.replace("<dd>c</dd>", ""), &more, &more.replace("<dd>c</dd>", "")],
+        [
+            sections,
+            "<h2>A</h2><p>a</p>",
+            &format!("{sections}<h2>C</h2><p>c</p>"),
+            "<h2>A</h2><p>a</p><h2>C</h2><p>c</p>",
+        ],
+    ]);
+}
+
+#[test]
+fn a_split_a_join_or_a_copy_is_not_torn_apart() {
+    let [note, ash] = ["Note.", "Ash grows tall in the cold north."];
+    let rest = "<p>Elm likes water and grows in every valley.</p><p>Oak is wide and old.</p>";
+    let (whole, halves) = (format!("<p>{note} {ash}</p>"), format!("<p>{note}</p><p>{ash}</p>"));
+    let terms = ["<dt>A</dt><dd>one</dd>", "<dt>B</dt><dd>two</dd><dt>C</dt><dd>three</dd>"];
+    for row in [
+        [format!("{whole}{rest}"), format!("{halves}{rest}"), format!("{rest}{whole}")],
+        [halves.clone(), whole.clone(), format!("<p>{note}</p><aside><p>{ash}</p></aside>")],
+        [
+            halves.clone(),
+            whole.clone(),
+            format!("<p>{note}</p>{{% if a %}}<p>{ash}</p>{{% endif %}}"),
+        ],
+        [
+            "<div class=a><div class=b>x y</div></div>".into(),
+            "<div class=a lang=en>x y</div>".into(),
+            "<div class=a><div class=b hidden>x y</div></div>".into(),
+        ],
+        [terms.concat(), [terms[1], terms[0]].concat(), terms.join("<dd>uno</dd>")],
+        [
+            whole.clone(),
+            whole.replace("cold", "<b>cold</b>") + &whole.replace("Ash", "Elm"),
+            whole.replace("tall", "slowly"),
+        ],
+    ] {
+        for merged in merges(row.each_ref().map(String::as_str)) {
+            assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+        }
+    }
+}
+
+#[test]
+fn two_wrappers_share_no_end_tag_and_none_is_left_empty() {
+    let base = "<div>\n<p><b>One</b> two</p>\n<p><b>Three</b> four</p>\n</div>";
+    let wrapped = |class: &str| {
+        base.replacen("<p>", &format!("<section class={class}>\n<p>"), 1).replacen(
+            "</p>",
+            "</p>\n</section>",
+            1,
+        )
+    };
+    let (ours, theirs) =
+        (wrapped("a").replace("<b>T", "<b id=x>T"), wrapped("b").replace("<b>One</b>", "One"));
+    let [ash, elm] = ["<li><a href=/a>Ash</a></li>", "<li><a href=/e>Elm</a></li>"];
+    let items =
+        [[ash, elm].concat(), [elm, ash].concat(), format!("{{% if s %}}{ash}{{% endif %}}{elm}")];
+    for merged in merges([base, &ours, &theirs]).chain(merges(items.each_ref().map(String::as_str)))
+    {
+        for choice in [Choice::Ours, Choice::Theirs] {
+            let text = merged.resolve(|_| choice.clone()).to_source();
+            assert_eq!(
+                text.matches("<section").count(),
+                text.matches("</section").count(),
+                "{text}"
+            );
+            assert!(!text.contains("%}{%"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn no_logic_results_that_neither_side_wrote() {
+    use coppice_html::Syntax::*;
+    let branches = "<p v-if=z>Zero</p><p v-if=a>One</p><p v-else>Not a</p><hr>";
+    let without_else = "<p v-if=z>Zero</p><p v-if=a>One</p><hr>";
+    for (syntax, sources) in [
+        (Vue, [without_else, branches, "<p v-if=z>Zero</p><hr>"]),
+        (Vue, [without_else, branches, "<p v-if=z>Zero</p><p>One</p><hr>"]),
+        (Vue, [without_else, branches, "<p v-if=z>Zero</p><div><p v-if=a>One</p></div><hr>"]),
+        (Vue, ["<img src=a>", "<img :title=t src=a>", "<img src=a title=T>"]),
+        (Svelte, ["<input name=n>", "<input {disabled} name=n>", "<input name=n disabled={x}>"]),
+        (Angular, ["<p id=a>x</p>", "<p *ngIf=a id=a>x</p>", "<p id=a *ngFor=b>x</p>"]),
+        (Django, ["<input disabled>", "<input {% if x %}disabled{% endif %}>", "<input>"]),
+        (
+            Django,
+            [
+                "{% for x in xs %}<p>a</p>{% endfor %}",
+                "<p>a</p>",
+                "{% for x in xs %}<p>a</p><p>{{ x }}</p>{% endfor %}",
+            ],
+        ),
+    ] {
+        let [base, ours, theirs] =
+            sources.map(|source| coppice_html::Html::parse_with(source, syntax));
+        for merged in [merge(&base, &ours, &theirs), merge(&base, &theirs, &ours)] {
+            assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+        }
+    }
 }
