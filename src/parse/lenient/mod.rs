@@ -8,7 +8,7 @@ pub(crate) mod scanners;
 mod tag;
 pub(crate) mod template;
 
-pub(crate) use parser::{read, read_in, read_window};
+pub(crate) use parser::{Part, read, read_in, read_part};
 pub(crate) use tag::{
     RawAttribute, RawTag, TagReader, ends_attribute_name, is_plain_attribute_name, is_tag_name,
 };

@@ -23,23 +23,39 @@ pub(crate) fn read(source: Buffer) -> ParsedSource {
 
 /// Reads a template or XML, or else plain HTML. See [`ParsedSource::skips_mark`].
 pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>, skips_mark: bool) -> ParsedSource {
-    let (root, records) = Parser::over(&source, syntax, skips_mark).finish();
+    let mut parser = Parser::new(&source, syntax);
+    parser.read(content_start(&source, skips_mark), true);
+    let (root, records) = parser.finish();
     ParsedSource::new(root, source, records).skipping_mark(skips_mark)
 }
 
-/// The tree and the records of part of a source, for [`reparse`](crate::parse::reparse).
-pub(crate) fn read_window(
-    text: &Buffer,
+/// Part of a source, for [`reparse`](crate::parse::reparse).
+pub(crate) struct Part<'a> {
+    /// A bare start tag for each open element, then the part, then a space unless it `is_last`.
+    pub(crate) text: &'a Buffer,
+    /// Where each of those tags lies.
+    pub(crate) stand_ins: Vec<Range<usize>>,
+    pub(crate) is_first: bool,
+    pub(crate) is_last: bool,
+}
+
+/// The tree and the records of `part`; `None` if they depend on the rest of the source.
+pub(crate) fn read_part(
+    part: Part<'_>,
     syntax: Option<Syntax>,
     skips_mark: bool,
-    is_last: bool,
-) -> (Node, Vec<Record>) {
-    let mut parser = Parser::over(text, syntax, skips_mark);
-    if !is_last {
-        // The space after the stretch is not part of it.
+) -> Option<(Node, Vec<Record>)> {
+    let mut parser = Parser::new(part.text, syntax);
+    let mut start = content_start(part.text, skips_mark && part.is_first);
+    for tag in part.stand_ins {
+        start = tag.end;
+        parser.reopen(tag);
+    }
+    parser.read(start, part.is_first);
+    if !part.is_last {
         parser.pending = None;
     }
-    parser.finish()
+    (!parser.has_read_everything || (part.is_first && part.is_last)).then(|| parser.finish())
 }
 
 pub(super) struct Parser<'s> {
@@ -58,6 +74,8 @@ pub(super) struct Parser<'s> {
     decoded: Option<String>,
     /// What a Vue source has shown of its outermost blocks.
     pub(super) outline: Option<Outline>,
+    /// Whether some of a template was read by what stands elsewhere in it, before or after.
+    pub(super) has_read_everything: bool,
     /// A spare string, to decode into.
     scratch: String,
 }
@@ -85,30 +103,40 @@ impl<'s> Parser<'s> {
             pending: None,
             decoded: None,
             outline: None,
+            has_read_everything: false,
             scratch: String::new(),
         }
     }
 
-    /// A parser that has read all of `buffer`.
-    fn over(buffer: &'s Buffer, syntax: Option<Syntax>, skips_mark: bool) -> Self {
-        let mut parser = Parser::new(buffer, syntax);
-        let mut at = content_start(buffer, skips_mark);
-        if let Some(syntax) = syntax {
-            parser.read_template(syntax, at);
-            return parser;
+    /// Reads from `at` to the end. If that `is_first` in its source, it may have front matter.
+    fn read(&mut self, mut at: usize, is_first: bool) {
+        if let Some(syntax) = self.syntax {
+            return self.read_template(syntax, at, is_first);
         }
-        while at < buffer.len() {
-            at = parser.text(at);
-            if at < buffer.len() {
-                at = parser.markup(at);
+        while at < self.source.len() {
+            at = self.text(at);
+            if at < self.source.len() {
+                at = self.markup(at);
             }
         }
-        parser
+    }
+
+    /// Opens the element whose bare start tag is at `tag`, as it was open at a checkpoint.
+    fn reopen(&mut self, Range { start, end }: Range<usize>) {
+        let name = &self.source[start + "<".len()..end - ">".len()];
+        let (tag, begun) = (Tag::of(name), self.nodes.begin());
+        if tag != Tag::Other && name != tag.as_str() {
+            self.nodes.push_name(name);
+        }
+        let nesting_tag = self.syntax.map_or(tag, |syntax| syntax.nesting_tag(tag, name));
+        let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
+        let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
+        self.open.push(OpenElement { tag, name, start, begun, borrows: true, flags, exposed });
     }
 
     /// The state to note after markup that ends at `end`, if a parse could be resumed there.
     #[inline]
-    fn checkpoint_state(&self, end: usize) -> Option<ParserState> {
+    pub(super) fn checkpoint_state(&self, end: usize) -> Option<ParserState> {
         // Markup that reaches the end of the source may have been cut short.
         let is_settled =
             self.tags.horizon <= end && end < self.source.len() && !self.doctypes.has_run_off();
@@ -241,15 +269,24 @@ impl<'s> Parser<'s> {
             if text.end == end && declaration::has_doctype_keyword(bytes, start) {
                 return None;
             }
-            match decode::normalized(&source[text.clone()]) {
-                Cow::Borrowed(_) => (Node::comment_in(self.buffer, text), end),
-                Cow::Owned(text) => (Node::comment(text), end),
-            }
+            (self.comment(text), end)
         };
+        Some(self.declared(node, start..end))
+    }
+
+    pub(super) fn comment(&self, text: Range<usize>) -> Node {
+        match decode::normalized(&self.source[text.clone()]) {
+            Cow::Borrowed(_) => Node::comment_in(self.buffer, text),
+            Cow::Owned(text) => Node::comment(text),
+        }
+    }
+
+    /// Adds the comment or doctype that lies at `range`, and returns its end.
+    pub(super) fn declared(&mut self, node: Node, range: Range<usize>) -> usize {
         self.flush_text();
-        let flags = Flags::checkpoint_at_end(self.checkpoint_state(end));
-        self.emit(node, Record { flags, ..Record::new(start..end) });
-        Some(end)
+        let flags = Flags::checkpoint_at_end(self.checkpoint_state(range.end));
+        self.emit(node, Record { flags, ..Record::new(range.clone()) });
+        range.end
     }
 
     /// Stores the name and attributes of the tag just read. Says whether any borrows from the source.
@@ -276,7 +313,7 @@ impl<'s> Parser<'s> {
 
     /// Finishes an element whose own markup has just been read.
     #[inline(always)]
-    fn close_at_checkpoint(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
+    pub(super) fn close_at_checkpoint(&mut self, open: OpenElement<'s>, end_tag: Range<usize>) {
         let flags = open.flags | Flags::checkpoint_at_end(self.checkpoint_state(end_tag.end));
         self.close(OpenElement { flags, ..open }, end_tag);
     }

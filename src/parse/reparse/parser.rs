@@ -9,7 +9,8 @@ use crate::parse::lenient;
 use crate::parse::standard::{ParseOptions, attributes_matter, read};
 use crate::provenance::{Flags, ParseDetails, ParsedNode, ParsedSource, Record};
 use crate::provenance::{FragmentContext, ScriptingMode};
-use crate::syntax::Tag;
+use crate::syntax::template::first_word;
+use crate::syntax::{Syntax, Tag};
 use crate::tree::Node;
 use crate::tree::limits::{Budget, Budgets, StandardError};
 
@@ -103,11 +104,18 @@ impl<'a> Parser<'a> {
         if let Some(details) = self.details {
             return standard::resume(window, details, &self.options(details.budgets));
         }
-        // Each ancestor was opened inside just those before it, so their tags open them again. A
-        // template has no checkpoints, so its window is all of it.
-        let skips_mark = self.skips_mark && window.from.checkpoint.is_none();
+        let syntax = self.root.syntax();
+        if syntax.is_some_and(|it| !window.is_whole_source() && changes_far_signs(window, it)) {
+            return Err(ResumeError::NeedsEverything);
+        }
+        let part = lenient::Part {
+            text: &window.text,
+            stand_ins: window.stand_in_tags().collect(),
+            is_first: window.from.checkpoint.is_none(),
+            is_last: window.to.is_last,
+        };
         let (root, records) =
-            lenient::read_window(&window.text, self.root.syntax(), skips_mark, window.to.is_last);
+            lenient::read_part(part, syntax, self.skips_mark).ok_or(ResumeError::NeedsEverything)?;
         Ok(WindowParse { root, records, details: None })
     }
 
@@ -172,6 +180,21 @@ impl<'a> Parser<'a> {
             .skipping_mark(self.skips_mark)
             .scripting_mode(ScriptingMode::of(self.root.dialect()))
     }
+}
+
+/// Whether `window` gains or loses something by which the rest of a template is read, as the
+/// `@endcache` that makes a directive of every `@cache` in Blade.
+fn changes_far_signs(window: &Window<'_, '_>, syntax: Syntax) -> bool {
+    /// For each `sign` in `text`: whether it starts a line, if that is known, and the word after it.
+    fn uses<'t>(text: &'t str, sign: &'t str) -> impl Iterator<Item = (Option<bool>, &'t str)> {
+        text.match_indices(sign).map(move |(at, _)| {
+            (text[..at].bytes().last().map(|it| it == b'\n'), first_word(&text[at + sign.len()..]))
+        })
+    }
+    let new = &window.text[window.stretch_start()..][..window.stretch.len()];
+    syntax.language().far_signs.iter().any(|sign| {
+        !uses(&window.old().source().slice(window.old_stretch()), sign).eq(uses(new, sign))
+    })
 }
 
 /// No limit on the text, but the usual one on how far its tree may outgrow it.

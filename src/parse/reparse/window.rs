@@ -65,6 +65,11 @@ impl<'w, 'a> Window<'w, 'a> {
         self.stand_ins.last().map_or(0, |(tag, _)| tag.end)
     }
 
+    /// Where each stand-in lies in the text.
+    pub(super) fn stand_in_tags(&self) -> impl Iterator<Item = Range<usize>> {
+        self.stand_ins.iter().map(|(tag, _)| tag.clone())
+    }
+
     pub(super) fn is_whole_source(&self) -> bool {
         self.from.checkpoint.is_none() && self.to.is_last
     }

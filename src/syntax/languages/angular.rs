@@ -59,13 +59,13 @@ fn is_library_directive(name: &str) -> bool {
 }
 
 fn read(finder: &mut CodeFinder<'_>, at: usize, context: Context) -> Option<usize> {
-    let rest = &finder.text[at..];
+    let (text, rest) = (finder.text, &finder.text[at..]);
     match rest.as_bytes()[0] {
         _ if context != Context::Text => None,
-        b'{' => message_head(rest).map(|len| at + len),
+        b'{' => message_head(finder, rest).map(|len| at + len),
         b'}' => {
             let next = finder.text.len() - rest[1..].trim_ascii_start().len();
-            let case = case_head(&finder.text[next..]).map(|len| next + len);
+            let case = case_head(finder, &text[next..]).map(|len| next + len);
             case.or_else(|| block_head(finder, next, LATER_BRANCHES)).or(Some(at + 1))
         }
         _ if rest.starts_with("@let ") => {
@@ -88,9 +88,11 @@ fn block_head(finder: &mut CodeFinder<'_>, at: usize, names: &[&str]) -> Option<
     text[end..].trim_ascii_start().strip_prefix('{').map(|after| text.len() - after.len())
 }
 
-/// The length of the `{count, plural, =0 {` that `text` begins with.
-fn message_head(text: &str) -> Option<usize> {
+/// The length of the `{count, plural, =0 {` that `text` begins with. It is the rest of `finder`'s.
+fn message_head(finder: &mut CodeFinder<'_>, text: &str) -> Option<usize> {
     let subject = text.strip_prefix('{')?;
+    let unread = subject.split_once(['{', '}']).map_or(0, |(_, rest)| rest.len());
+    finder.look_to(finder.text.len() - unread);
     let kind = subject[subject.find([',', '{', '}'])?..].strip_prefix(',')?.trim_ascii_start();
     let rest = ["plural", "selectordinal", "select"].iter().find_map(|it| kind.strip_prefix(it))?;
     let cases = rest.trim_ascii_start().strip_prefix(',')?;
@@ -99,12 +101,12 @@ fn message_head(text: &str) -> Option<usize> {
 }
 
 /// The length of the `other {` that `text` begins with. After a block, `word {{ a }}` is no case.
-fn case_head(text: &str) -> Option<usize> {
+fn case_head(finder: &mut CodeFinder<'_>, text: &str) -> Option<usize> {
     let label = text.find(|c: char| c.is_ascii_whitespace() || "{}<@".contains(c))?;
     let brace = text[label..].trim_ascii_start();
-    let content = brace.strip_prefix('{').filter(|_| label > 0 && message_head(brace).is_none())?;
+    let content = brace.strip_prefix('{').filter(|_| label > 0 && message_head(finder, brace).is_none())?;
     let is_interpolation =
-        content.starts_with('{') && !content.starts_with("{{") && message_head(content).is_none();
+        content.starts_with('{') && !content.starts_with("{{") && message_head(finder, content).is_none();
     (!is_interpolation).then_some(text.len() - content.len())
 }
 

@@ -60,6 +60,7 @@ pub(super) const BLADE: Language = Language {
             is_cut_off || name_at(text, at).is_some_and(|name| is_directive(name, &text[at..]))
         },
     }),
+    far_signs: &["@end"],
     body_after: |code| match code {
         "@php" => Some(Body::Opaque("@endphp")),
         "@verbatim" => Some(Body::Raw("@endverbatim")),
@@ -109,9 +110,10 @@ fn read(finder: &mut CodeFinder<'_>, at: usize, _: Context) -> Option<usize> {
         return Some(end + 1);
     } else if !is_directive(name, &text[at..]) {
         let stems = [name, name.strip_prefix("else").unwrap_or(name)];
-        let is_custom = name.len() > "end".len() && name.starts_with("end")
-            || stems.iter().any(|stem| finder.has_word_after("@end", stem));
-        return (is_custom && !text[end..].starts_with(['=', '.'])).then_some(end);
+        let is_custom = !text[end..].starts_with(['=', '.'])
+            && (name.len() > "end".len() && name.starts_with("end")
+                || stems.iter().any(|stem| finder.has_word_after("@end", stem)));
+        return is_custom.then_some(end);
     }
     match text[end..].trim_start_matches([' ', '\t']).strip_prefix('(') {
         Some(arguments) => finder

@@ -44,6 +44,8 @@ pub(crate) struct Language {
     /// The code that has neither, such as Blade's `@if ($a)`.
     pub(crate) directives: Option<Directives>,
     pub(crate) has_code_in: fn(Context) -> bool,
+    /// Strings that, with the word after them, can change how any other part of a file is read.
+    pub(crate) far_signs: &'static [&'static str],
     /// What follows a piece of code that starts a comment block or a raw block.
     pub(crate) body_after: fn(&str) -> Option<Body>,
     /// What a piece of code, with its delimiters, does to blocks.
@@ -90,7 +92,8 @@ pub(crate) enum Markup {
 pub(crate) struct Directives {
     /// The bytes that it can begin with.
     pub(crate) marks: &'static [u8],
-    /// The end of the piece that starts at an offset, if one does.
+    /// The end of the piece that starts at an offset, if one does. If it searches past a `>` and past
+    /// that end, it must say so with [`CodeFinder::look_to`].
     pub(crate) read: fn(&mut CodeFinder<'_>, usize, Context) -> Option<usize>,
     /// Whether the mark at an offset of plain text must be escaped.
     pub(crate) must_escape: fn(&str, usize, Context) -> bool,
@@ -161,6 +164,7 @@ impl Language {
         forms: &[],
         directives: None,
         has_code_in: |_| true,
+        far_signs: &[],
         body_after: |_| None,
         block_tags: |_| Vec::new(),
         else_tag: |_, _| None,

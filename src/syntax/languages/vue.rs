@@ -4,12 +4,16 @@ use super::{Binding, Language, Logic, Markup, Spread, after_prefix};
 use crate::syntax::Tag;
 use crate::syntax::template::{Context, Ending};
 
+/// The tags that show a source to be a whole component.
+const BLOCKS: [&str; 2] = ["<template>", "<script"];
+
 pub(super) const VUE: Language = Language {
     name: "vue",
     extensions: &["vue"],
     markup: Markup::Compiled { implies_end_tags: false },
     forms: &[("{{", "}}", Ending::First)],
     has_code_in: |context| context == Context::Text,
+    far_signs: &BLOCKS,
     is_directive: |name| name.starts_with([':', '@', '#', '.']) || name.starts_with("v-"),
     binding: |name| match name {
         "v-bind" => Some(Binding::Spread(Spread::LastWinsOrJoins)),
@@ -54,8 +58,7 @@ pub(crate) fn is_custom_block(
     source: &str,
     outline: &mut Option<Outline>,
 ) -> bool {
-    const BLOCKS: [&str; 2] = ["<template>", "<script"];
-    let outline = *outline.get_or_insert_with(|| {
+    let mut outline = || *outline.get_or_insert_with(|| {
         match source.lines().any(|line| BLOCKS.iter().any(|block| line.starts_with(block))) {
             true => Outline::Component,
             false if BLOCKS.iter().any(|block| source.contains(block)) => Outline::Unsure,
@@ -65,8 +68,8 @@ pub(crate) fn is_custom_block(
     let may_be_component = name.contains(|c: char| c == '-' || c.is_ascii_uppercase());
     match Tag::of(name) {
         Tag::Template => lang.is_some_and(|lang| !matches!(lang, "" | "html")),
-        Tag::Other if may_be_component => outline == Outline::Component,
-        Tag::Other => outline != Outline::Part,
+        Tag::Other if may_be_component => outline() == Outline::Component,
+        Tag::Other => outline() != Outline::Part,
         _ => false,
     }
 }

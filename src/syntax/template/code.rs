@@ -12,6 +12,7 @@ use memchr::memmem;
 use super::literals::Lexicon;
 use super::{Delimiters, Syntax, first_word};
 use crate::syntax::languages::Body;
+use crate::syntax::scan;
 
 /// The kinds of place that differ in whether they can hold code.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +68,11 @@ impl Syntax {
             })
     }
 
+    /// Whether a `>` can be part of an opener, so that reading one may look past the end of a tag.
+    pub(crate) fn has_opener_across_tags(self) -> bool {
+        self.forms_in(Context::Text).any(|(open, ..)| open.contains('>'))
+    }
+
     /// Whether `code` takes away the white space before it, and that after it.
     pub(crate) fn trims(self, code: &str) -> [bool; 2] {
         let [openers, closers] = self.language().trims;
@@ -80,7 +86,7 @@ impl Syntax {
         context: Context,
     ) -> impl Iterator<Item = Range<usize>> {
         let (mut finder, mut at) = (CodeFinder::new(self, text), 0);
-        std::iter::from_fn(move || match finder.next(at, context, |_| false) {
+        std::iter::from_fn(move || match finder.next_among(at, context, [None; 2]) {
             Found::Code(range) => {
                 at = range.end;
                 Some(range)
@@ -103,6 +109,13 @@ pub(crate) struct CodeFinder<'t> {
     pub(crate) text: &'t str,
     /// One bit for each ASCII byte that begins an opener.
     first_bytes: u128,
+    /// The same bytes for a vector search, unless there are too many or a plain name may hold one.
+    marks: Option<[u8; 3]>,
+    /// One bit for each ASCII byte that can follow one of those in code.
+    second_bytes: u128,
+    /// How far the answers so far depended on the text. A look that stops at the first `>` is not
+    /// counted, since [checkpoints](crate::parse::reparse) lie just after one.
+    pub(crate) horizon: usize,
     /// For each form, an offset before which its opener is known to have no closer.
     unclosed_until: [usize; MOST_FORMS],
     /// Reading strings went wrong as far as here, so code before it ends at its first closer.
@@ -117,12 +130,22 @@ pub(crate) struct CodeFinder<'t> {
 
 impl<'t> CodeFinder<'t> {
     pub(crate) fn new(syntax: Syntax, text: &'t str) -> CodeFinder<'t> {
-        let marks = syntax.language().directives.iter().flat_map(|it| it.marks.iter().copied());
-        let bytes = syntax.forms_in(Context::Text).map(|(open, ..)| open.as_bytes()[0]);
+        let (mut first_bytes, mut second_bytes) = (0u128, 0u128);
+        syntax.forms_in(Context::Text).for_each(|(open, ..)| {
+            let second = open.as_bytes().get(1).filter(|byte| byte.is_ascii());
+            first_bytes |= 1 << open.as_bytes()[0];
+            second_bytes |= second.map_or(u128::MAX, |byte| 1 << byte);
+        });
+        for mark in syntax.language().directives.iter().flat_map(|it| it.marks) {
+            (first_bytes, second_bytes) = (first_bytes | 1 << mark, u128::MAX);
+        }
         CodeFinder {
             syntax,
             text,
-            first_bytes: bytes.chain(marks).fold(0, |all, byte| all | 1 << byte),
+            first_bytes,
+            marks: few_marks(first_bytes),
+            second_bytes,
+            horizon: 0,
             unclosed_until: [0; MOST_FORMS],
             first_closer_until: 0,
             misses: 0,
@@ -149,6 +172,46 @@ impl<'t> CodeFinder<'t> {
         Found::Stop(self.text.len())
     }
 
+    /// [`CodeFinder::next`] for a long run, which ends at one of the `stops`.
+    #[inline(always)]
+    pub(crate) fn next_among(
+        &mut self,
+        mut at: usize,
+        context: Context,
+        stops: [Option<u8>; 2],
+    ) -> Found {
+        let Some([a, b, c]) = self.marks else {
+            return self.next(at, context, |byte| stops.contains(&Some(byte)));
+        };
+        let (bytes, [d, e]) = (self.text.as_bytes(), stops.map(|stop| stop.unwrap_or(a)));
+        loop {
+            at = scan::find(bytes, at, [a, b, c, d, e]);
+            if let Some(end) = self.end_of_code(at, context) {
+                return Found::Code(at..end);
+            } else if bytes.get(at).is_none_or(|&byte| stops.contains(&Some(byte))) {
+                return Found::Stop(at);
+            }
+            at += 1;
+        }
+    }
+
+    /// Three bytes of which every piece of code begins with one. None of them is in a
+    /// [plain name](scan::skip_plain).
+    #[inline]
+    pub(crate) fn marks(&self) -> Option<[u8; 3]> {
+        self.marks
+    }
+
+    /// Notes that an answer depends on the text up to `end`.
+    pub(crate) fn look_to(&mut self, end: usize) {
+        self.horizon = self.horizon.max(end);
+    }
+
+    /// Whether an answer depended on all of the text, that before its offset included.
+    pub(crate) fn has_read_everything(&self) -> bool {
+        self.closed_names.is_some()
+    }
+
     /// The first byte outside code that `stops`, from `from` on, or else the length.
     pub(crate) fn skip_to(
         &mut self,
@@ -158,6 +221,16 @@ impl<'t> CodeFinder<'t> {
     ) -> usize {
         loop {
             match self.next(from, context, &stops) {
+                Found::Code(code) => from = code.end,
+                Found::Stop(at) => return at,
+            }
+        }
+    }
+
+    /// [`CodeFinder::skip_to`] one `byte`, which may be far off.
+    pub(crate) fn skip_to_byte(&mut self, mut from: usize, context: Context, byte: u8) -> usize {
+        loop {
+            match self.next_among(from, context, [Some(byte), None]) {
                 Found::Code(code) => from = code.end,
                 Found::Stop(at) => return at,
             }
@@ -175,8 +248,14 @@ impl<'t> CodeFinder<'t> {
     /// The end of the code that starts at `at`, if any does.
     #[inline]
     pub(crate) fn end_of_code(&mut self, at: usize, context: Context) -> Option<usize> {
-        let byte = *self.text.as_bytes().get(at)?;
-        (byte.is_ascii() && self.first_bytes >> byte & 1 == 1).then(|| self.read(at, context))?
+        let (bytes, has) = (self.text.as_bytes(), |set: u128, byte: u8| set >> (byte & 127) & 1 == 1);
+        let first = *bytes.get(at)?;
+        let may_open = first.is_ascii()
+            && has(self.first_bytes, first)
+            && bytes.get(at + 1).is_none_or(|&second| has(self.second_bytes, second));
+        let end = may_open.then(|| self.read(at, context))??;
+        self.look_to(end);
+        Some(end)
     }
 
     #[inline(never)]
@@ -208,7 +287,9 @@ impl<'t> CodeFinder<'t> {
             self.unclosed_until[*index] <= at && text[at..].starts_with(open)
         });
         let (index, form) = fitting.max_by_key(|(_, (open, ..))| open.len())?;
-        self.find_closer(at, form).map(Some).unwrap_or_else(|until| {
+        let found = self.find_closer(at, form);
+        self.look_to(found.unwrap_or_else(|until| until + 1));
+        found.map(Some).unwrap_or_else(|until| {
             self.unclosed_until[index] = until;
             self.read_form(at, context)
         })
@@ -224,7 +305,10 @@ impl<'t> CodeFinder<'t> {
                 Ok(end) => return Ok(end),
                 // A PHP file may end in code.
                 Err(_) if lexicon == Lexicon::Php => return Ok(bytes.len()),
-                Err(reached) => self.first_closer_until = reached,
+                Err(reached) => {
+                    self.first_closer_until = reached;
+                    self.look_to(reached + 1);
+                }
             }
         }
         let len = memmem::find(&bytes[inside..], close.as_bytes()).ok_or(bytes.len())?;
@@ -236,9 +320,13 @@ impl<'t> CodeFinder<'t> {
     }
 
     /// Makes a `search` that may run off the text, unless too many have.
-    fn attempt<T>(&mut self, search: impl FnOnce(&'t str) -> Option<T>) -> Option<T> {
+    fn attempt(
+        &mut self,
+        search: impl FnOnce(&'t str) -> Option<Range<usize>>,
+    ) -> Option<Range<usize>> {
         let found = (self.misses < MOST_MISSES).then(|| search(self.text))?;
         self.misses += usize::from(found.is_none());
+        self.look_to(found.as_ref().map_or(self.text.len(), |found| found.end));
         found
     }
 
@@ -263,18 +351,19 @@ impl<'t> CodeFinder<'t> {
         closer: u8,
         lexicon: Lexicon,
     ) -> Option<usize> {
-        self.attempt(|text| {
+        let found = self.attempt(|text| {
             let (bytes, mut depth) = (text.as_bytes(), 0usize);
             loop {
                 match *bytes.get(at)? {
-                    byte if byte == closer && depth == 0 => return Some(at + 1),
+                    byte if byte == closer && depth == 0 => return Some(at..at + 1),
                     b'(' => depth += 1,
                     b')' => depth = depth.saturating_sub(1),
                     _ => {}
                 }
                 at = lexicon.skip_literal(bytes, at).unwrap_or(at + 1);
             }
-        })
+        });
+        Some(found?.end)
     }
 
     /// Whether `word` follows `prefix` anywhere in the text. Every call must have the same prefix.
@@ -283,6 +372,19 @@ impl<'t> CodeFinder<'t> {
         let all = || text.split(prefix).skip(1).map(first_word).collect();
         self.closed_names.get_or_insert_with(all).contains(word)
     }
+}
+
+/// The bytes in `set`, repeated to make three, if there are no more and no plain name holds one.
+fn few_marks(set: u128) -> Option<[u8; 3]> {
+    // With no code at all, any byte will do.
+    let mut rest = if set == 0 { 1 } else { set };
+    let first = rest.trailing_zeros() as u8;
+    let marks = [(); 3].map(|()| {
+        let mark = if rest == 0 { first } else { rest.trailing_zeros() as u8 };
+        rest &= rest.wrapping_sub(1);
+        mark
+    });
+    (rest == 0 && set & (1 << b':' | 1 << b'-') == 0).then_some(marks)
 }
 
 /// The end of the first closer from `at` on that is outside `lexicon`'s strings and comments. The

@@ -160,6 +160,11 @@ impl Syntax {
         )
     }
 
+    /// The tag by which an element called `name` closes others and is closed by them.
+    pub(crate) fn nesting_tag(self, tag: Tag, name: &str) -> Tag {
+        if self.implies_end_tags() && self.is_html_name(name) { tag } else { Tag::Other }
+    }
+
     /// Whether two attributes have the same name. Only XML tells them apart by case.
     pub(crate) fn is_same_attribute(self, one: &str, other: &str) -> bool {
         if self == Syntax::Xml { one == other } else { one.eq_ignore_ascii_case(other) }
@@ -177,6 +182,11 @@ pub(crate) fn front_matter(source: &str) -> Option<usize> {
         len += line.len();
         (line.trim_end() == fence).then_some(len)
     })
+}
+
+/// Whether `source` has front matter, or would with the right line anywhere further on.
+pub(crate) fn may_have_front_matter(source: &str) -> bool {
+    source.starts_with("---") || source.starts_with("+++")
 }
 
 /// Takes a [name](Syntax::name) or an [alias](Syntax::aliases), in any case.

@@ -6,4 +6,5 @@ mod meaning;
 mod parse;
 mod real;
 mod stored;
+mod typing;
 mod unmarked;

@@ -6,26 +6,30 @@ use std::ops::Range;
 use super::tag::{read_start_tag, read_tag, starts_name};
 use crate::parse::lenient::open_elements::OpenElement;
 use crate::parse::lenient::parser::{Decoding, Parser};
-use crate::parse::lenient::{RawTag, decode};
+use crate::parse::lenient::{RawAttribute, RawTag, decode};
 use crate::provenance::{Flags, Record};
 use crate::syntax::languages::{Logic, is_custom_block};
-use crate::syntax::template::{CodeFinder, Context, Found, front_matter, own_entity};
+use crate::syntax::template::{CodeFinder, Context, Found, front_matter, may_have_front_matter, own_entity};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
-use crate::syntax::{Nesting, Syntax, Tag, raw_text};
+use crate::syntax::{FEW_ATTRIBUTES, Nesting, Syntax, Tag, raw_text, scan};
 use crate::tree::{AttributeBuf, Node, StoredAttribute};
 
 impl<'s> Parser<'s> {
-    /// Reads the source in `syntax`, from `start` on.
-    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax, start: usize) {
+    /// Reads the source in `syntax`, from `start` on, where there may be front matter if it `is_first`.
+    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax, start: usize, is_first: bool) {
         let finder = &mut CodeFinder::new(syntax, self.source);
-        let data = front_matter(&self.source[start..]);
+        let first = if is_first { &self.source[start..] } else { "" };
+        let data = front_matter(first);
+        if (data.is_none() && may_have_front_matter(first)) || syntax.has_opener_across_tags() {
+            finder.look_to(self.source.len());
+        }
         let start = data.map_or(start, |len| self.code(start..start + len));
+        let stops = [Some(b'<'), (syntax == Syntax::Xml).then_some(b'&')];
         let (mut text_start, mut at) = (start, start);
         // How many elements are around the one with `v-pre` or the like, while that is open.
         let mut raw_depth = None;
         while at < self.source.len() {
-            let stops = |byte| byte == b'<' || (byte == b'&' && syntax == Syntax::Xml);
-            let (start, code_end) = match finder.next(at, Context::Text, stops) {
+            let (start, code_end) = match finder.next_among(at, Context::Text, stops) {
                 Found::Code(code) => (code.start, Some(code.end)),
                 Found::Stop(stop) => (stop, own_entity(&self.source[stop..]).map(|len| stop + len)),
             };
@@ -47,12 +51,25 @@ impl<'s> Parser<'s> {
             }
         }
         self.template_text(text_start..self.source.len(), Decoding::References);
+        self.has_read_everything = finder.has_read_everything() || self.outline.is_some();
     }
 
+    /// Withholds checkpoints for as far as `finder` has looked ahead, and where nothing is code.
+    #[inline]
+    fn heed(&mut self, finder: &CodeFinder<'_>, end: usize) {
+        let raw_end = if finder.raw.end > end { end + 1 } else { 0 };
+        self.tags.horizon = finder.horizon.max(raw_end);
+    }
+
+    #[inline]
     fn template_text(&mut self, range: Range<usize>, decoding: Decoding) {
-        if !range.is_empty() {
-            self.add_text(range, decoding);
-        }
+        let text = &self.source.as_bytes()[range.clone()];
+        let is_as_spelled = match decoding {
+            _ if text.is_empty() => return,
+            Decoding::References => scan::find(text, 0, [b'&', b'\r', 0]) == text.len(),
+            _ => memchr::memchr2(b'\r', 0, text).is_none(),
+        };
+        self.add_text(range, if is_as_spelled { Decoding::Nothing } else { decoding });
     }
 
     /// Makes a code node of `range`, and returns its end. Line ends are normalized, as in text.
@@ -75,7 +92,7 @@ impl<'s> Parser<'s> {
         let end = match self.source.as_bytes()[start + 1] {
             b'!' | b'?' => Some(self.template_declaration(finder, start)),
             b'/' => read_tag(finder, start + "</".len(), attributes)
-                .map(|tag| self.template_end_tag(finder.syntax, start, tag)),
+                .map(|tag| self.template_end_tag(finder, start, tag)),
             _ => read_start_tag(finder, start, attributes)
                 .map(|tag| self.template_start_tag(finder, start, tag)),
         };
@@ -92,7 +109,7 @@ impl<'s> Parser<'s> {
         let (syntax, RawTag { tag, name, slashed, end }) = (finder.syntax, raw);
         let name = &self.source[name];
         let html_tag = if syntax.is_html_name(name) { tag } else { Tag::Other };
-        let nesting_tag = if syntax.implies_end_tags() { html_tag } else { Tag::Other };
+        let nesting_tag = syntax.nesting_tag(tag, name);
         while self.open.is_closed_by(nesting_tag)
             && let Some(open) = self.open.pop()
         {
@@ -117,7 +134,8 @@ impl<'s> Parser<'s> {
         if RAW.union(LITERAL).contains(html_tag) {
             return self.template_raw_text(finder, open, end, is_self_closed);
         } else if VOID.contains(html_tag) || is_self_closed {
-            self.close(open, end..end);
+            self.heed(finder, end);
+            self.close_at_checkpoint(open, end..end);
         } else if syntax == Syntax::Vue
             && let Some(content_end) = self.end_of_custom_block(name, end)
         {
@@ -128,7 +146,9 @@ impl<'s> Parser<'s> {
             if names.any(|name| (syntax.language().logic)(name) == Some(Logic::Raw)) {
                 finder.raw = end..usize::MAX;
             }
-            self.open.push(open);
+            self.heed(finder, end);
+            let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
+            self.open.push(OpenElement { flags, ..open });
         }
         end
     }
@@ -150,8 +170,14 @@ impl<'s> Parser<'s> {
         if tag != Tag::Other && name != tag.as_str() {
             self.nodes.push_name(name);
         }
-        let (source, mut seen) = (self.source, ahash::AHashSet::new());
+        let source = self.source;
+        let mut seen = may_repeat(source, &self.tags.attributes).then(ahash::AHashSet::new);
         self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
+            let in_source =
+                || StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone());
+            if attribute.verbatim && seen.is_none() {
+                return in_source();
+            }
             let name = decode::normalized(&source[attribute.name.clone()]);
             let spelled = attribute.value.clone().map(|value| &source[value]);
             let decoded = spelled.filter(|value| value.contains(['&', '\r', '\0'])).map(|value| {
@@ -162,12 +188,8 @@ impl<'s> Parser<'s> {
             let is_as_spelled = matches!(name, Cow::Borrowed(_))
                 && decoded.as_deref().is_none_or(|it| Some(it) == spelled);
             // Attributes that lie in the source are trusted to have distinct names.
-            if seen.insert(name.to_ascii_lowercase()) && is_as_spelled {
-                return StoredAttribute::in_source(
-                    source,
-                    attribute.name.clone(),
-                    attribute.value.clone(),
-                );
+            if seen.as_mut().is_none_or(|it| it.insert(name.to_ascii_lowercase())) && is_as_spelled {
+                return in_source();
             }
             AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None).into()
         }));
@@ -201,12 +223,13 @@ impl<'s> Parser<'s> {
             // As in plain HTML, the element has a child even if that is empty.
             self.leaf(Node::text(""), start..start);
         }
-        self.close(open, end_tag.clone());
+        self.heed(finder, end_tag.end);
+        self.close_at_checkpoint(open, end_tag.clone());
         end_tag.end
     }
 
-    fn template_end_tag(&mut self, syntax: Syntax, start: usize, raw: RawTag) -> usize {
-        let RawTag { tag, name, end, .. } = raw;
+    fn template_end_tag(&mut self, finder: &CodeFinder<'_>, start: usize, raw: RawTag) -> usize {
+        let (syntax, RawTag { tag, name, end, .. }) = (finder.syntax, raw);
         let mut name = &self.source[name];
         if syntax == Syntax::Blade && name == "x-slot" {
             // It closes `<x-slot:title>` too.
@@ -219,7 +242,8 @@ impl<'s> Parser<'s> {
                 } else if self.open.is_full() {
                     break;
                 } else {
-                    self.close(open, start..end);
+                    self.heed(finder, end);
+                    self.close_at_checkpoint(open, start..end);
                     return end;
                 }
             }
@@ -235,7 +259,8 @@ impl<'s> Parser<'s> {
             let Some((text, end)) = end_of_comment(finder, start + "<!--".len()) else {
                 return self.code(start..source.len());
             };
-            return self.leaf(Node::comment(decode::normalized(&source[text])), start..end);
+            self.heed(finder, end);
+            return self.declared(self.comment(text), start..end);
         } else if finder.syntax != Syntax::Xml {
             let end =
                 source.len().min(finder.skip_to(start + 1, Context::Tag, |byte| byte == b'>') + 1);
@@ -260,6 +285,17 @@ impl<'s> Parser<'s> {
             _ => self.code(start..end.unwrap_or(source.len())),
         }
     }
+}
+
+/// False only if no two of `attributes` have one name.
+#[inline]
+fn may_repeat(source: &str, attributes: &[RawAttribute]) -> bool {
+    let name = |own: &RawAttribute| &source.as_bytes()[own.name.clone()];
+    let is_in_doubt = |(at, own): (usize, &RawAttribute)| {
+        (!own.verbatim && name(own).iter().any(|byte| matches!(byte, b'\r' | 0)))
+            || attributes[..at].iter().any(|earlier| name(earlier).eq_ignore_ascii_case(name(own)))
+    };
+    attributes.len() > FEW_ATTRIBUTES || attributes.iter().enumerate().any(is_in_doubt)
 }
 
 /// Whether the byte at `at` is a `<` that starts a tag or a declaration.
@@ -297,7 +333,7 @@ pub(crate) fn end_of_comment(
 ) -> Option<(Range<usize>, usize)> {
     let mut at = start;
     loop {
-        at = finder.skip_to(at, Context::Raw, |byte| byte == b'>');
+        at = finder.skip_to_byte(at, Context::Raw, b'>');
         match finder.text.as_bytes().get(start..=at)? {
             [b'>'] | [b'-', b'>'] => return Some((start..start, at + 1)),
             [.., b'-', b'-', b'>'] => return Some((start..at - 2, at + 1)),
@@ -317,7 +353,7 @@ pub(crate) fn end_of_raw_text(
 ) -> usize {
     let bytes = finder.text.as_bytes();
     loop {
-        match finder.next(at, context, |byte| byte == b'<') {
+        match finder.next_among(at, context, [Some(b'<'), None]) {
             Found::Code(range) => {
                 at = range.end;
                 code(range);

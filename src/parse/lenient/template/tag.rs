@@ -8,7 +8,7 @@ use crate::parse::lenient::tag::skip;
 use crate::parse::lenient::{RawAttribute, RawTag};
 use crate::syntax::raw_text::ends_name;
 use crate::syntax::template::{BlockTag, CodeFinder, Context, Found, Lexicon};
-use crate::syntax::{Syntax, Tag, is_space};
+use crate::syntax::{Syntax, Tag, is_space, scan};
 
 /// Whether all of `name` would be read as an element's name.
 pub(crate) fn is_element_name(syntax: Syntax, name: &str) -> bool {
@@ -80,7 +80,7 @@ fn end_of_branches(finder: &mut CodeFinder<'_>, start: usize) -> Option<usize> {
 /// Code right after a name is part of it in `<h{{ level }}>` and `<x-{{ kind }}>`, but prints
 /// attributes in `<div{{ attrs }}>`. It is taken for part of the name if that is not yet whole.
 fn end_of_name(finder: &mut CodeFinder<'_>, start: usize) -> usize {
-    let mut at = start;
+    let mut at = finder.marks().map_or(start, |_| scan::skip_plain(finder.text.as_bytes(), start));
     loop {
         let code = match finder.next(at, Context::Tag, ends_name) {
             Found::Code(code) => code,
@@ -126,6 +126,10 @@ pub(super) fn read_tag(
     let (tag, mut at) = (Tag::of(&finder.text[name.clone()]), name.end);
     attributes.clear();
     loop {
+        while let Some(attribute) = plain_attribute(finder, at) {
+            at = attribute.end;
+            attributes.push(attribute);
+        }
         while let next = skip(bytes, at, is_space)
             && finder.syntax == Syntax::Svelte
             && matches!(bytes[next..], [b'/', b'/' | b'*', ..])
@@ -141,6 +145,19 @@ pub(super) fn read_tag(
         at = attribute.end;
         attributes.push(attribute);
     }
+}
+
+/// What nearly every attribute is: one space, a plain name, and a value in double quotes that has no
+/// code and needs no decoding.
+#[inline(always)]
+fn plain_attribute(finder: &CodeFinder<'_>, at: usize) -> Option<RawAttribute> {
+    let (bytes, [a, b, c]) = (finder.text.as_bytes(), finder.marks()?);
+    (bytes.get(at) == Some(&b' ')).then_some(())?;
+    let name = at + 1..scan::skip_plain(bytes, at + 1);
+    (!name.is_empty() && bytes.get(name.end..name.end + 2) == Some(b"=\"")).then_some(())?;
+    let close = scan::find(bytes, name.end + 2, [b'"', b'&', b'\r', 0, a, b, c]);
+    let value = Some(name.end + 2..close);
+    (bytes.get(close) == Some(&b'"')).then(|| RawAttribute { name, value, end: close + 1, verbatim: true })
 }
 
 /// A value with no quotes also ends with its branch, as in `{% if a %}class=b{% endif %}`.
@@ -174,7 +191,7 @@ fn read_attribute(finder: &mut CodeFinder<'_>, start: usize) -> Option<RawAttrib
     }
     let open = skip(bytes, equals + 1, is_space);
     let (value, end) = if let quote @ (b'"' | b'\'') = *bytes.get(open)? {
-        let close = finder.skip_to(open + 1, Context::Tag, |byte| byte == quote);
+        let close = finder.skip_to_byte(open + 1, Context::Tag, quote);
         bytes.get(close)?;
         (open + 1..close, close + 1)
     } else {
