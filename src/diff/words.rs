@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{NEW, OLD};
+use crate::syntax::range_within;
 use crate::syntax::words::split_words;
 use crate::tree::sequence::{Ranges, common_subsequence, gaps};
 
@@ -42,19 +43,57 @@ impl WordChange {
 /// assert_eq!(words, [("Cut", "Prune"), ("冬", "春")]);
 /// ```
 pub fn word_changes(old: &str, new: &str) -> Vec<WordChange> {
-    let words = [old, new].map(|text| split_words(text).collect::<Vec<_>>());
-    let offsets = words.each_ref().map(|words| {
-        let ends = words.iter().scan(0, |end, word| {
-            *end += word.len();
-            Some(*end)
-        });
-        [0].into_iter().chain(ends).collect::<Vec<_>>()
-    });
-    let runs = changed_runs([&words[OLD], &words[NEW]], |word| word.trim_ascii().is_empty());
-    let bytes = |run: Ranges| {
-        [OLD, NEW].map(|side| offsets[side][run[side].start]..offsets[side][run[side].end])
+    let texts = [old, new];
+    let all = texts.map(|text| 0..text.len());
+    let stretches = match old.len() + new.len() > MOST_AT_ONCE {
+        true => changed_parts(texts, all, passages),
+        false => vec![all],
     };
-    runs.into_iter().map(|run| WordChange { ranges: bytes(run) }).collect()
+    let words = |stretch| changed_parts(texts, stretch, |text| split_words(text).collect());
+    stretches.into_iter().flat_map(words).map(|ranges| WordChange { ranges }).collect()
+}
+
+/// Aligning words takes some 50 bytes of memory for each byte of text. Longer texts are first aligned
+/// by passages, so that only those which differ are cut into words.
+const MOST_AT_ONCE: usize = 1 << 20;
+
+/// The ranges in which a `stretch` of each of `texts` differ, once they are `split` into parts.
+fn changed_parts<'t>(
+    texts: [&'t str; 2],
+    stretch: Ranges,
+    split: impl Fn(&'t str) -> Vec<&'t str>,
+) -> Vec<Ranges> {
+    let parts = [OLD, NEW].map(|side| split(&texts[side][stretch[side].clone()]));
+    let offset = |side: usize, index: usize| {
+        parts[side]
+            .get(index)
+            .map_or(stretch[side].end, |part| range_within(texts[side], part).start)
+    };
+    let runs = changed_runs([&parts[OLD], &parts[NEW]], |part| part.trim_ascii().is_empty());
+    let bytes = |run: Ranges| {
+        [OLD, NEW].map(|side| offset(side, run[side].start)..offset(side, run[side].end))
+    };
+    runs.into_iter().map(bytes).collect()
+}
+
+/// Cuts `text` into runs of whole words. Each cut depends only on the text just before it, so two texts
+/// are cut alike again soon after a difference.
+fn passages(text: &str) -> Vec<&str> {
+    const LEAST_BYTES: usize = 128;
+    let (mut passages, mut start, mut hash) = (Vec::new(), 0, 0u64);
+    for word in split_words(text) {
+        // A byte is shifted out of the hash by the 32nd after it.
+        let add = |hash: u64, byte| {
+            (hash << 2).wrapping_add(u64::from(byte).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        };
+        hash = word.bytes().fold(hash, add);
+        let end = range_within(text, word).end;
+        if (hash >> 58 == 0 && end - start >= LEAST_BYTES) || end == text.len() {
+            passages.push(&text[start..end]);
+            start = end;
+        }
+    }
+    passages
 }
 
 /// The stretches in which two lists of words differ.

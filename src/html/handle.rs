@@ -196,7 +196,7 @@ impl Html {
         Html { storage: Some(Arc::new(storage)), ..self.clone() }
     }
 
-    fn new(tree: Tree) -> Html {
+    pub(super) fn new(tree: Tree) -> Html {
         Html {
             tree,
             cleaning: Cleaning::None,
@@ -277,7 +277,7 @@ impl Html {
     }
 
     #[inline]
-    fn built(&self) -> &Built {
+    pub(super) fn built(&self) -> &Built {
         match &self.tree {
             Tree::Built(built) => built,
             Tree::Unbuilt(unbuilt) => unbuilt.built(),

@@ -15,7 +15,7 @@ use crate::parse::reparse::{self, Parser};
 use crate::provenance::{Identity, ParsedSource, Placement, Provenance, Refreshed, Splice};
 use crate::tree::limits::StandardError;
 use crate::tree::{AddressSet, Node, Splicer};
-use crate::write_back::{Pair, SourceError, WriteBack, pairs};
+use crate::write_back::{Grain, Pair, SourceError, WriteBack, pairs};
 
 impl Html {
     /// The parse of this version's [nearest source](Html::to_source_lossy), sharing its nodes and
@@ -69,7 +69,7 @@ impl Html {
         if let Ok((refreshed, true)) = made(write_back.unchecked(), true) {
             return Ok(refreshed);
         }
-        let exact = write_back.exact();
+        let exact = write_back.exact(Grain::Words);
         let is_exact = exact.is_ok();
         made(exact.unwrap_or_else(|_| write_back.best_effort()), is_exact).map(|(own, _)| own)
     }

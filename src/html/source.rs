@@ -11,7 +11,7 @@ use crate::parse::reparse::{Parser, xml_errors};
 use crate::provenance::ParsedSource;
 use crate::syntax::Syntax;
 use crate::tree::Node;
-use crate::write_back::{SourceError, WriteBack, pairs};
+use crate::write_back::{Grain, SourceError, WriteBack, pairs};
 
 impl Html {
     /// The text that this version's spans index: what it was parsed or last spliced from.
@@ -72,12 +72,14 @@ impl Html {
             (Some(text), _) => Ok(text),
             (_, Some(parsed)) => {
                 let origins = self.provenance().held_origins();
-                WriteBack::new(self.document(), parsed, &origins).exact().and_then(|splices| {
-                    self.guard_template_code(parsed, &splices)?;
-                    let text = parsed.source().text_after(&splices);
-                    self.check_well_formed(parsed, &text)?;
-                    Ok(text)
-                })
+                WriteBack::new(self.document(), parsed, &origins).exact(Grain::Values).and_then(
+                    |splices| {
+                        self.guard_template_code(parsed, &splices)?;
+                        let text = parsed.source().text_after(&splices);
+                        self.check_well_formed(parsed, &text)?;
+                        Ok(text)
+                    },
+                )
             }
             _ => self.exact_html(),
         };
@@ -105,7 +107,8 @@ impl Html {
             let Some(parsed) = self.patchable_source() else { return self.to_html() };
             let origins = self.provenance().held_origins();
             let write_back = WriteBack::new(self.document(), parsed, &origins);
-            let splices = write_back.exact().unwrap_or_else(|_| write_back.best_effort());
+            let splices =
+                write_back.exact(Grain::Values).unwrap_or_else(|_| write_back.best_effort());
             parsed.source().text_after(&splices)
         })
     }

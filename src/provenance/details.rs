@@ -1,12 +1,16 @@
 //! What a standard parse leaves behind, besides its tree and records.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::panic::UnwindSafe;
+use std::sync::{LazyLock, OnceLock};
 
 use super::{Diagnostic, ParseErrors};
 use crate::provenance::{DocumentMode, FragmentContext};
 use crate::syntax::Tag;
 use crate::tree::limits::{Budgets, Spent};
+
+pub(crate) type Inspection =
+    LazyLock<Option<ParseErrors>, Box<dyn FnOnce() -> Option<ParseErrors> + Send + UnwindSafe>>;
 
 /// The settings and findings of a standard parse. [`reparse`](crate::parse::reparse) needs them to parse
 /// part of the source again in the same way. A lenient parse has none.
@@ -23,8 +27,11 @@ pub(crate) struct ParseDetails {
     pub(crate) repeats_root: bool,
     /// Each attribute that such a tag added to its element, in order.
     pub(crate) merged_attributes: Vec<(Tag, Range<usize>)>,
-    /// `None` if these details were loaded from a history file, which stores no errors.
+    /// `None` if these details were loaded from a history file, which stores no errors. They may lack
+    /// those for controls and noncharacters; see [`ParseDetails::all_errors`].
     pub(crate) errors: Option<ParseErrors>,
+    /// If the parser did not look for those: all the errors, where that would have made a difference.
+    pub(crate) inspection: Option<Inspection>,
     /// The errors as users see them. Worked out on first use.
     pub(crate) diagnostics: OnceLock<Vec<Diagnostic>>,
 }
@@ -46,8 +53,15 @@ impl ParseDetails {
             repeats_root: true,
             merged_attributes: Vec::new(),
             errors: None,
+            inspection: None,
             diagnostics: OnceLock::new(),
         }
+    }
+
+    /// The errors, with those for controls and noncharacters. Finding those takes a pass over the source,
+    /// so it waits for the first call.
+    pub(crate) fn all_errors(&self) -> Option<&ParseErrors> {
+        self.inspection.as_ref().and_then(|all| all.as_ref()).or(self.errors.as_ref())
     }
 
     /// These details without their findings.

@@ -5,7 +5,8 @@
 //! | 0 to 3 | How the standard parser made the node. History files store these, so they never change |
 //! | 4 to 9 | The [`ParserState`] after the element's start tag, or 0 |
 //! | 10 to 15 | The `ParserState` at the node's end, or 0 |
-//! | 16 to 31 | The length of the start tag, if there is a state after it |
+//! | 16 | Whether a template's start tag stands alone |
+//! | 17 to 31 | The length of the start tag, or 0. It is known if there is a state after it |
 //!
 //! A place with a state is a checkpoint, from which [`reparse`](crate::parse::reparse) can resume.
 
@@ -19,7 +20,7 @@ pub(crate) struct Flags(u32);
 
 const START_STATE_AT: u32 = 4;
 const END_STATE_AT: u32 = 10;
-const TAG_LEN_AT: u32 = 16;
+const TAG_LEN_AT: u32 = 17;
 const STATE_MASK: u32 = 63;
 const STORED_MASK: u32 = (1 << START_STATE_AT) - 1;
 
@@ -36,6 +37,9 @@ impl Flags {
     /// The parser moved this node, or content into or out of it, so its descendants need not be in
     /// source order. Checkpoints inside it are void.
     pub(crate) const DISTURBED: Flags = Flags(1 << 3);
+    /// A template's start tag reads as it would by itself: nothing before it was read with a look into
+    /// it, it was read with no look past its end, and it lies in no raw block and opens none.
+    pub(crate) const STANDS_ALONE: Flags = Flags(1 << 16);
     /// Either flag of a record that is not the source of just what its node holds.
     pub(crate) const MISNESTED: Flags = Flags(Flags::COPY.0 | Flags::CUT_SHORT.0);
 
@@ -48,8 +52,10 @@ impl Flags {
     /// The flags for a checkpoint after a start tag of `len` bytes. A very long tag gets none.
     #[inline]
     pub(crate) fn checkpoint_after_start_tag(len: usize, state: Option<ParserState>) -> Flags {
-        let pack = |len| u32::from(len) << TAG_LEN_AT | state_bits(state) << START_STATE_AT;
-        Flags(u16::try_from(len).map_or(0, pack))
+        match len < 1 << (u32::BITS - TAG_LEN_AT) {
+            true => Flags((len as u32) << TAG_LEN_AT | state_bits(state) << START_STATE_AT),
+            false => Flags::NONE,
+        }
     }
 
     /// The flags for a checkpoint at a node's end.
@@ -61,6 +67,11 @@ impl Flags {
     /// The length of the start tag and the state after it, if that is a checkpoint.
     pub(crate) fn after_start_tag(self) -> Option<(usize, ParserState)> {
         Some(((self.0 >> TAG_LEN_AT) as usize, self.state(START_STATE_AT)?))
+    }
+
+    /// The length of the start tag, if that was noted.
+    pub(crate) fn start_tag_len(self) -> Option<usize> {
+        Some((self.0 >> TAG_LEN_AT) as usize).filter(|&len| len > 0)
     }
 
     /// The state at the node's end, if that is a checkpoint.
@@ -110,7 +121,7 @@ impl BitOrAssign for Flags {
 }
 
 /// What a parser knows at a checkpoint, besides which elements are open. It fits in six bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ParserState(NonZeroU8);
 
 /// What the standard parser's form element pointer points to.

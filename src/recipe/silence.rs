@@ -9,6 +9,9 @@ const KEYWORD: &str = "coppice-ignore";
 
 /// The nodes in which the rule called `rule` is silent.
 pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> {
+    if !page.may_have_comment_with(KEYWORD) {
+        return Vec::new();
+    }
     let (mut nodes, mut is_pending) = (Vec::new(), false);
     // A comment does not reach past the end tag of the element that it is in.
     let (mut walk, mut ancestors, mut least_depth) =

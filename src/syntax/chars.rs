@@ -40,6 +40,14 @@ pub(crate) fn lowercased(value: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether `name` is a small letter and then small letters, digits and hyphens, as nearly every name
+/// of an element or an attribute is.
+#[inline]
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    name.as_bytes().first().is_some_and(u8::is_ascii_lowercase)
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
 /// Up to this many attributes, comparing their names is cheaper than hashing them.
 pub(crate) const FEW_ATTRIBUTES: usize = 16;
 

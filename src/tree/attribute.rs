@@ -132,8 +132,11 @@ impl AttributeBuf {
         value: Option<&str>,
         namespace: Option<Namespace<'_>>,
     ) -> Self {
+        let mut text = String::with_capacity(name.len() + value.map_or(0, str::len));
+        text.push_str(name);
+        text.push_str(value.unwrap_or_default());
         AttributeBuf(Arc::new(Packed {
-            text: [name, value.unwrap_or_default()].concat().into(),
+            text: text.into(),
             name_len: name.len(),
             has_value: value.is_some(),
             namespace: namespace.map(|namespace| namespace.uri().into()),

@@ -94,14 +94,17 @@ impl Node {
     pub fn with_attribute(&self, name: impl AsRef<str>, value: impl AsRef<str>) -> Node {
         let (name, value) = (name.as_ref(), value.as_ref());
         let slots = self.attribute_slots();
-        let (place, new) = match self.find_attribute(name) {
+        let (at, new) = match self.find_attribute(name) {
             Some((_, old)) if old.value() == Some(value) => return self.clone(),
             Some((at, old)) => {
-                (at..at + 1, AttributeBuf::from_parts(old.name(), Some(value), old.namespace()))
+                (at, AttributeBuf::from_parts(old.name(), Some(value), old.namespace()))
             }
-            None => (slots.len()..slots.len(), AttributeBuf::new(self.spelling(name), value)),
+            None if !self.is_element() => return self.clone(),
+            None => {
+                return self.with_last_attribute(&AttributeBuf::new(self.spelling(name), value));
+            }
         };
-        let (before, after) = (&slots[..place.start], &slots[place.end..]);
+        let (before, after) = (&slots[..at], &slots[at + 1..]);
         self.with_attribute_slots(
             before.iter().cloned().chain([Slot::Owned(new)]).chain(after.iter().cloned()),
         )

@@ -3,7 +3,7 @@
 //! They are worked out once, when the node is built. Limits are then checked in constant time, and
 //! selectors skip the subtrees that cannot match.
 
-use super::{Label, Node, Shape, Slot};
+use super::{AttributeBuf, Label, Node, Shape, Slot};
 use crate::syntax::{MAX_DEPTH, Nesting, Tag};
 
 /// The most nodes that a checked operation accepts, counting a shared node once for each place
@@ -92,6 +92,12 @@ impl Extent {
             chunked |= matches!(slot, Slot::Chunk { .. });
         }
         (Extent { nodes: saturate(nodes), bytes: saturate(bytes), ..extent }, lead, chunked)
+    }
+
+    /// The totals of the same element with `attribute` too.
+    pub(super) fn with_attribute(self, attribute: &AttributeBuf) -> Extent {
+        let bytes = self.bytes.saturating_add(saturate(attribute.len() as u64));
+        Extent { bytes, attributes: self.attributes | length_bit(attribute.name().len()), ..self }
     }
 
     /// Turns the totals of a node's slots into the node's own.

@@ -4,6 +4,7 @@
 //! The children are either all [`Slot::Child`] or, in a wide list, all [`Slot::Chunk`]. Every node
 //! is built by [`Node::leaf`] or [`Node::assemble`]. Nothing outside `tree` sees a slot.
 
+use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use triomphe::ThinArc;
@@ -195,6 +196,19 @@ impl Node {
     /// Builds a node from all of `slots`.
     pub(super) fn from_slots(label: Label, slots: impl IntoIterator<Item = Slot>) -> Node {
         Node::assemble(label, &mut slots.into_iter().collect(), 0)
+    }
+
+    /// This element with `attribute` after its others, none of which has that name.
+    pub(crate) fn with_last_attribute(&self, attribute: &AttributeBuf) -> Node {
+        let (old, slots) = (self.head(), &self.0.slice);
+        let extent = old.extent.with_attribute(attribute);
+        let head = Head { lead: old.lead + 1, text: old.text.clone(), extent, ..*old };
+        let slot = |at: usize| match at.cmp(&(old.lead as usize)) {
+            Ordering::Less => slots[at].clone(),
+            Ordering::Equal => Slot::Owned(attribute.clone()),
+            Ordering::Greater => slots[at - 1].clone(),
+        };
+        Node(ThinArc::from_header_and_iter(head, (0..slots.len() + 1).map(slot)))
     }
 
     /// A chunk of `slots`, which are few enough, of one level, and numbered.

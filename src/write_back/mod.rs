@@ -60,8 +60,10 @@ impl<'a> WriteBack<'a> {
     /// # Errors
     ///
     /// If none are found that keep every byte outside the edits.
-    pub(crate) fn exact(&self) -> Result<Vec<Splice>, SourceError> {
-        let Some(splices) = attributes_only::splices(self) else { return repair::search(self) };
+    pub(crate) fn exact(&self, grain: Grain) -> Result<Vec<Splice>, SourceError> {
+        let Some(splices) = attributes_only::splices(self, grain) else {
+            return repair::search(self);
+        };
         let text = |splices: &[Splice]| self.parsed.source().text_after(splices);
         debug_assert!(repair::search(self).is_ok_and(|checked| text(&checked) == text(&splices)));
         Ok(splices)
@@ -92,6 +94,7 @@ impl<'a> WriteBack<'a> {
     /// Writes with `adjustments`, and parses the result. There is no tree if it would be too large.
     fn attempt(&self, adjustments: &Adjustments) -> (Vec<Splice>, Option<Node>) {
         let splices = Writer::new(self, adjustments).write();
+        self.old.forget_if_many();
         let actual = reparse::tree_after(self.parsed, &splices);
         (splices, actual)
     }

@@ -89,6 +89,14 @@ impl<'a> OldNodes<'a> {
         self.find(source).map(|[_, parent]| parent)
     }
 
+    /// Frees what has been found if that is large, before a parse that needs as much memory again.
+    pub(super) fn forget_if_many(&self) {
+        if self.found.borrow().len() > 1 << 16 {
+            self.found.take();
+            self.indexed.take();
+        }
+    }
+
     /// Notes where a child is, to spare a search for it.
     pub(super) fn note(&self, child: ParsedNode<'a>, parent: ParsedNode<'a>) {
         self.found.borrow_mut().insert(key(child), [child, parent]);

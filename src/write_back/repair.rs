@@ -25,6 +25,9 @@ const ROUNDS: usize = 6;
 /// How far down the edge of a child its omitted tags are looked for in one round.
 const EDGE_DEPTH: usize = 16;
 
+/// With a splice for every so many nodes, a look at each node costs no more than the splices did.
+const NODES_FOR_EACH_SPLICE: usize = 2048;
+
 /// How many attempts may go into dropping fixes. Each writes and checks all the `splices` again.
 fn pruning_attempts(splices: usize) -> usize {
     match splices {
@@ -102,6 +105,12 @@ pub(super) fn search(job: &WriteBack<'_>) -> Result<Vec<Splice>, SourceError> {
     for round in 0..=ROUNDS {
         let (splices, actual) = job.attempt(&Adjustments::of(job, candidates.groups.iter()));
         let Some(actual) = actual else { break };
+        // Pairs say where two trees differ. Saying only whether they do takes no memory, but looks at
+        // every child of a wide parent.
+        let is_dense = splices.len() * NODES_FOR_EACH_SPLICE >= actual.expanded_nodes();
+        if is_dense && actual == *job.root {
+            return Ok(prune(job, candidates.groups, splices));
+        }
         let pairs = job.compare(&actual);
         let Some(error) = SourceError::first(&pairs) else {
             return Ok(prune(job, candidates.groups, splices));

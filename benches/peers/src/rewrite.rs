@@ -72,10 +72,15 @@ pub fn rewrite(corpus: &Corpus) {
             })
             .report_throughput(corpus.bytes());
     }
-    println!(" remove each script[src], then append a link to each h2");
-    Race::new(&corpus.pages)
-        .add("lol_html", |page| lol_html_restructured(page))
-        .add("coppice, lenient", |page| restructured(Html::parse(page)))
-        .add("coppice, standard", |page| restructured(Html::parse_standard(page).unwrap()))
-        .report_throughput(corpus.bytes());
+    // A link cannot go into a heading that is in a link. `lol_html` writes it, and we refuse.
+    let is_written = |page: &&String| restructured(Html::parse_standard(page).unwrap()).is_some();
+    let written: Vec<String> = corpus.pages.iter().filter(is_written).cloned().collect();
+    for pages in [&corpus.pages, &written] {
+        println!(" remove each script[src], then append a link to each h2: {} pages", pages.len());
+        Race::new(pages)
+            .add("lol_html", |page| lol_html_restructured(page))
+            .add("coppice, lenient", |page| restructured(Html::parse(page)))
+            .add("coppice, standard", |page| restructured(Html::parse_standard(page).unwrap()))
+            .report_throughput(pages.iter().map(String::len).sum());
+    }
 }

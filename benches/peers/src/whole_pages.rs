@@ -1,6 +1,6 @@
 //! Jobs that take a whole page from start to finish.
 
-use coppice_html::{Html, SanitizeOptions, standard};
+use coppice_html::{Html, SanitizeOptions, Syntax, standard};
 
 use crate::corpus::Corpus;
 use crate::heap::kept;
@@ -23,6 +23,7 @@ pub fn parse(corpus: &Corpus) {
         .add("scraper", |page| scraper::Html::parse_document(page))
         .add("astral-tl", |page| astral(page).nodes().len())
         .add("coppice, lenient, with spans", |page| Html::parse(page))
+        .add("coppice, as a Jinja template", |page| Html::parse_with(page, Syntax::Jinja))
         .add("coppice, standard", |page| standard::parse(page, &bare).unwrap())
         .add("coppice, standard, with spans and limits", |page| built(page))
         .add("coppice, standard, with no node built", |page| Html::parse_standard(page).unwrap())

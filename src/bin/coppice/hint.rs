@@ -17,6 +17,11 @@ pub struct Hint {
 }
 
 impl Hint {
+    /// Whether some page has had a match, so that there will be no hint.
+    pub fn has_matched(&self) -> bool {
+        self.has_matched.load(Ordering::Relaxed)
+    }
+
     /// Takes note of whether `selector` matched in `page`, whose other parses are `others`.
     pub fn observe(
         &self,
@@ -49,6 +54,6 @@ impl Hint {
 
     /// The line to show at the end, if no page had a match and some option would find one.
     pub fn advice(&self) -> Option<&str> {
-        self.advice.get().filter(|_| !self.has_matched.load(Ordering::Relaxed)).map(|line| &**line)
+        self.advice.get().filter(|_| !self.has_matched()).map(|line| &**line)
     }
 }

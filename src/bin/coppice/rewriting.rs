@@ -113,8 +113,9 @@ impl Rewriting {
             let others = OtherParses::of(&html);
             for ((hint, rule), count) in hints.iter().zip(recipe.rules()).zip(applied.counts()) {
                 // An earlier rule may have taken the matches away, which is no parser's doing.
-                let has_matched =
-                    count.matched > 0 || html.select(rule.selector()).next().is_some();
+                let has_matched = count.matched > 0
+                    || hint.has_matched()
+                    || html.select(rule.selector()).next().is_some();
                 hint.observe(page, &others, rule.selector(), has_matched);
             }
             totals.lock().unwrap_or_else(PoisonError::into_inner).add(&applied, is_changed);

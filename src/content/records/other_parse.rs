@@ -37,10 +37,8 @@ impl<'a> OtherParses<'a> {
     /// The other parses of the source of `page`.
     pub fn of(page: &'a Html) -> OtherParses<'a> {
         let dialects: &[Dialect] = match page.dialect() {
-            Dialect::Standard if page.document().may_contain(Tag::Noscript) => {
-                &[Dialect::StandardScriptless, Dialect::Lenient]
-            }
-            Dialect::Standard | Dialect::StandardScriptless => &[Dialect::Lenient],
+            Dialect::Standard => &[Dialect::StandardScriptless, Dialect::Lenient],
+            Dialect::StandardScriptless => &[Dialect::Lenient],
             Dialect::Lenient => &[Dialect::Standard],
             _ => &[],
         };
@@ -77,6 +75,10 @@ impl<'a> OtherParses<'a> {
         let source = self.page.parsed_source()?;
         if !dialect.is_standard() {
             return Some(Html::parse(source));
+        } else if dialect == Dialect::StandardScriptless
+            && !self.page.document().may_contain(Tag::Noscript)
+        {
+            return None;
         }
         let options = ParseOptions::untrusted().scripting_mode(ScriptingMode::of(dialect));
         Some(parse(source, &options).ok()?.into_html())

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::admit::{check_children, check_template};
 use super::error::Refusal;
+use super::plain_attribute::PlainAttribute;
 use super::slug::Slugs;
 use super::text::ReplacedText;
 use crate::render::MarkupRules;
@@ -21,6 +22,7 @@ pub(super) struct VersionBuilder {
     pub(super) page_root: Node,
     /// The ids in use, once an edit has needed them.
     pub(super) slugs: Option<Slugs>,
+    pub(super) plain_attribute: PlainAttribute,
     memory: SplicerMemory,
 }
 
@@ -34,6 +36,7 @@ impl VersionBuilder {
             replaced_text: ReplacedText::default(),
             page_root: root.clone(),
             slugs: None,
+            plain_attribute: PlainAttribute::default(),
             memory: SplicerMemory::with_capacity(48),
         }
     }

@@ -21,6 +21,7 @@ mod markup;
 mod matches;
 mod order;
 mod perform;
+mod plain_attribute;
 mod plan;
 mod replacement;
 mod self_closed;
@@ -194,7 +195,9 @@ impl Html {
         selector: &Selector,
         edit: &Edit,
     ) -> Result<(Html, usize, usize), EditError> {
-        if self.is_unbuilt() && edit.0.len() <= FEW_ACTIONS {
+        if (self.is_unbuilt() && edit.0.len() <= FEW_ACTIONS)
+            || plain_attribute::lone_setting(&edit.0).is_some()
+        {
             let mut matched = 0;
             let mut handler = |_: &Node| {
                 matched += 1;

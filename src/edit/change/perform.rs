@@ -63,6 +63,11 @@ impl Plan<'_> {
                 node = self.with_edited_markup(target, node, *handler, builder)?;
                 reach = if node.address() == before { reach } else { Reach::Anything };
             }
+            let own = &mut self.targets[target];
+            if !own.is_match && own.actions.is_empty() && !own.is_loose {
+                own.outcome = Outcome::One(node);
+                continue;
+            }
             if let Some(handler) = handler.as_mut().filter(|_| self.targets[target].is_match) {
                 let actions = handler(&node).0;
                 if actions.iter().any(|action| matches!(action, Action::MoveTo(..))) {
@@ -114,7 +119,10 @@ impl Plan<'_> {
             return Err(refusal.at(self.path(ROOT)));
         };
         root.check_limits()?;
-        guard.iter().try_for_each(|guard| guard.check_result(&root))?;
+        guard
+            .iter()
+            .filter(|it| it.may_affect_code.get())
+            .try_for_each(|it| it.check_result(&root))?;
         // Admitting a node joins any texts that the parser left side by side in it.
         if root.expanded_nodes() != self.page.document().expanded_nodes() {
             reach = Reach::Anything;
@@ -228,6 +236,12 @@ impl Plan<'_> {
         let attributes = self.match_attributes.filter(|_| own.is_match);
         if own.actions.is_empty() && attributes.is_none() && !(own.is_loose && given.is_element()) {
             return Ok(Outcome::One(given));
+        }
+        if attributes.is_none()
+            && !own.is_loose
+            && let Some(new) = builder.plain_attribute.add(&given, &own.actions, builder.rules)
+        {
+            return Ok(Outcome::One(builder.derivations.derive(new, &given)));
         }
         let mut node = given.clone();
         if own.is_loose && (!own.is_unwrapped() || own.actions.iter().any(Action::discards_content))
@@ -384,7 +398,6 @@ fn with_new_tag(
     let element = host.as_ref().unwrap_or(&node);
     let mut changed = match (attributes, actions) {
         (Some(attributes), _) => attributes.apply(element, &builder.page_root)?,
-        // The commonest edit of all needs no sorting of changes.
         (None, [Action::Attribute(name, Update::Set(value), _)])
             if host.is_none() && node.space() == Space::Html =>
         {

@@ -16,7 +16,7 @@ pub(crate) fn diagnostics(parsed: &ParsedSource) -> &[Diagnostic] {
             .map_or(&[], |it| parsed.template_errors.get_or_init(|| in_syntax(parsed, it)));
     };
     details.diagnostics.get_or_init(|| {
-        let Some(errors) = &details.errors else {
+        let Some(errors) = details.all_errors() else {
             // It was loaded, so it fitted its budgets once. But the machine may be slower now, and
             // decoded text may be longer than its bytes were.
             let budgets = details.budgets.without(Budget::TimeMs).without(Budget::InputBytes);

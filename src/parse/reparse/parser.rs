@@ -114,8 +114,8 @@ impl<'a> Parser<'a> {
             is_first: window.from.checkpoint.is_none(),
             is_last: window.to.is_last,
         };
-        let (root, records) =
-            lenient::read_part(part, syntax, self.skips_mark).ok_or(ResumeError::NeedsEverything)?;
+        let (root, records) = lenient::read_part(part, syntax, self.skips_mark)
+            .ok_or(ResumeError::NeedsEverything)?;
         Ok(WindowParse { root, records, details: None })
     }
 

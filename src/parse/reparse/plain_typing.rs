@@ -125,7 +125,7 @@ fn details_after(before: &ParseDetails, splice: &Splice) -> Option<ParseDetails>
     let (start, end) = (splice.range.start as u32, splice.range.end as u32);
     let moved = |at: u32| if at < end { at } else { at - end + start + splice.text.len() as u32 };
     let mut errors = Vec::new();
-    for mut error in before.errors.as_ref()?.iter() {
+    for mut error in before.all_errors()?.iter() {
         let is_apart = error.span.end < start || error.span.start >= end;
         let is_around = error.span.start < start && error.span.end >= end;
         let is_known = is_apart || (is_around && error.is_missing_doctype());

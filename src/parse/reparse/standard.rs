@@ -14,7 +14,7 @@ pub(super) fn resume(
     before: &ParseDetails,
     options: &ParseOptions,
 ) -> Result<WindowParse, ResumeError> {
-    let open = window.from.ancestors[1..].iter().map(|ancestor| ancestor.container.node());
+    let open = window.from.ancestors[1..].iter().map(|ancestor| ancestor.container.node().space());
     let start = window.from.checkpoint.map(|checkpoint| (open.collect(), checkpoint.state));
     let part = match read::part(&window.text, start, window.to.is_last, before, options) {
         Ok(part) => part,
@@ -52,7 +52,7 @@ fn combine(
     let merged = before.merged_attributes.iter();
     let merged = merged.map(|(tag, range)| (*tag, moved(range.start)..moved(range.end)));
 
-    let (old_errors, new_errors) = before.errors.as_ref().zip(own.errors.as_ref())?;
+    let (old_errors, new_errors) = before.all_errors().zip(own.errors.as_ref())?;
     let later = match window.to.is_last {
         true => ParseErrors::default(),
         false => old_errors.after(old.end, window.stretch.end),

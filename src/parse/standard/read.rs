@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::panic::AssertUnwindSafe;
+use std::sync::{LazyLock, OnceLock};
 
 use super::builder::{BuiltElements, Drafts, TreeBuilder};
 use super::encoding::{self, Encoding, Intake};
@@ -14,7 +15,7 @@ use super::{InputKind, ParseMetadata, ParseOptions, Trace};
 use crate::provenance::FragmentContext;
 use crate::provenance::{ParseDetails, ParseErrors, ParsedSource, ParserState, Record};
 use crate::tree::limits::{Budget, Budgets, StandardError};
-use crate::tree::{Buffer, Node};
+use crate::tree::{Buffer, Node, Space};
 
 /// All that a parse produces. The count of code units in `metadata` is left to be filled in.
 pub(crate) struct Outcome {
@@ -43,8 +44,8 @@ pub(crate) struct Drafted {
     pub(crate) depth: usize,
     /// Where the start tag of each copy of a formatting element begins.
     pub(crate) copied_tags: Vec<usize>,
-    details: ParseDetails,
-    options: ParseOptions,
+    pub(super) details: ParseDetails,
+    pub(super) options: ParseOptions,
     /// Whether `details` has the errors for controls and noncharacters, which take a search of their own.
     is_inspected: bool,
 }
@@ -83,12 +84,18 @@ impl Drafted {
         let (root, records) = drafts.freeze(built);
         let source = drafts.source().clone();
         drop(drafts);
-        if !is_inspected && has_stream_errors(&source) {
+        if !is_inspected {
+            let settings = AssertUnwindSafe((details.context.clone(), options.clone()));
+            let source = source.clone();
             // Their place among the other errors depends on the tokens, and few pages have any.
-            let (context, meter) =
-                (details.context.as_ref(), Meter::start(&Budgets::default(), None));
-            let mut again = run(Tokenizer::new(&*source), context, &options, meter, None);
-            details = take_details(&mut again, context, &options);
+            let inspect = move || {
+                let ((context, options), meter) =
+                    (&*settings, Meter::start(&Budgets::default(), None));
+                let again =
+                    || run(Tokenizer::new(&*source), context.as_ref(), options, meter, None);
+                has_stream_errors(&source).then(|| ParseErrors::new(again().errors))
+            };
+            details.inspection = Some(LazyLock::new(Box::new(inspect)));
         }
         ParsedSource::new(root, source, records)
             .with_details(details)
@@ -177,6 +184,7 @@ fn take_details(
         repeats_root: builder.has_repeated_root(),
         merged_attributes: builder.merged_attributes(),
         errors: Some(ParseErrors::new(std::mem::take(&mut builder.errors))),
+        inspection: None,
         diagnostics: OnceLock::new(),
     }
 }
@@ -200,11 +208,11 @@ pub(crate) struct Part {
 
 /// Parses part of the source whose `earlier` parse is described.
 ///
-/// Unless the part begins the source, `start` has the elements that are open before it and the
+/// Unless the part begins the source, `start` has the namespaces of the open elements and the
 /// parser's state, and `text` begins with a start tag for each of them.
 pub(crate) fn part(
     text: &Buffer,
-    start: Option<(Vec<&Node>, ParserState)>,
+    start: Option<(Vec<Space>, ParserState)>,
     ends_source: bool,
     earlier: &ParseDetails,
     options: &ParseOptions,

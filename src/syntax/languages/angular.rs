@@ -104,9 +104,11 @@ fn message_head(finder: &mut CodeFinder<'_>, text: &str) -> Option<usize> {
 fn case_head(finder: &mut CodeFinder<'_>, text: &str) -> Option<usize> {
     let label = text.find(|c: char| c.is_ascii_whitespace() || "{}<@".contains(c))?;
     let brace = text[label..].trim_ascii_start();
-    let content = brace.strip_prefix('{').filter(|_| label > 0 && message_head(finder, brace).is_none())?;
-    let is_interpolation =
-        content.starts_with('{') && !content.starts_with("{{") && message_head(finder, content).is_none();
+    let content =
+        brace.strip_prefix('{').filter(|_| label > 0 && message_head(finder, brace).is_none())?;
+    let is_interpolation = content.starts_with('{')
+        && !content.starts_with("{{")
+        && message_head(finder, content).is_none();
     (!is_interpolation).then_some(text.len() - content.len())
 }
 

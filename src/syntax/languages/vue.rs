@@ -58,13 +58,15 @@ pub(crate) fn is_custom_block(
     source: &str,
     outline: &mut Option<Outline>,
 ) -> bool {
-    let mut outline = || *outline.get_or_insert_with(|| {
-        match source.lines().any(|line| BLOCKS.iter().any(|block| line.starts_with(block))) {
-            true => Outline::Component,
-            false if BLOCKS.iter().any(|block| source.contains(block)) => Outline::Unsure,
-            false => Outline::Part,
-        }
-    });
+    let mut outline = || {
+        *outline.get_or_insert_with(|| {
+            match source.lines().any(|line| BLOCKS.iter().any(|block| line.starts_with(block))) {
+                true => Outline::Component,
+                false if BLOCKS.iter().any(|block| source.contains(block)) => Outline::Unsure,
+                false => Outline::Part,
+            }
+        })
+    };
     let may_be_component = name.contains(|c: char| c == '-' || c.is_ascii_uppercase());
     match Tag::of(name) {
         Tag::Template => lang.is_some_and(|lang| !matches!(lang, "" | "html")),

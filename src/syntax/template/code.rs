@@ -73,6 +73,14 @@ impl Syntax {
         self.forms_in(Context::Text).any(|(open, ..)| open.contains('>'))
     }
 
+    /// Whether every search for the end of some code passes over ` name="value"` with no effect, if that
+    /// value has no quote, brace or backslash. It is not so where the code has comments.
+    pub(crate) fn passes_over_plain_attributes(self) -> bool {
+        let has_comments =
+            |it: Form<'_>| matches!(it.2, Ending::Outside(own) if own != Lexicon::Expression);
+        self.language().directives.is_none() && !self.forms_in(Context::Text).any(has_comments)
+    }
+
     /// Whether `code` takes away the white space before it, and that after it.
     pub(crate) fn trims(self, code: &str) -> [bool; 2] {
         let [openers, closers] = self.language().trims;
@@ -131,11 +139,15 @@ pub(crate) struct CodeFinder<'t> {
 impl<'t> CodeFinder<'t> {
     pub(crate) fn new(syntax: Syntax, text: &'t str) -> CodeFinder<'t> {
         let (mut first_bytes, mut second_bytes) = (0u128, 0u128);
-        syntax.forms_in(Context::Text).for_each(|(open, ..)| {
+        let mut note = |open: &str| {
             let second = open.as_bytes().get(1).filter(|byte| byte.is_ascii());
             first_bytes |= 1 << open.as_bytes()[0];
             second_bytes |= second.map_or(u128::MAX, |byte| 1 << byte);
-        });
+        };
+        match &syntax {
+            Syntax::Custom(delimiters) => delimiters.pairs().for_each(|(open, _)| note(open)),
+            _ => syntax.language().forms.iter().for_each(|(open, ..)| note(open)),
+        }
         for mark in syntax.language().directives.iter().flat_map(|it| it.marks) {
             (first_bytes, second_bytes) = (first_bytes | 1 << mark, u128::MAX);
         }
@@ -248,7 +260,8 @@ impl<'t> CodeFinder<'t> {
     /// The end of the code that starts at `at`, if any does.
     #[inline]
     pub(crate) fn end_of_code(&mut self, at: usize, context: Context) -> Option<usize> {
-        let (bytes, has) = (self.text.as_bytes(), |set: u128, byte: u8| set >> (byte & 127) & 1 == 1);
+        let (bytes, has) =
+            (self.text.as_bytes(), |set: u128, byte: u8| set >> (byte & 127) & 1 == 1);
         let first = *bytes.get(at)?;
         let may_open = first.is_ascii()
             && has(self.first_bytes, first)

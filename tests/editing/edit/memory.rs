@@ -50,3 +50,19 @@ fn memory_is_flat_when_old_versions_are_dropped() {
     // Nor may it swell in between. One run of the pass needs about 120 KB while it works.
     assert!(later.bytes_max < 192 * 1024, "{later:?}");
 }
+
+#[test]
+fn long_texts_are_compared_by_word_in_little_memory() {
+    let old: String = (0..50_000).map(|n| format!("{{\"id\": {n}}}, ")).collect();
+    let new = old.replace(" 7777}", " 7778}").replace("{\"id\": 40000}, ", "");
+    let mut changes = Vec::new();
+    let used = measure(|| changes = coppice_html::diff::word_changes(&old, &new));
+    assert!(used.bytes_max < 2 * old.len() as u64, "{used:?}");
+    let [first, second] = &changes[..] else { panic!("{changes:?}") };
+    assert_eq!((&old[first.old_range()], &new[first.new_range()]), ("7777", "7778"));
+    let mut made = old.clone();
+    for change in [second, first] {
+        made.replace_range(change.old_range(), &new[change.new_range()]);
+    }
+    assert!(made == new);
+}

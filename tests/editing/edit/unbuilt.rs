@@ -20,14 +20,30 @@ const SELECTORS: &[&str] = &[
     "svg a",
     "body",
     "*",
+    "script",
+    "h2",
+    "i, br",
+    "form, pre",
+];
+
+const PLACES: [Place; 4] = [Place::Before, Place::Start, Place::End, Place::After];
+
+#[rustfmt::skip]
+const MARKUP: &[&str] = &[
+    "<a href=#>#</a>", "<br>", "t", " ", "\n<i>x</i>\r\n", "<b>x</b>", "<p>x</p>", "<li>x</li>", "<div>x</div>",
+    "<td>x</td>", "<!--c-->", "<script>s</script>", "<form></form>", "<noscript><img></noscript>", "<h2>x</h2>",
+    "mp;", "&a", "<", "<b>", "</div>", "<p>x", "<!--", "<body id=m>", "</body>", "<svg><g/></svg>", "",
 ];
 
 /// The edit for the `count`th match. From `structural` on, it is not one of attributes.
 fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
     match (count >= structural, kind % 7) {
-        (true, 0 | 1) => Edit::replace(Node::element("span").with_child(node)),
-        (true, 2 | 3) => Edit::remove(),
-        (true, _) => Edit::insert(Place::After, "t"),
+        (true, 0) => Edit::replace(Node::element("span").with_child(node)),
+        (true, 1 | 2) => Edit::remove(),
+        (true, 3) => Edit::insert(Place::After, "t"),
+        (true, _) => {
+            Edit::insert_markup(PLACES[(kind + count) % 4], MARKUP[kind / 7 % MARKUP.len()])
+        }
         (_, 0) => Edit::set_attribute("alt", count.to_string()),
         (_, 1) => Edit::add_class("k"),
         (_, 2) => Edit::remove_attribute("href"),
@@ -37,6 +53,8 @@ fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
         _ => Edit::default(),
     }
 }
+
+const KINDS: usize = 7 * MARKUP.len();
 
 type Step = (usize, usize, usize);
 
@@ -103,10 +121,66 @@ fn rewrites_give_the_same_with_the_tree_and_without() {
     ][..];
     let page =
         prop::collection::vec(prop::sample::select(parts), 0..14).prop_map(|parts| parts.concat());
-    let steps = prop::collection::vec((0..SELECTORS.len(), 0..7usize, 0..24usize), 1..5);
+    let steps = prop::collection::vec((0..SELECTORS.len(), 0..KINDS, 0..24usize), 1..5);
     property(500, (page.boxed().prop_union(soup(16).boxed()), steps), 20, |(source, steps)| {
         compare(&source, &steps)
     });
+}
+
+/// Markup that is mostly well formed, so that most elements can come or go with no tree.
+fn orderly_page() -> impl Strategy<Value = String> {
+    #[rustfmt::skip]
+    let wrappers = prop::sample::select(&[
+        ("<div>", "</div>"), ("<p class=k>", "</p>"), ("<h2>", "</h2>"), ("<b id=b>", "</b>"), ("<i>", "</i>"),
+        ("<a href=\"/a\">", "</a>"), ("<ul><li>", "</li> <li></ul>"), ("<form>", "</form>"), ("<pre>", "</pre>"),
+        ("<table><tr><td>", "</td> </tr></table>"), ("<x-y>", "</x-y>"), ("<p/>", "</p>"),
+    ][..]);
+    #[rustfmt::skip]
+    let leaves = prop::sample::select(&[
+        "x", " ", "\n", "\r", "&a", "mp;", "<", "<br>", "<img src=/i>", "<!--c-->", "<script>s</script>",
+        "<script>s</script>", "<h2>t</h2>", "</u>", "<body id=n>", "</body>", "<noscript><img></noscript>",
+    ][..]);
+    let content = leaves.prop_map(String::from).prop_recursive(3, 16, 4, move |inner| {
+        (wrappers.clone(), prop::collection::vec(inner, 0..4))
+            .prop_map(|((open, close), inner)| format!("{open}{}{close}", inner.concat()))
+    });
+    let head = ["", "<!doctype html><html><head> <script></script> </head><body>"];
+    let ends =
+        (prop::sample::select(head.to_vec()), prop::sample::select(vec!["", "</body>\n</html>\n"]));
+    (ends, prop::collection::vec(content, 1..6))
+        .prop_map(|((head, tail), body)| format!("{head}{}{tail}", body.concat()))
+}
+
+#[test]
+fn so_do_removals_and_insertions() {
+    let steps = prop::collection::vec(
+        (0..SELECTORS.len(), 0..KINDS, prop_oneof![3 => 0..2usize, 1 => Just(99)]),
+        1..4,
+    );
+    // A third of the markup is such that both ways must refuse it.
+    property(3000, (orderly_page(), steps), 40, |(source, steps)| compare(&source, &steps));
+}
+
+#[test]
+fn removing_and_inserting_build_no_tree() {
+    let source = "<body><h2>a</h2> <script src=s></script> <h2>b &amp; c</h2><a>d</a>";
+    let page = Html::parse_standard(source).unwrap();
+    let page = page.rewrite("script[src]", |_| Edit::remove()).unwrap();
+    let page = page.rewrite("h2", |_| Edit::insert_markup(Place::End, "<i>#</i>")).unwrap();
+    let page = page.rewrite("a", |_| Edit::set_attribute("rel", "me")).unwrap();
+    assert!(page.is_unbuilt());
+    let written = r#"<body><h2>a<i>#</i></h2>  <h2>b &amp; c<i>#</i></h2><a rel="me">d</a>"#;
+    assert_eq!(page.to_source().unwrap(), written);
+    assert_eq!(page, Html::parse_standard(written).unwrap());
+}
+
+#[test]
+fn a_recipe_builds_no_tree_either() {
+    let rules = "version = 2\n[[rule]]\nselect = 'a'\nset-attr = { rel = 'me' }";
+    let page = Html::load_bytes("<!doctype html><a>a</a>", &Default::default()).unwrap();
+    let applied = coppice_html::Recipe::from_toml(rules).unwrap().apply(&page).unwrap();
+    assert!(page.is_unbuilt() && applied.html().is_unbuilt());
+    assert_eq!(applied.html().to_source().unwrap(), r#"<!doctype html><a rel="me">a</a>"#);
 }
 
 #[test]
@@ -115,9 +189,15 @@ fn so_they_do_on_real_pages() {
     for (name, source) in crate::support::pages() {
         let written = |page: Html| {
             let rewrite = |page: Html, (at, kind)| {
-                page.rewrite(SELECTORS[at], |node| edit(kind, 0, 1, node)).unwrap()
+                page.rewrite(SELECTORS[at], |node| edit(kind, 0, usize::from(at < 12), node))
+                    .unwrap()
             };
-            [(1, 4), (2, 0), (3, 1), (4, 3)].into_iter().fold(page, rewrite).to_source().ok()
+            let steps = [(12, 1), (13, 5), (1, 4), (2, 0), (3, 1), (4, 3)];
+            let pages = steps.into_iter().scan(page, |page, step| {
+                *page = rewrite(page.clone(), step);
+                Some(page.clone())
+            });
+            Vec::from_iter(pages).iter().map(|page| page.to_source().ok()).collect::<Vec<_>>()
         };
         let [unbuilt, built] = [&source; 2].map(|source| Html::parse_standard(source).unwrap());
         built.document();

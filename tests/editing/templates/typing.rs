@@ -1,10 +1,12 @@
-//! Typing in a template gives what a whole parse would, and reads only the text around the key.
+//! Typing in a template, or changing its attributes, gives what a whole parse would, and reads only the
+//! text around the change.
 
 use coppice_html::syntax::Delimiters;
-use coppice_html::{Html, Syntax};
+use coppice_html::{Edit, Html, Syntax};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::support::refusals::{Outcome, property};
 use Syntax::{Angular, Blade, Django, Jinja, Php, Vue};
 
 /// Types `text` at the `|` of `marked`, checks the result, and gives the text that was parsed again.
@@ -45,6 +47,15 @@ fn a_key_can_change_how_distant_text_is_read() {
         (Angular, "<p>{n<b>a</b>|</p><hr>", ", plural, =0 {"),
     ] {
         reparsed(syntax, marked, text);
+    }
+}
+
+#[test]
+fn an_attribute_is_added_in_a_raw_block_and_after_code_that_never_ends() {
+    for source in ["{% raw %}<a b>{% endraw %}", "<style>p{#x}</style><a b>", "{{ 'a }}<a b>'"] {
+        let page = Html::parse_with(source, Jinja);
+        let edited = page.rewrite("a", |_| Edit::set_attribute("k", "v")).unwrap();
+        assert_eq!(edited.to_source().unwrap(), source.replace("<a b>", r#"<a b k="v">"#));
     }
 }
 
@@ -96,4 +107,33 @@ proptest! {
             prop_assert_eq!(page.diagnostics(), parsed.diagnostics());
         }
     }
+}
+
+/// Debug builds check each write-back that takes no parse against the general way.
+#[test]
+fn changed_attributes_read_back() {
+    let names = prop::sample::select(&["k", "a", "lang", "v-pre", ":k"][..]);
+    let values = prop::sample::select(
+        &["v", "", "}}", "{{ a }}", "it's", "|", "@endfoo", "%", "<script"][..],
+    );
+    let tag = (prop::sample::select(&["<p", "<br", "<script", "<template"][..]), text(2), text(2))
+        .prop_map(|(name, value, rest)| format!("{name} a=\"{value}\"{rest}>"));
+    let edit = (names, prop::option::weighted(0.8, values));
+    property(
+        3000,
+        (syntax(), text(6), tag, text(6), edit),
+        60,
+        |(syntax, before, tag, after, (name, value))| {
+            let page = Html::parse_with([before, tag, after].concat(), syntax);
+            let edit = value.map_or(Edit::remove_attribute(name), |it| {
+                Edit::set_attribute(name, it).with_code()
+            });
+            let Ok(edited) = page.rewrite("*", |_| edit.clone()) else {
+                return Ok(Outcome::Refused);
+            };
+            let Ok(written) = edited.to_source() else { return Ok(Outcome::Refused) };
+            prop_assert_eq!(&Html::parse_with(written, syntax), &edited);
+            Ok(if edited == page { Outcome::Idle } else { Outcome::Done })
+        },
+    );
 }

@@ -34,8 +34,8 @@ use super::error::Refusal;
 use super::plan::{Outcome, Target};
 use crate::Html;
 use crate::syntax::template::Context;
-use crate::syntax::{MAX_DEPTH, Syntax};
-use crate::tree::{Node, Path};
+use crate::syntax::{MAX_DEPTH, Syntax, is_plain_name};
+use crate::tree::{Attribute, Node, Path};
 
 pub(super) struct TemplateGuard<'a> {
     page: &'a Html,
@@ -45,6 +45,8 @@ pub(super) struct TemplateGuard<'a> {
     scopes: OnceCell<scopes::Scopes<'a>>,
     /// Whether some change so far may have taken code away.
     may_drop_code: Cell<bool>,
+    /// Whether some change so far did more than add attributes that are no code and hold none.
+    pub(super) may_affect_code: Cell<bool>,
 }
 
 impl<'a> TemplateGuard<'a> {
@@ -56,6 +58,7 @@ impl<'a> TemplateGuard<'a> {
             block_names: OnceCell::new(),
             scopes: OnceCell::new(),
             may_drop_code: Cell::new(false),
+            may_affect_code: Cell::new(false),
         })
     }
 
@@ -86,13 +89,26 @@ impl<'a> TemplateGuard<'a> {
         if target.actions.is_empty() && !target.is_match {
             return Ok(());
         }
+        let only_attributes =
+            target.actions.iter().all(|it| it.changes_attributes() || matches!(it, Action::Tidy));
+        let is_inert = |own: Attribute<'_>| {
+            is_plain_name(own.name())
+                && !self.syntax.is_directive(own.name())
+                && !own.value().unwrap_or_default().contains(['{', '<', '@', '&'])
+        };
+        if let Outcome::One(new) = outcome
+            && only_attributes
+            && !matches!(self.syntax, Syntax::Custom(_))
+            && new.attributes_added_to(target.node).is_some_and(|mut added| added.all(is_inert))
+        {
+            return self.check_logic(target);
+        }
+        self.may_affect_code.set(true);
         let nodes = match outcome {
             Outcome::One(node) => vec![node],
             Outcome::Many(nodes) => nodes.iter().collect(),
             Outcome::ChildrenOf(parent) => parent.children().iter().collect(),
         };
-        let only_attributes =
-            target.actions.iter().all(|it| it.changes_attributes() || matches!(it, Action::Tidy));
         let new = before.iter().chain(nodes).chain(after);
         self.check_blocks(target.node, new, !only_attributes)?;
         self.check_logic(target)?;

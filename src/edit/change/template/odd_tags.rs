@@ -6,7 +6,7 @@
 use super::attributes::with_code_blanked;
 use super::blocks::quoted;
 use crate::Html;
-use crate::syntax::Tag;
+use crate::syntax::{Tag, is_plain_name};
 use crate::tree::{Node, Walk};
 
 /// Why `element`, a node of `page`, must be left alone, if its tag has such an attribute.
@@ -24,6 +24,10 @@ pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Opt
         name.contains(['"', '\'']) && values.any(|it| it.ends_with('=') && it.contains('<'))
     };
     let odd = element.attributes().enumerate().find_map(|(at, own)| {
+        let has_bracket = |it: &str| memchr::memchr2(b'{', b'(', it.as_bytes()).is_some();
+        if is_plain_name(own.name()) && !own.value().is_some_and(has_bracket) {
+            return None;
+        }
         let name = with_code_blanked(own.name(), syntax);
         if name.contains(['{', '}'])
             || name.starts_with('<')

@@ -9,14 +9,21 @@ use crate::parse::lenient::parser::{Decoding, Parser};
 use crate::parse::lenient::{RawAttribute, RawTag, decode};
 use crate::provenance::{Flags, Record};
 use crate::syntax::languages::{Logic, is_custom_block};
-use crate::syntax::template::{CodeFinder, Context, Found, front_matter, may_have_front_matter, own_entity};
+use crate::syntax::template::{
+    CodeFinder, Context, Found, front_matter, may_have_front_matter, own_entity,
+};
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
 use crate::syntax::{FEW_ATTRIBUTES, Nesting, Syntax, Tag, raw_text, scan};
 use crate::tree::{AttributeBuf, Node, StoredAttribute};
 
 impl<'s> Parser<'s> {
     /// Reads the source in `syntax`, from `start` on, where there may be front matter if it `is_first`.
-    pub(in crate::parse::lenient) fn read_template(&mut self, syntax: Syntax, start: usize, is_first: bool) {
+    pub(in crate::parse::lenient) fn read_template(
+        &mut self,
+        syntax: Syntax,
+        start: usize,
+        is_first: bool,
+    ) {
         let finder = &mut CodeFinder::new(syntax, self.source);
         let first = if is_first { &self.source[start..] } else { "" };
         let data = front_matter(first);
@@ -88,23 +95,25 @@ impl<'s> Parser<'s> {
 
     /// Reads the markup at `start`, and returns its end.
     fn template_markup(&mut self, finder: &mut CodeFinder<'s>, start: usize) -> usize {
-        let attributes = &mut self.tags.attributes;
+        let (attributes, is_unseen) = (&mut self.tags.attributes, finder.horizon <= start);
         let end = match self.source.as_bytes()[start + 1] {
             b'!' | b'?' => Some(self.template_declaration(finder, start)),
             b'/' => read_tag(finder, start + "</".len(), attributes)
                 .map(|tag| self.template_end_tag(finder, start, tag)),
             _ => read_start_tag(finder, start, attributes)
-                .map(|tag| self.template_start_tag(finder, start, tag)),
+                .map(|tag| self.template_start_tag(finder, start, tag, is_unseen)),
         };
         // A tag that never ends takes the rest of the source, as in a browser.
         end.unwrap_or_else(|| self.code(start..self.source.len()))
     }
 
+    /// The tag `is_unseen` if nothing before it was read with a look into it.
     fn template_start_tag(
         &mut self,
         finder: &mut CodeFinder<'s>,
         start: usize,
         raw: RawTag,
+        is_unseen: bool,
     ) -> usize {
         let (syntax, RawTag { tag, name, slashed, end }) = (finder.syntax, raw);
         let name = &self.source[name];
@@ -127,8 +136,13 @@ impl<'s> Parser<'s> {
             self.add_template_name_and_attributes(syntax, tag, name);
         }
         let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
-        let open =
-            OpenElement { tag, name, start, begun, borrows: true, flags: Flags::NONE, exposed };
+        let mut names = self.tags.attributes.iter().map(|it| &self.source[it.name.clone()]);
+        let is_raw = names.any(|name| (syntax.language().logic)(name) == Some(Logic::Raw));
+        let mut flags = Flags::checkpoint_after_start_tag(end - start, None);
+        if is_unseen && finder.horizon <= end && finder.raw.end <= start && !is_raw {
+            flags |= Flags::STANDS_ALONE;
+        }
+        let open = OpenElement { tag, name, start, begun, borrows: true, flags, exposed };
 
         let is_self_closed = slashed && syntax.is_closed_by_slash(tag, name);
         if RAW.union(LITERAL).contains(html_tag) {
@@ -139,15 +153,14 @@ impl<'s> Parser<'s> {
         } else if syntax == Syntax::Vue
             && let Some(content_end) = self.end_of_custom_block(name, end)
         {
-            self.open.push(open);
+            self.open.push(OpenElement { flags: Flags::NONE, ..open });
             return if content_end > end { self.code(end..content_end) } else { end };
         } else {
-            let mut names = self.tags.attributes.iter().map(|it| &self.source[it.name.clone()]);
-            if names.any(|name| (syntax.language().logic)(name) == Some(Logic::Raw)) {
+            if is_raw {
                 finder.raw = end..usize::MAX;
             }
             self.heed(finder, end);
-            let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
+            flags |= Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
             self.open.push(OpenElement { flags, ..open });
         }
         end
@@ -173,8 +186,9 @@ impl<'s> Parser<'s> {
         let source = self.source;
         let mut seen = may_repeat(source, &self.tags.attributes).then(ahash::AHashSet::new);
         self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
-            let in_source =
-                || StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone());
+            let in_source = || {
+                StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone())
+            };
             if attribute.verbatim && seen.is_none() {
                 return in_source();
             }
@@ -188,7 +202,8 @@ impl<'s> Parser<'s> {
             let is_as_spelled = matches!(name, Cow::Borrowed(_))
                 && decoded.as_deref().is_none_or(|it| Some(it) == spelled);
             // Attributes that lie in the source are trusted to have distinct names.
-            if seen.as_mut().is_none_or(|it| it.insert(name.to_ascii_lowercase())) && is_as_spelled {
+            if seen.as_mut().is_none_or(|it| it.insert(name.to_ascii_lowercase())) && is_as_spelled
+            {
                 return in_source();
             }
             AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None).into()

@@ -12,6 +12,9 @@ use crate::syntax::{Syntax, Tag, is_space, scan};
 
 /// Whether all of `name` would be read as an element's name.
 pub(crate) fn is_element_name(syntax: Syntax, name: &str) -> bool {
+    if is_plain_name(syntax, name) {
+        return true;
+    }
     let mut finder = CodeFinder::new(syntax, name);
     starts_name(&mut finder, 0)
         && end_of_name(&mut finder, 0) == name.len()
@@ -20,11 +23,16 @@ pub(crate) fn is_element_name(syntax: Syntax, name: &str) -> bool {
 
 /// Whether all of `name` would be read as an attribute's name, or as code between attributes.
 pub(crate) fn is_attribute_name(syntax: Syntax, name: &str) -> bool {
-    if (syntax.language().long_name)(name) == Some(name.len()) {
+    if is_plain_name(syntax, name) || (syntax.language().long_name)(name) == Some(name.len()) {
         return true;
     }
     let is_one_word = end_of_attribute_name(&mut CodeFinder::new(syntax, name), 0) == name.len();
     !name.is_empty() && is_one_word && is_whole(syntax, name)
+}
+
+/// Whether `name` is of the commonest kind, which only custom delimiters can take for code.
+fn is_plain_name(syntax: Syntax, name: &str) -> bool {
+    crate::syntax::is_plain_name(name) && !matches!(syntax, Syntax::Custom(_))
 }
 
 /// False if `name` leaves code open, or has what XML allows in no name.
@@ -157,7 +165,12 @@ fn plain_attribute(finder: &CodeFinder<'_>, at: usize) -> Option<RawAttribute> {
     (!name.is_empty() && bytes.get(name.end..name.end + 2) == Some(b"=\"")).then_some(())?;
     let close = scan::find(bytes, name.end + 2, [b'"', b'&', b'\r', 0, a, b, c]);
     let value = Some(name.end + 2..close);
-    (bytes.get(close) == Some(&b'"')).then(|| RawAttribute { name, value, end: close + 1, verbatim: true })
+    (bytes.get(close) == Some(&b'"')).then(|| RawAttribute {
+        name,
+        value,
+        end: close + 1,
+        verbatim: true,
+    })
 }
 
 /// A value with no quotes also ends with its branch, as in `{% if a %}class=b{% endif %}`.

@@ -76,6 +76,10 @@ impl Arena {
         self.drafts.len()
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.drafts.shrink_to_fit();
+    }
+
     /// A draft with no parent.
     #[inline(always)]
     pub(super) fn create(&mut self, content: Content, span: ByteRange, flags: Flags) -> DraftId {

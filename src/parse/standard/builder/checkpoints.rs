@@ -8,7 +8,7 @@ use crate::parse::standard::tokenizer::{Lexeme, State, Token};
 use crate::provenance::TokenKind;
 use crate::provenance::{Flags, FormPointer, ParserState};
 use crate::syntax::Tag;
-use crate::tree::{Node, Space};
+use crate::tree::Space;
 
 impl TreeBuilder<'_> {
     /// Notes a checkpoint after the token that has just been handled, if it began or ended a node.
@@ -55,14 +55,14 @@ impl TreeBuilder<'_> {
     }
 
     /// Restores the parser as it was at a checkpoint. The input must begin with a start tag for each of
-    /// `ancestors`, outermost first. Returns the drafts that stand for them.
+    /// the `ancestors`, whose namespaces are given outermost first. Returns the drafts that stand for them.
     pub(in crate::parse::standard) fn reopen(
         &mut self,
-        ancestors: &[&Node],
+        ancestors: &[Space],
         state: ParserState,
     ) -> Reopened {
         let mut drafts = vec![Arena::ROOT];
-        for ancestor in ancestors {
+        for &space in ancestors {
             let mut lexeme = Lexeme::default();
             let (true, Lexeme { token: Token::Start(token), span, .. }) =
                 (self.read_lexeme(&mut lexeme), lexeme)
@@ -70,7 +70,7 @@ impl TreeBuilder<'_> {
                 break;
             };
             self.token = self.tag(TokenKind::StartTag, &token, span);
-            match ancestor.space() {
+            match space {
                 Space::Html => drop(self.insert(&token)),
                 space => self.insert_foreign(&token, space),
             }

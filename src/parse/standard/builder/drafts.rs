@@ -2,19 +2,25 @@
 
 use std::mem::take;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::TreeBuilder;
 use super::arena::{Arena, Content, DraftId};
-use super::freeze::Freezer;
+use super::freeze::{Freezer, record};
 use super::insert::Merged;
 use crate::parse::standard::tokenizer::{Attribute, Piece, TagToken};
 use crate::provenance::{ByteRange, Flags, Record};
 use crate::syntax::Tag;
 use crate::tree::{Buffer, Dialect, Node, NodeBuilder};
 
+/// Past this, the lists have grown by doubling, and their spare room is worth giving back.
+const MANY_DRAFTS: usize = 1 << 16;
+
 /// The tree that the parser made, with its strings. Nothing in it changes any more.
 pub(crate) struct Drafts {
     pub(super) arena: Arena,
+    /// Each element after those inside it. Listed by the first search, for those that follow.
+    in_order: OnceLock<Vec<(Tag, DraftId)>>,
     pub(super) merged: Vec<Merged>,
     attributes: Vec<Attribute>,
     pub(super) source: Buffer,
@@ -49,7 +55,12 @@ impl TreeBuilder<'_> {
     /// Takes the tree out of a finished parse. `source` is a copy of the input.
     pub(in crate::parse::standard) fn take_drafts(&mut self, source: &Buffer) -> Drafts {
         self.arena[Arena::ROOT].span = ByteRange::new(0, source.len());
+        if self.arena.len() > MANY_DRAFTS {
+            self.arena.shrink_to_fit();
+            self.tokenizer.attributes.shrink_to_fit();
+        }
         Drafts {
+            in_order: OnceLock::new(),
             arena: take(&mut self.arena),
             merged: take(&mut self.merged),
             attributes: take(&mut self.tokenizer.attributes),
@@ -88,6 +99,11 @@ impl Drafts {
         (root, records)
     }
 
+    /// How many drafts there are.
+    pub(crate) fn len(&self) -> usize {
+        self.arena.len()
+    }
+
     pub(crate) fn source(&self) -> &Buffer {
         &self.source
     }
@@ -106,12 +122,17 @@ impl Drafts {
         &self,
         is_wanted: impl Fn(Tag) -> bool,
     ) -> impl Iterator<Item = DraftedElement<'_>> {
-        self.arena.post_order(Arena::ROOT).filter_map(move |id| match &self.arena[id].content {
-            Content::Element(token, _) if is_wanted(token.tag) => {
-                Some(DraftedElement { drafts: self, token, id })
+        let all = self.in_order.get_or_init(|| {
+            let mut all = Vec::with_capacity(self.arena.len());
+            for id in self.arena.post_order(Arena::ROOT) {
+                if let Content::Element(token, _) = &self.arena[id].content {
+                    all.push((token.tag, id));
+                }
             }
-            _ => None,
-        })
+            all
+        });
+        let wanted = all.iter().filter(move |(tag, _)| is_wanted(*tag));
+        wanted.map(|&(_, id)| DraftedElement { drafts: self, token: self.arena.token(id), id })
     }
 
     #[inline(always)]
@@ -145,10 +166,8 @@ impl<'a> DraftedElement<'a> {
         drafts.attributes_of(self.token).iter().find(is_named).map(|own| drafts.string(own.value))
     }
 
-    /// Where its start tag begins, unless the source left that out.
-    pub(crate) fn start(self) -> Option<usize> {
-        let draft = &self.drafts.arena[self.id];
-        (!draft.flags.has(Flags::INFERRED)).then_some(draft.span.start as usize)
+    pub(crate) fn record(self) -> Record {
+        record(self.drafts, &self.drafts.arena[self.id])
     }
 
     /// Its only child if that is one text, with the range of the source that spells it exactly, if any.

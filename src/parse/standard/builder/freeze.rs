@@ -213,7 +213,7 @@ impl<'b> Freezer<'b> {
 }
 
 #[inline(always)]
-fn record(drafts: &Drafts, draft: &Draft) -> Record {
+pub(super) fn record(drafts: &Drafts, draft: &Draft) -> Record {
     let ByteRange { start, end } = draft.span;
     let content_end = if draft.end_tag == 0 { end } else { draft.end_tag };
     Record { start, content_end, end, flags: draft.flags | drafts.common }

@@ -19,6 +19,7 @@ mod modes;
 mod quirks;
 #[cfg(test)]
 mod scale;
+mod seams;
 mod select;
 mod stack;
 
@@ -29,6 +30,7 @@ pub(crate) use class::{attributes_matter, is_formatting, needs_end_tag};
 pub(crate) use drafts::{BuiltElements, Drafts};
 use formatting::FormattingList;
 use insert::Merged;
+pub(crate) use seams::{Seam, may_run_on};
 use select::Selects;
 use stack::{Name, Stack};
 
