@@ -12,22 +12,19 @@ use super::runs::{Run, RunMap, differences};
 use super::snapshot::Snapshot;
 use crate::diff::text_differences;
 use crate::provenance::{IdRun, ParsedSource, Splice};
+use crate::tree::sequence::Ranges;
 
 /// Whether `text` could be more than words, in which case its place may matter to the parser.
 pub(super) fn has_markup(text: &[u8]) -> bool {
     text.iter().any(|byte| b"<>={}".contains(byte))
 }
 
-/// The splices of `onto` that do what leads from `from` to `to`. `None` if `onto` has changed
-/// something in the same place, so that the ids do not settle it.
-pub(super) fn carry([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Splice>> {
+/// What leads from `from` to `to`, as ranges of `onto` with the ranges of `to` to put there. `None`
+/// if `onto` has changed something in the same place, so that the ids do not settle it.
+pub(super) fn carry([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges>> {
     let ids = [from, to, onto].map(|snapshot| snapshot.bytes.to_vec());
     let (in_from, in_onto) = (RunMap::of_positions(&ids[0]), RunMap::of_positions(&ids[2]));
-    // What is left in `onto` of a range of `from`, in pieces.
-    let left_of = |range: Range<usize>| -> Vec<Range<usize>> {
-        let parts = from.bytes.slice(range).into_iter().flat_map(|run| in_onto.parts(run));
-        parts.filter_map(|(run, at)| at.map(|at| at as usize..at as usize + run.len)).collect()
-    };
+    let left_of = |range: Range<usize>| what_is_left(from, range, &in_onto);
     // Where the bytes on either side of a range of `from` now touch.
     let seam = |range: &Range<usize>| {
         let left = match range.start {
@@ -64,10 +61,64 @@ pub(super) fn carry([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Splice>> {
             _ => seam(&old).filter(|_| old.is_empty()).map(|at| at..at)?,
         };
         (is_there == is_moved).then_some(())?;
-        splices.push(to.splice(range, new)?);
+        splices.push([range, new]);
     }
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-    splices.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start).then_some(splices)
+    in_order(splices)
+}
+
+/// [`carry`] for a change of words alone, even where `onto` has changed the same place: what is left
+/// of the old words goes, and the new ones come after whatever was before them.
+pub(super) fn carry_words([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges>> {
+    let ids = [from, to, onto].map(|snapshot| snapshot.bytes.to_vec());
+    let (in_from, in_onto) = (RunMap::of_positions(&ids[0]), RunMap::of_positions(&ids[2]));
+    let mut splices = Vec::new();
+    for [old, new] in differences([&ids[0], &ids[1]]) {
+        let is_markup =
+            has_markup(&from.text.slice(old.clone())) || has_markup(&to.text.slice(new.clone()));
+        (!is_markup && in_from.count(&to.bytes.slice(new.clone())) == 0).then_some(())?;
+        let mut at = what_is_left(from, 0..old.start, &in_onto).last().map_or(0, |it| it.end);
+        let mut start = new.start;
+        for (run, place) in to.bytes.slice(new).into_iter().flat_map(|run| in_onto.parts(run)) {
+            match place {
+                Some(place) => at = place as usize + run.len,
+                None => splices.push([at..at, start..start + run.len]),
+            }
+            start += run.len;
+        }
+        splices.extend(what_is_left(from, old, &in_onto).into_iter().map(|piece| [piece, 0..0]));
+    }
+    in_order(splices)
+}
+
+/// The pieces in which another version, with the bytes at `places`, has `range` of `snapshot`.
+fn what_is_left(snapshot: &Snapshot, range: Range<usize>, places: &RunMap) -> Vec<Range<usize>> {
+    let parts = snapshot.bytes.slice(range).into_iter().flat_map(|run| places.parts(run));
+    parts.filter_map(|(run, at)| at.map(|at| at as usize..at as usize + run.len)).collect()
+}
+
+/// `None` if two overlap.
+fn in_order(mut splices: Vec<Ranges>) -> Option<Vec<Ranges>> {
+    splices.sort_by_key(|[range, _]| (range.start, range.end));
+    splices.windows(2).all(|pair| pair[0][0].end <= pair[1][0].start).then_some(splices)
+}
+
+/// Whether both sides made one change to `base`, though perhaps in other bytes. If each mends `leter`
+/// by a `t` on another side of the first, the ids would give three.
+pub(super) fn share_a_change([base, theirs, ours]: [&Snapshot; 3]) -> bool {
+    let changes = |side: &Snapshot| differences([&base.bytes.to_vec(), &side.bytes.to_vec()]);
+    let own = changes(ours);
+    changes(theirs).iter().any(|change| {
+        let next = own.partition_point(|[old, _]| old.start < change[0].start);
+        own[next.saturating_sub(1)..own.len().min(next + 1)].iter().any(|other| {
+            let both = change[0].start.min(other[0].start)..change[0].end.max(other[0].end);
+            let made = |side: &Snapshot, [old, new]: &Ranges| {
+                let [head, tail] =
+                    [both.start..old.start, old.end..both.end].map(|it| base.text.slice(it));
+                [head, side.text.slice(new.clone()), tail].concat()
+            };
+            made(theirs, change) == made(ours, other)
+        })
+    })
 }
 
 /// The splices that lead from `ours` to `merged`, in which what was taken from `theirs` has its

@@ -45,21 +45,29 @@ pub(super) struct Key {
 
 impl Key {
     /// `None` if `text` is too long.
+    #[inline(always)]
     pub(super) fn new(range: Range<usize>, text: &[u8], first_id: u64) -> Option<Key> {
         let (start, end) = (range.start as u32, range.end as u32);
         let mut key = Key { first_id, start, end, len: text.len() as u8, text: [0; 14] };
-        key.text.get_mut(..text.len())?.copy_from_slice(text);
+        match text {
+            [] => {}
+            [byte] => key.text[0] = *byte,
+            _ => key.text.get_mut(..text.len())?.copy_from_slice(text),
+        }
         Some(key)
     }
 
+    #[inline]
     pub(super) fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub(super) fn text(&self) -> &[u8] {
         &self.text[..self.len.into()]
     }
 
+    #[inline]
     pub(super) fn ids(&self) -> Option<Run> {
         (self.len > 0).then_some(Run { first: self.first_id, len: self.len.into() })
     }

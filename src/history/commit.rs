@@ -25,7 +25,8 @@ impl History {
     /// current version, this starts a branch, and the steps in between stay on theirs.
     ///
     /// A version that was not made from any in the history, or that is in it already, goes after the
-    /// current one.
+    /// current one. One that was made from a version which a limit has freed starts a branch with no
+    /// parent.
     ///
     /// ```
     /// use coppice_html::{History, Html};
@@ -67,7 +68,7 @@ impl History {
         let (from, label) = (self.made_from(&version), Some(label.as_ref()));
         let step = &self.steps[self.current];
         let goes_on = self.is_in_run && step.label.as_deref() == label;
-        if goes_on && (from == step.id || Some(from) == step.parent) {
+        if goes_on && (from == Some(step.id) || (from == step.parent && from.is_some())) {
             self.put(step.id, step.parent, label, version);
             self.keep_limits();
         } else {
@@ -84,13 +85,13 @@ impl History {
 
     pub(super) fn add(
         &mut self,
-        parent: VersionId,
+        parent: Option<VersionId>,
         second_parent: Option<VersionId>,
         label: Option<&str>,
         version: Html,
     ) -> VersionId {
         let id = self.newest.next(self.tag);
-        self.put(id, Some(parent), label, version);
+        self.put(id, parent, label, version);
         if second_parent.is_some() {
             self.steps[id].rare_mut().second_parent = second_parent;
         }
@@ -184,6 +185,7 @@ impl History {
     pub(super) fn detach(&mut self, id: VersionId) -> Option<Step> {
         let step = self.steps.remove(id)?;
         self.total_cost -= step.cost() as u128;
+        self.newest_gone = self.newest_gone.max(step.serial);
         if let Some(parent) = step.parent {
             self.steps[parent].remove_child(id);
         }
@@ -204,8 +206,8 @@ impl History {
         Some(change)
     }
 
-    /// The step that `version` is to follow.
-    fn made_from(&self, version: &Html) -> VersionId {
+    /// The step that `version` is to follow. `None` if that has been freed.
+    fn made_from(&self, version: &Html) -> Option<VersionId> {
         let (descent, current) = (version.descent(), &self.steps[self.current]);
         let find = |serial: u64| match serial {
             0 => None,
@@ -214,7 +216,7 @@ impl History {
         };
         let is_restored = descent.kept.get().is_some() && find(descent.serial).is_some();
         if is_restored || (descent.is_next && descent.committed[0] == current.serial) {
-            return current.id;
+            return Some(current.id);
         }
         // An ancestor may have been committed since `version` was made, and is then recent.
         let recent = lock(&self.recent).clone();
@@ -226,7 +228,10 @@ impl History {
         let late = ancestors.max_by_key(|step| step.serial);
         let found = late.filter(|step| step.serial > descent.committed[0]);
         // A version from the middle of a run is no longer there, but the step before the run is.
-        found.or_else(|| descent.committed.into_iter().find_map(find)).unwrap_or(current).id
+        let found = found.or_else(|| descent.committed.into_iter().find_map(find));
+        let was_here = descent.family == self.family && descent.committed[0] <= self.newest_gone;
+        let is_put_back = descent.kept.get().is_some();
+        found.or((!was_here || is_put_back).then_some(current)).map(|step| step.id)
     }
 }
 

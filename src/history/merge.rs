@@ -4,16 +4,17 @@
 //! settle it, and otherwise by a three-way merge.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::carry::{carry, has_markup, with_their_ids};
+use super::carry::{carry, carry_words, has_markup, share_a_change, with_their_ids};
 use super::reading::written;
 use super::snapshot::Snapshot;
 use super::{History, VersionId};
+use crate::diff::{ChangeKind, diff};
 use crate::html::Html;
 use crate::merge::{Choice, Conflict, MergeError, merge};
 use crate::parse::reparse;
 use crate::provenance::{Provenance, Splice};
+use crate::tree::sequence::Ranges;
 
 impl History {
     /// Merges the version `other` into the current one, as a new step that remembers
@@ -58,7 +59,7 @@ impl History {
         if base == other {
             return Ok(self.current);
         }
-        let merged = self.merged(base, other, choose)?;
+        let merged = self.merged(base, other, false, choose)?;
         Ok(self.add_if_changed("Merge", Some(other), merged))
     }
 
@@ -105,10 +106,10 @@ impl History {
         let before = self.parent(id).ok_or(MergeError::NoBase)?;
         // Restored markup can clash with later markup that it does not touch, as an attribute can.
         let is_safe = |all: &Vec<Splice>| !all.iter().any(|it| has_markup(it.text.as_bytes()));
-        let splices = self.carried(id, before).filter(is_safe);
-        let splices = splices.or_else(|| self.carried_by_first_ids(id, before).filter(is_safe));
+        let places = self.numbered(id, before).and_then(|all| carry(all.each_ref()));
+        let splices = places.and_then(|places| self.splices(places, before)).filter(is_safe);
         let reverted = splices.and_then(|splices| self.spliced(&splices));
-        let reverted = reverted.map_or_else(|| self.merged(id, before, choose), Ok)?;
+        let reverted = reverted.map_or_else(|| self.merged(id, before, true, choose), Ok)?;
         let label = self.label(id).map_or("Take back".into(), |own| format!("Take back: {own}"));
         Ok(self.add_if_changed(&label, None, reverted))
     }
@@ -117,7 +118,7 @@ impl History {
         if *self.current() == new && self.current().to_source_lossy() == new.to_source_lossy() {
             return self.current;
         }
-        self.add(self.current, other, Some(label), new)
+        self.add(Some(self.current), other, Some(label), new)
     }
 
     /// The three-way merge that makes the change from `from` to `to` in the current version. The
@@ -126,21 +127,32 @@ impl History {
         &self,
         from: VersionId,
         to: VersionId,
+        is_taking_back: bool,
         choose: impl FnMut(&Conflict) -> Choice,
     ) -> Result<Html, MergeError> {
         let version = |id: VersionId| self.get(id).ok_or(MergeError::UnknownVersion(id.0));
         let (ours, theirs) = (self.current(), version(to)?);
-        let merged = merge(version(from)?, ours, theirs).resolve(choose).to_version()?;
-        if [ours, theirs].iter().any(|side| side.descent().serial == merged.descent().serial) {
+        let merged = merge(version(from)?, ours, theirs);
+        let (is_clean, merged) =
+            (merged.conflicts().is_empty(), merged.resolve(choose).to_version()?);
+        let text = merged.to_source_lossy();
+        let is_a_side =
+            [ours, theirs].iter().any(|side| side.descent().serial == merged.descent().serial);
+        if is_a_side && !is_taking_back {
             return Ok(merged);
         }
-        let text = merged.to_source_lossy();
-        let if_exact =
-            |splices: Vec<Splice>| self.spliced(&splices).filter(|it| it.to_source_lossy() == text);
-        // A version that was parsed afresh has new ids for all its bytes, which would credit its step
-        // with the text of the steps before it.
-        let carried = self.carried(from, to).and_then(if_exact);
-        let carried = carried.or_else(|| self.carried_by_first_ids(from, to).and_then(if_exact));
+        let carried = self.numbered(from, to).and_then(|numbered| {
+            let all = numbered.each_ref();
+            let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
+            let carried = self.spliced(&self.splices(places, to)?)?;
+            // Where words repeat, the comparison of texts may have mistaken one for another.
+            let is_better =
+                || is_clean && !share_a_change(all) && differ_in_words(&merged, &carried);
+            (carried.to_source_lossy() == text || is_better()).then_some(carried)
+        });
+        if is_a_side {
+            return Ok(carried.unwrap_or(merged));
+        }
         let exact = carried.or_else(|| {
             let [ours, theirs, merged] = [written(ours)?, written(theirs)?, written(&merged)?];
             self.spliced(&with_their_ids([ours.parsed()?, theirs.parsed()?, merged.parsed()?]))
@@ -148,20 +160,17 @@ impl History {
         Ok(exact.unwrap_or(merged))
     }
 
-    /// The splices of the current version that do what leads from `from` to `to`, if ids settle it.
-    fn carried(&self, from: VersionId, to: VersionId) -> Option<Vec<Splice>> {
-        carry([&*self.snapshot(from)?, &*self.snapshot(to)?, &*self.snapshot(self.current)?])
+    /// The snapshots of `from`, `to` and the current version, in which the same bytes have one id.
+    fn numbered(&self, from: VersionId, to: VersionId) -> Option<[Snapshot; 3]> {
+        let (ids, authors) = ([from, to, self.current], self.authors(&[from, to, self.current]));
+        let [from, to, onto] = ids.map(|id| authors.numbered(&*self.text_of(id)?));
+        Some([from?, to?, onto?])
     }
 
-    /// [`History::carried`] for a history in which the page was parsed afresh, which renews all ids.
-    fn carried_by_first_ids(&self, from: VersionId, to: VersionId) -> Option<Vec<Splice>> {
-        let snapshot = |id| {
-            Some(Snapshot {
-                bytes: self.first_ids(id)?,
-                ..Arc::unwrap_or_clone(self.snapshot(id)?)
-            })
-        };
-        carry([&snapshot(from)?, &snapshot(to)?, &snapshot(self.current)?])
+    /// The splices that put ranges of the version `to` in place of ranges of the current one.
+    fn splices(&self, places: Vec<Ranges>, to: VersionId) -> Option<Vec<Splice>> {
+        let to = self.text_of(to)?;
+        places.into_iter().map(|[range, new]| to.splice(range, new)).collect()
     }
 
     fn spliced(&self, splices: &[Splice]) -> Option<Html> {
@@ -195,4 +204,12 @@ impl History {
         }
         Err(MergeError::NoBase)
     }
+}
+
+/// Whether two versions have the same elements and attributes.
+fn differ_in_words(a: &Html, b: &Html) -> bool {
+    diff(a, b).changes().all(|change| match change.kind() {
+        ChangeKind::Insert(node) | ChangeKind::Remove(node) => node.is_text(),
+        kind => matches!(kind, ChangeKind::Text { .. }),
+    })
 }

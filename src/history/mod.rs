@@ -3,6 +3,7 @@
 //! A step holds only its change to the source. The recent versions are kept whole, and any other is
 //! made again when it is asked for.
 
+mod authors;
 mod blame;
 mod blocks;
 mod carry;
@@ -19,6 +20,7 @@ mod runs;
 mod snapshot;
 mod step;
 mod step_list;
+mod typing;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -29,7 +31,7 @@ pub use file::FileWrite;
 pub use ids::VersionId;
 
 use crate::diff::{TextEdit, text_edits};
-use crate::html::Html;
+use crate::html::{Descent, Html};
 use file::Journal;
 use rebuild::Recent;
 use step_list::StepList;
@@ -60,6 +62,10 @@ pub struct History {
     newest: VersionId,
     /// What sets the ids that this copy gives out apart from those of others.
     tag: u64,
+    /// These two tell a version that was made from a step which is gone from a stranger to this
+    /// history. The second is the greatest serial that such a step had.
+    family: u64,
+    newest_gone: u64,
     limit: Option<NonZeroUsize>,
     byte_limit: Option<usize>,
     /// The sum of the steps' costs.
@@ -80,6 +86,7 @@ impl History {
     /// A history that holds only `first`, with no limit.
     pub fn new(first: Html) -> History {
         let mut history = History::empty(0);
+        history.family = first.descent().kept.get().map_or(history.family, |kept| kept.family);
         history.put(VersionId(0), None, None, first);
         history
     }
@@ -228,6 +235,8 @@ impl History {
             current: VersionId(0),
             newest: VersionId(0),
             tag,
+            family: Descent::next_serial(),
+            newest_gone: 0,
             limit: None,
             byte_limit: None,
             total_cost: 0,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::change::{node_patches, ranges};
 use super::reading::written;
 use super::snapshot::Snapshot;
-use super::step::Step;
+use super::step::{Content, Step};
 use super::{History, VersionId, lock};
 use crate::html::{Descent, Html, Kept};
 use crate::parse::reparse;
@@ -58,6 +58,7 @@ impl History {
             root: version.document().clone(),
             provenance: version.provenance().clone(),
             after: step.parent.map_or(0, |parent| self.steps[parent].serial),
+            family: self.family,
         });
         if step.tree().is_some() || step.whole.set(Arc::new(version)).is_ok() {
             let mut recent = lock(&self.recent);
@@ -94,24 +95,23 @@ impl History {
 
     /// The snapshot of the step `id`; `None` for a tree.
     pub(super) fn snapshot(&self, id: VersionId) -> Option<Arc<Snapshot>> {
-        let mut later: Vec<&Step> = Vec::new();
+        let mut later: Vec<&Content> = Vec::new();
         for step in self.steps.line(id) {
             if let Some(mut snapshot) = step.checkpoint().cloned() {
                 if !later.is_empty() {
-                    let snapshot = Arc::make_mut(&mut snapshot);
-                    later.iter().rev().for_each(|step| step.content.apply(snapshot));
+                    Content::apply_all(later.into_iter().rev(), Arc::make_mut(&mut snapshot));
                 }
                 return Some(snapshot);
             }
             step.reading.as_ref()?;
-            later.push(step);
+            later.push(&step.content);
         }
         None
     }
 
     /// Gives the step `id`, which has a text of `len` bytes, a checkpoint if one is due.
     pub(super) fn add_checkpoint_if_due(&mut self, id: VersionId, since: u32, len: u32) {
-        if since >= LEAST_KEYS.max(len / BYTES_PER_KEY) {
+        if is_checkpoint_due(since, len) {
             let snapshot = self.snapshot(id);
             let step = &mut self.steps[id];
             (step.since_checkpoint, step.rare_mut().checkpoint) = (0, snapshot);
@@ -136,6 +136,12 @@ impl History {
         let (root, descent) = (parsed.root().clone(), Descent::first(step.serial));
         Some((version(root, Provenance::of_parsed(parsed), descent), unshared))
     }
+}
+
+/// Whether a text of `len` bytes is too many keys `since` the last checkpoint.
+#[inline]
+pub(super) fn is_checkpoint_due(since: u32, len: u32) -> bool {
+    since >= LEAST_KEYS.max(len / BYTES_PER_KEY)
 }
 
 /// The parse of `step`'s `snapshot`, made from its parent or child if that is whole and is read in

@@ -24,6 +24,7 @@ impl Run {
     }
 
     /// Adds this to a list, as part of the last run if it continues that.
+    #[inline]
     pub(super) fn push_onto(self, runs: &mut Vec<Run>) {
         match runs.last_mut() {
             _ if self.len == 0 => {}
@@ -144,6 +145,37 @@ impl RunMap {
             Some((id, (had, from))) if (id + *had, *from + *had) == (first, number) => *had += len,
             _ => drop(self.known.insert(first, (len, number))),
         }
+    }
+
+    /// Gives each id in `runs` that has no number the one in its place in `numbers`.
+    pub(super) fn fill(&mut self, runs: &[Run], numbers: &[Run]) {
+        let mut numbers = numbers.iter().copied();
+        let mut rest = numbers.next();
+        for &(mut run) in runs {
+            while let Some(next) = rest.filter(|_| run.len > 0) {
+                let both = run.part(0..run.len.min(next.len));
+                for part in self.unnumbered(both) {
+                    self.insert(part.first, part.len as u64, next.first + (part.first - run.first));
+                }
+                run = run.part(both.len..run.len);
+                rest = Some(next.part(both.len..next.len)).filter(|it| it.len > 0);
+                rest = rest.or_else(|| numbers.next());
+            }
+        }
+    }
+
+    /// The parts of `run` that have no number.
+    pub(super) fn unnumbered(&self, run: Run) -> Vec<Run> {
+        self.parts(run).filter(|(_, number)| number.is_none()).map(|(part, _)| part).collect()
+    }
+
+    /// The numbers of the ids in `runs`, if all have one.
+    pub(super) fn numbers(&self, runs: &[Run]) -> Option<Vec<Run>> {
+        let mut numbers = Vec::new();
+        for (part, number) in runs.iter().flat_map(|&run| self.parts(run)) {
+            Run { first: number?, len: part.len }.push_onto(&mut numbers);
+        }
+        Some(numbers)
     }
 
     /// `run` in parts, each with the number of its first id if it has one.

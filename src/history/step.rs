@@ -7,6 +7,7 @@ use super::VersionId;
 use super::change::{Change, Key};
 use super::reading::Reading;
 use super::snapshot::Snapshot;
+use super::typing::Typing;
 use crate::html::{Descent, Html};
 
 /// Every id that it mentions, but for a second parent, is in the history.
@@ -58,6 +59,7 @@ pub(super) struct Rare {
 }
 
 impl Step {
+    #[inline(always)]
     pub(super) fn new(id: VersionId, parent: Option<VersionId>, content: Content) -> Step {
         Step {
             id,
@@ -86,6 +88,7 @@ impl Step {
         self.rare()?.data.as_deref()
     }
 
+    #[inline]
     pub(super) fn checkpoint(&self) -> Option<&Arc<Snapshot>> {
         self.rare()?.checkpoint.as_ref()
     }
@@ -152,7 +155,23 @@ impl Content {
         }
     }
 
+    /// [`Content::apply`] for many in turn. Keys that are typed or deleted in a row make one patch.
+    pub(super) fn apply_all<'a>(all: impl Iterator<Item = &'a Content>, snapshot: &mut Snapshot) {
+        let mut typing = Typing::default();
+        for content in all {
+            match content {
+                Content::Key(key) => typing.add(key, snapshot),
+                other => {
+                    typing.flush(snapshot);
+                    other.apply(snapshot);
+                }
+            }
+        }
+        typing.flush(snapshot);
+    }
+
     /// How long it takes to apply, in keys.
+    #[inline]
     pub(super) fn work(&self) -> u32 {
         match self {
             Content::Key(_) => 1,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::VersionId;
 use super::step::Step;
 
-const CHUNK_LEN: usize = 128;
+pub(super) const CHUNK_LEN: usize = 128;
 
 #[derive(Clone, Default)]
 pub(super) struct StepList {
@@ -70,6 +70,17 @@ impl StepList {
                 chunks.insert(place.map_or(0, |(index, _)| index + 1), (least, Arc::new(chunk)));
             }
         }
+    }
+
+    /// The last steps, unless their chunk is full. A loader may push later ones onto them, up to
+    /// [`CHUNK_LEN`] in all, and then calls [`StepList::count_added`].
+    pub(super) fn last_chunk_with_room(&mut self) -> Option<&mut Vec<Step>> {
+        let (_, chunk) = Arc::make_mut(&mut self.chunks).back_mut()?;
+        Some(Arc::make_mut(chunk)).filter(|chunk| chunk.len() < CHUNK_LEN)
+    }
+
+    pub(super) fn count_added(&mut self, count: usize) {
+        self.len += count;
     }
 
     pub(super) fn remove(&mut self, id: VersionId) -> Option<Step> {

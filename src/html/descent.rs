@@ -22,6 +22,8 @@ pub(crate) struct Descent {
     is_continued: AtomicBool,
     /// The nearest ancestor that a history held when this was made, and the step before that one.
     pub(crate) committed: [u64; 2],
+    /// The [family](Kept::family) of that history.
+    pub(crate) family: u64,
     /// Whether that ancestor is the very version that this was made from.
     pub(crate) is_next: bool,
     pub(crate) kept: OnceLock<Kept>,
@@ -33,6 +35,8 @@ pub(crate) struct Kept {
     pub(crate) provenance: Provenance,
     /// The serial of the step that it was committed after, or 0.
     pub(crate) after: u64,
+    /// A number that the history shares with its clones, and with others that began with its versions.
+    pub(crate) family: u64,
 }
 
 impl Descent {
@@ -45,7 +49,7 @@ impl Descent {
     pub(crate) fn first(serial: u64) -> Arc<Descent> {
         let mut lines = [(0, 0); LINES];
         lines[0] = (Descent::next_serial(), serial);
-        Descent::new(lines, [0; 2], false)
+        Descent::new(lines, ([0; 2], 0), false)
     }
 
     /// The descent of a version that is made from this one.
@@ -57,7 +61,8 @@ impl Descent {
         }
         lines[0].1 = serial;
         let kept = self.kept.get();
-        let committed = kept.map_or(self.committed, |kept| [self.serial, kept.after]);
+        let inherited = (self.committed, self.family);
+        let committed = kept.map_or(inherited, |kept| ([self.serial, kept.after], kept.family));
         Descent::new(lines, committed, kept.is_some())
     }
 
@@ -66,8 +71,9 @@ impl Descent {
         self.lines.iter().any(|&(line, last)| line == other.lines[0].0 && other.serial <= last)
     }
 
-    fn new(lines: [(u64, u64); LINES], committed: [u64; 2], is_next: bool) -> Arc<Descent> {
+    fn new(lines: [(u64, u64); LINES], committed: ([u64; 2], u64), is_next: bool) -> Arc<Descent> {
         let (is_continued, kept) = (AtomicBool::new(false), OnceLock::new());
-        Arc::new(Descent { serial: lines[0].1, lines, is_continued, committed, is_next, kept })
+        let (serial, (committed, family)) = (lines[0].1, committed);
+        Arc::new(Descent { serial, lines, is_continued, committed, family, is_next, kept })
     }
 }

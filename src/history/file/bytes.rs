@@ -184,15 +184,37 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn step(&mut self, previous: &mut usize) -> Result<usize> {
-        let code = self.number()?;
-        let distance = code.div_ceil(2);
-        let number = if code % 2 == 1 {
-            previous.checked_sub(distance)
-        } else {
-            previous.checked_add(distance)
-        };
-        *previous = number.ok_or_else(|| self.fault("a step leads out of range"))?;
-        Ok(*previous)
+        self.try_step(previous).ok_or_else(|| self.fault("a step leads out of range"))
+    }
+
+    /// This and the next two are read for each key, where passing an error around would be most of
+    /// the cost.
+    #[inline(always)]
+    pub(super) fn try_step(&mut self, previous: &mut usize) -> Option<usize> {
+        let code = self.try_number()?;
+        *previous = match code % 2 {
+            1 => previous.checked_sub(code / 2 + 1),
+            _ => previous.checked_add(code / 2),
+        }?;
+        Some(*previous)
+    }
+
+    #[inline(always)]
+    pub(super) fn try_number(&mut self) -> Option<usize> {
+        match *self.bytes.get(self.offset)? {
+            byte @ ..0x80 => {
+                self.offset += 1;
+                Some(byte.into())
+            }
+            _ => self.number().ok(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_take(&mut self, len: usize) -> Option<&'a [u8]> {
+        let taken = self.bytes.get(self.offset..self.offset.checked_add(len)?)?;
+        self.offset += len;
+        Some(taken)
     }
 
     pub(super) fn string(&mut self) -> Result<&'a str> {
@@ -236,10 +258,6 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn take(&mut self, len: usize) -> Result<&'a [u8]> {
-        let taken = self.bytes[self.offset..]
-            .get(..len)
-            .ok_or_else(|| self.fault("a table runs past the end"))?;
-        self.offset += len;
-        Ok(taken)
+        self.try_take(len).ok_or_else(|| self.fault("a table runs past the end"))
     }
 }

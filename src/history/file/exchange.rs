@@ -15,6 +15,8 @@ use super::numbering::{BYTES, NODES, Numbered, Numbering};
 use super::read::Reader;
 use super::write::Writer;
 use super::{Result, header, read_header};
+use crate::history::change::{Patch, ranges};
+use crate::history::runs::{Run, RunMap};
 use crate::history::snapshot::Snapshot;
 use crate::history::step::Step;
 use crate::history::{History, HistoryError, VersionId};
@@ -105,7 +107,8 @@ impl History {
             [self.parent(id), self.second_parent(id), self.source_step(&self.steps[id])]
         });
         let bases = mentioned.flatten().filter(|&id| is_listed(id) && !missing.contains(&id));
-        let bases: BTreeSet<VersionId> = bases.collect();
+        let mut bases: BTreeSet<VersionId> = bases.collect();
+        self.add_bases_of_restored_text(&missing, &mut bases, is_listed);
 
         let mut ids = <[Numbering; 2]>::default();
         for snapshot in bases.iter().filter_map(|&id| self.snapshot(id)) {
@@ -152,6 +155,32 @@ impl History {
         Ok(new)
     }
 
+    /// Adds to `bases` some versions that the other copy `has`, and that hold the text which the
+    /// `missing` steps bring back. Without those it would take that text for new, and blame it so.
+    fn add_bases_of_restored_text(
+        &self,
+        missing: &BTreeSet<VersionId>,
+        bases: &mut BTreeSet<VersionId>,
+        has: impl Fn(VersionId) -> bool,
+    ) {
+        let brought = |step: &Step| step.tree().map_or_else(|| self.ids_brought(step), |_| vec![]);
+        let without = |runs: Vec<Run>, base: VersionId| {
+            let held = self.snapshot(base).map_or(Vec::new(), |own| own.bytes.to_vec());
+            let held = RunMap::of_positions(&held);
+            Vec::from_iter(runs.into_iter().flat_map(|run| held.unnumbered(run)))
+        };
+        let all = missing.iter().flat_map(|&id| brought(&self.steps[id])).collect();
+        let mut lacking = bases.iter().copied().fold(all, without);
+        let mut wanted = RunMap::of_positions(&lacking);
+        // The last step that wrote some of a passage is likely to have all of it.
+        for step in self.steps.iter().rev().filter(|step| !missing.contains(&step.id)) {
+            if wanted.count(&brought(step)) > 0 && has(step.id) && bases.insert(step.id) {
+                lacking = without(lacking, step.id);
+                wanted = RunMap::of_positions(&lacking);
+            }
+        }
+    }
+
     /// Adds all the steps or none. `None` if a base has not come yet.
     fn take_in(&mut self, steps: &[u8]) -> Result<Option<Vec<VersionId>>> {
         let mut is_early = false;
@@ -174,7 +203,10 @@ impl History {
             while let Some(step) = reader.step(&twin)? {
                 let id = step.id;
                 match twin.steps.get(id) {
-                    Some(own) if twin.is_same(own, &step) => continue,
+                    Some(own) if twin.is_same(own, &step) => {
+                        reader.identify(twin.ids_in_common(own, &step));
+                        continue;
+                    }
                     Some(own) if twin.is_replaceable(id) && own.label == step.label => {}
                     Some(_) => return Err(HistoryError::Diverged { id }),
                     None => {}
@@ -216,12 +248,34 @@ impl History {
         {
             return true;
         }
-        let snapshot = other.checkpoint().cloned().or_else(|| {
-            let mut snapshot = other.reading.as_ref().and_then(|_| self.snapshot(other.parent?))?;
-            other.content.apply(Arc::make_mut(&mut snapshot));
+        own.tree() == other.tree() && self.hash(own.id) == hash(self.snapshot_of(other).as_deref())
+    }
+
+    /// The snapshot of a step that is not in the history, though its parent is.
+    fn snapshot_of(&self, step: &Step) -> Option<Arc<Snapshot>> {
+        step.checkpoint().cloned().or_else(|| {
+            let mut snapshot = step.reading.as_ref().and_then(|_| self.snapshot(step.parent?))?;
+            step.content.apply(Arc::make_mut(&mut snapshot));
             Some(snapshot)
-        });
-        own.tree() == other.tree() && self.hash(own.id) == hash(snapshot.as_deref())
+        })
+    }
+
+    /// For bytes and for nodes, the ids in `read` and those in their places in `own`, the same step.
+    fn ids_in_common(&self, own: &Step, read: &Step) -> [[Vec<Run>; 2]; 2] {
+        let brought =
+            |patches: &[Patch<Run>]| patches.iter().flat_map(|it| &it.items).copied().collect();
+        if let Some((a, b)) = read.change().zip(own.change())
+            && ranges(&a.bytes).eq(ranges(&b.bytes))
+            && ranges(&a.nodes).eq(ranges(&b.nodes))
+        {
+            return [
+                [brought(&a.bytes), brought(&b.bytes)],
+                [brought(&a.nodes), brought(&b.nodes)],
+            ];
+        }
+        self.snapshot_of(read).zip(self.snapshot(own.id)).map_or_else(Default::default, |(a, b)| {
+            [[a.bytes.to_vec(), b.bytes.to_vec()], [a.nodes.to_vec(), b.nodes.to_vec()]]
+        })
     }
 
     fn hash(&self, id: VersionId) -> u64 {

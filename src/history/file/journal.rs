@@ -175,6 +175,7 @@ impl History {
                 return Err(fault);
             }
             self.attach(step);
+            reader.plain_steps(self)?;
         }
 
         let head = &mut columns.head;

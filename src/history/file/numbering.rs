@@ -68,16 +68,24 @@ pub(super) struct Numbered {
     /// The first number and the first id of each stretch along which both count up.
     stretches: Vec<(u64, u64)>,
     count: u64,
+    /// For the ids that were made for a step which the history had already, those that it has.
+    pub(super) known_as: RunMap,
 }
 
 impl Numbered {
     pub(super) fn for_each_kind() -> [Numbered; 2] {
         let reserves: [fn(usize) -> u64; 2] =
             [|len| ByteId::reserve(len).0, |len| Identity::reserve(len).0];
-        reserves.map(|reserve| Numbered { reserve, stretches: Vec::new(), count: 0 })
+        reserves.map(|reserve| Numbered {
+            reserve,
+            stretches: Vec::new(),
+            count: 0,
+            known_as: RunMap::default(),
+        })
     }
 
     /// Takes `run` for the next numbers.
+    #[inline]
     pub(super) fn assume(&mut self, run: Run) {
         let continues = |&(number, id): &(u64, u64)| id + (self.count - number) == run.first;
         if run.len > 0 && !self.stretches.last().is_some_and(continues) {
@@ -86,6 +94,7 @@ impl Numbered {
         self.count += run.len as u64;
     }
 
+    #[inline]
     pub(super) fn fresh(&mut self, len: usize) -> Run {
         let run = Run { first: (self.reserve)(len), len };
         self.assume(run);
@@ -110,8 +119,10 @@ impl Numbered {
                 let next = self.stretches.partition_point(|&(first, _)| first <= number);
                 let (first, id) = self.stretches[next - 1];
                 let stop = self.stretches.get(next).map_or(end, |&(first, _)| first.min(end));
-                Run { first: id + (number - first), len: (stop - number) as usize }
-                    .push_onto(&mut runs);
+                let run = Run { first: id + (number - first), len: (stop - number) as usize };
+                for (part, known) in self.known_as.parts(run) {
+                    Run { first: known.unwrap_or(part.first), ..part }.push_onto(&mut runs);
+                }
                 number = stop;
             }
         }

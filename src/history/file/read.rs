@@ -12,9 +12,11 @@ use super::trees::TreeReader;
 use super::{Result, kind, settings};
 use crate::history::blocks::Item;
 use crate::history::change::{Change, Key, Patch, ranges};
+use crate::history::rebuild::is_checkpoint_due;
 use crate::history::runs::Run;
 use crate::history::snapshot::Snapshot;
 use crate::history::step::{Content, Step};
+use crate::history::step_list::CHUNK_LEN;
 use crate::history::{History, VersionId};
 use crate::provenance::ParsedSource;
 
@@ -83,26 +85,81 @@ impl<'r, 'a> Reader<'r, 'a> {
         extras.ensure(step.reading.is_some(), "a step has no syntax")?;
 
         match (kind & kind::CONTENT, size) {
-            (kind::KEY, Some(size)) => (step.content, step.size) = self.key(size)?,
-            (kind::CHANGE, Some(size)) => (step.content, step.size) = self.change(size)?,
+            (kind::KEY, Some(mut size)) => {
+                let key = self.key(&mut size).ok_or_else(|| self.columns.text.fault(MISFIT))?;
+                (step.content, step.size) = (Content::Key(key), size);
+            }
+            (kind::CHANGE, Some(mut size)) => {
+                (step.content, step.size) = (self.change(&mut size)?, size);
+            }
             (kind::WHOLE, _) => step.set_snapshot(Arc::new(self.snapshot()?)),
             _ => return Err(extras.fault(MISFIT)),
         }
         Ok(Some(step))
     }
 
-    fn key(&mut self, [len, nodes]: [u32; 2]) -> Result<(Content, [u32; 2])> {
-        let (range, text) = self.text_patch()?;
-        let fits = range.end <= len as usize && text.len() < ParsedSource::MAX_BYTES - len as usize;
-        let size = fits.then(|| [len - range.len() as u32 + text.len() as u32, nodes]);
-        let key = Key::new(range, text, self.ids[BYTES].fresh(text.len()).first);
-        key.map(Content::Key).zip(size).ok_or_else(|| self.columns.text.fault(MISFIT))
+    /// Makes later steps that mention the first ids of each pair get the second.
+    pub(super) fn identify(&mut self, pairs: [[Vec<Run>; 2]; 2]) {
+        self.ids
+            .iter_mut()
+            .zip(pairs)
+            .for_each(|(ids, [read, own])| ids.known_as.fill(&read, &own));
     }
 
-    fn change(&mut self, [len, nodes]: [u32; 2]) -> Result<(Content, [u32; 2])> {
-        let mut change = Change::default();
+    /// Adds to `history` the next steps, for as long as each just changes the one before. Nearly all
+    /// do, and those need none of the lookups that [`Reader::step`] and [`History::attach`] make.
+    pub(super) fn plain_steps(&mut self, history: &mut History) -> Result<()> {
+        while let Some((id, gap @ 1..)) = self.previous
+            && let [kind::KEY | kind::CHANGE, ..] = self.columns.kinds.rest()
+            && id == history.newest
+            && let Some(steps) = history.steps.last_chunk_with_room()
+            && let Some(last) = steps.last().filter(|it| it.reading.is_some() && it.redo.is_none())
+            && (VersionId::MOST - id.0) / gap > CHUNK_LEN as u64
+        {
+            let (mut id, mut size, mut since) = (id, last.size, last.since_checkpoint);
+            let (label, reading, first) = (last.label.clone(), last.reading.clone(), steps.len());
+            let kinds = self.columns.kinds.rest();
+            for &kind in kinds.iter().take(CHUNK_LEN - first) {
+                let content = match kind {
+                    _ if is_checkpoint_due(since, size[0]) && steps.len() > first => break,
+                    kind::KEY => self.key(&mut size).map(Content::Key),
+                    kind::CHANGE => self.change(&mut size).ok(),
+                    _ => break,
+                };
+                let Some(content) = content else { return Err(self.columns.text.fault(MISFIT)) };
+                let (parent, at) = (id, steps.len() - 1);
+                (id, since) = (VersionId(id.0 + gap), since + content.work());
+                steps[at].redo = Some(id);
+                steps.push(Step::new(id, Some(parent), content));
+                let step = &mut steps[at + 1];
+                (step.label, step.reading) = (label.clone(), reading.clone());
+                (step.size, step.since_checkpoint) = (size, since);
+                history.total_cost += step.cost() as u128;
+            }
+            let count = steps.len() - first;
+            self.columns.kinds.take(count)?;
+            history.steps.count_added(count);
+            (history.newest, self.previous) = (id, Some((id, gap)));
+            history.add_checkpoint_if_due(id, since, size[0]);
+        }
+        Ok(())
+    }
+
+    /// This and the next take the parent's `size`, and leave that of the step.
+    #[inline(always)]
+    fn key(&mut self, [len, _]: &mut [u32; 2]) -> Option<Key> {
+        let (range, text) = self.text_patch()?;
+        if range.end > *len as usize || text.len() >= ParsedSource::MAX_BYTES - *len as usize {
+            return None;
+        }
+        *len = *len - range.len() as u32 + text.len() as u32;
+        Key::new(range, text, self.ids[BYTES].fresh(text.len()).first)
+    }
+
+    fn change(&mut self, size: &mut [u32; 2]) -> Result<Content> {
+        let (mut change, [len, nodes]) = (Change::default(), *size);
         for _ in 0..self.columns.lengths.number()? {
-            let (range, text) = self.text_patch()?;
+            let (range, text) = self.text_patch().ok_or_else(|| self.columns.text.fault(MISFIT))?;
             change.text.push(Patch { range, items: text.into() });
         }
         if self.columns.ids.flag()? {
@@ -116,9 +173,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         change.nodes = self.id_patches(NODES)?;
         let len =
             len_after(&change.text, len).filter(|&it| len_after(&change.bytes, len) == Some(it));
-        let size = len.zip(len_after(&change.nodes, nodes)).filter(|_| ids_cover_text(&change));
-        let size = size.ok_or_else(|| self.columns.ids.fault(MISFIT))?;
-        Ok((Content::of(change), size.into()))
+        let after = len.zip(len_after(&change.nodes, nodes));
+        let after = after.filter(|_| change.ids_follow_text() || ids_cover_text(&change));
+        *size = after.ok_or_else(|| self.columns.ids.fault(MISFIT))?.into();
+        Ok(Content::of(change))
     }
 
     fn snapshot(&mut self) -> Result<Snapshot> {
@@ -129,14 +187,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         Ok(Snapshot::new(text, &bytes, &nodes))
     }
 
-    #[inline]
-    fn text_patch(&mut self) -> Result<(Range<usize>, &'a [u8])> {
+    #[inline(always)]
+    fn text_patch(&mut self) -> Option<(Range<usize>, &'a [u8])> {
         let Columns { places, lengths, text, .. } = &mut *self.columns;
-        let end = places.step(&mut self.cursors[BYTES])?;
-        let start = end.checked_sub(lengths.number()?).ok_or_else(|| lengths.fault(MISFIT))?;
-        let text = text.take(lengths.number()?)?;
+        let end = places.try_step(&mut self.cursors[BYTES])?;
+        let start = end.checked_sub(lengths.try_number()?)?;
+        let text = text.try_take(lengths.try_number()?)?;
         self.cursors[BYTES] = start.saturating_add(text.len());
-        Ok((start..end, text))
+        Some((start..end, text))
     }
 
     fn id_patches(&mut self, which: usize) -> Result<Vec<Patch<Run>>> {

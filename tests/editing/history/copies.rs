@@ -1,6 +1,7 @@
 //! Copies of a history that give each other steps, and commits that come late.
 
 use coppice_html::history::{HistoryError, VersionId};
+use coppice_html::merge::MergeError;
 use coppice_html::{Edit, History, Html, SanitizeOptions};
 use proptest::prelude::*;
 
@@ -167,4 +168,34 @@ fn versions_that_were_made_before_any_was_committed_form_one_line() {
         std::iter::successors(Some(history.current().clone()), type_key).take(60).collect();
     pages.into_iter().step_by(20).skip(1).for_each(|page| _ = history.commit(page));
     assert_eq!((history.version_count(), history.heads().len()), (3, 1));
+}
+
+#[test]
+fn a_version_made_from_a_freed_one_starts_a_branch_with_no_parent() {
+    for (is_run, limit) in [(false, 3), (true, 2)] {
+        let mut history = History::new(Html::parse("<p>one</p><p>two</p>"));
+        history.set_limit(limit);
+        let slow = history.current().rewrite("p + p", |_| Edit::add_class("a")).unwrap();
+        let typed = (0..5).map(|_| type_in(&mut history, 3..3, "k")).last().unwrap();
+        let late = if is_run { history.commit_merging("Job", slow) } else { history.commit(slow) };
+
+        let mut history = copy(&history);
+        assert_eq!((history.parent(late), history.heads()), (None, vec![typed, late]));
+        assert!(matches!(history.merge(typed), Err(MergeError::NoBase)));
+        assert_eq!(history.jump(typed).unwrap().to_text(), "kkkkkone\ntwo");
+    }
+}
+
+#[test]
+fn a_freed_version_itself_and_a_strangers_go_after_the_current_one() {
+    let (first, stranger) = (Html::parse("<p>one"), History::new(Html::parse("<p>other")));
+    let mut history = History::new(first);
+    history.set_limit(3);
+    type_in(&mut history, 3..3, "k");
+    let old = history.current().clone();
+    for version in [old, stranger.current().splice_source(3..3, "an").unwrap()] {
+        let typed = (0..5).map(|_| type_in(&mut history, 3..3, "k")).last();
+        let id = history.commit(version);
+        assert_eq!(history.parent(id), typed);
+    }
 }

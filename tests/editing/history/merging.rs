@@ -2,7 +2,7 @@
 
 use coppice_html::history::VersionId;
 use coppice_html::merge::{Choice, MergeError};
-use coppice_html::{Edit, History, Html, Path, Place};
+use coppice_html::{Edit, History, Html, Path, Place, SanitizeOptions};
 
 use crate::history::{retype, text, type_in};
 use crate::support::PARSERS;
@@ -214,4 +214,60 @@ fn a_step_of_a_merged_branch_of_fresh_parses_can_be_taken_back() {
     assert!(history.blame(merged).unwrap().iter().any(|&(_, step)| step == first));
     history.revert(first).unwrap();
     assert_eq!(history.current().to_source().unwrap(), "<p>a X<p>b Z");
+}
+
+#[test]
+fn text_keeps_its_step_through_a_sanitizer_and_a_fresh_parse() {
+    let renewals: [fn(&Html) -> Html; 3] = [
+        |page| page.sanitize(&SanitizeOptions::default()),
+        |page| Html::parse(page.sanitize(&SanitizeOptions::default()).to_html()),
+        |page| Html::from_document(page.sanitize(&SanitizeOptions::default()).document().clone()),
+    ];
+    for (renew, saves) in renewals.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut history = History::new(Html::parse("<p onclick=a>one</p><p onclick=b>two</p>"));
+        let steps = [" one more", " 2"].map(|new| {
+            let end = text(&history).rfind("</p>").unwrap();
+            type_in(&mut history, end..end, new)
+        });
+        history.commit(renew(history.current()));
+        let check = |history: &History| {
+            let writers = ["one<", "two", " one more", " 2"].map(|it| writer_of(history, it));
+            assert_eq!(writers, [VersionId(0), VersionId(0), steps[0], steps[1]]);
+        };
+        check(&history);
+        let typed = type_in(&mut history, 3..3, "just ");
+        let edit = Edit::move_to(Place::Before, Path::from([0]));
+        history.commit(history.current().edit(&Path::from([1]), edit).unwrap());
+        let mut history = if saves { reloaded(&history) } else { history };
+        check(&history);
+        assert_eq!(writer_of(&history, "just "), typed);
+        history.revert(steps[0]).unwrap();
+        assert_eq!(text(&history), "<p>two 2</p><p>just one</p>");
+    }
+}
+
+#[test]
+fn changes_among_repeated_words_are_merged_where_they_were_typed() {
+    for (source, [ours, theirs], expected) in [
+        ("<p>a b a b", [(6, "no "), (8, "and a ")], "<p>a bno  aand a  b"),
+        ("<p>a leter b", [(7, "t"), (8, "t")], "<p>a letter b"),
+    ] {
+        let mut history = History::new(Html::parse(source));
+        let side = type_in(&mut history, theirs.0..theirs.0, theirs.1);
+        history.undo();
+        type_in(&mut history, ours.0..ours.0, ours.1);
+        history.merge(side).unwrap();
+        assert_eq!(text(&history), expected);
+    }
+}
+
+#[test]
+fn deleted_words_come_back_beside_later_ones_unless_they_were_typed_again() {
+    for (later, expected) in [(" ", "<p>and  no no snow"), (" no", "<p>and  nono snow")] {
+        let mut history = History::new(Html::parse("<p>and  nono snow"));
+        let deletion = type_in(&mut history, 7..10, "");
+        type_in(&mut history, 7..7, later);
+        history.revert(deletion).unwrap();
+        assert_eq!(text(&history), expected);
+    }
 }

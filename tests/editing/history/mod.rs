@@ -8,6 +8,7 @@ mod long_text;
 mod merging;
 mod model;
 mod saving;
+mod two_writers;
 
 use std::fmt::Write;
 use std::io::Read;
