@@ -24,7 +24,7 @@ pub use contains::{SearchError, absence, assert_html_contains};
 pub use snapshot::{snapshot, snapshot_with};
 pub use subject::Subject;
 
-use crate::diff::{DiffOptions, diff_with, lost_markup, review_with_selectors};
+use crate::diff::{DiffOptions, ENCODING, diff_with, lost_markup, review_with_selectors};
 use crate::files::LoadError;
 use crate::html::report::Location;
 
@@ -64,10 +64,11 @@ pub fn differences<'a>(
     let options = also.clone().ignore_equivalent(true);
     let subjects = [expected.into(), actual.into()];
     let [expected, actual] = Subject::read_both(subjects)?;
-    let lost = match subjects[0].is_of_a_kind_with(subjects[1]) {
+    let mut lost = match subjects[0].is_of_a_kind_with(subjects[1]) {
         true => lost_markup(&expected.page, &actual.page, &options),
         false => Vec::new(),
     };
+    lost.retain(|lost| lost.kind != ENCODING);
     let changes = diff_with(&expected.page, &actual.page, &options).with_selectors();
     if changes.is_empty() && lost.is_empty() {
         return Ok(None);

@@ -139,7 +139,11 @@ pub(super) fn spelled<'a>(
     } else if !options.ignores_boolean_spelling() {
         return value;
     }
-    let is_boolean = |value: &str| is_name(value) && BOOLEAN.iter().copied().any(is_name);
+    // A custom element may read the value.
+    let is_known =
+        options.ignore_boolean_spelling || !element.name().is_some_and(|it| it.contains('-'));
+    let is_boolean =
+        |value: &str| is_known && is_name(value) && BOOLEAN.iter().copied().any(is_name);
     let value = value.filter(|value| !is_boolean(value)).unwrap_or_default();
     Some(if options.ignore_equivalent { equivalent::value(element, name, value) } else { value })
 }

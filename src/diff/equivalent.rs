@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::declarations;
 use crate::syntax::url_attributes::{Urls, candidates, urls_in};
 use crate::syntax::{Tag, lowercased};
-use crate::tree::{Node, Space};
+use crate::tree::{Node, Space, Walk};
 
 /// JSON that is nested more deeply than this is compared as text. It bounds the recursion.
 const MAX_JSON_DEPTH: usize = 48;
@@ -55,8 +55,8 @@ const SWITCHES: &[(&[&str], &[&str])] = &[
 /// Attributes whose text is shown, sent or matched as it stands, even if it looks like JSON.
 #[rustfmt::skip]
 const LITERAL: &[&str] = &[
-    "abbr", "alt", "class", "content", "download", "for", "form", "id", "label", "list", "name",
-    "pattern", "placeholder", "srcdoc", "summary", "title", "value",
+    "abbr", "alt", "class", "content", "data-clipboard-text", "download", "for", "form", "id",
+    "label", "list", "name", "pattern", "placeholder", "srcdoc", "summary", "title", "value",
 ];
 
 /// Whether `element` means the same without the attribute `name`, whose value is `value`.
@@ -72,6 +72,13 @@ pub(super) fn is_default(element: &Node, name: &str, value: &str) -> bool {
         // A link finds an element by its id first.
         (Tag::A, "name") => element.attribute("id") == Some(value),
         (Tag::Button, "type") if has("command") || has("commandfor") => false,
+        (Tag::Form, "action") => value.is_empty(),
+        // Without one, a button has a label of its own and a box is sent as `on`.
+        (Tag::Input, "value") => {
+            let kind = lowercased(element.attribute("type").unwrap_or_default());
+            value.is_empty()
+                && !matches!(&*kind, "checkbox" | "radio" | "reset" | "submit" | "image")
+        }
         (Tag::Ol, "start") if has("reversed") => false,
         (Tag::Link, "type") if !element.has_token("rel", "stylesheet") => false,
         _ => default_of(element, name).is_some_and(|own| own.eq_ignore_ascii_case(value)),
@@ -88,8 +95,8 @@ fn is_one_of(element: &Node, names: &[&str]) -> bool {
 
 /// Whether a script of this `type` is run as one that has none.
 fn is_classic(kind: &str) -> bool {
-    let kind = lowercased(kind.trim_ascii());
-    let language = kind.strip_prefix("text/").or(kind.strip_prefix("application/"));
+    let trimmed = lowercased(kind.trim_ascii());
+    let language = trimmed.strip_prefix("text/").or(trimmed.strip_prefix("application/"));
     kind.is_empty() || matches!(language, Some("javascript" | "x-javascript" | "ecmascript"))
 }
 
@@ -108,6 +115,7 @@ pub(super) fn value<'a>(element: &Node, name: &str, value: Cow<'a, str>) -> Cow<
         "content" if element.has_name("meta") && element.has_token("name", "viewport") => {
             Some(Vec::from_iter(value.split(',').map(viewport_setting)).join(","))
         }
+        "crossorigin" if is_own && value.eq_ignore_ascii_case("anonymous") => Some(String::new()),
         // In a handler, `javascript:` is only a label.
         _ if is_own && name.starts_with("on") => {
             let code = value.trim_ascii();
@@ -156,17 +164,30 @@ fn without_trailing_zeros(number: &str) -> &str {
 }
 
 /// The one spelling of `text`, which is all that `parent` holds. Only scripts and style sheets have one.
-pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>) -> Cow<'a, str> {
+/// If the page `has_hashes` of its code, even the padding of that counts.
+pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>, has_hashes: bool) -> Cow<'a, str> {
     let kind = lowercased(parent.attribute("type").unwrap_or_default().trim_ascii());
     let essence = kind.split(';').next().unwrap_or_default().trim_ascii();
     let is_json = essence.ends_with("/json")
         || essence.ends_with("+json")
         || matches!(essence, "importmap" | "speculationrules");
+    // Any other script is data, such as a shader, whose reader may mind its first line.
+    let is_run = essence == "module" || is_classic(essence);
     match parent.tag() {
+        _ if has_hashes && !essence.contains("json") => text,
+        Tag::Script if !is_json && !is_run && !text.trim_ascii().is_empty() => text,
         Tag::Script if is_json => json(&text).unwrap_or_else(|| text.trim_ascii().into()).into(),
         Tag::Script | Tag::Style => text.trim_ascii().to_owned().into(),
         _ => text,
     }
+}
+
+/// Whether the page under `root` has a content security policy that allows code by its hash.
+pub(super) fn has_hashes(root: &Node) -> bool {
+    let head = Walk::uncapped(root).take_while(|node| node.tag() != Tag::Body);
+    let is_policy = |name: &str| name.eq_ignore_ascii_case("content-security-policy");
+    let mut policies = head.filter(|node| node.attribute("http-equiv").is_some_and(is_policy));
+    policies.any(|meta| lowercased(meta.attribute("content").unwrap_or_default()).contains("'sha"))
 }
 
 /// `text` with no spacing, its keys in order and its strings escaped in one way, if it is JSON.

@@ -10,6 +10,7 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 
 use super::change::{Edit, Entry};
+use super::pinned_ids::PinnedIds;
 use super::{DiffOptions, NEW, OLD, attributes};
 use crate::syntax::{Tag, lowercased, range_within, with_replacements};
 use crate::tree::{Node, Walk};
@@ -17,7 +18,7 @@ use crate::tree::{Node, Walk};
 /// The attributes that hold ids with spaces between them.
 #[rustfmt::skip]
 const LISTS: &[&str] = &[
-    "anchor", "aria-activedescendant", "aria-controls", "aria-describedby", "aria-details",
+    "anchor", "aria-actions", "aria-activedescendant", "aria-controls", "aria-describedby", "aria-details",
     "aria-errormessage", "aria-flowto", "aria-labelledby", "aria-owns", "commandfor", "for", "form",
     "headers", "interestfor", "itemref", "list", "popovertarget",
 ];
@@ -52,44 +53,8 @@ fn names_in_code(text: &str) -> Vec<Range<usize>> {
     text.match_indices(['#', '"', '\'']).filter_map(name_after).collect()
 }
 
-/// The names that the page under `root` may use for an id in a way that [`mentions`] cannot follow.
-/// An id with such a name is never taken as renamed.
-fn pinned(root: &Node) -> AHashSet<String> {
-    let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-    let word = |rest: &str, also: &str| {
-        rest.chars().take_while(|&c| is_in_name(c) || also.contains(c)).collect::<String>()
-    };
-    let mut names = AHashSet::new();
-    for element in Walk::uncapped(root) {
-        // A link through the page's own address, or with its fragment encoded.
-        if let Some((path, fragment)) =
-            element.attribute("href").and_then(|url| url.split_once('#'))
-            && (!path.is_empty() || fragment.contains('%'))
-        {
-            let escaped = fragment.replace('+', "%2B").replace('=', "%3D").replace('&', "%26");
-            names.extend(
-                url::form_urlencoded::parse(escaped.as_bytes()).map(|(name, _)| name.into_owned()),
-            );
-        }
-        let code = element.children().first().and_then(Node::as_text).unwrap_or_default();
-        if element.tag() == Tag::Script {
-            // An id is a global variable too, as in `menu.remove()`.
-            let words =
-                code.split(|c: char| !is_in_name(c) && !matches!(c, '.' | '#' | '"' | '\''));
-            names.extend(words.filter_map(|word| Some(word.split_once('.')?.0.to_owned())));
-        }
-        let sheet = Some(code).filter(|_| element.tag() == Tag::Style);
-        for css in sheet.into_iter().chain(element.attribute("style")) {
-            names.extend(css.split("[id=").skip(1).map(|rest| word(rest, "")));
-            for rest in css.split('#').skip(1) {
-                let name = word(rest, "\\:./");
-                let is_colour = matches!(name.len(), 3 | 4 | 6 | 8)
-                    && name.bytes().all(|it| it.is_ascii_hexdigit());
-                names.extend((is_colour || name.contains('\\')).then(|| name.replace('\\', "")));
-            }
-        }
-    }
-    names
+fn pinned(root: &Node) -> PinnedIds {
+    PinnedIds::of(root, |name| name == "id" || LISTS.contains(&name))
 }
 
 fn holds_code(element: &Node) -> bool {

@@ -39,6 +39,7 @@ impl<'a> Item<'a> {
 pub(super) struct ChildReader<'a> {
     pub(super) options: &'a DiffOptions,
     selected: AddressSet,
+    has_hashes: bool,
     /// For each pattern that has a scope: the nodes in it, unless that is all, and its attribute.
     scopes: Vec<(Option<AddressSet>, Option<&'a str>)>,
 }
@@ -76,7 +77,9 @@ impl<'a> ChildReader<'a> {
             let nodes = selector.as_ref().map(|own| matches(roots, own, attribute.is_none()));
             (nodes, attribute.as_deref())
         });
-        ChildReader { options, selected, scopes: scopes.collect() }
+        let has_hashes =
+            options.ignore_equivalent && roots.iter().any(|it| equivalent::has_hashes(it));
+        ChildReader { options, selected, has_hashes, scopes: scopes.collect() }
     }
 
     /// `text` without what the patterns match there. It is that of `node`, or of its `attribute`.
@@ -120,15 +123,18 @@ impl<'a> ChildReader<'a> {
                 _ => items.push(Item { context: inside, ..Item::new(index..index + 1, child) }),
             }
         }
-        let collapses = self.options.ignores_whitespace() && !inside.is_verbatim();
-        let respells = self.options.ignore_equivalent && items.len() == 1;
+        let (is_alone, ignores_space) = (items.len() == 1, self.options.ignores_whitespace());
+        let is_markup = noscript::holds_markup_as_text(parent, parent.dialect());
+        let collapses = ignores_space && !inside.is_verbatim() && !is_markup;
         for item in &mut items {
             item.text = item.text.take().map(|text| match self.mask(item.node, None, text) {
-                text if !respells => text,
-                text if noscript::holds_markup_as_text(parent, parent.dialect()) => {
+                text if is_alone && is_markup && ignores_space => {
                     self.noscript(&text).map_or(text, Cow::Owned)
                 }
-                text => equivalent::code(parent, text),
+                text if is_alone && self.options.ignore_equivalent => {
+                    equivalent::code(parent, text, self.has_hashes)
+                }
+                text => text,
             });
         }
         if collapses {

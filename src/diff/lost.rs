@@ -6,10 +6,12 @@
 use std::fmt;
 
 use ahash::{AHashMap, AHashSet};
+use encoding_rs::UTF_8;
 
 use super::{DiffOptions, NEW, OLD};
-use crate::html::Html;
 use crate::html::report::Location;
+use crate::html::{Evidence, Html};
+use crate::parse::standard::declared_encoding;
 use crate::provenance::{ParseErrorId, TokenKind};
 use crate::syntax::vocabulary::STANDARD_VOID;
 use crate::syntax::{Tag, TagSet, prefix_within};
@@ -21,6 +23,9 @@ const MENDED: TagSet = STANDARD_VOID.union(TagSet::named(&[
     "html", "head", "body", "form", "p", "a", "b", "big", "code", "em", "font", "i", "nobr", "s",
     "small", "strike", "strong", "tt", "u",
 ]));
+
+/// The kind of a character that depends on how a text is sent, which text in memory does not.
+pub(crate) const ENCODING: &str = "encoding";
 
 /// How many bytes of it a line shows.
 const SHOWN_BYTES: usize = 80;
@@ -39,7 +44,8 @@ pub struct LostMarkup {
 }
 
 /// How the sources of two pages differ in what their trees cannot show: tags that the parser drops,
-/// repeated attributes, characters that it replaces, and an unfinished last tag or comment.
+/// repeated attributes, characters that it replaces, an unfinished last tag or comment, and raw UTF-8
+/// in a page that declares another encoding or none.
 ///
 /// It is empty unless both pages are as they were parsed. Under
 /// [`ignore_equivalent`](DiffOptions::ignore_equivalent), tags and attributes that are dropped from two
@@ -57,6 +63,7 @@ pub struct LostMarkup {
 /// ```
 pub fn lost_markup(old: &Html, new: &Html, options: &DiffOptions) -> Vec<LostMarkup> {
     let is_harmless = options.ignore_equivalent && is_whole(old) && is_whole(new);
+    let misread = misread_characters([old, new]);
     let [Some(old), Some(new)] =
         [(OLD, old), (NEW, new)].map(|(side, page)| lost_in(page, side, is_harmless))
     else {
@@ -77,7 +84,36 @@ pub fn lost_markup(old: &Html, new: &Html, options: &DiffOptions) -> Vec<LostMar
         };
         only_one.extend(lists[own].iter().filter(is_extra).cloned());
     }
-    only_one
+    only_one.into_iter().chain(misread).collect()
+}
+
+/// For each side, the first character that it alone has in raw UTF-8 though it does not declare that.
+/// A browser reads `caf&eacute;` right in any encoding, but `café` only in the right one.
+fn misread_characters(pages: [&Html; 2]) -> Vec<LostMarkup> {
+    let [Some(old), Some(new)] = pages.map(|page| page.parsed_source()) else { return Vec::new() };
+    let sources = [old, new];
+    let first_misread = |side: usize| {
+        let (page, source, other) = (pages[side], &*sources[side], &*sources[1 - side]);
+        let is_told = page.storage().is_some_and(|it| {
+            use Evidence::{ByteOrderMark, Given, Transport};
+            it.encoding != UTF_8 || matches!(it.evidence, ByteOrderMark | Given | Transport)
+        });
+        let is_misread = match declared_encoding(source.as_bytes(), None) {
+            _ if is_told || source.is_ascii() => false,
+            Some(declared) => declared.charset() != Some(UTF_8),
+            // A header may declare it, so only a page that did not depend on one before counts.
+            None => {
+                other.is_ascii()
+                    && page.document().children().iter().any(|it| it.as_doctype().is_some())
+            }
+        };
+        is_misread.then_some(())?;
+        let shared: AHashSet<char> = other.chars().filter(|c| !c.is_ascii()).collect();
+        let (at, c) = source.char_indices().find(|(_, c)| !c.is_ascii() && !shared.contains(c))?;
+        let (text, location) = (c.into(), Location::of(page, at));
+        Some(LostMarkup { side, kind: ENCODING, text, location, next_word: String::new() })
+    };
+    [OLD, NEW].into_iter().filter_map(first_misread).collect()
 }
 
 /// Whether `page` has a doctype, or a tag for `html`, `head` or `body`.

@@ -24,6 +24,7 @@ mod lost;
 mod moves;
 mod options;
 mod path_table;
+mod pinned_ids;
 mod places;
 mod review;
 mod source;
@@ -49,7 +50,7 @@ pub use words::{WordChange, word_changes};
 pub(crate) use digest::hash;
 #[cfg(feature = "testing")]
 pub(crate) use id_names::Renaming;
-pub(crate) use lost::lost_in;
+pub(crate) use lost::{ENCODING, lost_in};
 pub(crate) use places::Places;
 pub(crate) use review::start_tag;
 pub(crate) use whitespace::{Display, Layout};

@@ -24,7 +24,7 @@ pub struct DiffOptions {
     ignore_class_order: bool,
     ignore_comments: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    ignore_boolean_spelling: bool,
+    pub(super) ignore_boolean_spelling: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) ignore_equivalent: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 
 use super::declarations::in_cascade_order;
 use super::items::Item;
-use crate::syntax::TagSet;
 use crate::syntax::vocabulary::{BLOCK, STANDARD_RAW};
+use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
 
 /// Elements whose children are never part of a line of text.
@@ -26,6 +26,9 @@ pub(super) const BREAKS: TagSet = BLOCK
 /// Elements that take no room.
 pub(super) const UNSEEN: TagSet =
     TagSet::named(&["base", "link", "meta", "script", "style", "template"]);
+
+/// Other elements that are not shown, or are shown apart from the text around them.
+const APART: TagSet = TagSet::named(&["datalist", "dialog", "noembed", "noframes", "rp", "title"]);
 
 /// Elements in which all white space counts.
 const VERBATIM: TagSet = STANDARD_RAW.union(TagSet::named(&["pre", "listing", "textarea"]));
@@ -100,19 +103,29 @@ impl Layout {
             _ if !node.is_element() || BOXES.contains(tag) || UNSEEN.contains(tag) => Display::Box,
             _ => Display::Inline,
         };
+        let is = |name, value: &str| {
+            node.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(value))
+        };
+        let floats = tag == Tag::Table && (is("align", "left") || is("align", "right"));
+        let keeps_space = is("contenteditable", "plaintext-only") || is("xml:space", "preserve");
         Layout {
             display: by_name,
-            takes_no_room: UNSEEN.contains(tag) || node.has_attribute("hidden"),
+            takes_no_room: UNSEEN.union(APART).contains(tag)
+                || ["hidden", "popover"].iter().any(|name| node.has_attribute(name))
+                || (tag == Tag::Input && is("type", "hidden"))
+                || floats,
             is_structure: STRUCTURES.contains(tag),
-            verbatim: VERBATIM.contains(tag).then_some(true),
+            verbatim: (VERBATIM.contains(tag) || keeps_space).then_some(true),
         }
     }
 
     pub(crate) fn of(node: &Node) -> Layout {
         let mut layout = Layout::by_name(node);
         let (tag, by_name) = (node.tag(), layout.display);
-        let Some(style) = node.attribute("style") else { return layout };
-        let style = in_cascade_order(style);
+        let style = match node.attribute("style") {
+            None if layout.verbatim.is_none() => return layout,
+            style => in_cascade_order(style.unwrap_or_default()),
+        };
         let last = |names: &[&str]| {
             style.iter().rfind(|(name, _)| names.contains(&&**name)).map(|(_, value)| &**value)
         };
@@ -123,13 +136,15 @@ impl Layout {
             Some("normal" | "nowrap" | "collapse") => layout.verbatim = Some(false),
             Some(_) => layout.verbatim = Some(true),
         }
-        if let Some(display) = last(&["display"]) {
+        if let Some(display) = last(&["all", "display"]) {
             let is_laid_out = matches!(display.trim_start_matches("inline-"), "flex" | "grid");
             layout.takes_no_room = display == "none";
             layout.is_structure = is_laid_out || (layout.is_structure && by_name == Display::Box);
             layout.display = match display {
                 "none" => by_name,
-                "inline" | "contents" if !BOXES.contains(tag) => Display::Inline,
+                "inline" | "contents" | "initial" | "unset" if !BOXES.contains(tag) => {
+                    Display::Inline
+                }
                 "block" | "flow-root" | "list-item" | "flex" | "grid" | "table" => Display::Break,
                 _ if display.starts_with("table-") && by_name == Display::Break => by_name,
                 _ => Display::Box,
@@ -156,13 +171,15 @@ pub(super) fn collapse(
     is_ignored: &dyn Fn(&Node) -> bool,
 ) {
     let Layout { is_structure, display, .. } = Layout::of(parent);
+    // What a quotation or a shadow tree puts at its ends stands between its text and the rest.
+    let is_framed = has_own_content(parent);
     let encloses = display != Display::Inline;
     let edge = |node: &Node, end| match is_structure && node.is_element() {
         true => Some(true),
         false => Edge { end, budget: MOST_READ, is_ignored }.of(node),
     };
 
-    let mut after_space = encloses || context.after_space;
+    let mut after_space = !is_framed && (encloses || context.after_space);
     for item in items.iter_mut() {
         item.context.after_space = after_space || is_structure;
         let Some(text) = &mut item.text else {
@@ -170,13 +187,13 @@ pub(super) fn collapse(
             continue;
         };
         let collapsed = text.chars().filter_map(|c| {
-            let was_space = std::mem::replace(&mut after_space, c.is_ascii_whitespace());
+            let was_space = std::mem::replace(&mut after_space, is_space(c));
             if after_space { (!was_space).then_some(' ') } else { Some(c) }
         });
         *text = Cow::Owned(collapsed.collect());
     }
 
-    let mut at_line_end = encloses || context.at_line_end;
+    let mut at_line_end = !is_framed && (encloses || context.at_line_end);
     for item in items.iter_mut().rev() {
         item.context.at_line_end = at_line_end || is_structure;
         let Some(text) = &mut item.text else {
@@ -188,6 +205,27 @@ pub(super) fn collapse(
         }
         at_line_end &= text.is_empty();
     }
+}
+
+/// White space as CSS has it, which a form feed is not.
+fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n' | '\r')
+}
+
+/// Whether `element` shows more than its children: quotation marks, or a shadow tree.
+fn has_own_content(element: &Node) -> bool {
+    let mut first = element.children().iter().take(MOST_READ).filter(|child| child.is_element());
+    element.has_name("q") || first.next().is_some_and(|it| it.has_attribute("shadowrootmode"))
+}
+
+/// Whether `element` is there for what a style sheet puts in it, as `<i class="fa fa-home"></i>` is.
+fn is_icon(element: &Node) -> bool {
+    let is_blank = |child: &Node| {
+        child.as_comment().is_some()
+            || child.as_text().is_some_and(|text| text.chars().all(is_space))
+    };
+    element.attribute("class").is_some_and(|class| !class.trim_ascii().is_empty())
+        && element.children().iter().all(is_blank)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -211,15 +249,17 @@ impl Edge<'_> {
         self.budget = budget;
         if let Some(text) = node.as_text() {
             return match self.end {
-                End::First => (!text.trim_ascii_start().is_empty()).then_some(false),
-                End::Last => text.bytes().last().map(|last| last.is_ascii_whitespace()),
+                End::First => (!text.chars().all(is_space)).then_some(false),
+                End::Last => text.chars().next_back().map(is_space),
             };
         }
         let Layout { display, takes_no_room, .. } = Layout::of(node);
         if takes_no_room || node.as_comment().is_some() || (self.is_ignored)(node) {
             return None;
-        } else if display != Display::Inline || node.has_name("q") {
+        } else if display != Display::Inline {
             return Some(display == Display::Break);
+        } else if has_own_content(node) || is_icon(node) || node.tag() == Tag::Noscript {
+            return Some(false);
         }
         let mut children = node.children().iter();
         match self.end {

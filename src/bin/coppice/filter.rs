@@ -19,7 +19,7 @@ pub struct Filter {
     #[arg(long, overrides_with = "gitignore")]
     no_ignore: bool,
 
-    /// In folders, skip .git and what git ignores and does not track [default]
+    /// In folders, skip .git and what git ignores and does not track [default, except in diff]
     #[arg(long, overrides_with = "no_ignore", hide_short_help = true)]
     gitignore: bool,
 }

@@ -27,6 +27,7 @@ fn check(options: &DiffOptions, rows: &[(&str, &str, bool)]) {
 #[test]
 #[rustfmt::skip]
 fn only_what_means_the_same_is_equivalent() {
+    let hashed = "<meta http-equiv=Content-Security-Policy content=\"script-src 'sha256-a='\">";
     let json = |text| format!("<script type=application/ld+json>{text}</script>");
     let options = DiffOptions::default().ignore_equivalent(true);
     for (old, new, is_same) in [
@@ -66,6 +67,14 @@ fn only_what_means_the_same_is_equivalent() {
         ("<script>\n f() \n</script><style> a{} </style>", "<script>f()</script><style>a{}</style>", true),
         ("<script>f( )</script>", "<script>f()</script>", false),
         ("<script type=text/plain>a  b</script>", "<script type=text/plain>a b</script>", false),
+        ("<script type=text/python>  a\n  b</script>", "<script type=text/python>a\n  b</script>", false),
+        ("<script type=' '>f()</script>", "<script>f()</script>", false),
+        (&format!("{hashed}<script> f()</script>"), &format!("{hashed}<script>f()</script>"), false),
+        ("<p data-clipboard-text='[1, 2]'>", "<p data-clipboard-text='[1,2]'>", false),
+        ("<x-y disabled=disabled>", "<x-y disabled>", false),
+        ("<form action=''><input value=''><img crossorigin=anonymous>", "<form><input><img crossorigin>", true),
+        ("<input type=checkbox value=''>", "<input type=checkbox>", false),
+        ("<img crossorigin>", "<img>", false),
         ("<a id=a name=a onclick=' javascript: f() '>", "<a id=a onclick=f()>", true),
         ("<a id=a name=b>", "<a id=a>", false),
         ("<a href='javascript:f()'>", "<a href='f()'>", false),
@@ -103,6 +112,23 @@ fn white_space_follows_an_elements_own_style() {
             ("a_<div style='display:none'>b</div>c", false),
             ("a_<div hidden>b</div>c", false),
             ("a_<div style='float:left'>b</div>c", false),
+            ("<div><i class=home></i>_<b>a</b></div>", false),
+            ("<div>a_<i class=arrow></i></div>", false),
+            ("<div>_<i class=home></i>_</div>", true),
+            ("<div>a_<dialog>x</dialog>_b</div>", false),
+            ("<div>a_<div popover>x</div>_b</div>", false),
+            ("<div>a_<title>x</title>_b</div>", false),
+            ("<div>a_<table align=left></table>_b</div>", false),
+            ("<p>a<noscript>x </noscript>_b", false),
+            ("<p><noscript><pre>a _b</pre></noscript>", false),
+            ("<div>a<ruby>x<rp>( </rp></ruby>_b</div>", false),
+            ("<p><q>_<b>a</b></q>", false),
+            ("<div>a_<div style='all:unset'>x</div>_b</div>", false),
+            ("<x-y><template shadowrootmode=open>a<slot></slot></template>_b</x-y>", false),
+            ("<div contenteditable=plaintext-only>a _b</div>", false),
+            ("<svg><text xml:space=preserve>a _b</text></svg>", false),
+            ("<p>a\x0C_b", false),
+            ("<form><input type=hidden>_<input></form>", true),
         ] {
             check(&options, &[(&template.replace('_', " "), &template.replace('_', ""), is_same)]);
         }
@@ -146,6 +172,36 @@ fn ids_may_be_renamed_if_all_mentions_follow() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn an_id_that_may_be_used_in_another_way_keeps_its_name() {
+    for (page, old, new, is_same) in [
+        ("<p id=ID><script>document.getElementById('ID')</script>", "menu", "m", true),
+        ("<p id=ID><script>show('ID', '#ID')</script>", "k-1", "k-2", true),
+        ("<p id=ID><b aria-actions=ID data-target=#ID>", "a", "b", true),
+        ("<p id=ID><button onclick='menu.hidden=true'>", "menu", "m1", false),
+        ("<p id=ID><script>hide(menu)</script>", "menu", "m1", false),
+        ("<p id=ID><a href=\"javascript:show('menu')\">", "menu", "m1", false),
+        ("<style>#ID{}</style><p id=ID>", "a", "1a", false),
+        ("<style>[id^=tab]{}</style><p id=ID>", "tab1", "x1", false),
+        ("<p id=ID><script>get('tab' + 1)</script>", "tab1", "x1", false),
+        ("<p id=ID><script>get(`#tab${n}`)</script>", "tab1", "x1", false),
+        ("<p id=ID><script>addEventListener('ID', f)</script>", "load", "a", false),
+        ("<form><input id=ID></form>", "go", "submit", false),
+        ("<p id=ID><font color=#ID>", "ff0000", "ffffff", false),
+        ("<p id=ID><input value=#ID>", "a", "b", false),
+        ("<p id=ID><style>p{background:url(s.svg#ID)}</style>", "a", "b", false),
+        ("<p id=ID><script>location='/other#ID'</script>", "a", "b", false),
+        ("<svg><set id=ID /><set begin=a.end /></svg>", "a", "b", false),
+        ("<p id=ID><noscript><a href=#a>x</a></noscript>", "a", "b", false),
+        ("<p id=ID><a href='#a:~:text=x'>", "a", "b", false),
+        ("<p id=ID><b aria-actions=a>", "a", "b", false),
+    ] {
+        let options = DiffOptions::default().ignore_id_names(true);
+        check(&options, &[(&page.replace("ID", old), &page.replace("ID", new), is_same)]);
+    }
+}
+
+#[test]
 fn a_pattern_keeps_to_its_scope() {
     let page = "<footer title=v1><b>v2</b></footer><a href=v3 title=v4>v5</a><i href=v6>";
     for (scope, ignored) in [
@@ -180,6 +236,15 @@ fn what_the_parser_drops_is_listed() {
         ("<a b=1>", "<a b=1 B='2'>", r#"unparsed new:1:9: attribute "b=2""#),
         ("a\u{FFFD}", "a&#0;", r#"unparsed new:1:2: character "&#0""#),
         ("<p>a<p>b<br>", "<p>a</p><p>b<br></br", r#"unparsed new:1:17: unfinished "</br""#),
+        (
+            "<meta charset=latin1>&eacute;",
+            "<meta charset=latin1>é",
+            r#"unparsed new:1:22: encoding "é""#,
+        ),
+        ("<!doctype html>&eacute;", "<!doctype html>é", r#"unparsed new:1:16: encoding "é""#),
+        ("<!doctype html>ü&eacute;", "<!doctype html>üé", ""),
+        ("<meta charset=utf-8>&eacute;", "<meta charset=utf-8>é", ""),
+        ("&eacute;", "é", ""),
         ("<div><span>a</div>", "<div><span>a</span></div>", ""),
     ] {
         assert_eq!(lost(old, new, &DiffOptions::default()), expected);
