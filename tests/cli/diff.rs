@@ -105,7 +105,7 @@ fn folders_show_a_change_that_repeats_once() {
 2 pages: words are replaced
       key: text-replaced
     pages: a/b.html, c.html
-   change: p: `v1.0` -> `v1.1`
+   change: p: `v1.0` -> `v1.1` in `___`
            a/b.html, line 1 of the new: body > p:nth-child(2) (and 1 more page)
 
 1 page: a file is added

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::de::Error;
 
 use super::change::fingerprint;
+use super::surroundings::without_surroundings;
 use super::{Group, Survey};
 use crate::testing::laws::matches_pattern;
 
@@ -29,7 +30,7 @@ const SPELLED: usize = 20;
 ///
 /// let [old, new, worse] = ["<p>10 km", "<p>11 km", "<p>99 km"].map(Html::parse);
 /// let known = Accepted::from(&Builds::default().examine("a", [&old, &new], None));
-/// assert!(known.to_string().ends_with("text-replaced\n  p: `10` -> `11`\n"));
+/// assert!(known.to_string().ends_with("text-replaced\n  p: `10` -> `11` in `___ km`\n"));
 ///
 /// let builds = Builds::default().accepting(Accepted::parse(&known.to_string())?);
 /// assert!(builds.examine("a", [&old, &new], None).groups().is_empty());
@@ -149,12 +150,16 @@ impl Accepted {
     /// Whether the change `text` of `group` is known. If so, it and the entries that say so are `used`.
     pub(super) fn covers(&self, group: &Group, text: &str, used: &mut BTreeSet<u64>) -> bool {
         let own = fingerprint(text);
-        let mut is_known = self.0.pinned.contains(&own);
+        let bare = without_surroundings(text);
+        let anywhere = bare.map(fingerprint).filter(|bare| self.0.pinned.contains(bare));
+        let mut is_known = self.0.pinned.contains(&own) || anywhere.is_some();
+        used.extend(anywhere);
         for (key, entry) in &self.0.widened {
             let is_under = *key == group.key
                 || group.part_of.as_ref() == Some(key)
                 || (!self.0.is_version_1 && matches_pattern(&group.key, key, "*"));
-            if is_under && matches_pattern(text, entry, "*") {
+            if is_under && bare.into_iter().chain([text]).any(|it| matches_pattern(it, entry, "*"))
+            {
                 used.insert(identify(key, entry));
                 is_known = true;
             }

@@ -2,7 +2,7 @@
 
 use super::cause::FileChange;
 use super::change::{NOTHING, escape, fingerprint};
-use super::{Accepted, Cause, Findings, Survey};
+use super::{Accepted, Cause, Findings, Survey, unstable};
 use crate::Html;
 use crate::diff::DiffOptions;
 use crate::testing::check::are_same;
@@ -51,8 +51,8 @@ impl Builds {
         Survey::of_page(name, None, findings, &self.known)
     }
 
-    /// The survey of a file that is compared by its bytes, or that one build lacks. One that the old
-    /// site's second build has with other bytes, `again`, is set apart, unless it is gone or empty.
+    /// The survey of a file that is compared by its bytes, or that one build lacks. What differs in
+    /// `again`, the file of the old site's second build, is set apart as in a page.
     #[must_use]
     pub fn examine_file(
         &self,
@@ -61,12 +61,18 @@ impl Builds {
         again: Option<&[u8]>,
     ) -> Survey {
         let mut findings = Findings::default();
+        let steady = match (bytes, again) {
+            ([Some(old), Some(new)], Some(again)) if old != new && old != again => {
+                Some(unstable::steady_parts(old, again, new))
+            }
+            _ => None,
+        };
+        if steady.as_ref().is_some_and(|[old, _]| Some(&old[..]) != bytes[0]) {
+            findings.unstable.insert(escape(name));
+        }
+        let bytes = steady.as_ref().map_or(bytes, |both| both.each_ref().map(|it| Some(&it[..])));
         let change = match bytes {
             [old, new] if old == new => None,
-            [Some(old), Some([_, ..])] if again.is_some_and(|again| again != old) => {
-                findings.unstable.insert(escape(name));
-                None
-            }
             [None, _] => Some(FileChange::Added),
             [_, None] => Some(FileChange::Removed),
             _ => Some(FileChange::Changed),

@@ -217,6 +217,7 @@ impl Cause {
                 let what = match *kind {
                     "unfinished" => "an unfinished tag or comment at the end",
                     "character" => "a character that the parser drops or replaces",
+                    "encoding" => "a character in UTF-8 that the page does not declare",
                     "attribute" => "a repeated attribute",
                     _ => "a tag that the parser drops",
                 };

@@ -23,6 +23,8 @@ const QUOTED_START: usize = 72;
 const SHORT_VALUE: usize = 24;
 /// A value that changes in more ways than this is pinned whole.
 const MAX_EDITS: usize = 3;
+/// How many bytes on each side of an edit of code are pinned with it.
+const CODE_AROUND: usize = 24;
 /// How many of an element's classes tell what kind of place it is.
 const MAX_CLASSES: usize = 4;
 
@@ -118,7 +120,10 @@ pub(super) fn escape(text: &str) -> String {
 
 /// What became what in a value or in code. All of it is one change, so that accepting a swap of two
 /// words does not accept the loss of one.
-pub(super) fn value_edits(texts: [&str; 2]) -> String {
+///
+/// In code the place of an edit decides what it does: a lost line break may end a statement, or put
+/// the next line into a comment. So there all but padding and indentation has the code around it.
+pub(super) fn value_edits(texts: [&str; 2], is_code: bool) -> String {
     let whole = || format!("{} -> {}", quote(texts[OLD]), quote(texts[NEW]));
     if texts.iter().all(|text| text.len() <= SHORT_VALUE) {
         return whole();
@@ -133,15 +138,24 @@ pub(super) fn value_edits(texts: [&str; 2]) -> String {
         let is_spacing = old.trim_ascii().is_empty() && new.trim_ascii().is_empty();
         // Spacing has only the mark before it, so that one change serves for every `, ` in a list.
         let mark = before.char_indices().last().filter(|(_, c)| !c.is_alphanumeric());
-        let context =
+        let mut context =
             &before[if is_spacing { mark.map_or(before.len(), |(at, _)| at) } else { start }..];
+        let (earlier, later) =
+            (&texts[OLD][..change.old_range().start], &texts[OLD][change.old_range().end..]);
+        let is_layout = is_spacing
+            && (earlier.is_empty()
+                || later.is_empty()
+                || (old.contains('\n') && new.contains('\n')));
+        let mut next = "";
+        if is_code && !is_layout {
+            let starts = earlier.char_indices().rev().take(CODE_AROUND).last();
+            context = &earlier[starts.map_or(0, |(at, _)| at)..];
+            next = prefix_within(later, CODE_AROUND);
+        }
         // Padding at an end is not a line break in the middle, which may end a comment.
         let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-        let (head, tail) = (
-            dots(change.old_range().start > context.len()),
-            dots(change.old_range().end < texts[OLD].len()),
-        );
-        let [old, new] = [old, new].map(|text| quote(&[head, context, text, tail].concat()));
+        let (head, tail) = (dots(earlier.len() > context.len()), dots(later.len() > next.len()));
+        let [old, new] = [old, new].map(|text| quote(&[head, context, text, next, tail].concat()));
         edits.insert(format!("{old} -> {new}"));
         done = change.old_range().end;
         if edits.len() > MAX_EDITS {

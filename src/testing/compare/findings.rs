@@ -42,9 +42,10 @@ impl Findings {
         };
         let (old, old_origins) = options.normalize_traced(pages[OLD].document(), None);
         let (mut new, new_origins) = normal(pages[NEW]);
-        let mut findings = Findings::default();
+        let (mut findings, mut words) = (Findings::default(), BTreeSet::new());
         if let Some(again) = again.filter(|&again| again != pages[OLD]) {
-            (new, findings.unstable) = unstable::set_apart(&old, &normal(again).0, &new);
+            (new, findings.unstable) =
+                unstable::set_apart(&old, &normal(again).0, &new, &mut words);
         }
 
         let (roots, origins) = ([&old, &new], [old_origins, new_origins]);
@@ -55,7 +56,7 @@ impl Findings {
                 .collect()
         });
         let places = pages.map(|page| Places::new(page.document()));
-        let found = if old == new { BTreeMap::new() } else { trees::causes(roots) };
+        let found = if old == new { BTreeMap::new() } else { trees::causes(roots, &words) };
         for (cause, sightings) in found {
             for (text, seen) in sightings {
                 let origin = origins[seen.side].get(&seen.node.address());

@@ -9,7 +9,7 @@ use twox_hash::XxHash64;
 
 use super::change::kind_of;
 use crate::syntax::TagSet;
-use crate::syntax::vocabulary::STANDARD_RAW;
+use crate::syntax::vocabulary::{STANDARD_RAW, STANDARD_VOID};
 use crate::tree::{Category, Edge, Node, Traverse};
 
 /// Elements that make what they hold another kind of place.
@@ -114,7 +114,11 @@ impl<'a> Tokens<'a> {
     pub(super) fn tag(&self, at: usize) -> String {
         match self.list.get(at) {
             Some(&Token::Open(index)) => format!("<{}>", self.item(index).name),
-            Some(&Token::Close(index)) => format!("</{}>", self.item(index).name),
+            Some(&Token::Close(index)) => {
+                let item = self.item(index);
+                let slash = if STANDARD_VOID.contains(item.node.tag()) { "" } else { "/" };
+                format!("<{slash}{}>", item.name)
+            }
             _ => String::new(),
         }
     }
@@ -128,6 +132,11 @@ impl<'a> Tokens<'a> {
             .strip_prefix('#')
             .map_or_else(|| kind_of(item.node), |leaf| format!("({leaf})"));
         item.region.map_or(own.clone(), |region| format!("{region} {own}"))
+    }
+
+    pub(super) fn is_in_pre(&self, index: Option<u32>) -> bool {
+        let item = index.map(|index| self.item(index));
+        item.is_some_and(|item| item.name == "pre" || item.region == Some("pre"))
     }
 
     /// The places in `range`, with only the first of each run of white space. In an indented page

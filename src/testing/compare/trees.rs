@@ -4,7 +4,7 @@
 //! every page. What an element takes with it when it goes is no cause of its own. But whatever
 //! differs is spelled in some [change](super::change), so that accepting those accepts nothing else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
@@ -14,6 +14,7 @@ use super::cause::{Cause, Direction, Subject};
 use super::change::{NOTHING, escape, manner_of, quote, value_edits};
 use super::sides::{Side, Stretch, Unpaired};
 use super::strings::{self, MAX_REPLACEMENTS};
+use super::surroundings::{ends_line, owner, predecessor, surroundings, wrapped};
 use super::tokens::{Item, Tokens};
 use super::{NEW, OLD};
 use crate::diff::start_tag;
@@ -37,8 +38,8 @@ pub(super) struct Sighting<'a> {
 /// For each cause, the line of each of its changes.
 pub(super) type Causes<'a> = BTreeMap<Cause, BTreeMap<String, Sighting<'a>>>;
 
-/// Why two trees differ.
-pub(super) fn causes<'a>(roots: [&'a Node; 2]) -> Causes<'a> {
+/// Why two trees differ. The `unstable` words of their texts may be others in the next run.
+pub(super) fn causes<'a>(roots: [&'a Node; 2], unstable: &BTreeSet<String>) -> Causes<'a> {
     let tokens = roots.map(Tokens::of);
     let partners = align(&tokens);
     let [old, new] = [OLD, NEW].map(|side| Side::new(&tokens[side], &partners[side]));
@@ -46,7 +47,8 @@ pub(super) fn causes<'a>(roots: [&'a Node; 2]) -> Causes<'a> {
         let unpaired = side.stretches.iter().flat_map(|stretch| &stretch.unpaired);
         unpaired.filter_map(|lone| lone.content).collect()
     });
-    let mut found = Found { tokens: &tokens, gone, causes: Causes::new(), kept: AHashSet::new() };
+    let mut found =
+        Found { tokens: &tokens, unstable, gone, causes: Causes::new(), kept: AHashSet::new() };
     old.stretches.iter().zip(&new.stretches).for_each(|pair| found.compare_stretches(pair.into()));
     old.paired.iter().zip(&new.paired).for_each(|(&old, &new)| found.compare_items([old, new]));
     found.finish()
@@ -54,6 +56,7 @@ pub(super) fn causes<'a>(roots: [&'a Node; 2]) -> Causes<'a> {
 
 struct Found<'t, 'a> {
     tokens: &'t [Tokens<'a>; 2],
+    unstable: &'t BTreeSet<String>,
     /// For each side, the content of the items that have no partner.
     gone: [AHashSet<u64>; 2],
     causes: Causes<'a>,
@@ -108,29 +111,42 @@ impl<'a> Found<'_, 'a> {
             BTreeMap::from_iter(filled.map(|(piece, text)| (piece, quote(&text))))
         };
         for side in [OLD, NEW].into_iter().filter(|&side| !markups[side].is_empty()) {
-            let (other, mut instead) = (stretches[1 - side], whole[1 - side].clone());
-            for range in changes.iter().map(|(_, ranges)| ranges[1 - side].clone()) {
-                *instead.entry(other.piece_at(range.start)).or_default() +=
-                    other.text[range].trim_ascii();
-            }
-            let instead = quoted(instead);
+            let other = stretches[1 - side];
+            let [trimmed, spaced] = [true, false].map(|trims| {
+                let mut instead = whole[1 - side].clone();
+                for range in changes.iter().map(|(_, ranges)| ranges[1 - side].clone()) {
+                    let text = &other.text[range.clone()];
+                    *instead.entry(other.piece_at(range.start)).or_default() +=
+                        if trims { text.trim_ascii() } else { text };
+                }
+                quoted(instead)
+            });
+            let mut lines = AHashSet::new();
             for (unpaired, markup) in stretches[side].unpaired.iter().zip(&markups[side]) {
                 let (item, cause) =
                     (tokens[side].item(unpaired.item), self.cause_of(side, unpaired));
-                let instead = instead.get(&unpaired.piece).map_or(NOTHING, String::as_str);
-                let what = match markup {
+                // For an element that holds only white space, it counts whether that stays.
+                let text = item.node.children().first().and_then(Node::as_text);
+                let is_space = text.is_some_and(|text| text.trim_ascii().is_empty());
+                let instead = if is_space { &spaced } else { &trimmed }.get(&unpaired.piece);
+                let mut what = match markup {
                     Some(markup) if cause == Cause::Structure => {
                         format!("{} moves {}", quote(markup), ["away", "here"][side])
                     }
-                    Some(markup) => arrow(side, &quote(markup), instead),
-                    None => arrow(side, &quote(&(start_tag(item.node) + "…")), "`…`"),
+                    Some(markup) => {
+                        arrow(side, &quote(markup), instead.map_or(NOTHING, String::as_str))
+                    }
+                    None => {
+                        let tags = arrow(side, &quote(&(start_tag(item.node) + "…")), "`…`");
+                        tags + &wrapped(&tokens[side], item, self.unstable)
+                    }
                 };
-                self.note_at(
-                    cause,
-                    format!("{}: {what}", tokens[side].kind(item.parent)),
-                    side,
-                    item.node,
-                );
+                if side == NEW && markup.is_some() {
+                    what += if lines.insert((item.parent, what.clone())) { "" } else { " again" };
+                    what += &predecessor(&tokens[side], item);
+                }
+                let line = format!("{}: {what}", tokens[side].kind(item.parent));
+                self.note_at(cause, line, side, item.node);
             }
         }
 
@@ -141,12 +157,19 @@ impl<'a> Found<'_, 'a> {
             let Some(places) = stretches[side].tokens(&ranges[side]) else { continue };
             let (node, parent) = tokens[side].text_at(places.start);
             let mut shown = texts.map(str::to_owned);
+            let mut around = surroundings(&tokens[side], places.clone(), self.unstable);
             if cause == Cause::WhiteSpace {
                 if texts[1 - side].is_empty() {
                     // A space between two `b` elements is not like one between two paragraphs.
                     let [before, after] =
                         [places.start.wrapping_sub(1), places.end].map(|at| tokens[side].tag(at));
                     shown = texts.map(|text| format!("{before}{text}{after}"));
+                }
+                // Spacing that parts the same words as before is one change, wherever it is.
+                let edges = [places.start.wrapping_sub(1), places.end];
+                let is_at_edge = edges.into_iter().any(|at| ends_line(&tokens[side], at));
+                if (is_at_edge || !texts[1 - side].is_empty()) && !tokens[side].is_in_pre(parent) {
+                    around.clear();
                 }
                 // An element that comes or goes often does so with the white space around it.
                 let mut beside = [OLD, NEW].into_iter().filter_map(|side| {
@@ -159,7 +182,7 @@ impl<'a> Found<'_, 'a> {
             let with = with.filter(|_| !texts[OLD].trim_ascii().is_empty());
             let with = with.map(|markup| format!(" with {markup}")).unwrap_or_default();
             let line = format!(
-                "{}: {} -> {}{with}",
+                "{}: {} -> {}{with}{around}",
                 tokens[side].kind(parent),
                 quote(&shown[OLD]),
                 quote(&shown[NEW])
@@ -251,7 +274,7 @@ impl<'a> Found<'_, 'a> {
             let texts = [&*old.code, &*new.code];
             found.push((
                 Cause::code(old.name),
-                format!(": {}", value_edits(texts)),
+                format!(": {}", value_edits(texts, true)),
                 manner_of(texts),
             ));
         }
@@ -262,7 +285,14 @@ impl<'a> Found<'_, 'a> {
         });
         for side in [OLD, NEW] {
             for (&name, &value) in &values[side] {
-                let at = |what: String| format!("@{}: {what}", escape(name));
+                let both = values.each_ref().map(|own| own.get(name).copied().unwrap_or_default());
+                let whose = || owner(&tokens[OLD], old, (name, both), self.unstable);
+                let whose = if values[1 - side].get(name) == Some(&value) {
+                    String::new()
+                } else {
+                    whose()
+                };
+                let at = |what: String| format!("@{}: {what}{whose}", escape(name));
                 match values[1 - side].get(name) {
                     None => {
                         let line = at(arrow(side, &quote(value), NOTHING));
@@ -273,7 +303,7 @@ impl<'a> Found<'_, 'a> {
                         for cause in strings::compare_values(name, value, other) {
                             found.push((
                                 cause,
-                                at(value_edits([value, other])),
+                                at(value_edits([value, other], false)),
                                 manner_of([value, other]),
                             ));
                         }

@@ -1,38 +1,53 @@
 //! Setting apart what the old program does not repeat, such as nonces and timestamps.
 //!
-//! Only the words in which two of its runs differ are set apart, and only where they stand. Where
-//! they gave `/a.css?t=17` and `/a.css?t=18`, a new `/a.css?t=19` is no change. `/b.css?t=19` is one,
-//! and so is `/a.css?t=`.
+//! Only the words in which two of its runs differ are set apart, only where they stand, and only if
+//! the new output has something there that [another run could have](super::samples).
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use ahash::AHashMap;
 
+use super::samples::{Names, Samples};
 use crate::Html;
-use crate::diff::{Change, ChangeKind, diff, word_changes};
+use crate::diff::{Change, ChangeKind, diff};
 use crate::html::report::printable;
-use crate::syntax::with_replacements;
+use crate::syntax::{range_within, with_replacements};
 use crate::tree::Node;
 
+/// In a file that is no text, a byte this near to one that differs between two runs may differ too,
+/// as the higher bytes of a time do.
+const NEAR_BYTES: usize = 3;
+
 /// `new` with the words of `old` wherever `again` has others too, and the kinds of those places.
-/// The result has the shape of `new`.
-pub(super) fn set_apart(old: &Node, again: &Node, new: &Node) -> (Node, BTreeSet<String>) {
+/// The result has the shape of `new`. Those words of `old`'s texts are added to `words`.
+pub(super) fn set_apart(
+    old: &Node,
+    again: &Node,
+    new: &Node,
+    words: &mut BTreeSet<String>,
+) -> (Node, BTreeSet<String>) {
     let [old, again, page] = [old, again, new].map(|root| Html::from_document(root.clone()));
     let (own, found) = (diff(&old, &again), diff(&old, &page));
     let unstable: AHashMap<_, _> = (own.changes())
         .filter_map(|change| {
             let (attribute, [old, again]) = texts_of(change)?;
-            Some(((change.old_node()?.address(), attribute), stretches(old, again)))
+            let samples = Samples::of(old, again);
+            for word in old.split_ascii_whitespace().filter(|_| attribute.is_none()) {
+                let (own, all) = (range_within(old, word), &samples.stretches);
+                let next = all.get(all.partition_point(|(range, _)| range.end <= own.start));
+                words.extend(next.filter(|(next, _)| next.start < own.end).map(|_| word.into()));
+            }
+            Some(((change.old_node()?.address(), attribute), samples))
         })
         .collect();
 
-    let (mut steadied, mut kinds) = (new.clone(), BTreeSet::new());
+    let (mut steadied, mut kinds, mut names) = (new.clone(), BTreeSet::new(), Names::default());
     for change in found.changes() {
-        if let Some((attribute, texts)) = texts_of(change)
+        if let Some((attribute, [_, theirs])) = texts_of(change)
             && let (Some(node), Some(path)) = (change.old_node(), change.new_path())
-            && let Some(stretches) = unstable.get(&(node.address(), attribute))
-            && let Some(text) = restored(texts, stretches)
+            && let Some(samples) = unstable.get(&(node.address(), attribute))
+            && let text = with_replacements(theirs, samples.found_in(theirs, &mut names))
+            && text != theirs
         {
             let holder = if node.is_element() { Some(path.clone()) } else { path.parent() };
             let name = holder.and_then(|path| new.get(&path)?.name()).unwrap_or("(top)");
@@ -47,6 +62,24 @@ pub(super) fn set_apart(old: &Node, again: &Node, new: &Node) -> (Node, BTreeSet
     (steadied, kinds)
 }
 
+/// The `old` and the `new` bytes of a file, each without what is set apart in both.
+pub(super) fn steady_parts(old: &[u8], again: &[u8], new: &[u8]) -> [Vec<u8>; 2] {
+    if let [Ok(old), Ok(again), Ok(new)] = [old, again, new].map(str::from_utf8) {
+        let found = Samples::of(old, again).found_in(new, &mut Names::default());
+        let in_old = found.iter().map(|(_, own)| (range_within(old, own), "\0"));
+        let in_new = found.iter().map(|(range, _)| (range.clone(), "\0"));
+        return [with_replacements(old, in_old), with_replacements(new, in_new)].map(Into::into);
+    }
+    let mut parts = [old, new].map(Vec::from);
+    if old.len() == again.len() && old.len() == new.len() {
+        for at in (0..old.len()).filter(|&at| old[at] != again[at]) {
+            let near = at.saturating_sub(NEAR_BYTES)..old.len().min(at + 1 + NEAR_BYTES);
+            parts.iter_mut().for_each(|bytes| bytes[near.clone()].fill(0));
+        }
+    }
+    parts
+}
+
 /// The two texts, comments or values of `change`, with the name of the attribute.
 fn texts_of(change: Change<'_>) -> Option<(Option<&str>, [&str; 2])> {
     match change.kind() {
@@ -58,56 +91,4 @@ fn texts_of(change: Change<'_>) -> Option<(Option<&str>, [&str; 2])> {
         }
         _ => None,
     }
-}
-
-/// The parts of `old` that `again` does not repeat. Two times may agree in their minutes by chance,
-/// and two random strings in a `+`, so each part takes in such neighbours.
-fn stretches(old: &str, again: &str) -> Vec<Range<usize>> {
-    let mut all: Vec<Range<usize>> = Vec::new();
-    for change in word_changes(old, again) {
-        let (mut range, floor) = (change.old_range(), all.last().map_or(0, |last| last.end));
-        if !all.is_empty() && range.end <= floor {
-            continue;
-        }
-        let has_digit = old[range.clone()].contains(|c: char| c.is_ascii_digit());
-        range.start = range.start.max(floor);
-        for joins in [if has_digit { "0123456789:.-" } else { "" }, "+/=-_"] {
-            range.start =
-                floor + old[floor..range.start].trim_end_matches(|c| joins.contains(c)).len();
-            range.end =
-                old.len() - old[range.end..].trim_start_matches(|c| joins.contains(c)).len();
-        }
-        match all.last_mut() {
-            Some(last) if range.start <= last.end => last.end = range.end,
-            _ => all.push(range),
-        }
-    }
-    all
-}
-
-/// `new` with the words of `old` within `stretches`, where its own could be those of another run.
-fn restored([old, new]: [&str; 2], stretches: &[Range<usize>]) -> Option<String> {
-    let changes = word_changes(old, new);
-    let mut undone = Vec::new();
-    for stretch in stretches {
-        let first = changes.partition_point(|change| change.old_range().start < stretch.start);
-        let inside = changes[first..].iter().take_while(|it| it.old_range().end <= stretch.end);
-        let (Some(first), Some(last)) = (inside.clone().next(), inside.last()) else { continue };
-        let start = first.new_range().start.checked_sub(first.old_range().start - stretch.start);
-        let end = last.new_range().end + (stretch.end - last.old_range().end);
-        let Some(theirs) = start.and_then(|start| new.get(start..end)) else { continue };
-        let ours = &old[stretch.clone()];
-        let words = |text: &str| text.split_whitespace().count();
-        let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
-        let is_number = |text: &str| !text.contains(char::is_alphabetic);
-        let is_like = words(theirs) == words(ours)
-            && (letters(theirs) > 0) == (letters(ours) > 0)
-            && letters(theirs).abs_diff(letters(ours)) <= 3 + letters(ours) / 3
-            && (!is_number(ours) || theirs.contains(|c: char| c.is_ascii_digit()));
-        if is_like {
-            let ranges = (first.old_range().start..last.old_range().end, first.new_range().start);
-            undone.push((ranges.1..last.new_range().end, &old[ranges.0]));
-        }
-    }
-    (!undone.is_empty()).then(|| with_replacements(new, undone))
 }

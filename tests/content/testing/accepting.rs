@@ -45,6 +45,26 @@ fn another_change_of_an_accepted_group_fails() {
         ["<p>one</p><h1>two three</h1>", "<h1>two three</h1><p>one</p>", "", "<h1>two three</h1>"],
         ["<p><b>a</b> b c", "<p><b>a b</b> c", "", "<p><b>a b c</b>"],
         ["<div> <b>a</b> <b>b</b></div>", "<div><b>a</b> <b>b</b></div>", "", "<div><b>a</b><b>b</b></div>"],
+        ["<p>Tea: 10<p>Cake: 10", "<p>Tea: 11<p>Cake: 10", "", "<p>Tea: 11<p>Cake: 11"],
+        ["<p>Tea: <b>10</b><p>Cake: <b>10</b>", "<p>Tea: <b>11</b><p>Cake: <b>10</b>", "", "<p>Tea: <b>10</b><p>Cake: <b>11</b>"],
+        ["<tr><td>Tea<td>10<tr><td>Cake<td>10", "<tr><td>Tea<td>11<tr><td>Cake<td>10", "", "<tr><td>Tea<td>10<tr><td>Cake<td>11"],
+        ["<p>10 of 10", "<p>9 of 10", "", "<p>10 of 9"],
+        ["<p>Is not new<p>Do not drink", "<p>Is new<p>Do not drink", "", "<p>Is not new<p>Do drink"],
+        ["<p>Is new<p>Do drink", "<p>Is not new<p>Do drink", "", "<p>Is new<p>Do not drink"],
+        ["<p><b>a</b> <b>,</b><p><b>1</b> <b>2</b>", "<p><b>a</b><b>,</b><p><b>1</b> <b>2</b>", "", "<p><b>a</b> <b>,</b><p><b>1</b><b>2</b>"],
+        ["<pre>a\n  b</pre><pre>c\n  d</pre>", "<pre>a\nb</pre><pre>c\n  d</pre>", "", "<pre>a\n  b</pre><pre>c\nd</pre>"],
+        ["<script>var total = 1;\n// was: total = 2;\nlaunch(total)</script>", "<script>var total = 1;// was: total = 2;\nlaunch(total)</script>", "", "<script>var total = 1;\n// was: total = 2;launch(total)</script>"],
+        [r#"<script>x=[{"name":"tea","price":10},{"name":"cake","price":10}]</script>"#, r#"<script>x=[{"name":"tea","price":11},{"name":"cake","price":10}]</script>"#, "", r#"<script>x=[{"name":"tea","price":10},{"name":"cake","price":11}]</script>"#],
+        ["<pre>if a:\n<span>  </span>b()\n<span>  </span>c()</pre>", "<pre>if a:\n  b()\n  c()</pre>", "", "<pre>if a:\n  b()\nc()</pre>"],
+        ["<p>a<span> </span>b", "<p>a b", "", "<p>ab"],
+        ["<div><p>a<p>b<p>c</div>", "<div><div hidden><p>a</div><p>b<p>c</div>", "", "<div><div hidden><p>a<p>b<p>c</div></div>"],
+        ["<p>one two three", "<p><a href=/x>one</a> two three", "", "<p><a href=/x>one two</a> three"],
+        ["<p hidden>Sale<p hidden>Secret", "<p>Sale<p hidden>Secret", "", "<p hidden>Sale<p>Secret"],
+        ["<p style=display:none>Sale<p style=display:none>Secret", "<p>Sale<p style=display:none>Secret", "", "<p style=display:none>Sale<p>Secret"],
+        ["<script src=lib.js></script>", "<script src=lib.js></script><script src=app.js></script>", "", "<script src=app.js></script><script src=lib.js></script>"],
+        ["<p>a</p>", "<p>a</p><hr>", "", "<p>a</p><hr><hr>"],
+        ["<script src=a.js></script><script src=b.js></script>", "<script src=a.js defer></script><script src=b.js></script>", "", "<script src=a.js defer></script><script src=b.js defer></script>"],
+        ["<input name=a required><input name=b required>", "<input name=a><input name=b required>", "", "<input name=a><input name=b>"],
         ["<p>a * b", "<p>a * c", "<p>a x y b", "<p>a x y d"],
         ["<p title='*'>", "<p>", "<p title=x>", "<p>"],
         ["<p>a", "<p>a</div>", "", "<p>a</section>"],
@@ -90,6 +110,30 @@ fn one_change_on_other_pages_is_one_line() {
     let [old, new] =
         ["http", "https"].map(|scheme| format!("<p>y<a href={scheme}://b.example/another/page>"));
     assert!(between(&old, &new, &known).groups().is_empty(), "{known}");
+}
+
+#[test]
+fn an_entry_with_no_surroundings_accepts_the_change_in_any() {
+    let [old, new] = ["10", "11"].map(|price| format!("<p>Tea: {price} euros<p>Cake: {price}"));
+    assert!(accepting(&old, &new).to_string().contains("  p: `10` -> `11` in `Tea: ___ euros`\n"));
+    for entry in ["p: `10` -> `11`", "p: `1*` -> `11`", "p: `10` -> `11` in `*: ___*`"] {
+        let known =
+            Accepted::parse(&format!("coppice-accept 2\ntext-replaced\n  {entry}")).unwrap();
+        let survey = between(&old, &new, &known);
+        assert_eq!((survey.groups().len(), survey.unused().len()), (0, 0), "{entry}");
+        assert_eq!(known.updated(&survey), known);
+    }
+}
+
+#[test]
+fn a_change_beside_a_timestamp_stays_accepted() {
+    let runs = Cell::new(0);
+    let stamp =
+        |price| format!("<p>Costs {price}, as of 9:0{}, or so", runs.replace(runs.get() + 1));
+    let comparison = || Comparison::new(|_| stamp(10), |_| stamp(11));
+    let known = Accepted::from(&comparison().examine("a", &page("")));
+    assert!(known.to_string().contains("in `Costs ___, as of # or so`"), "{known}");
+    assert!(comparison().accepting(known).examine("a", &page("")).groups().is_empty());
 }
 
 #[test]
@@ -210,6 +254,48 @@ fn only_the_words_that_the_old_transform_does_not_repeat_are_set_apart() {
             "{survey}"
         );
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn only_what_another_run_could_write_is_set_apart() {
+    let (nonces, hashes) = (["a8f3k2m9x1", "q7w2e5r8t4"], ["3f9a1c2b", "8d7e6f5a"]);
+    let (times, seconds) = (["10:20:31Z", "10:20:35Z"], ["1798798831", "1798798835"]);
+    for (template, samples, good, bad) in [
+        ("<script nonce=_></script>", nonces, "z0y9x8w7v6", "<script nonce=undefined></script>"),
+        ("<script nonce=_></script>", nonces, "z0y9x8w7v6", "<script nonce=None></script>"),
+        ("<script src=app._.js></script>", hashes, "77aa88bb", "<script src=app.77aa88bb.css></script>"),
+        ("<script src=app-_.js></script>", hashes, "12345678", "<script src=app-undefined.js></script>"),
+        ("<script src=app-_.js></script>", hashes, "77aa88bb", "<script src=admin-77aa88bb.js></script>"),
+        ("<time datetime=2027-01-01T_>", times, "11:00:02Z", "<time datetime=2027-01-01T10:NaN:NaNZ>"),
+        ("<script>t=_;</script>", seconds, "1798799000", "<script>t=1798798;</script>"),
+        ("<label for=_>x</label><input id=_>", ["f1a2", "f3b4"], "f5c6", "<label for=f5c6>x</label><input id=f7d8>"),
+        ("<meta content=\"'nonce-_'\"><script nonce=_></script>", nonces, "z0y9x8w7v6", "<meta content=\"'nonce-z0y9x8w7v6'\"><script nonce=b1c2d3e4g5></script>"),
+    ] {
+        let [old, again, good] = [samples[0], samples[1], good].map(|it| template.replace('_', it));
+        for (new, differs) in [(&*good, false), (bad, true)] {
+            let as_pages = Builds::default().examine("a", [&page(&old), &page(new)], Some(&page(&again)));
+            let as_files = Builds::default().examine_file("a", [&*old, new].map(|it| Some(it.as_bytes())), Some(again.as_bytes()));
+            assert_eq!([as_pages, as_files].map(|it| !it.groups().is_empty()), [differs; 2], "{new}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_differs_from_itself_is_still_compared() {
+    let survey = |[old, again, new]: [&[u8]; 3], known: &Accepted| {
+        let builds = Builds::default().accepting(known.clone());
+        builds.examine_file("a", [Some(old), Some(new)], Some(again))
+    };
+    let differs = |files| !survey(files, &Accepted::default()).groups().is_empty();
+    assert!(differs([b"/* 10:20:31 */ p{}", b"/* 10:20:35 */ p{}", b"404 Not Found"]));
+    assert!(!differs([b"\xFF1.......a", b"\xFF2.......a", b"\xFF3.......a"]));
+    assert!(differs([b"\xFF1.......a", b"\xFF2.......a", b"\xFF3.......b"]));
+
+    // What else changed in it is accepted for later builds too.
+    let known = Accepted::from(&survey([b"t=1;a()", b"t=2;a()", b"t=3;b()"], &Accepted::default()));
+    assert!(survey([b"t=4;a()", b"t=5;a()", b"t=6;b()"], &known).groups().is_empty());
+    assert!(!survey([b"t=4;a()", b"t=5;a()", b"t=6;c()"], &known).groups().is_empty());
 }
 
 #[test]

@@ -72,7 +72,7 @@ def test_a_survey_gives_a_file_that_accepts_only_its_changes(tmp_path):
     c.compare(old, lambda html: html.replace("now", "later"), PAGES, accept=known, update_accept=True)
     c.assert_same(old, lambda html: html.replace("now", "later"), PAGES, accept=known)
     survey = c.compare(old, lambda html: html.replace("now", "never"), PAGES, accept=known)
-    assert survey.groups[0].changes == ("b: `now` -> `never`",) and len(survey.unused) == 1
+    assert survey.groups[0].changes == ("b: `now` -> `never` in `Cut it ___.`",) and len(survey.unused) == 1
 
 
 def test_a_comparison_has_a_parser_and_a_context():
