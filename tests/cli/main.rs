@@ -8,6 +8,8 @@ mod batch;
 mod check;
 #[cfg(target_os = "linux")]
 mod compare;
+#[cfg(unix)]
+mod compare_real;
 mod convert;
 mod crawl;
 mod diff;
@@ -20,6 +22,8 @@ mod merge;
 mod patterns;
 mod reconcile;
 mod select;
+#[path = "../support/mod.rs"]
+mod support;
 mod templates;
 
 use std::fs;

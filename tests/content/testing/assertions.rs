@@ -105,3 +105,18 @@ fn a_snapshot_is_equivalent_to_its_page() {
         assert_eq!(snapshot(&stored).unwrap(), stored);
     }
 }
+
+#[test]
+fn insta_stores_one_snapshot_for_all_that_is_equivalent() {
+    insta::allow_duplicates! {
+        for source in ["<ul class='b a'><li>Tea<li>Cake</ul>", "<UL class=\"a b\">\n<li>Tea</li> <li>Cake</li></UL>"] {
+            let page = Html::parse_standard(source).unwrap();
+            insta::assert_snapshot!(snapshot(&page).unwrap(), @r#"
+            <ul class="a b">
+              <li>Tea</li>
+              <li>Cake</li>
+            </ul>
+            "#);
+        }
+    }
+}

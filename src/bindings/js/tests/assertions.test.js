@@ -1,8 +1,8 @@
-// Assertions, and the matchers and the serializer inside Vitest.
+// Assertions, and the matchers and the serializer inside Vitest and Jest.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -37,27 +37,37 @@ test("deep equality sees the markup", () => {
   assert.notDeepStrictEqual(...page.select("li"));
 });
 
-test("Vitest's matchers and snapshots fail when they should", (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "coppice-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const run = (word, ...options) => {
-    writeFileSync(
-      join(folder, "page.test.mjs"),
-      `import { createRequire } from "node:module";
-      const { htmlMatchers, htmlSerializer, parse } = createRequire(import.meta.url)(${JSON.stringify(join(import.meta.dirname, "../dist/index.node.js"))});
-      expect.extend(htmlMatchers);
-      expect.addSnapshotSerializer(htmlSerializer);
-      const page = parse("<div><p>${word}</div>");
-      test("toEqual", () => expect(page).toEqual(parse("<div><p>tea</div>")));
-      test("toEqualHtml", () => expect(page).toEqualHtml("<div> <p>tea</p> </div>"));
-      test("toContainHtml", () => expect(page).not.toContainHtml("<p>cake</p>"));
-      test("snapshot", () => expect(page).toMatchSnapshot());`,
-    );
-    const vitest = join(import.meta.dirname, "../node_modules/vitest/vitest.mjs");
-    const { stdout } = spawnSync(process.execPath, [vitest, "run", "--globals", "--reporter=json", ...options], { cwd: folder });
-    return JSON.parse(stdout).numPassedTests;
-  };
-  assert.equal(run("tea", "--update"), 4);
-  assert.match(readFileSync(join(folder, "__snapshots__/page.test.mjs.snap"), "utf8"), /\n<div>\n {2}<p>tea<\/p>\n<\/div>\n/);
-  assert.equal(run("cake"), 0);
-});
+const RUNNERS = {
+  Vitest: { command: ["vitest/vitest.mjs", "run", "--globals", "--reporter=json"], update: "--update" },
+  Jest: { command: ["jest/bin/jest.js", "--json", "--ci=false", "--no-cache"], update: "--updateSnapshot" },
+};
+
+for (const [name, { command, update }] of Object.entries(RUNNERS)) {
+  test(`${name}'s matchers and snapshots fail when they should`, (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "coppice-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    mkdirSync(join(folder, "node_modules"));
+    symlinkSync(join(import.meta.dirname, ".."), join(folder, "node_modules/coppice-html"));
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", jest: { transform: {} } }));
+    const run = (word, ...options) => {
+      writeFileSync(
+        join(folder, "page.test.js"),
+        `import { htmlMatchers, htmlSerializer, parse } from "coppice-html";
+        expect.extend(htmlMatchers);
+        expect.addSnapshotSerializer(htmlSerializer);
+        const page = parse("<div><p>${word}</div>");
+        test("toEqual", () => expect(page).toEqual(parse("<div><p>tea</div>")));
+        test("toEqualHtml", () => expect(page).toEqualHtml("<div> <p>tea</p> </div>"));
+        test("toContainHtml", () => expect(page).not.toContainHtml("<p>cake</p>"));
+        test("snapshot", () => expect(page).toMatchSnapshot());`,
+      );
+      const program = join(import.meta.dirname, "../node_modules", command[0]);
+      const words = ["--experimental-vm-modules", program, ...command.slice(1), ...options];
+      const { numPassedTests, numFailedTests } = JSON.parse(spawnSync(process.execPath, words, { cwd: folder }).stdout);
+      return [numPassedTests, numFailedTests];
+    };
+    assert.deepEqual(run("tea", update), [4, 0]);
+    assert.match(readFileSync(join(folder, "__snapshots__/page.test.js.snap"), "utf8"), /\n<div>\n {2}<p>tea<\/p>\n<\/div>\n/);
+    assert.deepEqual(run("cake"), [0, 4]);
+  });
+}
