@@ -3,8 +3,7 @@
 //! Both make the change between two versions in the current one: by the ids of bytes where those
 //! settle it, and otherwise by a three-way merge.
 
-use std::collections::BTreeMap;
-
+use super::bases::Base;
 use super::carry::{carry, carry_words, has_markup, share_a_change, with_their_ids};
 use super::reading::written;
 use super::snapshot::Snapshot;
@@ -55,11 +54,11 @@ impl History {
         other: VersionId,
         choose: impl FnMut(&Conflict) -> Choice,
     ) -> Result<VersionId, MergeError> {
-        let base = self.last_common_ancestor(other)?;
-        if base == other {
+        let parting = self.parting(&[self.current], other)?;
+        if parting.common == [other] {
             return Ok(self.current);
         }
-        let merged = self.merged(base, other, false, choose)?;
+        let merged = self.merged(self.base_of(&parting, 0)?, other, false, choose)?;
         Ok(self.add_if_changed("Merge", Some(other), merged))
     }
 
@@ -100,7 +99,8 @@ impl History {
         id: VersionId,
         choose: impl FnMut(&Conflict) -> Choice,
     ) -> Result<VersionId, MergeError> {
-        if self.last_common_ancestor(id)? != id {
+        let parting = self.parting(&[self.current], id)?;
+        if parting.common != [id] {
             return Err(MergeError::OtherBranch(id.0));
         }
         let before = self.parent(id).ok_or(MergeError::NoBase)?;
@@ -109,7 +109,8 @@ impl History {
         let places = self.numbered(id, before).and_then(|all| carry(all.each_ref()));
         let splices = places.and_then(|places| self.splices(places, before)).filter(is_safe);
         let reverted = splices.and_then(|splices| self.spliced(&splices));
-        let reverted = reverted.map_or_else(|| self.merged(id, before, true, choose), Ok)?;
+        let reverted = reverted
+            .map_or_else(|| self.merged(self.base_of(&parting, 0)?, before, true, choose), Ok)?;
         let label = self.label(id).map_or("Take back".into(), |own| format!("Take back: {own}"));
         Ok(self.add_if_changed(&label, None, reverted))
     }
@@ -125,14 +126,14 @@ impl History {
     /// text that it takes from `to` has the ids that it has there.
     fn merged(
         &self,
-        from: VersionId,
+        from: Base,
         to: VersionId,
         is_taking_back: bool,
         choose: impl FnMut(&Conflict) -> Choice,
     ) -> Result<Html, MergeError> {
         let version = |id: VersionId| self.get(id).ok_or(MergeError::UnknownVersion(id.0));
         let (ours, theirs) = (self.current(), version(to)?);
-        let merged = merge(version(from)?, ours, theirs);
+        let merged = merge(&from.version, ours, theirs);
         let (is_clean, merged) =
             (merged.conflicts().is_empty(), merged.resolve(choose).to_version()?);
         let text = merged.to_source_lossy();
@@ -141,7 +142,7 @@ impl History {
         if is_a_side && !is_taking_back {
             return Ok(merged);
         }
-        let carried = self.numbered(from, to).and_then(|numbered| {
+        let carried = from.step.and_then(|from| self.numbered(from, to)).and_then(|numbered| {
             let all = numbered.each_ref();
             let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
             let carried = self.spliced(&self.splices(places, to)?)?;
@@ -184,25 +185,6 @@ impl History {
         let new = reparse::splice(old, splices).ok()?;
         let root = new.root().clone();
         Some(current.succeed_as_parsed(Provenance::of_parsed(new), root))
-    }
-
-    /// The latest version that both the current one and `other` are, or descend from.
-    fn last_common_ancestor(&self, other: VersionId) -> Result<VersionId, MergeError> {
-        self.steps.get(other).ok_or(MergeError::UnknownVersion(other.0))?;
-        // Each version that is still to be visited, and which of the two it was reached from. A
-        // parent is older than its child, so the latest has been reached in every way that it can be.
-        let mut reached = BTreeMap::from([(self.current, [true, false])]);
-        reached.entry(other).or_default()[1] = true;
-        while let Some((id, from)) = reached.pop_last() {
-            if from == [true, true] {
-                return Ok(id);
-            }
-            for parent in [self.parent(id), self.second_parent(id)].into_iter().flatten() {
-                let known = reached.entry(parent).or_default();
-                *known = [known[0] || from[0], known[1] || from[1]];
-            }
-        }
-        Err(MergeError::NoBase)
     }
 }
 

@@ -4,6 +4,7 @@
 //! made again when it is asked for.
 
 mod authors;
+mod bases;
 mod blame;
 mod blocks;
 mod carry;

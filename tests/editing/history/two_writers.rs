@@ -59,6 +59,24 @@ impl Model {
         found
     }
 
+    /// A version with all that `ours` and `theirs` both descend from. If no step is that, it is made.
+    fn base(&mut self, ours: &[VersionId], theirs: VersionId) -> VersionId {
+        let reached: BTreeSet<_> = ours.iter().flat_map(|&id| self.ancestors(id)).collect();
+        let (mut common, mut latest) = (&reached & &self.ancestors(theirs), Vec::new());
+        while let Some(&id) = common.last() {
+            common = &common - &self.ancestors(id);
+            latest.push(id);
+        }
+        let mut joined = latest[0];
+        for done in 1..latest.len() {
+            let base = self.base(&latest[..done], latest[done]);
+            let letters = self.carried([base, latest[done], joined]).0;
+            joined = VersionId(u64::MAX - self.versions.len() as u64);
+            self.versions.insert(joined, (letters, Vec::new()));
+        }
+        joined
+    }
+
     /// `onto` after what leads from `from` to `to`, and whether the order of that is certain. It is
     /// not if two letters now touch that no side has together.
     fn carried(&self, ids: [VersionId; 3]) -> (Letters, bool) {
@@ -142,7 +160,7 @@ fn run(actions: Vec<(usize, usize, usize, usize)>) -> Result<Outcome, TestCaseEr
                 let Some(&other) = own.heads().iter().rfind(|&&head| head != current) else {
                     continue;
                 };
-                let base = *(&model.ancestors(current) & &model.ancestors(other)).last().unwrap();
+                let base = model.base(&[current], other);
                 (Some([base, other, current]), own.merge(other))
             }
             _ => {
@@ -209,4 +227,53 @@ fn run(actions: Vec<(usize, usize, usize, usize)>) -> Result<Outcome, TestCaseEr
 fn merges_take_backs_and_blame_agree_with_a_model_of_letters() {
     let action = (0..2usize, 0..13usize, 0..1000usize, 0..1000usize);
     property(300, prop::collection::vec(action, 4..24), 30, run);
+}
+
+#[test]
+fn copies_that_all_merge_in_every_round_keep_each_change() {
+    for count in [2, 3] {
+        let mut words = vec!["ash".to_owned(), "elm".into(), "oak".into()];
+        let page =
+            |words: &[String]| String::from_iter(words.iter().map(|it| format!("<p>{it}</p>")));
+        let first = History::new(Html::parse(page(&words)));
+        let mut copies = vec![first; count];
+        for round in 0..24 {
+            // Each copy adds to its own paragraph, and in the next round takes that out or replaces it.
+            for (own, copy) in copies.iter_mut().enumerate() {
+                let start = text(copy).match_indices("<p>").nth(own).unwrap().0 + "<p>ash".len();
+                let new = [" tree", "", " wood", " bark"][(round + own) % 4];
+                type_in(copy, start..start + words[own].len() - 3, new);
+                words[own].replace_range(3.., new);
+            }
+            let tips = Vec::from_iter(copies.iter().map(History::current_id));
+            for [to, from] in (0..count).flat_map(|to| (0..count).map(move |from| [to, from])) {
+                let summary = copies[to].summary();
+                let steps = copies[from].steps_missing_from(&summary).unwrap();
+                copies[to].receive(&steps).unwrap();
+            }
+            for copy in &mut copies {
+                tips.iter().for_each(|&tip| _ = copy.merge(tip).unwrap());
+                assert_eq!(text(copy), page(&words), "round {round} of {count} copies");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_conflict_that_two_copies_settled_differently_is_a_conflict_again() {
+    use coppice_html::merge::Choice;
+
+    let mut history = History::new(Html::parse("<p>ash</p><p>a</p>"));
+    let start = history.current_id();
+    let [elm, oak] = ["elm</p><p>a b", "oak</p><p>c a"].map(|new| {
+        history.jump(start).unwrap();
+        type_in(&mut history, 3..14, new)
+    });
+    let [one, _] = [[elm, oak], [oak, elm]].map(|[ours, theirs]| {
+        history.jump(ours).unwrap();
+        history.merge_with(theirs, |_| Choice::Ours).unwrap()
+    });
+    assert!(matches!(history.merge(one), Err(MergeError::Conflicts(_))));
+    history.merge_with(one, |_| Choice::Theirs).unwrap();
+    assert_eq!(text(&history), "<p>elm</p><p>c a b</p>");
 }
