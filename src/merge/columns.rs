@@ -7,14 +7,13 @@
 use std::ops::Range;
 
 use super::matching::Matcher;
-use super::pairs::unique;
 use super::tokens::Tokens;
 use super::{BASE, OURS, SIDES, other};
 use crate::diff::hash;
 use crate::render::conventions::cells::spans;
 use crate::syntax::Tag;
 use crate::tree::longest_increasing;
-use crate::tree::sequence::Pair;
+use crate::tree::sequence::{Pair, unique};
 
 /// In a wider table that has no headings, any two changed columns may have changed places.
 const MOST_COMPARED: usize = 32;

@@ -9,15 +9,19 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::Columns;
-use super::pairs::{steady_subsequence, unique, without_chance_matches};
 use super::tokens::{Kind, ROOT, Token, Tokens};
 use super::votes::Same;
 use crate::diff::hash;
-use crate::tree::longest_increasing;
-use crate::tree::sequence::{Pair, gaps};
+use crate::tree::sequence::{Pair, common_subsequence, gaps, in_order, steadied, unique};
 
 /// How many tokens in a row must be unique for their words to be matched wherever they are.
 const PHRASE: usize = 3;
+
+/// A match of up to this many words is taken for chance if it lies between two rewritings.
+const CHANCE_WORDS: usize = 2;
+
+/// How many tokens a change must replace to be a rewriting.
+const REWRITING: usize = 4;
 
 pub(super) struct Matcher<'a> {
     /// The base and the side.
@@ -319,8 +323,7 @@ impl<'a> Matcher<'a> {
                 Some([at, lists[1].binary_search(&self.partners[0][token]?).ok()?])
             })
             .collect();
-        let order: Vec<usize> = pairs.iter().map(|pair| pair[1]).collect();
-        longest_increasing(&order).into_iter().map(|at| pairs[at]).collect()
+        in_order(&pairs)
     }
 
     /// The positions of the words that two lists of tokens have in common.
@@ -339,4 +342,28 @@ impl<'a> Matcher<'a> {
         });
         steady_subsequence(&keys)
     }
+}
+
+fn steady_subsequence(keys: &[Vec<u64>; 2]) -> Vec<Pair> {
+    steadied(keys, common_subsequence([&keys[0], &keys[1]]))
+}
+
+/// Drops the few words that a rewritten passage happens to share with the old one, such as "the".
+/// Otherwise the other side's change to such a word would be carried into an unrelated sentence.
+fn without_chance_matches(pairs: &[Pair], is_word: impl Fn(&Pair) -> bool) -> Vec<Pair> {
+    let runs: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.map(|at| at + 1) == *b).collect();
+    let skipped = |before: &[Pair], after: &[Pair]| {
+        [0, 1].map(|at| after[0][at] - before[before.len() - 1][at] - 1)
+    };
+    let is_chance = |at: usize| {
+        let (Some(before), Some(after)) = (runs.get(at.wrapping_sub(1)), runs.get(at + 1)) else {
+            return false;
+        };
+        let around = [skipped(before, runs[at]), skipped(runs[at], after)];
+        runs[at].len() <= CHANCE_WORDS
+            && runs[at].iter().all(&is_word)
+            && around.iter().all(|lens| lens[0].max(lens[1]) >= REWRITING)
+            && (0..2).all(|list| around[0][list] + around[1][list] >= REWRITING)
+    };
+    (0..runs.len()).filter(|&at| !is_chance(at)).flat_map(|at| runs[at]).copied().collect()
 }

@@ -28,7 +28,6 @@ mod markers;
 mod matching;
 mod merged;
 mod moves;
-mod pairs;
 mod read_back;
 mod readings;
 mod reconcile;

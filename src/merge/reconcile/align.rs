@@ -12,7 +12,7 @@ use super::columns::{Column, columns};
 use super::flat::{Flat, Kind};
 use super::runs::{Run, extend, lines_of, owner, words_of};
 use crate::diff::hash;
-use crate::tree::sequence::{NEW, OLD, Pair, Ranges, close_up, common_subsequence, gaps};
+use crate::tree::sequence::{NEW, OLD, Pair, Ranges, common_subsequence, gaps, steadied};
 
 /// What happened between two versions.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +71,7 @@ impl Aligner<'_, '_> {
             if gap.iter().all(|range| !range.is_empty()) {
                 let keys = |side: usize| runs[side][gap[side].clone()].iter().map(|run| run.key);
                 let keys = [OLD, NEW].map(|side| Vec::from_iter(keys(side)));
-                let found = close_up(&keys, self.common(keys.clone()));
+                let found = steadied(&keys, self.common(keys.clone()));
                 let found = found.iter().map(|[a, b]| [gap[OLD].start + a, gap[NEW].start + b]);
                 all.extend(found.filter(|pair| {
                     let columns = [OLD, NEW].map(|side| self.column(side, &runs[side][pair[side]]));

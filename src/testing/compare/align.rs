@@ -4,14 +4,10 @@
 //! `diff`. Words and tags that occur once on each side are paired first. The short gaps between them
 //! are solved exactly, by `edit_distance`.
 
-use std::ops::Range;
-
-use ahash::AHashMap;
-
 use super::edit_distance::solve;
 use super::tokens::{Gap, Token, Tokens};
 use super::{NEW, OLD};
-use crate::tree::longest_increasing;
+use crate::tree::sequence::{Pair, equally_often, in_order};
 
 /// A gap of up to this many pairs of tokens is solved at once, without looking for landmarks.
 const SMALL_GAP: usize = 4 << 10;
@@ -85,8 +81,8 @@ fn unpair_false_renames(sides: &[Tokens<'_>; 2], partners: &mut [Vec<Option<u32>
 /// Words and start tags that can be paired without looking at their surroundings, in order. Those
 /// that are sure are distinctive and unique. The others only occur equally often on both sides.
 fn landmarks(sides: &[Tokens<'_>; 2], gap: &Gap, is_sure: bool) -> Vec<Gap> {
-    let mut occurrences: AHashMap<u64, [Vec<Range<usize>>; 2]> = AHashMap::new();
-    for (index, (side, range)) in sides.iter().zip(gap).enumerate() {
+    let marks = [OLD, NEW].map(|index| {
+        let (side, range, mut marks) = (&sides[index], &gap[index], Vec::new());
         let is_letter = |token: &&Token| matches!(token, Token::Char(c) if c.is_alphanumeric());
         let mut at = range.start;
         while at < range.end {
@@ -103,16 +99,12 @@ fn landmarks(sides: &[Tokens<'_>; 2], gap: &Gap, is_sure: bool) -> Vec<Gap> {
                 }),
             };
             at = place.end;
-            if let Some(key) = key {
-                occurrences.entry(key).or_default()[index].push(place);
-            }
+            marks.extend(key.map(|key| (key, place)));
         }
-    }
-    let mut pairs: Vec<Gap> = (occurrences.into_values())
-        .filter(|[old, new]| old.len() == new.len() && (old.len() == 1 || !is_sure))
-        .flat_map(|[old, new]| old.into_iter().zip(new).map(Gap::from))
-        .collect();
-    pairs.sort_unstable_by_key(|pair| pair[OLD].start);
-    let order: Vec<usize> = pairs.iter().map(|pair| pair[NEW].start).collect();
-    longest_increasing(&order).into_iter().map(|at| pairs[at].clone()).collect()
+        marks
+    });
+    let keys = marks.each_ref().map(|marks| marks.iter().map(|&(key, _)| Some(key)));
+    let pairs = in_order(&equally_often(keys, if is_sure { 1 } else { usize::MAX }));
+    let places = |pair: Pair| [OLD, NEW].map(|side| marks[side][pair[side]].1.clone());
+    pairs.into_iter().map(places).collect()
 }

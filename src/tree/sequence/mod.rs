@@ -1,17 +1,21 @@
-//! A long common subsequence of two lists, in about linear time whatever they hold.
+//! Pairing the items of two lists. Diffs, merges, comparisons, histories and write-back all do it here.
 //!
-//! Diffs align children, attributes and words with it, and write-back aligns changed text.
-//!
-//! It is a longest one if the lists differ by at most [`EFFORT`] items, not counting those that only
-//! one list has, or if no item is repeated.
+//! [`common_subsequence`] pairs equal items in about linear time, whatever the lists hold. It finds the
+//! most pairs if the lists differ by at most [`EFFORT`] items, not counting those that only one list
+//! has, or if no item is repeated. `steady` chooses among its ties, `landmarks` pairs items that may
+//! have moved, and `cheapest` pairs items that are only alike.
 
 mod cheapest;
+mod landmarks;
 mod steady;
 
 #[cfg(feature = "testing")]
 pub(crate) use cheapest::cheapest;
 pub(crate) use cheapest::likest;
-pub(crate) use steady::close_up;
+#[cfg(feature = "testing")]
+pub(crate) use landmarks::equally_often;
+pub(crate) use landmarks::{in_order, unique};
+pub(crate) use steady::steadied;
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -22,7 +26,6 @@ use ahash::AHashMap;
 
 use crate::syntax::words::split_words;
 use crate::syntax::{common_ends, range_within};
-use crate::tree::longest_increasing;
 
 /// The two sides of a comparison, as indexes into anything that comes in pairs.
 pub(crate) const OLD: usize = 0;
@@ -46,7 +49,7 @@ pub(crate) fn common_subsequence<T: Hash + Eq>(lists: [&[T]; 2]) -> Vec<Pair> {
             let shared = symbols.into_iter().enumerate().filter(|&(_, n)| !counts[n].contains(&0));
             shared.unzip::<_, _, Vec<_>, Vec<_>>()
         });
-        let pairs = pair_symbols([&old_symbols, &new_symbols], &counts);
+        let pairs = pair_symbols([&old_symbols, &new_symbols]);
         pairs.into_iter().map(|pair| [old[pair[OLD]], new[pair[NEW]]]).collect()
     })
 }
@@ -136,7 +139,7 @@ fn number<T: Hash + Eq>(lists: [&[T]; 2]) -> ([Vec<usize>; 2], Vec<[usize; 2]>) 
 
 /// A search that sees only so far loses its way at a long insertion, and landmarks mislead where
 /// it is they that moved. So both are tried.
-fn pair_symbols(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
+fn pair_symbols(lists: [&[usize]; 2]) -> Vec<Pair> {
     let all = lists.map(|list| 0..list.len());
     let mut search = Search { lists, matches: Vec::new() };
     let mut unguided = Vec::new();
@@ -145,20 +148,12 @@ fn pair_symbols(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
         return unguided;
     }
     let mut guided = Vec::new();
-    for (gap, landmark) in gaps(all, landmarks(lists, counts)) {
+    let landmarks = in_order(&unique(lists.map(|list| list.iter().map(Some))));
+    for (gap, landmark) in gaps(all, landmarks) {
         search.cross(gap, &mut guided);
         guided.extend(landmark);
     }
     std::cmp::max_by_key(unguided, guided, Vec::len)
-}
-
-/// Of the symbols that each list has once, as many as keep their order.
-fn landmarks(lists: [&[usize]; 2], counts: &[[usize; 2]]) -> Vec<Pair> {
-    let mut in_new = vec![0; counts.len()];
-    lists[NEW].iter().enumerate().for_each(|(at, &symbol)| in_new[symbol] = at);
-    let unique = (0..lists[OLD].len()).filter(|&old| counts[lists[OLD][old]] == [1, 1]);
-    let (old, new): (Vec<_>, Vec<_>) = unique.map(|old| (old, in_new[lists[OLD][old]])).unzip();
-    longest_increasing(&new).into_iter().map(|at| [old[at], new[at]]).collect()
 }
 
 /// Myers's greedy search, begun afresh each time that it has passed over [`EFFORT`] items.

@@ -2,9 +2,17 @@
 
 use super::{NEW, OLD, Pair};
 
+/// `pairs` of equal `keys`, or every item at its position if that pairs as many. In a row of equal
+/// cells, two edits are then not mistaken for an insertion and a removal.
+pub(crate) fn steadied(keys @ [old, new]: &[Vec<u64>; 2], pairs: Vec<Pair>) -> Vec<Pair> {
+    let positions = 0..if old.len() == new.len() { old.len() } else { 0 };
+    let steady = Vec::from_iter(positions.filter(|&at| old[at] == new[at]).map(|at| [at; 2]));
+    if steady.len() >= pairs.len() { steady } else { close_up(keys, pairs) }
+}
+
 /// Slides runs of repeated items so that an insertion and a removal meet, and are one replacement.
 /// Otherwise `x x x` to `x y x` could read as a new `y`, and the last `x` removed.
-pub(crate) fn close_up(keys: &[Vec<u64>; 2], mut pairs: Vec<Pair>) -> Vec<Pair> {
+fn close_up(keys: &[Vec<u64>; 2], mut pairs: Vec<Pair>) -> Vec<Pair> {
     let lead = |pair: Pair| pair[OLD] as isize - pair[NEW] as isize;
     let mut start = 0;
     while start < pairs.len() {
