@@ -158,6 +158,12 @@ fn what_the_editor_never_saw_stays() {
             "<p>The bar y</p>",
             "<p class=b>The bar y</p>",
         ],
+        [
+            "a<p>x</p><br>",
+            "<p>a</p><p>x</p><p><br></p>",
+            "<p>a</p><p><br></p>",
+            "<p>a</p><p><br></p>",
+        ],
         ["a<p>x</p>b", "<p>a</p><p>x</p><p>b</p>", "<p>a</p><p>b</p>", "<p>a</p><p>b</p>"],
     ]);
 }
@@ -165,6 +171,12 @@ fn what_the_editor_never_saw_stays() {
 #[test]
 fn new_blocks_follow_their_neighbours() {
     check(&[
+        [
+            "<div>\n<p>a</p><p>b c</p></div>",
+            "<p>a</p><p>b c</p>",
+            "<p>a</p><p>b</p><p>c</p>",
+            "<div>\n<p>a</p><p>b</p><p>c</p></div>",
+        ],
         ["<P>a</P>", "<p>a</p>", "<h2>a</h2><p></p>", "<h2>a</h2>"],
         [
             "<META name=a><META name=b>",
@@ -418,6 +430,12 @@ fn a_block_stays_among_its_wrappers_and_a_part_in_its_whole() {
             &format!("<p>a</p><p>b</p>{picture}"),
         ],
         [
+            "<a href=/x><img src=a></a><p>a</p><p>b</p>",
+            "<img src=a><p>a</p><p>b</p>",
+            "<p>a</p><p>b</p><img src=a>",
+            "<p>a</p><p>b</p><a href=/x><img src=a></a>",
+        ],
+        [
             &format!("<p>a</p>{picture}"),
             "<p>a</p><img src=a>",
             "<p>a</p>",
@@ -436,6 +454,10 @@ fn a_block_stays_among_its_wrappers_and_a_part_in_its_whole() {
 fn what_a_library_did_is_done_and_no_more() {
     for (before, after) in [
         ("<p>x</p><a href=c>Cookies</a><a href=d>Contact</a>", "<p>x y</p><a href=d>Contact</a>"),
+        (
+            "<p><span id=a><span id=b>x</span></span> long words</p>",
+            "<p>long words<span id=a><span id=b>x</span></span></p>",
+        ),
         ("<a href=f>Guide to Film</a><a href=t>Guide to Art</a>", "<a href=t>Guide to Art</a>"),
         (
             "<div>a <span id=x>\n<p>b</p>\n<i>c</i>\n</span></div>",
@@ -452,6 +474,13 @@ fn what_a_library_did_is_done_and_no_more() {
     let [before, after] = ["<div><div>a</div></div>", "<div><div class=\"x\">a</div></div>"];
     check(&[
         [before, &framed(before), &framed(after), after],
+        [
+            "<SPAN Title='t'>a</SPAN>",
+            "<span title=t>a</span>",
+            "<em title=t>a</em>",
+            "<em Title='t'>a</em>",
+        ],
+        ["<LI>a</LI>", "<li>a</li>", "<li>a</li><li>a</li>", "<LI>a</LI><li>a</li>"],
         ["a<b>c<!----></b>", "a<b>c<!-- --></b>", "a", "a"],
     ]);
 }

@@ -5,6 +5,8 @@ use super::flat::{Element, Flat, Kind};
 use super::link::extent;
 use super::plan::{Content, Plan, is_trailing_paragraph};
 use super::{ORIGINAL, Versions};
+use crate::diff::hash;
+use crate::edit::start_tag::unique_attributes;
 use crate::parse::standard::is_formatting;
 use crate::syntax::TagSet;
 use crate::tree::sequence::{NEW, OLD};
@@ -13,12 +15,12 @@ use crate::tree::sequence::{NEW, OLD};
 pub(super) const FRAMES: TagSet = TagSet::named(&["html", "head", "body"]);
 
 /// Whether the tool loaded just the original's elements, as a DOM library does, and yet `result` has
-/// others than it saved. Formats do not count, since editors nest those as they please.
+/// others than it saved. If it kept their attributes too, so must the result. Formats do not count, since editors nest those as they please.
 pub(super) fn has_other_elements(
     [original, loaded, saved]: [&Flat<'_>; 3],
     result: &Flat<'_>,
 ) -> bool {
-    let names = |flat: &Flat<'_>| {
+    let list = |flat: &Flat<'_>, key: fn(&Element<'_>) -> u64| {
         let counts = |element: &&Element<'_>| {
             let is_format = is_formatting(element.node) && element.name() != "a";
             let is_added =
@@ -28,11 +30,27 @@ pub(super) fn has_other_elements(
                 && !FRAMES.contains(element.node.tag())
                 && element.name() != "tbody"
         };
-        Vec::from_iter(
-            flat.elements[1..].iter().filter(counts).map(|it| it.name().to_ascii_lowercase()),
-        )
+        Vec::from_iter(flat.elements[1..].iter().filter(counts).map(key))
     };
-    names(original) == names(loaded) && names(result) != names(saved)
+    let name = |element: &Element<'_>| hash(element.name().to_ascii_lowercase());
+    [name, tag].into_iter().any(|key| {
+        list(original, key) == list(loaded, key) && list(result, key) != list(saved, key)
+    })
+}
+
+/// A hash of an element's attributes as any tool keeps them, less those that a split does not repeat.
+fn tag(element: &Element<'_>) -> u64 {
+    let repeated = element
+        .node
+        .attributes()
+        .filter(|it| !unique_attributes(element.name()).contains(&it.name()));
+    let keys = repeated.map(|it| {
+        hash((
+            it.name().to_ascii_lowercase(),
+            Vec::from_iter(it.value().unwrap_or_default().split_ascii_whitespace()),
+        ))
+    });
+    keys.fold(hash(element.name().to_ascii_lowercase()), u64::wrapping_add)
 }
 
 /// The offsets in the original at which `plan` drops a change, or makes one that nobody could see.

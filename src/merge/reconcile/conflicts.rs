@@ -89,9 +89,7 @@ fn doubtful(
     }
     found
         .extend((written.is_unsound && found.is_empty()).then_some((0..0, ConflictKind::Unplaced)));
-    let solid =
-        |text: &str| Vec::from_iter(text.bytes().filter(|byte| !byte.is_ascii_whitespace()));
-    if let Some(other) = other.filter(|other| solid(&other.text(original.source)) != solid(&text)) {
+    if let Some(other) = other.filter(|other| other.meaning != written.meaning) {
         let [own, others] = [written, other].map(|it| AHashSet::from_iter(&it.hunks));
         let differing = own.symmetric_difference(&others).map(|hunk| hunk.range.clone());
         let all = differing.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));

@@ -16,17 +16,25 @@ pub(super) fn is_same_family(one: &Element<'_>, other: &Element<'_>) -> bool {
     family(one).eq_ignore_ascii_case(family(other))
 }
 
-/// For each of `marks`, its partner among `others`: an equal one, or else one of its family.
+/// For each of `marks`, its partner among `others`: an equal one, one of its family, or else one with
+/// its attributes under another name.
 pub(super) fn pair_marks(
     marks: &[(usize, &Element<'_>)],
     others: &[(usize, &Element<'_>)],
 ) -> Vec<Option<usize>> {
+    let tests: [fn(&Element<'_>, &Element<'_>) -> bool; 3] = [
+        |one, other| one.key == other.key,
+        is_same_family,
+        |one, other| {
+            one.node.attributes().next().is_some()
+                && one.node.attributes().eq(other.node.attributes())
+        },
+    ];
     let mut partners = vec![None; marks.len()];
-    for is_exact in [true, false] {
+    for test in tests {
         for (index, (_, mark)) in marks.iter().enumerate() {
             let fits = |(at, other): &&(usize, &Element<'_>)| {
-                !partners.contains(&Some(*at))
-                    && if is_exact { other.key == mark.key } else { is_same_family(other, mark) }
+                !partners.contains(&Some(*at)) && test(other, mark)
             };
             partners[index] = partners[index].or_else(|| Some(others.iter().find(fits)?.0));
         }

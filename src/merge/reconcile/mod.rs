@@ -7,7 +7,8 @@
 //! 4. That is written as changes to the original, and parsed again as a check (`write`).
 //!
 //! All of it is done twice, with ties in the alignment broken the opposite ways. If the two results
-//! differ, the edit has no one place. A block that both moved and changed takes two rounds (`moves`).
+//! differ in more than spelling, the edit has no one place. A block that both moved and changed takes
+//! two rounds (`moves`).
 
 pub(super) mod align;
 mod chains;

@@ -11,6 +11,7 @@ use ahash::{AHashMap, AHashSet};
 use super::Versions;
 use super::flat::{Element, Flat, ROOT, Role};
 use super::link::{Link, extent, is_paragraph};
+use super::marks::is_same_family;
 use super::plan::{Content, Plan};
 use crate::diff::hash;
 use crate::syntax::{TagSet, with_replacements};
@@ -60,13 +61,16 @@ impl Move {
             let element = &original.elements[outer];
             let mut others =
                 (element.atoms.start..found.atoms.start).chain(found.atoms.end..element.atoms.end);
+            let shown = &loaded.elements[old];
+            // An editor that shows an image as a block of its own drops the link around it.
+            let is_alone = shown.role == Role::Block || loaded.elements[shown.parent].holds_blocks;
             let is_portable = element.role == Role::Mark || PORTABLE.contains(element.node.tag());
-            let is_block = loaded.elements[old].role == Role::Block;
             let holds_only_it =
-                is_block && is_portable && !others.any(|at| original.atoms[at].is_solid());
-            if loading.elements[OLD][outer].is_some()
-                || !(holds_only_it || element.name() == "picture")
-            {
+                is_alone && is_portable && !others.any(|at| original.atoms[at].is_solid());
+            let is_seen = loading.elements[OLD][outer].is_some()
+                || is_same_family(element, &loaded.elements[shown.parent])
+                    && element.role == Role::Mark;
+            if is_seen || !(holds_only_it || element.name() == "picture") {
                 break;
             }
             (found, outer) = (whole(outer), element.parent);
@@ -200,6 +204,15 @@ pub(super) fn losses(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Vec<us
     for chain in plan.pieces.chunk_by(|a, b| a.chain == b.chain).map(|run| &run[0].chain) {
         chain.iter().filter_map(|&id| plan.tags.base(id)).for_each(|base| is_written[base] = true);
     }
+    let return_of = |element: &Element<'_>| {
+        extent(&versions.kept, OLD, element).is_empty().then_some(())?;
+        let seen = &loading.alignment.pairs[extent(&loading.alignment.pairs, OLD, element)];
+        let atoms = seen.iter().map(|pair| original.atoms[pair[OLD]]);
+        let text = Vec::from_iter(atoms.filter(|atom| atom.is_solid()).map(|atom| atom.key));
+        let back = Vec::from_iter(text.windows(PHRASE).filter_map(|phrase| phrases.get(phrase)));
+        (2 * back.len() > text.windows(PHRASE).len()).then(|| *back[0])
+    };
+    let mut block_returns = AHashMap::new();
     let loss = |(index, element): (usize, &Element<'_>)| {
         let is_gone = !is_written[index] && extent(&versions.kept, OLD, element).is_empty();
         let seen = &loading.alignment.pairs[extent(&loading.alignment.pairs, OLD, element)];
@@ -208,11 +221,15 @@ pub(super) fn losses(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Vec<us
             let mut shown = loaded.ancestors(first[NEW]).map(|at| loaded.elements[at].node);
             !shown.any(|node| node.attribute(own.name()) == own.value())
         });
-        let atoms = seen.iter().map(|pair| original.atoms[pair[OLD]]);
-        let text = Vec::from_iter(atoms.filter(|atom| atom.is_solid()).map(|atom| atom.key));
-        let back = Vec::from_iter(text.windows(PHRASE).filter_map(|phrase| phrases.get(phrase)));
-        let is_back = 3 * back.len() > 2 * text.windows(PHRASE).len();
-        (has_unseen && is_back).then(|| [element.opening.start, *back[0]])
+        // A short link is known by the block that it went with.
+        let place = has_unseen.then(|| {
+            return_of(element).or_else(|| {
+                *block_returns
+                    .entry(element.block)
+                    .or_insert_with(|| return_of(&original.elements[element.block]))
+            })
+        });
+        Some([element.opening.start, place??])
     };
     original.elements.iter().enumerate().skip(1).filter_map(loss).flatten().collect()
 }

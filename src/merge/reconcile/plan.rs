@@ -319,7 +319,8 @@ fn check_lines(versions: &Versions<'_, '_>, plan: &mut Plan<'_, '_>) -> AHashSet
             Content::Added(at) => at,
             _ => continue,
         };
-        if !matches!(saved.atoms[at].kind, Kind::Char | Kind::Code) {
+        let is_break = saved.parent_of(at).name() == "br";
+        if !matches!(saved.atoms[at].kind, Kind::Char | Kind::Code) && !is_break {
             continue;
         }
         let old = editing.atoms[NEW][at].map(|it| loaded.atoms[it].line);

@@ -121,7 +121,12 @@ impl<'r, 'a> Tags<'r, 'a> {
             (values[LOADED] != values[SAVED]).then(|| (name, carry(name, values)))
         });
         let changes = Vec::from_iter(changes);
-        let is_garbled = changes.iter().any(|(name, _)| is_garbled(name));
+        // A garbled tag may have run on over the next one, which the change was meant for.
+        let runs_on = |name: &str| {
+            name.contains('<') && !name.contains(['?', '%']) && !original.node.has_attribute(name)
+        };
+        let is_garbled = changes.iter().any(|(name, _)| is_garbled(name))
+            || loaded.node.attributes().any(|it| runs_on(it.name()));
         let [start, end] = spelling(self.flats[ORIGINAL], indexes[ORIGINAL]);
         let mut tags = [self.with_attributes(start, changes).into_owned(), end.into()];
         let mut name = original.name();

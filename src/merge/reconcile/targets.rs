@@ -6,7 +6,7 @@ use ahash::{AHashMap, AHashSet};
 use super::Versions;
 use super::chains::Chains;
 use super::checks::FRAMES;
-use super::flat::{Element, Role};
+use super::flat::{Element, Flat, Role};
 use super::link::extent;
 use super::marks::is_same_family;
 use super::moves::Move;
@@ -148,10 +148,16 @@ impl Chains<'_, '_> {
         let Versions { flats: [original, loaded, _], loading, .. } = self.versions;
         let (mark, pairs) = (&loaded.elements[old], &loading.alignment.pairs);
         let own = extent(pairs, NEW, mark);
-        original.ancestors(pairs[own.clone()].first()?[OLD]).find(|&base| {
-            let element = &original.elements[base];
-            is_same_family(element, mark) && extent(pairs, OLD, element) == own
-        })
+        let first = pairs[own.clone()].first()?;
+        let twins = |side: usize, flat: &Flat<'_>| {
+            Vec::from_iter(flat.ancestors(first[side]).filter(|&at| {
+                let element = &flat.elements[at];
+                is_same_family(element, mark) && extent(pairs, side, element) == own
+            }))
+        };
+        // Of `<span><span>`, the outer stands for the outer.
+        let depth = twins(NEW, loaded).iter().position(|&at| at == old)?;
+        twins(OLD, original).get(depth).copied()
     }
 
     /// Whether the saved `element` has no attributes, and `parent` holds no other text of its own.

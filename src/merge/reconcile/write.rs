@@ -28,6 +28,8 @@ pub(super) struct Written {
     pub(super) misread: Option<usize>,
     /// Whether the changes together do what the edit did not, so that none can be trusted.
     pub(super) is_unsound: bool,
+    /// A hash of the result's elements and text, without their spelling or any white space.
+    pub(super) meaning: u64,
 }
 
 impl Written {
@@ -46,6 +48,7 @@ pub(super) fn write(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Written
             return Written { misread: Some(0), ..written };
         };
         let read = Flat::new(&page, &text);
+        written.meaning = meaning(&read);
         written.misread = first.and_then(|it| misread(versions, plan, &read, it.range.start));
         written.is_unsound |= checks::has_other_elements(versions.flats, &read)
             || parts_branches(original.page, &page);
@@ -77,6 +80,7 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             hunks: vec![],
             doubts: plan.doubts.clone(),
             misread: None,
+            meaning: 0,
             is_unsound: code::parts_logic(versions, plan),
         };
         let (since, opened) = (String::new(), AHashSet::new());
@@ -163,7 +167,8 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             };
             // A block in a new place is set off from its neighbour as that one is from its own.
             if let Some((sibling, before)) = self.sibling.take().filter(|_| is_block) {
-                if (tags.is_placed(id) || gap.is_empty()) && !before.is_empty() {
+                let follows_placed = gap.is_empty() && tags.is_placed(sibling);
+                if (tags.is_placed(id) || follows_placed) && !before.is_empty() {
                     gap = before;
                 }
                 if tags.is_placed(id) || tags.is_placed(sibling) {
@@ -203,6 +208,12 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
         let is_first = head.trim_ascii_end().trim_start_matches('\u{FEFF}').is_empty();
         if is_first && !before.contains('\n') { after } else { before }
     }
+}
+
+fn meaning(flat: &Flat<'_>) -> u64 {
+    let solid = flat.atoms.iter().filter(|atom| atom.is_solid());
+    let text = solid.fold(0, |before, atom| hash((before, atom.key, atom.parent())));
+    flat.elements.iter().fold(text, |before, element| hash((before, element.key, element.parent)))
 }
 
 /// Compares the text of the result, and the elements around that, with the plan. The `first` change
