@@ -1,8 +1,8 @@
 // Saves as the user types, and keeps every tab on the one stored history.
 
-import { type History, HistoryError, parse } from "coppice-html";
+import { ConflictError, type History, HistoryError, merge, parse } from "coppice-html";
 
-import { find, messageOf } from "./dom.js";
+import { find, messageOf, say } from "./dom.js";
 import type { Editor } from "./editor.js";
 import { noteOf, setNote } from "./notes.js";
 import type { Storage } from "./storage.js";
@@ -20,9 +20,12 @@ export class Autosave {
   /** Whether another tab has saved since this one last loaded. */
   #isBehind = false;
   #isBusy = false;
+  /** The source as this tab last stored or loaded it. */
+  #stored: string;
 
   constructor(storage: Storage, editor: Editor) {
     [this.#storage, this.#editor] = [storage, editor];
+    this.#stored = editor.history.current.toSource();
     this.#tabs.onmessage = () => {
       this.#isBehind = true;
       void this.#run();
@@ -63,13 +66,13 @@ export class Autosave {
   }
 
   async #save(): Promise<void> {
-    let changes = 0;
+    let [changes, source] = [0, ""];
     const isSaved = await this.#storage.save(() => {
-      changes = this.#changes;
-      return { history: this.#editor.history, source: this.#editor.source.text };
+      [changes, source] = [this.#changes, this.#editor.source.text];
+      return { history: this.#editor.history, source };
     });
     if (!isSaved) return void (this.#isBehind = true);
-    this.#saved = changes;
+    [this.#saved, this.#stored] = [changes, source];
     this.#tabs.postMessage("saved");
     find("#warning").textContent = "";
     find("#saved").textContent = this.#isUnsaved ? "Saving…" : "Saved";
@@ -80,22 +83,44 @@ export class Autosave {
     const { history } = await this.#storage.load();
     if (!this.#mayAdopt) this.#isBehind = true;
     if (!history || this.#isBehind) return history?.free();
-    if (this.#isUnsaved) join(history, this.#editor.history);
-    this.#editor.adopt(history);
+    const loaded = history.current.toSource();
+    const isParted = this.#isUnsaved && !join(history, this.#editor.history, this.#stored);
+    this.#stored = loaded;
+    this.#editor.adopt(history, { keepSelection: true });
+    if (isParted) say("Another tab changed the same place. What it wrote is among the versions.");
   }
 }
 
-/** Adds to the `stored` history what was done in this tab's `own`, and goes to where that one is. */
-function join(stored: History, own: History): void {
+/**
+ * Adds to the `stored` history what was done in this tab's `own` since its source was `base`, and goes
+ * on from there with what the other tab did meanwhile. False if the two conflict.
+ */
+function join(stored: History, own: History, base: string): boolean {
+  const theirs = stored.currentId;
   try {
     stored.receive(own.stepsMissingFrom(stored.summary()));
     stored.jump(own.currentId).free();
   } catch (error) {
     if (!(error instanceof HistoryError)) throw error;
   }
-  // The two are not copies of one history if each began as a new sample. The page is then kept alone.
-  const source = own.current.toSource();
-  if (stored.current.toSource() !== source) stored.commit(parse(source), own.step(own.currentId).label ?? "Typing");
-  const note = noteOf(own, own.currentId);
-  if (note) setNote(stored, stored.currentId, note);
+  const [source, label] = [own.current.toSource(), own.step(own.currentId).label ?? "Typing"];
+  const stepsFit = stored.current.toSource() === source;
+  try {
+    if (!stepsFit) {
+      // That is so if each tab began as a new sample, or if one went on from the middle of the other's
+      // run of typing. The texts are then merged.
+      stored.commit(parse(merge(parse(base), parse(source), stored.jump(theirs)).toSource()), label);
+    } else if (!own.ids.includes(theirs)) {
+      // A version that this tab knows is one that the other only went back to.
+      stored.merge(theirs);
+    }
+    return true;
+  } catch (error) {
+    if (!(error instanceof ConflictError)) throw error;
+    if (!stepsFit) stored.commit(parse(source), label);
+    return false;
+  } finally {
+    const note = noteOf(own, own.currentId);
+    if (note && stored.current.toSource() === source) setNote(stored, stored.currentId, note);
+  }
 }

@@ -5,6 +5,7 @@ import { Edit, type Node, type Span } from "coppice-html";
 import { ask, find } from "./dom.js";
 import type { Editor } from "./editor.js";
 import { noteOf } from "./notes.js";
+import type { VisualPane } from "./visual-pane.js";
 
 const HEADINGS = "h1, h2, h3, h4, h5, h6";
 
@@ -18,16 +19,28 @@ export function toggleBold(editor: Editor): void {
   editor.commit("Bold", { page, selection: page.selection });
 }
 
+async function askAddress(old: string | null | undefined): Promise<string | null> {
+  const field = find<HTMLInputElement>("#link-dialog input");
+  field.defaultValue = old ?? "";
+  const href = (await ask("#link-dialog", () => field.select()))?.get("href");
+  return typeof href === "string" ? href : null;
+}
+
+/** The same as `link`, in the visual pane. */
+export async function linkVisually(visual: VisualPane): Promise<void> {
+  if (!visual.href && !visual.hasSelection) throw new Error("Select some text first.");
+  const href = await askAddress(visual.href);
+  if (href !== null) visual.setLink(href);
+}
+
 /** Links the selection, or changes the address of the link that it is in. */
 export async function link(editor: Editor): Promise<void> {
   const { selection } = editor.source;
   const around = editor.page.nodeAt(selection.start)?.closest("a[href]");
   const own = selection.end <= (around?.span?.end ?? -1) ? around : null;
   if (!own) requireText(selection);
-  const field = find<HTMLInputElement>("#link-dialog input");
-  field.defaultValue = own?.attribute("href") ?? "";
-  const href = (await ask("#link-dialog", () => field.select()))?.get("href");
-  if (typeof href !== "string") return;
+  const href = await askAddress(own?.attribute("href"));
+  if (href === null) return;
   const page = own ? editor.page.edit(own, Edit.setAttribute("href", href)) : editor.page.wrapRange(selection, "a", { href });
   editor.commit("Link", { page, selection: page.selection });
 }

@@ -6,7 +6,7 @@ import type { History, Html, Span, TextEdit } from "coppice-html";
 import { counted, find, messageOf, say } from "./dom.js";
 import { type OpenedFile, noteOf, setNote } from "./notes.js";
 import { SourcePane } from "./source-pane.js";
-import { caretAt, editBetween } from "./text.js";
+import { caretAt, editBetween, offsetAfter } from "./text.js";
 
 /** A pause of this many milliseconds ends a step of typing. */
 const PAUSE = 700;
@@ -45,7 +45,7 @@ export class Editor {
   constructor(history: History, listener: EditorListener) {
     [this.#history, this.#page, this.#listener] = [history, history.current, listener];
     this.source = new SourcePane(find("#editor"), {
-      typed: (edits, before) => this.#typed(edits, before),
+      typed: (edits, before, isReplacing) => this.#typed(edits, before, isReplacing),
       moved: () => {
         say("");
         this.#history.endRun();
@@ -67,12 +67,15 @@ export class Editor {
     return !this.#refreshing;
   }
 
-  /** Goes on with another history, such as the one that another tab has saved. */
-  adopt(history: History): void {
+  /** Goes on with another history. If another tab saved that, the selection here stays with its text. */
+  adopt(history: History, { keepSelection = false } = {}): void {
     if (history !== this.#history) this.#history.free();
     this.#history = history;
     history.endRun();
-    this.#show(noteOf(history, history.currentId)?.after);
+    if (!keepSelection) return this.#show(noteOf(history, history.currentId)?.after);
+    const edit = editBetween(this.source.text, history.current.toSource());
+    const moved = (offset: number) => offsetAfter(offset, edit, edit.start + edit.text.length);
+    this.#show({ start: moved(this.source.selection.start), end: moved(this.source.selection.end) });
   }
 
   /** Typing, done in another pane, that has made the source into `text`. */
@@ -85,9 +88,11 @@ export class Editor {
     this.#commitTyping(label, page, edit);
   }
 
-  #typed(edits: readonly TextEdit[], before: Span): void {
+  #typed(edits: readonly TextEdit[], before: Span, isReplacing: boolean): void {
     try {
-      this.#commitTyping("Typing", edits.reduceRight((page, edit) => page.splice(edit, edit.text), this.#page), before);
+      const page = edits.reduceRight((page, edit) => page.splice(edit, edit.text), this.#page);
+      this.#commitTyping(isReplacing ? "Replace" : "Typing", page, before);
+      if (isReplacing) this.#history.endRun();
     } catch (error) {
       this.#show(before);
       say(messageOf(error));
@@ -121,9 +126,9 @@ export class Editor {
 
   /**
    * Runs `add`, which adds a step to the history after the version `parent`, or adds none if that would
-   * change nothing. The caret goes to where that version has changed.
+   * change nothing. The caret goes to where that version has changed. It is of `file`, if one is given.
    */
-  addStep(parent: number, add: () => unknown): void {
+  addStep(parent: number, add: () => unknown, file?: OpenedFile): void {
     const [history, start] = [this.#history, this.#history.currentId];
     const old = history.jump(parent);
     try {
@@ -135,7 +140,7 @@ export class Editor {
     }
     const { start: at, text } = editBetween(old.toSource(), history.current.toSource());
     const after = caretAt(at + text.length);
-    setNote(history, history.currentId, { before: caretAt(at), after });
+    setNote(history, history.currentId, { before: caretAt(at), after, file });
     this.#changed(after);
   }
 

@@ -5,7 +5,7 @@ import { EncodingError, type Html, parse } from "coppice-html";
 
 import { ask, find, make, messageOf } from "./dom.js";
 import type { Editor } from "./editor.js";
-import { type OpenedFile, fileOf } from "./notes.js";
+import { type OpenedFile, fileOf, noteOf } from "./notes.js";
 import { caretAt, editBetween } from "./text.js";
 
 /** A browser has no list of the encodings that it knows. */
@@ -27,8 +27,9 @@ export async function openFile(editor: Editor, file: OpenedFile): Promise<void> 
 }
 
 /** Opens the file, or the current one afresh, in the encoding in which the user finds that it reads rightly. */
-export async function chooseEncoding(editor: Editor, file = fileOf(editor.history)): Promise<void> {
-  if (!file?.bytes.length) throw new Error("Open a file first.");
+export async function chooseEncoding(editor: Editor, another?: OpenedFile): Promise<void> {
+  const file = another ?? fileOf(editor.history);
+  if (!file.bytes.length) throw new Error("Open a file first.");
   const [list, found] = [find<HTMLSelectElement>("#encoding-dialog select"), read(file)];
   const names = new Set([...ENCODINGS, found.encoding ?? "utf-8"]);
   list.replaceChildren(...Array.from(names, (name) => new Option(name, name, name === found.encoding)));
@@ -37,6 +38,7 @@ export async function chooseEncoding(editor: Editor, file = fileOf(editor.histor
     find("#encoding-sample").textContent = page.toSource().match(/[^<>\n]{0,30}[^\t-~][^<>\n]{0,50}/gu)?.slice(0, 6).join("\n") ?? "All its text is ASCII.";
     page.free();
   };
+  find("#encoding-edits").hidden = noteOf(editor.history, editor.history.currentId)?.file !== undefined || another !== undefined;
   list.onchange = () => show(read({ ...file, encoding: list.value }));
   if (!(await ask("#encoding-dialog", () => show(found)))) return;
   const chosen = { ...file, encoding: list.value };
@@ -44,7 +46,7 @@ export async function chooseEncoding(editor: Editor, file = fileOf(editor.histor
 }
 
 export async function download({ history, page, source }: Editor): Promise<void> {
-  const file = fileOf(history) ?? { name: "page.html", bytes: new Uint8Array() };
+  const file = fileOf(history);
   let bytes: BlobPart;
   try {
     bytes = storedAs(file, page, source.text);

@@ -3,11 +3,12 @@
 import { init } from "coppice-html";
 
 import { Autosave } from "./autosave.js";
-import { link, toggleBold, toggleHeading } from "./commands.js";
+import { link, linkVisually, toggleBold, toggleHeading } from "./commands.js";
 import { settling } from "./conflicts.js";
 import { ask, counted, find, messageOf, say } from "./dom.js";
 import { Editor } from "./editor.js";
 import { chooseEncoding, download, openFile } from "./files.js";
+import { fileOf, noteOf } from "./notes.js";
 import { Preview } from "./preview.js";
 import { QueryBox } from "./query.js";
 import { review } from "./redline.js";
@@ -36,6 +37,9 @@ const query = new QueryBox(editor, preview);
 const tree = new UndoTree(find("#tree"), { jump: (id) => attempt(() => editor.jump(id)), picked: enableButtons });
 const visual = new VisualPane(find("#visual"), editor);
 const file = find<HTMLInputElement>("#file");
+/** Whether the commands on a selection act in the visual pane, since the user was last there. */
+let isInVisual = false;
+for (const id of ["#visual", "#editor"]) find(id).addEventListener("focusin", () => (isInVisual = id === "#visual"));
 
 function showCaret(): void {
   preview.showCaret(editor.source.selection.start);
@@ -67,11 +71,12 @@ function showVisual(isVisual: boolean): void {
   find("#show-preview").ariaPressed = String(!isVisual);
   find("#hint").textContent = isVisual ? "Tiptap: change a word." : "Click to find the source.";
   if (isVisual) visual.show();
+  else isInVisual = false;
 }
 
 /** Adds a step that was made from the ticked versions. Their buttons then go dim, so the focus moves on. */
-function addStep(parent: number, add: () => unknown): void {
-  editor.addStep(parent, add);
+function addStep(...step: Parameters<Editor["addStep"]>): void {
+  editor.addStep(...step);
   tree.untick();
   tree.focus();
 }
@@ -80,9 +85,9 @@ function addStep(parent: number, add: () => unknown): void {
 const actions: Record<string, () => unknown> = {
   undo: () => editor.undo(),
   redo: () => editor.redo(),
-  bold: () => toggleBold(editor),
-  link: () => link(editor),
-  heading: () => toggleHeading(editor),
+  bold: () => (isInVisual ? visual.toggleBold() : toggleBold(editor)),
+  link: () => (isInVisual ? linkVisually(visual) : link(editor)),
+  heading: () => (isInVisual ? visual.toggleHeading() : toggleHeading(editor)),
   search: () => editor.source.search(),
   problems: () => editor.source.listDiagnostics(),
   previous: () => query.step(-1),
@@ -103,8 +108,9 @@ const actions: Record<string, () => unknown> = {
     const newer = history.get(after);
     const source = await review(history.get(before), newer, `From ${tree.nameOf(before)} to ${tree.nameOf(after)}`);
     if (source === null) return;
-    const edit = editBetween(newer.toSource(), source);
+    const [edit, left] = [editBetween(newer.toSource(), source), history.currentId];
     addStep(after, () => history.commit(history.current.splice(edit, edit.text), "Review"));
+    if (left !== after) say(`This version follows ${tree.nameOf(after)}. Merge it with ${tree.nameOf(left)} to have that one's edits too.`);
   },
 
   async merge() {
@@ -116,7 +122,9 @@ const actions: Record<string, () => unknown> = {
   async revert() {
     const [{ history }, [id]] = [editor, tree.picked as [number]];
     const sides = { ours: "Now", theirs: `Before ${tree.nameOf(id)}` };
-    await settling(sides, (choose) => addStep(history.currentId, () => history.revert(id, choose)));
+    // To take back the opening of a file is to go on with the one before it.
+    const earlierFile = noteOf(history, id)?.file && fileOf(history, history.step(id).parent);
+    await settling(sides, (choose) => addStep(history.currentId, () => history.revert(id, choose), earlierFile));
   },
 
   async reset() {
@@ -138,7 +146,7 @@ async function attempt(action: (() => unknown) | undefined): Promise<void> {
 
 const ON_SELECTION = new Set(["bold", "link", "heading"]);
 for (const id of Object.keys(actions)) {
-  find(`#${id}`).onclick = () => attempt(actions[id]).then(() => ON_SELECTION.has(id) && editor.source.focus());
+  find(`#${id}`).onclick = () => attempt(actions[id]).then(() => ON_SELECTION.has(id) && !isInVisual && editor.source.focus());
 }
 
 addEventListener("keydown", (event) => {

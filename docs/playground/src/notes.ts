@@ -40,11 +40,14 @@ export function noteOf(history: History, id: number): Note | null {
   }
 }
 
-/** The file that the current version descends from. */
-export function fileOf(history: History): OpenedFile | null {
-  for (let id: number | null = history.currentId; id !== null; id = history.step(id).parent) {
+/** The file of a page that came from none. */
+export const NO_FILE: OpenedFile = { name: "page.html", bytes: new Uint8Array() };
+
+/** The file that the version `from` descends from. */
+export function fileOf(history: History, from: number | null = history.currentId): OpenedFile {
+  for (let id = from; id !== null; id = history.step(id).parent) {
     const file = noteOf(history, id)?.file;
     if (file) return file;
   }
-  return null;
+  return NO_FILE;
 }

@@ -52,7 +52,14 @@ export class QueryBox {
 
   constructor(editor: Editor, preview: Preview) {
     [this.#editor, this.#preview] = [editor, preview];
-    this.#box.oninput = this.#replacement.oninput = () => editor.isFresh && this.show();
+    // What the user writes here outlives a reload, for as long as the tab is open.
+    for (const [key, field] of [["query", this.#box], ["replacement", this.#replacement]] as const) {
+      field.value = history.state?.[key] ?? field.value;
+    }
+    this.#box.oninput = this.#replacement.oninput = () => {
+      history.replaceState({ query: this.#box.value, replacement: this.#replacement.value }, "");
+      if (editor.isFresh) this.show();
+    };
     this.#box.onkeydown = (event) => {
       if (event.key !== "Enter" || event.isComposing || isRecipe(this.#box.value)) return;
       event.preventDefault();

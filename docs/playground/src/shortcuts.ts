@@ -12,8 +12,8 @@ export function commandOf(event: KeyboardEvent): string | undefined {
   const key = isLetter || isSign ? event.key : event.code.replace(/^(Key|Digit)/, "");
   const id = KEYS[`${event.altKey ? "alt+" : ""}${event.shiftKey ? "shift+" : ""}${key.toLowerCase()}`];
 
-  // A text box has an undo of its own, and Tiptap its own formatting.
+  // A text box has an undo of its own, and Tiptap its own keys for bold and headings.
   const target = event.target as Element;
   if (target.closest("textarea, input:not([type=checkbox])") || document.querySelector("dialog[open]")) return;
-  return target.closest("#visual") && id !== "undo" && id !== "redo" ? undefined : id;
+  return target.closest("#visual") && (id === "bold" || id === "heading") ? undefined : id;
 }

@@ -14,8 +14,8 @@ import type { Diagnostic, Span, TextEdit } from "coppice-html";
 import { Positions, editBetween, splitsPair } from "./text.js";
 
 export interface SourceListener {
-  /** The user typed. The edits, which are in order, and the selection `before` are in the old text. */
-  typed(edits: readonly TextEdit[], before: Span): void;
+  /** The user typed, or replaced matches of a search. The edits, which are in order, and the selection `before` are in the old text. */
+  typed(edits: readonly TextEdit[], before: Span, isReplacing: boolean): void;
   /** The user moved the caret without typing. */
   moved(): void;
 }
@@ -78,7 +78,7 @@ export class SourcePane {
     if (this.#positions.positionOf(this.#text.length) !== transaction.newDoc.length) {
       this.#update({ changes: editOf(transaction.newDoc.toString(), this.#text) });
     }
-    if (edits.length > 0) this.#listener.typed(edits, before);
+    if (edits.length > 0) this.#listener.typed(edits, before, transaction.isUserEvent("input.replace"));
     else if (transaction.selection) this.#listener.moved();
   }
 

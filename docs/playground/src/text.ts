@@ -15,6 +15,11 @@ export function editBetween(before: string, after: string): TextEdit {
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
 }
 
+/** Where `offset` is after `edit`. One inside what was replaced goes to the end of the new text. */
+export function offsetAfter(offset: number, { start, end }: Span, newEnd: number): number {
+  return offset <= start ? offset : newEnd + Math.max(0, offset - end);
+}
+
 /** Whether `offset` is in the middle of a CRLF or of a surrogate pair. */
 export function splitsPair(text: string, offset: number): boolean {
   return offset > 0 && (text.startsWith("\r\n", offset - 1) || (text.codePointAt(offset - 1) ?? 0) > 0xffff);

@@ -197,3 +197,35 @@ test("on a dark phone, every control is reached, and Undo and messages stay in v
   await press("Take back");
   await inView(tab.locator("#message"));
 });
+
+test("visual edits are each their own, and the caret and the buttons follow them", async (t) => {
+  const { tab, open, press, enter, line, source } = await visit(t);
+  const selectWord = (index) => tab.locator("#visual p").nth(index).dblclick({ position: { x: 9, y: 9 } });
+  await open("days.html", "<p id=open>Monday</p>\n<p id=close>Friday</p>");
+  await press("Edit visually");
+  for (const [index, word] of [[1, "Monday"], [0, "Sunday"]]) await selectWord(index).then(() => enter(word));
+  await line("Sunday").waitFor();
+  assert.equal(await source(), "<p id=open>Sunday</p>\n<p id=close>Monday</p>");
+
+  await tab.waitForTimeout(1000);
+  await enter(" at noon");
+  await line("noon").waitFor();
+  await tab.keyboard.press("Control+z");
+  await line("Sunday</p>").waitFor();
+  await enter("s");
+  await line("Sundays").waitFor();
+
+  await selectWord(1);
+  await press(/^Bold$/);
+  await line("<strong>Monday").waitFor();
+  await press("Heading");
+  await line("<h2").waitFor();
+  assert.equal(await source(), "<p id=open>Sundays</p>\n<h2 id=close><strong>Monday</strong></h2>");
+});
+
+test("a recipe that is being written outlives a reload", async (t) => {
+  const { tab, reload } = await visit(t);
+  await tab.locator("#query").fill("version = 2");
+  await reload();
+  assert.equal(await tab.locator("#query").inputValue(), "version = 2");
+});

@@ -166,3 +166,31 @@ test("full storage is reported until it has room, and leaving asks first", async
   await saved();
   await tab.locator("#warning").waitFor({ state: "hidden" });
 });
+
+test("each tab keeps its caret, and what both type at once is joined", async (t) => {
+  const first = await visit(t);
+  await first.open("two.html", "<p>one</p>\n<h2>two</h2>");
+  await first.saved();
+  const second = await openTab(first.tab.context());
+  await second.selectWord("h2");
+  await first.selectWord("p");
+  await first.enter("first");
+  await second.line("first").waitFor();
+  await second.enter("second");
+  await first.line("<h2>second</h2>").waitFor();
+
+  await first.saved();
+  await second.saved();
+  await Promise.all([first.enter("A"), second.enter("B")]);
+  for (const { line } of [first, second]) for (const text of ["<p>firstA</p>", "<h2>secondB</h2>"]) await line(text).waitFor();
+});
+
+test("taking back the opening of a file goes on with the one before", async (t) => {
+  const { open, pick, press, at, download } = await visit(t);
+  await open("a.html", "<p>ash</p>");
+  await open("b.html", "<p>birch</p>");
+  await pick(6);
+  await press("Take back");
+  await at("Take back");
+  assert.equal((await download()).suggestedFilename(), "a.html");
+});
