@@ -163,6 +163,8 @@ impl History {
 
     /// The snapshots of `from`, `to` and the current version, in which the same bytes have one id.
     fn numbered(&self, from: VersionId, to: VersionId) -> Option<[Snapshot; 3]> {
+        // A version that is kept as a tree has no source to make splices in.
+        self.steps[self.current].reading.as_ref()?;
         let (ids, authors) = ([from, to, self.current], self.authors(&[from, to, self.current]));
         let [from, to, onto] = ids.map(|id| authors.numbered(&*self.text_of(id)?));
         Some([from?, to?, onto?])

@@ -3,9 +3,11 @@
 use coppice_html::history::HistoryError;
 use coppice_html::tree::LimitError;
 use coppice_html::{History, Html, Node, SanitizeOptions, diff};
+use proptest::prelude::*;
 use twox_hash::XxHash64;
 
-use crate::history::{changed, frames, parse, portrait, varied};
+use crate::history::{changed, frames, parse, portrait, type_in, varied};
+use crate::support::refusals::{Outcome, property};
 
 /// A file of version 1 with a valid header and checksum around `body`.
 fn sealed(body: &[u8]) -> Vec<u8> {
@@ -142,21 +144,23 @@ fn forge_body(body: &[u8], stride: usize, seal: impl Fn(&[u8]) -> Vec<u8>) -> us
         body[at] = body[at].wrapping_add_signed(second);
         History::from_bytes(&seal(&body)).ok()
     });
-    let bear = |mut history: History| {
-        let pages: Vec<&Html> = history.ids().filter_map(|id| history.get(id)).collect();
-        assert!(pages.iter().all(|page| exercise(page, pages[0]) > 0));
-        assert!(History::from_bytes(&history.to_bytes().unwrap()).is_ok());
-        for id in history.ids().collect::<Vec<_>>() {
-            let blame = history.blame(id).unwrap_or_default();
-            assert!(blame.is_sorted_by_key(|(span, _)| span.bytes().start));
-            let _ = (history.clone().revert(id), history.clone().merge(id));
-        }
-        while history.undo().is_some() {}
-        while history.redo().is_some() {}
-        history.set_limit(1);
-        assert_eq!(history.version_count(), 1);
-    };
     loaded.map(bear).count()
+}
+
+/// Makes every kind of call on `history`.
+fn bear(mut history: History) {
+    let pages: Vec<&Html> = history.ids().filter_map(|id| history.get(id)).collect();
+    assert!(pages.iter().all(|page| exercise(page, pages[0]) > 0));
+    assert!(History::from_bytes(&history.to_bytes().unwrap()).is_ok());
+    for id in history.ids().collect::<Vec<_>>() {
+        let blame = history.blame(id).unwrap_or_default();
+        assert!(blame.is_sorted_by_key(|(span, _)| span.bytes().start));
+        let _ = (history.clone().revert(id), history.clone().merge(id));
+    }
+    while history.undo().is_some() {}
+    while history.redo().is_some() {}
+    history.set_limit(1);
+    assert_eq!(history.version_count(), 1);
 }
 
 fn forge(history: &History, stride: usize) -> usize {
@@ -186,4 +190,48 @@ fn a_forged_file_is_refused_or_harmless() {
 fn thousands_of_forged_files_are_refused_or_harmless() {
     assert!(forge(&small(0), 3) > 0 && forge(&small(3), 3) > 0 && forge(&varied(), 23) > 0);
     assert!(forge_old(1, 23) > 0 && forge_old(2, 101) > 0);
+}
+
+/// Two copies of a history. The first has gone on with typing, a branch, a merge and a take-back.
+fn typed() -> [History; 2] {
+    let mut history = History::new(parse("<p>é a</p><p>b</p>", 3));
+    let behind = history.clone();
+    let keys = [(7, "x"), (8, "é"), (10, " "), (11, "<i>")];
+    let steps = keys.map(|(at, key)| type_in(&mut history, at..at, key));
+    type_in(&mut history, 8..10, "");
+    let side = type_in(&mut history, 7..8, "");
+    history.jump(steps[0]);
+    type_in(&mut history, 15..15, "more ");
+    history.merge(side).unwrap();
+    history.revert(side).unwrap();
+    [history, behind]
+}
+
+#[test]
+fn columns_that_are_altered_at_random_are_refused_or_harmless() {
+    let [mut history, behind] = typed();
+    let steps = history.steps_missing_from(&behind.summary()).unwrap();
+    let samples = [history.to_bytes().unwrap(), small(0).to_bytes().unwrap(), steps];
+    let byte = prop_oneof![0..16u8, any::<u8>()];
+    let alterations = prop::collection::vec((0..8usize, 0..500usize, 0..6, byte), 1..4);
+    property(1000, (0..samples.len(), alterations), 90, |(sample, alterations)| {
+        let mut columns = frames(&samples[sample]).remove(0);
+        for (column, at, way, byte) in alterations {
+            let column = &mut columns[column];
+            let at = at % column.len().max(1);
+            match (way, column.get_mut(at)) {
+                (0..4, Some(own)) => *own = byte,
+                (4, Some(_)) => drop(column.remove(at)),
+                (5, _) => column.insert(at, byte),
+                _ => {}
+            }
+        }
+        let (mut bytes, mut receiver) = (framed(&columns), behind.clone());
+        bytes[..8].copy_from_slice(&samples[sample][..8]);
+        let loaded = match bytes.starts_with(b"COPPICES") {
+            true => receiver.receive(&bytes).map(|_| receiver),
+            false => History::from_bytes(&bytes),
+        };
+        Ok(loaded.map(bear).map_or(Outcome::Refused, |()| Outcome::Done))
+    });
 }
