@@ -59,6 +59,9 @@ const LITERAL: &[&str] = &[
     "label", "list", "name", "pattern", "placeholder", "srcdoc", "summary", "title", "value",
 ];
 
+/// Parts of the types of scripts that are plain text, or in which the first line or its indentation counts.
+const PADDING_MINDED: &[&str] = &["coffee", "glsl", "markdown", "plain", "py", "shader", "yaml"];
+
 /// Whether `element` means the same without the attribute `name`, whose value is `value`.
 pub(super) fn is_default(element: &Node, name: &str, value: &str) -> bool {
     let name = &*lowercased(name);
@@ -171,11 +174,10 @@ pub(super) fn code<'a>(parent: &Node, text: Cow<'a, str>, has_hashes: bool) -> C
     let is_json = essence.ends_with("/json")
         || essence.ends_with("+json")
         || matches!(essence, "importmap" | "speculationrules");
-    // Any other script is data, such as a shader, whose reader may mind its first line.
-    let is_run = essence == "module" || is_classic(essence);
+    let minds_padding = PADDING_MINDED.iter().any(|part| essence.contains(part));
     match parent.tag() {
         _ if has_hashes && !essence.contains("json") => text,
-        Tag::Script if !is_json && !is_run && !text.trim_ascii().is_empty() => text,
+        Tag::Script if minds_padding => text,
         Tag::Script if is_json => json(&text).unwrap_or_else(|| text.trim_ascii().into()).into(),
         Tag::Script | Tag::Style => text.trim_ascii().to_owned().into(),
         _ => text,

@@ -93,7 +93,7 @@ fn a_minifier_gives_little_noise_and_hides_no_regression() {
     for plant in [
         [r#""position":1,"#, r#""position":7,"#, "inside script"],
         ["async=true", "async=false", "inside script"],
-        ["style=display:none>", "style=display:block>", "value style"],
+        [r#" style="display: none;">"#, r#" style="display: block;">"#, "value style"],
         [" type=hidden", "", "attribute-dropped type"],
         ["</a> <a ", "</a><a ", "white-space"],
         ["All rights reserved", "No rights reserved", "text-"],

@@ -68,6 +68,7 @@ fn only_what_means_the_same_is_equivalent() {
         ("<script>f( )</script>", "<script>f()</script>", false),
         ("<script type=text/plain>a  b</script>", "<script type=text/plain>a b</script>", false),
         ("<script type=text/python>  a\n  b</script>", "<script type=text/python>a\n  b</script>", false),
+        ("<script type=lazy> f() </script>", "<script type=lazy>f()</script>", true),
         ("<script type=' '>f()</script>", "<script>f()</script>", false),
         (&format!("{hashed}<script> f()</script>"), &format!("{hashed}<script>f()</script>"), false),
         ("<p data-clipboard-text='[1, 2]'>", "<p data-clipboard-text='[1,2]'>", false),
