@@ -2,7 +2,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, Protocol, TypeAlias, TypeVar, final, overload, type_check_only
 
-from .values import Applied, Article, Change, Conflict, Finding, Group, Leftover, Match, Record, Source, Suggestion
+from .values import (
+    Applied,
+    Article,
+    Change,
+    Conflict,
+    Finding,
+    Group,
+    Leftover,
+    Match,
+    Record,
+    Source,
+    Suggestion,
+)
 
 __all__ = [
     "Comparison",
