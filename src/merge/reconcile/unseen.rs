@@ -47,10 +47,10 @@ pub(super) fn interleave(
                     && was(a, old.start.saturating_sub(1)) != was(b, old.end)
             });
             let mut known: Option<(usize, Chain)> = None;
-            for at in next..until {
+            for (at, &is_gone) in (next..until).zip(&is_gone[next..]) {
                 // What moved leaves the wrappers behind that could not go along, such as a cell.
                 let (atom, depth) = (original.atoms[at], left.get(&at).copied());
-                if depth.is_none() && (is_gone[at] || (is_join && atom.is_blank())) {
+                if depth.is_none() && (is_gone || (is_join && atom.is_blank())) {
                     continue;
                 }
                 let is_removed = depth.is_some() || loading.atoms[OLD][at].is_some();

@@ -152,9 +152,12 @@ fn each_suggestion_alone_makes_just_its_own_edit() {
                 _ => (whole, String::new()),
             })
         };
-        // Changes to neighbours may be one suggestion, so those are left alone.
+        // Changes to neighbours may be one suggestion, so those are left alone. So are paragraphs that
+        // the page repeats, since nothing says which of two equal ones was deleted.
         let is_long = |it: &&Node| plain_ends(it).is_some() && it.to_text().len() > 40;
-        let paragraphs = Vec::from_iter(page.walk().filter(is_long).step_by(3));
+        let is_unique =
+            |it: &&Node| source.matches(&source[page.span(it).unwrap().bytes()]).count() == 1;
+        let paragraphs = Vec::from_iter(page.walk().filter(is_long).step_by(3).filter(is_unique));
         let mut edits = Vec::from_iter(spread(paragraphs).enumerate().filter_map(edit));
         edits.sort_by_key(|(range, _)| range.start);
         let with = |edits: &[(Range<usize>, String)]| {
