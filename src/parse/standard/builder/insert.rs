@@ -7,7 +7,7 @@ use super::arena::{Arena, Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
 use super::{Mode, TreeBuilder};
-use crate::parse::standard::tokenizer::{Attribute, TagToken, Text, Token};
+use crate::parse::standard::tokenizer::{Attribute, Piece, TagToken, Text, Token};
 use crate::provenance::{ByteRange, Flags};
 use crate::syntax::Tag;
 use crate::tree::Space;
@@ -119,7 +119,11 @@ impl TreeBuilder<'_> {
         span: Option<ByteRange>,
     ) -> (DraftId, u32) {
         let place = self.place();
-        let element = self.create(Content::Element(*token, space), span);
+        // Copying a token into a draft on the stack, and that into the arena, stalls the processor.
+        let element = self.create(Content::Element(TagToken::implied(token.tag), space), span);
+        if let Content::Element(own, _) = &mut self.arena[element].content {
+            *own = *token;
+        }
         self.put(element, place);
         (element, place.depth)
     }
@@ -213,7 +217,13 @@ impl TreeBuilder<'_> {
                 self.join_text(last, text);
             }
             _ => {
-                let node = self.create(Content::Text(text.value), Some(text.span));
+                // As for an element, the piece is written in its place.
+                let node = self.create(Content::Text(Piece::verbatim(0, 0)), Some(text.span));
+                if let Content::Text(own) = &mut self.arena[node].content {
+                    (own.extent.start, own.extent.end) =
+                        (text.value.extent.start, text.value.extent.end);
+                    own.decoded = text.value.decoded;
+                }
                 self.put(node, place);
             }
         }

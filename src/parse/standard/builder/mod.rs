@@ -161,7 +161,7 @@ impl<'a> TreeBuilder<'a> {
         let mut lexeme = Lexeme::default();
         while self.read_lexeme(&mut lexeme) {
             if !lexeme.text.is_empty() {
-                self.text(lexeme.text);
+                self.text(&mut lexeme.text);
             }
             self.markup(&lexeme.token, lexeme.span);
         }
@@ -191,7 +191,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     #[inline(always)]
-    fn text(&mut self, mut text: Text) {
+    fn text(&mut self, text: &mut Text) {
         self.trace_token(TokenKind::Character);
         if std::mem::take(&mut self.skip_newline)
             && self.tokenizer.strings.get(text.value).starts_with('\n')
@@ -202,14 +202,14 @@ impl<'a> TreeBuilder<'a> {
             }
         }
         if !self.takes_any_text() {
-            return self.text_by_runs(text);
+            return self.text_by_runs(*text);
         }
         self.take_errors();
         self.token = Current::characters(text.span);
         if self.mode == Mode::Text || self.adjusted_class().is(Class::FOREIGN) {
-            self.dispatch(&Token::Text(text));
+            self.dispatch(&Token::Text(*text));
         } else {
-            self.body_text(&text);
+            self.body_text(text);
         }
     }
 
