@@ -32,7 +32,7 @@ pub fn folder(corpus: &Corpus) {
         Race::new(&[command])
             .add("one thread", |command| run(command, "1"))
             .add("two threads", |command| run(command, "2"))
-            .report_throughput(COPIES * corpus.bytes());
+            .report_wall_throughput(COPIES * corpus.bytes());
     }
 }
 

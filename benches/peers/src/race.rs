@@ -2,10 +2,13 @@
 //!
 //! The speed of a shared machine can halve from one second to the next. So the contenders run in
 //! turn on each input, each keeps its best time for that input over several rounds, and those times
-//! are summed.
+//! are summed. Whole pages are timed by the thread's own clock, since on a busy machine no run of a
+//! long job goes uninterrupted.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
 
 const ROUNDS: usize = 9;
 
@@ -43,23 +46,35 @@ impl<'a, I> Race<'a, I> {
 
     /// Prints each contender's throughput, given the bytes of all inputs.
     pub fn report_throughput(self, bytes: usize) {
-        self.report(|time| format!("{:.0} MB/s", bytes as f64 / 1e6 / time.as_secs_f64()));
+        let start = ThreadTime::now();
+        self.report(|| start.elapsed(), |time| throughput(bytes, time));
+    }
+
+    /// [`Race::report_throughput`] for work that other processes do.
+    pub fn report_wall_throughput(self, bytes: usize) {
+        let start = Instant::now();
+        self.report(|| start.elapsed(), |time| throughput(bytes, time));
     }
 
     /// Prints each contender's time for one of the `operations` that it does over all inputs.
     pub fn report_latency(self, operations: usize) {
-        self.report(|time| format!("{:.2} µs", time.as_secs_f64() * 1e6 / operations as f64));
+        // The thread's clock takes too long to read for these.
+        let start = Instant::now();
+        self.report(
+            || start.elapsed(),
+            |time| format!("{:.2} µs", time.as_secs_f64() * 1e6 / operations as f64),
+        );
     }
 
-    fn report(mut self, describe: impl Fn(Duration) -> String) {
+    fn report(mut self, clock: impl Fn() -> Duration, describe: impl Fn(Duration) -> String) {
         let mut totals = vec![Duration::ZERO; self.contenders.len()];
         for input in self.inputs {
             let mut best = vec![Duration::MAX; totals.len()];
             for _ in 0..ROUNDS {
                 for ((_, scale, run), best) in self.contenders.iter_mut().zip(&mut best) {
-                    let start = Instant::now();
+                    let start = clock();
                     run(input);
-                    *best = (start.elapsed() * *scale).min(*best);
+                    *best = ((clock() - start) * *scale).min(*best);
                 }
             }
             totals.iter_mut().zip(best).for_each(|(total, best)| *total += best);
@@ -71,6 +86,10 @@ impl<'a, I> Race<'a, I> {
             );
         }
     }
+}
+
+fn throughput(bytes: usize, time: Duration) -> String {
+    format!("{:.0} MB/s", bytes as f64 / 1e6 / time.as_secs_f64())
 }
 
 /// Prints one line of results.

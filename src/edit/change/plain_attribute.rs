@@ -38,7 +38,7 @@ impl PlainAttribute {
                     !it.is_directive(name) && (it.language().binding)(name).is_none()
                 })
         };
-        if !self.0.as_ref().is_some_and(|last| (last.name(), last.value()) == (name, Some(value))) {
+        if self.0.as_ref().is_none_or(|last| (last.name(), last.value()) != (name, Some(value))) {
             let has_code =
                 |it: Syntax| matches!(it, Syntax::Custom(_)) || it.is_verbatim_value(name, value);
             (is_plain(name) && !syntax.is_some_and(has_code)).then_some(())?;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use ahash::AHashSet;
 use memchr::memmem;
 
-use super::literals::Lexicon;
+use super::literals::{Lexicon, closer_outside_literals};
 use super::{Delimiters, Syntax, first_word};
 use crate::syntax::languages::Body;
 use crate::syntax::scan;
@@ -398,31 +398,4 @@ fn few_marks(set: u128) -> Option<[u8; 3]> {
         mark
     });
     (rest == 0 && set & (1 << b':' | 1 << b'-') == 0).then_some(marks)
-}
-
-/// The end of the first closer from `at` on that is outside `lexicon`'s strings and comments. The
-/// error is how far the search got before the text ended or another opener showed that it was lost.
-fn closer_outside_literals(
-    bytes: &[u8],
-    mut at: usize,
-    (open, close): (&str, &str),
-    lexicon: Lexicon,
-) -> Result<usize, usize> {
-    let nests_braces = close.starts_with('}');
-    let is_lost_at_opener = matches!(lexicon, Lexicon::Expression | Lexicon::Go);
-    let mut braces = 0usize;
-    while let Some(rest @ [byte, ..]) = bytes.get(at..) {
-        if braces == 0 && rest.starts_with(close.as_bytes()) {
-            return Ok(at + close.len());
-        } else if is_lost_at_opener && rest.starts_with(open.as_bytes()) {
-            return Err(at);
-        }
-        match byte {
-            b'{' if nests_braces => braces += 1,
-            b'}' => braces = braces.saturating_sub(1),
-            _ => {}
-        }
-        at = lexicon.skip_literal(bytes, at).unwrap_or(at + 1);
-    }
-    Err(bytes.len())
 }

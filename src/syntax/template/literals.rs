@@ -145,3 +145,30 @@ fn heredoc(bytes: &[u8], start: usize) -> Option<usize> {
     };
     Some(memchr::memchr_iter(b'\n', &bytes[start..]).find_map(ends_here).unwrap_or(bytes.len()))
 }
+
+/// The end of the first closer from `at` on that is outside `lexicon`'s strings and comments. The
+/// error is how far the search got before the text ended or another opener showed that it was lost.
+pub(super) fn closer_outside_literals(
+    bytes: &[u8],
+    mut at: usize,
+    (open, close): (&str, &str),
+    lexicon: Lexicon,
+) -> Result<usize, usize> {
+    let nests_braces = close.starts_with('}');
+    let is_lost_at_opener = matches!(lexicon, Lexicon::Expression | Lexicon::Go);
+    let mut braces = 0usize;
+    while let Some(rest @ [byte, ..]) = bytes.get(at..) {
+        if braces == 0 && rest.starts_with(close.as_bytes()) {
+            return Ok(at + close.len());
+        } else if is_lost_at_opener && rest.starts_with(open.as_bytes()) {
+            return Err(at);
+        }
+        match byte {
+            b'{' if nests_braces => braces += 1,
+            b'}' => braces = braces.saturating_sub(1),
+            _ => {}
+        }
+        at = lexicon.skip_literal(bytes, at).unwrap_or(at + 1);
+    }
+    Err(bytes.len())
+}

@@ -70,12 +70,12 @@ impl Drafts {
             .then(|| (before, own.span.range()))
     }
 
-    /// Whether the source of `element` is just its own tags and content. It is not after a `/>` that
-    /// closed nothing, as its author sees it.
+    /// Whether the source of `element` is just its own tags and content. That is not so after a `/>`
+    /// that closed nothing, whose author took the content for siblings.
     fn is_as_written(&self, element: DraftId) -> bool {
         let own = &self.arena[element];
-        !own.flags.has(Flags::INFERRED | Flags::MISNESTED | Flags::DISTURBED)
-            && !(self.arena.token(element).self_closing && own.first_child.is_some())
+        let has_idle_slash = self.arena.token(element).self_closing && own.first_child.is_some();
+        !has_idle_slash && !own.flags.has(Flags::INFERRED | Flags::MISNESTED | Flags::DISTURBED)
     }
 
     /// The seam in `parent` after its child `previous`, if there is one and it lies at `offset`.
