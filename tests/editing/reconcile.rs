@@ -523,3 +523,21 @@ fn components_and_code_survive_a_tool_that_knows_neither() {
     );
     assert_eq!(result.to_source(), "{% if a %}{% endif %}");
 }
+
+#[test]
+fn a_blank_body_takes_what_is_typed() {
+    check(&[[
+        "<!doctype html><title>Tea</title><body class=a>\n</body>",
+        "<p></p>",
+        "<p>Hot</p>",
+        "<!doctype html><title>Tea</title><body class=a><p>Hot</p>\n</body>",
+    ]]);
+}
+
+#[test]
+fn a_new_paragraph_among_terms_that_the_editor_flattened_is_a_conflict() {
+    let [original, loaded, saved] =
+        ["<dl><dt>ash<dd>tall</dl>", "<p>ash</p><p>tall</p>", "<p>ash</p><p>elm</p><p>tall</p>"]
+            .map(Html::parse);
+    assert_eq!(reconcile(&original, &loaded, &saved).conflicts().len(), 1);
+}

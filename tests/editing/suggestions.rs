@@ -121,3 +121,11 @@ fn any_subset_is_sound_and_every_item_is_marked() {
         Ok(if ids.is_empty() { Outcome::Idle } else { Outcome::Done })
     });
 }
+
+#[test]
+fn a_change_of_format_has_one_mark_on_its_words() {
+    let [old, new] = ["<p>Cut it now</p>", "<p>Cut <b>it</b> now</p>"].map(Html::parse);
+    let redline = suggestions(&old, &new).unwrap().redline().to_fragment();
+    assert_eq!(redline.matches("data-suggestion").count(), 1, "{redline}");
+    assert!(redline.contains(r#"data-suggestion="0">it<"#), "{redline}");
+}

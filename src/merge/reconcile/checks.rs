@@ -4,7 +4,7 @@
 use super::flat::{Element, Flat, Kind};
 use super::link::extent;
 use super::plan::{Content, Plan, is_trailing_paragraph};
-use super::{ORIGINAL, Versions};
+use super::{ORIGINAL, SAVED, Versions};
 use crate::diff::hash;
 use crate::edit::start_tag::unique_attributes;
 use crate::parse::standard::is_formatting;
@@ -58,16 +58,21 @@ pub(super) fn oversights(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Ve
     let mut found = Vec::from_iter(dropped_changes(versions));
     found.extend(leftovers(versions));
     let (original, mut offset) = (versions.flats[ORIGINAL], 0);
+    // A tool that has no `dl` takes each term for a paragraph, so a new one may be either part.
+    let knows_terms = versions.flats[SAVED].elements.iter().any(|it| it.name() == "dl");
     for run in plan.pieces.chunk_by(|a, b| a.chain == b.chain) {
         let (chain, tags) = (&run[0].chain, &plan.tags);
         if let Content::Kept(at, _) = run[0].content {
             offset = original.atoms[at].bytes().start;
         }
-        let is_in_option =
-            |pair: &[usize]| tags.name(pair[0]) == "option" && tags.base(pair[1]).is_none();
+        let is_misplaced = |pair: &[usize]| {
+            let [parent, child] = [pair[0], pair[1]].map(|id| tags.name(id));
+            (parent == "option" || parent == "dl" && child == "p" && !knows_terms)
+                && tags.base(pair[1]).is_none()
+        };
         let is_garbled = |&id: &usize| tags.is_garbled(id);
         found.extend(
-            (chain.windows(2).any(is_in_option) || chain.iter().any(is_garbled)).then_some(offset),
+            (chain.windows(2).any(is_misplaced) || chain.iter().any(is_garbled)).then_some(offset),
         );
     }
     found

@@ -31,6 +31,7 @@ mod write;
 use super::draft::Draft;
 use super::{Conflict, ConflictKind, Merged};
 use crate::html::Html;
+use crate::tree::Node;
 use crate::tree::sequence::{NEW, OLD, Pair};
 use align::Passage;
 use flat::Flat;
@@ -98,9 +99,27 @@ pub fn reconcile(original: &Html, loaded: &Html, saved: &Html) -> Merged {
     if is_too_deep || flats[LOADED].unplaced != flats[SAVED].unplaced {
         return refuse(ConflictKind::Unplaced);
     }
+    if let Some(filled) = with_first_content(&fresh, flats.each_ref()) {
+        return Merged::of_version(filled);
+    }
     let versions = Versions::new(flats.each_ref(), false);
     let draft = moving_first(&versions).unwrap_or_else(|| carry(&versions));
     Merged::of_draft(draft, fresh.clone(), as_sides)
+}
+
+/// `page` with all that was saved in its body, if that is blank and the tool wrote only the body's
+/// content. There is then nothing to align the edit with, and only one place for it.
+fn with_first_content(page: &Html, [_, loaded, saved]: [&Flat<'_>; 3]) -> Option<Html> {
+    let is_blank = |node: &Node| node.as_text().is_some_and(|it| it.trim_ascii().is_empty());
+    let body = page.find(|node| node.has_name("body"))?;
+    let is_frame = |it: &flat::Element<'_>| {
+        checks::FRAMES.contains(it.node.tag()) && saved.page.start_tag_span(it.node).is_some()
+    };
+    let is_first = body.children().iter().all(is_blank)
+        && loaded.page.to_text().trim_ascii().is_empty()
+        && !saved.elements.iter().any(is_frame);
+    let at = page.start_tag_span(body).filter(|_| is_first)?.bytes().end;
+    page.splice_source(at..at, saved.source).ok()
 }
 
 fn carry(forwards: &Versions<'_, '_>) -> Draft {

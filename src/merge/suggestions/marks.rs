@@ -63,7 +63,8 @@ pub(super) fn marked(steps: &Steps<'_, '_>) -> Node {
                 }
             }
         }
-        tree.unmarked.extend(id);
+        // A format that is still open is marked on the words to come.
+        tree.unmarked.extend(id.filter(|id| formats.iter().all(|it| it.2 != *id)));
         tree.mark_the_rest();
     }
     tree.flush();
