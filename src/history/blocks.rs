@@ -27,16 +27,29 @@ impl Item for u8 {
     }
 
     fn replace(items: &mut Vec<u8>, range: Range<usize>, new: &[u8]) {
-        let (len, end) = (items.len(), range.start + new.len());
-        let new_len = len - range.len() + new.len();
-        items.resize(len.max(new_len), 0);
-        items.copy_within(range.end..len, end);
-        items[range.start..end].copy_from_slice(new);
-        items.truncate(new_len);
+        overwrite(items, range, new);
     }
 
     fn copy(items: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
         out.extend_from_slice(&items[range]);
+    }
+}
+
+/// [`Vec::splice`] for items that are copied, at a fraction of its cost.
+#[inline(always)]
+pub(super) fn overwrite<T: Copy>(items: &mut Vec<T>, range: Range<usize>, new: &[T]) {
+    let (len, end) = (items.len(), range.start + new.len());
+    if new.len() > range.len() {
+        items.extend_from_slice(&new[range.len()..]);
+    }
+    if new.len() != range.len() {
+        items.copy_within(range.end..len, end);
+        items.truncate(len - range.len() + new.len());
+    }
+    match new {
+        [] => {}
+        [only] => items[range.start] = *only,
+        _ => items[range.start..end].copy_from_slice(new),
     }
 }
 
@@ -105,6 +118,7 @@ impl<T: Item> Blocks<T> {
     }
 
     /// Joins a short block to the next, and cuts a long one.
+    #[inline(always)]
     fn even_out(&mut self, index: usize) {
         if self.blocks[index].1.len() < T::MOST / 4 && index + 1 < self.blocks.len() {
             let (more, next) = self.blocks.remove(index + 1);
@@ -122,6 +136,7 @@ impl<T: Item> Blocks<T> {
     }
 
     /// The index and the start of the first block that ends at `position` or after it.
+    #[inline(always)]
     fn seek(&self, position: usize) -> (usize, usize) {
         let (mut index, mut start) = self.near;
         while index > 0 && position <= start {

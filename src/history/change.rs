@@ -57,17 +57,17 @@ impl Key {
         Some(key)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(&self) -> &[u8] {
         &self.text[..self.len.into()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ids(&self) -> Option<Run> {
         (self.len > 0).then_some(Run { first: self.first_id, len: self.len.into() })
     }

@@ -153,7 +153,7 @@ impl History {
 }
 
 impl Step {
-    #[inline]
+    #[inline(always)]
     pub(super) fn cost(&self) -> usize {
         let content = match &self.content {
             Content::Key(_) => 0,

@@ -24,8 +24,8 @@ const VERSION_BYTES: usize = 2048;
 const BYTES_PER_BYTE: usize = 6;
 
 /// A checkpoint is due after this many keys, or in a long text after one key for so many bytes.
-const LEAST_KEYS: u32 = 512;
-const BYTES_PER_KEY: u32 = 64;
+const LEAST_KEYS: u32 = 1024;
+const BYTES_PER_KEY: u32 = 32;
 
 /// The versions that are whole, oldest first, each with an estimate of its bytes.
 pub(super) type Recent = VecDeque<(VersionId, usize)>;
@@ -139,7 +139,7 @@ impl History {
 }
 
 /// Whether a text of `len` bytes is too many keys `since` the last checkpoint.
-#[inline]
+#[inline(always)]
 pub(super) fn is_checkpoint_due(since: u32, len: u32) -> bool {
     since >= LEAST_KEYS.max(len / BYTES_PER_KEY)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::blocks::Item;
+use super::blocks::{Item, overwrite};
 use crate::provenance::IdRun;
 use crate::tree::sequence::{Ranges, common_subsequence, gaps};
 
@@ -24,7 +24,7 @@ impl Run {
     }
 
     /// Adds this to a list, as part of the last run if it continues that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_onto(self, runs: &mut Vec<Run>) {
         match runs.last_mut() {
             _ if self.len == 0 => {}
@@ -50,6 +50,7 @@ impl Run {
 impl Item for Run {
     const MOST: usize = 32;
 
+    #[inline(always)]
     fn width(runs: &[Run]) -> usize {
         runs.iter().map(|run| run.len).sum()
     }
@@ -66,9 +67,9 @@ impl Item for Run {
         match runs[..start].last_mut().zip(next) {
             Some((last, next)) if last.end() == next.first => {
                 last.len += next.len;
-                runs.drain(start..rest);
+                overwrite(runs, start..rest, &[]);
             }
-            _ => drop(runs.splice(start..end, new.iter().copied())),
+            _ => overwrite(runs, start..end, new),
         }
     }
 
@@ -84,6 +85,7 @@ impl Item for Run {
 }
 
 /// Makes a run begin `distance` positions after the start of the one at `index`, and gives its index.
+#[inline(always)]
 fn split(runs: &mut Vec<Run>, mut index: usize, mut distance: usize) -> usize {
     while distance > 0 {
         let run = runs[index];

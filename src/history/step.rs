@@ -88,7 +88,7 @@ impl Step {
         self.rare()?.data.as_deref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn checkpoint(&self) -> Option<&Arc<Snapshot>> {
         self.rare()?.checkpoint.as_ref()
     }
@@ -171,7 +171,7 @@ impl Content {
     }
 
     /// How long it takes to apply, in keys.
-    #[inline]
+    #[inline(always)]
     pub(super) fn work(&self) -> u32 {
         match self {
             Content::Key(_) => 1,

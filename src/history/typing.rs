@@ -16,7 +16,7 @@ pub(super) struct Typing {
 
 impl Typing {
     /// Adds a key, which is placed in `snapshot` as it will be after this patch.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, key: &Key, snapshot: &mut Snapshot) {
         let range = key.range();
         if range.end != self.range.start + self.text.len() {

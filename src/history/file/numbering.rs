@@ -64,7 +64,8 @@ impl Numbering {
 
 /// The ids that a reader has made for the numbers of one kind.
 pub(super) struct Numbered {
-    reserve: fn(usize) -> u64,
+    /// [`BYTES`] or [`NODES`].
+    kind: usize,
     /// The first number and the first id of each stretch along which both count up.
     stretches: Vec<(u64, u64)>,
     count: u64,
@@ -74,10 +75,8 @@ pub(super) struct Numbered {
 
 impl Numbered {
     pub(super) fn for_each_kind() -> [Numbered; 2] {
-        let reserves: [fn(usize) -> u64; 2] =
-            [|len| ByteId::reserve(len).0, |len| Identity::reserve(len).0];
-        reserves.map(|reserve| Numbered {
-            reserve,
+        [BYTES, NODES].map(|kind| Numbered {
+            kind,
             stretches: Vec::new(),
             count: 0,
             known_as: RunMap::default(),
@@ -85,7 +84,7 @@ impl Numbered {
     }
 
     /// Takes `run` for the next numbers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn assume(&mut self, run: Run) {
         let continues = |&(number, id): &(u64, u64)| id + (self.count - number) == run.first;
         if run.len > 0 && !self.stretches.last().is_some_and(continues) {
@@ -94,9 +93,11 @@ impl Numbered {
         self.count += run.len as u64;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn fresh(&mut self, len: usize) -> Run {
-        let run = Run { first: (self.reserve)(len), len };
+        let first =
+            if self.kind == BYTES { ByteId::reserve(len).0 } else { Identity::reserve(len).0 };
+        let run = Run { first, len };
         self.assume(run);
         run
     }
