@@ -58,7 +58,7 @@ pub(super) struct Occurrence<'a> {
 }
 
 /// A node on one side or on both, and whether a change to the node itself is ignored.
-type Step<'a> = ([Option<Occurrence<'a>>; 2], bool);
+type PendingPair<'a> = ([Option<Occurrence<'a>>; 2], bool);
 
 /// A subtree that was removed or inserted, unless it turns out to have moved.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ pub(super) struct Comparer<'a> {
     pub(super) found: Vec<(usize, Option<Entry>)>,
     /// The rank of changes that are found out of turn, inside a node that moved.
     rank: Option<usize>,
-    steps: Vec<Step<'a>>,
+    steps: Vec<PendingPair<'a>>,
     /// Whether a change was found that is not ignored.
     differs: bool,
     /// Whether any children had to be paired by `align`.

@@ -48,7 +48,7 @@ struct StoredSide {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredChange<N> {
-    kind: Kind,
+    kind: StoredKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +61,7 @@ struct StoredChange<N> {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum StoredKind {
     Insert,
     Remove,
     Move,
@@ -178,13 +178,13 @@ fn store_change<N>(
         _ => (None, None),
     };
     let kind = match change.kind() {
-        ChangeKind::Insert(_) => Kind::Insert,
-        ChangeKind::Remove(_) => Kind::Remove,
-        ChangeKind::Move { .. } => Kind::Move,
-        ChangeKind::Text { .. } => Kind::Text,
-        ChangeKind::Comment { .. } => Kind::Comment,
-        ChangeKind::Attribute { .. } => Kind::Attribute,
-        ChangeKind::Rename { .. } => Kind::Rename,
+        ChangeKind::Insert(_) => StoredKind::Insert,
+        ChangeKind::Remove(_) => StoredKind::Remove,
+        ChangeKind::Move { .. } => StoredKind::Move,
+        ChangeKind::Text { .. } => StoredKind::Text,
+        ChangeKind::Comment { .. } => StoredKind::Comment,
+        ChangeKind::Attribute { .. } => StoredKind::Attribute,
+        ChangeKind::Rename { .. } => StoredKind::Rename,
     };
     StoredChange { kind, name, count, old, new }
 }
@@ -254,19 +254,21 @@ impl<N> StoredChange<N> {
             Ok::<_, String>([need(old.value, "old.value")?, need(new.value, "new.value")?])
         };
         Ok(match (self.kind, self.old, self.new) {
-            (Kind::Insert, None, Some(end)) | (Kind::Remove, Some(end), None) => {
+            (StoredKind::Insert, None, Some(end)) | (StoredKind::Remove, Some(end), None) => {
                 Edit::Subtree(load(need(end.node, "node")?)?)
             }
-            (Kind::Move, Some(_), Some(_)) => {
+            (StoredKind::Move, Some(_), Some(_)) => {
                 let count = need(self.count.filter(|&count| count > 0), "count")?;
                 Edit::Move { name: need(self.name, "name")?, count }
             }
-            (Kind::Text, Some(old), Some(new)) => Edit::Text(values(old, new)?.map(Node::text)),
-            (Kind::Comment, Some(old), Some(new)) => {
+            (StoredKind::Text, Some(old), Some(new)) => {
+                Edit::Text(values(old, new)?.map(Node::text))
+            }
+            (StoredKind::Comment, Some(old), Some(new)) => {
                 Edit::Text(values(old, new)?.map(Node::comment))
             }
-            (Kind::Rename, Some(old), Some(new)) => Edit::Rename(values(old, new)?),
-            (Kind::Attribute, Some(old), Some(new)) => {
+            (StoredKind::Rename, Some(old), Some(new)) => Edit::Rename(values(old, new)?),
+            (StoredKind::Attribute, Some(old), Some(new)) => {
                 let states = [old, new].map(|end| end.index.zip(end.attribute));
                 need(states.iter().flatten().next(), "attribute")?;
                 Edit::Attribute { element: need(self.name, "name")?, states }

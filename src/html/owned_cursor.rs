@@ -28,21 +28,21 @@ use crate::tree::{Cursor, Node, Path};
 #[derive(Clone)]
 pub struct OwnedCursor {
     html: Html,
-    step: Arc<Step>,
+    step: Arc<Rung>,
 }
 
 /// A node with its place in its parent. The steps above it are shared between cursors.
-struct Step {
+struct Rung {
     node: Node,
     index: usize,
     depth: usize,
-    parent: Option<Arc<Step>>,
+    parent: Option<Arc<Rung>>,
 }
 
 impl OwnedCursor {
     /// A cursor at the root of `html`.
     pub fn new(html: Html) -> OwnedCursor {
-        let root = Step { node: html.document().clone(), index: 0, depth: 0, parent: None };
+        let root = Rung { node: html.document().clone(), index: 0, depth: 0, parent: None };
         OwnedCursor { html, step: Arc::new(root) }
     }
 
@@ -217,7 +217,7 @@ impl OwnedCursor {
 
     fn at_child(&self, index: usize, node: &Node) -> OwnedCursor {
         let parent = Some(self.step.clone());
-        let step = Step { node: node.clone(), index, depth: self.depth() + 1, parent };
+        let step = Rung { node: node.clone(), index, depth: self.depth() + 1, parent };
         OwnedCursor { html: self.html.clone(), step: Arc::new(step) }
     }
 }
@@ -240,7 +240,7 @@ impl Html {
 }
 
 /// Frees the steps in a loop, since the input chooses how many there are.
-impl Drop for Step {
+impl Drop for Rung {
     fn drop(&mut self) {
         while let Some(mut parent) = self.parent.take().and_then(Arc::into_inner) {
             self.parent = parent.parent.take();

@@ -4,7 +4,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::spacing::merge_spaces;
-use super::tokens::Tokens;
+use super::tokens::SourceTokens;
 use super::values::{is_code, merge_values, split_at};
 use super::{BASE, OURS, SIDES, THEIRS, VERSIONS, other, three_way};
 use crate::syntax::{Syntax, range_within};
@@ -14,14 +14,14 @@ pub(super) struct StartTag<'a> {
     source: &'a str,
     /// The `<` and the name.
     head: &'a str,
-    attributes: Vec<Item<'a>>,
+    attributes: Vec<TagItem<'a>>,
     /// The `>`, with any white space and `/` before it.
     tail: &'a str,
 }
 
 /// An attribute, or a word in a tag that is not one.
 #[derive(Clone)]
-struct Item<'a> {
+struct TagItem<'a> {
     /// The white space before it.
     space: &'a str,
     /// What it is known by. Anything in a tag that is not an attribute is known by its text.
@@ -30,7 +30,7 @@ struct Item<'a> {
 }
 
 impl<'a> StartTag<'a> {
-    pub(super) fn new(tokens: &Tokens<'a>, token: usize) -> StartTag<'a> {
+    pub(super) fn new(tokens: &SourceTokens<'a>, token: usize) -> StartTag<'a> {
         let (source, range) = (tokens.source, tokens.list[token].range.clone());
         let spans = tokens.page.all_attribute_spans(tokens.element_of(token).node).into_iter();
         let mut spans: Vec<_> = spans.map(|(name, spans)| (spans.whole.bytes(), name)).collect();
@@ -47,7 +47,7 @@ impl<'a> StartTag<'a> {
             let (others, space) = words(between);
             attributes.extend(others);
             at = span.end;
-            attributes.push(Item { space, key, text: &source[span] });
+            attributes.push(TagItem { space, key, text: &source[span] });
         }
         let rest = &source[at..range.end];
         let others = rest.trim_end_matches(ends_name);
@@ -56,7 +56,7 @@ impl<'a> StartTag<'a> {
     }
 
     /// One of the tag's attributes, with the white space before it.
-    fn with_space(&self, item: &Item<'a>) -> &'a str {
+    fn with_space(&self, item: &TagItem<'a>) -> &'a str {
         let range = range_within(self.source, item.text);
         &self.source[range.start - item.space.len()..range.end]
     }
@@ -82,14 +82,14 @@ impl<'a> StartTag<'a> {
 }
 
 /// A part of a merged tag.
-pub(super) enum Piece<'a> {
+pub(super) enum TagPiece<'a> {
     Merged(String),
     /// An attribute that the sides changed in different ways, as each version has it.
     Rivals([&'a str; 3]),
 }
 
 /// The tag with the changes of both sides, unless they are rivals over more than some attributes.
-pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>> {
+pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<TagPiece<'a>>> {
     let by_key = tags.each_ref().map(|tag| {
         tag.attributes.iter().map(|item| (item.key.as_str(), item)).collect::<AHashMap<_, _>>()
     });
@@ -134,7 +134,7 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>>
                 None => &tags[at].tail[..0],
             });
             is_open_ended = items.iter().flatten().any(|item| ends_with_no_quote(item.text));
-            pieces.extend([Piece::Merged(std::mem::take(&mut merged)), Piece::Rivals(texts)]);
+            pieces.extend([TagPiece::Merged(std::mem::take(&mut merged)), TagPiece::Rivals(texts)]);
             continue;
         };
         let Some(text) = text else { continue };
@@ -150,7 +150,7 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>>
     // A value without quotes would take in the slash.
     let is_needed = is_open_ended && space.is_empty() && end.starts_with('/');
     merged.extend([if is_needed { " " } else { space }, end]);
-    pieces.push(Piece::Merged(merged));
+    pieces.push(TagPiece::Merged(merged));
     Some(pieces)
 }
 
@@ -158,7 +158,7 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<Piece<'a>>>
 /// reordered them, and each of the others comes after the one of those that it follows.
 fn merged_order<'a>(
     tags: &'a [StartTag<'_>; 3],
-    by_key: &[AHashMap<&str, &Item<'_>>; 3],
+    by_key: &[AHashMap<&str, &TagItem<'_>>; 3],
 ) -> Option<Vec<&'a str>> {
     let keys = |version: usize| tags[version].attributes.iter().map(|item| item.key.as_str());
     let is_common = |key: &&str| by_key.iter().all(|items| items.contains_key(key));
@@ -235,7 +235,7 @@ fn split(text: &str) -> [&str; 3] {
 }
 
 /// The words of `text`, and the white space after the last.
-fn words(text: &str) -> (impl Iterator<Item = Item<'_>>, &str) {
+fn words(text: &str) -> (impl Iterator<Item = TagItem<'_>>, &str) {
     let (words, rest) = split_at(text, false);
-    (words.into_iter().map(|(space, text)| Item { space, key: text.to_owned(), text }), rest)
+    (words.into_iter().map(|(space, text)| TagItem { space, key: text.to_owned(), text }), rest)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::tokens::Token;
+use super::tokens::SourceToken;
 use crate::diff::hash;
 use crate::syntax::Syntax;
 use crate::syntax::template::{BlockTag, Context};
@@ -38,7 +38,7 @@ struct Tag {
 }
 
 impl Blocks {
-    pub(super) fn new(syntax: Syntax, source: &str, tokens: &[Token]) -> Blocks {
+    pub(super) fn new(syntax: Syntax, source: &str, tokens: &[SourceToken]) -> Blocks {
         let mut found: Vec<(BlockTag<'_>, Range<usize>)> = Vec::new();
         for code in syntax.code_in(source, Context::Text) {
             let tags = syntax.block_tags(&source[code.clone()]);

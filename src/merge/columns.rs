@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::matching::Matcher;
-use super::tokens::Tokens;
+use super::matching::ElementMatcher;
+use super::tokens::SourceTokens;
 use super::{BASE, OURS, SIDES, other};
 use crate::diff::hash;
 use crate::render::conventions::cells::spans;
@@ -33,7 +33,7 @@ pub(super) struct Columns {
 /// The content of the cells of one row, in the base and on the side.
 type Contents = [Vec<u64>; 2];
 
-impl Matcher<'_> {
+impl ElementMatcher<'_> {
     /// Notes what became of each table's columns. Says whether that changed a match.
     pub(super) fn pair_columns(&mut self) -> bool {
         let (tokens @ [base, side], mut has_changed) = (self.tokens, false);
@@ -155,7 +155,7 @@ impl Matcher<'_> {
 }
 
 /// A hash of what each cell of a row holds.
-fn contents(tokens: &Tokens<'_>, row: usize) -> Vec<u64> {
+fn contents(tokens: &SourceTokens<'_>, row: usize) -> Vec<u64> {
     let content = |&cell: &usize| {
         let inside = &tokens.list[tokens.elements[cell].start + 1..tokens.elements[cell].end];
         inside.iter().fold(0, |before, token| hash((before, token.key)))
@@ -164,7 +164,7 @@ fn contents(tokens: &Tokens<'_>, row: usize) -> Vec<u64> {
 }
 
 /// Whether a row names the columns. Its first cell may be a blank corner.
-fn is_headings(tokens: &Tokens<'_>, row: usize) -> bool {
+fn is_headings(tokens: &SourceTokens<'_>, row: usize) -> bool {
     let tag = |element: usize| tokens.elements[element].node.tag();
     let cells = &tokens.grid.rows[&row].cells;
     tag(tokens.elements[row].parent) == Tag::Thead
@@ -195,8 +195,8 @@ fn moved_columns(rows: &[Contents]) -> Range<usize> {
 
 /// For each table whose grid the two sides' changes would break, its rows' tokens in each version.
 pub(super) fn rival_rows(
-    tokens: &[Tokens<'_>; 3],
-    matchers: &[Matcher<'_>; 2],
+    tokens: &[SourceTokens<'_>; 3],
+    matchers: &[ElementMatcher<'_>; 2],
 ) -> Vec<(usize, Range<usize>)> {
     let (base, mut found) = (&tokens[BASE], Vec::new());
     for (&table, rows) in &base.grid.tables {

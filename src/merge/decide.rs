@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use super::join::Joiner;
 use super::regions::{Hunk, Region};
 use super::spacing::with_plain_line_ends;
-use super::tokens::{Kind, Token};
+use super::tokens::{SourceKind, SourceToken};
 use super::{BASE, ConflictKind, OURS, SIDES, THEIRS, VERSIONS, other};
 
 /// Where an insertion goes among others at the same place. The tags of a new wrapper stay close to
@@ -29,7 +29,11 @@ pub(super) enum Verdict {
 }
 
 impl Joiner<'_, '_> {
-    fn tokens_in(&self, version: usize, range: &Range<usize>) -> impl Iterator<Item = &Token> {
+    fn tokens_in(
+        &self,
+        version: usize,
+        range: &Range<usize>,
+    ) -> impl Iterator<Item = &SourceToken> {
         let list = &self.structure.tokens[version].list;
         self.lists[version][range.clone()].iter().map(|&token| &list[token])
     }
@@ -49,7 +53,7 @@ impl Joiner<'_, '_> {
             };
             hunk.own.clone().all(is_kind)
         };
-        match (are_all(Kind::End), are_all(Kind::Start)) {
+        match (are_all(SourceKind::End), are_all(SourceKind::Start)) {
             (true, _) => Rank::EndTags,
             (_, true) => Rank::StartTags,
             _ => Rank::Content,
@@ -62,7 +66,7 @@ impl Joiner<'_, '_> {
             return self.rank(first) == self.rank(second);
         }
         let at = first.base.end;
-        let is_word = |version: usize, at: usize| self.token(version, at).kind == Kind::Word;
+        let is_word = |version: usize, at: usize| self.token(version, at).kind == SourceKind::Word;
         let (insertion, change) = match (first.base.is_empty(), second.base.is_empty()) {
             (true, _) => (first, second),
             (_, true) => (second, first),
@@ -76,7 +80,7 @@ impl Joiner<'_, '_> {
         // What one side added, the other may have added too, as part of a larger change.
         let content = |hunk: &Hunk| {
             let words =
-                self.tokens_in(hunk.side, &hunk.own).filter(|token| token.kind == Kind::Word);
+                self.tokens_in(hunk.side, &hunk.own).filter(|token| token.kind == SourceKind::Word);
             words.map(|token| token.key).collect::<AHashSet<_>>()
         };
         let (added, changed) = (content(insertion), content(change));
@@ -141,7 +145,7 @@ impl Joiner<'_, '_> {
             keys[side].iter().all(|key| base.any(|other| other == key))
         };
         let are_words =
-            self.tokens_in(BASE, &region.ranges[BASE]).all(|token| token.kind == Kind::Word);
+            self.tokens_in(BASE, &region.ranges[BASE]).all(|token| token.kind == SourceKind::Word);
         let are_elements =
             || region.hunks.iter().all(|hunk| self.is_whole_elements(BASE, &hunk.base));
         region.only_removes()
@@ -162,7 +166,7 @@ impl Joiner<'_, '_> {
     pub(super) fn word_by_word(&self, region: Region) -> Vec<Region> {
         let len = region.ranges[BASE].len();
         let is_word = |version: usize, at: usize| {
-            self.token(version, at).kind == Kind::Word
+            self.token(version, at).kind == SourceKind::Word
                 && (at == region.ranges[version].start || !self.space(version, at).is_empty())
         };
         let are_words = |version: usize| {
@@ -197,10 +201,10 @@ impl Joiner<'_, '_> {
         let mut depth = 0;
         for at in range.clone().filter(|&at| self.block_at(version, at).is_none()) {
             match self.token(version, at).kind {
-                Kind::Start => depth += 1,
+                SourceKind::Start => depth += 1,
                 _ if depth == 0 => return false,
-                Kind::End => depth -= 1,
-                Kind::Word | Kind::Stray => {}
+                SourceKind::End => depth -= 1,
+                SourceKind::Word | SourceKind::Stray => {}
             }
         }
         depth == 0

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::BASE;
 use super::attributes::StartTag;
-use super::tokens::{Kind, ROOT, Tokens};
+use super::tokens::{ROOT, SourceKind, SourceTokens};
 use crate::diff::hash;
 use crate::syntax::vocabulary::{IMPLIED_CLOSERS, STANDARD_VOID};
 use crate::tree::Node;
@@ -68,7 +68,10 @@ pub(super) fn claims(element: &Node) -> Vec<(u64, Scope)> {
 }
 
 /// Each sort of error of which `merged` has more than the sides account for.
-pub(super) fn new_errors(merged: &Tokens<'_>, versions: &[Tokens<'_>; 3]) -> Vec<Errors> {
+pub(super) fn new_errors(
+    merged: &SourceTokens<'_>,
+    versions: &[SourceTokens<'_>; 3],
+) -> Vec<Errors> {
     let found = errors(merged);
     if found.is_empty() {
         return Vec::new();
@@ -84,7 +87,7 @@ pub(super) fn new_errors(merged: &Tokens<'_>, versions: &[Tokens<'_>; 3]) -> Vec
 
 /// A source's errors, by a hash of what is wrong with which name. The lenient parser reports none, so
 /// the commonest are worked out from the tokens.
-fn errors(tokens: &Tokens<'_>) -> AHashMap<u64, Errors> {
+fn errors(tokens: &SourceTokens<'_>) -> AHashMap<u64, Errors> {
     let mut errors: AHashMap<u64, Errors> = AHashMap::new();
     for (claim, offsets) in rival_claims(tokens) {
         errors
@@ -103,11 +106,11 @@ fn errors(tokens: &Tokens<'_>) -> AHashMap<u64, Errors> {
     }
     for (index, token) in tokens.list.iter().enumerate() {
         let (element, offset) = (tokens.element_of(index), token.range.start);
-        if token.kind == Kind::Stray {
+        if token.kind == SourceKind::Stray {
             let name = tokens.text(index).split([' ', '\t', '\r', '\n', '>']).next();
             note(hash(("stray", name.map(str::to_ascii_lowercase))), offset);
         }
-        let (Kind::Start, Some(name)) = (token.kind, element.node.name()) else { continue };
+        let (SourceKind::Start, Some(name)) = (token.kind, element.node.name()) else { continue };
         let is_unclosed = tokens.text(element.end).is_empty()
             && !STANDARD_VOID.contains(element.node.tag())
             && !tokens.text(index).ends_with("/>")
@@ -125,7 +128,7 @@ fn errors(tokens: &Tokens<'_>) -> AHashMap<u64, Errors> {
 }
 
 /// Each claim that is made again, with the offsets of the element that does so and of the last one.
-fn rival_claims(tokens: &Tokens<'_>) -> Vec<(u64, [usize; 2])> {
+fn rival_claims(tokens: &SourceTokens<'_>) -> Vec<(u64, [usize; 2])> {
     let (mut found, mut claimed, mut groups) = (Vec::new(), AHashMap::new(), vec![ROOT]);
     for (index, element) in tokens.elements.iter().enumerate().skip(ROOT + 1) {
         let group = groups[element.parent];

@@ -8,21 +8,21 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::attributes::{Piece, StartTag, merge_tags};
+use super::attributes::{StartTag, TagPiece, merge_tags};
 use super::decide::Verdict;
 use super::errors::claims;
 use super::regions::{Changes, Region, Span, blur, hunks, regions};
 use super::revivals::Traffic;
 use super::spacing::{Reindent, merge_exact_spaces, merge_spaces};
 use super::structure::{Structure, TokenId};
-use super::tokens::{Element, Kind, Token};
+use super::tokens::{Element, SourceKind, SourceToken};
 use super::widen::{cover, extent, hull};
 use super::{BASE, Conflict, ConflictKind, OURS, SIDES, THEIRS, VERSIONS, other, three_way};
 use crate::syntax::{Tag, range_within};
 use crate::tree::sequence::Pair;
 
 /// One piece of the merged source.
-pub(super) struct Part<'a> {
+pub(super) struct MergedPart<'a> {
     pub(super) space: Cow<'a, str>,
     pub(super) body: Body<'a>,
     /// The token to dispute in order to hold back this piece, unless it is the base's own.
@@ -30,7 +30,7 @@ pub(super) struct Part<'a> {
 }
 
 pub(super) enum Body<'a> {
-    Token(Kind, Cow<'a, str>),
+    Token(SourceKind, Cow<'a, str>),
     /// The place of tokens that were removed.
     Removal,
     /// The merge of this base element.
@@ -40,7 +40,7 @@ pub(super) enum Body<'a> {
 }
 
 pub(super) struct Joined<'a> {
-    pub(super) parts: Vec<Part<'a>>,
+    pub(super) parts: Vec<MergedPart<'a>>,
     /// Tokens that have to be in conflict too, now that others are.
     pub(super) disputes: Vec<(TokenId, ConflictKind)>,
 }
@@ -179,7 +179,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
         self.lists[version][positions.start]..self.lists[version][positions.end]
     }
 
-    pub(super) fn token(&self, version: usize, at: usize) -> &'a Token {
+    pub(super) fn token(&self, version: usize, at: usize) -> &'a SourceToken {
         &self.structure.tokens[version].list[self.lists[version][at]]
     }
 
@@ -209,7 +209,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     fn around(&self, version: usize, at: usize) -> &'a Element<'a> {
         let tokens = &self.structure.tokens[version];
         let element = tokens.element_of(self.lists[version][at]);
-        let is_before = self.token(version, at).kind == Kind::Start;
+        let is_before = self.token(version, at).kind == SourceKind::Start;
         if is_before { &tokens.elements[element.parent] } else { element }
     }
 
@@ -218,7 +218,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     }
 
     fn push(&mut self, space: Cow<'a, str>, body: Body<'a>, change: Option<TokenId>) {
-        self.joined.parts.push(Part { space, body, change });
+        self.joined.parts.push(MergedPart { space, body, change });
     }
 
     fn push_conflict(&mut self, space: Cow<'a, str>, conflict: Conflict, blocks: Vec<usize>) {
@@ -272,11 +272,11 @@ impl<'s, 'a> Joiner<'s, 'a> {
 
     /// A token that all versions have, given by its index in each, with both sides' changes. `None`
     /// if it is in conflict as a whole.
-    fn merge_token(&self, token: [usize; 3]) -> Option<Vec<Piece<'a>>> {
+    fn merge_token(&self, token: [usize; 3]) -> Option<Vec<TagPiece<'a>>> {
         let tokens = self.structure.tokens;
         match three_way(VERSIONS.map(|at| tokens[at].text(token[at]))) {
-            Some(text) => Some(vec![Piece::Merged(text.to_owned())]),
-            None if tokens[BASE].list[token[BASE]].kind != Kind::Start => None,
+            Some(text) => Some(vec![TagPiece::Merged(text.to_owned())]),
+            None if tokens[BASE].list[token[BASE]].kind != SourceKind::Start => None,
             None => merge_tags(&VERSIONS.map(|at| StartTag::new(&tokens[at], token[at]))),
         }
     }
@@ -289,13 +289,13 @@ impl<'s, 'a> Joiner<'s, 'a> {
         let Some(side) = SIDES.into_iter().find(|&side| texts[side] != texts[BASE]) else {
             return self.push(space, Body::Token(kind, texts[BASE].into()), None);
         };
-        for piece in self.merge_token(token).unwrap_or_else(|| vec![Piece::Rivals(texts)]) {
+        for piece in self.merge_token(token).unwrap_or_else(|| vec![TagPiece::Rivals(texts)]) {
             let space = std::mem::take(&mut space);
             match piece {
-                Piece::Merged(text) => {
+                TagPiece::Merged(text) => {
                     self.push(space, Body::Token(kind, text.into()), Some((side, token[side])));
                 }
-                Piece::Rivals(texts) => {
+                TagPiece::Rivals(texts) => {
                     let conflict = self.conflict_over(ConflictKind::Rival, texts);
                     self.push_conflict(space, conflict, Vec::new());
                 }
@@ -334,7 +334,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
 
     /// Leaves a trace of removed tokens, so that the removal can be blamed for a misreading.
     fn note_removal(&mut self, base: &Range<usize>) {
-        let tag = base.clone().find(|&at| self.token(BASE, at).kind != Kind::Word);
+        let tag = base.clone().find(|&at| self.token(BASE, at).kind != SourceKind::Word);
         if let Some(at) = tag.or(base.clone().next()) {
             self.push("".into(), Body::Removal, Some((BASE, self.lists[BASE][at])));
         }
@@ -343,7 +343,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     /// Writes nothing for a region but the white space that its neighbours need.
     fn remove(&mut self, ranges: &Span) {
         self.note_removal(&ranges[BASE]);
-        let is_first = self.token(BASE, ranges[BASE].start - 1).kind == Kind::Start;
+        let is_first = self.token(BASE, ranges[BASE].start - 1).kind == SourceKind::Start;
         let edge = ranges.clone().map(|range| if is_first { range.start } else { range.end });
         let space = merge_spaces(self.spaces(edge)).into();
         self.pending = Some(self.after_pending(space, ranges[BASE].start));
@@ -363,8 +363,8 @@ impl<'s, 'a> Joiner<'s, 'a> {
         for at in ranges[side].clone() {
             let space = if at == starts[side] {
                 // The white space before an end tag says nothing of how to indent a new last child.
-                let is_appended =
-                    ranges[BASE].is_empty() && self.token(BASE, starts[BASE]).kind == Kind::End;
+                let is_appended = ranges[BASE].is_empty()
+                    && self.token(BASE, starts[BASE]).kind == SourceKind::End;
                 let wanted =
                     if is_appended { self.reindented(side, at) } else { self.edge(side, starts) };
                 self.after_pending(wanted, starts[BASE])
@@ -426,8 +426,8 @@ impl<'s, 'a> Joiner<'s, 'a> {
             return None;
         }
         let (is_space, first) = (|c: char| c.is_ascii_whitespace(), ranges[THEIRS].start);
-        let are_words = self.token(OURS, ranges[OURS].end - 1).kind == Kind::Word
-            && self.token(THEIRS, first).kind == Kind::Word;
+        let are_words = self.token(OURS, ranges[OURS].end - 1).kind == SourceKind::Word
+            && self.token(THEIRS, first).kind == SourceKind::Word;
         let between = match self.space(THEIRS, first) {
             _ if ours.ends_with(is_space) || theirs.starts_with(is_space) => "",
             "" if are_words && self.around(THEIRS, first).is_code() => "\n",
@@ -442,7 +442,7 @@ impl<'s, 'a> Joiner<'s, 'a> {
     fn would_repeat(&self, ranges: &Span) -> bool {
         let [ours, theirs] = SIDES.map(|side| {
             let (tokens, own) = (&self.structure.tokens[side], self.tokens_at(side, &ranges[side]));
-            let starts = own.filter(|&token| tokens.list[token].kind == Kind::Start);
+            let starts = own.filter(|&token| tokens.list[token].kind == SourceKind::Start);
             let claims = starts.flat_map(|token| claims(tokens.element_of(token).node));
             AHashSet::<u64>::from_iter(claims.map(|(claim, _)| claim))
         });

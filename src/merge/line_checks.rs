@@ -8,15 +8,15 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::lines::Lines;
-use super::matching::Matcher;
+use super::matching::ElementMatcher;
 use super::read_back::adds_no_errors;
 use super::readings::{is_leader, misreadings};
 use super::revivals::{Traffic, revivals};
-use super::tokens::{Kind, ROOT, Tokens};
+use super::tokens::{ROOT, SourceKind, SourceTokens};
 use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
 
 /// Whether `text`, the merge of `lines`, is what the versions with these `tokens` mean together.
-pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) -> bool {
+pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>; 3]) -> bool {
     let base = &tokens[BASE];
     // The first side that changed each table or tag, by its first token. The base stands for both.
     let mut changers: AHashMap<usize, usize> = AHashMap::new();
@@ -37,7 +37,7 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
         }
         may_misread |= [BASE, changer].into_iter().any(|at| {
             own[at].clone().any(|token| {
-                tokens[at].list[token].kind == Kind::Start
+                tokens[at].list[token].kind == SourceKind::Start
                     && is_leader(tokens[at].element_of(token).node)
             })
         });
@@ -50,8 +50,10 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
             nests_anew[changer] = true;
         }
     }
-    let is_misread =
-        || !misreadings(tokens, &SIDES.map(|side| Matcher::new([base, &tokens[side]]))).is_empty();
+    let is_misread = || {
+        !misreadings(tokens, &SIDES.map(|side| ElementMatcher::new([base, &tokens[side]])))
+            .is_empty()
+    };
     !(nests_anew[OURS] && nests_anew[THEIRS])
         && !((may_misread || nests_anew.contains(&true)) && is_misread())
         && revivals(tokens, &traffic).is_empty()
@@ -59,13 +61,13 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[Tokens<'_>; 3]) 
 }
 
 /// The tokens that start in some bytes.
-fn tokens_in(tokens: &Tokens<'_>, bytes: &Range<usize>) -> Range<usize> {
+fn tokens_in(tokens: &SourceTokens<'_>, bytes: &Range<usize>) -> Range<usize> {
     let first_from = |offset: usize| tokens.list.partition_point(|it| it.range.start < offset);
     first_from(bytes.start)..first_from(bytes.end)
 }
 
 /// The first token of each table, tag or piece of code that `bytes` begin or end in.
-fn wholes_around(tokens: &Tokens<'_>, bytes: &Range<usize>) -> Vec<usize> {
+fn wholes_around(tokens: &SourceTokens<'_>, bytes: &Range<usize>) -> Vec<usize> {
     let mut wholes = Vec::new();
     for offset in [bytes.start, bytes.end] {
         let next = tokens.list.partition_point(|token| token.range.end <= offset);
@@ -74,7 +76,7 @@ fn wholes_around(tokens: &Tokens<'_>, bytes: &Range<usize>) -> Vec<usize> {
         wholes.extend((token.range.start < offset).then_some(next));
         let parent = |&at: &usize| (at != ROOT).then(|| tokens.elements[at].parent);
         let around = std::iter::successors(Some(token.element), parent);
-        let mut around = around.skip(usize::from(token.kind == Kind::Start));
+        let mut around = around.skip(usize::from(token.kind == SourceKind::Start));
         let table = around.find(|element| tokens.grid.tables.contains_key(element));
         wholes.extend(table.map(|table| tokens.elements[table].start));
     }

@@ -51,7 +51,8 @@ pub(super) fn write(text: &[u8], conflicts: &[(usize, [&[u8]; 3])], style: &Mark
     let mut samples = std::iter::once(text).chain(conflicts.iter().map(|(_, texts)| texts[OURS]));
     let first_line = samples.find_map(|sample| Some(&sample[..memchr::memchr(b'\n', sample)?]));
     let is_crlf = first_line.is_some_and(|line| line.ends_with(b"\r"));
-    let mut writer = Writer { out: Vec::new(), style, end: if is_crlf { "\r\n" } else { "\n" } };
+    let mut writer =
+        MarkerWriter { out: Vec::new(), style, end: if is_crlf { "\r\n" } else { "\n" } };
 
     let (mut rest, mut copied) = (conflicts.iter().peekable(), 0);
     while let Some(&&(first, _)) = rest.peek() {
@@ -78,14 +79,14 @@ pub(super) fn write(text: &[u8], conflicts: &[(usize, [&[u8]; 3])], style: &Mark
     writer.out
 }
 
-struct Writer<'a> {
+struct MarkerWriter<'a> {
     out: Vec<u8>,
     style: &'a Markers,
     /// The file's line end.
     end: &'static str,
 }
 
-impl Writer<'_> {
+impl MarkerWriter<'_> {
     fn conflict(&mut self, [base, ours, theirs]: [Vec<&[u8]>; 3]) {
         // Only the ends are moved out. Two conflicts made from one could be settled in a way that
         // keeps a start tag and drops its end tag.

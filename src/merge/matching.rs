@@ -9,7 +9,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::Columns;
-use super::tokens::{Kind, ROOT, Token, Tokens};
+use super::tokens::{ROOT, SourceKind, SourceToken, SourceTokens};
 use super::votes::Same;
 use crate::diff::hash;
 use crate::tree::sequence::{Pair, common_subsequence, gaps, in_order, steadied, unique};
@@ -23,9 +23,9 @@ const CHANCE_WORDS: usize = 2;
 /// How many tokens a change must replace to be a rewriting.
 const REWRITING: usize = 4;
 
-pub(super) struct Matcher<'a> {
+pub(super) struct ElementMatcher<'a> {
     /// The base and the side.
-    pub(super) tokens: [&'a Tokens<'a>; 2],
+    pub(super) tokens: [&'a SourceTokens<'a>; 2],
     /// For each token of the base, and then of the side, its partner in the other.
     pub(super) partners: [Vec<Option<usize>>; 2],
     /// For each matched element of the base, how much weight it shares with its partner.
@@ -42,20 +42,22 @@ pub(super) struct Matcher<'a> {
     pub(super) settled_rows: AHashSet<usize>,
 }
 
-impl<'a> Matcher<'a> {
-    pub(super) fn new(tokens: [&'a Tokens<'a>; 2]) -> Matcher<'a> {
+impl<'a> ElementMatcher<'a> {
+    pub(super) fn new(tokens: [&'a SourceTokens<'a>; 2]) -> ElementMatcher<'a> {
         let partners = tokens.map(|tokens| vec![None; tokens.list.len()]);
         let shared = vec![0; tokens[0].elements.len()];
         let has_moved = tokens.map(|tokens| vec![false; tokens.elements.len()]);
         let unique_tokens = unique(tokens.map(|tokens| {
-            let is_telling = |token: &Token| match token.kind {
-                Kind::Start => tokens.elements[token.element].node.attributes().next().is_some(),
-                kind => kind == Kind::Word,
+            let is_telling = |token: &SourceToken| match token.kind {
+                SourceKind::Start => {
+                    tokens.elements[token.element].node.attributes().next().is_some()
+                }
+                kind => kind == SourceKind::Word,
             };
             tokens.list.iter().map(move |token| is_telling(token).then_some(token.key))
         }));
         let (moved, columns, settled_rows) = Default::default();
-        let mut matcher = Matcher {
+        let mut matcher = ElementMatcher {
             tokens,
             partners,
             shared,
@@ -146,7 +148,7 @@ impl<'a> Matcher<'a> {
             let words = words.into_iter().map(|pair| [0, 1].map(|at| gap[at].start + pair[at]));
             pairs.extend(words.chain(anchor));
         }
-        let is_word = |pair: &Pair| self.tokens[0].list[lists[0][pair[0]]].kind == Kind::Word;
+        let is_word = |pair: &Pair| self.tokens[0].list[lists[0][pair[0]]].kind == SourceKind::Word;
         without_chance_matches(&pairs, is_word)
     }
 
@@ -166,7 +168,7 @@ impl<'a> Matcher<'a> {
             let Some(partner) = self.partners[list][token] else { continue };
             let pair = if list == 0 { [token, partner] } else { [partner, token] };
             self.unpair(pair[0]);
-            for at in (0..2).filter(|_| self.tokens[0].list[pair[0]].kind == Kind::Start) {
+            for at in (0..2).filter(|_| self.tokens[0].list[pair[0]].kind == SourceKind::Start) {
                 self.has_moved[at][self.tokens[at].list[pair[at]].element] = false;
             }
         }
@@ -227,7 +229,7 @@ impl<'a> Matcher<'a> {
             let mut pair_from = |start: Pair, step: isize| {
                 let (mut pair, mut count) = (start, 0);
                 while (0..2).all(|at| self.partners[at][pair[at]].is_none())
-                    && lists[0][pair[0]].kind == Kind::Word
+                    && lists[0][pair[0]].kind == SourceKind::Word
                     && lists[0][pair[0]].key == lists[1][pair[1]].key
                 {
                     self.pair(pair);
@@ -273,7 +275,10 @@ impl<'a> Matcher<'a> {
         [0, 1].map(|at| {
             let free = gap[at].iter().filter(|&&token| self.partners[at][token].is_none());
             let tokens = free.map(|&token| &self.tokens[at].list[token]);
-            tokens.filter(|token| token.kind == Kind::Start).map(|token| token.element).collect()
+            tokens
+                .filter(|token| token.kind == SourceKind::Start)
+                .map(|token| token.element)
+                .collect()
         })
     }
 
@@ -334,9 +339,9 @@ impl<'a> Matcher<'a> {
         let keys = [0, 1].map(|at| {
             let tokens = lists[at].iter().map(|&token| &self.tokens[at].list[token]);
             let keys = tokens.map(|token| match token.kind {
-                Kind::Word | Kind::Stray => token.key,
+                SourceKind::Word | SourceKind::Stray => token.key,
                 // Tags are matched as elements or not at all, so each source has a key of its own.
-                Kind::Start | Kind::End => at as u64,
+                SourceKind::Start | SourceKind::End => at as u64,
             });
             keys.collect()
         });

@@ -7,8 +7,8 @@ use std::ops::Range;
 use ahash::AHashSet;
 
 use super::grid::CELLS;
-use super::matching::Matcher;
-use super::tokens::{Kind, ROOT};
+use super::matching::ElementMatcher;
+use super::tokens::{ROOT, SourceKind};
 
 /// How deep moves are looked for inside moved elements. It keeps the search linear.
 const MOST_NESTED_MOVES: usize = 8;
@@ -16,7 +16,7 @@ const MOST_NESTED_MOVES: usize = 8;
 /// With so many different words, an element is not in a new place by chance.
 const DISTINCT_WORDS: usize = 5;
 
-impl Matcher<'_> {
+impl ElementMatcher<'_> {
     /// The moved elements that may as well have been written afresh. In a list of `yes` and `no`,
     /// the one `maybe` need not be the `maybe` that was elsewhere before.
     pub(super) fn unsure_moves(&self) -> Vec<usize> {
@@ -34,7 +34,8 @@ impl Matcher<'_> {
                 .iter()
                 .any(|&at| CELLS.contains(base.elements[at].node.tag()));
             let mut seen = AHashSet::new();
-            let words = base.list[element.tokens()].iter().filter(|token| token.kind == Kind::Word);
+            let words =
+                base.list[element.tokens()].iter().filter(|token| token.kind == SourceKind::Word);
             self.settled_rows.contains(&element.parent)
                 || self.shares_id([index, partner])
                 || words.filter(|word| seen.insert(word.key)).nth(DISTINCT_WORDS - 1).is_some()

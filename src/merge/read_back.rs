@@ -11,7 +11,7 @@ use ahash::{AHashMap, AHashSet};
 use super::draft::Draft;
 use super::errors::{Errors, new_errors};
 use super::structure::TokenId;
-use super::tokens::{Kind, Tokens};
+use super::tokens::{SourceKind, SourceTokens};
 use super::values::is_code;
 use super::{BASE, Choice, OURS, other};
 use crate::html::Html;
@@ -21,30 +21,30 @@ const MOST_BLOCKS: usize = 64;
 
 /// A token of the merged source, or with no `kind`, the place of a removal.
 pub(super) struct Written {
-    pub(super) kind: Option<Kind>,
+    pub(super) kind: Option<SourceKind>,
     pub(super) range: Range<usize>,
     /// The token to dispute in order to hold it back, unless it is the base's own.
     pub(super) change: Option<TokenId>,
 }
 
 /// Whether `text` parses with no more errors of any sort than the sides account for.
-pub(super) fn adds_no_errors(text: &str, versions: &[Tokens<'_>; 3]) -> bool {
+pub(super) fn adds_no_errors(text: &str, versions: &[SourceTokens<'_>; 3]) -> bool {
     parse(text, versions)
-        .is_some_and(|page| new_errors(&Tokens::new(&page, text), versions).is_empty())
+        .is_some_and(|page| new_errors(&SourceTokens::new(&page, text), versions).is_empty())
 }
 
 /// Changes that keep `text` from being read as it was `written`; none if it is read so.
 pub(super) fn culprits(
     text: &str,
     written: &[Written],
-    versions: &[Tokens<'_>; 3],
+    versions: &[SourceTokens<'_>; 3],
 ) -> Vec<TokenId> {
     let changes =
         Vec::from_iter(written.iter().filter_map(|it| Some((it.range.clone(), it.change?))));
     let Some(page) = parse(text, versions) else {
         return changes.into_iter().map(|(_, change)| change).collect();
     };
-    let read = Tokens::new(&page, text);
+    let read = SourceTokens::new(&page, text);
     let expected = Vec::from_iter(written.iter().filter(|token| token.kind.is_some()));
     // An end tag that is not written has no text, and so no exact place.
     let misread = expected.iter().zip(&read.list).find(|(own, token)| {
@@ -64,7 +64,7 @@ pub(super) fn culprits(
 pub(super) fn culprits_beside_conflicts(
     draft: &Draft,
     written: &[Written],
-    versions: &[Tokens<'_>; 3],
+    versions: &[SourceTokens<'_>; 3],
 ) -> Vec<TokenId> {
     let text = draft.resolve(|_| Choice::Ours).text;
     let Some(page) = parse(&text, versions) else { return Vec::new() };
@@ -76,7 +76,7 @@ pub(super) fn culprits_beside_conflicts(
         }
         changes.extend(change.map(|change| (range.start + shift..range.end + shift, change)));
     }
-    blame(new_errors(&Tokens::new(&page, &text), versions), &changes)
+    blame(new_errors(&SourceTokens::new(&page, &text), versions), &changes)
 }
 
 /// For each sort of error the nearest of `changes`, or all that hold one if they are rivals.
@@ -103,9 +103,9 @@ fn blame(sorts: Vec<Errors>, changes: &[(Range<usize>, TokenId)]) -> Vec<TokenId
 /// another than its own, or content that is outside its template block. `origins` has the change
 /// that wrote each token of `read`.
 fn misplaced(
-    read: &Tokens<'_>,
+    read: &SourceTokens<'_>,
     origins: &[Option<TokenId>],
-    versions: &[Tokens<'_>; 3],
+    versions: &[SourceTokens<'_>; 3],
 ) -> Vec<TokenId> {
     let changes = || origins.iter().enumerate().filter_map(|(at, &origin)| Some((origin?, at)));
     let places: AHashMap<TokenId, usize> = changes().collect();
@@ -132,7 +132,7 @@ fn misplaced(
 
 /// Whether a piece of code uses a name from a block that is around it where it was written, and not
 /// where it is read, as `{{ x }}` does without its `{% for x in xs %}`.
-fn loses_name(places @ [(written, token), _]: [(&Tokens<'_>, usize); 2]) -> bool {
+fn loses_name(places @ [(written, token), _]: [(&SourceTokens<'_>, usize); 2]) -> bool {
     fn names(code: &str) -> impl Iterator<Item = &str> {
         let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
         words.filter(|word| !["", "if", "for", "in", "as", "not", "and", "or"].contains(word))
@@ -148,6 +148,6 @@ fn loses_name(places @ [(written, token), _]: [(&Tokens<'_>, usize); 2]) -> bool
 }
 
 /// Parses `text` with the parser and the settings of our side.
-fn parse(text: &str, versions: &[Tokens<'_>; 3]) -> Option<Html> {
+fn parse(text: &str, versions: &[SourceTokens<'_>; 3]) -> Option<Html> {
     versions[OURS].page.splice_source(0..versions[OURS].source.len(), text).ok()
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::matching::Matcher;
-use super::tokens::{Element, Kind, Tokens};
+use super::matching::ElementMatcher;
+use super::tokens::{Element, SourceKind, SourceTokens};
 use super::{BASE, OURS, SIDES, other};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
@@ -24,7 +24,10 @@ fn is_condition(node: &Node) -> bool {
 pub(super) type Stretch = (usize, Range<usize>);
 
 /// The stretches in which one side's change would come to mean something else under the other's.
-pub(super) fn misreadings(tokens: &[Tokens<'_>; 3], matchers: &[Matcher<'_>; 2]) -> Vec<Stretch> {
+pub(super) fn misreadings(
+    tokens: &[SourceTokens<'_>; 3],
+    matchers: &[ElementMatcher<'_>; 2],
+) -> Vec<Stretch> {
     let of_side = |side: usize| {
         let [own, rival] = [side, other(side)].map(|it| &matchers[it - OURS]);
         let cuts = (1..tokens[BASE].elements.len()).flat_map(move |index| {
@@ -44,7 +47,7 @@ pub(super) fn misreadings(tokens: &[Tokens<'_>; 3], matchers: &[Matcher<'_>; 2])
 ///
 /// From `a b c` to `b a c`, either `a` or `b` moved. If the other side has `a c b`, one reading has `b`
 /// moved to two places.
-pub(super) fn rival_swaps(matchers: &[Matcher<'_>; 2]) -> Vec<usize> {
+pub(super) fn rival_swaps(matchers: &[ElementMatcher<'_>; 2]) -> Vec<usize> {
     // For each side, each element that may have moved, with the pair of which it is one.
     let [ours, theirs] = matchers.each_ref().map(|matcher| {
         let mut may_have_moved = AHashMap::new();
@@ -64,7 +67,7 @@ pub(super) fn rival_swaps(matchers: &[Matcher<'_>; 2]) -> Vec<usize> {
 }
 
 /// The sibling of the base's element `moved` that is now on its other side, and still next to it.
-fn swapped_with(matcher: &Matcher<'_>, moved: usize) -> Option<usize> {
+fn swapped_with(matcher: &ElementMatcher<'_>, moved: usize) -> Option<usize> {
     let [base, side] = matcher.tokens;
     let partner = matcher.partner(moved)?;
     [true, false].into_iter().find_map(|is_next| {
@@ -74,7 +77,7 @@ fn swapped_with(matcher: &Matcher<'_>, moved: usize) -> Option<usize> {
 }
 
 /// Whether `matcher`'s side moved the base's `element`, or changed what is around it.
-fn is_displaced(matcher: &Matcher<'_>, element: usize) -> bool {
+fn is_displaced(matcher: &ElementMatcher<'_>, element: usize) -> bool {
     let [base, side] = matcher.tokens;
     matcher.partner(element).is_some_and(|partner| {
         let (old, new) = (&base.elements[element], &side.elements[partner]);
@@ -87,8 +90,14 @@ fn is_displaced(matcher: &Matcher<'_>, element: usize) -> bool {
 /// The two halves, if `own` split the base's element `index` or joined a neighbour to it, and `rival`
 /// changed its tag or its place. That would reach only half of its text, or text that it was not meant
 /// for. The halves are in the list of the side, or for a join in that of the base.
-fn cut(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> Option<Stretch> {
-    let tag = |tokens: &Tokens<'_>, element: usize| tokens.list[tokens.elements[element].start].key;
+fn cut(
+    own: &ElementMatcher<'_>,
+    rival: &ElementMatcher<'_>,
+    index: usize,
+    is_next: bool,
+) -> Option<Stretch> {
+    let tag =
+        |tokens: &SourceTokens<'_>, element: usize| tokens.list[tokens.elements[element].start].key;
     let (pair, in_rival) = ([index, own.partner(index)?], rival.partner(index)?);
     let changed =
         Some(tag(rival.tokens[1], in_rival)).filter(|&it| it != tag(own.tokens[0], index));
@@ -125,7 +134,12 @@ fn cut(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> O
 
 /// Two neighbours of the side, if `own` copied the base's element `index` and changed both, and `rival`
 /// changed it too. Either may be the one that this change is meant for.
-fn copy(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> Option<Stretch> {
+fn copy(
+    own: &ElementMatcher<'_>,
+    rival: &ElementMatcher<'_>,
+    index: usize,
+    is_next: bool,
+) -> Option<Stretch> {
     let [base, side] = own.tokens;
     let (old, partner) = (&base.elements[index], own.partner(index)?);
     let neighbour = beside(side, partner, is_next).filter(|&it| own.is_free(it))?;
@@ -143,14 +157,14 @@ fn copy(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize, is_next: bool) -> 
 
 /// Two wrappers of the base, if `own` took one off and changed the tag of the other, and `rival` changed
 /// that of the base's element `index`. It may be the one that is left, or the one that went.
-fn nest(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretch> {
+fn nest(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
     let (base, element) = (own.tokens[0], &own.tokens[0].elements[index]);
-    let is_changed = |matcher: &Matcher<'_>| {
+    let is_changed = |matcher: &ElementMatcher<'_>| {
         let token = matcher.partners[0][element.start];
         token.is_some_and(|it| matcher.tokens[1].list[it].key != base.list[element.start].key)
     };
     let is_twin = |&token: &usize| {
-        base.list[token].kind == Kind::Start
+        base.list[token].kind == SourceKind::Start
             && own.partners[0][token].is_none()
             && base.element_of(token).node.same_name(element.node)
             && 2 * base.element_of(token).weight > element.weight
@@ -161,9 +175,9 @@ fn nest(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretch>
     Some((0, element.start.min(twin.start)..element.end.max(twin.end) + 1))
 }
 
-fn word_counts(tokens: &Tokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {
+fn word_counts(tokens: &SourceTokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {
     let mut counts = AHashMap::new();
-    let words = tokens.list[element.tokens()].iter().filter(|token| token.kind == Kind::Word);
+    let words = tokens.list[element.tokens()].iter().filter(|token| token.kind == SourceKind::Word);
     words.for_each(|word| *counts.entry(word.key).or_default() += 1);
     counts
 }
@@ -175,7 +189,7 @@ fn shared(one: &AHashMap<u64, isize>, other: &AHashMap<u64, isize>) -> usize {
 
 /// From its leader to the side's element `index`, if `own` added that, and `rival` would leave it under
 /// another: a `dd` without its `dt`, a `v-else` without its `v-if`, or the end of a section that is gone.
-fn orphan(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretch> {
+fn orphan(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
     let side = own.tokens[1];
     let (added, node) = (&side.elements[index], |at: usize| side.elements[at].node);
     let origin = |at: usize| Some(own.tokens[0].list[own.origin(side.elements[at].start)?].element);
@@ -196,7 +210,8 @@ fn orphan(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretc
         let mut gone = before.take_while(|&at| in_rival(at).is_none());
         let is_heading = |&at: &usize| is_leader(node(at)) && !is_condition(node(at));
         let leader = gone.find(is_heading).filter(|&it| !own.is_free(it))?;
-        let opens = side.list[added.tokens()].iter().take_while(|token| token.kind == Kind::Start);
+        let opens =
+            side.list[added.tokens()].iter().take_while(|token| token.kind == SourceKind::Start);
         let leads = opens.map(|token| node(token.element)).any(is_leader);
         (leader, added.node.is_element() && !leads)
     };
@@ -204,16 +219,19 @@ fn orphan(own: &Matcher<'_>, rival: &Matcher<'_>, index: usize) -> Option<Stretc
 }
 
 /// The `dt` that `element` is, or that it is a `dd` of.
-fn term_of(tokens: &Tokens<'_>, element: usize) -> Option<usize> {
+fn term_of(tokens: &SourceTokens<'_>, element: usize) -> Option<usize> {
     let tag = |at: usize| tokens.elements[at].node.tag();
     let mut before = std::iter::successors(Some(element), |&at| beside(tokens, at, false));
     before.find(|&at| tag(at) != Tag::Dd).filter(|&at| tag(at) == Tag::Dt)
 }
 
 /// The element just after `element`, or just before it, with no word between them.
-fn beside(tokens: &Tokens<'_>, element: usize, is_next: bool) -> Option<usize> {
+fn beside(tokens: &SourceTokens<'_>, element: usize, is_next: bool) -> Option<usize> {
     let own = &tokens.elements[element];
-    let (at, kind) =
-        if is_next { (own.end + 1, Kind::Start) } else { (own.start.checked_sub(1)?, Kind::End) };
+    let (at, kind) = if is_next {
+        (own.end + 1, SourceKind::Start)
+    } else {
+        (own.start.checked_sub(1)?, SourceKind::End)
+    };
     tokens.list.get(at).filter(|token| token.kind == kind).map(|token| token.element)
 }

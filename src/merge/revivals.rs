@@ -7,7 +7,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::structure::TokenId;
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{SourceKind, SourceToken, SourceTokens};
 use super::{BASE, SIDES, other};
 use crate::diff::hash;
 
@@ -27,7 +27,7 @@ pub(super) struct Traffic {
 
 /// A token of each passage that a side added, having removed it where the other side withdrew it.
 /// If both added it in the same place, that is one change, and disputing it has no effect.
-pub(super) fn revivals(tokens: &[Tokens<'_>; 3], traffic: &Traffic) -> Vec<TokenId> {
+pub(super) fn revivals(tokens: &[SourceTokens<'_>; 3], traffic: &Traffic) -> Vec<TokenId> {
     let (base, mut found) = (&tokens[BASE], Vec::new());
     let mut counts: AHashMap<u64, usize> = AHashMap::new();
     for side in SIDES {
@@ -41,8 +41,8 @@ pub(super) fn revivals(tokens: &[Tokens<'_>; 3], traffic: &Traffic) -> Vec<Token
         let (own, added) = (&tokens[side], &traffic.added[side]);
 
         // A link or an image is known by its tag, whatever words it holds.
-        let is_telling = |token: &&Token| {
-            token.kind == Kind::Start
+        let is_telling = |token: &&SourceToken| {
+            token.kind == SourceKind::Start
                 && counts[&token.key] == 1
                 && base.elements[token.element].node.attributes().next().is_some()
         };
@@ -54,7 +54,7 @@ pub(super) fn revivals(tokens: &[Tokens<'_>; 3], traffic: &Traffic) -> Vec<Token
         // For each length, the hash of each withdrawn phrase and whether it is a common one.
         let mut phrases: [AHashMap<u64, bool>; PHRASE + 1] = Default::default();
         let is_break = |token: usize| {
-            base.list[token].kind != Kind::Word && !base.element_of(token).is_inline()
+            base.list[token].kind != SourceKind::Word && !base.element_of(token).is_inline()
         };
         for run in gone.chunk_by(|&a, &b| a + 1 == b && !is_break(b)) {
             let keys = words(base, run).1;
@@ -80,9 +80,9 @@ pub(super) fn revivals(tokens: &[Tokens<'_>; 3], traffic: &Traffic) -> Vec<Token
 }
 
 /// Of some tokens, the words and their keys.
-fn words(tokens: &Tokens<'_>, some: &[usize]) -> (Vec<usize>, Vec<u64>) {
+fn words(tokens: &SourceTokens<'_>, some: &[usize]) -> (Vec<usize>, Vec<u64>) {
     let is_word = |&&token: &&usize| {
-        tokens.list[token].kind == Kind::Word && tokens.blocks.at(token).next().is_none()
+        tokens.list[token].kind == SourceKind::Word && tokens.blocks.at(token).next().is_none()
     };
     some.iter().filter(is_word).map(|&token| (token, tokens.list[token].key)).unzip()
 }

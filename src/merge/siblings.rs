@@ -9,14 +9,14 @@ use std::ops::Range;
 use super::BASE;
 use super::doubts::{Evidence, doubts};
 use super::join::Joiner;
-use super::tokens::Kind;
+use super::tokens::SourceKind;
 use crate::tree::sequence::{Pair, Ranges};
 
 /// With so many different tokens, two equal elements are not equal by chance.
 const RICH: u32 = 10;
 
 /// A word, a whole element, or one tag of an element that was wrapped around others or split.
-struct Item {
+struct Sibling {
     positions: Range<usize>,
     /// A bit for each different token in it.
     bits: OnceCell<[u64; 8]>,
@@ -48,7 +48,7 @@ impl Alignment<'_, '_, '_> {
         let items = [0, 1].map(|list| self.children(list, &element[list]));
         let keys =
             [0, 1].map(|list| Vec::from_iter(items[list].iter().map(|it| self.key(list, it))));
-        let partner_of = |(index, item): (usize, &Item)| {
+        let partner_of = |(index, item): (usize, &Sibling)| {
             let partner = self.partner(0, item.positions.start)?;
             Some([index, items[1].binary_search_by_key(&partner, |it| it.positions.start).ok()?])
         };
@@ -58,7 +58,7 @@ impl Alignment<'_, '_, '_> {
         // For each item that was edited, how like its partner it is.
         let mut likenesses = items.each_ref().map(|items| vec![0.0; items.len()]);
         let edited = Vec::from_iter(pairs.iter().filter(|it| keys[0][it[0]] != keys[1][it[1]]));
-        let is_element = |items: &[&Item; 2]| items.iter().all(|item| item.positions.len() > 1);
+        let is_element = |items: &[&Sibling; 2]| items.iter().all(|item| item.positions.len() > 1);
         let inner = edited.iter().map(|&&pair| both(pair)).filter(is_element);
         pending.extend(inner.map(|items| items.map(|item| item.positions.clone())));
         let row = self.joiner.token(BASE, element[0].start).element;
@@ -96,10 +96,11 @@ impl Alignment<'_, '_, '_> {
     fn end(&self, list: usize, at: usize) -> Option<usize> {
         let (version, token) = (self.versions[list], self.joiner.token(self.versions[list], at));
         let end = self.joiner.structure.tokens[version].elements[token.element].end;
-        (token.kind == Kind::Start).then(|| self.joiner.lists[version].binary_search(&end).ok())?
+        (token.kind == SourceKind::Start)
+            .then(|| self.joiner.lists[version].binary_search(&end).ok())?
     }
 
-    fn children(&self, list: usize, element: &Range<usize>) -> Vec<Item> {
+    fn children(&self, list: usize, element: &Range<usize>) -> Vec<Sibling> {
         let (mut items, mut at) = (Vec::new(), element.start + 1);
         while at + 1 < element.end {
             let is_whole = |&end: &usize| match self.partner(list, at) {
@@ -110,40 +111,41 @@ impl Alignment<'_, '_, '_> {
                 }
             };
             let last = self.end(list, at).filter(is_whole).unwrap_or(at);
-            items.push(Item { positions: at..last + 1, bits: OnceCell::new() });
+            items.push(Sibling { positions: at..last + 1, bits: OnceCell::new() });
             at = last + 1;
         }
         items
     }
 
-    fn is_one_token(&self, list: usize, item: &Item) -> bool {
+    fn is_one_token(&self, list: usize, item: &Sibling) -> bool {
         item.positions.len() == 1
             && self.joiner.block_at(self.versions[list], item.positions.start).is_none()
     }
 
     /// The item's tokens, with those of the blocks that are folded in it.
-    fn tokens(&self, list: usize, item: &Item) -> Range<usize> {
+    fn tokens(&self, list: usize, item: &Sibling) -> Range<usize> {
         self.joiner.tokens_at(self.versions[list], &item.positions)
     }
 
-    fn key(&self, list: usize, item: &Item) -> u64 {
+    fn key(&self, list: usize, item: &Sibling) -> u64 {
         let token = self.joiner.token(self.versions[list], item.positions.start);
         let element = &self.joiner.structure.tokens[self.versions[list]].elements[token.element];
         if self.is_one_token(list, item) { token.key } else { element.hash }
     }
 
     /// Equal for two words, and for two elements of one name.
-    fn sort(&self, list: usize, item: &Item) -> (Kind, Option<&str>) {
+    fn sort(&self, list: usize, item: &Sibling) -> (SourceKind, Option<&str>) {
         let token = self.joiner.token(self.versions[list], item.positions.start);
         let element = &self.joiner.structure.tokens[self.versions[list]].elements[token.element];
-        (token.kind, element.node.name().filter(|_| token.kind != Kind::Word))
+        (token.kind, element.node.name().filter(|_| token.kind != SourceKind::Word))
     }
 
-    fn bits(&self, list: usize, item: &Item) -> [u64; 8] {
+    fn bits(&self, list: usize, item: &Sibling) -> [u64; 8] {
         *item.bits.get_or_init(|| {
             let all = &self.joiner.structure.tokens[self.versions[list]].list;
             let mut bits = [0; 8];
-            for token in all[self.tokens(list, item)].iter().filter(|it| it.kind != Kind::End) {
+            for token in all[self.tokens(list, item)].iter().filter(|it| it.kind != SourceKind::End)
+            {
                 bits[(token.key >> 6) as usize % 8] |= 1 << (token.key % 64);
             }
             bits
@@ -151,7 +153,7 @@ impl Alignment<'_, '_, '_> {
     }
 
     /// What share of their different tokens two items have in common.
-    fn likeness(&self, items: [&Item; 2]) -> f32 {
+    fn likeness(&self, items: [&Sibling; 2]) -> f32 {
         let [old, new] = [0, 1].map(|list| self.bits(list, items[list]));
         let count = |join: fn(u64, u64) -> u64| -> u32 {
             old.iter().zip(new).map(|(&old, new)| join(old, new).count_ones()).sum()
@@ -159,7 +161,7 @@ impl Alignment<'_, '_, '_> {
         count(|a, b| a & b) as f32 / count(|a, b| a | b).max(1) as f32
     }
 
-    fn evidence(&self, items: [&Item; 2]) -> Evidence {
+    fn evidence(&self, items: [&Sibling; 2]) -> Evidence {
         if self.is_one_token(0, items[0]) {
             return Evidence::Some;
         }

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::excerpt::Excerpt;
 use super::lines::Lines;
 use super::regions::Region;
-use super::tokens::Tokens;
+use super::tokens::SourceTokens;
 use super::{BASE, Merged, OURS, VERSIONS, line_checks, structure, three_way};
 use crate::html::Html;
 use crate::syntax::Syntax;
@@ -129,7 +129,7 @@ fn with_unmarked_syntax(pages: [Html; 3], texts: [&str; 3]) -> [Html; 3] {
 }
 
 fn merge_parsed(pages: &[Html; 3], texts: [&str; 3]) -> Draft {
-    let tokens = VERSIONS.map(|version| Tokens::new(&pages[version], texts[version]));
+    let tokens = VERSIONS.map(|version| SourceTokens::new(&pages[version], texts[version]));
     let lines = Lines::new(texts.map(str::as_bytes));
     let draft = lines.is_clean().then(|| lines.draft(texts));
     let sound = draft.filter(|draft| line_checks::is_sound(&lines, &draft.text, &tokens));

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::matching::Matcher;
-use super::tokens::Tokens;
+use super::matching::ElementMatcher;
+use super::tokens::SourceTokens;
 use crate::edit::SpliceError;
 use crate::html::Html;
 use crate::syntax::common_ends;
@@ -20,7 +20,7 @@ pub(super) fn turn_into(ours: &Html, text: &str) -> Result<Html, SpliceError> {
     let mut version = ours.reparse()?;
     let source = version.to_source_lossy();
     let parsed = version.splice_source(0..source.len(), text)?;
-    let edits = edits([&Tokens::new(&version, &source), &Tokens::new(&parsed, text)]);
+    let edits = edits([&SourceTokens::new(&version, &source), &SourceTokens::new(&parsed, text)]);
 
     let mut budget = MOST_PARSES * source.len().max(text.len()).max(1 << 16);
     for [old, new] in edits.into_iter().rev() {
@@ -35,9 +35,9 @@ pub(super) fn turn_into(ours: &Html, text: &str) -> Result<Html, SpliceError> {
 }
 
 /// The ranges of the two sources that differ, in order.
-fn edits(tokens: [&Tokens<'_>; 2]) -> Vec<[Range<usize>; 2]> {
+fn edits(tokens: [&SourceTokens<'_>; 2]) -> Vec<[Range<usize>; 2]> {
     let lists = tokens.map(|tokens| Vec::from_iter(0..tokens.list.len()));
-    let pairs = Matcher::new(tokens).align([&lists[0], &lists[1]], |_| false);
+    let pairs = ElementMatcher::new(tokens).align([&lists[0], &lists[1]], |_| false);
     let (mut edits, mut ends) = (Vec::new(), [0; 2]);
     let mut note = |ranges: [Range<usize>; 2], is_narrowed_at: fn(char) -> bool| {
         let [old, new] = [0, 1].map(|at| &tokens[at].source[ranges[at].clone()]);

@@ -13,12 +13,12 @@ use ahash::AHashMap;
 
 use super::columns::rival_rows;
 use super::draft::Draft;
-use super::join::{Body, Joiner, Part};
-use super::matching::Matcher;
+use super::join::{Body, Joiner, MergedPart};
+use super::matching::ElementMatcher;
 use super::read_back::{self, Written};
 use super::readings::{Stretch, misreadings, rival_swaps};
 use super::revivals::{Traffic, revivals};
-use super::tokens::{ROOT, Tokens};
+use super::tokens::{ROOT, SourceTokens};
 use super::{BASE, ConflictKind, OURS, SIDES, VERSIONS, other};
 
 /// How often the merge is run before the whole page is given up as one conflict.
@@ -28,8 +28,8 @@ const MOST_ROUNDS: usize = 12;
 pub(super) type TokenId = (usize, usize);
 
 pub(super) struct Structure<'a> {
-    pub(super) tokens: &'a [Tokens<'a>; 3],
-    matchers: [Matcher<'a>; 2],
+    pub(super) tokens: &'a [SourceTokens<'a>; 3],
+    matchers: [ElementMatcher<'a>; 2],
     /// The base's elements that are merged as blocks.
     blocks: BTreeSet<usize>,
     /// For each version, the base element that each of its blocks stands for.
@@ -41,8 +41,8 @@ pub(super) struct Structure<'a> {
     pub(super) rival_stretches: Vec<Stretch>,
 }
 
-pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
-    let matchers = SIDES.map(|side| Matcher::new([&tokens[BASE], &tokens[side]]));
+pub(super) fn merge<'a>(tokens: &'a [SourceTokens<'a>; 3]) -> Draft {
+    let matchers = SIDES.map(|side| ElementMatcher::new([&tokens[BASE], &tokens[side]]));
     let moved = |side: usize| matchers[side - OURS].moved.iter().map(move |&index| (side, index));
     let moves: BTreeSet<_> = SIDES.into_iter().flat_map(moved).collect();
     let blocks = moves.iter().map(|&(_, element)| element).collect();
@@ -65,7 +65,7 @@ pub(super) fn merge<'a>(tokens: &'a [Tokens<'a>; 3]) -> Draft {
 }
 
 impl<'a> Structure<'a> {
-    pub(super) fn matcher(&self, side: usize) -> &Matcher<'a> {
+    pub(super) fn matcher(&self, side: usize) -> &ElementMatcher<'a> {
         &self.matchers[side - OURS]
     }
 
@@ -79,7 +79,7 @@ impl<'a> Structure<'a> {
     fn unsafe_moves(&self) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();
         for side in SIDES {
-            let differs = |block: usize, of: fn(&Tokens<'_>, usize) -> Option<u64>| {
+            let differs = |block: usize, of: fn(&SourceTokens<'_>, usize) -> Option<u64>| {
                 let facts = |all: [usize; 3]| VERSIONS.map(|at| of(&self.tokens[at], all[at]));
                 self.elements(block).map(facts).is_some_and(|facts| {
                     facts[other(side)] != facts[BASE] && facts[other(side)] != facts[side]
@@ -159,14 +159,14 @@ impl<'a> Structure<'a> {
 /// Writes out the root's parts, and those of each block where it first comes. It also gives the
 /// tokens that were written, and how often each block came.
 fn assemble(
-    mut parts: AHashMap<usize, Vec<Part<'_>>>,
+    mut parts: AHashMap<usize, Vec<MergedPart<'_>>>,
 ) -> (Draft, Vec<Written>, AHashMap<usize, usize>) {
     let (mut draft, mut written, mut uses) = (Draft::default(), Vec::new(), AHashMap::new());
     let mut stack = Vec::from_iter(parts.remove(&ROOT).map(Vec::into_iter));
     // A move is a change even if nothing in the block is, so its first token takes the blame.
     let mut mover = None;
     while let Some(rest) = stack.last_mut() {
-        let Some(Part { space, body, change }) = rest.next() else {
+        let Some(MergedPart { space, body, change }) = rest.next() else {
             stack.pop();
             continue;
         };

@@ -20,7 +20,7 @@ use crate::tree::{Node, Walk};
 pub(super) const ROOT: usize = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum SourceKind {
     /// A start tag, or the opening of a comment.
     Start,
     /// An end tag, or the close of a comment.
@@ -31,8 +31,8 @@ pub(super) enum Kind {
     Stray,
 }
 
-pub(super) struct Token {
-    pub(super) kind: Kind,
+pub(super) struct SourceToken {
+    pub(super) kind: SourceKind,
     pub(super) range: Range<usize>,
     /// Equal for tokens that mean the same, however they are spelled.
     pub(super) key: u64,
@@ -56,10 +56,10 @@ pub(super) struct Element<'a> {
     pub(super) is_preformatted: bool,
 }
 
-pub(super) struct Tokens<'a> {
+pub(super) struct SourceTokens<'a> {
     pub(super) page: &'a Html,
     pub(super) source: &'a str,
-    pub(super) list: Vec<Token>,
+    pub(super) list: Vec<SourceToken>,
     /// In the order of their start tags.
     pub(super) elements: Vec<Element<'a>>,
     pub(super) blocks: Blocks,
@@ -74,16 +74,16 @@ struct Markup<'a> {
     closing: Option<Range<usize>>,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> SourceTokens<'a> {
     /// Cuts `source`, which must be the text that the spans of `page` index.
-    pub(super) fn new(page: &'a Html, source: &'a str) -> Tokens<'a> {
+    pub(super) fn new(page: &'a Html, source: &'a str) -> SourceTokens<'a> {
         let nodes = Walk::uncapped(page.document()).skip(1);
         let mut markup: Vec<_> = nodes.filter_map(|node| Markup::of(node, page, source)).collect();
         // The standard parser moves misplaced nodes, and copies misnested formatting elements.
         markup.sort_by_key(|markup| markup.opening.start);
 
         let (list, elements, blocks, grid) = Default::default();
-        let tokens = Tokens { page, source, list, elements, blocks, grid };
+        let tokens = SourceTokens { page, source, list, elements, blocks, grid };
         let mut cutter = Cutter { tokens, open: Vec::new(), at: 0 };
         cutter.start(page.document(), 0..0, source.len()..source.len());
         for Markup { node, opening, closing } in markup {
@@ -94,7 +94,7 @@ impl<'a> Tokens<'a> {
                 cutter.text(opening.start);
                 match closing {
                     Some(closing) => cutter.start(node, opening, closing),
-                    None => cutter.word(Kind::Word, opening),
+                    None => cutter.word(SourceKind::Word, opening),
                 }
             }
         }
@@ -137,9 +137,9 @@ impl<'a> Tokens<'a> {
     /// The other tag of a tag's element.
     pub(super) fn other_tag(&self, token: usize) -> Option<usize> {
         match self.list[token].kind {
-            Kind::Start => Some(self.element_of(token).end),
-            Kind::End => Some(self.element_of(token).start),
-            Kind::Word | Kind::Stray => None,
+            SourceKind::Start => Some(self.element_of(token).end),
+            SourceKind::End => Some(self.element_of(token).start),
+            SourceKind::Word | SourceKind::Stray => None,
         }
     }
 
@@ -199,7 +199,7 @@ impl<'a> Markup<'a> {
 }
 
 struct Cutter<'a> {
-    tokens: Tokens<'a>,
+    tokens: SourceTokens<'a>,
     /// The open elements, each with the place of its end tag.
     open: Vec<(usize, Range<usize>)>,
     /// How much of the source has been cut.
@@ -234,7 +234,11 @@ impl<'a> Cutter<'a> {
                 false => hash((name, value)),
             }
         });
-        self.push(Kind::Start, opening, attributes.fold(hash(node.name()), u64::wrapping_add));
+        self.push(
+            SourceKind::Start,
+            opening,
+            attributes.fold(hash(node.name()), u64::wrapping_add),
+        );
     }
 
     fn end(&mut self) {
@@ -243,7 +247,11 @@ impl<'a> Cutter<'a> {
         // White space at the end of an element with no end tag is laid out as if it came after.
         let last = self.tokens.list.last().map_or(0, |last| last.range.end);
         let range = if closing.is_empty() && index != ROOT { last..last } else { closing };
-        self.push(Kind::End, range, hash((Kind::End, self.tokens.elements[index].node.name())));
+        self.push(
+            SourceKind::End,
+            range,
+            hash((SourceKind::End, self.tokens.elements[index].node.name())),
+        );
         self.open.pop();
 
         let element = &mut self.tokens.elements[index];
@@ -267,14 +275,14 @@ impl<'a> Cutter<'a> {
             let (kind, len) = match stray_tag_len(rest) {
                 _ if rest.is_empty() => break,
                 _ if is_code => {
-                    (Kind::Word, rest.lines().next().unwrap_or(rest).trim_ascii().len())
+                    (SourceKind::Word, rest.lines().next().unwrap_or(rest).trim_ascii().len())
                 }
-                Some(len) if may_hold_tags => (Kind::Stray, len),
+                Some(len) if may_hold_tags => (SourceKind::Stray, len),
                 _ => {
                     let ends = |&byte: &u8| byte == b'<' || byte.is_ascii_whitespace();
                     let len = 1 + rest.bytes().skip(1).take_while(|byte| !ends(byte)).count();
                     for word in spaced_words(&rest[..len]) {
-                        self.word(Kind::Word, range_within(self.tokens.source, word));
+                        self.word(SourceKind::Word, range_within(self.tokens.source, word));
                     }
                     continue;
                 }
@@ -284,21 +292,21 @@ impl<'a> Cutter<'a> {
         self.at = self.at.max(end);
     }
 
-    fn word(&mut self, kind: Kind, range: Range<usize>) {
+    fn word(&mut self, kind: SourceKind, range: Range<usize>) {
         let current = self.current();
         let element = &mut self.tokens.elements[current];
         element.weight += 1;
-        element.has_text |= kind == Kind::Word;
+        element.has_text |= kind == SourceKind::Word;
         // Words that were commented out are gone, and do not match their old selves.
         let key = hash((element.node.as_comment().is_some(), &self.tokens.source[range.clone()]));
         self.push(kind, range, key);
     }
 
-    fn push(&mut self, kind: Kind, range: Range<usize>, key: u64) {
+    fn push(&mut self, kind: SourceKind, range: Range<usize>, key: u64) {
         let element = self.current();
         self.tokens.elements[element].hash = hash((self.tokens.elements[element].hash, key));
         self.at = self.at.max(range.end);
-        self.tokens.list.push(Token { kind, range, key, element });
+        self.tokens.list.push(SourceToken { kind, range, key, element });
     }
 }
 

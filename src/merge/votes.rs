@@ -3,8 +3,8 @@
 //! Every matched word votes for the element that its partner is in, and every matched element for
 //! its partner's parent. `matching` calls this once it has matched some words.
 
-use super::matching::Matcher;
-use super::tokens::{Element, Kind, ROOT, Tokens};
+use super::matching::ElementMatcher;
+use super::tokens::{Element, ROOT, SourceKind, SourceTokens};
 
 /// How many wrappers may have been put between an element and its content.
 const MOST_WRAPPERS: usize = 4;
@@ -22,7 +22,7 @@ pub(super) enum Same {
 }
 
 impl Same {
-    pub(super) fn key(self, tokens: &Tokens<'_>, element: &Element<'_>) -> u64 {
+    pub(super) fn key(self, tokens: &SourceTokens<'_>, element: &Element<'_>) -> u64 {
         match self {
             Same::Tag => tokens.list[element.start].key,
             Same::Name => tokens.list[element.end].key,
@@ -31,13 +31,15 @@ impl Same {
     }
 }
 
-impl Matcher<'_> {
+impl ElementMatcher<'_> {
     /// Matches elements from the leaves up. `words` holds the partner of each base word.
     pub(super) fn vote(&mut self, words: &[Option<usize>], same: Same) {
         let [base, side] = self.tokens;
         let mut votes: Vec<Vec<(usize, usize)>> = vec![Vec::new(); base.elements.len()];
         for (token, partner) in base.list.iter().zip(words) {
-            let Some(partner) = partner.filter(|_| token.kind == Kind::Word) else { continue };
+            let Some(partner) = partner.filter(|_| token.kind == SourceKind::Word) else {
+                continue;
+            };
             match (votes[token.element].last_mut(), side.list[partner].element) {
                 (Some((last, count)), candidate) if *last == candidate => *count += 1,
                 (_, candidate) => votes[token.element].push((candidate, 1)),

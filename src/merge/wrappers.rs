@@ -1,7 +1,7 @@
 //! The two tags of a new wrapper are changes in two places. These are the checks, for `join`, that they
 //! still make a wrapper once the other side's changes are made.
 
-use super::join::{Body, Joiner, Part};
+use super::join::{Body, Joiner, MergedPart};
 use super::regions::Region;
 use super::structure::TokenId;
 use super::widen::cover;
@@ -26,9 +26,9 @@ impl Joiner<'_, '_> {
 
     /// The first tag of each element or template block that one side put around something, and that
     /// holds nothing in `parts`, since the other side took that away.
-    pub(super) fn emptied_wrappers(&self, parts: &[Part<'_>]) -> Vec<TokenId> {
+    pub(super) fn emptied_wrappers(&self, parts: &[MergedPart<'_>]) -> Vec<TokenId> {
         let parts = Vec::from_iter(parts.iter().filter(|part| !matches!(part.body, Body::Removal)));
-        let emptied = |pair: &[&Part<'_>]| {
+        let emptied = |pair: &[&MergedPart<'_>]| {
             let (side, start) = pair[0].change.filter(|(side, _)| SIDES.contains(side))?;
             let mut mates = self.structure.tokens[side].mates(start);
             let is_closed = mates.any(|(_, all)| {

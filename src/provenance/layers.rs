@@ -118,24 +118,24 @@ impl<T: Merge> Layers<T> {
 
 /// What became of one address.
 #[derive(Clone)]
-pub(super) struct Change<V> {
+pub(super) struct KeyChange<V> {
     pub(super) address: Address,
     /// Whether the address had a value under this change.
     pub(super) was_live: bool,
     pub(super) now: Option<V>,
 }
 
-impl<V: Clone> Change<V> {
+impl<V: Clone> KeyChange<V> {
     /// The effect of `self` followed by `newer`; `None` if the node came and went.
-    pub(super) fn then(&self, newer: &Change<V>) -> Option<Change<V>> {
+    pub(super) fn then(&self, newer: &KeyChange<V>) -> Option<KeyChange<V>> {
         (self.was_live || newer.now.is_some())
-            .then(|| Change { was_live: self.was_live, ..newer.clone() })
+            .then(|| KeyChange { was_live: self.was_live, ..newer.clone() })
     }
 }
 
 /// Changes to distinct addresses, in order of address.
 pub(super) struct Batch<V> {
-    changes: Box<[Change<V>]>,
+    changes: Box<[KeyChange<V>]>,
     /// A bit for each address, among sixteen times as many. Most searches pass through every layer
     /// and find nothing, and this tells them so at once.
     filter: Box<[u64]>,
@@ -149,12 +149,12 @@ fn filter_bit(address: Address, words: usize) -> (usize, u64) {
 }
 
 impl<V: Clone> Batch<V> {
-    pub(super) fn new(mut changes: Vec<Change<V>>) -> Batch<V> {
+    pub(super) fn new(mut changes: Vec<KeyChange<V>>) -> Batch<V> {
         changes.sort_unstable_by_key(|change| change.address);
         Batch::sorted(changes)
     }
 
-    fn sorted(changes: Vec<Change<V>>) -> Batch<V> {
+    fn sorted(changes: Vec<KeyChange<V>>) -> Batch<V> {
         let mut filter = vec![0; changes.len() / 4 + 1];
         for change in &changes {
             let (word, bit) = filter_bit(change.address, filter.len());
@@ -163,12 +163,12 @@ impl<V: Clone> Batch<V> {
         Batch { changes: changes.into(), filter: filter.into() }
     }
 
-    pub(super) fn changes(&self) -> &[Change<V>] {
+    pub(super) fn changes(&self) -> &[KeyChange<V>] {
         &self.changes
     }
 
     #[inline]
-    pub(super) fn get(&self, address: Address) -> Option<&Change<V>> {
+    pub(super) fn get(&self, address: Address) -> Option<&KeyChange<V>> {
         let (word, bit) = filter_bit(address, self.filter.len());
         if self.filter[word] & bit == 0 {
             return None;
@@ -182,7 +182,7 @@ impl<V: Clone> Batch<V> {
     /// The effect of `self` followed by `newer`, with `carry` applied to the values that last.
     pub(super) fn then(&self, newer: &Batch<V>, carry: impl Fn(&V) -> V) -> Batch<V> {
         let carried =
-            |change: &Change<V>| Change { now: change.now.as_ref().map(&carry), ..*change };
+            |change: &KeyChange<V>| KeyChange { now: change.now.as_ref().map(&carry), ..*change };
         let mut merged = Vec::with_capacity(self.changes.len() + newer.changes.len());
         let mut older = self.changes.iter().peekable();
         for change in &newer.changes {

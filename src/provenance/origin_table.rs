@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::layers::{Batch, Change, Layers, Merge};
+use super::layers::{Batch, KeyChange, Layers, Merge};
 use super::{Origin, ParsedSource};
 use crate::persistent;
 use crate::tree::{Address, AddressMap, Node, occurrence_changes};
@@ -24,19 +24,19 @@ pub(super) struct Entry {
 /// One layer of the table.
 pub(super) enum Entries {
     Recent(Batch<Entry>),
-    Settled(persistent::HashMap<Address, Change<Entry>>),
+    Settled(persistent::HashMap<Address, KeyChange<Entry>>),
 }
 
 impl Entries {
     #[inline]
-    fn get(&self, address: Address) -> Option<&Change<Entry>> {
+    fn get(&self, address: Address) -> Option<&KeyChange<Entry>> {
         match self {
             Entries::Recent(batch) => batch.get(address),
             Entries::Settled(map) => map.get(&address),
         }
     }
 
-    pub(super) fn changes(&self) -> Box<dyn Iterator<Item = &Change<Entry>> + '_> {
+    pub(super) fn changes(&self) -> Box<dyn Iterator<Item = &KeyChange<Entry>> + '_> {
         match self {
             Entries::Recent(batch) => Box::new(batch.changes().iter()),
             Entries::Settled(map) => Box::new(map.values()),
@@ -170,12 +170,12 @@ impl OriginTable {
                 occurrences: count.try_into().unwrap_or(u32::MAX),
                 origin: origin.unwrap_or_else(|| newcomer(node)),
             });
-            changes.push(Change { address, was_live, now });
+            changes.push(KeyChange { address, was_live, now });
         }
         // What is left are nodes that stay as often as they were, and ones that never got in.
         changes.extend(origins.into_iter().filter_map(|(address, origin)| {
             let now = Some(Entry { origin, occurrences: self.entry(parsed, address)?.occurrences });
-            Some(Change { address, was_live: true, now })
+            Some(KeyChange { address, was_live: true, now })
         }));
 
         if changes.is_empty() {

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use triomphe::Arc;
 
-use super::layers::{Batch, Change, Layers};
+use super::layers::{Batch, KeyChange, Layers};
 use super::splices::SpliceLayer;
 use super::{
     ByteId, IdRun, Identity, ParseDetails, ParsedNode, Placement, Record, Shifts, Source, Splice,
@@ -244,7 +244,7 @@ impl ParsedSource {
             let only_moves = before.zip(now).is_some_and(|(before, now)| {
                 before.record.is_anchored(&shifts) && before.shifted(&shifts) == now
             });
-            (!only_moves).then_some(Change { address, was_live: before.is_some(), now })
+            (!only_moves).then_some(KeyChange { address, was_live: before.is_some(), now })
         };
         let placements = Batch::new(placements.into_iter().filter_map(change).collect());
         ParsedSource {

@@ -57,7 +57,7 @@ struct Deferred {
     root: Node,
     /// The one step from the parse. `None` stands for several that changed only attributes, which
     /// can be found by comparing the two trees.
-    step: Option<Step>,
+    step: Option<NotedEdit>,
 }
 
 /// What a step may have changed.
@@ -72,7 +72,7 @@ pub(crate) enum Reach {
 
 /// How one tree was made from another.
 #[derive(Default)]
-struct Step {
+struct NotedEdit {
     derivations: Derivations,
     /// The origins of the nodes that were parsed from inserted markup.
     inserted: AddressMap<Origin>,
@@ -89,7 +89,7 @@ impl Provenance {
 
     /// The provenance of a tree that was not parsed here.
     pub(crate) fn without_source(root: &Node) -> Provenance {
-        let deferred = Deferred { root: root.clone(), step: Some(Step::default()) };
+        let deferred = Deferred { root: root.clone(), step: Some(NotedEdit::default()) };
         Provenance::new(None, Table::Deferred(deferred), None)
     }
 
@@ -110,7 +110,7 @@ impl Provenance {
             let addresses = Walk::uncapped(parsed.root()).map(Node::address);
             inserted.extend(addresses.map(|at| (at, Origin::inserted(parsed.clone(), at))));
         }
-        let step = Step { derivations, inserted };
+        let step = NotedEdit { derivations, inserted };
         let steps = self.0.attribute_steps.filter(|_| reach != Reach::Anything);
         let may_defer = reach == Reach::AttributesOfMatches
             && steps.is_some_and(|steps| steps < MOST_DEFERRED_REWRITES)
@@ -286,7 +286,7 @@ impl Provenance {
         table: &OriginTable,
         before: Option<&Node>,
         after: &Node,
-        step: &Step,
+        step: &NotedEdit,
     ) -> OriginTable {
         // A parsed node that was cut from an earlier version has its span back when pasted.
         let held = |node: &Node| {
@@ -302,9 +302,9 @@ impl Provenance {
 }
 
 impl Deferred {
-    fn step(&mut self, parsed: Option<&ParsedSource>) -> &Step {
+    fn step(&mut self, parsed: Option<&ParsedSource>) -> &NotedEdit {
         self.step.get_or_insert_with(|| {
-            let mut step = Step::default();
+            let mut step = NotedEdit::default();
             for pair in parsed.iter().flat_map(|parsed| lockstep(parsed.root(), &self.root)) {
                 step.derivations.record(pair.new, Lineage::From(pair.old.clone()));
             }
@@ -313,7 +313,7 @@ impl Deferred {
     }
 }
 
-impl Step {
+impl NotedEdit {
     /// The origin of each node that the derivations list, given those of the nodes `held` before.
     fn origins(&self, held: impl Fn(&Node) -> Option<Origin>) -> AddressMap<Origin> {
         let mut origins = AddressMap::with_capacity(self.derivations.log().len());

@@ -15,7 +15,7 @@ use crate::tree::{Ancestry, ChildSearch, Cursor, Node, depth_limit};
 pub struct Select<'a> {
     selector: Selector,
     /// The way down from where the search started to the node last looked at.
-    trail: Vec<Step<'a>>,
+    trail: Vec<OpenParent<'a>>,
     scope: Cursor<'a>,
     /// For the first steps of the trail, what a cursor at one of their children needs. It is
     /// filled only when a match is returned.
@@ -31,7 +31,7 @@ pub struct Select<'a> {
     kept: usize,
 }
 
-struct Step<'a> {
+struct OpenParent<'a> {
     node: &'a Node,
     index: usize,
     /// The children yet to be looked at.
@@ -45,7 +45,7 @@ impl<'a> Select<'a> {
         let reach = depth_limit(scope.root()).saturating_sub(scope.depth());
         let rest =
             if reach > 0 { scope.node().children().search_from(0) } else { ChildSearch::default() };
-        trail.push(Step { node: scope.node(), index: scope.index(), rest });
+        trail.push(OpenParent { node: scope.node(), index: scope.index(), rest });
         Select {
             // In a template, `:alt` is an `alt` too.
             attributes: match scope.root().dialect().has_syntax() {
@@ -95,7 +95,7 @@ impl<'a> Select<'a> {
                     } else {
                         ChildSearch::default()
                     };
-                    self.trail.push(Step { node, index, rest });
+                    self.trail.push(OpenParent { node, index, rest });
                     if found {
                         return Some(());
                     }
@@ -122,7 +122,7 @@ impl<'a> Select<'a> {
             self.containers.push(matcher.register(scope));
             matcher
         });
-        for &Step { node, index, .. } in &self.trail[self.containers.len()..] {
+        for &OpenParent { node, index, .. } in &self.trail[self.containers.len()..] {
             let parent = self.containers.last().copied();
             self.containers.push(matcher.register(Occurrence { node, parent, index }));
         }

@@ -63,25 +63,25 @@ pub(crate) trait Rewriter {
 }
 
 /// A child or a chunk on the stack of results.
-enum Part<'a> {
+enum StackedChild<'a> {
     Kept(&'a Slot),
     New(Slot),
 }
 
-impl Part<'_> {
+impl StackedChild<'_> {
     #[inline]
     fn slot(&self) -> &Slot {
         match self {
-            Part::Kept(slot) => slot,
-            Part::New(slot) => slot,
+            StackedChild::Kept(slot) => slot,
+            StackedChild::New(slot) => slot,
         }
     }
 
     #[inline]
     fn into_slot(self) -> Slot {
         match self {
-            Part::Kept(slot) => slot.clone(),
-            Part::New(slot) => slot,
+            StackedChild::Kept(slot) => slot.clone(),
+            StackedChild::New(slot) => slot,
         }
     }
 }
@@ -93,7 +93,7 @@ impl Part<'_> {
 pub(crate) struct Draft<'a, 'e> {
     source: &'a Node,
     slot: &'a Slot,
-    parts: &'e mut Vec<Part<'a>>,
+    parts: &'e mut Vec<StackedChild<'a>>,
     start: usize,
     children_changed: bool,
     is_root: bool,
@@ -115,7 +115,7 @@ impl<'a> Draft<'a, '_> {
     }
 
     #[inline]
-    fn parts(&self) -> &[Part<'a>] {
+    fn parts(&self) -> &[StackedChild<'a>] {
         &self.parts[self.start..]
     }
 
@@ -138,7 +138,7 @@ impl<'a> Draft<'a, '_> {
     /// Whether the parts are the source and nothing else.
     #[inline]
     pub(crate) fn is_kept(&self) -> bool {
-        matches!(self.parts(), [Part::Kept(slot)] if std::ptr::eq(*slot, self.slot))
+        matches!(self.parts(), [StackedChild::Kept(slot)] if std::ptr::eq(*slot, self.slot))
     }
 
     /// The one node among the parts, if there is exactly one.
@@ -153,10 +153,12 @@ impl<'a> Draft<'a, '_> {
     /// Joins adjacent text among the children, and drops empty text. Says whether there was any.
     #[inline]
     pub(crate) fn join_text(&mut self) -> bool {
-        let was_unjoined = needs_joining(self.parts().iter().map(Part::slot));
+        let was_unjoined = needs_joining(self.parts().iter().map(StackedChild::slot));
         if was_unjoined {
-            let row = self.parts.drain(self.start..).map(Part::into_slot);
-            self.joiner.load(row).join(self.derivations, |slot| self.parts.push(Part::New(slot)));
+            let row = self.parts.drain(self.start..).map(StackedChild::into_slot);
+            self.joiner
+                .load(row)
+                .join(self.derivations, |slot| self.parts.push(StackedChild::New(slot)));
             self.children_changed = true;
         }
         was_unjoined
@@ -165,7 +167,7 @@ impl<'a> Draft<'a, '_> {
     /// Replaces those of the new children for which `f` returns a node, which stands for the child.
     pub(crate) fn rewrite_new_children(&mut self, f: impl Fn(&Node) -> Option<Node>) {
         for part in &mut self.parts[self.start..] {
-            if let Part::New(Slot::Child(child)) = part
+            if let StackedChild::New(Slot::Child(child)) = part
                 && let Some(new) = f(child)
             {
                 *child = self.derivations.derive(new, child);
@@ -185,7 +187,7 @@ impl<'a> Draft<'a, '_> {
             return self.rebuild(self.source.attribute_slots().iter().cloned());
         }
         self.clear();
-        self.parts.push(Part::Kept(self.slot));
+        self.parts.push(StackedChild::Kept(self.slot));
     }
 
     /// Keeps the node with other attributes, which are new or else its own.
@@ -196,7 +198,7 @@ impl<'a> Draft<'a, '_> {
     fn rebuild(&mut self, attributes: impl Iterator<Item = Slot>) {
         self.scratch.extend_from_slice(self.source.name_slots());
         self.scratch.extend(attributes);
-        self.scratch.extend(self.parts.drain(self.start..).map(Part::into_slot));
+        self.scratch.extend(self.parts.drain(self.start..).map(StackedChild::into_slot));
         let node = Node::assemble(self.source.label(), self.scratch, 0);
         let node = self.derivations.derive(node, self.source);
         self.push(node);
@@ -212,9 +214,10 @@ impl<'a> Draft<'a, '_> {
     /// Gathers the parts into one group, if there are several.
     pub(crate) fn group_parts(&mut self) {
         if self.parts().len() > 1 {
-            let chunk =
-                super::chunk::gather(self.parts.drain(self.start..).map(Part::into_slot).collect());
-            self.parts.push(Part::New(chunk));
+            let chunk = super::chunk::gather(
+                self.parts.drain(self.start..).map(StackedChild::into_slot).collect(),
+            );
+            self.parts.push(StackedChild::New(chunk));
         }
     }
 
@@ -226,7 +229,7 @@ impl<'a> Draft<'a, '_> {
 
     #[inline]
     pub(crate) fn push(&mut self, node: Node) {
-        self.parts.push(Part::New(Slot::Child(node)));
+        self.parts.push(StackedChild::New(Slot::Child(node)));
     }
 
     /// Makes `node`, which stands for the source, the only part.
@@ -284,13 +287,13 @@ pub(crate) fn run<R: Rewriter>(
             let hollow = match visit {
                 Visit::Descend => at_cap,
                 Visit::DescendAfter(before) => {
-                    parts.push(Part::New(Slot::Child(before)));
+                    parts.push(StackedChild::New(Slot::Child(before)));
                     frame.changed = true;
                     at_cap
                 }
                 Visit::Hollow => true,
                 Visit::Keep => {
-                    parts.push(Part::Kept(slot));
+                    parts.push(StackedChild::Kept(slot));
                     continue;
                 }
                 Visit::Drop => {
@@ -298,7 +301,7 @@ pub(crate) fn run<R: Rewriter>(
                     continue;
                 }
                 Visit::Replace(nodes) => {
-                    parts.extend(nodes.into_iter().map(Slot::holding).map(Part::New));
+                    parts.extend(nodes.into_iter().map(Slot::holding).map(StackedChild::New));
                     frame.changed = true;
                     continue;
                 }
@@ -325,7 +328,7 @@ pub(crate) fn run<R: Rewriter>(
         };
         let changed = if let Slot::Chunk { .. } = frame.slot {
             // A chunk with unjoined text stays open, so that joining text never has to look inside one.
-            if !frame.changed && !needs_joining(draft.parts().iter().map(Part::slot)) {
+            if !frame.changed && !needs_joining(draft.parts().iter().map(StackedChild::slot)) {
                 draft.keep();
             }
             rewriter.leave_group(&mut draft);

@@ -1,7 +1,7 @@
 //! Patching one list of children: which stay where they are, which go, and what is put between.
 //!
 //! The most children that can keep their order stay in place. Between two of those lies a
-//! [`Change`]: the old source there is removed, and the new children are written in its place. Stray
+//! [`ChildGap`]: the old source there is removed, and the new children are written in its place. Stray
 //! tags between old children belong to none of them, and are never touched.
 
 use std::ops::Range;
@@ -18,7 +18,7 @@ use crate::tree::{AddressMap, AddressSet, Node, longest_increasing};
 
 /// A new child, or one part of a child that is joined text.
 #[derive(Clone, Copy)]
-pub(super) struct Item<'a> {
+pub(super) struct NewChild<'a> {
     pub(super) node: &'a Node,
     /// The text to write, if it is text.
     pub(super) text: Option<&'a str>,
@@ -36,11 +36,11 @@ pub(super) enum OldPiece<'a> {
 }
 
 /// What lies between two children that stay, or between one and the end of the list.
-struct Change<'c, 'a> {
-    before: Option<&'c Item<'a>>,
+struct ChildGap<'c, 'a> {
+    before: Option<&'c NewChild<'a>>,
     removed: &'c [OldPiece<'a>],
-    added: &'c [Item<'a>],
-    after: Option<&'c Item<'a>>,
+    added: &'c [NewChild<'a>],
+    after: Option<&'c NewChild<'a>>,
 }
 
 impl<'a> Writer<'a, '_> {
@@ -104,11 +104,16 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Leaves tasks, in document order, that turn `pieces` into `items`.
-    fn patch_stretch(&mut self, parent: Target<'a>, items: &[Item<'a>], pieces: &[OldPiece<'a>]) {
+    fn patch_stretch(
+        &mut self,
+        parent: Target<'a>,
+        items: &[NewChild<'a>],
+        pieces: &[OldPiece<'a>],
+    ) {
         let places: AddressMap<usize> = (pieces.iter().zip(0..))
             .filter_map(|(piece, at)| Some((piece.child()?.node().address(), at)))
             .collect();
-        let place_of = |item: &Item<'a>| {
+        let place_of = |item: &NewChild<'a>| {
             let old =
                 item.old.filter(|&old| item.text.is_none_or(|text| self.spells(old, text)))?;
             places
@@ -122,7 +127,7 @@ impl<'a> Writer<'a, '_> {
 
         let (mut next_item, mut next_piece) = (0, 0);
         for (item, piece) in staying.chain([(items.len(), pieces.len())]) {
-            let change = Change {
+            let change = ChildGap {
                 before: items[..next_item].last(),
                 removed: &pieces[next_piece..piece],
                 added: &items[next_item..item],
@@ -134,12 +139,12 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Leaves the tasks for the child before `change`, and then for the change itself.
-    fn patch_change(&mut self, parent: Target<'a>, change: Change<'_, 'a>) {
-        let Change { before, removed, added, after } = change;
+    fn patch_change(&mut self, parent: Target<'a>, change: ChildGap<'_, 'a>) {
+        let ChildGap { before, removed, added, after } = change;
         let is_renamed =
-            |item: &Item<'a>| item.old.is_some_and(|old| old.node().tag() != item.node.tag());
+            |item: &NewChild<'a>| item.old.is_some_and(|old| old.node().tag() != item.node.tag());
         let is_changed = !removed.is_empty() || !added.is_empty() || after.is_some_and(is_renamed);
-        if let Some(&Item { node, text: None, old: Some(old), .. }) = before {
+        if let Some(&NewChild { node, text: None, old: Some(old), .. }) = before {
             let next = added.first().or(after).filter(|_| is_changed);
             let needs_end_tag = next.is_some_and(|next| self.would_swallow(node, next.node));
             let target = Target { needs_end_tag, ..Target::in_place(node, old, parent.excerpt) };
@@ -197,8 +202,8 @@ impl<'a> Writer<'a, '_> {
     /// of the `spellings` are written so.
     fn spell_items(
         &mut self,
-        items: &[Item<'a>],
-        after: Option<&Item<'a>>,
+        items: &[NewChild<'a>],
+        after: Option<&NewChild<'a>>,
         parent: &Node,
         mut spellings: Option<&mut [Option<Vec<Part<'a>>>]>,
     ) -> Vec<Part<'a>> {
@@ -223,7 +228,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// The children of `parent` that are in `range`.
-    fn items(&self, parent: &'a Node, range: Range<usize>) -> Vec<Item<'a>> {
+    fn items(&self, parent: &'a Node, range: Range<usize>) -> Vec<NewChild<'a>> {
         let is_rebuilt = self.adjustments.fallback(parent).is_some();
         let stands_for = |node: &Node, source: Option<SourceRef<'a>>| {
             let [old, old_parent] = self.old.find(source?)?;
@@ -239,13 +244,13 @@ impl<'a> Writer<'a, '_> {
             let Some(text) = node.as_text() else {
                 let old = stands_for(node, self.job.origins.source(node))
                     .filter(|&old| self.can_patch(node, old));
-                items.push(Item { node, text: None, old, respelled: None });
+                items.push(NewChild { node, text: None, old, respelled: None });
                 continue;
             };
             items.extend(self.job.origins.parts(node, text).into_iter().map(|(source, part)| {
                 let own = stands_for(node, source);
                 let old = own.filter(|&old| self.can_patch(node, old));
-                Item {
+                NewChild {
                     node,
                     text: Some(self.old.trim(part, source.map(|source| source.address))),
                     old,
@@ -262,7 +267,7 @@ impl<'a> Writer<'a, '_> {
         &self,
         parent: ParsedNode<'a>,
         olds: Vec<ParsedNode<'a>>,
-        items: &[Item<'a>],
+        items: &[NewChild<'a>],
     ) -> Vec<OldPiece<'a>> {
         let used = || items.iter().filter_map(|item| item.old);
         let present: AddressSet = used().map(|old| old.node().address()).collect();

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::children::{Item, OldPiece};
+use super::children::{NewChild, OldPiece};
 use super::output::Part;
 use super::repair::Fix;
 use super::writer::{Target, Task, Writer};
@@ -164,7 +164,7 @@ impl<'a> Writer<'a, '_> {
     /// Writes the `text` of an item in a new place.
     pub(super) fn spell_text(
         &mut self,
-        item: &Item<'a>,
+        item: &NewChild<'a>,
         text: &str,
         parent: &Node,
     ) -> Vec<Part<'a>> {
@@ -208,7 +208,7 @@ impl<'a> Writer<'a, '_> {
     pub(super) fn borrow_spellings(
         &mut self,
         removed: &[OldPiece<'a>],
-        added: &[Item<'a>],
+        added: &[NewChild<'a>],
         parent: Target<'a>,
     ) -> Option<Vec<Option<Vec<Part<'a>>>>> {
         let olds = removed.iter().filter_map(OldPiece::child).filter(|old| old.node().is_text());

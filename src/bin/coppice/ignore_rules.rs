@@ -12,7 +12,7 @@ use crate::values;
 pub struct IgnoreRules {
     /// Differences that do not count, with commas between them
     #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
-    ignore: Vec<Kind>,
+    ignore: Vec<IgnoredKind>,
 
     /// Ignore the elements that this selector matches, with all that they hold; may be repeated
     #[arg(long, value_name = "SELECTOR", value_parser = values::selector)]
@@ -32,7 +32,7 @@ pub struct IgnoreRules {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
+enum IgnoredKind {
     /// All that cannot matter to a browser, or to a script that reads values
     Equivalent,
     /// Ids that are renamed along with all that mentions them
@@ -47,13 +47,13 @@ enum Kind {
 impl IgnoreRules {
     pub fn options(&self) -> Result<DiffOptions> {
         let mut options = DiffOptions::default()
-            .ignore_equivalent(self.ignore.contains(&Kind::Equivalent))
-            .ignore_id_names(self.ignore.contains(&Kind::IdNames))
-            .ignore_whitespace(self.ignore.contains(&Kind::Whitespace))
-            .ignore_attribute_order(self.ignore.contains(&Kind::AttributeOrder))
-            .ignore_class_order(self.ignore.contains(&Kind::ClassOrder))
-            .ignore_comments(self.ignore.contains(&Kind::Comments))
-            .ignore_boolean_spelling(self.ignore.contains(&Kind::BooleanSpelling));
+            .ignore_equivalent(self.ignore.contains(&IgnoredKind::Equivalent))
+            .ignore_id_names(self.ignore.contains(&IgnoredKind::IdNames))
+            .ignore_whitespace(self.ignore.contains(&IgnoredKind::Whitespace))
+            .ignore_attribute_order(self.ignore.contains(&IgnoredKind::AttributeOrder))
+            .ignore_class_order(self.ignore.contains(&IgnoredKind::ClassOrder))
+            .ignore_comments(self.ignore.contains(&IgnoredKind::Comments))
+            .ignore_boolean_spelling(self.ignore.contains(&IgnoredKind::BooleanSpelling));
         options = self.ignore_selector.iter().cloned().fold(options, DiffOptions::ignore_selector);
         options = self.ignore_attr.iter().fold(options, DiffOptions::ignore_attribute);
         for pattern in &self.ignore_pattern {

@@ -33,13 +33,13 @@ pub(crate) struct Cleaner<'p> {
     /// The new attributes of the open elements, and for each element, where its own start if it
     /// has any. They are decided on the way down, so that the log is in document order.
     pub(super) attributes: Vec<StoredAttribute>,
-    pub(super) open: Vec<Outcome>,
+    pub(super) open: Vec<OnClose>,
     /// Whether a bare `br` would pass the policy as it is, and so may be added as a separator.
     pub(super) may_use_br: bool,
 }
 
 /// What becomes of an open element when it closes.
-pub(super) enum Outcome {
+pub(super) enum OnClose {
     Keep,
     KeepWithAttributesFrom(usize),
     Unwrap,
@@ -86,11 +86,11 @@ impl<'p> Cleaner<'p> {
             // Each of several in a row is a line of its own.
             Some(_) if element.tag() == Tag::Br => Visit::Replace(vec![Node::text("\n")]),
             Some(separator) => {
-                self.open.push(Outcome::UnwrapBefore(separator));
+                self.open.push(OnClose::UnwrapBefore(separator));
                 Visit::DescendAfter(separator.mark())
             }
             None => {
-                self.open.push(Outcome::Unwrap);
+                self.open.push(OnClose::Unwrap);
                 Visit::Descend
             }
         }
@@ -129,7 +129,7 @@ impl<'p> Cleaner<'p> {
             if self.policy.escape_unlisted && !is_frame {
                 let mut tag = String::new();
                 MarkupRules::of(self.dialect).write_start_tag(&mut tag, element);
-                self.open.push(Outcome::Escape);
+                self.open.push(OnClose::Escape);
                 return Visit::DescendAfter(Node::text(tag));
             }
             return self.unwrap(element);
@@ -137,10 +137,10 @@ impl<'p> Cleaner<'p> {
 
         let start = self.attributes.len();
         if self.policy.decide_attributes(element, &mut self.attributes, &mut self.log) {
-            self.open.push(Outcome::KeepWithAttributesFrom(start));
+            self.open.push(OnClose::KeepWithAttributesFrom(start));
         } else {
             self.attributes.truncate(start);
-            self.open.push(Outcome::Keep);
+            self.open.push(OnClose::Keep);
         }
         if is_hidden {
             element
@@ -164,7 +164,7 @@ impl<'p> Cleaner<'p> {
         if hides_markup || !MarkupRules::of(self.dialect).is_writable_leaf(node) {
             return self.remove(node, Reason::Unsafe);
         }
-        self.open.push(Outcome::Keep);
+        self.open.push(OnClose::Keep);
         Visit::Descend
     }
 }
@@ -184,7 +184,7 @@ impl Rewriter for Cleaner<'_> {
                 self.remove(node, Reason::Unsafe)
             }
             Category::Document => {
-                self.open.push(Outcome::Unwrap);
+                self.open.push(OnClose::Unwrap);
                 Visit::Descend
             }
         }
@@ -197,27 +197,27 @@ impl Rewriter for Cleaner<'_> {
     #[inline]
     fn leave(&mut self, draft: &mut Draft<'_, '_>) -> Result<(), Infallible> {
         let source = draft.source();
-        let outcome = self.open.pop().unwrap_or(Outcome::Keep);
-        let is_kept = matches!(outcome, Outcome::Keep | Outcome::KeepWithAttributesFrom(_));
+        let outcome = self.open.pop().unwrap_or(OnClose::Keep);
+        let is_kept = matches!(outcome, OnClose::Keep | OnClose::KeepWithAttributesFrom(_));
         let edges = (is_kept && self.policy.separate_blocks)
             .then(|| separate::resolve(draft, self.may_use_br));
         match outcome {
-            Outcome::Unwrap => return Ok(()),
-            Outcome::UnwrapBefore(separator) => {
+            OnClose::Unwrap => return Ok(()),
+            OnClose::UnwrapBefore(separator) => {
                 draft.push(separator.mark());
                 return Ok(());
             }
-            Outcome::Escape => {
+            OnClose::Escape => {
                 let mut tag = String::new();
                 MarkupRules::of(self.dialect).write_end_tag(&mut tag, source);
                 draft.push(Node::text(tag));
                 return Ok(());
             }
-            Outcome::Keep => {
+            OnClose::Keep => {
                 draft.join_text();
                 draft.keep();
             }
-            Outcome::KeepWithAttributesFrom(start) => {
+            OnClose::KeepWithAttributesFrom(start) => {
                 draft.join_text();
                 draft.keep_with(self.attributes.drain(start..));
             }

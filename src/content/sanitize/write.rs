@@ -3,7 +3,7 @@
 //! The [`Cleaner`] still makes every decision. This handles only a parsed tree in which each node is
 //! kept, unwrapped or dropped. For anything else it gives up, and the caller builds the tree.
 
-use super::cleaner::{Cleaner, Outcome};
+use super::cleaner::{Cleaner, OnClose};
 use super::separate::{Filler, Gaps, Separator};
 use crate::render::MarkupRules;
 use crate::syntax::{Nesting, with_replacements};
@@ -59,7 +59,7 @@ pub(super) fn clean_html(root: &Node, cleaner: &mut Cleaner<'_>) -> Option<Strin
         let outcome = match cleaner.enter(node) {
             Visit::Hollow if !node.children().is_empty() => return None,
             Visit::Descend | Visit::Hollow | Visit::DescendAfter(_) => cleaner.open.pop()?,
-            Visit::Keep => Outcome::Keep,
+            Visit::Keep => OnClose::Keep,
             gone @ (Visit::Drop | Visit::Replace(_)) => {
                 if let Visit::Replace(nodes) = gone {
                     nodes.iter().for_each(|node| out.stand_in(node));
@@ -71,19 +71,19 @@ pub(super) fn clean_html(root: &Node, cleaner: &mut Cleaner<'_>) -> Option<Strin
         };
         let (start, mut separator) = (out.html.len(), None);
         let has_tags = node.is_element()
-            && matches!(outcome, Outcome::Keep | Outcome::KeepWithAttributesFrom(_));
+            && matches!(outcome, OnClose::Keep | OnClose::KeepWithAttributesFrom(_));
         match (outcome, node.as_text()) {
             (_, Some(text)) => out.text(text),
-            (Outcome::Unwrap, _) => {}
-            (Outcome::UnwrapBefore(wanted), _) => separator = Some(wanted),
-            (Outcome::Keep, _) if has_tags => rules.write_start_tag(&mut out.html, node),
-            (Outcome::Keep, _) => rules.write_leaf(&mut out.html, node),
-            (Outcome::KeepWithAttributesFrom(start), _) => {
+            (OnClose::Unwrap, _) => {}
+            (OnClose::UnwrapBefore(wanted), _) => separator = Some(wanted),
+            (OnClose::Keep, _) if has_tags => rules.write_start_tag(&mut out.html, node),
+            (OnClose::Keep, _) => rules.write_leaf(&mut out.html, node),
+            (OnClose::KeepWithAttributesFrom(start), _) => {
                 let kept = node.read_stored(&cleaner.attributes[start..]);
                 rules.write_start_tag_with(&mut out.html, node, kept);
                 cleaner.attributes.truncate(start);
             }
-            (Outcome::Escape, _) => return None,
+            (OnClose::Escape, _) => return None,
         }
         if !has_tags {
             out.gaps.want(separator);

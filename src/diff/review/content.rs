@@ -23,7 +23,7 @@ pub(super) const LISTS: TagSet = TagSet::named(&[
 const HIDDEN: TagSet = UNSEEN.union(TagSet::named(&["head", "title", "noscript"]));
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum UnitKind {
     Word,
     Space,
     /// Something in a line that is compared whole, such as an image or a `select`.
@@ -34,7 +34,7 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Unit<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: UnitKind,
     /// For a word or a space, the text node that it is in.
     pub(super) node: &'a Node,
     /// The bytes of that text.
@@ -116,16 +116,17 @@ impl<'a> Content<'a> {
             if let Some(text) = node.as_text() {
                 let mut at = 0;
                 for word in split_words(text) {
-                    let kind = if word.trim_ascii().is_empty() { Kind::Space } else { Kind::Word };
+                    let kind =
+                        if word.trim_ascii().is_empty() { UnitKind::Space } else { UnitKind::Word };
                     push(kind, at..at + word.len(), hash(word));
                     at += word.len();
                 }
             } else if is_hidden(node) || digests.reader().is_ignored(node) {
-                push(Kind::Hidden, 0..0, 0);
+                push(UnitKind::Hidden, 0..0, 0);
             } else if is_block(node) && !is_wrapper(node) {
-                push(Kind::Block, 0..0, 0);
+                push(UnitKind::Block, 0..0, 0);
             } else if node.children().is_empty() || is_box(node) {
-                push(Kind::Box, 0..0, digests.of_node(node, Context::default()).whole);
+                push(UnitKind::Box, 0..0, digests.of_node(node, Context::default()).whole);
             } else {
                 let (mut names, mut tags) = self.hashes(format);
                 let is_wrapping = is_block(node);

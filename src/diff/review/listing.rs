@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::content::{Content, Kind, LISTS, is_hidden};
+use super::content::{Content, LISTS, UnitKind, is_hidden};
 use super::locate::Locator;
 use super::passage::{Passage, Piece};
 use crate::diff::change::Edit;
@@ -170,14 +170,15 @@ fn reformatted_passages<'a>(
         // Listing a passage mentions only what a reader sees. If an inline element in it holds a
         // comment or the like, the diff's own changes are kept, so that none goes unlisted.
         let mut units = passage.contents.iter().flat_map(|content| &content.units);
-        let holds_hidden = units
-            .any(|unit| unit.kind == Kind::Hidden && unit.format.is_some() && !unit.node.is_text());
+        let holds_hidden = units.any(|unit| {
+            unit.kind == UnitKind::Hidden && unit.format.is_some() && !unit.node.is_text()
+        });
         if !holds_hidden && kept().any(|pair| is_reformatted(&passage, pair)) {
             for (content, owners) in passage.contents.iter().zip(&mut owners) {
                 let units = content
                     .units
                     .iter()
-                    .filter(|unit| !matches!(unit.kind, Kind::Block | Kind::Hidden));
+                    .filter(|unit| !matches!(unit.kind, UnitKind::Block | UnitKind::Hidden));
                 let formats = content.formats.iter().filter(|format| !format.is_wrapper);
                 let nodes = units.map(|unit| unit.node).chain(formats.map(|format| format.node));
                 owners.extend(nodes.map(|node| (node.address(), passages.len())));
@@ -318,8 +319,9 @@ impl<'a> Lister<'a> {
 /// is set, each inline element that begins among them adds its start tag.
 fn spell(content: &Content<'_>, units: &Range<usize>, with_tags: bool) -> String {
     let mut text = String::new();
-    for at in
-        units.clone().filter(|&at| !matches!(content.units[at].kind, Kind::Block | Kind::Hidden))
+    for at in units
+        .clone()
+        .filter(|&at| !matches!(content.units[at].kind, UnitKind::Block | UnitKind::Hidden))
     {
         let before = at.checked_sub(1).map(|before| content.chain(before)).unwrap_or_default();
         let opened =

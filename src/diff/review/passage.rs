@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::content::{Content, Kind, LISTS, is_block};
+use super::content::{Content, LISTS, UnitKind, is_block};
 use crate::diff::align::align;
 use crate::diff::digest::{Digests, hash};
 use crate::diff::items::Item;
@@ -59,12 +59,13 @@ impl<'a> Passage<'a> {
         for content in contents.iter_mut().filter(|_| !is_verbatim) {
             hide_layout(content, is_list);
         }
-        let keys = contents.each_ref().map(|content| {
-            let units = content.units.iter();
-            Vec::from_iter(
-                units.map(|unit| (unit.key, matches!(unit.kind, Kind::Space | Kind::Hidden))),
-            )
-        });
+        let keys =
+            contents.each_ref().map(|content| {
+                let units = content.units.iter();
+                Vec::from_iter(units.map(|unit| {
+                    (unit.key, matches!(unit.kind, UnitKind::Space | UnitKind::Hidden))
+                }))
+            });
         let runs = changed_runs([&keys[OLD], &keys[NEW]], |&(_, is_space)| is_space);
 
         let texts = contents.each_ref().map(RunningText::new);
@@ -103,7 +104,7 @@ impl<'a> Passage<'a> {
     /// The two inner blocks that `pair` names, if it names blocks and they are not one node.
     pub(super) fn inner_blocks(&self, pair: Pair) -> Option<[&'a Node; 2]> {
         let [old, new] = [OLD, NEW].map(|side| &self.contents[side].units[pair[side]]);
-        (new.kind == Kind::Block && !Node::ptr_eq(old.node, new.node))
+        (new.kind == UnitKind::Block && !Node::ptr_eq(old.node, new.node))
             .then_some([old.node, new.node])
     }
 }
@@ -123,9 +124,9 @@ impl RunningText {
         let (mut text, mut starts) = (String::new(), vec![0]);
         for unit in &content.units {
             match unit.kind {
-                Kind::Word | Kind::Space => text.extend(unit.text()),
-                Kind::Box | Kind::Block => text.push(OBJECT),
-                Kind::Hidden => {}
+                UnitKind::Word | UnitKind::Space => text.extend(unit.text()),
+                UnitKind::Box | UnitKind::Block => text.push(OBJECT),
+                UnitKind::Hidden => {}
             }
             starts.push(text.len());
         }
@@ -147,7 +148,7 @@ fn pair_blocks<'a>(
     let mut best = read_and_pair(parents, &wrappers, digests, columns);
     for _ in 0..MOST_WRAPPERS {
         let units = best.0.iter().flat_map(|content| &content.units);
-        let unpaired = units.filter(|unit| unit.kind == Kind::Block && unit.key <= NEW as u64);
+        let unpaired = units.filter(|unit| unit.kind == UnitKind::Block && unit.key <= NEW as u64);
         let known = wrappers.len();
         wrappers.extend(
             unpaired
@@ -178,7 +179,7 @@ fn read_and_pair<'a>(
     let mut contents = parents.map(|parent| Content::new(parent, &is_wrapper, digests));
     let blocks = [OLD, NEW].map(|side| {
         let units = contents[side].units.iter_mut().enumerate();
-        let blocks = units.filter(|(_, unit)| unit.kind == Kind::Block);
+        let blocks = units.filter(|(_, unit)| unit.kind == UnitKind::Block);
         Vec::from_iter(blocks.map(|(at, unit)| {
             unit.key = side as u64;
             Item::new(at..at + 1, unit.node)
@@ -206,12 +207,13 @@ fn read_and_pair<'a>(
 
 /// Hides the white space that only lays out the source: that between blocks, and all in a list.
 fn hide_layout(content: &mut Content<'_>, is_list: bool) {
-    let has_blocks = content.units.iter().any(|unit| unit.kind == Kind::Block);
-    for between in content.units.split_mut(|unit| unit.kind == Kind::Block) {
-        let is_blank = between.iter().all(|unit| matches!(unit.kind, Kind::Space | Kind::Hidden));
+    let has_blocks = content.units.iter().any(|unit| unit.kind == UnitKind::Block);
+    for between in content.units.split_mut(|unit| unit.kind == UnitKind::Block) {
+        let is_blank =
+            between.iter().all(|unit| matches!(unit.kind, UnitKind::Space | UnitKind::Hidden));
         if is_list || (has_blocks && is_blank) {
-            let spaces = between.iter_mut().filter(|unit| unit.kind == Kind::Space);
-            spaces.for_each(|unit| (unit.kind, unit.key) = (Kind::Hidden, 0));
+            let spaces = between.iter_mut().filter(|unit| unit.kind == UnitKind::Space);
+            spaces.for_each(|unit| (unit.kind, unit.key) = (UnitKind::Hidden, 0));
         }
     }
 }

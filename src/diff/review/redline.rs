@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::content::{Content, Kind, LISTS, is_hidden};
+use super::content::{Content, LISTS, UnitKind, is_hidden};
 use super::listing::{ReviewChange, describe_format, list};
 use super::page;
 use super::passage::{Passage, Piece};
@@ -196,8 +196,13 @@ impl<'a> Planner<'a> {
         self.tasks.push(Task::Open(element));
         let passage = Passage::new(blocks, context, &mut self.digests, &mut self.columns);
         let is_list = LISTS.contains(new.tag());
-        let mut writer =
-            Writer { planner: self, passage: &passage, is_list, open: Vec::new(), mark: None };
+        let mut writer = PassageWriter {
+            planner: self,
+            passage: &passage,
+            is_list,
+            open: Vec::new(),
+            mark: None,
+        };
         for piece in &passage.pieces {
             match piece {
                 Piece::Kept(pair) => writer.kept(*pair, context.inside(new)),
@@ -230,7 +235,7 @@ impl<'a> Planner<'a> {
 }
 
 /// Writes the tasks for one passage.
-struct Writer<'w, 'a> {
+struct PassageWriter<'w, 'a> {
     planner: &'w mut Planner<'a>,
     passage: &'w Passage<'a>,
     /// Whether the passage is the content of a list or a table, which can hold no mark.
@@ -241,7 +246,7 @@ struct Writer<'w, 'a> {
     mark: Option<Node>,
 }
 
-impl<'a> Writer<'_, 'a> {
+impl<'a> PassageWriter<'_, 'a> {
     fn content(&self, side: usize) -> &Content<'a> {
         &self.passage.contents[side]
     }
@@ -252,7 +257,7 @@ impl<'a> Writer<'_, 'a> {
             return self.planner.tasks.push(Task::Compare(blocks, context));
         }
         let [old, new] = [OLD, NEW].map(|side| self.content(side).format_hashes(pair[side]));
-        let is_seen = self.content(NEW).units[pair[NEW]].kind != Kind::Hidden;
+        let is_seen = self.content(NEW).units[pair[NEW]].kind != UnitKind::Hidden;
         let mark = (old != new && is_seen).then(|| {
             let elements = || [OLD, NEW].map(|side| self.content(side).inline_elements(pair[side]));
             let [before, after] =
@@ -276,22 +281,26 @@ impl<'a> Writer<'_, 'a> {
             let is_layout = |run: &Range<usize>| {
                 units[run.clone()]
                     .iter()
-                    .all(|unit| unit.kind != Kind::Word && unit.kind != Kind::Box)
+                    .all(|unit| unit.kind != UnitKind::Word && unit.kind != UnitKind::Box)
             };
             let is_layout = is_layout(&run[side]);
             for (at, unit) in run[side].clone().zip(&units[run[side].clone()]) {
                 let meaning = match unit.kind {
-                    Kind::Block if self.planner.moved[side].contains_key(&unit.node.address()) => {
+                    UnitKind::Block
+                        if self.planner.moved[side].contains_key(&unit.node.address()) =>
+                    {
                         ["moved-away", "moved-here"]
                     }
-                    Kind::Space if is_layout => ["space"; 2],
+                    UnitKind::Space if is_layout => ["space"; 2],
                     _ => ["removed", "inserted"],
                 };
                 let mark = Node::element(["del", "ins"][side]).with_attribute(MARK, meaning[side]);
                 match unit.kind {
                     // The white space between removed blocks still keeps their words apart.
-                    Kind::Hidden if side == NEW || unit.node.is_text() => self.unit(side, at, None),
-                    Kind::Hidden => {}
+                    UnitKind::Hidden if side == NEW || unit.node.is_text() => {
+                        self.unit(side, at, None)
+                    }
+                    UnitKind::Hidden => {}
                     _ => self.unit(side, at, Some(mark)),
                 }
             }
@@ -319,7 +328,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn unit(&mut self, side: usize, at: usize, mark: Option<Node>) {
         let unit = &self.passage.contents[side].units[at];
-        let block_mark = mark.clone().filter(|_| unit.kind == Kind::Block);
+        let block_mark = mark.clone().filter(|_| unit.kind == UnitKind::Block);
         self.enter(&self.chain(side, at), mark.filter(|_| block_mark.is_none()));
         // A block that moved may have been edited too, which is shown at its new place.
         let origin =

@@ -45,7 +45,7 @@ pub(super) struct NamedEdits<'a> {
 }
 
 /// An attribute's index in its element, and what it becomes if it stays.
-type Change = (usize, Option<AttributeBuf>);
+type AttributeChange = (usize, Option<AttributeBuf>);
 
 impl<'a> AttributeEdits<'a> {
     /// Fails if two of the changes conflict, or a token is malformed.
@@ -110,7 +110,7 @@ impl<'a> AttributeEdits<'a> {
         element: &Node,
         done: Option<usize>,
     ) -> Result<Node, Refusal> {
-        let mut changes: Vec<Change> = Vec::new();
+        let mut changes: Vec<AttributeChange> = Vec::new();
         let mut is_present = vec![false; self.named.len()];
         let mut has_renamed = false;
         for (index, old) in element.attributes().enumerate() {
@@ -295,7 +295,7 @@ fn new_attribute(element: &Node, name: &str, value: Option<&str>) -> AttributeBu
 
 /// Where a rename gave an attribute the name of another, drops it if their values agree, and fails
 /// if they do not, since one would be lost.
-fn merge_namesakes(element: &Node, changes: &mut [Change]) -> Result<(), Refusal> {
+fn merge_namesakes(element: &Node, changes: &mut [AttributeChange]) -> Result<(), Refusal> {
     let old: Vec<Attribute<'_>> = element.attributes().collect();
     let mut new: Vec<_> = old.iter().copied().map(Some).collect();
     for (index, change) in &*changes {

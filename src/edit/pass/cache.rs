@@ -39,13 +39,13 @@ pub(crate) struct StageCache {
 #[derive(Default)]
 struct Memo {
     occurrences: i64,
-    result: Outcome,
+    result: CachedResult,
     /// The keys of `made` that go when this node does.
     made: Box<[Address]>,
 }
 
 #[derive(Default)]
-enum Outcome {
+enum CachedResult {
     #[default]
     Unknown,
     Same,
@@ -153,7 +153,7 @@ impl StageCache {
 
     fn origins_of_shared_results(&self) -> AddressMap<Origin> {
         let is_displaced = |address| match self.memos.get(&address).map(|memo| &memo.result) {
-            Some(Outcome::Replaced(row)) => !row.iter().any(|node| node.address() == address),
+            Some(CachedResult::Replaced(row)) => !row.iter().any(|node| node.address() == address),
             _ => false,
         };
         let shared_results = self.shared_results.values().flatten();
@@ -171,9 +171,9 @@ impl StageCache {
 
     fn recall(&self, node: &Node) -> Option<Visit> {
         match &self.memos.get(&node.address())?.result {
-            Outcome::Unknown => None,
-            Outcome::Same => Some(Visit::Keep),
-            Outcome::Replaced(row) => Some(Visit::Replace(row.to_vec())),
+            CachedResult::Unknown => None,
+            CachedResult::Same => Some(Visit::Keep),
+            CachedResult::Replaced(row) => Some(Visit::Replace(row.to_vec())),
         }
     }
 }
@@ -195,12 +195,12 @@ impl<R: Rewriter> CachingRewriter<'_, R> {
         self.logged = draft.derivations.log().len();
         let shared_results = self.rewriter.take_shared_results();
         let result = if draft.is_kept() && prefix.is_none() {
-            Outcome::Same
+            CachedResult::Same
         } else if draft.part_count() > MOST_RESULTS && made.is_empty() && shared_results.is_empty()
         {
-            Outcome::Unknown
+            CachedResult::Unknown
         } else {
-            Outcome::Replaced(prefix.into_iter().chain(draft.part_nodes().cloned()).collect())
+            CachedResult::Replaced(prefix.into_iter().chain(draft.part_nodes().cloned()).collect())
         };
         if !shared_results.is_empty() {
             self.cache.shared_results.insert(address, shared_results);
@@ -209,7 +209,7 @@ impl<R: Rewriter> CachingRewriter<'_, R> {
             // Only the root is rewritten twice, and what it made before is no longer in use.
             memo.made.iter().for_each(|address| drop(self.cache.made.remove(address)));
             (memo.result, memo.made) =
-                (if draft.is_root() { Outcome::Unknown } else { result }, made.into());
+                (if draft.is_root() { CachedResult::Unknown } else { result }, made.into());
         }
     }
 }

@@ -3,9 +3,9 @@
 //! An edit takes decoded text, in which it can be told to take code as code. So the captures go in
 //! decoded too, and the edit is made with code only if that makes no code of captured text.
 
-use super::fill::{Filler, Output};
+use super::fill::{Filled, Filler};
 use super::glob::stretches;
-use super::hole::Part;
+use super::hole::TextPart;
 use super::spelling::Spelling;
 use super::template::Template;
 use super::value::Segment;
@@ -55,11 +55,11 @@ impl Filler<'_, '_> {
         let (text, source) = (&self.template.text, &self.spelling.source);
         let tokens = tokens::read(text, self.spelling.page.syntax()).map_err(|it| it.reason)?;
         let parts = self.markup(&tokens.list, true)?.into_iter().map(|output| match output {
-            Output::Text(text) | Output::Exact(text) => text,
-            Output::Attribute { range, .. } | Output::Copy { padded: range, .. } => {
+            Filled::Text(text) | Filled::Exact(text) => text,
+            Filled::Attribute { range, .. } | Filled::Copy { padded: range, .. } => {
                 source[range].into()
             }
-            Output::Mark(_) | Output::Nothing => String::new(),
+            Filled::Mark(_) | Filled::Nothing => String::new(),
         });
         Ok(parts.collect())
     }
@@ -93,11 +93,11 @@ impl Filler<'_, '_> {
             }
             for part in super::hole::split(text, range) {
                 let hole = match part {
-                    Part::Literal(text) => {
+                    TextPart::Literal(text) => {
                         plain.push_str(&text);
                         continue;
                     }
-                    Part::Hole(hole) => hole,
+                    TextPart::Hole(hole) => hole,
                 };
                 for segment in
                     self.blame(&hole, self.value(&hole).and_then(|it| it.unquoted()))?.segments

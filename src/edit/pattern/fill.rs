@@ -1,27 +1,27 @@
 //! Fills the captures of one match into the markup of a replacement. `fill_tag.rs` does start tags,
 //! and `fill_code.rs` code.
 //!
-//! The result is a list of [`Output`]s and not a string. Captured markup stays a range of the source,
+//! The result is a list of [`Filled`]s and not a string. Captured markup stays a range of the source,
 //! so that `replace.rs` can rewrite the matches inside it and indent it for its new place.
 
 use std::ops::Range;
 
-use super::found::{Capture, Content, Match, Note, WHOLE};
+use super::found::{Capture, Match, Neighbours, Note, WHOLE};
 use super::glob::Within;
-use super::hole::{Hole, Part, split};
+use super::hole::{Hole, TextPart, split};
 use super::outline::Mark;
 use super::place::{self, Host, Place};
 use super::row::{Point, VERBATIM};
 use super::spelling::Spelling;
 use super::template::Template;
-use super::tokens::{Token, TokenKind, html_tag};
+use super::tokens::{MarkupKind, MarkupToken, html_tag};
 use super::value::Value;
 use crate::render::MarkupRules;
 use crate::syntax::template::Context;
 use crate::syntax::vocabulary::{LITERAL, RAW};
 use crate::syntax::{Syntax, Tag, decode_entities};
 
-pub(super) enum Output {
+pub(super) enum Filled {
     /// Text of the template, whose later lines are indented like the match.
     Text(String),
     /// Text whose lines must stay as they are.
@@ -41,7 +41,7 @@ pub(super) struct Filler<'t, 'a> {
     pub(super) template: &'t Template,
     pub(super) found: &'t Match<'a>,
     pub(super) spelling: &'t Spelling<'t>,
-    pub(super) outputs: Vec<Output>,
+    pub(super) outputs: Vec<Filled>,
     /// The template's elements that are open.
     pub(super) open: Vec<Open>,
 }
@@ -64,35 +64,35 @@ impl<'t, 'a> Filler<'t, 'a> {
     /// `has_own_lines` says that white space around the match shows no more if there is more of it.
     pub(super) fn markup(
         mut self,
-        tokens: &[Token],
+        tokens: &[MarkupToken],
         has_own_lines: bool,
-    ) -> Result<Vec<Output>, String> {
+    ) -> Result<Vec<Filled>, String> {
         let has_code = self.found.notes.iter().any(|it| matches!(it, Note::Code));
         let mut trims = self.trims(tokens).into_iter();
         let (text, mut within) = (&self.template.text, Within::Code);
         let mut gaps = self.gaps(tokens).into_iter();
-        for (index, Token { range, depth, kind }) in tokens.iter().enumerate() {
-            self.open.truncate(depth + usize::from(matches!(kind, TokenKind::EndTag)));
+        for (index, MarkupToken { range, depth, kind }) in tokens.iter().enumerate() {
+            self.open.truncate(depth + usize::from(matches!(kind, MarkupKind::EndTag)));
             if index > 0 && is_seam(text, &tokens[index - 1], &tokens[index]) {
-                self.outputs.extend(gaps.next().flatten().map(Output::Text));
+                self.outputs.extend(gaps.next().flatten().map(Filled::Text));
             }
             match kind {
-                TokenKind::Text { .. } if !has_own_lines && !has_code => {
+                MarkupKind::Text { .. } if !has_own_lines && !has_code => {
                     self.content(self.without_block_layout(tokens, index), &mut within)?
                 }
-                TokenKind::Text { .. } => self.content(range.clone(), &mut within)?,
-                TokenKind::Code => {
+                MarkupKind::Text { .. } => self.content(range.clone(), &mut within)?,
+                MarkupKind::Code => {
                     self.code_in_content(range.clone(), trims.next().unwrap_or_default())?
                 }
-                TokenKind::Comment(inside) => self.comment(range.clone(), inside.clone())?,
-                TokenKind::Declaration => self.push_text(text[range.clone()].into()),
-                TokenKind::StartTag { .. } => {
+                MarkupKind::Comment(inside) => self.comment(range.clone(), inside.clone())?,
+                MarkupKind::Declaration => self.push_text(text[range.clone()].into()),
+                MarkupKind::StartTag { .. } => {
                     within = Within::Code;
                     self.start_tag(&tokens[index])?;
                 }
-                TokenKind::EndTag => {
+                MarkupKind::EndTag => {
                     let open = self.open.pop().filter(|open| !open.is_closed);
-                    self.outputs.extend(open.map(|open| Output::Text(format!("</{}>", open.name))));
+                    self.outputs.extend(open.map(|open| Filled::Text(format!("</{}>", open.name))));
                 }
             }
         }
@@ -102,7 +102,7 @@ impl<'t, 'a> Filler<'t, 'a> {
     /// The white space to put at each seam of the template, where two elements touch.
     ///
     /// `<b>$A</b><i>$B</i>` matches `<b>two</b> <i>words</i>`, and a replacement must not fuse those.
-    fn gaps(&self, tokens: &[Token]) -> Vec<Option<String>> {
+    fn gaps(&self, tokens: &[MarkupToken]) -> Vec<Option<String>> {
         let seams = self.found.notes.iter().filter_map(|note| match note {
             Note::Seam(gap) => Some(self.spelling.content(gap).map(|bytes| {
                 let gap = &self.spelling.source[bytes];
@@ -131,9 +131,9 @@ impl<'t, 'a> Filler<'t, 'a> {
         let is_exact = self.found.whole.row.is_verbatim
             || self.open.iter().any(|open| VERBATIM.contains(html_tag(&open.name, syntax)));
         if !decode_entities(&text).trim_ascii().is_empty() {
-            self.outputs.push(Output::Mark(Mark::text(self.open.len())));
+            self.outputs.push(Filled::Mark(Mark::text(self.open.len())));
         }
-        self.outputs.push(if is_exact { Output::Exact(text) } else { Output::Text(text) });
+        self.outputs.push(if is_exact { Filled::Exact(text) } else { Filled::Text(text) });
     }
 
     /// [`Filler::push_text`] for a capture that may have code in it, as `Hello {{ name }}` has.
@@ -143,7 +143,7 @@ impl<'t, 'a> Filler<'t, 'a> {
         for range in syntax.into_iter().flat_map(|it| it.code_in(text, Context::Text)) {
             self.push_text(text[std::mem::replace(&mut done, range.end)..range.start].into());
             let mark = Mark::code(self.open.len(), &text[range.clone()]);
-            self.outputs.extend([Output::Mark(mark), Output::Exact(text[range].into())]);
+            self.outputs.extend([Filled::Mark(mark), Filled::Exact(text[range].into())]);
         }
         self.push_text(text[done..].into());
     }
@@ -154,21 +154,21 @@ impl<'t, 'a> Filler<'t, 'a> {
         let mut last_hole: Option<Hole> = None;
         for part in split(&self.template.text, range) {
             let hole = match part {
-                Part::Literal(text) => {
+                TextPart::Literal(text) => {
                     *within = within.after(&text);
                     self.push_text(text);
                     last_hole = None;
                     continue;
                 }
-                Part::Hole(hole) => hole,
+                TextPart::Hole(hole) => hole,
             };
             if last_hole.replace(hole.clone()).is_some() {
                 let gap = self.gaps(&[]).into_iter().flatten().next();
-                self.outputs.extend(gap.map(Output::Text));
+                self.outputs.extend(gap.map(Filled::Text));
             }
             let content = self.captured_content(&hole);
             // Markup reads the same in any two elements, unless one of them holds only text.
-            let reads_alike = |from: &Content<'_>| match RAW.union(LITERAL).contains(parent) {
+            let reads_alike = |from: &Neighbours<'_>| match RAW.union(LITERAL).contains(parent) {
                 true => {
                     from.row.parent.tag() == parent
                         && (LITERAL.contains(parent) || *within == Within::Code)
@@ -196,7 +196,7 @@ impl<'t, 'a> Filler<'t, 'a> {
         Ok(())
     }
 
-    pub(super) fn captured_content(&self, hole: &Hole) -> Option<Content<'a>> {
+    pub(super) fn captured_content(&self, hole: &Hole) -> Option<Neighbours<'a>> {
         match self.found.capture(&hole.name)? {
             Capture::Content(content) => Some(content),
             _ => None,
@@ -204,7 +204,7 @@ impl<'t, 'a> Filler<'t, 'a> {
     }
 
     /// The bytes of `content`, and those with the white space that goes with it.
-    fn bytes(&self, content: &Content<'_>) -> Option<(Range<usize>, Range<usize>)> {
+    fn bytes(&self, content: &Neighbours<'_>) -> Option<(Range<usize>, Range<usize>)> {
         let (range, whole) =
             (self.spelling.content(content)?, self.spelling.content(&self.found.whole)?);
         let source = &self.spelling.source;
@@ -219,8 +219,8 @@ impl<'t, 'a> Filler<'t, 'a> {
         Some((range, padded))
     }
 
-    fn copy(&mut self, hole: &Hole, content: &Content<'_>) -> Result<(), String> {
-        let Content { row, range, owns_space } = content;
+    fn copy(&mut self, hole: &Hole, content: &Neighbours<'_>) -> Result<(), String> {
+        let Neighbours { row, range, owns_space } = content;
         if hole.name == WHOLE {
             self.found
                 .node()
@@ -230,16 +230,18 @@ impl<'t, 'a> Filler<'t, 'a> {
         let parent = self.spelling.start_tag(row.parent).and_then(|tag| Some(tag.range?.start));
         let depth = self.open.len();
         if range.is_empty() {
-            let blank =
-                Content { range: row.skip_space_back(range.start)..range.start, ..content.clone() };
+            let blank = Neighbours {
+                range: row.skip_space_back(range.start)..range.start,
+                ..content.clone()
+            };
             let padded = self.spelling.content(&blank).filter(|_| *owns_space == [true; 2]);
-            let copy = padded.map(|padded| Output::Copy {
+            let copy = padded.map(|padded| Filled::Copy {
                 range: padded.start..padded.start,
                 padded,
                 parent,
                 depth,
             });
-            self.outputs.push(copy.unwrap_or(Output::Nothing));
+            self.outputs.push(copy.unwrap_or(Filled::Nothing));
             return Ok(());
         }
         let bytes =
@@ -251,19 +253,19 @@ impl<'t, 'a> Filler<'t, 'a> {
         if is_first && drops_break(row.parent.tag()) && drops_break(self.parent()) {
             padded.start = self.spelling.source[..range.start].trim_end_matches(['\r', '\n']).len();
         }
-        self.outputs.push(Output::Copy { range, padded, parent, depth });
+        self.outputs.push(Filled::Copy { range, padded, parent, depth });
         Ok(())
     }
 
     /// The white space before and after a capture, which must stay although its text goes elsewhere.
-    pub(super) fn padding(&self, hole: &Hole) -> [Option<Output>; 2] {
+    pub(super) fn padding(&self, hole: &Hole) -> [Option<Filled>; 2] {
         let Some(content) = self.captured_content(hole) else { return [None, None] };
         let Some((range, padded)) = self.bytes(&content) else { return [None, None] };
         let parent =
             self.spelling.start_tag(content.row.parent).and_then(|tag| Some(tag.range?.start));
         [padded.start..range.start, range.end..padded.end].map(|padded| {
             let range = padded.start..padded.start;
-            (!padded.is_empty()).then_some(Output::Copy {
+            (!padded.is_empty()).then_some(Filled::Copy {
                 range,
                 padded,
                 parent,
@@ -277,8 +279,8 @@ impl<'t, 'a> Filler<'t, 'a> {
         let (text, mut filled) = (&self.template.text, String::new());
         for part in split(text, inside.clone()) {
             filled.push_str(&match part {
-                Part::Literal(text) => text,
-                Part::Hole(hole) => {
+                TextPart::Literal(text) => text,
+                TextPart::Hole(hole) => {
                     match self.captured_content(&hole).and_then(|it| self.bytes(&it)) {
                         Some((range, _)) if hole.filters.is_empty() => {
                             self.spelling.source[range].into()
@@ -297,7 +299,7 @@ impl<'t, 'a> Filler<'t, 'a> {
         }
         let comment =
             [&text[range.start..inside.start], &filled, &text[inside.end..range.end]].concat();
-        self.outputs.extend([Output::Mark(Mark::text(self.open.len())), Output::Exact(comment)]);
+        self.outputs.extend([Filled::Mark(Mark::text(self.open.len())), Filled::Exact(comment)]);
         Ok(())
     }
 
@@ -350,18 +352,18 @@ impl<'t, 'a> Filler<'t, 'a> {
 }
 
 /// Whether two neighbours touch here, each an element or a capture.
-fn is_seam(text: &str, before: &Token, after: &Token) -> bool {
-    let parts = |token: &Token| split(text, token.range.clone());
+fn is_seam(text: &str, before: &MarkupToken, after: &MarkupToken) -> bool {
+    let parts = |token: &MarkupToken| split(text, token.range.clone());
     let ends = match before.kind {
-        TokenKind::EndTag
-        | TokenKind::StartTag { is_whole_element: true, .. }
-        | TokenKind::Code => true,
-        TokenKind::Text { .. } => matches!(parts(before).last(), Some(Part::Hole(_))),
+        MarkupKind::EndTag
+        | MarkupKind::StartTag { is_whole_element: true, .. }
+        | MarkupKind::Code => true,
+        MarkupKind::Text { .. } => matches!(parts(before).last(), Some(TextPart::Hole(_))),
         _ => false,
     };
     ends && match after.kind {
-        TokenKind::StartTag { .. } | TokenKind::Code => true,
-        TokenKind::Text { .. } => matches!(parts(after).first(), Some(Part::Hole(_))),
+        MarkupKind::StartTag { .. } | MarkupKind::Code => true,
+        MarkupKind::Text { .. } => matches!(parts(after).first(), Some(TextPart::Hole(_))),
         _ => false,
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::fill::{Filler, Output};
+use super::fill::{Filled, Filler};
 use super::found::{Capture, Note};
 use super::glob::Within;
-use super::hole::{Part, split};
+use super::hole::{TextPart, split};
 use super::operators::{Fit, fit};
 use super::outline::Mark;
 use super::place::{Host, Place};
-use super::tokens::{Token, TokenKind};
+use super::tokens::{MarkupKind, MarkupToken};
 use crate::syntax::range_within;
 use crate::syntax::template::{BlockTag, Context};
 
@@ -24,7 +24,7 @@ impl Filler<'_, '_> {
         let content = holes.find(|hole| self.captured_content(hole).is_some());
         let [before, after] = content.map_or([None, None], |hole| self.padding(&hole));
         self.outputs.extend(before);
-        self.outputs.extend([Output::Mark(Mark::code(self.open.len(), &code)), Output::Text(code)]);
+        self.outputs.extend([Filled::Mark(Mark::code(self.open.len(), &code)), Filled::Text(code)]);
         self.outputs.extend(after);
         Ok(())
     }
@@ -47,7 +47,7 @@ impl Filler<'_, '_> {
         let mut within = Within::Code;
         let (text, syntax) = (&self.template.text, self.spelling.page.syntax());
         let parts = split(text, range.clone()).into_iter().map(|part| match part {
-            Part::Hole(hole) if within == Within::Code => {
+            TextPart::Hole(hole) if within == Within::Code => {
                 let code = self.write(&hole, Place::Program(host, None))?;
                 let sides =
                     [&text[range.start..hole.at.start], &code, &text[hole.at.end..range.end]];
@@ -64,8 +64,8 @@ impl Filler<'_, '_> {
                     ),
                 }
             }
-            Part::Hole(hole) => self.write(&hole, Place::Program(host, within.quote())),
-            Part::Literal(text) => {
+            TextPart::Hole(hole) => self.write(&hole, Place::Program(host, within.quote())),
+            TextPart::Literal(text) => {
                 within = within.after(&text);
                 Ok(text)
             }
@@ -74,7 +74,7 @@ impl Filler<'_, '_> {
     }
 
     /// For each piece of code among `tokens`, the marks that trim which it takes over from the match.
-    pub(super) fn trims(&self, tokens: &[Token]) -> Vec<[Option<char>; 2]> {
+    pub(super) fn trims(&self, tokens: &[MarkupToken]) -> Vec<[Option<char>; 2]> {
         let mut all = Vec::new();
         for note in self.found.notes.iter().filter(|_| self.found.can_carry_trims(tokens)) {
             match (note, all.last_mut()) {
@@ -112,11 +112,15 @@ impl Filler<'_, '_> {
     ///
     /// Those only lay the replacement out. Within a line or a `pre` they would be printed, so there
     /// `(<b>a</b>)` becomes `({% if x %}<b>a</b>{% endif %})`.
-    pub(super) fn without_block_layout(&self, tokens: &[Token], index: usize) -> Range<usize> {
+    pub(super) fn without_block_layout(
+        &self,
+        tokens: &[MarkupToken],
+        index: usize,
+    ) -> Range<usize> {
         let all = &self.template.text;
         let tags = |at: usize| {
             let code =
-                tokens.get(at).filter(|it| matches!(it.kind, TokenKind::Code) && it.depth == 0);
+                tokens.get(at).filter(|it| matches!(it.kind, MarkupKind::Code) && it.depth == 0);
             let tags = code
                 .zip(self.spelling.page.syntax())
                 .map(|(it, syntax)| syntax.block_tags(&all[it.range.clone()]));

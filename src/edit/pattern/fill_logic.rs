@@ -2,7 +2,7 @@
 //! them: which of two values wins, what type a value has, and what a loop repeats.
 
 use super::fill::Filler;
-use super::fill_tag::Entry;
+use super::fill_tag::TagEntry;
 use super::glob::stretches;
 use super::shape::words_in;
 use crate::edit::change::{Joining, with_item};
@@ -15,14 +15,14 @@ impl<'a> Filler<'_, 'a> {
     pub(super) fn keep_logic(
         &self,
         element: &str,
-        entries: &mut Vec<Entry<'a>>,
+        entries: &mut Vec<TagEntry<'a>>,
     ) -> Result<(), String> {
         let Some(syntax) = self.spelling.page.syntax() else { return Ok(()) };
         let captured: Vec<_> = entries
             .iter()
             .filter_map(|entry| match *entry {
-                Entry::Captured(node, index) => Some((node, index)),
-                Entry::Own { .. } => None,
+                TagEntry::Captured(node, index) => Some((node, index)),
+                TagEntry::Own { .. } => None,
             })
             .collect();
         for run in captured.chunk_by(|one, other| Node::ptr_eq(one.0, other.0)) {
@@ -70,7 +70,7 @@ impl<'a> Filler<'_, 'a> {
         &self,
         syntax: Syntax,
         element: &str,
-        entries: &mut Vec<Entry<'a>>,
+        entries: &mut Vec<TagEntry<'a>>,
     ) -> Result<(), String> {
         let mut passed = Vec::new();
         for node in self.found.elements() {
@@ -86,7 +86,7 @@ impl<'a> Filler<'_, 'a> {
         }
         let mut toggles = Vec::new();
         for entry in entries.iter_mut() {
-            let Entry::Own { name, value, quote, .. } = entry else { continue };
+            let TagEntry::Own { name, value, quote, .. } = entry else { continue };
             if passed.contains(&&**value) {
                 *quote = None;
                 continue;
@@ -118,7 +118,7 @@ impl<'a> Filler<'_, 'a> {
                 };
             *quote = None;
         }
-        entries.extend(toggles.into_iter().map(|name| Entry::Own {
+        entries.extend(toggles.into_iter().map(|name| TagEntry::Own {
             space: " ".into(),
             name,
             equals: "=".into(),
@@ -131,12 +131,13 @@ impl<'a> Filler<'_, 'a> {
 
 /// Puts each attribute that the replacement spells out on the side of a spread on which `node` has it,
 /// since that decides which value wins. The spread is the one at `spread` among the `names` of `node`.
-fn keep_sides(entries: &mut Vec<Entry<'_>>, node: &Node, names: &[&str], spread: usize) {
+fn keep_sides(entries: &mut Vec<TagEntry<'_>>, node: &Node, names: &[&str], spread: usize) {
     for (index, name) in names.iter().enumerate() {
-        let own =
-            entries.iter().position(|it| matches!(it, Entry::Own { name: own, .. } if own == name));
+        let own = entries
+            .iter()
+            .position(|it| matches!(it, TagEntry::Own { name: own, .. } if own == name));
         let place = entries.iter().position(
-            |it| matches!(*it, Entry::Captured(own, at) if Node::ptr_eq(own, node) && at == spread),
+            |it| matches!(*it, TagEntry::Captured(own, at) if Node::ptr_eq(own, node) && at == spread),
         );
         if let Some((own, place)) =
             own.zip(place).filter(|(own, place)| (own < place) != (index < spread))

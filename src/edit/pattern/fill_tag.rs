@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::fill::{Filler, Open, Output};
+use super::fill::{Filled, Filler, Open};
 use super::found::{Capture, Field, FieldKind};
 use super::glob::{holds_program, stretches};
-use super::hole::{Hole, Part, split};
+use super::hole::{Hole, TextPart, split};
 use super::outline::Mark;
 use super::place::{self, Host, Place};
 use super::shape::words_in;
-use super::tokens::{Token, TokenKind};
+use super::tokens::{MarkupKind, MarkupToken};
 use super::value::Value;
 use crate::parse::lenient::RawAttribute;
 use crate::render::MarkupRules;
@@ -17,7 +17,7 @@ use crate::syntax::decode_entities;
 use crate::tree::Node;
 
 /// One thing that stands between a tag's name and its end.
-pub(super) enum Entry<'a> {
+pub(super) enum TagEntry<'a> {
     /// An attribute that the template spells out. `equals` is all between its name and its value.
     Own { space: String, name: String, equals: String, value: String, quote: Option<char> },
     /// An attribute of the page, by its element and its index.
@@ -25,8 +25,8 @@ pub(super) enum Entry<'a> {
 }
 
 impl<'a> Filler<'_, 'a> {
-    pub(super) fn start_tag(&mut self, token: &Token) -> Result<(), String> {
-        let TokenKind::StartTag { name: name_range, attributes, is_whole_element } = &token.kind
+    pub(super) fn start_tag(&mut self, token: &MarkupToken) -> Result<(), String> {
+        let MarkupKind::StartTag { name: name_range, attributes, is_whole_element } = &token.kind
         else {
             return Ok(());
         };
@@ -34,16 +34,17 @@ impl<'a> Filler<'_, 'a> {
         if !name.starts_with(|c: char| c.is_alphabetic() || c == '{') {
             return Err(format!("{name:?} is not the name of an element"));
         }
-        self.outputs.push(Output::Mark(Mark::element(self.open.len(), &name)));
-        self.outputs.push(Output::Text(format!("<{name}")));
+        self.outputs.push(Filled::Mark(Mark::element(self.open.len(), &name)));
+        self.outputs.push(Filled::Text(format!("<{name}")));
 
         let (mut entries, mut at) = (Vec::new(), name_range.end);
         for raw in attributes {
             let space = &text[std::mem::replace(&mut at, raw.end)..raw.name.start];
             match self.lone_hole(raw.name.clone()).and_then(|hole| self.found.capture(&hole.name)) {
                 Some(Capture::Attributes(element, indexes)) if raw.value.is_none() => {
-                    entries
-                        .extend(indexes.into_iter().map(|index| Entry::Captured(element, index)));
+                    entries.extend(
+                        indexes.into_iter().map(|index| TagEntry::Captured(element, index)),
+                    );
                 }
                 _ => entries.push(self.attribute(space, raw)?),
             }
@@ -75,9 +76,9 @@ impl<'a> Filler<'_, 'a> {
                 // After a value with no quotes, a slash would be part of it.
                 let tail = &self.spelling.source[end..range.end];
                 let is_tight = tail.starts_with('/')
-                    && matches!(entries.last(), Some(Entry::Own { quote: None, .. }));
-                self.outputs.extend(is_tight.then(|| Output::Text(" ".into())));
-                self.outputs.push(Output::Attribute { range: end..range.end, tag: range.start });
+                    && matches!(entries.last(), Some(TagEntry::Own { quote: None, .. }));
+                self.outputs.extend(is_tight.then(|| Filled::Text(" ".into())));
+                self.outputs.push(Filled::Attribute { range: end..range.end, tag: range.start });
             }
             None => {
                 let mut tail = &text[at..token.range.end];
@@ -86,10 +87,10 @@ impl<'a> Filler<'_, 'a> {
                     self.outputs.push(line_break);
                 }
                 let is_tight = text[at..].starts_with('/')
-                    && matches!(entries.last(), Some(Entry::Captured(..)))
+                    && matches!(entries.last(), Some(TagEntry::Captured(..)))
                     && self.break_before_end(&entries).is_none();
                 self.outputs
-                    .push(Output::Text(format!("{}{tail}", if is_tight { " " } else { "" })));
+                    .push(Filled::Text(format!("{}{tail}", if is_tight { " " } else { "" })));
             }
         }
         self.open.extend((!is_whole_element).then_some(Open { name, is_closed }));
@@ -97,20 +98,20 @@ impl<'a> Filler<'_, 'a> {
     }
 
     /// The line break before the `>` of the tag that the last of `entries` comes from, if it has one.
-    fn break_before_end(&self, entries: &[Entry<'a>]) -> Option<Output> {
-        let Entry::Captured(node, _) = entries.last()? else { return None };
+    fn break_before_end(&self, entries: &[TagEntry<'a>]) -> Option<Filled> {
+        let TagEntry::Captured(node, _) = entries.last()? else { return None };
         let tag = self.spelling.start_tag(node)?;
         let (start, all) = (tag.attributes.last()?.end, tag.range?);
         let tail = self.spelling.source.get(start..all.end)?;
         let space = &tail[..tail.len() - tail.trim_ascii_start().len()];
         space
             .contains('\n')
-            .then(|| Output::Attribute { range: start..start + space.len(), tag: all.start })
+            .then(|| Filled::Attribute { range: start..start + space.len(), tag: all.start })
     }
 
     fn lone_hole(&self, range: Range<usize>) -> Option<Hole> {
         match &split(&self.template.text, range)[..] {
-            [Part::Hole(hole)] => Some(hole.clone()),
+            [TextPart::Hole(hole)] => Some(hole.clone()),
             _ => None,
         }
     }
@@ -135,11 +136,11 @@ impl<'a> Filler<'_, 'a> {
             let mut follows_nothing = false;
             for part in split(text, range) {
                 match part {
-                    Part::Literal(text) if follows_nothing && filled.is_empty() => {
+                    TextPart::Literal(text) if follows_nothing && filled.is_empty() => {
                         filled.push_str(text.trim_ascii_start())
                     }
-                    Part::Literal(text) => filled.push_str(&text),
-                    Part::Hole(hole) => {
+                    TextPart::Literal(text) => filled.push_str(&text),
+                    TextPart::Hole(hole) => {
                         let written = self.write(&hole, place)?;
                         // No words need no space before them.
                         follows_nothing = hole.is_many && written.is_empty();
@@ -156,11 +157,11 @@ impl<'a> Filler<'_, 'a> {
         Ok(filled)
     }
 
-    fn attribute(&self, space: &str, raw: &RawAttribute) -> Result<Entry<'a>, String> {
+    fn attribute(&self, space: &str, raw: &RawAttribute) -> Result<TagEntry<'a>, String> {
         let (text, syntax) = (&self.template.text, self.spelling.page.syntax());
         let (space, name) = (space.to_owned(), self.name(raw.name.clone())?);
         let Some(range) = raw.value.clone() else {
-            return Ok(Entry::Own {
+            return Ok(TagEntry::Own {
                 space,
                 name,
                 equals: String::new(),
@@ -171,7 +172,8 @@ impl<'a> Filler<'_, 'a> {
         let written = text[range.end..raw.end].chars().next();
         let all = stretches(text, range.clone(), syntax);
         let has_hole = |(range, is_code): &(Range<usize>, bool)| {
-            !is_code && split(text, range.clone()).iter().any(|part| matches!(part, Part::Hole(_)))
+            !is_code
+                && split(text, range.clone()).iter().any(|part| matches!(part, TextPart::Hole(_)))
         };
         let quote = written.or(all.iter().any(has_hole).then_some('"'));
         let lone = self.lone_hole(range.clone());
@@ -215,7 +217,7 @@ impl<'a> Filler<'_, 'a> {
             |hole: &Hole| matches!(self.found.capture(&hole.name), Some(Capture::Words(..)));
         let is_gone =
             value.is_empty() && super::hole::holes_in(&text[range]).any(|it| is_list(&it));
-        Ok(Entry::Own {
+        Ok(TagEntry::Own {
             space,
             name: if is_gone { String::new() } else { name },
             equals,
@@ -226,7 +228,7 @@ impl<'a> Filler<'_, 'a> {
 
     /// Makes one attribute of a captured one and the template's own of the same name, since a browser
     /// would drop the second. Classes add up, and any other values must agree.
-    fn join_namesakes(&self, entries: &mut Vec<Entry<'a>>) -> Result<(), String> {
+    fn join_namesakes(&self, entries: &mut Vec<TagEntry<'a>>) -> Result<(), String> {
         let syntax = self.spelling.page.syntax();
         let is_same = |one: &str, other: &str| match syntax {
             Some(syntax) => syntax.is_same_attribute(one, other),
@@ -234,12 +236,12 @@ impl<'a> Filler<'_, 'a> {
         };
         let (mut joined, own): (Vec<usize>, Vec<usize>) = (
             Vec::new(),
-            (0..entries.len()).filter(|&at| matches!(entries[at], Entry::Own { .. })).collect(),
+            (0..entries.len()).filter(|&at| matches!(entries[at], TagEntry::Own { .. })).collect(),
         );
         let mut attributes: Option<(&Node, Vec<_>)> = None;
         let mut sources = ahash::AHashMap::new();
         for at in 0..entries.len() {
-            let Entry::Captured(node, index) = entries[at] else { continue };
+            let TagEntry::Captured(node, index) = entries[at] else { continue };
             let all = attributes.take().filter(|(own, _)| Node::ptr_eq(own, node));
             let all =
                 &attributes.insert(all.unwrap_or_else(|| (node, node.attributes().collect()))).1;
@@ -255,7 +257,7 @@ impl<'a> Filler<'_, 'a> {
                 .filter(|it| !matches!(*it, "class" | "style") || captured.starts_with('{'));
             if let Some(bound) = bound
                 && own.iter().any(
-                    |&own| matches!(&entries[own], Entry::Own { name, .. } if is_same(name, bound)),
+                    |&own| matches!(&entries[own], TagEntry::Own { name, .. } if is_same(name, bound)),
                 )
             {
                 return Err(format!(
@@ -263,9 +265,9 @@ impl<'a> Filler<'_, 'a> {
                 ));
             }
             let namesake = own.iter().find(
-                |&&own| matches!(&entries[own], Entry::Own { name, .. } if is_same(name, captured)),
+                |&&own| matches!(&entries[own], TagEntry::Own { name, .. } if is_same(name, captured)),
             );
-            let Some(Entry::Own { name, value, quote, .. }) =
+            let Some(TagEntry::Own { name, value, quote, .. }) =
                 namesake.map(|&own| &mut entries[own])
             else {
                 continue;
@@ -294,19 +296,19 @@ impl<'a> Filler<'_, 'a> {
         Ok(())
     }
 
-    fn push_entries(&mut self, entries: &[Entry<'a>]) -> Result<(), String> {
+    fn push_entries(&mut self, entries: &[TagEntry<'a>]) -> Result<(), String> {
         let (mut tag, mut last) = (None, None);
         for entry in entries {
             let (node, index) = match entry {
-                Entry::Own { name, .. } if name.is_empty() => continue,
-                Entry::Own { space, name, equals, value, quote } => {
+                TagEntry::Own { name, .. } if name.is_empty() => continue,
+                TagEntry::Own { space, name, equals, value, quote } => {
                     let quote = quote.map(String::from).unwrap_or_default();
-                    self.outputs.push(Output::Text(format!("{space}{name}{equals}")));
-                    self.outputs.push(Output::Exact(format!("{quote}{value}{quote}")));
+                    self.outputs.push(Filled::Text(format!("{space}{name}{equals}")));
+                    self.outputs.push(Filled::Exact(format!("{quote}{value}{quote}")));
                     last = None;
                     continue;
                 }
-                Entry::Captured(node, index) => (*node, *index),
+                TagEntry::Captured(node, index) => (*node, *index),
             };
             if last.is_none_or(|(own, _)| !Node::ptr_eq(own, node)) {
                 tag = self.spelling.start_tag(node);
@@ -323,9 +325,9 @@ impl<'a> Filler<'_, 'a> {
             if has_neighbour && !self.spelling.source[..start].ends_with('/')
                 || self.spelling.source[start..range.start].contains('\n')
             {
-                self.outputs.push(Output::Attribute { range: start..range.end, tag });
+                self.outputs.push(Filled::Attribute { range: start..range.end, tag });
             } else {
-                self.outputs.extend([Output::Text(" ".into()), Output::Attribute { range, tag }]);
+                self.outputs.extend([Filled::Text(" ".into()), Filled::Attribute { range, tag }]);
             }
         }
         Ok(())

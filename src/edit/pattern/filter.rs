@@ -7,14 +7,14 @@ use ahash::AHashMap;
 
 use crate::syntax::encode_attribute;
 
-type Change = Arc<dyn Fn(&str) -> Result<String, String> + Send + Sync>;
+type Filter = Arc<dyn Fn(&str) -> Result<String, String> + Send + Sync>;
 
 const BUILT_IN: [&str; 10] =
     ["lower", "upper", "capital", "kebab", "snake", "camel", "pascal", "url", "text", "html"];
 
 /// The changes of case, with the tables and regular expressions that a recipe has named.
 #[derive(Clone, Default)]
-pub(crate) struct Filters(AHashMap<String, (Change, bool)>);
+pub(crate) struct Filters(AHashMap<String, (Filter, bool)>);
 
 impl Filters {
     /// Adds a filter, unless its name is taken. It fails with the reason for a refusal.

@@ -22,7 +22,7 @@ pub(super) const WHOLE: &str = "MATCH";
 #[derive(Clone, Debug)]
 pub struct Match<'a> {
     pub(super) cursor: Cursor<'a>,
-    pub(super) whole: Content<'a>,
+    pub(super) whole: Neighbours<'a>,
     /// Where it is, if it is only a part of the start tag of `whole`.
     pub(super) in_tag: Option<InTag<'a>>,
     pub(super) captures: Vec<(String, Capture<'a>)>,
@@ -31,7 +31,7 @@ pub struct Match<'a> {
 
 #[derive(Clone, Debug)]
 pub(super) enum Capture<'a> {
-    Content(Content<'a>),
+    Content(Neighbours<'a>),
     /// Some of one of the strings of a node.
     Part {
         of: Field<'a>,
@@ -46,7 +46,7 @@ pub(super) enum Capture<'a> {
 
 /// Some neighbours, of which the first and the last may be parts of texts.
 #[derive(Clone, Debug)]
-pub(super) struct Content<'a> {
+pub(super) struct Neighbours<'a> {
     pub(super) row: Row<'a>,
     pub(super) range: Range<Point>,
     /// Whether the white space before it, and that after it, go with it. They do unless the pattern
@@ -87,7 +87,7 @@ pub(super) enum Note<'a> {
     /// A capture could as well have been taken from either of two words.
     Ambiguous { name: String, words: [&'a str; 2] },
     /// What lies between two elements that touch in the pattern.
-    Seam(Content<'a>),
+    Seam(Neighbours<'a>),
 }
 
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ impl<'a> Match<'a> {
     /// The match of a selector, which captures nothing.
     pub(crate) fn of_element(cursor: Cursor<'a>) -> Match<'a> {
         let range = Point::default()..Point::before(1);
-        let whole = Content { row: Row::alone(cursor.node()), range, owns_space: [false; 2] };
+        let whole = Neighbours { row: Row::alone(cursor.node()), range, owns_space: [false; 2] };
         Match { cursor, whole, in_tag: None, captures: Vec::new(), notes: Vec::new() }
     }
 
@@ -187,7 +187,7 @@ impl Capture<'_> {
     /// What [`Match::get`] gives, and a regular expression is tried on.
     pub(super) fn meaning(&self) -> String {
         match self {
-            Capture::Content(Content { row, range, .. }) => {
+            Capture::Content(Neighbours { row, range, .. }) => {
                 let slices = row.slices(range.clone()).map(|(node, part)| match node.as_text() {
                     Some(text) => text[part].into(),
                     None => node.as_code().map_or_else(|| render_html(node), String::from),
@@ -201,7 +201,7 @@ impl Capture<'_> {
 
     /// [`Capture::meaning`] for a person, who needs only about the first `bytes` of it.
     pub(super) fn beginning(&self, bytes: usize) -> String {
-        let Capture::Content(Content { row, range, .. }) = self else { return self.meaning() };
+        let Capture::Content(Neighbours { row, range, .. }) = self else { return self.meaning() };
         let mut text = String::new();
         for (node, part) in row.slices(range.clone()) {
             match node.as_text() {
@@ -256,7 +256,7 @@ impl Capture<'_> {
     /// About how many steps reading it takes.
     pub(super) fn size(&self) -> usize {
         match self {
-            Capture::Content(Content { row, range, .. }) => {
+            Capture::Content(Neighbours { row, range, .. }) => {
                 let size = |(node, part): (&Node, Range<usize>)| match node.is_text() {
                     true => part.len(),
                     false => node.expanded_bytes() + 8 * node.expanded_nodes(),

@@ -6,16 +6,16 @@
 use std::ops::Range;
 
 use super::PatternError;
-use super::hole::{Hole, Part, split};
+use super::hole::{Hole, TextPart, split};
 use super::tokens::finder;
 use crate::syntax::template::{Context, Found};
 use crate::syntax::{Syntax, decode_entities};
 
 #[derive(Debug)]
-pub(super) struct Glob(pub(super) Vec<Piece>);
+pub(super) struct Glob(pub(super) Vec<GlobPiece>);
 
 #[derive(Debug)]
-pub(super) enum Piece {
+pub(super) enum GlobPiece {
     Literal(String),
     /// White space between two tokens of code. It is needed only between two words.
     Blank {
@@ -113,8 +113,8 @@ impl Glob {
             glob.extend(split(text, range), is_code || is_program, !has_code && !is_program)?;
         }
         if is_program {
-            glob.0.insert(0, Piece::Blank { is_needed: false });
-            glob.0.push(Piece::Blank { is_needed: false });
+            glob.0.insert(0, GlobPiece::Blank { is_needed: false });
+            glob.0.push(GlobPiece::Blank { is_needed: false });
         }
         Ok(glob)
     }
@@ -131,7 +131,7 @@ impl Glob {
 
     fn extend(
         &mut self,
-        parts: Vec<Part>,
+        parts: Vec<TextPart>,
         is_code: bool,
         decodes: bool,
     ) -> Result<(), PatternError> {
@@ -139,19 +139,19 @@ impl Glob {
         let start = self.0.len();
         for part in parts {
             match part {
-                Part::Hole(hole) => {
-                    let follows = |piece: &Piece| matches!(piece, Piece::Hole(..));
+                TextPart::Hole(hole) => {
+                    let follows = |piece: &GlobPiece| matches!(piece, GlobPiece::Hole(..));
                     if self.0.last().is_some_and(follows) {
                         let reason = "two captures have nothing between them";
                         return Err(PatternError::at(hole.at.start, reason));
                     }
-                    self.0.push(Piece::Hole(hole, within));
+                    self.0.push(GlobPiece::Hole(hole, within));
                 }
-                Part::Literal(text) if is_code => within = self.push_code(&text, within),
-                Part::Literal(text) if decodes => {
-                    self.0.push(Piece::Literal(decode_entities(&text).into()))
+                TextPart::Literal(text) if is_code => within = self.push_code(&text, within),
+                TextPart::Literal(text) if decodes => {
+                    self.0.push(GlobPiece::Literal(decode_entities(&text).into()))
                 }
-                Part::Literal(text) => self.0.push(Piece::Literal(text)),
+                TextPart::Literal(text) => self.0.push(GlobPiece::Literal(text)),
             }
         }
         if is_code {
@@ -175,12 +175,12 @@ impl Glob {
             };
             let (token, after) = (&code[..len], within.after(&code[..len]));
             match (self.0.last_mut(), within) {
-                _ if after != within => self.0.push(Piece::Quote),
+                _ if after != within => self.0.push(GlobPiece::Quote),
                 (_, Within::Code) if first.is_whitespace() => {
-                    self.0.push(Piece::Blank { is_needed: true })
+                    self.0.push(GlobPiece::Blank { is_needed: true })
                 }
-                (Some(Piece::Literal(text)), Within::String(_)) => text.push_str(token),
-                _ => self.0.push(Piece::Literal(token.into())),
+                (Some(GlobPiece::Literal(text)), Within::String(_)) => text.push_str(token),
+                _ => self.0.push(GlobPiece::Literal(token.into())),
             }
             (code, within) = (&code[len..], after);
         }
@@ -190,21 +190,21 @@ impl Glob {
     /// Allows white space between the tokens of the code that begins at the piece `start`, and needs
     /// it only where the pattern has it between two words or captures.
     fn space_out(&mut self, start: usize) {
-        let is_wordy = |piece: &Piece| match piece {
-            Piece::Literal(text) => text.starts_with(is_word_char),
-            piece => matches!(piece, Piece::Hole(..)),
+        let is_wordy = |piece: &GlobPiece| match piece {
+            GlobPiece::Literal(text) => text.starts_with(is_word_char),
+            piece => matches!(piece, GlobPiece::Hole(..)),
         };
         let (mut is_in_string, mut has_blank, mut was_wordy) = (false, false, false);
         for piece in self.0.split_off(start) {
-            if matches!(piece, Piece::Blank { .. }) {
+            if matches!(piece, GlobPiece::Blank { .. }) {
                 has_blank = true;
                 continue;
             }
             let parts_words = was_wordy && is_wordy(&piece);
             if self.0.len() > start && !is_in_string && (has_blank || !parts_words) {
-                self.0.push(Piece::Blank { is_needed: parts_words });
+                self.0.push(GlobPiece::Blank { is_needed: parts_words });
             }
-            is_in_string ^= matches!(piece, Piece::Quote);
+            is_in_string ^= matches!(piece, GlobPiece::Quote);
             (has_blank, was_wordy) = (false, is_wordy(&piece));
             self.0.push(piece);
         }
@@ -213,8 +213,8 @@ impl Glob {
     /// The hole that is all of this glob, if one is.
     pub(super) fn as_hole(&self) -> Option<(&Hole, Within)> {
         match &self.0[..] {
-            [Piece::Hole(hole, within)]
-            | [Piece::Blank { .. }, Piece::Hole(hole, within), Piece::Blank { .. }] => {
+            [GlobPiece::Hole(hole, within)]
+            | [GlobPiece::Blank { .. }, GlobPiece::Hole(hole, within), GlobPiece::Blank { .. }] => {
                 Some((hole, *within))
             }
             _ => None,
@@ -223,14 +223,14 @@ impl Glob {
 
     pub(super) fn as_literal(&self) -> Option<&str> {
         match &self.0[..] {
-            [Piece::Literal(text)] => Some(text),
+            [GlobPiece::Literal(text)] => Some(text),
             _ => None,
         }
     }
 
     pub(super) fn holes(&self) -> impl Iterator<Item = &Hole> {
         self.0.iter().filter_map(|piece| match piece {
-            Piece::Hole(hole, _) => Some(hole),
+            GlobPiece::Hole(hole, _) => Some(hole),
             _ => None,
         })
     }

@@ -19,37 +19,38 @@ pub(super) struct Hole {
 
 /// A string is a row of these.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Part {
+pub(super) enum TextPart {
     Literal(String),
     Hole(Hole),
 }
 
 /// The parts of `text[range]`, with their escapes undone.
-pub(super) fn split(text: &str, range: Range<usize>) -> Vec<Part> {
+pub(super) fn split(text: &str, range: Range<usize>) -> Vec<TextPart> {
     let (text, mut at) = (&text[..range.end], range.start);
     let (mut parts, mut literal) = (Vec::new(), String::new());
     while let Some(dollar) = text[at..].find('$').map(|len| at + len) {
         literal.push_str(&text[at..dollar]);
         if let Some(hole) = read(text, dollar) {
-            parts
-                .extend((!literal.is_empty()).then(|| Part::Literal(std::mem::take(&mut literal))));
+            parts.extend(
+                (!literal.is_empty()).then(|| TextPart::Literal(std::mem::take(&mut literal))),
+            );
             at = hole.at.end;
-            parts.push(Part::Hole(hole));
+            parts.push(TextPart::Hole(hole));
         } else {
             literal.push('$');
             at = dollar + if read(text, dollar + 1).is_some() { 2 } else { 1 };
         }
     }
     literal.push_str(&text[at..]);
-    parts.extend((!literal.is_empty()).then_some(Part::Literal(literal)));
+    parts.extend((!literal.is_empty()).then_some(TextPart::Literal(literal)));
     parts
 }
 
 /// The holes of `text`, in order.
 pub(super) fn holes_in(text: &str) -> impl Iterator<Item = Hole> + use<> {
     split(text, 0..text.len()).into_iter().filter_map(|part| match part {
-        Part::Hole(hole) => Some(hole),
-        Part::Literal(_) => None,
+        TextPart::Hole(hole) => Some(hole),
+        TextPart::Literal(_) => None,
     })
 }
 

@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
-use super::fill::{Filler, Output};
+use super::fill::{Filled, Filler};
 use super::found::{Field, FieldKind, Match};
 use super::glob::{Glob, stretches};
 use super::matcher::Matcher;
 use super::place::Place;
 use super::spelling::Spelling;
-use super::tokens::{Token, TokenKind};
+use super::tokens::{MarkupKind, MarkupToken};
 use crate::syntax::Syntax;
 use crate::tree::Cursor;
 
@@ -71,8 +71,8 @@ impl Filler<'_, '_> {
     pub(super) fn within_tag(
         &self,
         place: &InTag<'_>,
-        tokens: &[Token],
-    ) -> Result<Vec<Output>, String> {
+        tokens: &[MarkupToken],
+    ) -> Result<Vec<Filled>, String> {
         let (syntax, element) = (self.spelling.page.syntax(), place.of.node);
         let tag = self.spelling.start_tag(element);
         let value = tag.and_then(|tag| tag.attributes.get(place.index)?.value.clone());
@@ -87,7 +87,7 @@ impl Filler<'_, '_> {
             let text =
                 self.in_tag(token.range.clone(), Place::Value(quote.unwrap_or('"')), quote)?;
             filled.push_str(&match token.kind {
-                TokenKind::Code => self.with_trims(text, trims.next().unwrap_or_default())?,
+                MarkupKind::Code => self.with_trims(text, trims.next().unwrap_or_default())?,
                 _ => text,
             });
         }
@@ -110,7 +110,7 @@ impl Filler<'_, '_> {
         }
         match filled.is_empty() && quote.is_none() && place.of.kind != FieldKind::AttributeName {
             true => Err("the attribute would have no value".into()),
-            false => Ok(vec![Output::Exact(filled)]),
+            false => Ok(vec![Filled::Exact(filled)]),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::found::{Capture, Field, FieldKind, Note, Unnamed};
-use super::glob::{Glob, Piece, Within, ends, stretches};
+use super::glob::{Glob, GlobPiece, Within, ends, stretches};
 use super::hole::Hole;
 use super::matcher::{Matcher, Then};
 use super::operators::comes_apart;
@@ -246,7 +246,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
     /// Matches `pieces` from an offset on. `quote` is that of the string in code that is open there.
     fn pieces(
         &mut self,
-        mut pieces: &'p [Piece],
+        mut pieces: &'p [GlobPiece],
         text: &mut Text<'a>,
         (mut at, mut quote): (usize, Option<char>),
         then: Then<'_, 'p, 'a>,
@@ -259,7 +259,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
             let Some((piece, later)) = pieces.split_first() else {
                 return rest.is_empty() && then(self);
             };
-            if let Piece::Blank { .. } = piece
+            if let GlobPiece::Blank { .. } = piece
                 && let Some((side, mark, end)) = self.trim_mark(all, at, later)
             {
                 return self.or_undo(|matcher| {
@@ -270,11 +270,11 @@ impl<'p, 'a> Matcher<'p, 'a> {
             }
             pieces = later;
             at += match piece {
-                Piece::Hole(hole, Within::String(own)) => {
+                GlobPiece::Hole(hole, Within::String(own)) => {
                     break (hole, Within::String(quote.unwrap_or(*own)));
                 }
-                Piece::Hole(hole, within) => break (hole, *within),
-                Piece::Literal(wanted) => match rest.get(..wanted.len()) {
+                GlobPiece::Hole(hole, within) => break (hole, *within),
+                GlobPiece::Literal(wanted) => match rest.get(..wanted.len()) {
                     Some(own)
                         if own == wanted || (ignores_case && own.eq_ignore_ascii_case(wanted)) =>
                     {
@@ -283,12 +283,14 @@ impl<'p, 'a> Matcher<'p, 'a> {
                     _ => return false,
                 },
                 // In `<?= $a; ?>` the semicolon does nothing.
-                Piece::Blank { .. } if is_last_semicolon(rest, pieces) => rest.len() - "?>".len(),
-                Piece::Blank { is_needed } => match rest.len() - rest.trim_start().len() {
+                GlobPiece::Blank { .. } if is_last_semicolon(rest, pieces) => {
+                    rest.len() - "?>".len()
+                }
+                GlobPiece::Blank { is_needed } => match rest.len() - rest.trim_start().len() {
                     0 if *is_needed => return false,
                     len => len,
                 },
-                Piece::Quote => {
+                GlobPiece::Quote => {
                     let fits = |c: &char| quote.map_or("\"'`".contains(*c), |open| open == *c);
                     let Some(own) = rest.chars().next().filter(fits) else { return false };
                     quote = quote.xor(Some(own));
@@ -329,11 +331,16 @@ impl<'p, 'a> Matcher<'p, 'a> {
 
     /// The mark that trims white space, as in `{{- a -}}`, if one is next at `at` in `code` and the
     /// pattern's `pieces` have none there. It comes with its side and its end.
-    fn trim_mark(&self, code: &str, at: usize, pieces: &[Piece]) -> Option<(usize, char, usize)> {
+    fn trim_mark(
+        &self,
+        code: &str,
+        at: usize,
+        pieces: &[GlobPiece],
+    ) -> Option<(usize, char, usize)> {
         let [openers, closers] = self.syntax?.language().trims;
         let start = code.len() - code[at..].trim_start().len();
         let mark = code[start..].chars().next().filter(|it| "-~_".contains(*it))?;
-        if matches!(pieces.first(), Some(Piece::Literal(own)) if own.starts_with(mark)) {
+        if matches!(pieces.first(), Some(GlobPiece::Literal(own)) if own.starts_with(mark)) {
             return None;
         }
         let opens = start == at && openers.iter().any(|it| code[..=start].ends_with(it.trim()));
@@ -343,9 +350,9 @@ impl<'p, 'a> Matcher<'p, 'a> {
 }
 
 /// Whether `code` is a semicolon and PHP's closer, and the pattern's `pieces` go on with that closer.
-fn is_last_semicolon(code: &str, pieces: &[Piece]) -> bool {
+fn is_last_semicolon(code: &str, pieces: &[GlobPiece]) -> bool {
     code.strip_suffix("?>").is_some_and(|rest| rest.trim() == ";")
-        && matches!(pieces.first(), Some(Piece::Literal(next)) if next == "?")
+        && matches!(pieces.first(), Some(GlobPiece::Literal(next)) if next == "?")
 }
 
 /// Whether `part` of `code` has a mark that belongs to a delimiter, as in `{{- x }}`, `{{#if a}}`,

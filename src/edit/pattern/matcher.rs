@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use super::Condition;
-use super::found::{Capture, Content, Field, FieldKind, Note, Unnamed};
+use super::found::{Capture, Field, FieldKind, Neighbours, Note, Unnamed};
 use super::glob::{Glob, is_word_char};
 use super::hole::Hole;
 use super::row::{Point, Row};
-use super::shape::{ElementShape, Item, Shape};
+use super::shape::{ElementShape, Shape, ShapeItem};
 use crate::syntax::template::BlockTag;
 use crate::syntax::{Syntax, Tag};
 use crate::tree::Node;
@@ -80,7 +80,7 @@ impl<'p, 'a> Attempt<'p, 'a> {
         Attempt { shape, row, is_whole, hopeless: Vec::new() }
     }
 
-    fn item(&self, index: Option<usize>) -> Option<&'p Item> {
+    fn item(&self, index: Option<usize>) -> Option<&'p ShapeItem> {
         self.shape.items.get(index?).map(|(_, item)| item)
     }
 
@@ -175,25 +175,28 @@ impl<'p, 'a> Matcher<'p, 'a> {
                     (None, _) => {
                         return (!attempt.is_whole || at == row.end()) && then(matcher, at);
                     }
-                    (Some(Item::Hole(hole)), _) => {
+                    (Some(ShapeItem::Hole(hole)), _) => {
                         return matcher.hole(attempt, index, hole, at, then);
                     }
-                    (Some(Item::Word(word)), _) => match row.text_from(at) {
+                    (Some(ShapeItem::Word(word)), _) => match row.text_from(at) {
                         Some(text) if text.starts_with(word) => row.advance(at, word.len()),
                         _ => return false,
                     },
-                    (Some(Item::Element(shape)), Some(node)) if shape.is_linked => {
+                    (Some(ShapeItem::Element(shape)), Some(node)) if shape.is_linked => {
                         return matcher.element(shape, node, row, &mut go_on);
                     }
-                    (Some(Item::Element(shape)), Some(node)) => {
+                    (Some(ShapeItem::Element(shape)), Some(node)) => {
                         if matcher.element(shape, node, row, &mut |_| true) {
                             next
                         } else {
                             return false;
                         }
                     }
-                    (Some(item @ (Item::Code(glob) | Item::Comment(glob))), Some(node)) => {
-                        let is_code = matches!(item, Item::Code(_));
+                    (
+                        Some(item @ (ShapeItem::Code(glob) | ShapeItem::Comment(glob))),
+                        Some(node),
+                    ) => {
+                        let is_code = matches!(item, ShapeItem::Code(_));
                         let text = if is_code { node.as_code() } else { node.as_comment() };
                         let Some(text) = text.map(str::trim_ascii) else { return false };
                         let mut matches = |then: Then<'_, 'p, 'a>| match is_code {
@@ -226,8 +229,8 @@ impl<'p, 'a> Matcher<'p, 'a> {
             };
         }
         let sides = [attempt.item(index.checked_sub(1)), attempt.item(Some(index))];
-        let takes_comments = matches!(sides[1], Some(Item::Comment(_)))
-            || sides.iter().any(|side| matches!(side, Some(Item::Hole(hole)) if hole.is_many));
+        let takes_comments = matches!(sides[1], Some(ShapeItem::Comment(_)))
+            || sides.iter().any(|side| matches!(side, Some(ShapeItem::Hole(hole)) if hole.is_many));
         let mut end = row.skip_space(start);
         let mut has_space = row.follows_space(end);
         while let Some(comment) =
@@ -238,11 +241,17 @@ impl<'p, 'a> Matcher<'p, 'a> {
             has_space |= row.follows_space(end);
             self.spend(1).then_some(())?;
         }
-        if space.is_empty() && matches!(sides, [Some(Item::Element(_)), Some(Item::Element(_))]) {
-            self.notes.push(Note::Seam(Content { row, range: start..end, owns_space: [false; 2] }));
+        if space.is_empty()
+            && matches!(sides, [Some(ShapeItem::Element(_)), Some(ShapeItem::Element(_))])
+        {
+            self.notes.push(Note::Seam(Neighbours {
+                row,
+                range: start..end,
+                owns_space: [false; 2],
+            }));
         }
         let goes_with_capture =
-            has_space && sides.iter().any(|side| matches!(side, Some(Item::Hole(_))));
+            has_space && sides.iter().any(|side| matches!(side, Some(ShapeItem::Hole(_))));
         (has_space != space.is_empty() || goes_with_capture || row.is_loose(start..end))
             .then_some(end)
     }
@@ -280,7 +289,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
             false => row.step(start),
         };
         // Between two pieces of code it takes whole blocks, so that an `{% endif %}` ends its own `if`.
-        let is_code = |at| matches!(attempt.item(at), Some(Item::Code(_)));
+        let is_code = |at| matches!(attempt.item(at), Some(ShapeItem::Code(_)));
         let blocks_of =
             self.syntax.filter(|_| is_code(index.checked_sub(1)) && is_code(Some(index + 1)));
         let (mut blocks, mut counted) = (OpenBlocks::default(), start.index);
@@ -295,7 +304,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
                 }
             }
             if blocks.are_closed() && (end == start || row.is_verbatim || !row.follows_space(end)) {
-                let capture = Capture::Content(Content { row, range: start..end, owns_space });
+                let capture = Capture::Content(Neighbours { row, range: start..end, owns_space });
                 if self.bind(hole, capture, &mut |it| it.items(attempt, index + 1, end, then)) {
                     return true;
                 }
@@ -305,7 +314,7 @@ impl<'p, 'a> Matcher<'p, 'a> {
             }
             let is_before_tag = !matches!(
                 attempt.item(Some(index + 1)),
-                None | Some(Item::Word(_) | Item::Hole(_))
+                None | Some(ShapeItem::Word(_) | ShapeItem::Hole(_))
             );
             let text_end = Point::before(end.index + 1);
             end = match is_before_tag && !row.is_verbatim {
@@ -337,8 +346,8 @@ impl<'p, 'a> Matcher<'p, 'a> {
                     return then(matcher);
                 };
                 // A browser puts the rows of `<table><tr>` in a `tbody`, which the pattern may leave out.
-                let is_row = |(_, item): &(String, Item)| {
-                    matches!(item, Item::Element(it) if it.name.as_literal().map(Tag::of) == Some(Tag::Tr))
+                let is_row = |(_, item): &(String, ShapeItem)| {
+                    matches!(item, ShapeItem::Element(it) if it.name.as_literal().map(Tag::of) == Some(Tag::Tr))
                 };
                 if let Some(body) = first.filter(|it| it.tag() == Tag::Tbody)
                     && row.parent.children().iter().filter(|it| !it.is_text()).count() == 1

@@ -42,14 +42,14 @@ use ahash::AHashMap;
 #[cfg(feature = "recipe")]
 pub(crate) use filter::Filters;
 pub use found::Match;
-use found::{Content, WHOLE};
+use found::{Neighbours, WHOLE};
 use hole::holes_in;
 use matcher::{Attempt, Matcher};
 pub use occurrence::Occurrence;
 #[cfg(feature = "recipe")]
 pub(crate) use prose::Prose;
 use row::{Point, Row};
-use shape::{Item, Shape, repeated_captures};
+use shape::{Shape, ShapeItem, repeated_captures};
 pub(crate) use spelling::Spelling;
 pub(crate) use template::Template;
 
@@ -158,7 +158,7 @@ impl Pattern {
     #[cfg(feature = "recipe")]
     pub(crate) fn is_one_element(&self) -> bool {
         let shape = in_some_syntax(&self.text, |syntax| self.shape(syntax));
-        shape.is_ok_and(|shape| matches!(shape.items[..], [(_, Item::Element(_))]))
+        shape.is_ok_and(|shape| matches!(shape.items[..], [(_, ShapeItem::Element(_))]))
     }
 
     /// The text that it was read from.
@@ -243,15 +243,15 @@ impl Pattern {
             {
                 let skipped = match (first, row.text_from(*free)) {
                     (_, None) => Some(0),
-                    (Some(Item::Word(word)), Some(text)) => text.find(word),
-                    (Some(Item::Hole(_)), Some(text)) => {
+                    (Some(ShapeItem::Word(word)), Some(text)) => text.find(word),
+                    (Some(ShapeItem::Hole(_)), Some(text)) => {
                         text.find(|c: char| !c.is_ascii_whitespace())
                     }
                     _ => None,
                 };
                 let Some(skipped) = skipped else { break };
                 let start = Point { offset: free.offset + skipped, index };
-                *free = if matches!(first, Some(Item::Word(_))) {
+                *free = if matches!(first, Some(ShapeItem::Word(_))) {
                     row.step(start)
                 } else {
                     Point::before(index + 1)
@@ -262,13 +262,13 @@ impl Pattern {
                     matches.push(Match {
                         in_tag: None,
                         cursor: cursor.clone(),
-                        whole: Content { row, range: start..end, owns_space: [false; 2] },
+                        whole: Neighbours { row, range: start..end, owns_space: [false; 2] },
                         captures,
                         notes,
                     });
                 }
             }
-            if let [(_, Item::Code(code))] = &shape.items[..] {
+            if let [(_, ShapeItem::Code(code))] = &shape.items[..] {
                 matches.extend(matcher.matches_in_tag(code, &cursor));
             }
             if matcher.steps == 0 {

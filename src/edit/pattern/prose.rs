@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 #[cfg(feature = "recipe")]
-use super::found::{Capture, Content, Match};
+use super::found::{Capture, Match, Neighbours};
 #[cfg(feature = "recipe")]
 use super::row::{Point, Row};
 use crate::Html;
@@ -127,7 +127,7 @@ impl Prose {
         let content = |bytes: Range<usize>| {
             let start = point(bytes.start, false);
             let end = if bytes.is_empty() { start } else { point(bytes.end, true) };
-            Content { row, range: start..end, owns_space: [false; 2] }
+            Neighbours { row, range: start..end, owns_space: [false; 2] }
         };
         let mut free = Point::default();
         for groups in self.regex.captures_iter(text) {

@@ -6,14 +6,14 @@
 
 use std::ops::Range;
 
-use super::fill::{Filler, Output};
+use super::fill::{Filled, Filler};
 use super::found::{Match, Note, Unnamed, WHOLE};
 use super::hole::holes_in;
 use super::layout::{Layout, ends_line};
 use super::outline::{Mark, MarkKind, Outline};
 use super::spelling::Spelling;
 use super::template::Template;
-use super::tokens::{self, Token, TokenKind};
+use super::tokens::{self, MarkupKind, MarkupToken};
 use crate::Html;
 use crate::edit::EditError;
 use crate::edit::change::check_respelled;
@@ -35,22 +35,22 @@ enum Job<'s> {
     /// each of its open elements.
     Fill {
         index: usize,
-        outputs: std::iter::Peekable<std::vec::IntoIter<Output>>,
+        outputs: std::iter::Peekable<std::vec::IntoIter<Filled>>,
         depth: usize,
         indents: Vec<String>,
     },
 }
 
-struct Writer<'s, 'a> {
+struct Replacer<'s, 'a> {
     spelling: &'s Spelling<'s>,
     layout: Layout<'s>,
     outline: Outline,
     /// Each match with its bytes, in the order of those.
     matches: Vec<(Range<usize>, &'s Match<'a>)>,
     template: &'s Template,
-    tokens: Vec<Token>,
+    tokens: Vec<MarkupToken>,
     /// The form for a match of several lines, if the replacement only wraps.
-    block_form: Option<(Template, Vec<Token>)>,
+    block_form: Option<(Template, Vec<MarkupToken>)>,
     /// The step by which the replacement indents, and that which the page uses in its place.
     units: Option<(&'s str, &'s str)>,
     out: String,
@@ -109,7 +109,7 @@ impl Html {
             let tokens = tokens::read(&form.text, self.syntax()).ok()?.list;
             Some((form, tokens))
         });
-        let mut writer = Writer {
+        let mut writer = Replacer {
             spelling: &spelling,
             units: block_form
                 .as_ref()
@@ -160,14 +160,14 @@ impl<'a> Match<'a> {
 
     /// Whether the marks that trim around its code can go to the code among `tokens`, piece for piece.
     /// They would trim other white space if a tag came between.
-    pub(super) fn can_carry_trims(&self, tokens: &[Token]) -> bool {
+    pub(super) fn can_carry_trims(&self, tokens: &[MarkupToken]) -> bool {
         let own = self.notes.iter().filter(|it| matches!(it, Note::Code)).count();
         self.elements().next().is_none()
-            && !tokens.iter().any(|it| matches!(it.kind, TokenKind::StartTag { .. }))
-            && tokens.iter().filter(|it| matches!(it.kind, TokenKind::Code)).count() == own
+            && !tokens.iter().any(|it| matches!(it.kind, MarkupKind::StartTag { .. }))
+            && tokens.iter().filter(|it| matches!(it.kind, MarkupKind::Code)).count() == own
     }
 
-    fn check_trims(&self, tokens: &[Token]) -> Result<(), String> {
+    fn check_trims(&self, tokens: &[MarkupToken]) -> Result<(), String> {
         let lost = self.notes.iter().find_map(|note| match *note {
             Note::Trim { mark, is_in_tag, .. } if is_in_tag || !self.can_carry_trims(tokens) => {
                 Some(mark)
@@ -214,7 +214,7 @@ impl<'a> Match<'a> {
     }
 }
 
-impl<'s> Writer<'s, '_> {
+impl<'s> Replacer<'s, '_> {
     /// Writes the new text, and returns the splices that make it of the old.
     fn write(&mut self) -> Result<Vec<Splice>, EditError> {
         let source = self.layout.source;
@@ -321,7 +321,7 @@ impl<'s> Writer<'s, '_> {
     fn fill_to_copy(
         &mut self,
         index: usize,
-        outputs: &mut std::iter::Peekable<std::vec::IntoIter<Output>>,
+        outputs: &mut std::iter::Peekable<std::vec::IntoIter<Filled>>,
         depth: usize,
         indents: &mut Vec<String>,
     ) -> Option<Job<'s>> {
@@ -329,7 +329,7 @@ impl<'s> Writer<'s, '_> {
         while let Some(output) = outputs.next() {
             // Whether white space follows this output, in the replacement or after it.
             let is_before_space = match outputs.peek() {
-                Some(Output::Text(text)) => text.starts_with(|c: char| c.is_ascii_whitespace()),
+                Some(Filled::Text(text)) => text.starts_with(|c: char| c.is_ascii_whitespace()),
                 Some(_) => false,
                 None => source[self.matches[index].0.end..]
                     .chars()
@@ -337,31 +337,31 @@ impl<'s> Writer<'s, '_> {
                     .is_none_or(|c| c.is_ascii_whitespace()),
             };
             match output {
-                Output::Text(text) => self.push_lines(&text, &indents[0]),
-                Output::Exact(text) => {
+                Filled::Text(text) => self.push_lines(&text, &indents[0]),
+                Filled::Exact(text) => {
                     self.push(&text.replace("\r\n", "\n").replace('\n', self.layout.newline))
                 }
-                Output::Mark(mark) => {
+                Filled::Mark(mark) => {
                     if matches!(mark.kind, MarkKind::Element(_)) {
                         indents.truncate(mark.depth + 1);
                         indents.push(self.indent().into());
                     }
                     self.marks.push((Mark { depth: depth + mark.depth, ..mark }, index));
                 }
-                Output::Attribute { range, tag } => {
+                Filled::Attribute { range, tag } => {
                     self.push_source(range, &(self.layout.indent(tag), indents.last()?.clone()));
                 }
                 // An empty capture takes with it a line of the replacement that it had to itself.
-                Output::Nothing
+                Filled::Nothing
                     if self.is_line_blank()
                         && self.line_start > self.fill_start
-                        && matches!(outputs.peek(), Some(Output::Text(text)) if text.starts_with('\n')) =>
+                        && matches!(outputs.peek(), Some(Filled::Text(text)) if text.starts_with('\n')) =>
                 {
                     self.out.truncate(self.line_start - self.layout.newline.len());
                     self.line_start = self.out.rfind('\n').map_or(0, |at| at + 1);
                 }
-                Output::Nothing => {}
-                Output::Copy { range, padded, parent, depth: own } => {
+                Filled::Nothing => {}
+                Filled::Copy { range, padded, parent, depth: own } => {
                     let is_after_space =
                         self.out.chars().next_back().is_none_or(|c| c.is_ascii_whitespace());
                     if range.is_empty() && (is_after_space || is_before_space) {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::PatternError;
 use super::glob::{Glob, holds_program};
-use super::hole::{Hole, Part, holes_in, split};
-use super::tokens::{self, Token, TokenKind, finder};
+use super::hole::{Hole, TextPart, holes_in, split};
+use super::tokens::{self, MarkupKind, MarkupToken, finder};
 use crate::parse::lenient::RawAttribute;
 use crate::syntax::template::Context;
 use crate::syntax::{Syntax, decode_entities, is_space};
@@ -15,12 +15,12 @@ use crate::syntax::{Syntax, decode_entities, is_space};
 #[derive(Debug, Default)]
 pub(super) struct Shape {
     /// Each item, after the white space that the pattern has before it.
-    pub(super) items: Vec<(String, Item)>,
+    pub(super) items: Vec<(String, ShapeItem)>,
     pub(super) last_space: String,
 }
 
 #[derive(Debug)]
-pub(super) enum Item {
+pub(super) enum ShapeItem {
     /// Text with no white space in it.
     Word(String),
     Hole(Hole),
@@ -57,7 +57,7 @@ pub(super) enum ValueShape {
     Words(Vec<Glob>, Option<Hole>),
 }
 
-type TokenStream = Peekable<std::iter::Enumerate<std::vec::IntoIter<Token>>>;
+type TokenStream = Peekable<std::iter::Enumerate<std::vec::IntoIter<MarkupToken>>>;
 
 struct Builder<'t> {
     text: &'t str,
@@ -81,13 +81,13 @@ impl Shape {
         let builder =
             Builder { text, syntax, unclosed: tokens.unclosed, repeated: repeated_captures(text) };
         let shape = builder.shape(&mut tokens.list.into_iter().enumerate().peekable(), 0)?;
-        match shape.items.iter().all(|(_, item)| matches!(item, Item::Hole(_))) {
+        match shape.items.iter().all(|(_, item)| matches!(item, ShapeItem::Hole(_))) {
             true => Err(PatternError::at(0, "there is no element, code or text to look for")),
             false => Ok(shape),
         }
     }
 
-    fn push(&mut self, item: Item) {
+    fn push(&mut self, item: ShapeItem) {
         self.items.push((std::mem::take(&mut self.last_space), item));
     }
 
@@ -98,7 +98,7 @@ impl Shape {
             let (word, after) =
                 rest.split_at(rest.bytes().position(is_space).unwrap_or(rest.len()));
             if !word.is_empty() {
-                self.push(Item::Word(word.into()));
+                self.push(ShapeItem::Word(word.into()));
             }
             text = after;
         }
@@ -111,33 +111,33 @@ impl Builder<'_> {
         let (text, mut shape) = (self.text, Shape::default());
         while let Some((index, token)) = tokens.next_if(|(_, token)| token.depth == depth) {
             match token.kind {
-                TokenKind::Text { is_raw } => {
+                MarkupKind::Text { is_raw } => {
                     for part in split(text, token.range) {
                         match part {
-                            Part::Hole(hole) => shape.push(Item::Hole(hole)),
-                            Part::Literal(text) if is_raw => shape.push_text(&text),
-                            Part::Literal(text) => shape.push_text(&decode_entities(&text)),
+                            TextPart::Hole(hole) => shape.push(ShapeItem::Hole(hole)),
+                            TextPart::Literal(text) if is_raw => shape.push_text(&text),
+                            TextPart::Literal(text) => shape.push_text(&decode_entities(&text)),
                         }
                     }
                 }
-                TokenKind::Code => shape.push(Item::Code(Glob::of_code(text, token.range)?)),
-                TokenKind::Comment(inside) => {
+                MarkupKind::Code => shape.push(ShapeItem::Code(Glob::of_code(text, token.range)?)),
+                MarkupKind::Comment(inside) => {
                     let trimmed = crate::syntax::range_within(text, text[inside].trim_ascii());
-                    shape.push(Item::Comment(Glob::of_text(text, trimmed)?));
+                    shape.push(ShapeItem::Comment(Glob::of_text(text, trimmed)?));
                 }
-                TokenKind::Declaration => {
+                MarkupKind::Declaration => {
                     return Err(PatternError::at(
                         token.range.start,
                         "a declaration cannot be matched",
                     ));
                 }
-                TokenKind::EndTag => {}
-                TokenKind::StartTag { name, attributes, is_whole_element } => {
+                MarkupKind::EndTag => {}
+                MarkupKind::StartTag { name, attributes, is_whole_element } => {
                     let content = self.shape(tokens, depth + 1)?;
                     let next = tokens.peek().map(|(_, next)| next);
                     let is_closed = is_whole_element
                         || next.is_some_and(|it| {
-                            it.depth == depth && matches!(it.kind, TokenKind::EndTag)
+                            it.depth == depth && matches!(it.kind, MarkupKind::EndTag)
                         });
                     if self.unclosed.contains(&index) && !content.items.is_empty() {
                         let reason = format!("<{}> has no end tag", &text[name]);
@@ -154,7 +154,7 @@ impl Builder<'_> {
                     attributes.iter().try_for_each(|it| self.add_attribute(&mut element, it))?;
                     // Those with a known name choose first, so that `$NAME="a"` does not take theirs.
                     element.attributes.sort_by_key(|it| it.name.as_literal().is_none());
-                    shape.push(Item::Element(element.into()));
+                    shape.push(ShapeItem::Element(element.into()));
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::found::{Content, Field, FieldKind};
+use super::found::{Field, FieldKind, Neighbours};
 use super::row::Point;
 use super::tokens::has_optional_end;
 use crate::Html;
@@ -79,7 +79,10 @@ impl<'a> Spelling<'a> {
     }
 
     /// The bytes of some neighbours; `None` if there are none, or no one stretch spells them.
-    pub(super) fn content(&self, Content { row, range, .. }: &Content<'_>) -> Option<Range<usize>> {
+    pub(super) fn content(
+        &self,
+        Neighbours { row, range, .. }: &Neighbours<'_>,
+    ) -> Option<Range<usize>> {
         let (Point { index, offset }, end) = (range.start, range.end);
         let first = row.get(index).filter(|_| !range.is_empty())?;
         let start = match offset {

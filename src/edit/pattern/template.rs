@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::filter::Filters;
 use super::found::{Capture, Match, WHOLE};
-use super::hole::{Hole, Part, holes_in, split};
+use super::hole::{Hole, TextPart, holes_in, split};
 use super::row::BREAKS;
-use super::tokens::{Token, TokenKind};
+use super::tokens::{MarkupKind, MarkupToken};
 use super::{PatternError, in_some_syntax, tokens};
 use crate::syntax::{Syntax, Tag, collapse_space, leading_blanks, shortened, with_replacements};
 
@@ -81,15 +81,16 @@ impl Template {
     /// The text with a word in the place of each capture.
     pub(crate) fn sample(&self) -> String {
         let parts = self.parts().into_iter().map(|part| match part {
-            Part::Literal(text) => text,
-            Part::Hole(hole) => format!("x-{}", hole.name.to_lowercase()),
+            TextPart::Literal(text) => text,
+            TextPart::Hole(hole) => format!("x-{}", hole.name.to_lowercase()),
         });
         parts.collect()
     }
 
     /// Whether it has a tag or a comment, which cannot stand inside a tag.
     pub(crate) fn has_markup(&self, syntax: Option<Syntax>) -> bool {
-        let is_markup = |it: &Token| !matches!(it.kind, TokenKind::Text { .. } | TokenKind::Code);
+        let is_markup =
+            |it: &MarkupToken| !matches!(it.kind, MarkupKind::Text { .. } | MarkupKind::Code);
         tokens::read(&self.text, syntax).is_ok_and(|tokens| tokens.list.iter().any(is_markup))
     }
 
@@ -121,7 +122,7 @@ impl Template {
         indents.min_by_key(|indent| indent.len())
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<TextPart> {
         split(&self.text, 0..self.text.len())
     }
 
@@ -135,8 +136,8 @@ impl Template {
             shortened(&text, QUOTED_BYTES)
         };
         let parts = self.parts().into_iter().map(|part| match part {
-            Part::Literal(text) => text,
-            Part::Hole(hole) => {
+            TextPart::Literal(text) => text,
+            TextPart::Hole(hole) => {
                 found.capture(&hole.name).map(|it| shown(&hole, it)).unwrap_or_default()
             }
         });

@@ -6,21 +6,21 @@
 use std::ops::Range;
 
 use super::PatternError;
-use super::hole::{Part, split};
+use super::hole::{TextPart, split};
 use crate::parse::lenient::RawAttribute;
 use crate::parse::lenient::template::{end_of_comment, end_of_raw_text, read_start_tag};
 use crate::syntax::template::{CodeFinder, Context, Found};
 use crate::syntax::vocabulary::{LITERAL, RAW, STANDARD_VOID};
 use crate::syntax::{IMPLIED_CLOSERS, Syntax, Tag};
 
-pub(super) struct Token {
+pub(super) struct MarkupToken {
     pub(super) range: Range<usize>,
     /// How many elements are open around it.
     pub(super) depth: usize,
-    pub(super) kind: TokenKind,
+    pub(super) kind: MarkupKind,
 }
 
-pub(super) enum TokenKind {
+pub(super) enum MarkupKind {
     /// Text, which is a program if it is in a script or a style.
     Text {
         is_raw: bool,
@@ -39,18 +39,18 @@ pub(super) enum TokenKind {
 }
 
 /// Tokens, with the start tags that are never closed although HTML requires it.
-pub(super) struct Tokens {
-    pub(super) list: Vec<Token>,
+pub(super) struct MarkupTokens {
+    pub(super) list: Vec<MarkupToken>,
     /// Indexes in `list`.
     pub(super) unclosed: Vec<usize>,
 }
 
-impl Tokens {
+impl MarkupTokens {
     /// The tokens of `text`, if it closes every element that needs it.
-    pub(super) fn closed(self, text: &str) -> Result<Vec<Token>, PatternError> {
+    pub(super) fn closed(self, text: &str) -> Result<Vec<MarkupToken>, PatternError> {
         match self.unclosed.first().map(|&index| (&self.list[index].kind, &self.list[index].range))
         {
-            Some((TokenKind::StartTag { name, .. }, tag)) => Err(PatternError::at(
+            Some((MarkupKind::StartTag { name, .. }, tag)) => Err(PatternError::at(
                 tag.start,
                 format!("<{}> has no end tag", &text[name.clone()]),
             )),
@@ -86,11 +86,11 @@ struct Reader<'t> {
     finder: CodeFinder<'t>,
     /// The name and the token of each open element.
     open: Vec<(&'t str, usize)>,
-    tokens: Tokens,
+    tokens: MarkupTokens,
 }
 
-pub(super) fn read(text: &str, syntax: Option<Syntax>) -> Result<Tokens, PatternError> {
-    let tokens = Tokens { list: Vec::new(), unclosed: Vec::new() };
+pub(super) fn read(text: &str, syntax: Option<Syntax>) -> Result<MarkupTokens, PatternError> {
+    let tokens = MarkupTokens { list: Vec::new(), unclosed: Vec::new() };
     let mut reader =
         Reader { text, syntax, finder: finder(text, syntax), open: Vec::new(), tokens };
     let (mut text_start, mut at) = (0, 0);
@@ -111,21 +111,21 @@ pub(super) fn read(text: &str, syntax: Option<Syntax>) -> Result<Tokens, Pattern
                 continue;
             }
         };
-        reader.push(text_start..start, TokenKind::Text { is_raw: false });
+        reader.push(text_start..start, MarkupKind::Text { is_raw: false });
         at = match found {
-            Found::Code(code) => reader.push(code, TokenKind::Code),
+            Found::Code(code) => reader.push(code, MarkupKind::Code),
             Found::Stop(_) => reader.markup(start)?,
         };
         text_start = at;
     }
-    reader.push(text_start..text.len(), TokenKind::Text { is_raw: false });
+    reader.push(text_start..text.len(), MarkupKind::Text { is_raw: false });
     reader.close_down_to(0);
     Ok(reader.tokens)
 }
 
 fn starts_hole(text: &str, at: usize) -> bool {
     let end = text[at..].find([' ', '>', '<']).map_or(text.len(), |len| at + len);
-    matches!(split(text, at..end).first(), Some(Part::Hole(_)))
+    matches!(split(text, at..end).first(), Some(TextPart::Hole(_)))
 }
 
 fn starts_markup(text: &str, at: usize) -> bool {
@@ -138,9 +138,9 @@ fn starts_markup(text: &str, at: usize) -> bool {
 
 impl<'t> Reader<'t> {
     /// Adds a token unless it is empty, and returns its end.
-    fn push(&mut self, range: Range<usize>, kind: TokenKind) -> usize {
+    fn push(&mut self, range: Range<usize>, kind: MarkupKind) -> usize {
         let (end, depth) = (range.end, self.open.len());
-        self.tokens.list.extend((!range.is_empty()).then_some(Token { range, depth, kind }));
+        self.tokens.list.extend((!range.is_empty()).then_some(MarkupToken { range, depth, kind }));
         end
     }
 
@@ -157,7 +157,7 @@ impl<'t> Reader<'t> {
         if text[start..].starts_with("<!--") {
             let (inside, end) =
                 end_of_comment(&mut self.finder, start + "<!--".len()).ok_or_else(unfinished)?;
-            return Ok(self.push(start..end, TokenKind::Comment(inside)));
+            return Ok(self.push(start..end, MarkupKind::Comment(inside)));
         } else if !text[start + 1..].starts_with(['/', '!', '?']) {
             return self.start_tag(start)?.ok_or_else(unfinished);
         }
@@ -166,14 +166,14 @@ impl<'t> Reader<'t> {
             return Err(unfinished());
         }
         let Some(name) = text[start..close].strip_prefix("</").map(str::trim_ascii) else {
-            return Ok(self.push(start..close + 1, TokenKind::Declaration));
+            return Ok(self.push(start..close + 1, MarkupKind::Declaration));
         };
         let depth = self.open.iter().rposition(|(open, _)| open.eq_ignore_ascii_case(name));
         let depth =
             depth.ok_or_else(|| PatternError::at(start, format!("</{name}> closes nothing")))?;
         self.close_down_to(depth + 1);
         self.open.pop();
-        Ok(self.push(start..close + 1, TokenKind::EndTag))
+        Ok(self.push(start..close + 1, MarkupKind::EndTag))
     }
 
     fn start_tag(&mut self, start: usize) -> Result<Option<usize>, PatternError> {
@@ -192,7 +192,7 @@ impl<'t> Reader<'t> {
         let token = self.tokens.list.len();
         self.push(
             start..raw.end,
-            TokenKind::StartTag { name: raw.name, attributes, is_whole_element },
+            MarkupKind::StartTag { name: raw.name, attributes, is_whole_element },
         );
         if is_whole_element {
             return Ok(Some(raw.end));
@@ -208,9 +208,9 @@ impl<'t> Reader<'t> {
         let context = if is_raw { Context::Raw } else { Context::Text };
         let end = end_of_raw_text(&mut self.finder, at, context, name, |code| all_code.push(code));
         for code in all_code {
-            self.push(at..code.start, TokenKind::Text { is_raw });
-            at = self.push(code, TokenKind::Code);
+            self.push(at..code.start, MarkupKind::Text { is_raw });
+            at = self.push(code, MarkupKind::Code);
         }
-        Ok(Some(self.push(at..end, TokenKind::Text { is_raw })))
+        Ok(Some(self.push(at..end, MarkupKind::Text { is_raw })))
     }
 }

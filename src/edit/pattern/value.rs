@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::filter::Filters;
-use super::found::{Capture, Content, Field, FieldKind};
+use super::found::{Capture, Field, FieldKind, Neighbours};
 use super::glob::{Within, holds_program, stretches};
 use super::spelling::Spelling;
 use crate::render::MarkupRules;
@@ -62,7 +62,7 @@ impl Value {
     }
 
     fn of_content(
-        Content { row, range, .. }: &Content<'_>,
+        Neighbours { row, range, .. }: &Neighbours<'_>,
         spelling: &Spelling<'_>,
     ) -> Result<Value, String> {
         let is_raw = MarkupRules::for_root(spelling.page.document()).is_raw(row.parent);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::caret::Caret;
 use super::join::can_join;
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{RangeToken, RangeTokenKind, RangeTokens};
 use super::{
     RangeError, has_block, holds_lines, is_block, is_frame, is_inline, is_table_part, is_unseen,
 };
@@ -40,7 +40,7 @@ impl Html {
             return Ok(self.selecting(range.start..range.start));
         }
         let mut tokens =
-            Tokens::around([&start, &end], start.depth_of(|own| !is_inline(own.node())));
+            RangeTokens::around([&start, &end], start.depth_of(|own| !is_inline(own.node())));
         let (rules, selected) = (tokens.rules, tokens.selected.clone());
         tokens.select_whole(|node| is_inline(node) && !rules.holds_only_text(node));
         if tokens.selected.is_empty() {
@@ -52,8 +52,9 @@ impl Html {
         tokens.open_selected(|node| {
             !is_unseen(node) && (is_kept(node) || Walk::uncapped(node).any(is_unseen))
         });
-        let is_hidden =
-            |token: &Token<'_>| token.depth_change() == 0 && token.node().is_some_and(is_unseen);
+        let is_hidden = |token: &RangeToken<'_>| {
+            token.depth_change() == 0 && token.node().is_some_and(is_unseen)
+        };
         let selected = &tokens.list[tokens.selected.clone()];
         let spares = !selected.iter().all(|token| is_hidden(token) || token.is_blank());
         // No paragraph can hold a block, even a hidden one.
@@ -120,7 +121,7 @@ impl Html {
                 Tag::Figcaption | Tag::Summary | Tag::Legend | Tag::Main | Tag::Form
             );
         let holds_marks = |caret: &Caret<'_>| caret.is_in_line() && holds_lines(block);
-        let mut tokens = Tokens::around(
+        let mut tokens = RangeTokens::around(
             [&caret, &caret],
             if is_single { usize::MAX } else { depth.saturating_sub(1) },
         );
@@ -132,7 +133,7 @@ impl Html {
         let line_break = is_single.then(|| {
             let element = Node::element("br");
             let markup = tokens.start_tag(&element);
-            Token::new(Kind::Pasted(Node::document([element])), offset, markup)
+            RangeToken::new(RangeTokenKind::Pasted(Node::document([element])), offset, markup)
         });
         tokens.step_out(is_inline);
         let after = tokens.split(line_break);

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::RangeError;
-use super::tokens::{Kind, Tokens};
+use super::tokens::{RangeTokenKind, RangeTokens};
 use crate::Html;
 use crate::parse::reparse;
 use crate::provenance::Reach;
@@ -17,7 +17,7 @@ use crate::tree::sequence::{NEW, OLD, common_words};
 use crate::tree::{Derivations, Node, Splicer};
 use crate::write_back::{SourceError, pairs, with_line_ends_of};
 
-impl Tokens<'_> {
+impl RangeTokens<'_> {
     /// The next version of `page`, whose tokens these are, with the selected content still selected.
     pub(super) fn commit(&self, page: &Html) -> Result<Html, RangeError> {
         let is_content = |&at: &usize| self.list[at].depth_change() == 0;
@@ -88,7 +88,9 @@ impl Tokens<'_> {
     /// Refuses a new `root` in which the tags of one block of template code have come apart.
     fn check_code(&self, page: &Html, root: &Node) -> Result<(), RangeError> {
         let runs = self.list[self.selected.clone()].iter().filter_map(|token| match &token.kind {
-            Kind::Children(parent, own) => Some(parent.node().children().range(own.clone())),
+            RangeTokenKind::Children(parent, own) => {
+                Some(parent.node().children().range(own.clone()))
+            }
             _ => None,
         });
         let reason = crate::edit::change::parted_logic(page, runs.flatten(), root);
@@ -104,9 +106,9 @@ impl Tokens<'_> {
                 token.markup.as_deref().map(|markup| with_line_ends_of(parsed, markup));
             match &token.kind {
                 _ if token.is_removed => markup = Some("".into()),
-                Kind::Open(node, old) => open.push((node, *old)),
+                RangeTokenKind::Open(node, old) => open.push((node, *old)),
                 // After a join or a renaming, an end tag may be that of another kind of element.
-                Kind::Close(own) => {
+                RangeTokenKind::Close(own) => {
                     if let Some((node, old)) = open.pop().filter(|(node, _)| !node.same_name(own)) {
                         markup = Some(self.end_tag(node, old).into());
                     }
@@ -138,17 +140,19 @@ impl Tokens<'_> {
             let closed = closed.then(|| open.pop()).flatten().map(&mut finish);
             let Some((splicer, _)) = open.last_mut() else { break };
             match &token.kind {
-                Kind::Open(node, old) => {
+                RangeTokenKind::Open(node, old) => {
                     let mut inner = Splicer::new(node);
                     inner.remove(0..node.children().len());
                     open.push((inner, *old));
                 }
-                Kind::Close(_) => splicer.add(closed),
-                Kind::Children(parent, own) => splicer.add_children_of(parent.node(), own.clone()),
-                Kind::Text(text, own) => {
+                RangeTokenKind::Close(_) => splicer.add(closed),
+                RangeTokenKind::Children(parent, own) => {
+                    splicer.add_children_of(parent.node(), own.clone())
+                }
+                RangeTokenKind::Text(text, own) => {
                     splicer.add(text.node().as_text().map(|text| Node::text(&text[own.clone()])))
                 }
-                Kind::Pasted(document) => {
+                RangeTokenKind::Pasted(document) => {
                     splicer.add_children_of(document, 0..document.children().len())
                 }
             }

@@ -1,7 +1,7 @@
 //! Joining two blocks, as Backspace does at the start of the second.
 
 use super::caret::Caret;
-use super::tokens::{Token, Tokens};
+use super::tokens::{RangeToken, RangeTokens};
 use super::{
     RangeError, has_block, is_blank, is_block, is_frame, is_inline, is_list, is_table_part,
     is_text_block, is_unseen,
@@ -44,7 +44,7 @@ impl Html {
             (edge(first.clone(), true), edge(second.clone(), false));
 
         if is_empty(blocks[0]) && !is_empty(blocks[1]) {
-            let mut tokens = Tokens::around([&first, &start_of_second], depth);
+            let mut tokens = RangeTokens::around([&first, &start_of_second], depth);
             tokens.open_selected(|node| Node::ptr_eq(node, blocks[0]));
             let len = tokens
                 .list
@@ -66,9 +66,9 @@ impl Html {
             return page.split_block(caret)?.join_blocks(second.offset);
         }
 
-        let mut tokens = Tokens::around([&end_of_first, &start_of_second], depth);
+        let mut tokens = RangeTokens::around([&end_of_first, &start_of_second], depth);
         tokens.open_selected(|_| false);
-        let is_tag = |token: &Token<'_>| {
+        let is_tag = |token: &RangeToken<'_>| {
             token.node().is_some_and(|node| blocks.iter().any(|own| Node::ptr_eq(own, node)))
         };
         let tags = Vec::from_iter(tokens.selected.clone().filter(|&at| is_tag(&tokens.list[at])));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::caret::Caret;
-use super::tokens::{Token, Tokens};
+use super::tokens::{RangeToken, RangeTokens};
 use super::wrap_blocks::wrap_blocks;
 use super::{RangeError, Wrapper, is_blank, is_block, is_frame, is_inline, is_unseen};
 use crate::edit::start_tag::unique_attributes;
@@ -88,7 +88,7 @@ impl Html {
             })
         };
         let is_as_wanted = |node: &Node| is_kind(node) && with_wrappers(node).shallow_eq(node);
-        if Tokens::around([&start, &end], usize::MAX)
+        if RangeTokens::around([&start, &end], usize::MAX)
             .ancestors
             .iter()
             .any(|(own, _)| is_as_wanted(own.node()))
@@ -123,7 +123,7 @@ impl Html {
         let is_mark = |node: &Node| {
             is_of_family(node, name) && (!node.has_name("a") || node.has_attribute("href"))
         };
-        let mut tokens = Tokens::around([&start, end], usize::MAX);
+        let mut tokens = RangeTokens::around([&start, end], usize::MAX);
         let rules = tokens.rules;
         tokens.open_selected(|node| {
             !is_mark(node) && !is_unseen(node) && !rules.holds_only_text(node)
@@ -229,7 +229,8 @@ impl Html {
                 .position(|(own, _)| is_mark(own.node()))
                 .map_or(usize::MAX, |at| at - 1)
         };
-        let mut tokens = Tokens::around([&start, &end], above_marks(&start).min(above_marks(&end)));
+        let mut tokens =
+            RangeTokens::around([&start, &end], above_marks(&start).min(above_marks(&end)));
         tokens.select_whole(|_| true);
         tokens.open_selected(|node| Walk::uncapped(node).any(is_mark));
         if tokens.selected.is_empty() {
@@ -239,7 +240,7 @@ impl Html {
         // At each end, all from the outermost mark inwards is closed and opened again. Each mark is
         // then either wholly inside the selection or wholly outside it.
         let is_marked =
-            |token: &Token<'_>| token.depth_change() > 0 && token.node().is_some_and(is_mark);
+            |token: &RangeToken<'_>| token.depth_change() > 0 && token.node().is_some_and(is_mark);
         let (selected, offsets) = (tokens.selected.clone(), tokens.offsets.clone());
         let [at_start, at_end] = [selected.start, selected.end].map(|at| {
             Vec::from_iter(tokens.open_before(at).into_iter().skip_while(|own| !is_marked(own)))
@@ -293,8 +294,8 @@ fn wrap_inline<'a>(
     carets: [&Caret<'a>; 2],
     wrapper: &Node,
     is_spared: impl Fn(&Node) -> bool,
-) -> Result<Tokens<'a>, RangeError> {
-    let mut tokens = Tokens::around(carets, usize::MAX);
+) -> Result<RangeTokens<'a>, RangeError> {
+    let mut tokens = RangeTokens::around(carets, usize::MAX);
     if tokens.ancestors.iter().any(|(own, _)| is_spared(own.node())) {
         return Ok(tokens);
     }
@@ -323,10 +324,10 @@ fn wrap_inline<'a>(
             && !rules.holds_only_text(parent)
     };
     let is_tag_of_block =
-        |token: Option<&Token<'_>>| token.and_then(Token::node).is_some_and(is_block);
+        |token: Option<&RangeToken<'_>>| token.and_then(RangeToken::node).is_some_and(is_block);
 
     let is_hidden =
-        |token: &Token<'_>| token.node().is_some_and(|own| is_blank(own) || is_unseen(own));
+        |token: &RangeToken<'_>| token.node().is_some_and(|own| is_blank(own) || is_unseen(own));
 
     let (mut runs, mut at) = (Vec::new(), tokens.selected.start);
     let outermost = tokens.ancestors[tokens.ancestors.len() - 1].0.node();

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::caret::Caret;
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{RangeToken, RangeTokenKind, RangeTokens};
 use super::{RangeError, has_block, is_blank, is_inline, is_item, is_list, is_text_block};
 use crate::Html;
 use crate::edit::change::parse_markup_in;
@@ -62,13 +62,17 @@ impl Html {
             return Ok(page);
         }
         let mut tokens =
-            Tokens::around([&caret, &caret], depth_that_fits(&caret, &pasted.document));
+            RangeTokens::around([&caret, &caret], depth_that_fits(&caret, &pasted.document));
         if tokens.list.iter().all(|token| token.depth_change() != 0) {
             // The caret is in an empty paragraph, whose place the markup takes.
             tokens.list.iter_mut().for_each(|token| token.is_removed = true);
         }
         tokens.step_out(|_| true);
-        let token = Token::new(Kind::Pasted(pasted.document), tokens.offsets.start, markup.into());
+        let token = RangeToken::new(
+            RangeTokenKind::Pasted(pasted.document),
+            tokens.offsets.start,
+            markup.into(),
+        );
         let after = tokens.split(Some(token));
         tokens.commit_with(&page, pasted.source, after..after)
     }

@@ -15,8 +15,8 @@ use crate::render::MarkupRules;
 use crate::tree::Node;
 
 #[derive(Clone)]
-pub(super) struct Token<'a> {
-    pub(super) kind: Kind<'a>,
+pub(super) struct RangeToken<'a> {
+    pub(super) kind: RangeTokenKind<'a>,
     /// Its source, or for a new token the empty range where it goes.
     pub(super) source: Range<usize>,
     /// The markup of a new token.
@@ -25,7 +25,7 @@ pub(super) struct Token<'a> {
 }
 
 #[derive(Clone)]
-pub(super) enum Kind<'a> {
+pub(super) enum RangeTokenKind<'a> {
     /// A start tag, with the parsed element unless it is new.
     Open(Node, Option<ParsedNode<'a>>),
     Close(Node),
@@ -37,13 +37,13 @@ pub(super) enum Kind<'a> {
     Pasted(Node),
 }
 
-pub(super) struct Tokens<'a> {
+pub(super) struct RangeTokens<'a> {
     /// The containers from the root down to the one that holds all the tokens, each with the index of
     /// the next.
     pub(super) ancestors: Vec<(ParsedNode<'a>, usize)>,
     /// The children of that last container which the tokens stand for.
     pub(super) replaced: Range<usize>,
-    pub(super) list: Vec<Token<'a>>,
+    pub(super) list: Vec<RangeToken<'a>>,
     /// The tokens between the carets.
     pub(super) selected: Range<usize>,
     /// Where the carets are in the source.
@@ -51,9 +51,9 @@ pub(super) struct Tokens<'a> {
     pub(super) rules: MarkupRules,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> RangeTokens<'a> {
     /// The tokens below the carets' ancestor at `depth`, or below their common one if that is higher.
-    pub(super) fn around([start, end]: [&Caret<'a>; 2], depth: usize) -> Tokens<'a> {
+    pub(super) fn around([start, end]: [&Caret<'a>; 2], depth: usize) -> RangeTokens<'a> {
         let shared = start.ancestors.iter().zip(&end.ancestors);
         let shared = shared.take_while(|(a, b)| Node::ptr_eq(a.0.node(), b.0.node())).count();
         let depth = depth.min(shared - 1);
@@ -61,9 +61,9 @@ impl<'a> Tokens<'a> {
         let first = start.ancestors[depth].1;
         let replaced = first..first.max(end.ancestors[depth].1 + usize::from(is_inside));
         let parent = start.ancestors[depth].0;
-        let mut tokens = Tokens {
+        let mut tokens = RangeTokens {
             ancestors: start.ancestors[..=depth].to_vec(),
-            list: Vec::from_iter(Token::children(parent, replaced.clone())),
+            list: Vec::from_iter(RangeToken::children(parent, replaced.clone())),
             replaced,
             selected: 0..0,
             offsets: start.offset..end.offset,
@@ -90,16 +90,21 @@ impl<'a> Tokens<'a> {
                 at += usize::from(!is_last);
             }
         }
-        while let Some(Token { kind: Kind::Text(text, range), source, .. }) =
+        while let Some(RangeToken { kind: RangeTokenKind::Text(text, range), source, .. }) =
             self.list.get(at).cloned()
             && range.start < caret.in_text
         {
             at += 1;
             if caret.in_text < range.end {
                 let cut = caret.offset.clamp(source.start, source.end);
-                let head =
-                    Token::old(Kind::Text(text, range.start..caret.in_text), source.start..cut);
-                let tail = Token::old(Kind::Text(text, caret.in_text..range.end), cut..source.end);
+                let head = RangeToken::old(
+                    RangeTokenKind::Text(text, range.start..caret.in_text),
+                    source.start..cut,
+                );
+                let tail = RangeToken::old(
+                    RangeTokenKind::Text(text, caret.in_text..range.end),
+                    cut..source.end,
+                );
                 self.list.splice(at - 1..at, [head, tail]);
             }
         }
@@ -115,14 +120,14 @@ impl<'a> Tokens<'a> {
         children: Range<usize>,
     ) -> (usize, usize) {
         match self.list[at].kind.clone() {
-            Kind::Children(_, own) => {
+            RangeTokenKind::Children(_, own) => {
                 let end = own.end.min(children.end);
                 let halves =
-                    [own.start..end, end..own.end].map(|half| Token::children(parent, half));
+                    [own.start..end, end..own.end].map(|half| RangeToken::children(parent, half));
                 self.list.splice(at..=at, halves.into_iter().flatten());
                 (at + 1, end)
             }
-            Kind::Text(text, own) => {
+            RangeTokenKind::Text(text, own) => {
                 (at + 1, children.start + usize::from(own.end == text.node().expanded_bytes()))
             }
             _ => (self.closer_of(at) + 1, children.start + 1),
@@ -131,25 +136,28 @@ impl<'a> Tokens<'a> {
 
     /// Opens up the first child of the token `at`, unless that has been done.
     fn open_first(&mut self, at: usize) {
-        if let Some(Token { kind: Kind::Children(parent, own), .. }) = self.list.get(at).cloned()
+        if let Some(RangeToken { kind: RangeTokenKind::Children(parent, own), .. }) =
+            self.list.get(at).cloned()
             && let Some(first) = parent.child(own.start)
         {
-            let rest = Token::children(parent, own.start + 1..own.end);
-            self.list.splice(at..=at, Token::parts_of(first).into_iter().chain(rest));
+            let rest = RangeToken::children(parent, own.start + 1..own.end);
+            self.list.splice(at..=at, RangeToken::parts_of(first).into_iter().chain(rest));
         }
     }
 
     /// Makes each selected child a token of its own, and opens up the elements that `opens`.
     pub(super) fn open_selected(&mut self, opens: impl Fn(&Node) -> bool) {
-        let mut pending: Vec<Token<'a>> = self.list.drain(self.selected.clone()).rev().collect();
+        let mut pending: Vec<RangeToken<'a>> =
+            self.list.drain(self.selected.clone()).rev().collect();
         let mut opened = Vec::with_capacity(pending.len());
         while let Some(token) = pending.pop() {
             match token.kind {
-                Kind::Children(parent, ref own) if own.len() > 1 => pending
-                    .extend(own.clone().rev().filter_map(|at| Token::children(parent, at..at + 1))),
-                Kind::Children(parent, ref own) => match parent.child(own.start) {
+                RangeTokenKind::Children(parent, ref own) if own.len() > 1 => pending.extend(
+                    own.clone().rev().filter_map(|at| RangeToken::children(parent, at..at + 1)),
+                ),
+                RangeTokenKind::Children(parent, ref own) => match parent.child(own.start) {
                     Some(child) if child.node().is_container() && opens(child.node()) => {
-                        pending.extend(Token::parts_of(child).into_iter().rev())
+                        pending.extend(RangeToken::parts_of(child).into_iter().rev())
                     }
                     _ => opened.push(token),
                 },
@@ -165,8 +173,10 @@ impl<'a> Tokens<'a> {
     /// whose element has nothing selected is left out.
     pub(super) fn select_whole(&mut self, test: impl Fn(&Node) -> bool) {
         let Range { mut start, mut end } = self.selected;
-        let opens = |at: usize| matches!(&self.list[at].kind, Kind::Open(node, _) if test(node));
-        let closes = |at: usize| matches!(&self.list[at].kind, Kind::Close(node) if test(node));
+        let opens =
+            |at: usize| matches!(&self.list[at].kind, RangeTokenKind::Open(node, _) if test(node));
+        let closes =
+            |at: usize| matches!(&self.list[at].kind, RangeTokenKind::Close(node) if test(node));
         while start < end && closes(start) {
             start += 1;
         }
@@ -182,12 +192,12 @@ impl<'a> Tokens<'a> {
     }
 
     /// The start tags that are open before the token `at`, outermost first.
-    pub(super) fn open_before(&self, at: usize) -> Vec<Token<'a>> {
+    pub(super) fn open_before(&self, at: usize) -> Vec<RangeToken<'a>> {
         let mut open = Vec::new();
         for token in self.list[..at].iter().filter(|token| !token.is_removed) {
             match token.kind {
-                Kind::Open(..) => open.push(token.clone()),
-                Kind::Close(_) => drop(open.pop()),
+                RangeTokenKind::Open(..) => open.push(token.clone()),
+                RangeTokenKind::Close(_) => drop(open.pop()),
                 _ => {}
             }
         }
@@ -197,7 +207,7 @@ impl<'a> Tokens<'a> {
     /// The index of the end tag that matches the start tag `at`.
     pub(super) fn closer_of(&self, at: usize) -> usize {
         let mut depth = 0isize;
-        let closes = |token: &Token<'_>| {
+        let closes = |token: &RangeToken<'_>| {
             depth += token.depth_change();
             depth == 0
         };
@@ -205,31 +215,33 @@ impl<'a> Tokens<'a> {
     }
 
     /// New end tags at `offset` for the start tags `open`.
-    pub(super) fn closers(&self, open: &[Token<'a>], offset: usize) -> Vec<Token<'a>> {
-        let close = |token: &Token<'a>| match &token.kind {
-            Kind::Open(node, old) => {
-                Some(Token::new(Kind::Close(node.clone()), offset, self.end_tag(node, *old)))
-            }
+    pub(super) fn closers(&self, open: &[RangeToken<'a>], offset: usize) -> Vec<RangeToken<'a>> {
+        let close = |token: &RangeToken<'a>| match &token.kind {
+            RangeTokenKind::Open(node, old) => Some(RangeToken::new(
+                RangeTokenKind::Close(node.clone()),
+                offset,
+                self.end_tag(node, *old),
+            )),
             _ => None,
         };
         open.iter().rev().filter_map(close).collect()
     }
 
     /// Copies at `offset` of the start tags `open`, without the attributes that must stay unique.
-    pub(super) fn openers(&self, open: &[Token<'a>], offset: usize) -> Vec<Token<'a>> {
-        let copy = |token: &Token<'a>| {
-            let Kind::Open(node, _) = &token.kind else { return None };
+    pub(super) fn openers(&self, open: &[RangeToken<'a>], offset: usize) -> Vec<RangeToken<'a>> {
+        let copy = |token: &RangeToken<'a>| {
+            let RangeTokenKind::Open(node, _) = &token.kind else { return None };
             let unique = unique_attributes(node.name().unwrap_or_default()).iter();
             let copy = unique.fold(node.clone(), |node, name| node.without_attribute(name));
             let markup = self.respelled(token, &copy);
-            Some(Token::new(Kind::Open(copy, None), offset, markup))
+            Some(RangeToken::new(RangeTokenKind::Open(copy, None), offset, markup))
         };
         open.iter().filter_map(copy).collect()
     }
 
     /// The start tag of `element`, spelled like the start tag `model` as far as the two agree.
-    fn respelled(&self, model: &Token<'a>, element: &Node) -> String {
-        let Kind::Open(old, parsed) = &model.kind else { return self.start_tag(element) };
+    fn respelled(&self, model: &RangeToken<'a>, element: &Node) -> String {
+        let RangeTokenKind::Open(old, parsed) = &model.kind else { return self.start_tag(element) };
         let written =
             || parsed.and_then(|own| Some(own.source(StartTag::of(own).range?).into_owned()));
         let Some(tag) = model.markup.clone().or_else(written) else {
@@ -253,11 +265,11 @@ impl<'a> Tokens<'a> {
 
     /// Makes the start tag `at` that of `element`. Its end tag follows when the edit is committed.
     pub(super) fn retag(&mut self, at: usize, element: Node) {
-        if let Kind::Open(node, old) = self.list[at].kind.clone()
+        if let RangeTokenKind::Open(node, old) = self.list[at].kind.clone()
             && !node.shallow_eq(&element)
         {
             self.list[at].markup = Some(self.respelled(&self.list[at], &element));
-            self.list[at].kind = Kind::Open(element, old);
+            self.list[at].kind = RangeTokenKind::Open(element, old);
         }
     }
 
@@ -269,9 +281,17 @@ impl<'a> Tokens<'a> {
             let own = if count == 0 { wrapper.clone() } else { wrapper.without_attribute("id") };
             let (start, end) = (old[run.start].source.start, old[run.end - 1].source.end);
             self.list.extend_from_slice(&old[done..run.start]);
-            self.list.push(Token::new(Kind::Open(own.clone(), None), start, self.start_tag(&own)));
+            self.list.push(RangeToken::new(
+                RangeTokenKind::Open(own.clone(), None),
+                start,
+                self.start_tag(&own),
+            ));
             self.list.extend_from_slice(&old[run.clone()]);
-            self.list.push(Token::new(Kind::Close(own.clone()), end, self.end_tag(&own, None)));
+            self.list.push(RangeToken::new(
+                RangeTokenKind::Close(own.clone()),
+                end,
+                self.end_tag(&own, None),
+            ));
             done = run.end;
         }
         self.list.extend_from_slice(&old[done..]);
@@ -283,7 +303,7 @@ impl<'a> Tokens<'a> {
 
     /// Moves the caret out of the elements that pass `test` and that it is at the very start or end of.
     pub(super) fn step_out(&mut self, test: impl Fn(&Node) -> bool) {
-        let is_tag = |token: &Token<'_>, change| {
+        let is_tag = |token: &RangeToken<'_>, change| {
             token.depth_change() == change && token.node().is_some_and(&test)
         };
         let at = self.selected.start;
@@ -299,7 +319,7 @@ impl<'a> Tokens<'a> {
 
     /// Closes all that is open at the caret and opens it again, with `between` in between. Returns
     /// the index of the token after `between`, or if there is none, after all that is new.
-    pub(super) fn split(&mut self, between: Option<Token<'a>>) -> usize {
+    pub(super) fn split(&mut self, between: Option<RangeToken<'a>>) -> usize {
         let (at, offset) = (self.selected.start, self.offsets.start);
         let open = self.open_before(at);
         let after = at + open.len() + if between.is_some() { 1 } else { open.len() };
@@ -323,19 +343,19 @@ impl<'a> Tokens<'a> {
     }
 }
 
-impl<'a> Token<'a> {
-    pub(super) fn new(kind: Kind<'a>, offset: usize, markup: String) -> Token<'a> {
-        Token { kind, source: offset..offset, markup: Some(markup), is_removed: false }
+impl<'a> RangeToken<'a> {
+    pub(super) fn new(kind: RangeTokenKind<'a>, offset: usize, markup: String) -> RangeToken<'a> {
+        RangeToken { kind, source: offset..offset, markup: Some(markup), is_removed: false }
     }
 
     /// The element of a tag, or the node of a token that is one child or part of one.
     pub(super) fn node(&self) -> Option<&Node> {
         match &self.kind {
-            Kind::Open(node, _) | Kind::Close(node) => Some(node),
-            Kind::Children(parent, own) if own.len() == 1 => {
+            RangeTokenKind::Open(node, _) | RangeTokenKind::Close(node) => Some(node),
+            RangeTokenKind::Children(parent, own) if own.len() == 1 => {
                 parent.node().children().get(own.start)
             }
-            Kind::Text(text, _) => Some(text.node()),
+            RangeTokenKind::Text(text, _) => Some(text.node()),
             _ => None,
         }
     }
@@ -343,7 +363,7 @@ impl<'a> Token<'a> {
     /// Whether it is white space and nothing else.
     pub(super) fn is_blank(&self) -> bool {
         match &self.kind {
-            Kind::Text(text, own) => {
+            RangeTokenKind::Text(text, own) => {
                 text.node().as_text().is_some_and(|it| it[own.clone()].trim_ascii().is_empty())
             }
             _ => self.node().is_some_and(super::is_blank),
@@ -353,41 +373,44 @@ impl<'a> Token<'a> {
     /// 1 for a start tag, -1 for an end tag, and otherwise 0.
     pub(super) fn depth_change(&self) -> isize {
         match self.kind {
-            Kind::Open(..) => 1,
-            Kind::Close(_) => -1,
+            RangeTokenKind::Open(..) => 1,
+            RangeTokenKind::Close(_) => -1,
             _ => 0,
         }
     }
 
-    fn old(kind: Kind<'a>, source: Range<usize>) -> Token<'a> {
-        Token { kind, source, markup: None, is_removed: false }
+    fn old(kind: RangeTokenKind<'a>, source: Range<usize>) -> RangeToken<'a> {
+        RangeToken { kind, source, markup: None, is_removed: false }
     }
 
     /// The token for some children, unless there are none.
-    fn children(parent: ParsedNode<'a>, own: Range<usize>) -> Option<Token<'a>> {
+    fn children(parent: ParsedNode<'a>, own: Range<usize>) -> Option<RangeToken<'a>> {
         let (first, last) = (parent.child(own.start)?, parent.child(own.clone().next_back()?)?);
         let source = first.record().start as usize..last.record().end as usize;
-        Some(Token::old(Kind::Children(parent, own), source))
+        Some(RangeToken::old(RangeTokenKind::Children(parent, own), source))
     }
 
     /// The tokens that `node` is made of.
-    fn parts_of(node: ParsedNode<'a>) -> Vec<Token<'a>> {
+    fn parts_of(node: ParsedNode<'a>) -> Vec<RangeToken<'a>> {
         let (own, bounds) = (node.node(), node.record().bounds());
         if !own.is_container() {
-            return vec![Token::old(Kind::Text(node, 0..own.expanded_bytes()), bounds)];
+            return vec![RangeToken::old(
+                RangeTokenKind::Text(node, 0..own.expanded_bytes()),
+                bounds,
+            )];
         }
         let start_tag = StartTag::of(node).range.filter(|_| !node.is(Flags::COPY));
-        let open = Token::old(
-            Kind::Open(own.clone(), Some(node)),
+        let open = RangeToken::old(
+            RangeTokenKind::Open(own.clone(), Some(node)),
             start_tag.unwrap_or(bounds.start..bounds.start),
         );
-        let close = Token::old(
-            Kind::Close(own.clone()),
+        let close = RangeToken::old(
+            RangeTokenKind::Close(own.clone()),
             node.record().end_tag().unwrap_or(bounds.end..bounds.end),
         );
         [open]
             .into_iter()
-            .chain(Token::children(node, 0..own.children().len()))
+            .chain(RangeToken::children(node, 0..own.children().len()))
             .chain([close])
             .collect()
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::caret::Caret;
-use super::tokens::{Token, Tokens};
+use super::tokens::{RangeToken, RangeTokens};
 use super::{
     RangeError, has_block, holds_lines, is_inline, is_item, is_list, is_shown_inline,
     is_table_part, is_text_block,
@@ -64,12 +64,12 @@ pub(super) fn wrap_blocks(
 
 /// The children that the carets touch in the nearest container that can hold blocks, with the rest
 /// of any line of text that those are part of. All of them are selected.
-fn whole_lines<'a>(carets: [&Caret<'a>; 2]) -> Tokens<'a> {
+fn whole_lines<'a>(carets: [&Caret<'a>; 2]) -> RangeTokens<'a> {
     let holds_blocks = |node: &Node| !is_inline(node) && !is_text_block(node) && holds_lines(node);
-    let common = Tokens::around(carets, usize::MAX).ancestors;
+    let common = RangeTokens::around(carets, usize::MAX).ancestors;
     let depth = common.iter().rposition(|(own, _)| holds_blocks(own.node())).unwrap_or(0);
     let (children, Range { mut start, mut end }) =
-        (common[depth].0.node().children(), Tokens::around(carets, depth).replaced);
+        (common[depth].0.node().children(), RangeTokens::around(carets, depth).replaced);
     let is_in_line = |at: usize| children.get(at).is_some_and(|node| !has_block(node));
     if start < end && is_in_line(start) {
         start -= (0..start).rev().take_while(|&at| is_in_line(at)).count();
@@ -80,12 +80,12 @@ fn whole_lines<'a>(carets: [&Caret<'a>; 2]) -> Tokens<'a> {
     let shows = |&at: &usize| has_block(&children[at]) || is_shown_inline(&children[at]);
     let first = (start..end).find(shows).unwrap_or(end);
     let ends = [first, (first..end).rfind(shows).map_or(first, |last| last + 1)];
-    Tokens::around(ends.map(|index| carets[0].beside(depth, index)).each_ref(), depth)
+    RangeTokens::around(ends.map(|index| carets[0].beside(depth, index)).each_ref(), depth)
 }
 
 /// Each block and each line of bare text among the tokens, which are single children or opened ones.
-fn parts(tokens: &Tokens<'_>) -> Vec<Range<usize>> {
-    let is_block = |token: &Token<'_>| token.node().is_some_and(has_block);
+fn parts(tokens: &RangeTokens<'_>) -> Vec<Range<usize>> {
+    let is_block = |token: &RangeToken<'_>| token.node().is_some_and(has_block);
     let (mut parts, mut at) = (Vec::new(), 0);
     while at < tokens.list.len() {
         let rest = &tokens.list[at..];

@@ -2,7 +2,7 @@
 //!
 //! Building every node takes about as long as the parse, and most rewrites look at few. So a page from
 //! the standard parser starts as that parser's flat drafts. A rewrite builds its matches from them and
-//! notes what becomes of each as a [`Step`], and the result is written back from those notes. Any other
+//! notes what becomes of each as a [`Rewrite`], and the result is written back from those notes. Any other
 //! call builds the tree, around the nodes that exist, and the drafts are then freed.
 
 mod next_step;
@@ -26,14 +26,14 @@ pub(super) struct Unbuilt {
     pub(super) source: Buffer,
     built: OnceLock<Built>,
     /// What `built` will be made from, until it is.
-    plan: Mutex<Option<Steps>>,
+    plan: Mutex<Option<Rewrites>>,
 }
 
 /// A parse, and the rewrites that lead from it to a version.
 #[derive(Clone)]
-struct Steps {
+struct Rewrites {
     parse: Arc<Parse>,
-    steps: Vec<Arc<Step>>,
+    steps: Vec<Arc<Rewrite>>,
 }
 
 struct Parse {
@@ -46,7 +46,7 @@ struct Parse {
 }
 
 /// What one rewrite changed.
-struct Step {
+struct Rewrite {
     replacements: Mutex<Replacements>,
     tags: Vec<(DraftId, ChangedTag<Node>)>,
     /// The new content of each `noscript` in which something changed.
@@ -80,10 +80,10 @@ impl Unbuilt {
             source,
             copied_tags,
         };
-        Unbuilt::new(dialect, Steps { parse: Arc::new(parse), steps: Vec::new() })
+        Unbuilt::new(dialect, Rewrites { parse: Arc::new(parse), steps: Vec::new() })
     }
 
-    fn new(dialect: Dialect, steps: Steps) -> Unbuilt {
+    fn new(dialect: Dialect, steps: Rewrites) -> Unbuilt {
         let source = steps.parse.source.clone();
         Unbuilt { dialect, source, built: OnceLock::new(), plan: Mutex::new(Some(steps)) }
     }
@@ -94,7 +94,7 @@ impl Unbuilt {
     }
 }
 
-impl Steps {
+impl Rewrites {
     fn build(self) -> Built {
         let parsed = self.parse.built.get_or_init(|| {
             Built::parsed(lock(&self.parse.drafted).take().expect("it is built once").finish())
@@ -114,7 +114,7 @@ impl Steps {
     }
 }
 
-impl Step {
+impl Rewrite {
     fn build(&self, mut built: Built) -> Built {
         if let Some(root) = lock(&self.replacements).of(&built.root) {
             let mut derivations = Derivations::default();
@@ -134,7 +134,7 @@ impl Step {
 }
 
 /// What `steps` made of a `parsed` node in which nothing came or went.
-fn apply(steps: &[Arc<Step>], parsed: &Node) -> Node {
+fn apply(steps: &[Arc<Rewrite>], parsed: &Node) -> Node {
     let mut node = parsed.clone();
     for step in steps {
         node = lock(&step.replacements).of(&node).unwrap_or(node);
@@ -183,7 +183,7 @@ impl Html {
 
     /// False if no comment of this version has `word`, where that can be told with no tree.
     pub(crate) fn may_have_comment_with(&self, word: &str) -> bool {
-        self.steps().is_none_or(|Steps { parse, steps }| {
+        self.steps().is_none_or(|Rewrites { parse, steps }| {
             let reshapings = steps.iter().filter_map(|step| step.reshaping.as_ref());
             let inserted = reshapings.flat_map(|(own, _)| &own.list).map(|own| &*own.splice.text);
             let finder = memchr::memmem::Finder::new(word);
@@ -191,7 +191,7 @@ impl Html {
         })
     }
 
-    fn steps(&self) -> Option<Steps> {
+    fn steps(&self) -> Option<Rewrites> {
         match self.tree() {
             Tree::Unbuilt(unbuilt) if !self.is_cleaned() => lock(&unbuilt.plan).clone(),
             _ => None,
@@ -201,7 +201,7 @@ impl Html {
     /// The source with no tree, and the splices that give this version exactly. `None` if that takes the
     /// tree, or if there is one already.
     pub(super) fn unbuilt_splices(&self) -> Option<(ParsedSource, Vec<Splice>)> {
-        let Steps { parse, steps } = self.steps()?;
+        let Rewrites { parse, steps } = self.steps()?;
         let empty = Node::document([""; 0]).with_dialect(self.dialect());
         let parsed =
             ParsedSource::new(empty.clone(), parse.source.clone(), vec![Record::new(0..0)]);

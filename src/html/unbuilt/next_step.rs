@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::reshaping::{Fate, Fates, Replay, Reshape, Reshaping};
-use super::{Replacements, Step, Steps, Unbuilt, lock};
+use super::{Replacements, Rewrite, Rewrites, Unbuilt, lock};
 use crate::Html;
 use crate::html::handle::Tree;
 use crate::html::noscript::holds_markup_as_text;
@@ -32,9 +32,9 @@ pub(crate) struct Candidate {
     markup: Option<Range<usize>>,
 }
 
-/// A [`Step`] in the making.
+/// A [`Rewrite`] in the making.
 pub(crate) struct NextStep {
-    earlier: Steps,
+    earlier: Rewrites,
     replacements: Replacements,
     tags: Vec<(DraftId, ChangedTag<Node>)>,
     markup: Vec<Splice>,
@@ -102,7 +102,7 @@ impl NextStep {
         if replacements.by_address.is_empty() && replay.is_none() {
             return page.clone();
         }
-        earlier.steps.push(Arc::new(Step {
+        earlier.steps.push(Arc::new(Rewrite {
             replacements: Mutex::new(replacements),
             tags,
             markup,

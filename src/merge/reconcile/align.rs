@@ -9,7 +9,7 @@ use std::hash::Hash;
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::{Column, columns};
-use super::flat::{Flat, Kind};
+use super::flat::{AtomKind, Flat};
 use super::runs::{Run, extend, lines_of, owner, words_of};
 use crate::diff::hash;
 use crate::tree::sequence::{NEW, OLD, Pair, Ranges, common_subsequence, gaps, steadied};
@@ -242,7 +242,7 @@ impl Aligner<'_, '_> {
             let is_emptied = |side: usize| {
                 let (flat, other) = (self.flats[side], self.flats[1 - side]);
                 let key = flat.block_of(first[side]).key;
-                flat.atoms[first[side]].kind == Kind::Empty
+                flat.atoms[first[side]].kind == AtomKind::Empty
                     && lines[side].len() == 1
                     && other.ancestors(first[1 - side]).any(|at| other.elements[at].key == key)
             };
@@ -300,7 +300,7 @@ impl Aligner<'_, '_> {
             let [old, new] = [OLD, NEW].map(|side| flats[side].atoms[pair[side]]);
             let names = [OLD, NEW].map(|side| flats[side].parent_of(pair[side]).name());
             old.key == new.key
-                || ([old.kind, new.kind] == [Kind::Empty; 2] && names[OLD] == names[NEW])
+                || ([old.kind, new.kind] == [AtomKind::Empty; 2] && names[OLD] == names[NEW])
         };
         let mut found: Vec<Pair> = Vec::new();
         for (index, lines) in partners.iter().enumerate() {
@@ -347,7 +347,7 @@ impl Aligner<'_, '_> {
     fn letters(&self, gap: &Ranges) -> Vec<Pair> {
         let solid = |side: usize| {
             let atoms = &self.flats[side].atoms;
-            let found = gap[side].clone().filter(|&at| atoms[at].kind == Kind::Char);
+            let found = gap[side].clone().filter(|&at| atoms[at].kind == AtomKind::Char);
             found.map(|at| (at, atoms[at].key)).unzip::<_, _, Vec<_>, Vec<_>>()
         };
         let (new, new_keys) = solid(NEW);

@@ -1,9 +1,9 @@
 //! Checks of a result against the edit as a whole. They catch what the steps before them overlooked,
 //! so that it becomes a conflict.
 
-use super::flat::{Element, Flat, Kind};
+use super::flat::{AtomKind, Element, Flat};
 use super::link::extent;
-use super::plan::{Content, Plan, is_trailing_paragraph};
+use super::plan::{PieceContent, Plan, is_trailing_paragraph};
 use super::{ORIGINAL, SAVED, Versions};
 use crate::diff::hash;
 use crate::edit::start_tag::unique_attributes;
@@ -62,7 +62,7 @@ pub(super) fn oversights(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Ve
     let knows_terms = versions.flats[SAVED].elements.iter().any(|it| it.name() == "dl");
     for run in plan.pieces.chunk_by(|a, b| a.chain == b.chain) {
         let (chain, tags) = (&run[0].chain, &plan.tags);
-        if let Content::Kept(at, _) = run[0].content {
+        if let PieceContent::Kept(at, _) = run[0].content {
             offset = original.atoms[at].bytes().start;
         }
         let is_misplaced = |pair: &[usize]| {
@@ -99,7 +99,7 @@ fn dropped_changes(versions: &Versions<'_, '_>) -> impl Iterator<Item = usize> {
 fn leftovers(versions: &Versions<'_, '_>) -> impl Iterator<Item = usize> {
     let Versions { flats: [original, loaded, _], loading, editing, .. } = versions;
     let is_left = move |&at: &usize| {
-        let is_unseen = original.atoms[at].kind == Kind::Char
+        let is_unseen = original.atoms[at].kind == AtomKind::Char
             && loading.atoms[OLD][at].is_none()
             && !original.parent_of(at).is_unshown;
         let seen = || original.ancestors(at).find_map(|it| loading.elements[OLD][it]);

@@ -3,8 +3,8 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::Versions;
-use super::flat::{Element, Flat, Kind};
-use super::plan::{Content, Plan};
+use super::flat::{AtomKind, Element, Flat};
+use super::plan::{PieceContent, Plan};
 use crate::html::Html;
 use crate::parse::reparse::unmatched;
 use crate::syntax::languages::Logic;
@@ -16,13 +16,15 @@ use crate::tree::sequence::{NEW, OLD};
 pub(super) fn parts_logic(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> bool {
     let Versions { flats: [original, ..], loading, editing, .. } = versions;
     let Some(syntax) = original.page.syntax() else { return false };
-    let code = (0..original.atoms.len()).filter(|&at| original.atoms[at].kind == Kind::Code);
+    let code = (0..original.atoms.len()).filter(|&at| original.atoms[at].kind == AtomKind::Code);
     let is_deleted =
         |&at: &usize| loading.atoms[OLD][at].is_some_and(|it| editing.atoms[OLD][it].is_none());
     let deleted = code.clone().filter(is_deleted).map(|at| original.text(at));
     let before = code.map(|at| (Some(original.atoms[at].parent()), at));
     let after = plan.pieces.iter().filter_map(|piece| match piece.content {
-        Content::Kept(at, _) | Content::Moved(at) if original.atoms[at].kind == Kind::Code => {
+        PieceContent::Kept(at, _) | PieceContent::Moved(at)
+            if original.atoms[at].kind == AtomKind::Code =>
+        {
             Some((piece.chain.last().copied(), at))
         }
         _ => None,
@@ -33,7 +35,7 @@ pub(super) fn parts_logic(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> b
     let changes_guards = plan.pieces.chunk_by(|a, b| a.chain == b.chain).any(|run| {
         let now = guards(&mut run[0].chain.iter().rev().filter_map(|&id| plan.tags.base(id)));
         run.iter().any(|piece| match piece.content {
-            Content::Kept(at, _) if original.atoms[at].is_solid() => {
+            PieceContent::Kept(at, _) if original.atoms[at].is_solid() => {
                 guards(&mut original.ancestors(at)) != now
             }
             _ => false,
@@ -80,7 +82,7 @@ pub(super) fn additions(versions: &Versions<'_, '_>) -> Vec<usize> {
     let tags = (1..saved.elements.len())
         .filter(|&at| code_in(saved, at).iter().any(|it| !known.contains(it)));
     let is_new_code =
-        |&at: &usize| saved.atoms[at].kind == Kind::Code && editing.atoms[NEW][at].is_none();
+        |&at: &usize| saved.atoms[at].kind == AtomKind::Code && editing.atoms[NEW][at].is_none();
     let atoms = tags
         .map(|at| saved.elements[at].atoms.start)
         .chain((0..saved.atoms.len()).filter(is_new_code));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::flat::{Flat, Kind};
+use super::flat::{AtomKind, Flat};
 use super::write::{Hunk, Written};
 use super::{ORIGINAL, Versions};
 use crate::merge::draft::Draft;
@@ -72,7 +72,7 @@ fn doubtful(
             atoms
                 .iter()
                 .take_while(|it| it.bytes().start < stretch.end)
-                .all(|it| it.kind != Kind::Char)
+                .all(|it| it.kind != AtomKind::Char)
         };
         stretches.filter(is_near).min_by_key(Range::len).unwrap_or(at..at)
     };

@@ -24,7 +24,7 @@ const SCRIPTS: TagSet = TagSet::named(&["script", "style"]);
 const UNSHOWN: TagSet = SCRIPTS.union(TagSet::named(&["title", "noscript", "template"]));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::merge) enum Kind {
+pub(in crate::merge) enum AtomKind {
     /// A character or a reference. In a script, a line.
     Char,
     /// White space that is shown: a run between two words, or one character of a `pre`.
@@ -43,7 +43,7 @@ pub(in crate::merge) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(in crate::merge) struct Atom {
-    pub(in crate::merge) kind: Kind,
+    pub(in crate::merge) kind: AtomKind,
     /// Equal for atoms that mean the same, however they are spelled.
     pub(in crate::merge) key: u64,
     /// Whether it forms one word with a neighbour that is a letter too.
@@ -90,7 +90,7 @@ pub(in crate::merge) struct Flat<'a> {
     pub(in crate::merge) atoms: Vec<Atom>,
     /// In the order of their start tags. An element whose start tag is implied is not listed.
     pub(in crate::merge) elements: Vec<Element<'a>>,
-    /// Texts that the parser pieced together from far apart. Their source is [`Kind::Dropped`].
+    /// Texts that the parser pieced together from far apart. Their source is [`AtomKind::Dropped`].
     pub(in crate::merge) unplaced: Vec<&'a str>,
 }
 
@@ -104,17 +104,17 @@ impl Atom {
     }
 
     pub(in crate::merge) fn is_blank(self) -> bool {
-        matches!(self.kind, Kind::Space | Kind::Layout)
+        matches!(self.kind, AtomKind::Space | AtomKind::Layout)
     }
 
     /// Whether it is something that another version can be aligned by.
     pub(in crate::merge) fn is_solid(self) -> bool {
-        !self.is_blank() && self.kind != Kind::Dropped
+        !self.is_blank() && self.kind != AtomKind::Dropped
     }
 
     /// Whether a change to it is a change to the page.
     pub(in crate::merge) fn is_content(self) -> bool {
-        !matches!(self.kind, Kind::Layout | Kind::Dropped)
+        !matches!(self.kind, AtomKind::Layout | AtomKind::Dropped)
     }
 }
 
@@ -216,7 +216,7 @@ impl<'a> Cutter<'a> {
             let end = bounds.end.max(own.end);
             self.start(node, own, record.end_tag().unwrap_or(end..end));
         } else if fits {
-            let kind = if node.as_code().is_some() { Kind::Code } else { Kind::Note };
+            let kind = if node.as_code().is_some() { AtomKind::Code } else { AtomKind::Note };
             // To an editor code is text, so it escapes it and folds its white space.
             let text = node.as_comment().map_or(&self.flat.source[own.clone()], str::trim_ascii);
             let key = hash((node.as_comment().is_some(), collapse_space(&decode_entities(text))));
@@ -283,7 +283,7 @@ impl<'a> Cutter<'a> {
             const FILLED: TagSet = TagSet::named(&["td", "th", "li", "dd", "blockquote"]);
             let name = if FILLED.contains(node.tag()) { Some("p") } else { node.name() };
             self.push(
-                Kind::Empty,
+                AtomKind::Empty,
                 hash((name.map(str::to_ascii_lowercase), node.attribute("src"))),
                 end..end,
             );
@@ -325,14 +325,14 @@ impl<'a> Cutter<'a> {
             let bytes = range.start + bytes.start..range.start + bytes.end;
             from = to;
             if is_script || !last.is_ascii_whitespace() {
-                self.push(Kind::Char, hash((piece, is_unshown)), bytes);
+                self.push(AtomKind::Char, hash((piece, is_unshown)), bytes);
                 // In Thai, Chinese and the like, no space says where a word ends.
                 let is_unspaced = matches!(u32::from(last), 0xE00..=0x109F | 0x2E80..=0x9FFF);
                 let index = self.flat.atoms.len() - 1;
                 self.flat.atoms[index].is_letter =
                     last.is_alphanumeric() && !is_unspaced && !is_script;
             } else if is_preformatted {
-                self.push(Kind::Space, hash(piece), bytes);
+                self.push(AtomKind::Space, hash(piece), bytes);
             } else {
                 self.space(bytes);
             }
@@ -350,16 +350,17 @@ impl<'a> Cutter<'a> {
             self.at = bytes.end;
             return;
         }
-        let is_shown = self.last_shown.is_some_and(|at| self.flat.atoms[at].kind != Kind::Space);
-        self.push(if is_shown { Kind::Space } else { Kind::Layout }, hash(" "), bytes);
+        let is_shown =
+            self.last_shown.is_some_and(|at| self.flat.atoms[at].kind != AtomKind::Space);
+        self.push(if is_shown { AtomKind::Space } else { AtomKind::Layout }, hash(" "), bytes);
     }
 
     fn end_line(&mut self) {
         if let Some(at) = self.last_shown.take()
-            && self.flat.atoms[at].kind == Kind::Space
+            && self.flat.atoms[at].kind == AtomKind::Space
             && !self.flat.parent_of(at).is_preformatted
         {
-            self.flat.atoms[at].kind = Kind::Layout;
+            self.flat.atoms[at].kind = AtomKind::Layout;
         }
         self.line += 1;
     }
@@ -367,14 +368,18 @@ impl<'a> Cutter<'a> {
     fn skip_to(&mut self, offset: usize) {
         if self.at < offset {
             let is_blank = self.flat.source[self.at..offset].trim_ascii().is_empty();
-            self.push(if is_blank { Kind::Layout } else { Kind::Dropped }, 0, self.at..offset);
+            self.push(
+                if is_blank { AtomKind::Layout } else { AtomKind::Dropped },
+                0,
+                self.at..offset,
+            );
         }
     }
 
-    fn push(&mut self, kind: Kind, key: u64, bytes: Range<usize>) {
+    fn push(&mut self, kind: AtomKind, key: u64, bytes: Range<usize>) {
         self.skip_to(bytes.start);
         let parent = self.current();
-        if !matches!(kind, Kind::Layout | Kind::Note | Kind::Dropped) {
+        if !matches!(kind, AtomKind::Layout | AtomKind::Note | AtomKind::Dropped) {
             self.last_shown = Some(self.flat.atoms.len());
             self.flat.elements[parent].has_content = true;
         }

@@ -12,7 +12,7 @@ use super::Versions;
 use super::flat::{Element, Flat, ROOT, Role};
 use super::link::{Link, extent, is_paragraph};
 use super::marks::is_same_family;
-use super::plan::{Content, Plan};
+use super::plan::{PieceContent, Plan};
 use crate::diff::hash;
 use crate::syntax::{TagSet, with_replacements};
 use crate::tree::sequence::{NEW, OLD};
@@ -188,8 +188,8 @@ pub(super) fn losses(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Vec<us
     let (mut added, mut places, mut offset) = (Vec::new(), Vec::new(), 0);
     for piece in &plan.pieces {
         match piece.content {
-            Content::Kept(at, _) => offset = original.atoms[at].bytes().end,
-            Content::Added(at) if saved.atoms[at].is_solid() => {
+            PieceContent::Kept(at, _) => offset = original.atoms[at].bytes().end,
+            PieceContent::Added(at) if saved.atoms[at].is_solid() => {
                 added.push(saved.atoms[at].key);
                 places.push(offset);
             }

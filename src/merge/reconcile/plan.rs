@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ahash::{AHashMap, AHashSet};
 
 use super::chains::Chains;
-use super::flat::{Flat, Kind, ROOT, Role};
+use super::flat::{AtomKind, Flat, ROOT, Role};
 use super::link::extent;
 use super::tags::Tags;
 use super::{LOADED, ORIGINAL, SAVED, Versions, checks, code, moves, survivors, unseen};
@@ -15,7 +15,7 @@ use crate::tree::sequence::{NEW, OLD};
 pub(super) type Chain = Rc<[usize]>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Content {
+pub(super) enum PieceContent {
     /// An atom of the original that is in its old place. If the editor saw it, also the saved one.
     Kept(usize, Option<usize>),
     /// An atom of the original that moved.
@@ -27,7 +27,7 @@ pub(super) enum Content {
 }
 
 pub(super) struct Piece {
-    pub(super) content: Content,
+    pub(super) content: PieceContent,
     pub(super) chain: Chain,
 }
 
@@ -87,8 +87,11 @@ fn in_old_lines(versions: &Versions<'_, '_>, chains: &mut Chains<'_, '_>) -> Vec
         let is_respaced = saved.atoms[at].is_blank()
             && saved.parent_of(at).is_preformatted
             && !flats[LOADED].parent_of(loaded).is_preformatted;
-        let content =
-            if is_respaced { Content::Added(at) } else { Content::Kept(original, Some(at)) };
+        let content = if is_respaced {
+            PieceContent::Added(at)
+        } else {
+            PieceContent::Kept(original, Some(at))
+        };
         placed[at] = Some(Placed { piece: Piece { content, chain }, before: original });
     }
 
@@ -106,7 +109,7 @@ fn in_old_lines(versions: &Versions<'_, '_>, chains: &mut Chains<'_, '_>) -> Vec
                 && let Some(original) = loading.atoms[NEW][loaded]
             {
                 let piece = Piece {
-                    content: Content::Added(at),
+                    content: PieceContent::Added(at),
                     chain: chain_of([original, loaded, at], true),
                 };
                 placed[at] = Some(Placed { piece, before: original + usize::from(goes_after) });
@@ -205,7 +208,7 @@ fn with_new_lines(
             own.filter_map(|&id| Some(original.elements[chains.tags.base(id)?].atoms.clone()));
         let own = own.find(|atoms| !has_moved[atoms.start] || !has_moved[atoms.end - 1]);
         let earliest = all.last().map_or(0, |last| {
-            last.before + usize::from(matches!(last.piece.content, Content::Kept(..)))
+            last.before + usize::from(matches!(last.piece.content, PieceContent::Kept(..)))
         });
         let latest = next.map_or(original.atoms.len(), |it| it.2);
         let before = if side == 0 {
@@ -220,11 +223,14 @@ fn with_new_lines(
                 let inner =
                     original.chain(atom).split_off(moved.depth + usize::from(moved.root.is_some()));
                 let chain = [&chain[..], &inner].concat().into();
-                all.push(Placed { piece: Piece { content: Content::Moved(atom), chain }, before });
+                all.push(Placed {
+                    piece: Piece { content: PieceContent::Moved(atom), chain },
+                    before,
+                });
             }
         } else {
             all.push(Placed {
-                piece: Piece { content: Content::Added(at), chain: chain.into() },
+                piece: Piece { content: PieceContent::Added(at), chain: chain.into() },
                 before,
             });
         }
@@ -259,25 +265,27 @@ fn unplaceable(versions: &Versions<'_, '_>) -> Vec<usize> {
         let is_doubtful = match (loading.atoms[NEW][at], editing.atoms[OLD][at]) {
             (Some(_), _) => false,
             (None, Some(new)) => {
-                atom.kind == Kind::Empty && loaded.parent_of(at).key != saved.parent_of(new).key
+                atom.kind == AtomKind::Empty && loaded.parent_of(at).key != saved.parent_of(new).key
             }
             // What was deleted may be the editor's rendering of something in the original.
             (None, None) => {
                 let mut gap = loading.across(NEW, at..at);
                 let is_typed_in =
-                    atom.kind == Kind::Empty && editing.elements[OLD][atom.parent()].is_some();
+                    atom.kind == AtomKind::Empty && editing.elements[OLD][atom.parent()].is_some();
                 checked.replace(gap.clone()) != Some(gap.clone())
                     && !is_typed_in
                     && (gap.any(|it| {
-                        original.atoms[it].is_solid() && original.atoms[it].kind != Kind::Note
-                    }) || (atom.kind == Kind::Char && !editing.across(OLD, at..at).is_empty()))
+                        original.atoms[it].is_solid() && original.atoms[it].kind != AtomKind::Note
+                    }) || (atom.kind == AtomKind::Char
+                        && !editing.across(OLD, at..at).is_empty()))
             }
         };
         doubts.extend(is_doubtful.then(|| place_of(at)));
     }
     let is_made_up = |old: Option<usize>| {
-        old.and_then(|at| Some((at, loaded.atoms.get(at)?)))
-            .is_some_and(|(at, atom)| atom.kind == Kind::Char && loading.atoms[NEW][at].is_none())
+        old.and_then(|at| Some((at, loaded.atoms.get(at)?))).is_some_and(|(at, atom)| {
+            atom.kind == AtomKind::Char && loading.atoms[NEW][at].is_none()
+        })
     };
     for (at, atom) in saved.atoms.iter().enumerate() {
         if atom.is_solid() && editing.atoms[NEW][at].is_none() {
@@ -312,15 +320,15 @@ fn check_lines(versions: &Versions<'_, '_>, plan: &mut Plan<'_, '_>) -> AHashSet
     for piece in &plan.pieces {
         is_parted |= std::mem::replace(&mut block, block_of(piece)) != block;
         let at = match piece.content {
-            Content::Kept(old, Some(at)) => {
+            PieceContent::Kept(old, Some(at)) => {
                 offset = original.atoms[old].bytes().start;
                 at
             }
-            Content::Added(at) => at,
+            PieceContent::Added(at) => at,
             _ => continue,
         };
         let is_break = saved.parent_of(at).name() == "br";
-        if !matches!(saved.atoms[at].kind, Kind::Char | Kind::Code) && !is_break {
+        if !matches!(saved.atoms[at].kind, AtomKind::Char | AtomKind::Code) && !is_break {
             continue;
         }
         let old = editing.atoms[NEW][at].map(|it| loaded.atoms[it].line);
@@ -331,7 +339,7 @@ fn check_lines(versions: &Versions<'_, '_>, plan: &mut Plan<'_, '_>) -> AHashSet
             } else if !is_one_line && !is_parted {
                 // The editor may itself have made two lines of one. Two tags of a template need none.
                 let are_tags = [last, at].iter().all(|&it| {
-                    saved.atoms[it].kind == Kind::Code
+                    saved.atoms[it].kind == AtomKind::Code
                         && original
                             .page
                             .syntax()

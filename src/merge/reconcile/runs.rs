@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::align::Passage;
-use super::flat::{Flat, Kind, Role};
+use super::flat::{AtomKind, Flat, Role};
 use crate::diff::hash;
 use crate::parse::standard::is_formatting;
 use crate::tree::sequence::{NEW, OLD, Pair, gaps};
@@ -76,7 +76,7 @@ pub(super) fn words_of(flat: &Flat<'_>, passage: Passage, lines: &[Run]) -> Vec<
             }
             _ if atom.is_solid() => {
                 // Only its attributes tell one `meta` from the next.
-                let is_tag = atom.kind == Kind::Empty && passage == Passage::Editing;
+                let is_tag = atom.kind == AtomKind::Empty && passage == Passage::Editing;
                 let key = if is_tag { flat.parent_of(at).key } else { atom.key };
                 words.push(Run { atoms: at..at + 1, key, line: atom.line });
             }

@@ -5,11 +5,11 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::flat::{Element, Kind, Role};
+use super::flat::{AtomKind, Element, Role};
 use super::link::extent;
 use super::marks::{can_be_cut, is_same_family};
 use super::moves::Move;
-use super::plan::{Chain, Content, Piece};
+use super::plan::{Chain, Piece, PieceContent};
 use super::tags::Tags;
 use super::{ORIGINAL, Versions};
 use crate::tree::sequence::{NEW, OLD};
@@ -30,8 +30,8 @@ pub(super) fn interleave(
     for item in placed.map(Some).chain([None]) {
         let until = item.as_ref().map_or(original.atoms.len(), |(_, before)| *before).max(next);
         let now = item.as_ref().and_then(|(piece, _)| match piece.content {
-            Content::Kept(_, at) => at,
-            Content::Added(at) => Some(at),
+            PieceContent::Kept(_, at) => at,
+            PieceContent::Added(at) => Some(at),
             _ => None,
         });
         if next < until {
@@ -57,7 +57,7 @@ pub(super) fn interleave(
                 let chain = known.take().filter(|it| it.0 == atom.parent() && depth.is_none());
                 let chain = chain.map(|it| it.1).unwrap_or_else(|| {
                     let own = original.chain(at);
-                    let is_part = !is_removed && atom.kind == Kind::Empty;
+                    let is_part = !is_removed && atom.kind == AtomKind::Empty;
                     chain_of(
                         versions,
                         tags,
@@ -67,15 +67,19 @@ pub(super) fn interleave(
                     )
                 });
                 known = depth.is_none().then(|| (atom.parent(), chain.clone()));
-                let content =
-                    if is_removed { Content::Removed(at) } else { Content::Kept(at, None) };
+                let content = if is_removed {
+                    PieceContent::Removed(at)
+                } else {
+                    PieceContent::Kept(at, None)
+                };
                 if !is_removed || !(before.starts_with(&chain) || after.starts_with(&chain)) {
                     pieces.push(Piece { content, chain });
                 }
             }
         }
         let Some((piece, _)) = item else { break };
-        next = until + usize::from(matches!(piece.content, Content::Kept(at, _) if at == until));
+        next =
+            until + usize::from(matches!(piece.content, PieceContent::Kept(at, _) if at == until));
         last_saved = now;
         pieces.push(piece);
     }
@@ -107,14 +111,14 @@ fn gone(versions: &Versions<'_, '_>, moves: &[Move]) -> Vec<bool> {
         };
         let is_emptied = !element.atoms.clone().any(is_left);
         element.atoms.clone().for_each(|at| {
-            is_gone[at] |= original.atoms[at].kind == Kind::Layout
+            is_gone[at] |= original.atoms[at].kind == AtomKind::Layout
                 || (is_emptied && original.atoms[at].is_blank())
         });
         let is_layout = |at: &usize| {
             original
                 .atoms
                 .get(*at)
-                .is_some_and(|it| it.kind == Kind::Layout && it.parent() == element.parent)
+                .is_some_and(|it| it.kind == AtomKind::Layout && it.parent() == element.parent)
                 && !is_gone[*at]
         };
         let before = element.atoms.start.checked_sub(1).filter(is_layout);
@@ -126,9 +130,9 @@ fn gone(versions: &Versions<'_, '_>, moves: &[Move]) -> Vec<bool> {
         layout.into_iter().filter(|_| is_emptied).for_each(|at| is_gone[at] = true);
     }
     for (at, pair) in original.atoms.windows(2).enumerate() {
-        let went = pair[0].kind == Kind::Space
+        let went = pair[0].kind == AtomKind::Space
             && loading.atoms[OLD][at].is_some_and(|old| editing.atoms[OLD][old].is_none());
-        is_gone[at + 1] |= went && pair[1].kind == Kind::Layout && pair[0].line == pair[1].line;
+        is_gone[at + 1] |= went && pair[1].kind == AtomKind::Layout && pair[0].line == pair[1].line;
     }
     is_gone
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::flat::{Atom, Flat, Kind, Role};
+use super::flat::{Atom, AtomKind, Flat, Role};
 use super::marks::can_be_cut;
-use super::plan::{Content, Piece, Plan};
+use super::plan::{Piece, PieceContent, Plan};
 use super::{ORIGINAL, SAVED, Versions, checks, code};
 use crate::diff::hash;
 use crate::edit::parts_branches;
@@ -41,7 +41,7 @@ impl Written {
 /// An end tag that the original leaves out is added only if the result needs it.
 pub(super) fn write(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Written {
     let attempt = |adds_end_tags| {
-        let mut written = Writer::new(versions, plan, adds_end_tags).run();
+        let mut written = HunkWriter::new(versions, plan, adds_end_tags).run();
         let (original, first) = (versions.flats[ORIGINAL], written.hunks.first());
         let text = written.text(original.source);
         let Ok(page) = original.page.splice_source(0..original.source.len(), &text) else {
@@ -57,7 +57,7 @@ pub(super) fn write(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Written
     Some(attempt(false)).filter(|it| it.misread.is_none()).unwrap_or_else(|| attempt(true))
 }
 
-struct Writer<'w, 'r, 'a> {
+struct HunkWriter<'w, 'r, 'a> {
     versions: &'w Versions<'r, 'a>,
     plan: &'w Plan<'r, 'a>,
     adds_end_tags: bool,
@@ -74,7 +74,7 @@ struct Writer<'w, 'r, 'a> {
     sibling: Option<(usize, &'a str)>,
 }
 
-impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
+impl<'w, 'r, 'a> HunkWriter<'w, 'r, 'a> {
     fn new(versions: &'w Versions<'r, 'a>, plan: &'w Plan<'r, 'a>, adds_end_tags: bool) -> Self {
         let written = Written {
             hunks: vec![],
@@ -84,7 +84,7 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
             is_unsound: code::parts_logic(versions, plan),
         };
         let (since, opened) = (String::new(), AHashSet::new());
-        Writer {
+        HunkWriter {
             versions,
             plan,
             adds_end_tags,
@@ -103,7 +103,7 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
         let mut was_unchanged = true;
         for piece in &self.plan.pieces {
             let unchanged = match piece.content {
-                Content::Kept(at, _)
+                PieceContent::Kept(at, _)
                     if original.ancestors(at).eq(piece.chain.iter().rev().copied()) =>
                 {
                     Some(at)
@@ -117,9 +117,11 @@ impl<'w, 'r, 'a> Writer<'w, 'r, 'a> {
                     self.catch_up(original.atoms[at].bytes().start);
                     self.in_step = original.atoms[at].bytes().end;
                 }
-                (_, Content::Kept(at, _) | Content::Moved(at)) => self.since += original.text(at),
-                (_, Content::Added(at)) => self.push_new(saved.text(at)),
-                (_, Content::Removed(_)) => continue,
+                (_, PieceContent::Kept(at, _) | PieceContent::Moved(at)) => {
+                    self.since += original.text(at)
+                }
+                (_, PieceContent::Added(at)) => self.push_new(saved.text(at)),
+                (_, PieceContent::Removed(_)) => continue,
             }
             self.sibling = None;
         }
@@ -225,7 +227,7 @@ fn misread(
     first: usize,
 ) -> Option<usize> {
     let [original, loaded, saved] = versions.flats;
-    let counts = |atom: &Atom| atom.is_solid() && atom.kind != Kind::Empty;
+    let counts = |atom: &Atom| atom.is_solid() && atom.kind != AtomKind::Empty;
     let mut paths = vec![0];
     for element in &read.elements[1..] {
         paths.push(hash((paths[element.parent], element.name().to_ascii_lowercase())));
@@ -234,11 +236,11 @@ fn misread(
     let (mut offset, mut known) = (first, (&[][..], 0));
     for Piece { content, chain } in &plan.pieces {
         let atom = match *content {
-            Content::Kept(at, _) | Content::Moved(at) => original.atoms[at],
-            Content::Added(at) => versions.flats[SAVED].atoms[at],
-            Content::Removed(_) => continue,
+            PieceContent::Kept(at, _) | PieceContent::Moved(at) => original.atoms[at],
+            PieceContent::Added(at) => versions.flats[SAVED].atoms[at],
+            PieceContent::Removed(_) => continue,
         };
-        if matches!(content, Content::Kept(..)) {
+        if matches!(content, PieceContent::Kept(..)) {
             offset = atom.bytes().start;
         }
         if known.0 != &chain[..] {

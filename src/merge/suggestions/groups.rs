@@ -6,8 +6,8 @@
 
 use ahash::AHashMap;
 
-use super::steps::{Step, Steps, TokenKind};
-use crate::merge::reconcile::flat::{Kind, Role};
+use super::steps::{Script, ScriptLine, TagOrWordKind};
+use crate::merge::reconcile::flat::{AtomKind, Role};
 use crate::tree::sequence::{NEW, OLD};
 
 const HOLD_NO_TEXT: &[&str] = &["table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "dl", "head"];
@@ -25,7 +25,7 @@ struct Group {
 }
 
 /// For each step, the id of its suggestion, if it has one. Ids count up in the order of the source.
-pub(super) fn ids(steps: &Steps<'_, '_>) -> Vec<Option<usize>> {
+pub(super) fn ids(steps: &Script<'_, '_>) -> Vec<Option<usize>> {
     // Each step points to an earlier one of its suggestion, or to itself.
     let mut leaders = Vec::from_iter(0..steps.list.len());
     let (mut open, mut groups) = ([Vec::<Open<'_>>::new(), Vec::new()], Vec::<Group>::new());
@@ -77,31 +77,40 @@ pub(super) fn ids(steps: &Steps<'_, '_>) -> Vec<Option<usize>> {
 }
 
 /// Opens and closes the elements of one side of a step, and returns the fewest that were open.
-fn follow<'a>(steps: &Steps<'_, 'a>, index: usize, side: usize, open: &mut Vec<Open<'a>>) -> usize {
+fn follow<'a>(
+    steps: &Script<'_, 'a>,
+    index: usize,
+    side: usize,
+    open: &mut Vec<Open<'a>>,
+) -> usize {
     let (step, mut floor) = (&steps.list[index], open.len());
     for token in steps.of(step, side) {
         let element = steps.element(side, token);
         match token.kind {
-            TokenKind::Start => {
+            TagOrWordKind::Start => {
                 let kept_by = (step.is_kept && element.role == Role::Block).then_some(index);
                 open.push(Open { name: element.name(), kept_by });
             }
-            TokenKind::End => drop(open.pop()),
-            TokenKind::Word(_) => {}
+            TagOrWordKind::End => drop(open.pop()),
+            TagOrWordKind::Word(_) => {}
         }
         floor = floor.min(open.len());
     }
     floor
 }
 
-fn is_text(steps: &Steps<'_, '_>, step: &Step) -> bool {
+fn is_text(steps: &Script<'_, '_>, step: &ScriptLine) -> bool {
     let mut tokens = steps.of(step, OLD).iter().chain(steps.of(step, NEW));
-    tokens.all(|token| matches!(token.kind, TokenKind::Word(_)))
+    tokens.all(|token| matches!(token.kind, TagOrWordKind::Word(_)))
 }
 
 /// How many pieces of template code one side of `step` has.
-fn logic(steps: &Steps<'_, '_>, step: &Step, side: usize) -> usize {
-    steps.of(step, side).iter().filter(|token| token.kind == TokenKind::Word(Kind::Code)).count()
+fn logic(steps: &Script<'_, '_>, step: &ScriptLine, side: usize) -> usize {
+    steps
+        .of(step, side)
+        .iter()
+        .filter(|token| token.kind == TagOrWordKind::Word(AtomKind::Code))
+        .count()
 }
 
 fn leader(leaders: &mut [usize], mut step: usize) -> usize {

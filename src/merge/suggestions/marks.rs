@@ -3,9 +3,9 @@
 use ahash::AHashSet;
 
 use super::groups;
-use super::steps::{Steps, Token, TokenKind};
+use super::steps::{Script, TagOrWord, TagOrWordKind};
 use crate::diff::Redline;
-use crate::merge::reconcile::flat::{Kind, Role};
+use crate::merge::reconcile::flat::{AtomKind, Role};
 use crate::syntax::decode_entities;
 use crate::tree::sequence::{NEW, OLD};
 use crate::tree::{Dialect, Node};
@@ -15,7 +15,7 @@ const ID: &str = "data-suggestion";
 /// What a mark means, as `data-redline` says it, and the id of its suggestion.
 type Mark = (&'static str, usize);
 
-pub(super) fn marked(steps: &Steps<'_, '_>) -> Node {
+pub(super) fn marked(steps: &Script<'_, '_>) -> Node {
     let mut tree = Tree::default();
     // For each side, the open inline elements that only it has, with their suggestions.
     let mut formats: Vec<(usize, usize, usize)> = Vec::new();
@@ -23,17 +23,18 @@ pub(super) fn marked(steps: &Steps<'_, '_>) -> Node {
         for side in [OLD, NEW] {
             let tokens = steps.of(step, side);
             let tags = |kind| tokens.iter().filter(move |it| it.kind == kind).map(|it| it.element);
-            let started = AHashSet::from_iter(tags(TokenKind::Start));
-            let whole = AHashSet::from_iter(tags(TokenKind::End).filter(|it| started.contains(it)));
+            let started = AHashSet::from_iter(tags(TagOrWordKind::Start));
+            let whole =
+                AHashSet::from_iter(tags(TagOrWordKind::End).filter(|it| started.contains(it)));
             let mark = id.map(|id| (["removed", "inserted"][side], id));
             for token in tokens {
                 let (element, is_whole) =
                     (steps.element(side, token), whole.contains(&token.element));
                 // Of the old source, only what went is shown, and only elements that went whole.
                 let is_shown = side == NEW
-                    || (id.is_some() && (is_whole || matches!(token.kind, TokenKind::Word(_))));
+                    || (id.is_some() && (is_whole || matches!(token.kind, TagOrWordKind::Word(_))));
                 match token.kind {
-                    TokenKind::Start if !is_whole => {
+                    TagOrWordKind::Start if !is_whole => {
                         let format = id.filter(|_| element.role == Role::Mark);
                         formats.extend(format.map(|id| (side, token.element, id)));
                         if is_shown {
@@ -43,16 +44,16 @@ pub(super) fn marked(steps: &Steps<'_, '_>) -> Node {
                             );
                         }
                     }
-                    TokenKind::Start if is_shown => {
+                    TagOrWordKind::Start if is_shown => {
                         tree.open(&element.node.without_attribute(["id", ID][side]), mark)
                     }
-                    TokenKind::End => {
+                    TagOrWordKind::End => {
                         formats.retain(|it| (it.0, it.1) != (side, token.element));
                         if is_shown {
                             tree.close();
                         }
                     }
-                    TokenKind::Word(kind) if is_shown => tree.word(
+                    TagOrWordKind::Word(kind) if is_shown => tree.word(
                         steps,
                         side,
                         token,
@@ -105,14 +106,15 @@ impl Tree {
 
     fn word(
         &mut self,
-        steps: &Steps<'_, '_>,
+        steps: &Script<'_, '_>,
         side: usize,
-        token: &Token,
-        kind: Kind,
+        token: &TagOrWord,
+        kind: AtomKind,
         mark: Option<Mark>,
     ) {
-        let is_shown = self.hidden == 0 && matches!(kind, Kind::Char | Kind::Space | Kind::Code);
-        if matches!(kind, Kind::Note | Kind::Dropped) || (side == OLD && !is_shown) {
+        let is_shown =
+            self.hidden == 0 && matches!(kind, AtomKind::Char | AtomKind::Space | AtomKind::Code);
+        if matches!(kind, AtomKind::Note | AtomKind::Dropped) || (side == OLD && !is_shown) {
             return;
         }
         let mark = mark.filter(|_| is_shown);

@@ -20,7 +20,7 @@ use crate::parse::reparse;
 use crate::provenance::{ParsedSource, Provenance, Splice};
 use crate::syntax::shortened;
 use crate::tree::sequence::{NEW, OLD, Ranges};
-use steps::Steps;
+use steps::Script;
 
 /// How many bytes of each changed stretch `Display` shows.
 const MOST_SHOWN: usize = 60;
@@ -47,7 +47,7 @@ pub fn suggestions(old: &Html, new: &Html) -> Result<Suggestions, SuggestionErro
     let versions = [old.refresh_spans()?, new.refresh_spans()?];
     let sources = versions.each_ref().map(Html::to_source_lossy);
     let flats = [OLD, NEW].map(|side| Flat::new(&versions[side], &sources[side]));
-    let steps = Steps::new(flats.each_ref());
+    let steps = Script::new(flats.each_ref());
 
     let (mut list, mut order) = (Vec::<Suggestion>::new(), Vec::new());
     for (step, id) in steps.list.iter().zip(groups::ids(&steps)) {
@@ -153,7 +153,7 @@ impl Suggestions {
         let [old, new] = &self.versions;
         let sources = [old, new].map(Html::to_source_lossy);
         let flats = [OLD, NEW].map(|side| Flat::new(&self.versions[side], &sources[side]));
-        let marked = Html::from_document(marks::marked(&Steps::new(flats.each_ref())));
+        let marked = Html::from_document(marks::marked(&Script::new(flats.each_ref())));
         Redline::new(marked, review(old, new, &DiffOptions::default()))
     }
 }

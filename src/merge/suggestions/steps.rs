@@ -3,39 +3,39 @@
 use std::ops::Range;
 
 use crate::merge::reconcile::align::{Passage, align};
-use crate::merge::reconcile::flat::{Element, Flat, Kind, ROOT};
+use crate::merge::reconcile::flat::{AtomKind, Element, Flat, ROOT};
 use crate::tree::sequence::{NEW, OLD, Ranges, common_subsequence, gaps};
 
 /// A tag or a word. Tags always nest: an end tag that is not written is a token with no text.
-pub(super) struct Token {
-    pub(super) kind: TokenKind,
+pub(super) struct TagOrWord {
+    pub(super) kind: TagOrWordKind,
     pub(super) bytes: Range<usize>,
     /// The element that a tag belongs to, or that a word is directly in.
     pub(super) element: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum TokenKind {
+pub(super) enum TagOrWordKind {
     Start,
     End,
-    Word(Kind),
+    Word(AtomKind),
 }
 
-pub(super) struct Step {
+pub(super) struct ScriptLine {
     pub(super) tokens: Ranges,
     pub(super) is_kept: bool,
 }
 
-pub(super) struct Steps<'r, 'a> {
+pub(super) struct Script<'r, 'a> {
     pub(super) flats: [&'r Flat<'a>; 2],
-    pub(super) tokens: [Vec<Token>; 2],
-    pub(super) list: Vec<Step>,
+    pub(super) tokens: [Vec<TagOrWord>; 2],
+    pub(super) list: Vec<ScriptLine>,
 }
 
-impl<'r, 'a> Steps<'r, 'a> {
+impl<'r, 'a> Script<'r, 'a> {
     pub(super) fn new(flats: [&'r Flat<'a>; 2]) -> Self {
         let [(old, old_words), (new, new_words)] = flats.map(tokens_of);
-        let mut steps = Steps { flats, tokens: [old, new], list: Vec::new() };
+        let mut steps = Script { flats, tokens: [old, new], list: Vec::new() };
         let aligned = align(flats, Passage::Editing, false).pairs.into_iter();
         let words = aligned.filter_map(|[old, new]| Some([old_words[old]?, new_words[new]?]));
         let words = words.filter(|&pair| steps.is_same(pair)).collect();
@@ -43,8 +43,8 @@ impl<'r, 'a> Steps<'r, 'a> {
             // In `</p><p>` to `</h1><h2>`, each tag belongs to another change.
             let [old, new] = [OLD, NEW].map(|side| {
                 let kind = |&at: &usize| steps.tokens[side][at].kind;
-                let before = gap[side].clone().take_while(|at| kind(at) != TokenKind::Start);
-                Vec::from_iter(before.filter(|at| kind(at) == TokenKind::End))
+                let before = gap[side].clone().take_while(|at| kind(at) != TagOrWordKind::Start);
+                Vec::from_iter(before.filter(|at| kind(at) == TagOrWordKind::End))
             });
             if let Some((&last_old, &last_new)) =
                 old.last().zip(new.last()).filter(|_| old.len() == new.len())
@@ -60,19 +60,19 @@ impl<'r, 'a> Steps<'r, 'a> {
         steps
     }
 
-    pub(super) fn element(&self, side: usize, token: &Token) -> &'r Element<'a> {
+    pub(super) fn element(&self, side: usize, token: &TagOrWord) -> &'r Element<'a> {
         &self.flats[side].elements[token.element]
     }
 
-    pub(super) fn text(&self, side: usize, token: &Token) -> &'a str {
+    pub(super) fn text(&self, side: usize, token: &TagOrWord) -> &'a str {
         &self.flats[side].source[token.bytes.clone()]
     }
 
-    pub(super) fn of(&self, step: &Step, side: usize) -> &[Token] {
+    pub(super) fn of(&self, step: &ScriptLine, side: usize) -> &[TagOrWord] {
         &self.tokens[side][step.tokens[side].clone()]
     }
 
-    pub(super) fn bytes(&self, step: &Step) -> Ranges {
+    pub(super) fn bytes(&self, step: &ScriptLine) -> Ranges {
         [OLD, NEW].map(|side| {
             let all = &self.tokens[side];
             let offset =
@@ -83,7 +83,7 @@ impl<'r, 'a> Steps<'r, 'a> {
 
     fn key(&self, side: usize, at: usize) -> (Option<&'a str>, &'a str) {
         let token = &self.tokens[side][at];
-        let name = (token.kind == TokenKind::End).then(|| self.element(side, token).name());
+        let name = (token.kind == TagOrWordKind::End).then(|| self.element(side, token).name());
         (name, self.text(side, token))
     }
 
@@ -99,7 +99,7 @@ impl<'r, 'a> Steps<'r, 'a> {
             while !old.is_empty()
                 && !new.is_empty()
                 && self.is_same([old.start, new.start])
-                && (takes_starts || self.tokens[OLD][old.start].kind != TokenKind::Start)
+                && (takes_starts || self.tokens[OLD][old.start].kind != TagOrWordKind::Start)
             {
                 self.list.push(kept([old.start, new.start]));
                 (old.start, new.start) = (old.start + 1, new.start + 1);
@@ -122,32 +122,32 @@ impl<'r, 'a> Steps<'r, 'a> {
         let same =
             same.iter().map(|[old, new]| [rest[OLD].start + old, rest[NEW].start + new]).collect();
         for (tokens, pair) in gaps(rest.clone(), same) {
-            let changed =
-                (!tokens.iter().all(Range::is_empty)).then_some(Step { tokens, is_kept: false });
+            let changed = (!tokens.iter().all(Range::is_empty))
+                .then_some(ScriptLine { tokens, is_kept: false });
             self.list.extend(changed.into_iter().chain(pair.map(kept)));
         }
         self.list.extend(after.into_iter().rev());
     }
 }
 
-fn kept(pair: [usize; 2]) -> Step {
-    Step { tokens: pair.map(|at| at..at + 1), is_kept: true }
+fn kept(pair: [usize; 2]) -> ScriptLine {
+    ScriptLine { tokens: pair.map(|at| at..at + 1), is_kept: true }
 }
 
 /// The tokens, and for each atom that begins a word, that word's index.
-fn tokens_of(flat: &Flat<'_>) -> (Vec<Token>, Vec<Option<usize>>) {
-    let (mut tokens, mut words) = (Vec::<Token>::new(), Vec::new());
+fn tokens_of(flat: &Flat<'_>) -> (Vec<TagOrWord>, Vec<Option<usize>>) {
+    let (mut tokens, mut words) = (Vec::<TagOrWord>::new(), Vec::new());
     let (mut open, mut next) = (ROOT, ROOT + 1);
     for (at, atom) in flat.atoms.iter().enumerate() {
         while let Some(element) = flat.elements.get(next).filter(|it| it.atoms.start == at) {
-            tokens.push(Token {
-                kind: TokenKind::Start,
+            tokens.push(TagOrWord {
+                kind: TagOrWordKind::Start,
                 bytes: element.opening.clone(),
                 element: next,
             });
             (open, next) = (next, next + 1);
         }
-        let kind = TokenKind::Word(atom.kind);
+        let kind = TagOrWordKind::Word(atom.kind);
         match tokens.last_mut() {
             Some(last) if last.kind == kind && atom.is_letter && flat.atoms[at - 1].is_letter => {
                 last.bytes.end = atom.bytes().end;
@@ -155,12 +155,12 @@ fn tokens_of(flat: &Flat<'_>) -> (Vec<Token>, Vec<Option<usize>>) {
             }
             _ => {
                 words.push(Some(tokens.len()));
-                tokens.push(Token { kind, bytes: atom.bytes(), element: open });
+                tokens.push(TagOrWord { kind, bytes: atom.bytes(), element: open });
             }
         }
         while open != ROOT && flat.elements[open].atoms.end == at + 1 {
             let bytes = flat.elements[open].closing.clone();
-            tokens.push(Token { kind: TokenKind::End, bytes, element: open });
+            tokens.push(TagOrWord { kind: TagOrWordKind::End, bytes, element: open });
             open = flat.elements[open].parent;
         }
     }

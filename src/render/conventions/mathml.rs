@@ -6,25 +6,25 @@ use crate::tree::Node;
 
 /// Work still to do. It is kept on a stack, so that any depth is reached.
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum PendingTex<'a> {
     Node(&'a Node),
     /// TeX to write as it is.
     Tex(&'static str),
     /// Characters from the page, to be escaped.
     Text(&'a str),
 }
-use Step::{Tex, Text};
+use PendingTex::{Tex, Text};
 
 /// `math` as TeX, without delimiters. An unknown element gives its content.
 pub(super) fn to_tex(math: &Node) -> String {
     let mut tex = String::new();
-    let mut pending = vec![Step::Node(math)];
+    let mut pending = vec![PendingTex::Node(math)];
     while let Some(step) = pending.pop() {
         match step {
             Tex(piece) => push(&mut tex, piece),
             Text(text) => push_text(&mut tex, text.trim()),
-            Step::Node(node) if is_token(node) => push_token(&mut tex, node),
-            Step::Node(node) => pending.extend(expand(node).into_iter().rev()),
+            PendingTex::Node(node) if is_token(node) => push_token(&mut tex, node),
+            PendingTex::Node(node) => pending.extend(expand(node).into_iter().rev()),
         }
     }
     tex
@@ -39,10 +39,10 @@ fn is_token(node: &Node) -> bool {
 }
 
 /// What `node` is written as, in order.
-fn expand<'a>(node: &'a Node) -> Vec<Step<'a>> {
+fn expand<'a>(node: &'a Node) -> Vec<PendingTex<'a>> {
     let children: Vec<&Node> = node.children().iter().filter(|child| child.is_element()).collect();
     let joined = |open, separator, close| {
-        let each = children.iter().flat_map(|child| [separator, Step::Node(child)]).skip(1);
+        let each = children.iter().flat_map(|child| [separator, PendingTex::Node(child)]).skip(1);
         [open].into_iter().chain(each).chain([close]).collect::<Vec<_>>()
     };
     let fill = |template: &'static str| fill(template, &children);
@@ -76,21 +76,21 @@ fn expand<'a>(node: &'a Node) -> Vec<Step<'a>> {
         // The lenient parser may leave what follows `<mspace/>` inside it.
         ("mspace", _) => joined(Tex("\\,"), Tex(""), Tex("")),
         _ => {
-            let step = |child: &'a Node| child.as_text().map_or(Step::Node(child), Text);
+            let step = |child: &'a Node| child.as_text().map_or(PendingTex::Node(child), Text);
             node.children().iter().map(step).collect()
         }
     }
 }
 
 /// `template` with child `n` for each `#n`, and for each `@n` in braces unless it is one character.
-fn fill<'a>(template: &'static str, children: &[&'a Node]) -> Vec<Step<'a>> {
+fn fill<'a>(template: &'static str, children: &[&'a Node]) -> Vec<PendingTex<'a>> {
     let (mut steps, mut rest) = (Vec::new(), template);
     while let Some(at) = rest.find(['#', '@']) {
         let child = children[usize::from(rest.as_bytes()[at + 1] - b'0')];
         let is_base = rest.len() == template.len();
         let is_single = is_token(child) && (is_base || token_text(child).chars().count() == 1);
         let braces = if rest[at..].starts_with('@') && !is_single { ["{", "}"] } else { [""; 2] };
-        steps.extend([Tex(&rest[..at]), Tex(braces[0]), Step::Node(child), Tex(braces[1])]);
+        steps.extend([Tex(&rest[..at]), Tex(braces[0]), PendingTex::Node(child), Tex(braces[1])]);
         rest = &rest[at + 2..];
     }
     steps.push(Tex(rest));
@@ -98,7 +98,7 @@ fn fill<'a>(template: &'static str, children: &[&'a Node]) -> Vec<Step<'a>> {
 }
 
 /// A base with pairs of scripts after it and, past `mprescripts`, before it.
-fn multiscripts<'a>(children: &[&'a Node]) -> Vec<Step<'a>> {
+fn multiscripts<'a>(children: &[&'a Node]) -> Vec<PendingTex<'a>> {
     let mut halves = children[1..].splitn(2, |child| name(child) == "mprescripts");
     let mut scripts = || {
         let pairs = halves.next().unwrap_or_default().chunks(2);
@@ -106,7 +106,7 @@ fn multiscripts<'a>(children: &[&'a Node]) -> Vec<Step<'a>> {
         pairs.flat_map(pair).collect::<Vec<_>>()
     };
     let (after, before) = (scripts(), scripts());
-    [before, vec![Step::Node(children[0])], after].concat()
+    [before, vec![PendingTex::Node(children[0])], after].concat()
 }
 
 fn is_zero(size: &str) -> bool {

@@ -26,7 +26,7 @@ const BLOCKS: TagSet = BLOCK.union(PREFORMATTED).with(Tag::Legend);
 const BOXES: TagSet = TagSet::named(&["button", "option", "select", "td", "textarea", "th"]);
 
 pub(super) fn write(root: &Node, options: &MarkdownOptions) -> String {
-    let mut writer = Writer::new(root, options);
+    let mut writer = MarkdownWriter::new(root, options);
     let mut traverse = Traverse::new(root);
     while let Some(edge) = traverse.next() {
         match edge {
@@ -72,7 +72,7 @@ enum Ending {
     Lines(bool),
 }
 
-struct Writer<'a> {
+struct MarkdownWriter<'a> {
     root: &'a Node,
     options: &'a MarkdownOptions,
     base: Option<Base>,
@@ -93,14 +93,14 @@ struct Writer<'a> {
     scratch: String,
 }
 
-impl<'a> Writer<'a> {
-    fn new(root: &'a Node, options: &'a MarkdownOptions) -> Writer<'a> {
+impl<'a> MarkdownWriter<'a> {
+    fn new(root: &'a Node, options: &'a MarkdownOptions) -> MarkdownWriter<'a> {
         // Past the limit on a `<base>`, URLs stay as they are written.
         let base = options
             .base
             .as_ref()
             .and_then(|address| Base::of(root, Some(address), options.encoding).ok()?);
-        Writer {
+        MarkdownWriter {
             root,
             options,
             base,

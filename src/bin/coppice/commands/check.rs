@@ -27,14 +27,14 @@ pub struct Check {
     /// The form of the result
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
     #[arg(help_heading = "Output")]
-    to: Format,
+    to: CheckFormat,
 
     #[command(flatten)]
     batch: Batch,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
+enum CheckFormat {
     #[default]
     Text,
     Json,
@@ -50,10 +50,10 @@ impl Check {
         // Templates in a folder are checked only if their syntax is named.
         let kinds = Some(batch.input.kinds()?).filter(|it| matches!(it, Kinds::Of(_)));
         let kinds = kinds.unwrap_or(Kinds::Html);
-        let extension = if to == Format::Json { "json" } else { "txt" };
+        let extension = if to == CheckFormat::Json { "json" } else { "txt" };
         let form = match to {
-            Format::Text => RecordForm::Text("text"),
-            Format::Json => RecordForm::Json("diagnostics"),
+            CheckFormat::Text => RecordForm::Text("text"),
+            CheckFormat::Json => RecordForm::Json("diagnostics"),
         };
         let plan = batch.plan_among(kinds, Purpose::Judge, Some(extension))?.records_as(form);
         batch.run(plan, |page: &Page, out: &mut Out| {
@@ -68,10 +68,10 @@ impl Check {
             let total = diagnostics.len();
             let shown = &diagnostics[..total.min(max_diagnostics)];
             match to {
-                Format::Text => {
+                CheckFormat::Text => {
                     report.in_source_order(shown).try_for_each(|found| writeln!(out, "{found}"))?;
                 }
-                Format::Json => {
+                CheckFormat::Json => {
                     let findings = shown.iter().filter_map(|diagnostic| report.finding(diagnostic));
                     serde_json::Serializer::new(&mut *out).collect_seq(findings)?;
                     writeln!(out)?;

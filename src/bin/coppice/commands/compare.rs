@@ -73,7 +73,7 @@ pub struct Compare {
     /// The form of the report
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
     #[arg(help_heading = "Output")]
-    to: Format,
+    to: ReportFormat,
 
     /// Files, folders or crawls, or - for standard input [default: generated pages]
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
@@ -100,7 +100,7 @@ enum Law {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
+enum ReportFormat {
     #[default]
     Text,
     Json,
@@ -160,9 +160,9 @@ impl Compare {
         drop(progress);
 
         let report = match self.to {
-            Format::Text => self.accepting.text(&survey),
-            Format::Json => serde_json::to_string(&survey)? + "\n",
-            Format::Html => survey.to_html(),
+            ReportFormat::Text => self.accepting.text(&survey),
+            ReportFormat::Json => serde_json::to_string(&survey)? + "\n",
+            ReportFormat::Html => survey.to_html(),
         };
         self.accepting.finish(&report, &survey, &setup.known, status)
     }

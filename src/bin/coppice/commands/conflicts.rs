@@ -20,7 +20,7 @@ pub struct ConflictOptions {
     /// What to print
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "html", ignore_case = true)]
     #[arg(conflicts_with = "in_place")]
-    to: Format,
+    to: ConflictFormat,
 
     /// How many characters a conflict marker has
     #[arg(long, value_name = "N", default_value_t = 7)]
@@ -44,7 +44,7 @@ pub struct ConflictOptions {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum ConflictFormat {
     /// The page, with markers around each conflict
     Html,
     /// An object with that as `source`, and with the texts and places of the `conflicts`
@@ -93,7 +93,7 @@ impl ConflictOptions {
     }
 
     pub fn wants_json(&self) -> bool {
-        self.to == Format::Json
+        self.to == ConflictFormat::Json
     }
 
     /// The line to print in place of the page, if `--to json` asks for one.

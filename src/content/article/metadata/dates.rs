@@ -31,7 +31,7 @@ const MONTHS: [&str; 12] = [
 const FILLERS: &[&str] = &["st", "nd", "rd", "th", "of", "de", "del", "er", "年", "月", "년", "월"];
 
 /// A run of digits or of letters, and its place.
-struct Token<'t> {
+struct DateWord<'t> {
     text: &'t str,
     range: Range<usize>,
 }
@@ -88,7 +88,7 @@ pub(in crate::content::article) fn find(text: &str, language: Option<&str>) -> O
     })
 }
 
-fn tokens(text: &str) -> Vec<Token<'_>> {
+fn tokens(text: &str) -> Vec<DateWord<'_>> {
     let class = |c: char| if c.is_ascii_digit() { 1 } else { 2 * u8::from(c.is_alphabetic()) };
     let mut tokens = Vec::new();
     let mut start = 0;
@@ -96,7 +96,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
         let end = text[start..]
             .find(|c| class(c) != class(first))
             .map_or(text.len(), |length| start + length);
-        let token = Token { text: &text[start..end], range: start..end };
+        let token = DateWord { text: &text[start..end], range: start..end };
         if class(first) != 0
             && !FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(token.text))
         {
@@ -107,11 +107,11 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-fn year(token: &Token<'_>) -> Option<u32> {
+fn year(token: &DateWord<'_>) -> Option<u32> {
     token.text.parse().ok().filter(|year| token.text.len() == 4 && (1000..3000).contains(year))
 }
 
-fn small(token: &Token<'_>) -> Option<u32> {
+fn small(token: &DateWord<'_>) -> Option<u32> {
     token.text.parse().ok().filter(|_| token.text.len() <= 2)
 }
 

@@ -10,7 +10,7 @@ use coppice_html::diff::{DiffOptions, redline};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{DiffPages, Format};
+use super::{DiffFormat, DiffPages};
 use crate::files::Input;
 use crate::status::{self, Status};
 
@@ -38,7 +38,7 @@ impl DiffPages {
             for ((name, _), found) in batch.iter().zip(found) {
                 let found =
                     found.inspect_err(|error| worst = status::report(error)).unwrap_or_default();
-                let groups = found.groups().iter().filter(|_| self.to == Format::Json);
+                let groups = found.groups().iter().filter(|_| self.to == DiffFormat::Json);
                 for change in groups.flat_map(|group| group.changes()) {
                     pages_of.entry(change.text().into()).or_default().insert(name);
                 }
@@ -51,14 +51,14 @@ impl DiffPages {
 
         let report = match self.to {
             // As for two pages, and for `diff` itself, silence means the same.
-            Format::Text
+            DiffFormat::Text
                 if survey.differing() + survey.unused().len() + survey.unstable().len() == 0 =>
             {
                 String::new()
             }
-            Format::Text => self.accepting.text(&survey),
-            Format::Json => json_of(&survey, &files, pages_of)?,
-            Format::Html => survey.to_html_with(|name| {
+            DiffFormat::Text => self.accepting.text(&survey),
+            DiffFormat::Json => json_of(&survey, &files, pages_of)?,
+            DiffFormat::Html => survey.to_html_with(|name| {
                 let Counterparts { inputs: [Some(old), Some(new), _], is_page: true } =
                     files.get(name)?
                 else {

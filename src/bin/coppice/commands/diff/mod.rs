@@ -45,7 +45,7 @@ pub struct DiffPages {
     /// The form of the result
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t, ignore_case = true)]
     #[arg(help_heading = "Output")]
-    to: Format,
+    to: DiffFormat,
 
     /// In the JSON of two pages, keep the ignored changes with their values, so that it can be applied
     #[arg(long, help_heading = "Output")]
@@ -62,7 +62,7 @@ pub struct DiffPages {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
+enum DiffFormat {
     /// Each change, with its lines of source
     #[default]
     Text,
@@ -127,13 +127,13 @@ impl DiffPages {
 
         let pages = [old.compared(), new.compared()];
         let lost = lost_markup(pages[0], pages[1], options);
-        if self.to != Format::Text {
+        if self.to != DiffFormat::Text {
             lost.iter().for_each(|lost| status::say(format_args!("note: {lost}")));
         }
 
         let mut out = Listing::new();
         let (is_same, printed) = match self.to {
-            Format::Text => {
+            DiffFormat::Text => {
                 let changes = review_with_selectors(pages[0], pages[1], options);
                 let print = |change| out.write_change(change, &listing::excerpts(change, versions));
                 let printed = changes.iter().try_for_each(print);
@@ -142,7 +142,7 @@ impl DiffPages {
                     printed.and_then(|()| lost.iter().try_for_each(|it| writeln!(out, "{it}"))),
                 )
             }
-            Format::Json => {
+            DiffFormat::Json => {
                 let changes = diff_with(&old.page, &new.page, options);
                 let json = if self.keep_ignored {
                     changes.to_json_with_ignored()
@@ -155,7 +155,7 @@ impl DiffPages {
                     && (is_valid || diff_with(pages[0], pages[1], options).is_empty());
                 (is_same, writeln!(out, "{json}"))
             }
-            Format::Html => {
+            DiffFormat::Html => {
                 let marked = redline(pages[0], pages[1], options);
                 let page = marked.to_page(&format!("{} → {}", old.name, new.name));
                 (marked.changes().is_empty(), out.write_all(page.as_bytes()))
