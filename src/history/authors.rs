@@ -13,7 +13,7 @@ use super::blocks::Blocks;
 use super::change::{kept_between, ranges};
 use super::runs::{self, Run, RunMap};
 use super::snapshot::Snapshot;
-use super::step::{Content, Step};
+use super::step::{Content, HistoryStep};
 use super::{History, VersionId};
 use crate::diff::text_differences;
 use crate::tree::sequence::Ranges;
@@ -63,7 +63,7 @@ impl History {
     }
 
     /// The ids that `step` may have and its parent lack.
-    pub(super) fn ids_brought(&self, step: &Step) -> Vec<Run> {
+    pub(super) fn ids_brought(&self, step: &HistoryStep) -> Vec<Run> {
         match &step.content {
             Content::Key(key) => key.ids().as_slice().into(),
             Content::Change(change) => change.new_ids(),
@@ -79,7 +79,7 @@ impl History {
 }
 
 /// Whether `step` may have kept or moved some text without its ids.
-fn may_renew_ids(step: &Step) -> bool {
+fn may_renew_ids(step: &HistoryStep) -> bool {
     match &step.content {
         Content::Key(_) => false,
         Content::Change(change) => !change.ids_follow_text() || change.text.len() > 1,

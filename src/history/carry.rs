@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::blocks::{Blocks, Item};
-use super::change::{Change, kept_between, ranges};
+use super::change::{SnapshotChange, kept_between, ranges};
 use super::runs::{Run, RunMap, differences};
 use super::snapshot::Snapshot;
 use crate::diff::text_differences;
@@ -132,7 +132,7 @@ pub(super) fn with_their_ids([ours, theirs, merged]: [&ParsedSource; 3]) -> Vec<
     let common: Vec<_> =
         kept_between(&text_differences([&texts[0], &texts[1]]), texts[0].len()).collect();
 
-    let change = Change::between(ours, merged, false);
+    let change = SnapshotChange::between(ours, merged, false);
     let splice = |[range, new]: [Range<usize>; 2]| {
         let mut runs = own.slice(new.clone());
         let first = common.partition_point(|[here, _]| here.end <= new.start);

@@ -27,7 +27,7 @@ pub(super) struct Patch<T> {
 /// The three parts of a snapshot are patched separately. Ids usually change just where the text
 /// does, but a page that was parsed afresh has all new ids for nearly the same text.
 #[derive(Clone, Default)]
-pub(super) struct Change {
+pub(super) struct SnapshotChange {
     pub(super) text: Vec<Patch<u8>>,
     pub(super) bytes: Vec<Patch<Run>>,
     pub(super) nodes: Vec<Patch<Run>>,
@@ -77,8 +77,8 @@ impl Key {
         snapshot.bytes.replace(self.range(), self.ids().as_slice());
     }
 
-    pub(super) fn to_change(self) -> Change {
-        Change {
+    pub(super) fn to_change(self) -> SnapshotChange {
+        SnapshotChange {
             text: vec![Patch { range: self.range(), items: self.text().into() }],
             bytes: vec![Patch { range: self.range(), items: self.ids().as_slice().into() }],
             nodes: Vec::new(),
@@ -86,19 +86,24 @@ impl Key {
     }
 }
 
-impl Change {
+impl SnapshotChange {
     /// The change from `old` to `new`, at about the cost of their difference if they are related.
     ///
     /// With `is_written_back`, `new` is the write-back of tree edits. Each write-back gives new ids
     /// to the text of all the edits before it, and that is not counted as a change.
-    pub(super) fn between(old: &ParsedSource, new: &ParsedSource, is_written_back: bool) -> Change {
+    pub(super) fn between(
+        old: &ParsedSource,
+        new: &ParsedSource,
+        is_written_back: bool,
+    ) -> SnapshotChange {
         let sides = [old, new];
         let is_related = old.is_related_to(new);
         let changed = match is_related {
             true => new.changed_ranges(old),
             false => vec![sides.map(|side| 0..side.source().len())],
         };
-        let mut change = Change { nodes: node_patches(old, new), ..Change::default() };
+        let mut change =
+            SnapshotChange { nodes: node_patches(old, new), ..SnapshotChange::default() };
         for outer in changed {
             let texts = [0, 1].map(|side| sides[side].source().slice(outer[side].clone()));
             let ids = [0, 1].map(|side| Run::list(sides[side].byte_ids(outer[side].clone())));
@@ -158,7 +163,7 @@ impl Change {
         fn of<T>(patches: &[Patch<T>]) -> usize {
             size_of_val(patches) + patches.iter().map(|it| size_of_val(&*it.items)).sum::<usize>()
         }
-        size_of::<Change>() + of(&self.text) + of(&self.bytes) + of(&self.nodes)
+        size_of::<SnapshotChange>() + of(&self.text) + of(&self.bytes) + of(&self.nodes)
     }
 }
 

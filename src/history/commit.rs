@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::blocks::Item;
-use super::change::{Change, Patch};
+use super::change::{Patch, SnapshotChange};
 use super::limits::tree_cost;
 use super::reading::{Reading, written};
 use super::runs::{Run, RunMap};
 use super::snapshot::Snapshot;
-use super::step::{Content, Step};
+use super::step::{Content, HistoryStep};
 use super::{History, VersionId, lock};
 use crate::html::Html;
 use crate::provenance::{ParsedSource, Splice};
@@ -108,7 +108,7 @@ impl History {
         label: Option<&str>,
         mut version: Html,
     ) {
-        let mut step = Step::new(id, parent, Content::Checkpoint);
+        let mut step = HistoryStep::new(id, parent, Content::Checkpoint);
         let before = parent.map(|parent| &self.steps[parent]);
         let same_label =
             before.and_then(|step| step.label.clone()).filter(|it| Some(&**it) == label);
@@ -152,10 +152,12 @@ impl History {
     }
 
     /// Adds a step whose parent is there, in place of any with its id, which has no children.
-    pub(super) fn attach(&mut self, mut step: Step) {
+    pub(super) fn attach(&mut self, mut step: HistoryStep) {
         let id = step.id;
         let old = self.steps.get(id).is_some().then(|| self.detach(id)).flatten();
-        if let Some(data) = old.as_ref().and_then(Step::data).filter(|_| step.data().is_none()) {
+        if let Some(data) =
+            old.as_ref().and_then(HistoryStep::data).filter(|_| step.data().is_none())
+        {
             step.rare_mut().data = Some(data.into());
         }
         let mut is_fork = false;
@@ -182,7 +184,7 @@ impl History {
     }
 
     /// Takes a step out of the list, and from among its parent's children.
-    pub(super) fn detach(&mut self, id: VersionId) -> Option<Step> {
+    pub(super) fn detach(&mut self, id: VersionId) -> Option<HistoryStep> {
         let step = self.steps.remove(id)?;
         self.total_cost -= step.cost() as u128;
         self.newest_gone = self.newest_gone.max(step.serial);
@@ -193,11 +195,16 @@ impl History {
     }
 
     /// What leads from the step `id` to `new`; `None` if that step is a tree.
-    fn change_from(&self, id: VersionId, new: &ParsedSource, is_edited: bool) -> Option<Change> {
+    fn change_from(
+        &self,
+        id: VersionId,
+        new: &ParsedSource,
+        is_edited: bool,
+    ) -> Option<SnapshotChange> {
         let step = Some(&self.steps[id]).filter(|step| step.reading.is_some())?;
         let provenance = written(self.get(id)?)?;
         let old = provenance.parsed()?;
-        let mut change = Change::between(old, new, is_edited);
+        let mut change = SnapshotChange::between(old, new, is_edited);
         // The step may have been saved under a parser that made other nodes of its text.
         let count = step.size[1] as usize;
         if old.root().expanded_nodes() != count {
@@ -241,7 +248,7 @@ fn are_many(splices: &[Splice]) -> bool {
 }
 
 /// Whether `new`, which takes the place of `old`, has all the text that `old` added.
-fn keeps_text(old: &Step, new: &Step) -> bool {
+fn keeps_text(old: &HistoryStep, new: &HistoryStep) -> bool {
     old.change().zip(new.change()).is_some_and(|(old, new)| {
         let had = old.new_ids();
         RunMap::of_positions(&new.new_ids()).count(&had) == Run::width(&had)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
-use super::step::{Content, Step};
+use super::step::{Content, HistoryStep};
 use super::{History, VersionId};
 use crate::html::Html;
 use crate::tree::occurrence_changes;
@@ -60,11 +60,11 @@ impl History {
     /// An estimate of the memory that the step `id` takes, with its label and data, in bytes. A
     /// version with no parent costs only those two. See also [`History::saved_cost`].
     pub fn cost(&self, id: VersionId) -> Option<usize> {
-        self.steps.get(id).map(Step::cost)
+        self.steps.get(id).map(HistoryStep::cost)
     }
 
     /// Changes a step in a way that may change its cost.
-    pub(super) fn update(&mut self, id: VersionId, change: impl FnOnce(&mut Step)) {
+    pub(super) fn update(&mut self, id: VersionId, change: impl FnOnce(&mut HistoryStep)) {
         let step = &mut self.steps[id];
         self.total_cost -= step.cost() as u128;
         change(step);
@@ -152,7 +152,7 @@ impl History {
     }
 }
 
-impl Step {
+impl HistoryStep {
     #[inline(always)]
     pub(super) fn cost(&self) -> usize {
         let content = match &self.content {
@@ -162,7 +162,9 @@ impl Step {
             Content::Tree(_, cost) => *cost,
         };
         let extras = self.label.as_deref().map_or(0, str::len) + self.data().map_or(0, <[u8]>::len);
-        self.parent.map_or(0, |_| content.saturating_add(size_of::<Step>())).saturating_add(extras)
+        self.parent
+            .map_or(0, |_| content.saturating_add(size_of::<HistoryStep>()))
+            .saturating_add(extras)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::change::{node_patches, ranges};
 use super::reading::written;
 use super::snapshot::Snapshot;
-use super::step::{Content, Step};
+use super::step::{Content, HistoryStep};
 use super::{History, VersionId, lock};
 use crate::html::{Descent, Html, Kept};
 use crate::parse::reparse;
@@ -119,7 +119,7 @@ impl History {
     }
 
     /// The version of a step that has a text, and about how much of that it shares with no other.
-    fn rebuilt(&self, step: &Step) -> Option<(Html, usize)> {
+    fn rebuilt(&self, step: &HistoryStep) -> Option<(Html, usize)> {
         let reading = step.reading.as_ref()?;
         let version = |root, provenance, descent| {
             reading.blank.succeed(provenance, root).with_descent(descent)
@@ -146,7 +146,11 @@ pub(super) fn is_checkpoint_due(since: u32, len: u32) -> bool {
 
 /// The parse of `step`'s `snapshot`, made from its parent or child if that is whole and is read in
 /// the same way. Also how many bytes were spliced in.
-fn spliced(neighbour: &Step, step: &Step, snapshot: &Snapshot) -> Option<(ParsedSource, usize)> {
+fn spliced(
+    neighbour: &HistoryStep,
+    step: &HistoryStep,
+    snapshot: &Snapshot,
+) -> Option<(ParsedSource, usize)> {
     let version = neighbour.whole.get().filter(|version| version.patchable_source().is_some())?;
     neighbour.reading.as_ref()?.parses_as(step.reading.as_ref()?).then_some(())?;
     let provenance = written(version)?;

@@ -1,6 +1,6 @@
 //! A version without its tree: its text, and the ids by which its bytes and nodes are followed.
 //!
-//! A [`Change`](super::change::Change) leads from one snapshot to the next with no parsing. The tree
+//! A [`SnapshotChange`](super::change::SnapshotChange) leads from one snapshot to the next with no parsing. The tree
 //! is parsed only for a version that is asked for, and its nodes then get their identities back.
 
 use std::ops::Range;

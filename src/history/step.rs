@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::VersionId;
-use super::change::{Change, Key};
+use super::change::{Key, SnapshotChange};
 use super::reading::Reading;
 use super::snapshot::Snapshot;
 use super::typing::Typing;
@@ -12,7 +12,7 @@ use crate::html::{Descent, Html};
 
 /// Every id that it mentions, but for a second parent, is in the history.
 #[derive(Clone)]
-pub(super) struct Step {
+pub(super) struct HistoryStep {
     pub(super) id: VersionId,
     pub(super) parent: Option<VersionId>,
     /// The child that was last committed or undone. There is one if there are children.
@@ -36,7 +36,7 @@ pub(super) struct Step {
 pub(super) enum Content {
     /// This and the next change the snapshot of the parent, which has one.
     Key(Key),
-    Change(Arc<Change>),
+    Change(Arc<SnapshotChange>),
     /// The step's checkpoint is all there is.
     Checkpoint,
     /// A version with no text of its own, and the bytes that it adds to its parent.
@@ -58,10 +58,10 @@ pub(super) struct Rare {
     pub(super) is_unfinished: bool,
 }
 
-impl Step {
+impl HistoryStep {
     #[inline(always)]
-    pub(super) fn new(id: VersionId, parent: Option<VersionId>, content: Content) -> Step {
-        Step {
+    pub(super) fn new(id: VersionId, parent: Option<VersionId>, content: Content) -> HistoryStep {
+        HistoryStep {
             id,
             parent,
             redo: None,
@@ -133,7 +133,7 @@ impl Step {
     }
 
     /// What it does to its parent's snapshot, if it is stored so.
-    pub(super) fn change(&self) -> Option<Cow<'_, Change>> {
+    pub(super) fn change(&self) -> Option<Cow<'_, SnapshotChange>> {
         match &self.content {
             Content::Key(key) => Some(Cow::Owned(key.to_change())),
             Content::Change(change) => Some(Cow::Borrowed(change)),
@@ -143,7 +143,7 @@ impl Step {
 }
 
 impl Content {
-    pub(super) fn of(change: Change) -> Content {
+    pub(super) fn of(change: SnapshotChange) -> Content {
         change.as_key().map_or_else(|| Content::Change(Arc::new(change)), Content::Key)
     }
 

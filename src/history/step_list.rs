@@ -6,14 +6,14 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use super::VersionId;
-use super::step::Step;
+use super::step::HistoryStep;
 
 pub(super) const CHUNK_LEN: usize = 128;
 
 #[derive(Clone, Default)]
 pub(super) struct StepList {
     /// None is empty. Each has beside it an id that is above those before it, and not above its own.
-    chunks: Arc<VecDeque<(VersionId, Arc<Vec<Step>>)>>,
+    chunks: Arc<VecDeque<(VersionId, Arc<Vec<HistoryStep>>)>>,
     len: usize,
 }
 
@@ -22,18 +22,18 @@ impl StepList {
         self.len
     }
 
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &HistoryStep> + ExactSizeIterator {
         Counted { inner: self.chunks.iter().flat_map(|(_, chunk)| chunk.iter()), left: self.len }
     }
 
-    pub(super) fn get(&self, id: VersionId) -> Option<&Step> {
+    pub(super) fn get(&self, id: VersionId) -> Option<&HistoryStep> {
         let (chunk, at) = self.locate(id)?;
         Some(&self.chunks[chunk].1[at.ok()?])
     }
 
     /// The step `id`, its parent, and so on. A parent is usually the step just before.
-    pub(super) fn line(&self, id: VersionId) -> impl Iterator<Item = &Step> {
-        let (mut next, mut before): (_, &[Step]) = (Some(id), &[]);
+    pub(super) fn line(&self, id: VersionId) -> impl Iterator<Item = &HistoryStep> {
+        let (mut next, mut before): (_, &[HistoryStep]) = (Some(id), &[]);
         std::iter::from_fn(move || {
             let id = next?;
             if before.last().is_none_or(|step| step.id != id) {
@@ -47,7 +47,7 @@ impl StepList {
     }
 
     /// Adds a step whose id is new.
-    pub(super) fn insert(&mut self, step: Step) {
+    pub(super) fn insert(&mut self, step: HistoryStep) {
         let place = self.locate(step.id);
         let chunks = Arc::make_mut(&mut self.chunks);
         self.len += 1;
@@ -74,7 +74,7 @@ impl StepList {
 
     /// The last steps, unless their chunk is full. A loader may push later ones onto them, up to
     /// [`CHUNK_LEN`] in all, and then calls [`StepList::count_added`].
-    pub(super) fn last_chunk_with_room(&mut self) -> Option<&mut Vec<Step>> {
+    pub(super) fn last_chunk_with_room(&mut self) -> Option<&mut Vec<HistoryStep>> {
         let (_, chunk) = Arc::make_mut(&mut self.chunks).back_mut()?;
         Some(Arc::make_mut(chunk)).filter(|chunk| chunk.len() < CHUNK_LEN)
     }
@@ -83,7 +83,7 @@ impl StepList {
         self.len += count;
     }
 
-    pub(super) fn remove(&mut self, id: VersionId) -> Option<Step> {
+    pub(super) fn remove(&mut self, id: VersionId) -> Option<HistoryStep> {
         let (index, Ok(at)) = self.locate(id)? else { return None };
         let chunks = Arc::make_mut(&mut self.chunks);
         let step = Arc::make_mut(&mut chunks[index].1).remove(at);
@@ -109,15 +109,15 @@ impl StepList {
 }
 
 impl Index<VersionId> for StepList {
-    type Output = Step;
+    type Output = HistoryStep;
 
-    fn index(&self, id: VersionId) -> &Step {
+    fn index(&self, id: VersionId) -> &HistoryStep {
         self.get(id).expect("a history mentions only its own steps")
     }
 }
 
 impl IndexMut<VersionId> for StepList {
-    fn index_mut(&mut self, id: VersionId) -> &mut Step {
+    fn index_mut(&mut self, id: VersionId) -> &mut HistoryStep {
         let place = self.locate(id).and_then(|(index, at)| Some((index, at.ok()?)));
         let (index, at) = place.expect("a history mentions only its own steps");
         &mut Arc::make_mut(&mut Arc::make_mut(&mut self.chunks)[index].1)[at]

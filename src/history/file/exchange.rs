@@ -18,7 +18,7 @@ use super::{Result, header, read_header};
 use crate::history::change::{Patch, ranges};
 use crate::history::runs::{Run, RunMap};
 use crate::history::snapshot::Snapshot;
-use crate::history::step::Step;
+use crate::history::step::HistoryStep;
 use crate::history::{History, HistoryError, VersionId};
 
 const SUMMARY: (&[u8; 8], &str) = (b"COPPICEK", "the summary of a history");
@@ -89,7 +89,7 @@ impl History {
             before.last().is_some_and(|&[first, gap, last]| id <= last && (id - first) % gap == 0)
         };
         // A step that the other has in another form is sent, for that one to take or refuse.
-        let differs = |step: &Step| {
+        let differs = |step: &HistoryStep| {
             let hash = hashes.get(&step.id).filter(|_| !step.is_unfinished());
             hash.is_some_and(|&hash| hash != self.hash(step.id))
         };
@@ -163,7 +163,8 @@ impl History {
         bases: &mut BTreeSet<VersionId>,
         has: impl Fn(VersionId) -> bool,
     ) {
-        let brought = |step: &Step| step.tree().map_or_else(|| self.ids_brought(step), |_| vec![]);
+        let brought =
+            |step: &HistoryStep| step.tree().map_or_else(|| self.ids_brought(step), |_| vec![]);
         let without = |runs: Vec<Run>, base: VersionId| {
             let held = self.snapshot(base).map_or(Vec::new(), |own| own.bytes.to_vec());
             let held = RunMap::of_positions(&held);
@@ -241,7 +242,7 @@ impl History {
     }
 
     /// Whether `other`, whose parent is in the history, is the same version as `own`.
-    fn is_same(&self, own: &Step, other: &Step) -> bool {
+    fn is_same(&self, own: &HistoryStep, other: &HistoryStep) -> bool {
         if let Some((a, b)) = own.change().zip(other.change())
             && (own.parent, own.size) == (other.parent, other.size)
             && a.text == b.text
@@ -252,7 +253,7 @@ impl History {
     }
 
     /// The snapshot of a step that is not in the history, though its parent is.
-    fn snapshot_of(&self, step: &Step) -> Option<Arc<Snapshot>> {
+    fn snapshot_of(&self, step: &HistoryStep) -> Option<Arc<Snapshot>> {
         step.checkpoint().cloned().or_else(|| {
             let mut snapshot = step.reading.as_ref().and_then(|_| self.snapshot(step.parent?))?;
             step.content.apply(Arc::make_mut(&mut snapshot));
@@ -261,7 +262,7 @@ impl History {
     }
 
     /// For bytes and for nodes, the ids in `read` and those in their places in `own`, the same step.
-    fn ids_in_common(&self, own: &Step, read: &Step) -> [[Vec<Run>; 2]; 2] {
+    fn ids_in_common(&self, own: &HistoryStep, read: &HistoryStep) -> [[Vec<Run>; 2]; 2] {
         let brought =
             |patches: &[Patch<Run>]| patches.iter().flat_map(|it| &it.items).copied().collect();
         if let Some((a, b)) = read.change().zip(own.change())

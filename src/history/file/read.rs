@@ -11,11 +11,11 @@ use super::numbering::{BYTES, NODES, Numbered};
 use super::trees::TreeReader;
 use super::{Result, kind, settings};
 use crate::history::blocks::Item;
-use crate::history::change::{Change, Key, Patch, ranges};
+use crate::history::change::{Key, Patch, SnapshotChange, ranges};
 use crate::history::rebuild::is_checkpoint_due;
 use crate::history::runs::Run;
 use crate::history::snapshot::Snapshot;
-use crate::history::step::{Content, Step};
+use crate::history::step::{Content, HistoryStep};
 use crate::history::step_list::CHUNK_LEN;
 use crate::history::{History, VersionId};
 use crate::provenance::ParsedSource;
@@ -42,7 +42,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// The next step, whose parents are in `history`.
-    pub(super) fn step(&mut self, history: &History) -> Result<Option<Step>> {
+    pub(super) fn step(&mut self, history: &History) -> Result<Option<HistoryStep>> {
         if self.columns.kinds.is_at_end() {
             return Ok(None);
         }
@@ -58,7 +58,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.previous = Some((id, gap));
         let parent = history.earlier(extras, id, back)?.map(|id| &history.steps[id]);
 
-        let mut step = Step::new(id, parent.map(|parent| parent.id), Content::Checkpoint);
+        let mut step = HistoryStep::new(id, parent.map(|parent| parent.id), Content::Checkpoint);
         step.label = match kind & kind::HAS_LABEL {
             0 => parent.and_then(|parent| parent.label.clone()),
             _ => extras.optional_string()?.map(|label| {
@@ -130,7 +130,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let (parent, at) = (id, steps.len() - 1);
                 (id, since) = (VersionId(id.0 + gap), since + content.work());
                 steps[at].redo = Some(id);
-                steps.push(Step::new(id, Some(parent), content));
+                steps.push(HistoryStep::new(id, Some(parent), content));
                 let step = &mut steps[at + 1];
                 (step.label, step.reading) = (label.clone(), reading.clone());
                 (step.size, step.since_checkpoint) = (size, since);
@@ -157,7 +157,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     fn change(&mut self, size: &mut [u32; 2]) -> Result<Content> {
-        let (mut change, [len, nodes]) = (Change::default(), *size);
+        let (mut change, [len, nodes]) = (SnapshotChange::default(), *size);
         for _ in 0..self.columns.lengths.number()? {
             let (range, text) = self.text_patch().ok_or_else(|| self.columns.text.fault(MISFIT))?;
             change.text.push(Patch { range, items: text.into() });
@@ -217,7 +217,7 @@ fn len_after<T: Item>(patches: &[Patch<T>], len: u32) -> Option<u32> {
 }
 
 /// Whether the text is the same wherever the ids are, as a version that is spliced by them needs.
-fn ids_cover_text(change: &Change) -> bool {
+fn ids_cover_text(change: &SnapshotChange) -> bool {
     let mut text = ranges(&change.text).peekable();
     let covers = ranges(&change.bytes).all(|outer| {
         let mut ends = outer.each_ref().map(|range| range.start);

@@ -19,7 +19,7 @@ use crate::edit::SpliceError;
 use crate::history::limits::tree_cost;
 use crate::history::reading::written;
 use crate::history::runs::Run;
-use crate::history::step::{Content, Step};
+use crate::history::step::{Content, HistoryStep};
 use crate::history::{History, HistoryError, VersionId};
 use crate::html::Html;
 use crate::provenance::{Identity, Origin, Provenance};
@@ -27,7 +27,7 @@ use crate::tree::{Address, AddressMap, Node, occurrence_changes};
 
 impl History {
     /// For a tree that has a source, the nearest step before it that has a text.
-    pub(super) fn source_step(&self, step: &Step) -> Option<VersionId> {
+    pub(super) fn source_step(&self, step: &HistoryStep) -> Option<VersionId> {
         step.tree()?.provenance().parsed()?;
         Some(self.steps.line(step.id).find(|step| step.reading.is_some())?.id)
     }
@@ -46,7 +46,7 @@ impl<'a> TreeWriter<'a> {
     pub(super) fn write(
         &mut self,
         history: &History,
-        step: &'a Step,
+        step: &'a HistoryStep,
         source: Option<VersionId>,
         columns: &mut Columns<Output>,
         ids: &mut Numbering,
@@ -121,7 +121,7 @@ impl TreeReader {
     pub(super) fn read(
         &mut self,
         history: &History,
-        step: &Step,
+        step: &HistoryStep,
         columns: &mut Columns<Input<'_>>,
         ids: &mut Numbered,
     ) -> Result<Content> {

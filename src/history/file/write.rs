@@ -5,9 +5,9 @@ use super::frame::Columns;
 use super::numbering::{BYTES, NODES, Numbering};
 use super::trees::TreeWriter;
 use super::{Result, kind, settings};
-use crate::history::change::{Change, Patch};
+use crate::history::change::{Patch, SnapshotChange};
 use crate::history::runs::Run;
-use crate::history::step::{Content, Step};
+use crate::history::step::{Content, HistoryStep};
 use crate::history::{History, VersionId};
 
 pub(super) struct Writer<'a> {
@@ -28,7 +28,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a step with a greater id than the last. It may mention only those that the reader `has`.
-    pub(super) fn step(&mut self, step: &'a Step, has: impl Fn(VersionId) -> bool) -> Result<()> {
+    pub(super) fn step(
+        &mut self,
+        step: &'a HistoryStep,
+        has: impl Fn(VersionId) -> bool,
+    ) -> Result<()> {
         let parent = step.parent.filter(|&id| has(id)).map(|id| &self.history.steps[id]);
         let (extras, mut kind) = (&mut self.columns.extras, 0);
         let back = |id: Option<VersionId>| id.map_or(0, |id| step.id.0 - id.0);
@@ -104,7 +108,7 @@ impl<'a> Writer<'a> {
         self.columns
     }
 
-    fn change(&mut self, change: &Change) {
+    fn change(&mut self, change: &SnapshotChange) {
         self.columns.lengths.number(change.text.len());
         change.text.iter().for_each(|patch| self.text_patch(&patch.range, &patch.items));
         self.columns.ids.flag(change.ids_follow_text());

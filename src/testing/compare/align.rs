@@ -5,7 +5,7 @@
 //! are solved exactly, by `edit_distance`.
 
 use super::edit_distance::solve;
-use super::tokens::{Gap, Token, Tokens};
+use super::tokens::{FlatToken, Gap, Tokens};
 use super::{NEW, OLD};
 use crate::tree::sequence::{Pair, equally_often, in_order};
 
@@ -68,7 +68,7 @@ fn unpair_false_renames(sides: &[Tokens<'_>; 2], partners: &mut [Vec<Option<u32>
     let next_after = |side: usize, end: usize| content.partition_point(|pair| pair[side] < end);
     for old in &sides[OLD].items {
         let Some(at) = partners[OLD][old.tokens.start] else { continue };
-        let Token::Open(new) = sides[NEW].list[at as usize] else { continue };
+        let FlatToken::Open(new) = sides[NEW].list[at as usize] else { continue };
         let new = sides[NEW].item(new);
         if old.name != new.name
             && next_after(OLD, old.tokens.end) != next_after(NEW, new.tokens.end)
@@ -83,15 +83,16 @@ fn unpair_false_renames(sides: &[Tokens<'_>; 2], partners: &mut [Vec<Option<u32>
 fn landmarks(sides: &[Tokens<'_>; 2], gap: &Gap, is_sure: bool) -> Vec<Gap> {
     let marks = [OLD, NEW].map(|index| {
         let (side, range, mut marks) = (&sides[index], &gap[index], Vec::new());
-        let is_letter = |token: &&Token| matches!(token, Token::Char(c) if c.is_alphanumeric());
+        let is_letter =
+            |token: &&FlatToken| matches!(token, FlatToken::Char(c) if c.is_alphanumeric());
         let mut at = range.start;
         while at < range.end {
             let letters = side.list[at..range.end].iter().take_while(is_letter).count();
             let place = at..at + letters.max(1);
             let key = match side.list[at] {
-                Token::Open(item) if !is_sure => Some(side.item(item).name_hash),
+                FlatToken::Open(item) if !is_sure => Some(side.item(item).name_hash),
                 // A wrapper that loses an attribute too easily comes to look like another one.
-                Token::Open(item) => Some(side.item(item))
+                FlatToken::Open(item) => Some(side.item(item))
                     .filter(|item| item.traits != 0 && item.tokens.len() == 2)
                     .map(|item| item.hash),
                 _ => (letters >= if is_sure { LONG_WORD } else { 1 }).then(|| {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ahash::AHashSet;
 
-use super::tokens::{Gap, Item, Token, Tokens};
+use super::tokens::{FlatToken, Gap, Item, Tokens};
 use super::{NEW, OLD};
 use crate::tree::sequence::{Pair, cheapest};
 
@@ -36,7 +36,7 @@ const SHORT_TEXT: u32 = 8;
 /// One token of a gap, with all that the edit distance asks about it.
 struct Step<'a> {
     at: usize,
-    token: Token,
+    token: FlatToken,
     key: u64,
     item: Option<&'a Item<'a>>,
     skip: u32,
@@ -51,8 +51,9 @@ fn steps<'a>(
     range: &Range<usize>,
     opposite: &AHashSet<u64>,
 ) -> Vec<Step<'a>> {
-    let is_char = |at: usize| matches!(side.list.get(at), Some(Token::Char(_)));
-    let is_space = |at: usize| matches!(side.list[at], Token::Char(c) if c.is_ascii_whitespace());
+    let is_char = |at: usize| matches!(side.list.get(at), Some(FlatToken::Char(_)));
+    let is_space =
+        |at: usize| matches!(side.list[at], FlatToken::Char(c) if c.is_ascii_whitespace());
     let cost_of_one = |at: usize| match is_char(at) {
         false => SKIP_TAG,
         true if !is_space(at) => SKIP_CHAR,
@@ -81,10 +82,10 @@ fn steps<'a>(
     let step = |(index, &at): (usize, &usize)| {
         let token = side.list[at];
         let (item, end) = match token {
-            Token::Open(item) => (Some(side.item(item)), Some(side.item(item).tokens.end)),
-            Token::Close(item) => (Some(side.item(item)), None),
-            Token::Char(_) if at > 0 && is_char(at - 1) => (None, None),
-            Token::Char(_) => (None, (at..=range.end).find(|&end| !is_char(end))),
+            FlatToken::Open(item) => (Some(side.item(item)), Some(side.item(item).tokens.end)),
+            FlatToken::Close(item) => (Some(side.item(item)), None),
+            FlatToken::Char(_) if at > 0 && is_char(at - 1) => (None, None),
+            FlatToken::Char(_) => (None, (at..=range.end).find(|&end| !is_char(end))),
         };
         let whole = end.filter(|&end| end <= range.end);
         let whole = whole
@@ -99,7 +100,7 @@ fn pairing_cost(old: &Step<'_>, new: &Step<'_>) -> Option<u32> {
     if old.key == new.key {
         return Some(0);
     }
-    if let (Token::Char(old), Token::Char(new)) = (old.token, new.token) {
+    if let (FlatToken::Char(old), FlatToken::Char(new)) = (old.token, new.token) {
         let is_alike = old.is_whitespace() == new.is_whitespace();
         let cost = if is_alike { OTHER_SYMBOL } else { SPACE_FOR_SYMBOL };
         return (!old.is_alphanumeric() && !new.is_alphanumeric()).then_some(cost);
@@ -110,14 +111,14 @@ fn pairing_cost(old: &Step<'_>, new: &Step<'_>) -> Option<u32> {
         return None;
     }
     match (old.token, new.token) {
-        (Token::Open(_), Token::Open(_)) => {
+        (FlatToken::Open(_), FlatToken::Open(_)) => {
             let (shared, all) = (before.traits & after.traits, before.traits | after.traits);
             let is_one_way = shared == before.traits || shared == after.traits;
             let most = if is_one_way { ALL_TRAITS_LOST } else { ALL_TRAITS_REPLACED };
             let unlikeness = most * (all ^ shared).count_ones() / all.count_ones().max(1);
             Some(u32::from(is_renamed) * OTHER_START_TAG + unlikeness)
         }
-        (Token::Close(_), Token::Close(_)) => Some(OTHER_END_TAG),
+        (FlatToken::Close(_), FlatToken::Close(_)) => Some(OTHER_END_TAG),
         _ => None,
     }
 }

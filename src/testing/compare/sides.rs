@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::change::kind_of;
-use super::tokens::{Item, Token, Tokens};
+use super::tokens::{FlatToken, Item, Tokens};
 
 /// One output, sorted into what has a partner and what has none. Items are given by their indexes.
 pub(super) struct Side {
@@ -56,16 +56,16 @@ impl Side {
         for (at, (&token, partner)) in tokens.list.iter().zip(partners).enumerate() {
             match token {
                 _ if at < gone_until && partner.is_none() => {}
-                Token::Char(c) => {
+                FlatToken::Char(c) => {
                     stretch.text.push(c);
                     stretch.places.resize(stretch.text.len(), at as u32);
                 }
-                Token::Open(item) if partner.is_some() => {
+                FlatToken::Open(item) if partner.is_some() => {
                     begun[item as usize] = Some(Ok(side.paired.len()));
                     side.paired.push(item);
                     side.stretches.push(std::mem::take(&mut stretch));
                 }
-                Token::Open(item) => {
+                FlatToken::Open(item) => {
                     let own = tokens.item(item);
                     let is_gone = kept_before[at] == kept_before[own.tokens.end];
                     gone_until = if is_gone { own.tokens.end } else { gone_until };
@@ -77,7 +77,7 @@ impl Side {
                     begun[item as usize] = Some(Err(unpaired));
                     stretch.unpaired.push(unpaired);
                 }
-                Token::Close(item) => match begun[item as usize] {
+                FlatToken::Close(item) => match begun[item as usize] {
                     Some(Ok(pair)) => {
                         stretch.ends.push(End { offset: stretch.text.len(), pair, item })
                     }
@@ -95,7 +95,8 @@ impl Side {
 
 /// Knows an item again after a move: by its name and its words, or if it has none, by all of it.
 fn content_hash(tokens: &Tokens<'_>, item: &Item<'_>) -> u64 {
-    let is_letter = |&at: &usize| matches!(tokens.list[at], Token::Char(c) if c.is_alphanumeric());
+    let is_letter =
+        |&at: &usize| matches!(tokens.list[at], FlatToken::Char(c) if c.is_alphanumeric());
     let mut letters = item.tokens.clone().filter(is_letter).peekable();
     let seed = if letters.peek().is_some() { item.name_hash } else { item.hash };
     letters.fold(seed, |hash, at| hash.wrapping_mul(31).wrapping_add(tokens.key(at)))

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::change::escape;
-use super::tokens::{Item, Token, Tokens};
+use super::tokens::{FlatToken, Item, Tokens};
 use crate::syntax::vocabulary::BLOCK;
 use crate::syntax::{Tag, TagSet, prefix_within};
 use crate::tree::Node;
@@ -53,7 +53,7 @@ pub(super) fn surroundings(
 /// end of that, so that accepting it for one paragraph does not accept it for another, or for three.
 fn extent(tokens: &Tokens<'_>, item: &Item<'_>, unstable: &BTreeSet<String>) -> String {
     let inside = &tokens.list[item.tokens.start + 1..item.tokens.end - 1];
-    let letter = |token: &Token| if let Token::Char(c) = *token { c } else { ' ' };
+    let letter = |token: &FlatToken| if let FlatToken::Char(c) = *token { c } else { ' ' };
     let (head, tail) = inside.split_at(inside.len().min(MAX_TOKENS));
     let tail = &tail[tail.len().saturating_sub(MAX_TOKENS)..];
     let text = String::from_iter(head.iter().chain(tail).map(letter));
@@ -70,7 +70,10 @@ fn extent(tokens: &Tokens<'_>, item: &Item<'_>, unstable: &BTreeSet<String>) -> 
 pub(super) fn wrapped(tokens: &Tokens<'_>, item: &Item<'_>, unstable: &BTreeSet<String>) -> String {
     let before = tokens.list[..item.tokens.start].iter().rfind(is_solid);
     let after = tokens.list[item.tokens.end..].iter().find(is_solid);
-    match matches!((before, after), (Some(Token::Open(_)) | None, Some(Token::Close(_)) | None)) {
+    match matches!(
+        (before, after),
+        (Some(FlatToken::Open(_)) | None, Some(FlatToken::Close(_)) | None)
+    ) {
         true => format!("{JOINT}{BLANK}`"),
         false => extent(tokens, item, unstable),
     }
@@ -85,7 +88,7 @@ pub(super) fn predecessor(tokens: &Tokens<'_>, item: &Item<'_>) -> String {
         return String::new();
     }
     let before = match tokens.list[..item.tokens.start].iter().rfind(is_solid) {
-        Some(&Token::Close(index)) => Some(tokens.item(index)).filter(|it| is_loaded(it.node)),
+        Some(&FlatToken::Close(index)) => Some(tokens.item(index)).filter(|it| is_loaded(it.node)),
         _ => None,
     };
     let name = before.map(|it| escape(name_of(it.node).unwrap_or(it.name)) + " ");
@@ -132,13 +135,13 @@ pub(super) fn ends_line(tokens: &Tokens<'_>, at: usize) -> bool {
 }
 
 /// The first words of `list`. The very first is what touches its start, and may be empty.
-fn words<'t>(tokens: &Tokens<'_>, list: impl Iterator<Item = &'t Token>) -> Vec<Vec<char>> {
+fn words<'t>(tokens: &Tokens<'_>, list: impl Iterator<Item = &'t FlatToken>) -> Vec<Vec<char>> {
     let (mut words, mut word) = (Vec::new(), Vec::new());
     for &token in list.take(MAX_TOKENS) {
         match (token, tag(tokens, token)) {
-            (Token::Char(c), _) if !c.is_ascii_whitespace() => word.push(c),
+            (FlatToken::Char(c), _) if !c.is_ascii_whitespace() => word.push(c),
             // The other cells of a row say what a lone number is about.
-            (Token::Char(_), _) | (_, Some(Tag::Td | Tag::Th | Tag::Br)) => {
+            (FlatToken::Char(_), _) | (_, Some(Tag::Td | Tag::Th | Tag::Br)) => {
                 if !word.is_empty() || words.is_empty() {
                     words.push(std::mem::take(&mut word));
                 }
@@ -154,11 +157,11 @@ fn words<'t>(tokens: &Tokens<'_>, list: impl Iterator<Item = &'t Token>) -> Vec<
     words
 }
 
-fn tag(tokens: &Tokens<'_>, token: Token) -> Option<Tag> {
-    let (Token::Open(item) | Token::Close(item)) = token else { return None };
+fn tag(tokens: &Tokens<'_>, token: FlatToken) -> Option<Tag> {
+    let (FlatToken::Open(item) | FlatToken::Close(item)) = token else { return None };
     Some(tokens.item(item).node.tag())
 }
 
-fn is_solid(token: &&Token) -> bool {
-    !matches!(token, Token::Char(c) if c.is_ascii_whitespace())
+fn is_solid(token: &&FlatToken) -> bool {
+    !matches!(token, FlatToken::Char(c) if c.is_ascii_whitespace())
 }

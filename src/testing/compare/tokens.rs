@@ -20,19 +20,19 @@ const REGIONS: TagSet =
 pub(super) type Gap = [Range<usize>; 2];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Token {
+pub(super) enum FlatToken {
     /// The start of the [`Item`] with this index.
     Open(u32),
     Close(u32),
     Char(char),
 }
 
-impl Token {
+impl FlatToken {
     /// End tags and white space are paired by chance too often to show that anything stayed.
     pub(super) fn is_content(self) -> bool {
         match self {
-            Token::Char(c) => !c.is_ascii_whitespace(),
-            token => matches!(token, Token::Open(_)),
+            FlatToken::Char(c) => !c.is_ascii_whitespace(),
+            token => matches!(token, FlatToken::Open(_)),
         }
     }
 }
@@ -59,7 +59,7 @@ pub(super) struct Item<'a> {
 
 #[derive(Default)]
 pub(super) struct Tokens<'a> {
-    pub(super) list: Vec<Token>,
+    pub(super) list: Vec<FlatToken>,
     pub(super) items: Vec<Item<'a>>,
     /// Each text node, with its first token and the item that it is in.
     texts: Vec<(usize, &'a Node, Option<u32>)>,
@@ -74,7 +74,9 @@ impl<'a> Tokens<'a> {
                 (_, Category::Document | Category::TemplateContent) => {}
                 (Edge::Open(node), Category::Text) => {
                     tokens.texts.push((tokens.list.len(), node, open.last().map(|&at| at as u32)));
-                    tokens.list.extend(node.as_text().unwrap_or_default().chars().map(Token::Char));
+                    tokens
+                        .list
+                        .extend(node.as_text().unwrap_or_default().chars().map(FlatToken::Char));
                 }
                 (Edge::Close(_), Category::Text) => {}
                 (Edge::Open(node), _) => {
@@ -87,12 +89,12 @@ impl<'a> Tokens<'a> {
                         edges.skip_children();
                     }
                     open.push(tokens.items.len());
-                    tokens.list.push(Token::Open(tokens.items.len() as u32));
+                    tokens.list.push(FlatToken::Open(tokens.items.len() as u32));
                     tokens.items.push(item);
                 }
                 (Edge::Close(_), _) => {
                     let Some(index) = open.pop() else { continue };
-                    tokens.list.push(Token::Close(index as u32));
+                    tokens.list.push(FlatToken::Close(index as u32));
                     tokens.items[index].tokens.end = tokens.list.len();
                 }
             }
@@ -113,8 +115,8 @@ impl<'a> Tokens<'a> {
     /// The token at `at` as a bare tag, or nothing if it is no tag.
     pub(super) fn tag(&self, at: usize) -> String {
         match self.list.get(at) {
-            Some(&Token::Open(index)) => format!("<{}>", self.item(index).name),
-            Some(&Token::Close(index)) => {
+            Some(&FlatToken::Open(index)) => format!("<{}>", self.item(index).name),
+            Some(&FlatToken::Close(index)) => {
                 let item = self.item(index);
                 let slash = if STANDARD_VOID.contains(item.node.tag()) { "" } else { "/" };
                 format!("<{slash}{}>", item.name)
@@ -143,7 +145,7 @@ impl<'a> Tokens<'a> {
     /// that is a small part of them, and how much white space there is says nothing about pairs.
     pub(super) fn significant(&self, range: &Range<usize>) -> impl Iterator<Item = usize> {
         let is_space =
-            |at: usize| matches!(self.list[at], Token::Char(c) if c.is_ascii_whitespace());
+            |at: usize| matches!(self.list[at], FlatToken::Char(c) if c.is_ascii_whitespace());
         range.clone().filter(move |&at| !(at > 0 && is_space(at) && is_space(at - 1)))
     }
 
@@ -154,10 +156,10 @@ impl<'a> Tokens<'a> {
     /// Equal for tokens of either tree that say the same, whatever the case of a letter.
     pub(super) fn key(&self, at: usize) -> u64 {
         match self.list[at] {
-            Token::Open(index) => self.item(index).hash,
-            Token::Close(index) => self.item(index).name_hash,
-            Token::Char(c) if c.is_ascii() => c.to_ascii_lowercase().into(),
-            Token::Char(c) => c.to_lowercase().next().unwrap_or(c).into(),
+            FlatToken::Open(index) => self.item(index).hash,
+            FlatToken::Close(index) => self.item(index).name_hash,
+            FlatToken::Char(c) if c.is_ascii() => c.to_ascii_lowercase().into(),
+            FlatToken::Char(c) => c.to_lowercase().next().unwrap_or(c).into(),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::provenance::Provenance;
 use crate::tree::{AddressMap, Node, occurrence_changes};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum VersionKind {
     /// A tree with no source, about whose nodes nothing is known.
     Adopted,
     /// The tree of a parsed source.
@@ -22,7 +22,7 @@ enum Kind {
     Derived,
 }
 
-const KINDS: [Kind; 3] = [Kind::Adopted, Kind::Parsed, Kind::Derived];
+const KINDS: [VersionKind; 3] = [VersionKind::Adopted, VersionKind::Parsed, VersionKind::Derived];
 
 /// Loads the table. `sources` holds the version that is each parsed source's own tree.
 pub(super) fn read(
@@ -35,9 +35,9 @@ pub(super) fn read(
     input.list(|input, earlier| {
         let (kind, cleaned) = (*input.pick(&KINDS)?, input.flag()?);
         let version = match kind {
-            Kind::Adopted => Html::from_document(nodes.root(input)?.clone()),
-            Kind::Parsed => input.pick(sources)?.clone(),
-            Kind::Derived => {
+            VersionKind::Adopted => Html::from_document(nodes.root(input)?.clone()),
+            VersionKind::Parsed => input.pick(sources)?.clone(),
+            VersionKind::Derived => {
                 let root = nodes.root(input)?;
                 let base = match input.optional()? {
                     Some(id) => Some(input.entry(earlier, id)?),
