@@ -5,7 +5,7 @@
 
 use ahash::AHashMap;
 
-use super::TemplateGuard;
+use super::{TemplateGuard, definitions};
 use crate::edit::change::error::Refusal;
 use crate::syntax::code_excerpt;
 use crate::syntax::template::{BlockTag, Context};
@@ -22,7 +22,9 @@ impl<'a> TemplateGuard<'a> {
         new: impl Iterator<Item = &'n Node>,
         is_deep: bool,
     ) -> Result<(), Refusal> {
-        self.may_drop_code.set(self.may_drop_code.get() || is_deep);
+        if is_deep && !self.may_drop_definition.get() {
+            self.may_drop_definition.set(definitions::has_any(old, self.syntax));
+        }
         let tags_under = |node: &'n Node| {
             let nodes = Walk::uncapped(node).take(if is_deep { usize::MAX } else { 1 });
             nodes.flat_map(|node| self.block_tags(node))

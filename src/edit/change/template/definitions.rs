@@ -39,6 +39,11 @@ pub(super) fn check(old: &Node, new: &Node, syntax: Syntax) -> Result<(), (Path,
     Ok(())
 }
 
+/// Whether any code under `root` defines a name for what follows it.
+pub(super) fn has_any(root: &Node, syntax: Syntax) -> bool {
+    !defined(root, syntax, false).is_empty()
+}
+
 /// The names that the code under `root` defines. Those of loops last only as long as their blocks,
 /// and count `with_loops`.
 fn defined(root: &Node, syntax: Syntax, with_loops: bool) -> AHashSet<&str> {

@@ -43,8 +43,8 @@ pub(super) struct TemplateGuard<'a> {
     /// The names that some closing tag of the page has, such as `cache` for `{% endcache %}`.
     block_names: OnceCell<AHashSet<&'a str>>,
     scopes: OnceCell<scopes::Scopes<'a>>,
-    /// Whether some change so far may have taken code away.
-    may_drop_code: Cell<bool>,
+    /// Whether some change so far was to a node that defines a name.
+    may_drop_definition: Cell<bool>,
     /// Whether some change so far did more than add attributes that are no code and hold none.
     pub(super) may_affect_code: Cell<bool>,
 }
@@ -57,7 +57,7 @@ impl<'a> TemplateGuard<'a> {
             syntax: page.syntax()?,
             block_names: OnceCell::new(),
             scopes: OnceCell::new(),
-            may_drop_code: Cell::new(false),
+            may_drop_definition: Cell::new(false),
             may_affect_code: Cell::new(false),
         })
     }
@@ -124,7 +124,7 @@ impl<'a> TemplateGuard<'a> {
             Syntax::Vue => logic::check_chains(self.page.document(), root),
             syntax => hazards::check(self.page.document(), root, syntax),
         }
-        .and_then(|()| match self.may_drop_code.get() {
+        .and_then(|()| match self.may_drop_definition.get() {
             true => definitions::check(self.page.document(), root, self.syntax),
             false => Ok(()),
         })
