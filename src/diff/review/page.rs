@@ -124,15 +124,18 @@ fn write_start_tag(element: &Node, out: &mut String) {
             let _ = write!(out, " {key}=\"{}\"", encode_attribute(value));
         }
     }
+    if let Some(value) = control_value(element) {
+        let _ = write!(out, " data-control=\"{}\"", encode_attribute(&value));
+    }
     out.push_str(if name == "details" { " open>" } else { ">" });
     if name == "pre" {
         // The parser drops one line end here, which must not be the text's own.
         out.push('\n');
     }
-    out.push_str(&encode_text(&control_value(element).unwrap_or_default()));
 }
 
-/// What a form control shows that is not its text, since the control itself is not written.
+/// What a form control shows that is not its text, since the control itself is not written. The style
+/// sheet draws it, so that the redline's text stays that of the two versions.
 fn control_value(element: &Node) -> Option<String> {
     let value = |name| element.attribute(name).filter(|value| !value.is_empty());
     let state = |name, signs: [&str; 2]| signs[usize::from(element.has_attribute(name))].to_owned();

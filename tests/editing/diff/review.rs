@@ -2,7 +2,7 @@
 
 use coppice_html::diff::{DiffOptions, Tally, redline, review};
 use coppice_html::records::Table;
-use coppice_html::{Html, Node, diff};
+use coppice_html::{Html, Node, diff, walk_nodes};
 use proptest::prelude::*;
 
 use crate::diff::ignoring;
@@ -331,8 +331,11 @@ fn a_redline_shows_the_values_of_controls() {
     ] {
         let marked = redline(&Html::parse(old), &Html::parse(new), &DiffOptions::default());
         let page = Html::parse_standard(marked.to_fragment()).unwrap();
-        let shown =
-            ["del", "ins"].map(|name| page.walk().find(|it| it.has_name(name)).unwrap().to_text());
+        let shown = ["del", "ins"].map(|name| {
+            let mark = page.walk().find(|it| it.has_name(name)).unwrap();
+            let drawn = walk_nodes(mark).find_map(|it| it.attribute("data-control")).unwrap();
+            format!("{drawn}{}", mark.to_text())
+        });
         assert_eq!(shown, [removed, inserted]);
     }
 }
