@@ -2,7 +2,8 @@
 
 use coppice_html::diff::{DiffOptions, Tally, redline, review};
 use coppice_html::records::Table;
-use coppice_html::{Html, Node, diff, walk_nodes};
+use coppice_html::tree::walk_nodes;
+use coppice_html::{Html, Node, diff};
 use proptest::prelude::*;
 
 use crate::diff::ignoring;
