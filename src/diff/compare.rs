@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::align::{align, is_same_kind};
 use super::change::{Edit, Entry, name_of};
 use super::digest::Digests;
+use super::equal_ends::EqualEnds;
 use super::items::Item;
 use super::path_table::{PathId, PathTable, ROOT};
 use super::whitespace::{Context, is_inline};
@@ -72,6 +73,7 @@ pub(super) struct Comparer<'a> {
     options: &'a DiffOptions,
     pairing: Pairing,
     pub(super) digests: Digests<'a>,
+    equal_ends: EqualEnds,
     pub(super) places: [PathTable; 2],
     pub(super) unpaired: [Vec<Unpaired<'a>>; 2],
     /// Each change with its rank, which is its position in the final list; `None` once a move has taken its place.
@@ -93,6 +95,7 @@ impl<'a> Comparer<'a> {
             options,
             pairing,
             digests: Digests::new(roots, options),
+            equal_ends: EqualEnds::default(),
             places: Default::default(),
             unpaired: Default::default(),
             found: Vec::new(),
@@ -178,7 +181,7 @@ impl<'a> Comparer<'a> {
     /// Queues the steps for the children of `parents`.
     fn compare_children(&mut self, parents: [Occurrence<'a>; 2]) {
         let differing = ChildRun::differing(parents.map(|parent| parent.node));
-        let start = differing[OLD].start();
+        let mut start = differing[OLD].start();
         match differing.map(ChildRun::only_child) {
             _ if differing.iter().all(|run| run.is_empty()) => return,
             // The usual step on the way down to a local edit.
@@ -192,10 +195,13 @@ impl<'a> Comparer<'a> {
             _ => self.has_realigned = true,
         }
 
-        let rows = [OLD, NEW].map(|side| match self.options.is_exact() {
+        let mut rows = [OLD, NEW].map(|side| match self.options.is_exact() {
             true => self.digests.exact_items(differing[side]),
             false => self.digests.reader().items(parents[side].node, parents[side].context),
         });
+        if self.options.is_exact() && self.digests.are_unrelated {
+            start += self.equal_ends.trim(&mut rows);
+        }
         let pairs: Vec<Pair> = match self.pairing {
             Pairing::ByLikeness => align([&rows[OLD], &rows[NEW]], &mut self.digests),
             Pairing::InOrder => (0..rows[OLD].len().min(rows[NEW].len()))

@@ -79,7 +79,7 @@ pub(super) struct Digests<'a> {
     roots: [&'a Node; 2],
     reader: ChildReader<'a>,
     /// Whether the versions are known to have no node in common, as two parses have none.
-    are_unrelated: bool,
+    pub(super) are_unrelated: bool,
     /// Every node and group that only one version has. Worked out on first need.
     unshared: Option<AddressSet>,
     known: AHashMap<(Address, Context), Digest>,

@@ -15,6 +15,7 @@ mod declarations;
 mod digest;
 mod display;
 mod dom_steps;
+mod equal_ends;
 mod equivalent;
 mod error;
 mod id_names;

@@ -14,7 +14,9 @@ use crate::{Edit, Html};
 
 impl Rule {
     pub(super) fn apply(&self, page: &Html) -> Result<(Html, Count), EditError> {
-        let reindents = self.reindents && (self.edit.wraps() || self.edit.unwraps());
+        let reindents = self.reindents
+            && (self.edit.wraps() || self.edit.unwraps())
+            && (self.search.is_some() || page.may_have_match_of_several_lines(&self.selector));
         let is_plain =
             self.search.is_none() && self.declined.is_none() && self.spared(page).is_empty();
         if is_plain && !self.has_action() {

@@ -47,8 +47,12 @@ impl Node {
 }
 
 /// Compares by structure, and does not look inside a subtree that both sides share.
-impl PartialEq for Node {
-    fn eq(&self, other: &Node) -> bool {
+impl Node {
+    /// `None` if the two are equal. Otherwise the pairs of nodes above their first difference.
+    pub(crate) fn way_to_difference<'a>(
+        &'a self,
+        other: &'a Node,
+    ) -> Option<impl Iterator<Item = [&'a Node; 2]>> {
         let outline =
             |node: &Node| (node.expanded_nodes(), node.expanded_bytes(), node.children().len());
         let mut pending = Vec::new();
@@ -56,20 +60,25 @@ impl PartialEq for Node {
         loop {
             if !Node::ptr_eq(a, b) {
                 if outline(a) != outline(b) || !a.shallow_eq(b) {
-                    return false;
+                    return Some(pending.into_iter().map(|(parents, _)| parents));
                 }
                 if !a.children().is_empty() {
-                    pending.push(a.children().iter().zip(b.children()));
+                    pending.push(([a, b], a.children().iter().zip(b.children())));
                 }
             }
             (a, b) = loop {
-                let Some(siblings) = pending.last_mut() else { return true };
-                match siblings.next() {
+                match pending.last_mut()?.1.next() {
                     Some(pair) => break pair,
                     None => drop(pending.pop()),
                 }
             };
         }
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        self.way_to_difference(other).is_none()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Rewrites a page whose tree has not been built, by building only the matches.
 //!
-//! That works for as long as the handler changes attributes, removes its match or inserts markup, and
-//! each such edit can be proved where it stands. At the first other edit, or one that is refused, the
-//! changes of attributes become a version, and a [`Plan`] on that takes over.
+//! That works for as long as the handler changes attributes, removes, wraps or unwraps its match or
+//! inserts markup, and each such edit can be proved where it stands. At the first other edit, or one
+//! that is refused, the changes of attributes become a version, and a [`Plan`] on that takes over.
 
 use std::collections::VecDeque;
 
@@ -118,8 +118,9 @@ impl Html {
                 .or_else(|| with_new_attributes(&given, &edit.0, rules));
             let Some(new) = new.filter(|_| !is_odd) else {
                 let change = as_reshape(&edit.0).filter(|_| may_reshape && !is_odd);
-                progress.is_unfinished =
-                    change.and_then(|it| step.reshape(&candidate, it)).is_none();
+                progress.is_unfinished = change
+                    .and_then(|(it, is_tidy)| step.reshape(&candidate, &given, it, is_tidy))
+                    .is_none();
                 progress.pending.push_back((progress.still_matching, given, edit));
                 progress.still_matching += 1;
                 match progress.is_unfinished {
@@ -141,17 +142,22 @@ impl Html {
     }
 }
 
-fn as_reshape(actions: &[Action]) -> Option<Reshape<'_>> {
-    Some(match actions {
-        [Action::Remove] => Reshape::Remove,
-        [Action::Insert(place, Content::Markup(markup))] => match place {
+/// The one change that `actions` make, and whether it is tidy.
+fn as_reshape(actions: &[Action]) -> Option<(Reshape<'_>, bool)> {
+    let mut changes = actions.iter().filter(|it| !matches!(it, Action::Tidy));
+    let change = match changes.next().filter(|_| changes.next().is_none())? {
+        Action::Remove => Reshape::Remove,
+        Action::Unwrap => Reshape::Unwrap,
+        Action::WrapMarkup(markup) => Reshape::Wrap(markup),
+        Action::Insert(place, Content::Markup(markup)) => match place {
             Place::Before => Reshape::InsertBefore(markup),
             Place::Start => Reshape::InsertAtStart(markup),
             Place::End => Reshape::InsertAtEnd(markup),
             Place::After => Reshape::InsertAfter(markup),
         },
         _ => return None,
-    })
+    };
+    Some((change, actions.len() > 1))
 }
 
 /// The general way of making `edits` to some matches of `selector`.

@@ -25,9 +25,9 @@ const MOST_LEVELS: usize = 100;
 
 /// An element that a selector may match, or in whose markup it may.
 pub(crate) struct Candidate {
-    id: DraftId,
-    parsed: Node,
-    record: Record,
+    pub(super) id: DraftId,
+    pub(super) parsed: Node,
+    pub(super) record: Record,
     /// The source of the markup, if it is a `noscript` that may hold matches.
     markup: Option<Range<usize>>,
 }
@@ -39,6 +39,8 @@ pub(crate) struct NextStep {
     tags: Vec<(DraftId, ChangedTag<Node>)>,
     markup: Vec<Splice>,
     reshaping: Reshaping,
+    /// As the earlier steps left them, and as they are now.
+    fates_before: Fates,
     fates: Fates,
     proofs: Insertions,
 }
@@ -82,12 +84,24 @@ impl NextStep {
         self.markup.extend(candidate.markup.clone().map(|range| Splice::new(range, markup)));
     }
 
-    /// Removes a candidate, or inserts markup at it; `None` if that takes the tree.
-    pub(crate) fn reshape(&mut self, candidate: &Candidate, change: Reshape<'_>) -> Option<()> {
+    /// Makes `change` to a candidate whose node is `given`; `None` if that takes the tree.
+    pub(crate) fn reshape(
+        &mut self,
+        candidate: &Candidate,
+        given: &Node,
+        change: Reshape<'_>,
+        is_tidy: bool,
+    ) -> Option<()> {
+        // These two are proved on the source, which lacks any change of attributes.
+        let rereads = matches!(change, Reshape::Wrap(_) | Reshape::Unwrap);
+        (!rereads || Node::ptr_eq(given, &candidate.parsed)).then_some(())?;
         let drafted = lock(&self.earlier.parse.drafted);
-        let page = drafted.as_ref()?;
-        let reshaped = self.reshaping.add(page, candidate.id, change, &mut self.proofs)?;
-        self.fates.note(&page.drafts, reshaped);
+        let (page, proofs) = (drafted.as_ref()?, &mut self.proofs);
+        match is_tidy {
+            true => self.reshaping.add_tidily(page, candidate, change, proofs, &self.fates_before),
+            false => self.reshaping.add(page, candidate, change, proofs),
+        }?;
+        self.fates.note(&page.drafts, self.reshaping.list.last()?);
         Some(())
     }
 
@@ -114,6 +128,19 @@ impl NextStep {
 }
 
 impl Html {
+    /// False if each match of `selector` is written on one line, where that can be told with no tree.
+    pub(crate) fn may_have_match_of_several_lines(&self, selector: &Selector) -> bool {
+        self.begin_step(selector).is_none_or(|(step, candidates)| {
+            let has_lines =
+                |range: Range<usize>| step.earlier.parse.source[range].contains(['\n', '\r']);
+            candidates.iter().any(|own| {
+                own.markup.is_some()
+                    || !Node::ptr_eq(&step.node_before(own), &own.parsed)
+                    || own.record.range().is_none_or(has_lines)
+            })
+        })
+    }
+
     /// Begins a rewrite of the matches of `selector` without the tree, if that can be done. Each
     /// candidate comes after those inside it.
     pub(crate) fn begin_step(&self, selector: &Selector) -> Option<(NextStep, Vec<Candidate>)> {
@@ -152,8 +179,11 @@ impl Html {
                 (Tag::Noscript, Some((text, range))) if selector.may_match_in(text) => Some(range?),
                 _ => None,
             };
-            if (may_match || markup.is_some()) && !fates.is_gone(drafts, element.id) {
-                (fates.of(element.id) == Fate::Untouched).then_some(())?;
+            if (may_match || markup.is_some()) && !fates.reaches(Fate::Removed, drafts, element.id)
+            {
+                let is_as_drafted = fates.of(element.id) == Fate::Untouched
+                    && !fates.reaches(Fate::Rehoused, drafts, element.id);
+                is_as_drafted.then_some(())?;
                 found.push((element, markup));
             }
         }
@@ -173,6 +203,7 @@ impl Html {
             tags: Vec::with_capacity(candidates.len()),
             markup: Vec::new(),
             reshaping: Reshaping::default(),
+            fates_before: fates.clone(),
             fates,
             proofs: Insertions::default(),
         };

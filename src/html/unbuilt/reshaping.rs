@@ -1,13 +1,19 @@
-//! Elements that a rewrite removed, and markup that it inserted, in a page that has no tree yet.
+//! Elements that a rewrite removed, wrapped or unwrapped, and markup that it inserted, in a page that
+//! has no tree yet.
 //!
-//! Each is one splice at a [`Seam`], where it is proved to leave the rest of the page as it reads. No
-//! node is made for it. If the tree is asked for, the general way makes the same edits then.
+//! Each is one or two splices at a [`Seam`], where it is proved to leave the rest of the page as it
+//! reads. No node is kept for it. If the tree is asked for, the general way makes the same edits then.
 
+use std::ops::Range;
+
+use super::next_step::Candidate;
 use crate::Html;
 use crate::parse::standard::read::Drafted;
-use crate::parse::standard::{DraftId, Drafts, Insertions, Seam};
+use crate::parse::standard::{DraftId, Drafts, Insertions, Seam, Standing, reads_as};
 use crate::provenance::Splice;
+use crate::render::MarkupRules;
 use crate::select::Selector;
+use crate::syntax::vocabulary::STANDARD_VOID;
 use crate::syntax::{Tag, TagSet};
 use crate::tree::{Node, Walk};
 
@@ -26,6 +32,8 @@ pub(crate) enum Reshape<'a> {
     InsertAtStart(&'a str),
     InsertAtEnd(&'a str),
     InsertAfter(&'a str),
+    Wrap(&'a str),
+    Unwrap,
 }
 
 /// Makes the edits of a [`Reshaping`] in the tree of the version before.
@@ -33,6 +41,7 @@ pub(crate) type Replay = Box<dyn Fn(&Html) -> Html + Send + Sync>;
 
 pub(super) struct Reshaped {
     element: DraftId,
+    fate: Fate,
     pub(super) splice: Splice,
     /// Whether it belongs to what follows it, and so comes last of the insertions at one offset.
     pub(super) leads: bool,
@@ -54,49 +63,134 @@ pub(super) enum Fate {
     Untouched,
     /// Something came or went in it, or came beside it.
     Touched,
+    /// It was wrapped or unwrapped, so its content has other ancestors than the drafts show.
+    Rehoused,
     Removed,
 }
 
 /// The [`Fate`] of each draft. It is empty while all are untouched.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Fates(Vec<Fate>);
 
 impl Reshaping {
-    /// Adds `change` to `element`; `None` if it cannot be proved.
+    /// Adds `change` to `candidate`; `None` if it cannot be proved.
     pub(super) fn add(
         &mut self,
         page: &Drafted,
-        element: DraftId,
+        candidate: &Candidate,
         change: Reshape<'_>,
         proofs: &mut Insertions,
-    ) -> Option<&Reshaped> {
-        let drafts = &page.drafts;
-        let is_read_alike =
-            |seam: &Seam| drafts.open_at(*seam).all(|(tag, _)| !MISREAD.contains(tag));
+    ) -> Option<()> {
+        let (drafts, element) = (&page.drafts, candidate.id);
         let (seam, markup, leads) = match change {
             Reshape::Remove => {
                 let (_, range) =
-                    drafts.removable(element).filter(|(seam, _)| is_read_alike(seam))?;
-                self.list.push(Reshaped { element, splice: Splice::new(range, ""), leads: true });
-                return self.list.last();
+                    drafts.removable(element).filter(|it| is_read_alike(drafts, it.0))?;
+                self.push(element, Fate::Removed, range, "", true);
+                return Some(());
             }
+            Reshape::Wrap(markup) => {
+                return self.wrap(page, candidate, markup.trim_ascii(), proofs);
+            }
+            Reshape::Unwrap => return self.unwrap(page, candidate),
             Reshape::InsertBefore(markup) => (drafts.seam_before(element), markup, true),
             Reshape::InsertAtStart(markup) => (drafts.seam_at_start(element), markup, false),
             Reshape::InsertAtEnd(markup) => (drafts.seam_at_end(element), markup, true),
             Reshape::InsertAfter(markup) => (drafts.seam_after(element), markup, false),
         };
+        let seam = seam.filter(|seam| is_read_alike(drafts, *seam))?;
+        self.admit(proofs.prove(page, seam, markup)?, markup)?;
+        self.push(element, Fate::Touched, seam.offset..seam.offset, markup, leads);
+        Some(())
+    }
+
+    /// [`add`](Reshaping::add) for a tidy edit, where tidiness changes nothing or takes away one whole
+    /// line. Any other layout is left to `edit/change/tidy.rs`. `earlier` is from the steps before this.
+    pub(super) fn add_tidily(
+        &mut self,
+        page: &Drafted,
+        candidate: &Candidate,
+        change: Reshape<'_>,
+        proofs: &mut Insertions,
+        earlier: &Fates,
+    ) -> Option<()> {
+        let (drafts, node) = (&page.drafts, &candidate.parsed);
+        let standing = || {
+            let seam = drafts.seam_before(candidate.id)?;
+            let keeps_space =
+                drafts.open_at(seam).any(|it| matches!(it.0, Tag::Pre | Tag::Listing));
+            (earlier.of(seam.parent) == Fate::Untouched && !keeps_space).then_some(())?;
+            drafts.standing(candidate.id)
+        };
+        let has_lines =
+            || Walk::uncapped(node).filter_map(Node::as_text).any(|it| it.contains(['\n', '\r']));
+        let standing = match change {
+            Reshape::Wrap(_) => Standing::Inline,
+            Reshape::Remove | Reshape::InsertBefore(_) | Reshape::InsertAfter(_) => standing()?,
+            // To unwrap an empty element is to remove it.
+            Reshape::Unwrap if node.children().is_empty() => return None,
+            _ => (!has_lines()).then_some(Standing::Inline)?,
+        };
+        match (standing, change) {
+            (Standing::Inline, _) => self.add(page, candidate, change, proofs),
+            (Standing::Alone(line), Reshape::Remove) => {
+                self.add(page, candidate, change, proofs)?;
+                self.list.last_mut()?.splice.range = line;
+                Some(())
+            }
+            (Standing::Alone(_), _) => None,
+        }
+    }
+
+    fn wrap(
+        &mut self,
+        page: &Drafted,
+        Candidate { id, parsed, record, .. }: &Candidate,
+        markup: &str,
+        proofs: &mut Insertions,
+    ) -> Option<()> {
+        let drafts = &page.drafts;
+        let before = drafts.seam_before(*id).filter(|seam| is_read_alike(drafts, *seam))?;
+        let after = drafts.seam_after(*id)?;
+        let (nodes, end_tag) = proofs.wrapper(page, before, markup)?;
+        let (wrapper, (open, close)) = (nodes.children().first()?, markup.split_at(end_tag));
+        let wanted = nodes.with_children([wrapper.with_children([parsed.clone()])]);
+        let pieces = [open, &drafts.source()[before.offset..after.offset], close];
+        let is_proved = (record.end_tag().is_some() || STANDARD_VOID.contains(parsed.html_tag()))
+            && !MISREAD.contains(wrapper.tag())
+            && reads_as(page, before, &pieces, &wanted, after.state);
+        is_proved.then(|| self.admit(nodes, markup))??;
+        self.push(*id, Fate::Rehoused, before.offset..before.offset, open, true);
+        self.push(*id, Fate::Rehoused, after.offset..after.offset, close, false);
+        Some(())
+    }
+
+    fn unwrap(&mut self, page: &Drafted, Candidate { id, parsed, .. }: &Candidate) -> Option<()> {
+        let drafts = &page.drafts;
+        let (before, start) = (drafts.seam_before(*id)?, drafts.seam_at_start(*id)?);
+        let (end, after) = (drafts.seam_at_end(*id)?, drafts.seam_after(*id)?);
+        let content = &drafts.source()[start.offset..end.offset];
+        let is_proved = is_read_alike(drafts, start)
+            && !MarkupRules::of(drafts.dialect()).holds_only_text(parsed)
+            && reads_as(page, before, &[content], parsed, after.state);
+        is_proved.then(|| {
+            self.push(*id, Fate::Rehoused, before.offset..start.offset, "", true);
+            self.push(*id, Fate::Rehoused, end.offset..after.offset, "", true);
+        })
+    }
+
+    /// Counts the `nodes` of some `markup` as inserted; `None` if that is past a limit.
+    fn admit(&mut self, nodes: Node, markup: &str) -> Option<()> {
         self.bytes += markup.len();
-        let seam = seam.filter(|seam| is_read_alike(seam) && self.bytes <= MOST_BYTES)?;
-        let nodes = proofs.prove(page, seam, markup).filter(|it| it.height() <= MOST_LEVELS)?;
+        (self.bytes <= MOST_BYTES && nodes.height() <= MOST_LEVELS).then_some(())?;
         if !self.inserted.last().is_some_and(|last| Node::ptr_eq(last, &nodes)) {
             self.inserted.push(nodes);
         }
-        self.list.push(Reshaped {
-            element,
-            splice: Splice::new(seam.offset..seam.offset, markup),
-            leads,
-        });
-        self.list.last()
+        Some(())
+    }
+
+    fn push(&mut self, element: DraftId, fate: Fate, range: Range<usize>, text: &str, leads: bool) {
+        self.list.push(Reshaped { element, fate, splice: Splice::new(range, text), leads });
     }
 
     /// Whether `selector` may have matches among the nodes that were inserted.
@@ -104,6 +198,10 @@ impl Reshaping {
         let mut nodes = self.inserted.iter().flat_map(Walk::uncapped);
         nodes.any(|node| node.tag() == Tag::Noscript || selector.admits(node))
     }
+}
+
+fn is_read_alike(drafts: &Drafts, seam: Seam) -> bool {
+    drafts.open_at(seam).all(|(tag, _)| !MISREAD.contains(tag))
 }
 
 impl Fates {
@@ -114,17 +212,15 @@ impl Fates {
                 break;
             }
         }
-        if !change.splice.range.is_empty() {
-            self.0[change.element.index()] = Fate::Removed;
-        }
+        self.0[change.element.index()] = change.fate;
     }
 
     pub(super) fn of(&self, element: DraftId) -> Fate {
         self.0.get(element.index()).copied().unwrap_or_default()
     }
 
-    /// Whether `element` has been removed, by itself or with an ancestor.
-    pub(super) fn is_gone(&self, drafts: &Drafts, element: DraftId) -> bool {
-        !self.0.is_empty() && drafts.way_up(element).any(|id| self.of(id) == Fate::Removed)
+    /// Whether `fate` befell `element` or one of its ancestors.
+    pub(super) fn reaches(&self, fate: Fate, drafts: &Drafts, element: DraftId) -> bool {
+        !self.0.is_empty() && drafts.way_up(element).any(|id| self.of(id) == fate)
     }
 }

@@ -30,73 +30,111 @@ pub(crate) struct Insertions {
 impl Insertions {
     /// A document of the nodes that `markup` makes at `seam`; `None` if the proof fails.
     pub(crate) fn prove(&mut self, page: &Drafted, seam: Seam, markup: &str) -> Option<Node> {
-        let open: Vec<_> = page.drafts.open_at(seam).collect();
-        let mut text = String::with_capacity(8 * open.len() + markup.len() + 2 * LAST.len());
-        open.iter().rev().for_each(|(_, name)| text.extend(["<", name, ">"]));
         // No name has a `>`, so the key tells the ancestors from the markup.
-        let stand_ins = text.len();
-        text.extend([">", markup]);
-        let key = (text, seam.state);
+        let key = (behind_stand_ins(page, seam, &[">", markup]), seam.state);
         if let Some(known) = self.proved.get(&key) {
             return Some(known.clone());
         }
-        let is_in_form = open.iter().any(|(tag, _)| *tag == Tag::Form);
-        let fragment = self.fragment(page, markup, open.first()?.1, is_in_form)?;
-
-        let text = [&key.0[..stand_ins], markup, LAST].concat();
-        let start = Some((vec![Space::Html; open.len()], seam.state));
-        let part =
-            read::part(&text.as_str().into(), start, false, &page.details, &page.options).ok()?;
-        let mut parent = &part.root;
-        for _ in &open {
-            parent = parent.children().first().filter(|_| parent.children().len() == 1)?;
-            // The parser compares the attributes of these, which their stand-ins lack.
-            (!(is_formatting(parent) && fragment.may_contain(parent.tag()))).then_some(())?;
-        }
-        // The records of the root and the stand-ins come last, just after that of the comment.
-        let last = part.records.iter().rev().nth(open.len() + 1)?;
-        let (made, wanted) = (parent.children(), fragment.children());
-        let is_proved = part.first_disturbed.is_none()
-            && !part.details.repeats_root
-            && last.start as usize == text.len() - LAST.len()
-            && last.flags.at_end() == Some(seam.state)
-            && made.len() == wanted.len() + 1
-            && made.iter().zip(wanted).all(|(made, wanted)| made == wanted);
-        is_proved.then(|| self.proved.entry(key).or_insert(fragment).clone())
+        let fragment = self.fragment(page, seam, markup)?.root().clone();
+        reads_as(page, seam, &[markup], &fragment, seam.state)
+            .then(|| self.proved.entry(key).or_insert(fragment).clone())
     }
 
-    /// What `markup` is as the content of `parent`, if write-back would spell that just so: it has no
-    /// error, and leaves out no tag of its outermost elements.
-    fn fragment(
+    /// If `markup` is one empty HTML element, a document of it, and where its end tag begins.
+    pub(crate) fn wrapper(
         &mut self,
         page: &Drafted,
+        seam: Seam,
         markup: &str,
-        parent: &str,
-        is_in_form: bool,
-    ) -> Option<Node> {
-        if let Some((name, in_form, parsed)) = &self.fragment
-            && (&**name, *in_form, &*parsed.source().text()) == (parent, is_in_form, markup)
-        {
-            return Some(parsed.root().clone());
-        }
-        let context = FragmentContext::html(Some(parent).filter(|name| is_ncname(name))?)
-            .document_mode(page.details.document_mode)
-            .has_form_ancestor(is_in_form);
-        let options =
-            ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.drafts.dialect()));
-        let parsed = read::text(markup, Some(&context), &options).ok()?.parsed;
-        let (root, mut end, mut ordinal) = (parsed.root().clone(), 0, 0);
-        for node in root.children() {
-            ordinal += node.expanded_nodes();
-            let record = parsed.unspliced_records()?[ordinal - 1];
-            let is_closed = !node.is_element()
-                || record.end_tag().is_some()
-                || STANDARD_VOID.contains(node.html_tag());
-            end = record.range().filter(|own| own.start == end && is_closed)?.end;
-        }
-        let is_whole = end > 0 && end == markup.len() && !may_run_on(markup);
-        (is_whole && parsed.details()?.errors.as_ref()?.iter().next().is_none()).then_some(())?;
-        self.fragment = Some((parent.into(), is_in_form, parsed));
-        Some(root)
+    ) -> Option<(Node, usize)> {
+        let fragment = self.fragment(page, seam, markup)?;
+        let only = fragment.root().children().first()?;
+        let end_tag = fragment.unspliced_records()?.first()?.end_tag()?;
+        (fragment.root().expanded_nodes() == 2 && only.space() == Space::Html)
+            .then(|| (fragment.root().clone(), end_tag.start))
     }
+
+    /// What `markup` is by itself in the parent of `seam`.
+    fn fragment(&mut self, page: &Drafted, seam: Seam, markup: &str) -> Option<&ParsedSource> {
+        let parent = page.drafts.open_at(seam).next()?.1;
+        let is_in_form = page.drafts.open_at(seam).any(|(tag, _)| tag == Tag::Form);
+        let is_known = self.fragment.as_ref().is_some_and(|(name, in_form, parsed)| {
+            (&**name, *in_form, &*parsed.source().text()) == (parent, is_in_form, markup)
+        });
+        if !is_known {
+            let parsed = whole_fragment(page, markup, parent, is_in_form)?;
+            self.fragment = Some((parent.into(), is_in_form, parsed));
+        }
+        self.fragment.as_ref().map(|(.., parsed)| parsed)
+    }
+}
+
+/// What `markup` is as the content of `parent`, if write-back would spell that just so: it has no
+/// error, and leaves out no tag of its outermost elements.
+fn whole_fragment(
+    page: &Drafted,
+    markup: &str,
+    parent: &str,
+    is_in_form: bool,
+) -> Option<ParsedSource> {
+    let context = FragmentContext::html(Some(parent).filter(|name| is_ncname(name))?)
+        .document_mode(page.details.document_mode)
+        .has_form_ancestor(is_in_form);
+    let options =
+        ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.drafts.dialect()));
+    let parsed = read::text(markup, Some(&context), &options).ok()?.parsed;
+    let (mut end, mut ordinal) = (0, 0);
+    for node in parsed.root().children() {
+        ordinal += node.expanded_nodes();
+        let record = parsed.unspliced_records()?[ordinal - 1];
+        let is_closed = !node.is_element()
+            || record.end_tag().is_some()
+            || STANDARD_VOID.contains(node.html_tag());
+        end = record.range().filter(|own| own.start == end && is_closed)?.end;
+    }
+    let is_whole = end > 0 && end == markup.len() && !may_run_on(markup);
+    (is_whole && parsed.details()?.errors.as_ref()?.iter().next().is_none()).then_some(parsed)
+}
+
+/// `pieces`, behind a bare start tag for each element that is open at `seam`.
+fn behind_stand_ins(page: &Drafted, seam: Seam, pieces: &[&str]) -> String {
+    let open: Vec<_> = page.drafts.open_at(seam).collect();
+    let own: usize = pieces.iter().map(|piece| piece.len()).sum();
+    let mut text = String::with_capacity(8 * open.len() + own + LAST.len());
+    open.iter().rev().for_each(|(_, name)| text.extend(["<", name, ">"]));
+    text.extend(pieces.iter().copied());
+    text
+}
+
+/// Whether `pieces`, written at `seam`, make the children of `wanted` and leave the parser in `state`.
+pub(crate) fn reads_as(
+    page: &Drafted,
+    seam: Seam,
+    pieces: &[&str],
+    wanted: &Node,
+    state: ParserState,
+) -> bool {
+    let text = behind_stand_ins(page, seam, pieces) + LAST;
+    let depth = page.drafts.open_at(seam).count();
+    let start = Some((vec![Space::Html; depth], seam.state));
+    let Ok(part) = read::part(&text.as_str().into(), start, false, &page.details, &page.options)
+    else {
+        return false;
+    };
+    let parent = (0..depth).try_fold(&part.root, |parent, _| {
+        let only = parent.children().first().filter(|_| parent.children().len() == 1)?;
+        // The parser compares the attributes of these, which their stand-ins lack.
+        (!(is_formatting(only) && wanted.may_contain(only.tag()))).then_some(only)
+    });
+    // The records of the root and the stand-ins come last, just after that of the comment.
+    let last = part.records.iter().rev().nth(depth + 1);
+    parent.zip(last).is_some_and(|(parent, last)| {
+        let (made, wanted) = (parent.children(), wanted.children());
+        part.first_disturbed.is_none()
+            && !part.details.repeats_root
+            && last.start as usize == text.len() - LAST.len()
+            && last.flags.at_end() == Some(state)
+            && made.len() == wanted.len() + 1
+            && made.iter().zip(wanted).all(|(made, wanted)| made == wanted)
+    })
 }

@@ -15,12 +15,14 @@ pub(crate) mod read;
 mod tokenizer;
 mod trace;
 
-pub(crate) use builder::{DraftId, Drafts, Seam, attributes_matter, is_formatting, needs_end_tag};
+pub(crate) use builder::{
+    DraftId, Drafts, Seam, Standing, attributes_matter, is_formatting, needs_end_tag,
+};
 pub use eager::{
     Token, TokenAttribute, Tokenization, TokenizationUsage, tokenize_byte_stream_eager,
 };
 pub use encoding::{Encoding, EncodingSource, declared_encoding};
-pub(crate) use insertion::Insertions;
+pub(crate) use insertion::{Insertions, reads_as};
 pub use metadata::{InputKind, ParseMetadata, ResourceUsage};
 pub use options::{ParseOptions, TraceMode};
 pub(crate) use tokenizer::push_reference;

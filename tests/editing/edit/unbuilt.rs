@@ -35,9 +35,18 @@ const MARKUP: &[&str] = &[
     "mp;", "&a", "<", "<b>", "</div>", "<p>x", "<!--", "<body id=m>", "</body>", "<svg><g/></svg>", "",
 ];
 
+#[rustfmt::skip]
+const WRAPPERS: &[&str] = &[
+    "<div></div>", "<span class=k></span>", "\n<x-y></x-y> ", "<b></b>", "<a href=#></a>", "<p></p>", "<pre></pre>",
+    "<form></form>", "<li></li>", "<noscript></noscript>", "<svg></svg>", "<div><i></i></div>", "<object></object>",
+];
+
 /// The edit for the `count`th match. From `structural` on, it is not one of attributes.
 fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
-    match (count >= structural, kind % 7) {
+    let (is_tidy, rehouses, kind) = (kind / PLAIN % 2 == 1, kind / PLAIN >= 2, kind % PLAIN);
+    let edit = match (count >= structural, kind % 7) {
+        (true, 0..=2) if rehouses => Edit::unwrap(),
+        (true, 3..=5) if rehouses => Edit::wrap_markup(WRAPPERS[kind / 7 % WRAPPERS.len()]),
         (true, 0) => Edit::replace(Node::element("span").with_child(node)),
         (true, 1 | 2) => Edit::remove(),
         (true, 3) => Edit::insert(Place::After, "t"),
@@ -51,10 +60,12 @@ fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
         (_, 4) => Edit::replace_url("/", "/new/").and(Edit::rename_class("k", "m")),
         (_, 5) => Edit::set_attribute("title", "</noscript>"),
         _ => Edit::default(),
-    }
+    };
+    if is_tidy { edit.tidy() } else { edit }
 }
 
-const KINDS: usize = 7 * MARKUP.len();
+const PLAIN: usize = 7 * MARKUP.len();
+const KINDS: usize = 4 * PLAIN;
 
 type Step = (usize, usize, usize);
 
@@ -137,7 +148,7 @@ fn orderly_page() -> impl Strategy<Value = String> {
     ][..]);
     #[rustfmt::skip]
     let leaves = prop::sample::select(&[
-        "x", " ", "\n", "\r", "&a", "mp;", "<", "<br>", "<img src=/i>", "<!--c-->", "<script>s</script>",
+        "x", " ", "\n", "\r", "\n  ", "\r\n\t", "&#10;", "\n <script>s</script> \n", "\r\n<br>\r\n", "&a", "mp;", "<", "<br>", "<img src=/i>", "<!--c-->", "<script>s</script>",
         "<script>s</script>", "<h2>t</h2>", "</u>", "<body id=n>", "</body>", "<noscript><img></noscript>",
     ][..]);
     let content = leaves.prop_map(String::from).prop_recursive(3, 16, 4, move |inner| {
@@ -152,7 +163,7 @@ fn orderly_page() -> impl Strategy<Value = String> {
 }
 
 #[test]
-fn so_do_removals_and_insertions() {
+fn so_do_edits_of_structure() {
     let steps = prop::collection::vec(
         (0..SELECTORS.len(), 0..KINDS, prop_oneof![3 => 0..2usize, 1 => Just(99)]),
         1..4,
@@ -170,6 +181,25 @@ fn removing_and_inserting_build_no_tree() {
     let page = page.rewrite("a", |_| Edit::set_attribute("rel", "me")).unwrap();
     assert!(page.is_unbuilt());
     let written = r#"<body><h2>a<i>#</i></h2>  <h2>b &amp; c<i>#</i></h2><a rel="me">d</a>"#;
+    assert_eq!(page.to_source().unwrap(), written);
+    assert_eq!(page, Html::parse_standard(written).unwrap());
+}
+
+#[test]
+fn nor_do_wrapping_unwrapping_and_simple_tidiness() {
+    let source =
+        "<head>\r\n  <script></script> \r\n</head><body><p>a <b>b</b> <u>c</u></p><h2>d</h2>";
+    let edits = [
+        ("script", Edit::remove()),
+        ("b", Edit::wrap_markup("<i class=k></i>")),
+        ("u", Edit::unwrap()),
+        ("h2", Edit::insert_markup(Place::End, "<a>#</a>")),
+    ];
+    let page = edits.iter().fold(Html::parse_standard(source).unwrap(), |page, (css, edit)| {
+        page.rewrite(*css, |_| edit.clone().tidy()).unwrap()
+    });
+    assert!(page.is_unbuilt());
+    let written = "<head>\r\n</head><body><p>a <i class=k><b>b</b></i> c</p><h2>d<a>#</a></h2>";
     assert_eq!(page.to_source().unwrap(), written);
     assert_eq!(page, Html::parse_standard(written).unwrap());
 }
@@ -203,6 +233,33 @@ fn so_they_do_on_real_pages() {
         built.document();
         assert!(written(unbuilt) == written(built), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs the real pages"]
+fn and_so_do_wrapping_unwrapping_and_tidy_edits() {
+    let edits = [
+        ("script[src], link", Edit::remove().tidy()),
+        ("img", Edit::wrap_markup("<span class=k></span>").tidy()),
+        ("table, h1", Edit::wrap_markup("<div></div>")),
+        ("strong, em", Edit::unwrap().tidy()),
+        ("nav, h3", Edit::unwrap()),
+        ("h2", Edit::insert_markup(Place::End, "<i>#</i>").tidy()),
+    ];
+    let (mut runs, mut with_no_tree) = (0, 0);
+    for (name, source) in crate::support::pages() {
+        let built = Html::parse_standard(&source).unwrap();
+        built.document();
+        for (css, edit) in &edits {
+            let edited = [&Html::parse_standard(&source).unwrap(), &built]
+                .map(|page| page.rewrite(*css, |_| edit.clone()).ok());
+            runs += 1;
+            with_no_tree += usize::from(edited[0].as_ref().is_some_and(Html::is_unbuilt));
+            let written = edited.each_ref().map(|it| it.as_ref().map(|it| it.to_source().ok()));
+            assert!(written[0] == written[1] && edited[0] == edited[1], "{name}: {css}");
+        }
+    }
+    assert!(2 * with_no_tree > runs, "{with_no_tree} of {runs}");
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(crate) use class::{attributes_matter, is_formatting, needs_end_tag};
 pub(crate) use drafts::{BuiltElements, Drafts};
 use formatting::FormattingList;
 use insert::Merged;
-pub(crate) use seams::{Seam, may_run_on};
+pub(crate) use seams::{Seam, Standing, may_run_on};
 use select::Selects;
 use stack::{Name, Stack};
 

@@ -7,9 +7,9 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::Drafts;
-use super::arena::{Content, DraftId};
+use super::arena::{Arena, Content, Draft, DraftId};
 use crate::provenance::{Flags, ParserState};
-use crate::syntax::Tag;
+use crate::syntax::{BLANKS, Tag};
 use crate::tree::Space;
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,14 @@ pub(crate) struct Seam {
     pub(crate) parent: DraftId,
     /// At the checkpoint. A text changes only whether a frameset may still come.
     pub(crate) state: ParserState,
+}
+
+/// What an element has beside it on its line.
+pub(crate) enum Standing {
+    /// It does not begin a line.
+    Inline,
+    /// Nothing. This is its source, from the line end before it to the one after it.
+    Alone(Range<usize>),
 }
 
 impl Drafts {
@@ -68,6 +76,36 @@ impl Drafts {
             || matches!(self.arena.token(element).tag, Tag::Script | Tag::Style);
         (own.flags.at_end() == Some(before.state) && is_contained)
             .then(|| (before, own.span.range()))
+    }
+
+    /// How `element`, which has a seam on both sides, stands on its line. `None` if it begins a line
+    /// that it shares, or if the answer takes more than a look at its two neighbours.
+    pub(crate) fn standing(&self, element: DraftId) -> Option<Standing> {
+        let own = &self.arena[element];
+        let is_closed = |draft: &Draft| draft.end_tag != 0 || draft.first_child.is_none();
+        let Some(previous) = own.previous.map(|id| &self.arena[id]) else {
+            return (!self.arena[own.parent?].flags.has(Flags::INFERRED))
+                .then_some(Standing::Inline);
+        };
+        let text = match previous.content {
+            Content::Text(text) if own.parent != Some(Arena::ROOT) => self.string(text),
+            Content::Text(_) | Content::JoinedText(_) => return None,
+            _ => return is_closed(previous).then_some(Standing::Inline),
+        };
+        if !text.trim_end_matches(BLANKS).ends_with('\n') {
+            return Some(Standing::Inline);
+        }
+        let before = self.source[previous.span.range()].trim_end_matches(BLANKS);
+        let kept = before.strip_suffix("\r\n").or_else(|| before.strip_suffix(['\n', '\r']))?;
+        let next = &self.arena[own.next?];
+        let after = self.source[own.span.end as usize..].trim_start_matches(BLANKS);
+        let is_alone = matches!(next.content, Content::Text(_) | Content::JoinedText(_))
+            && next.span.start == own.span.end
+            && after.starts_with(['\n', '\r'])
+            && is_closed(own)
+            && !may_run_on(kept);
+        let line = previous.span.start as usize + kept.len()..self.source.len() - after.len();
+        is_alone.then_some(Standing::Alone(line))
     }
 
     /// Whether the source of `element` is just its own tags and content. That is not so after a `/>`
