@@ -365,8 +365,15 @@ impl<'s, 'a> Joiner<'s, 'a> {
                 // The white space before an end tag says nothing of how to indent a new last child.
                 let is_appended = ranges[BASE].is_empty()
                     && self.token(BASE, starts[BASE]).kind == SourceKind::End;
-                let wanted =
-                    if is_appended { self.reindented(side, at) } else { self.edge(side, starts) };
+                // New words make two gaps of one, and the other side changed only one: `a X b` with
+                // `a⏎b` gives `a X⏎b`.
+                let splits_gap = ranges[BASE].is_empty()
+                    && self.token(side, at).kind == SourceKind::Word
+                    && !self.space(BASE, starts[BASE]).contains('\n');
+                let wanted = match is_appended || splits_gap {
+                    true => self.reindented(side, at),
+                    false => self.edge(side, starts),
+                };
                 self.after_pending(wanted, starts[BASE])
             } else {
                 self.reindented(side, at)

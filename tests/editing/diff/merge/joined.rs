@@ -42,6 +42,8 @@ fn changes_to_neighbours_are_joined() {
         ["<p>a b c", "<p>x b z", "<p>a y c", "<p>x y z"],
         ["<p>a b c", "<p>b c", "<p>a c", "<p>c"],
         ["<p>a b c", "<p>a b X c", "<p>a c", "<p>a X c"],
+        ["<p>a b c", "<p>a X b c", "<p>a\nb c", "<p>a X\nb c"],
+        ["<p>a b", "<p>a X b", "<p>a  y z", "<p>a X  y z"],
         ["<p>a b c</p>", "<p>a b X c</p>", "<p>a b</p>", "<p>a b X</p>"],
         ["<p>a b c</p>", "<p>a X b c</p>", "<p>b c</p>", "<p>X b c</p>"],
         ["<p>a b c", "<p>x y c", "<p>a y c", "<p>x y c"],
