@@ -92,7 +92,9 @@ fn memory() {
     report("wrapping in a 9 MB table", &table, &|| {
         written(Html::parse_standard(&table).unwrap(), "b", Edit::wrap_markup("<i></i>"))
     });
-    report("unwrapping in it", &table, &|| written(Html::parse_standard(&table).unwrap(), "b", Edit::unwrap()));
+    report("unwrapping in it", &table, &|| {
+        written(Html::parse_standard(&table).unwrap(), "b", Edit::unwrap())
+    });
     report("moving it", &table, &|| {
         let to_the_end = Edit::move_to(coppice_html::Place::End, Path::from([1, 1]));
         drop(built(&table).edit(&Path::from([1, 1, 0]), to_the_end).unwrap().to_source())
