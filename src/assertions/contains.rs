@@ -77,7 +77,8 @@ pub fn absence<'a>(
     match weighed.min_by_key(|(_, changes)| changes.len()) {
         Some((node, changes)) => {
             let line = Location::of_node(&page, node).map(|at| format!(" (line {})", at.line));
-            let (place, line) = (printable(&Places::new(root).of(node)), line.unwrap_or_default());
+            let (place, line) =
+                (printable(Places::new(root, [node]).of(node)), line.unwrap_or_default());
             let _ = write!(message, "\n  nearest is {place}{line}: {}", one_line(&node.to_html()));
             message.extend(changes.iter().map(|change| format!("\n    {change}")));
         }

@@ -76,7 +76,7 @@ pub(super) fn compare(elements: [&Node; 2], reader: &ChildReader<'_>) -> Vec<Dif
 pub(super) fn digests(element: &Node, reader: &ChildReader<'_>) -> impl Iterator<Item = u64> {
     let counted = element.attributes().filter(|&attribute| counts(element, attribute, reader));
     counted.map(|attribute| {
-        if reader.options.is_exact() {
+        if reader.is_exact {
             return hash(attribute);
         }
         let (name, value) = (attribute.name(), value(element, attribute, reader));

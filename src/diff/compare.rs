@@ -180,6 +180,13 @@ impl<'a> Comparer<'a> {
 
     /// Queues the steps for the children of `parents`.
     fn compare_children(&mut self, parents: [Occurrence<'a>; 2]) {
+        let is_exact = self.digests.reader().is_exact;
+        let contexts = parents.map(|parent| parent.context);
+        // From here on, a parent has the context that it gives its children.
+        let parents = parents.map(|parent| {
+            let context = self.digests.reader().inside(parent.context, parent.node);
+            Occurrence { context, ..parent }
+        });
         let differing = ChildRun::differing(parents.map(|parent| parent.node));
         let mut start = differing[OLD].start();
         match differing.map(ChildRun::only_child) {
@@ -195,11 +202,11 @@ impl<'a> Comparer<'a> {
             _ => self.has_realigned = true,
         }
 
-        let mut rows = [OLD, NEW].map(|side| match self.options.is_exact() {
+        let mut rows = [OLD, NEW].map(|side| match is_exact {
             true => self.digests.exact_items(differing[side]),
-            false => self.digests.reader().items(parents[side].node, parents[side].context),
+            false => self.digests.reader().items(parents[side].node, contexts[side]),
         });
-        if self.options.is_exact() && self.digests.are_unrelated {
+        if is_exact && self.digests.are_unrelated {
             start += self.equal_ends.trim(&mut rows);
         }
         let pairs: Vec<Pair> = match self.pairing {
@@ -210,7 +217,7 @@ impl<'a> Comparer<'a> {
                 .collect(),
         };
 
-        let (mut next, end) = match self.options.is_exact() {
+        let (mut next, end) = match is_exact {
             true => (
                 [start; 2],
                 rows.each_ref().map(|row| row.last().map_or(start, |last| last.range.end)),
@@ -241,7 +248,7 @@ impl<'a> Comparer<'a> {
     /// Whether `node` can be compared without a look at its siblings.
     fn is_self_contained(&self, node: &Node) -> bool {
         let is_in_line = self.options.ignores_whitespace() && is_inline(node);
-        self.options.is_exact()
+        self.digests.reader().is_exact
             || (node.is_element() && !is_in_line && !self.digests.reader().is_ignored(node))
     }
 
@@ -306,7 +313,7 @@ impl<'a> Comparer<'a> {
             Some(Occurrence {
                 node,
                 place: self.places[side].add(parents[side].place, index),
-                context: parents[side].context.inside(parents[side].node),
+                context: parents[side].context,
             })
         });
         self.steps.push((occurrences, ignored || is_ignored));

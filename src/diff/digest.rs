@@ -96,7 +96,8 @@ struct Frame<'a> {
 
 impl<'a> Digests<'a> {
     pub(super) fn new(roots: [&'a Node; 2], options: &'a DiffOptions) -> Digests<'a> {
-        let are_unrelated = !Node::ptr_eq(roots[OLD], roots[NEW]) && holds_alone(roots[OLD]);
+        let are_unrelated =
+            !Node::ptr_eq(roots[OLD], roots[NEW]) && roots.into_iter().any(holds_alone);
         let reader = ChildReader::new(&roots, options);
         Digests { roots, reader, are_unrelated, unshared: None, known: AHashMap::new() }
     }
@@ -187,7 +188,7 @@ impl<'a> Digests<'a> {
     }
 
     fn open(&mut self, node: &'a Node, context: Context) -> Frame<'a> {
-        let items = match self.options().is_exact() {
+        let items = match self.reader.is_exact {
             true => self.exact_items(ChildRun::of(node)),
             false => self.reader.items(node, context),
         };

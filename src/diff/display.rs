@@ -110,7 +110,7 @@ impl Change<'_> {
         if let Some(selectors) = &self.diff.sides[side].selectors
             && let Some(node) = &self.entry.nodes[side]
         {
-            return selectors.of(node);
+            return selectors.of(node).into();
         }
         let places = &self.diff.sides[side].paths;
         let most = if whole { usize::MAX } else { STEPS + 1 };

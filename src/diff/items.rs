@@ -38,6 +38,8 @@ impl<'a> Item<'a> {
 /// The options, with their selectors already matched against the trees.
 pub(super) struct ChildReader<'a> {
     pub(super) options: &'a DiffOptions,
+    /// Whether the options ignore nothing. It is asked at every node, and slow to work out.
+    pub(super) is_exact: bool,
     selected: AddressSet,
     has_hashes: bool,
     /// For each pattern that has a scope: the nodes in it, unless that is all, and its attribute.
@@ -79,7 +81,13 @@ impl<'a> ChildReader<'a> {
         });
         let has_hashes =
             options.ignore_equivalent && roots.iter().any(|it| equivalent::has_hashes(it));
-        ChildReader { options, selected, has_hashes, scopes: scopes.collect() }
+        let is_exact = options.is_exact();
+        ChildReader { options, is_exact, selected, has_hashes, scopes: scopes.collect() }
+    }
+
+    /// [`Context::inside`], which reads the `style` of `parent`, if white space is ignored at all.
+    pub(super) fn inside(&self, context: Context, parent: &Node) -> Context {
+        if self.options.ignores_whitespace() { context.inside(parent) } else { context }
     }
 
     /// `text` without what the patterns match there. It is that of `node`, or of its `attribute`.
@@ -111,7 +119,7 @@ impl<'a> ChildReader<'a> {
 
     /// The children that count of `parent`, which is in `context`.
     pub(super) fn items<'n>(&self, parent: &'n Node, context: Context) -> Vec<Item<'n>> {
-        let (joins, inside) = (self.options.joins_text(), context.inside(parent));
+        let (joins, inside) = (self.options.joins_text(), self.inside(context, parent));
         let mut items: Vec<Item<'_>> = Vec::with_capacity(parent.children().len());
         for (index, child) in parent.children().iter().enumerate() {
             match (items.last_mut(), child.as_text()) {

@@ -158,10 +158,11 @@ impl Diff {
     /// not as a path. That takes a walk of both versions. A diff from JSON keeps to paths.
     #[must_use]
     pub fn with_selectors(mut self) -> Diff {
-        let has_changes = !self.is_empty();
-        for side in self.sides.iter_mut().filter(|_| has_changes) {
+        for (at, side) in self.sides.iter_mut().enumerate() {
             if let Tree::Held(root, _) = &side.tree {
-                side.selectors = Some(Places::new(root));
+                let listed = self.entries.iter().filter(|entry| !entry.ignored);
+                let nodes = listed.filter_map(|entry| entry.nodes[at].as_ref());
+                side.selectors = Some(Places::new(root, nodes));
             }
         }
         self

@@ -174,7 +174,7 @@ impl<'a> Comparer<'a> {
                 && !occurrence.node.children().is_empty()
                 && !self.digests.is_shared(occurrence.node)
             {
-                let context = occurrence.context.inside(occurrence.node);
+                let context = self.digests.reader().inside(occurrence.context, occurrence.node);
                 for (index, node) in occurrence.node.children().iter().enumerate().rev() {
                     let place = self.places[side].add(occurrence.place, index);
                     pending.push((

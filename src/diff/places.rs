@@ -1,66 +1,98 @@
 //! Naming a node for a reader by a selector, such as `main > ul > li:nth-child(3)`.
 
+use std::cell::OnceCell;
+
 use ahash::AHashMap;
 
 use crate::syntax::Tag;
-use crate::tree::{Address, AddressMap, Node, Walk};
+use crate::tree::{AddressMap, AddressSet, ChildIter, Node, Walk};
 
 /// The most elements that a selector names. A deeper place is named by its innermost ones.
 const MAX_STEPS: usize = 10;
 
-/// The selector of every node of one tree. Making it walks the tree, and then each name is quick.
+/// The selectors of some nodes of one tree. Finding them takes two walks, however many they are.
 #[derive(Clone)]
-pub(crate) struct Places(AddressMap<Place>);
+pub(crate) struct Places(AddressMap<String>);
 
-#[derive(Clone)]
-struct Place {
-    /// An element's part of the selector.
-    step: Option<Box<str>>,
-    /// `None` where the step alone tells the element from all others.
-    parent: Option<Address>,
+/// A node on the way from the root to the one that the walk is at.
+struct Visit<'a> {
+    node: &'a Node,
+    /// Its number among the elements of its parent.
+    position: usize,
+    rest: ChildIter<'a>,
+    elements_passed: usize,
+    /// How many of its children have each name. Counted on first need.
+    names: OnceCell<AHashMap<&'a str, usize>>,
 }
 
 impl Places {
-    pub(crate) fn new(root: &Node) -> Places {
+    pub(crate) fn new<'a>(root: &Node, wanted: impl IntoIterator<Item = &'a Node>) -> Places {
+        let mut wanted: AddressSet = wanted.into_iter().map(Node::address).collect();
+        let mut places = AddressMap::default();
         let mut landmarks: AHashMap<String, usize> = AHashMap::new();
-        for name in Walk::uncapped(root).filter_map(landmark) {
+        for name in Walk::uncapped(root).take_while(|_| !wanted.is_empty()).filter_map(landmark) {
             *landmarks.entry(name).or_default() += 1;
         }
-        let mut places = AddressMap::default();
-        let top = Place { step: root.name().map(escaped).map(Into::into), parent: None };
-        places.insert(root.address(), top);
-        for parent in Walk::uncapped(root).filter(|node| !node.children().is_empty()) {
-            let mut namesakes: AHashMap<&str, usize> = AHashMap::new();
-            for name in parent.children().iter().filter_map(Node::name) {
-                *namesakes.entry(name).or_default() += 1;
+        let mut way = vec![Visit::new(root, 1)];
+        while let Some(visit) = way.last().filter(|_| !wanted.is_empty()) {
+            if wanted.remove(&visit.node.address()) {
+                places.extend(selector(&way, &landmarks).map(|it| (visit.node.address(), it)));
             }
-            let mut position = 0;
-            for child in parent.children().iter() {
-                position += usize::from(child.is_element());
-                let unique = landmark(child).filter(|name| landmarks[name] == 1);
-                let parent = unique.is_none().then(|| parent.address());
-                let step = unique.or(child.name().map(|name| match namesakes[name] {
-                    1 => escaped(name),
-                    _ => format!("{}:nth-child({position})", escaped(name)),
-                }));
-                places
-                    .entry(child.address())
-                    .or_insert(Place { step: step.map(Into::into), parent });
+            while let Some(visit) = way.last_mut() {
+                if let Some(child) = visit.rest.next() {
+                    visit.elements_passed += usize::from(child.is_element());
+                    let position = visit.elements_passed;
+                    way.push(Visit::new(child, position));
+                    break;
+                }
+                way.pop();
             }
         }
         Places(places)
     }
 
     /// The selector of `node`, or if it is no element, of the element that holds it. Outside every
-    /// element that is `(top)`. A node that occurs twice gets that of one of its places.
-    pub(crate) fn of(&self, node: &Node) -> String {
-        let outward =
-            std::iter::successors(self.0.get(&node.address()), |place| self.0.get(&place.parent?));
-        let mut steps: Vec<_> =
-            outward.filter_map(|it| it.step.as_deref()).take(MAX_STEPS).collect();
-        steps.reverse();
-        if steps.is_empty() { "(top)".into() } else { steps.join(" > ") }
+    /// element that is `(top)`. A node that occurs twice gets that of its first place.
+    pub(crate) fn of(&self, node: &Node) -> &str {
+        self.0.get(&node.address()).map_or("(top)", String::as_str)
     }
+}
+
+impl<'a> Visit<'a> {
+    fn new(node: &'a Node, position: usize) -> Visit<'a> {
+        let rest = node.children().iter();
+        Visit { node, position, rest, elements_passed: 0, names: OnceCell::new() }
+    }
+
+    fn has_several(&self, name: &str) -> bool {
+        let names = self.names.get_or_init(|| {
+            let mut names = AHashMap::new();
+            for name in self.node.children().iter().filter_map(Node::name) {
+                *names.entry(name).or_default() += 1;
+            }
+            names
+        });
+        names[name] > 1
+    }
+}
+
+/// The selector of the last element on `way`. It starts at the nearest landmark that the page has once.
+fn selector(way: &[Visit<'_>], landmarks: &AHashMap<String, usize>) -> Option<String> {
+    let elements =
+        way.iter().enumerate().rev().filter_map(|(at, it)| Some((at, it, it.node.name()?)));
+    let mut steps = Vec::new();
+    for (at, visit, name) in elements.take(MAX_STEPS) {
+        if let Some(unique) = landmark(visit.node).filter(|name| at > 0 && landmarks[name] == 1) {
+            steps.push(unique);
+            break;
+        }
+        steps.push(match at > 0 && way[at - 1].has_several(name) {
+            true => format!("{}:nth-child({})", escaped(name), visit.position),
+            false => escaped(name),
+        });
+    }
+    steps.reverse();
+    (!steps.is_empty()).then(|| steps.join(" > "))
 }
 
 /// A short selector that may well match only `element`.

@@ -40,10 +40,12 @@ pub fn diff(corpus: &Corpus) {
         .add("diff, one edit under 100,000 siblings", |()| diff_neighbours(&wide))
         .report_latency(1000);
 
-    let unrelated = Html::from_json(&edited[edited.len() - 1].to_json()).unwrap();
+    let [near, far] =
+        [1, edited.len() - 1].map(|at| Html::from_json(&edited[at].to_json()).unwrap());
     Race::new(&[()])
         .add("parsing the page", |()| parse())
-        .add("diff, unrelated trees 1,000 edits apart", |()| coppice_html::diff(&page, &unrelated))
+        .add("diff, unrelated trees one edit apart", |()| coppice_html::diff(&page, &near))
+        .add("diff, unrelated trees 1,000 edits apart", |()| coppice_html::diff(&page, &far))
         .report_latency(1);
 }
 

@@ -55,12 +55,16 @@ impl Findings {
                 .zip(origins[side].iter().copied())
                 .collect()
         });
-        let places = pages.map(|page| Places::new(page.document()));
         let found = if old == new { BTreeMap::new() } else { trees::causes(roots, &words) };
+        let places = [OLD, NEW].map(|side| {
+            let seen = found.values().flat_map(BTreeMap::values).filter(|seen| seen.side == side);
+            let nodes = seen.filter_map(|seen| origins[side].get(&seen.node.address()).copied());
+            Places::new(pages[side].document(), nodes)
+        });
         for (cause, sightings) in found {
             for (text, seen) in sightings {
                 let origin = origins[seen.side].get(&seen.node.address());
-                let place = origin.map(|node| printable(&places[seen.side].of(node)));
+                let place = origin.map(|node| printable(places[seen.side].of(node)));
                 let line = origin.and_then(|node| line_of(pages[seen.side], node, &seen.word));
                 let change = Change { place, line, ..unplaced(text, Some(seen.side)) };
                 let finding = Finding { change, manner: seen.manner };
