@@ -168,6 +168,10 @@ impl Diff {
         self
     }
 
+    fn has_selectors(&self) -> bool {
+        self.sides[NEW].selectors.is_some()
+    }
+
     /// The diff that turns the new version back into the old.
     #[must_use]
     pub fn invert(&self) -> Diff {

@@ -166,7 +166,7 @@ impl OwnedCursor {
         );
         let here = self.path();
         let mut hidden = self.html.matches_in_noscript(&selector, None);
-        hidden.retain(|noscript| noscript.path.starts_with(&here));
+        hidden.retain(|noscript| noscript.surroundings.path.starts_with(&here));
         if hidden.is_empty() {
             return Ok(own);
         }
@@ -178,7 +178,8 @@ impl OwnedCursor {
         let mut all: Vec<_> = own.into_iter().map(|found| (key(&[&found.path()]), found)).collect();
         for noscript in hidden {
             let root = OwnedCursor::new(noscript.content);
-            let found = |path| Some((key(&[&noscript.path, path]), root.descend(path)?));
+            let found =
+                |path| Some((key(&[&noscript.surroundings.path, path]), root.descend(path)?));
             all.extend(noscript.matches.iter().filter_map(found));
         }
         all.sort_by(|a, b| a.0.cmp(&b.0));

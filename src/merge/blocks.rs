@@ -18,6 +18,9 @@ pub(super) struct Blocks {
     tags: Vec<Tag>,
     /// The offsets of the tags that do not nest with their partners.
     pub(super) unmatched: Vec<usize>,
+    /// The offsets of the tags that an engine refuses where they stand: a second `block` of one name,
+    /// or any in a message to be translated.
+    pub(super) forbidden: Vec<usize>,
 }
 
 struct Tag {
@@ -40,8 +43,16 @@ struct Tag {
 impl Blocks {
     pub(super) fn new(syntax: Syntax, source: &str, tokens: &[SourceToken]) -> Blocks {
         let mut found: Vec<(BlockTag<'_>, Range<usize>)> = Vec::new();
+        let (mut blocks, mut is_in_message) = (Blocks::default(), false);
+        let is_message = |name: &str| syntax.language().message_blocks.contains(&name);
         for code in syntax.code_in(source, Context::Text) {
             let tags = syntax.block_tags(&source[code.clone()]);
+            match tags.first() {
+                Some(BlockTag::Open(name)) if is_message(name) => is_in_message = true,
+                Some(BlockTag::Close(name)) if is_message(name) => is_in_message = false,
+                Some(BlockTag::Middle) | None => {}
+                Some(_) => blocks.forbidden.extend(is_in_message.then_some(code.start)),
+            }
             found.extend(tags.into_iter().map(|tag| (tag, code.clone())));
         }
         let closed = AHashSet::<&str>::from_iter(found.iter().filter_map(|(tag, _)| match tag {
@@ -49,7 +60,7 @@ impl Blocks {
             _ => None,
         }));
 
-        let mut blocks = Blocks::default();
+        let mut named = AHashSet::new();
         // For each open block: its name, its offset, its first tag, and that of its current branch.
         let mut open: Vec<(&str, usize, usize, usize)> = Vec::new();
         for (tag, code) in found {
@@ -59,6 +70,12 @@ impl Blocks {
             let (sort, opener) = match (tag, open.last_mut()) {
                 (BlockTag::MaybeOpen(name), _) if !closed.contains(name) => continue,
                 (BlockTag::Open(name) | BlockTag::MaybeOpen(name), _) => {
+                    let mut code_words = source[code.clone()].split_ascii_whitespace();
+                    let own_name =
+                        code_words.find(|it| it.ends_with("block")).and(code_words.next());
+                    if name == "block" && !named.insert(own_name) {
+                        blocks.forbidden.push(code.start);
+                    }
                     open.push((name, code.start, index, index));
                     (hash(("open", name)), index)
                 }
@@ -85,6 +102,17 @@ impl Blocks {
         }
         blocks.unmatched.extend(open.into_iter().map(|(_, offset, ..)| offset));
         blocks
+    }
+
+    /// The first and the last token of each block, with a hash of the words of its opening tag.
+    pub(super) fn ends(&self) -> impl Iterator<Item = ([usize; 2], u64)> {
+        let closed = self.tags.iter().filter(|tag| tag.last != tag.token);
+        closed.map(|tag| ([tag.token, tag.last], tag.words))
+    }
+
+    /// The token that begins the branch around `token`.
+    pub(super) fn branch_start(&self, token: usize) -> Option<usize> {
+        self.branch_around(token).map(|branch| branch.token)
     }
 
     /// For each block tag in `token`, its sort and the tokens of its whole block.

@@ -112,6 +112,13 @@ impl ElementMatcher<'_> {
         }
         let all = Vec::from_iter(rows.iter().map(contents));
         if has_headings {
+            // Columns that changed places and got new headings too are known only by their cells.
+            let is_renamed = |at: usize| old.get(at) != new.get(at);
+            let body = if old == new { &[] } else { all.get(1..).unwrap_or_default() };
+            let moved = moved_columns(body);
+            if moved.clone().filter(|&at| is_renamed(at)).nth(1).is_some() {
+                return (columns(true, moved, false), None);
+            }
             let is_new = |at: usize| {
                 all.iter().all(|[old, new]| old.get(at).is_none_or(|old| *old != new[at]))
             };

@@ -66,17 +66,23 @@ impl Joiner<'_, '_> {
             return self.rank(first) == self.rank(second);
         }
         let at = first.base.end;
-        let is_word = |version: usize, at: usize| self.token(version, at).kind == SourceKind::Word;
+        let (base, list) = (&self.structure.tokens[BASE], &self.lists[BASE]);
+        let is_word = |at: usize| {
+            self.token(BASE, at).kind == SourceKind::Word && !base.is_block_tag(list[at])
+        };
         let (insertion, change) = match (first.base.is_empty(), second.base.is_empty()) {
             (true, _) => (first, second),
             (_, true) => (second, first),
             // With no space between them, two characters are likely to be one word.
             _ => {
-                return is_word(BASE, at - 1)
-                    && is_word(BASE, at)
-                    && self.space(BASE, at).is_empty();
+                return is_word(at - 1) && is_word(at) && self.space(BASE, at).is_empty();
             }
         };
+        // An addition to the end of a branch that is gone would be left in the branch before it.
+        let branch = base.blocks.branch_start(list[at]).filter(|_| base.is_block_tag(list[at]));
+        if first.base.len() > 1 && branch.is_some_and(|tag| tag >= list[first.base.start]) {
+            return true;
+        }
         // What one side added, the other may have added too, as part of a larger change.
         let content = |hunk: &Hunk| {
             let words =

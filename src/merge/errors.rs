@@ -101,6 +101,19 @@ fn errors(tokens: &SourceTokens<'_>) -> AHashMap<u64, Errors> {
         note(hash((diagnostic.id(), diagnostic.tag_name())), diagnostic.span().bytes().start);
     }
     tokens.blocks.unmatched.iter().for_each(|&offset| note(hash("block"), offset));
+    tokens.blocks.forbidden.iter().for_each(|&offset| note(hash("forbidden"), offset));
+    for (ends @ [first, last], _) in tokens.blocks.ends() {
+        // An end tag that is left out may be read on either side of the block's.
+        let is_crossed = |token: usize| {
+            let (element, inside) = (tokens.element_of(token), first..last + 1);
+            tokens.is_block_tag(token)
+                && !tokens.text(element.end).is_empty()
+                && inside.contains(&element.start) != inside.contains(&element.end)
+        };
+        if ends.into_iter().any(is_crossed) {
+            note(hash("crossed"), tokens.list[last].range.start);
+        }
+    }
     for row in tokens.grid.ragged_rows() {
         note(hash("ragged"), tokens.list[tokens.elements[row].start].range.start);
     }

@@ -13,7 +13,7 @@ use super::decide::Verdict;
 use super::errors::claims;
 use super::regions::{Changes, Region, Span, blur, hunks, regions};
 use super::revivals::Traffic;
-use super::spacing::{Reindent, merge_exact_spaces, merge_spaces};
+use super::spacing::{Reindent, merge_exact_spaces, merge_spaces, with_line_ends_of};
 use super::structure::{Structure, TokenId};
 use super::tokens::{Element, SourceKind, SourceToken};
 use super::widen::{cover, extent, hull};
@@ -251,8 +251,12 @@ impl<'s, 'a> Joiner<'s, 'a> {
             self.is_preformatted(version, at[version])
                 || self.around(version, at[version]).is_code()
         };
-        if !VERSIONS.iter().any(is_exact) {
-            return merge_spaces(spaces).into();
+        match VERSIONS.map(|version| is_exact(&version)) {
+            [false, false, false] => return self.parting_words(at, merge_spaces(spaces)).into(),
+            // To the side that has no `pre` here, the white space was only layout.
+            [false, true, false] => return with_line_ends_of(spaces, OURS),
+            [false, false, true] => return with_line_ends_of(spaces, THEIRS),
+            _ => {}
         }
         merge_exact_spaces(spaces).unwrap_or_else(|| {
             self.push_conflict(
@@ -262,6 +266,28 @@ impl<'s, 'a> Joiner<'s, 'a> {
             );
             "".into()
         })
+    }
+
+    /// `space`, or a blank if the kept word at `at` would run into the last, though it does on neither
+    /// side. Each may have taken out one of the spaces in `<b>a </b> c`.
+    fn parting_words(&self, at: [usize; 3], space: &'a str) -> &'a str {
+        let is_inline_tag = |version: usize, at: usize| {
+            let element = self.structure.tokens[version].element_of(self.lists[version][at]);
+            at > 0 && self.token(version, at).kind != SourceKind::Word && element.is_inline()
+        };
+        if !space.is_empty() || self.token(BASE, at[BASE]).kind != SourceKind::Word {
+            return space;
+        }
+        let tags = (1..)
+            .take_while(|back| SIDES.iter().all(|&it| is_inline_tag(it, at[it] - back)))
+            .count();
+        let is_parted = |&side: &usize| {
+            self.token(side, at[side] - tags - 1).kind == SourceKind::Word
+                && (0..=tags).any(|back| !self.space(side, at[side] - back).is_empty())
+        };
+        let mut written = self.joined.parts.iter().rev().take(tags);
+        let is_joined = written.all(|it| it.space.is_empty() && matches!(it.body, Body::Token(..)));
+        if is_joined && SIDES.iter().all(is_parted) { " " } else { space }
     }
 
     /// The conflict between a part of each source.

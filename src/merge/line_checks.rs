@@ -18,14 +18,16 @@ use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
 /// Whether `text`, the merge of `lines`, is what the versions with these `tokens` mean together.
 pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>; 3]) -> bool {
     let base = &tokens[BASE];
-    // The first side that changed each table or tag, by its first token. The base stands for both.
+    // The first side that changed each table, tag or block's tags, by its first token. The base stands for both.
     let mut changers: AHashMap<usize, usize> = AHashMap::new();
     let (mut traffic, mut nests_anew) = (Traffic::default(), [false; 3]);
     let mut may_misread = false;
     for region in &lines.regions {
         let own = VERSIONS.map(|at| tokens_in(&tokens[at], &region.ranges[at]));
         let changer = region.only().unwrap_or(BASE);
-        for whole in wholes_around(base, &region.ranges[BASE]) {
+        let blocks = own[BASE].clone().flat_map(|token| base.blocks.at(token));
+        let blocks = blocks.map(|(_, all)| all.start);
+        for whole in wholes_around(base, &region.ranges[BASE]).into_iter().chain(blocks) {
             if *changers.entry(whole).or_insert(changer) != changer {
                 return false;
             }
@@ -44,7 +46,10 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>
         let loose_tags = |at: usize| tokens[at].loose_tags(own[at].clone());
         if loose_tags(changer) != loose_tags(BASE) {
             let has_blocks = |&at: &usize| tokens[at].blocks.branches().next().is_some();
-            if [BASE, changer].iter().any(has_blocks) {
+            // In a new `pre`, the other side's layout would become content.
+            let opens_pre =
+                own[changer].clone().any(|it| tokens[changer].element_of(it).is_preformatted);
+            if opens_pre || [BASE, changer].iter().any(has_blocks) {
                 return false;
             }
             nests_anew[changer] = true;

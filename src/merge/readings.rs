@@ -6,6 +6,7 @@ use ahash::AHashMap;
 
 use super::matching::ElementMatcher;
 use super::tokens::{Element, SourceKind, SourceTokens};
+use super::votes::MOST_WRAPPERS;
 use super::{BASE, OURS, SIDES, other};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
@@ -36,7 +37,8 @@ pub(super) fn misreadings(
             })
         });
         let orphans = (1..tokens[side].elements.len()).filter_map(move |it| orphan(own, rival, it));
-        let nests = (1..tokens[BASE].elements.len()).filter_map(move |it| nest(own, rival, it));
+        let nests = (1..tokens[BASE].elements.len())
+            .filter_map(move |it| nest(own, rival, it).or_else(|| refill(own, rival, it)));
         cuts.chain(orphans).chain(nests).map(move |(list, range)| ([BASE, side][list], range))
     };
     SIDES.into_iter().flat_map(of_side).collect()
@@ -155,24 +157,49 @@ fn copy(
         .then(|| (1, kept.start.min(twin.start)..kept.end.max(twin.end) + 1))
 }
 
-/// Two wrappers of the base, if `own` took one off and changed the tag of the other, and `rival` changed
-/// that of the base's element `index`. It may be the one that is left, or the one that went.
+/// Whether `matcher`'s side changed the start tag of the base's `element`.
+fn has_new_tag(matcher: &ElementMatcher<'_>, element: usize) -> bool {
+    let [base, side] = matcher.tokens;
+    let start = base.elements[element].start;
+    matcher.partners[0][start].is_some_and(|it| side.list[it].key != base.list[start].key)
+}
+
+/// Two wrappers of the base, if `own` took one off, and `rival` changed the tag or the place of the
+/// other, which is the base's element `index`. Unless their tags tell, either may be the one that went.
 fn nest(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
     let (base, element) = (own.tokens[0], &own.tokens[0].elements[index]);
-    let is_changed = |matcher: &ElementMatcher<'_>| {
-        let token = matcher.partners[0][element.start];
-        token.is_some_and(|it| matcher.tokens[1].list[it].key != base.list[element.start].key)
-    };
+    own.partner(index).filter(|_| has_new_tag(rival, index) || is_wrapped(rival, index))?;
     let is_twin = |&token: &usize| {
-        base.list[token].kind == SourceKind::Start
-            && own.partners[0][token].is_none()
+        own.partners[0][token].is_none()
             && base.element_of(token).node.same_name(element.node)
             && 2 * base.element_of(token).weight > element.weight
+            && (has_new_tag(own, index) || base.list[token].key == base.list[element.start].key)
     };
-    let mut beside = [element.start - 1, element.start + 1].into_iter();
-    let twin =
-        base.element_of(beside.find(is_twin).filter(|_| is_changed(own) && is_changed(rival))?);
+    let is_start = |&token: &usize| base.list[token].kind == SourceKind::Start;
+    let outer = (1..element.start).rev().take_while(is_start).take(MOST_WRAPPERS);
+    let inner = (element.start + 1..).take_while(is_start).take(MOST_WRAPPERS);
+    let twin = base.element_of(outer.chain(inner).find(is_twin)?);
     Some((0, element.start.min(twin.start)..element.end.max(twin.end) + 1))
+}
+
+/// Whether `matcher`'s side put a new element around the base's `element`.
+fn is_wrapped(matcher: &ElementMatcher<'_>, element: usize) -> bool {
+    matcher
+        .partner(element)
+        .is_some_and(|it| matcher.is_free(matcher.tokens[1].elements[it].parent))
+}
+
+/// The base's element `index`, if `own` left nothing of its content but put some of the page's other
+/// content in it, and `rival` changed its tag. It is more likely gone, and a new one wraps that content.
+fn refill(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
+    let partner = own.partner(index).filter(|_| has_new_tag(rival, index))?;
+    let [old, new] = [0, 1].map(|at| &own.tokens[at].elements[[index, partner][at]]);
+    let mut origins = (new.start + 1..new.end).filter_map(|token| own.origin(token)).peekable();
+    let is_refilled = old.start + 1 < old.end
+        && !own.shares_id([index, partner])
+        && origins.peek().is_some()
+        && origins.all(|token| !old.tokens().contains(&token));
+    is_refilled.then(|| (0, old.tokens()))
 }
 
 fn word_counts(tokens: &SourceTokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {

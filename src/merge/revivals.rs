@@ -7,7 +7,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::structure::TokenId;
-use super::tokens::{SourceKind, SourceToken, SourceTokens};
+use super::tokens::{SourceKind, SourceTokens};
 use super::{BASE, SIDES, other};
 use crate::diff::hash;
 
@@ -36,19 +36,28 @@ pub(super) fn revivals(tokens: &[SourceTokens<'_>; 3], traffic: &Traffic) -> Vec
         if gone.is_empty() {
             continue;
         } else if counts.is_empty() {
-            base.list.iter().for_each(|token| *counts.entry(token.key).or_default() += 1);
+            let words = base.list.iter().filter(|token| token.kind != SourceKind::Start);
+            let tags = base.elements.iter().flat_map(|element| marks(base, element.start));
+            words
+                .map(|word| word.key)
+                .chain(tags)
+                .for_each(|key| *counts.entry(key).or_default() += 1);
         }
         let (own, added) = (&tokens[side], &traffic.added[side]);
 
-        // A link or an image is known by its tag, whatever words it holds.
-        let is_telling = |token: &&SourceToken| {
-            token.kind == SourceKind::Start
-                && counts[&token.key] == 1
-                && base.elements[token.element].node.attributes().next().is_some()
-        };
-        let tags = gone.iter().map(|&token| &base.list[token]).filter(is_telling);
-        let tags = AHashSet::<u64>::from_iter(tags.map(|token| token.key));
-        let back = added.iter().filter(|&&token| tags.contains(&own.list[token].key));
+        // A link or an image is known by its tag, whatever words it holds. So is an element that
+        // went with them, and whose copy may hold them in another form.
+        let removed = AHashSet::<usize>::from_iter(traffic.removed[side].iter().copied());
+        let mut holders = AHashSet::new();
+        for &token in &gone {
+            let mut at = base.list[token].element;
+            while removed.contains(&base.elements[at].start) && holders.insert(at) {
+                at = base.elements[at].parent;
+            }
+        }
+        let marks_of_gone = holders.iter().flat_map(|&at| marks(base, base.elements[at].start));
+        let tags = AHashSet::<u64>::from_iter(marks_of_gone.filter(|mark| counts[mark] == 1));
+        let back = added.iter().filter(|&&token| marks(own, token).any(|it| tags.contains(&it)));
         found.extend(back.map(|&token| (side, token)));
 
         // For each length, the hash of each withdrawn phrase and whether it is a common one.
@@ -79,10 +88,19 @@ pub(super) fn revivals(tokens: &[SourceTokens<'_>; 3], traffic: &Traffic) -> Vec
     found
 }
 
+/// What a start tag with attributes may be known by: all of it, or what it points to.
+fn marks(tokens: &SourceTokens<'_>, token: usize) -> impl Iterator<Item = u64> {
+    let (own, node) = (&tokens.list[token], tokens.element_of(token).node);
+    let is_telling = own.kind == SourceKind::Start && node.attributes().next().is_some();
+    let target = || ["src", "href"].into_iter().find_map(|name| node.attribute(name));
+    let marks = is_telling.then(|| [Some(own.key), target().map(|it| hash((node.name(), it)))]);
+    marks.into_iter().flatten().flatten()
+}
+
 /// Of some tokens, the words and their keys.
 fn words(tokens: &SourceTokens<'_>, some: &[usize]) -> (Vec<usize>, Vec<u64>) {
     let is_word = |&&token: &&usize| {
-        tokens.list[token].kind == SourceKind::Word && tokens.blocks.at(token).next().is_none()
+        tokens.list[token].kind == SourceKind::Word && !tokens.is_block_tag(token)
     };
     some.iter().filter(is_word).map(|&token| (token, tokens.list[token].key)).unzip()
 }

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::excerpt::Excerpt;
 use super::lines::Lines;
 use super::regions::Region;
+use super::spacing::with_new_line_ends;
 use super::tokens::SourceTokens;
 use super::{BASE, Merged, OURS, VERSIONS, line_checks, structure, three_way};
 use crate::html::Html;
@@ -65,7 +66,11 @@ fn merge<E>(
     if let Some(source) = three_way(sources) {
         return Ok(Draft::clean(source.to_owned()));
     } else if !MARKERS.iter().all(|signs| has_marker(sources[BASE], signs)) {
-        return merge_differences(sources, parse);
+        let draft = merge_differences(sources, parse)?;
+        return Ok(match draft.conflicts.is_empty() && !draft.is_by_lines {
+            true => Draft::clean(with_new_line_ends(draft.text, sources)),
+            false => draft,
+        });
     }
     // After a criss-cross, git makes up a base by merging two, and leaves its conflicts marked. Those
     // lines are in neither side's past, so no edit can be measured from them.

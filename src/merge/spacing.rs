@@ -27,6 +27,27 @@ pub(super) fn merge_exact_spaces(spaces: [&str; 3]) -> Option<Cow<'_, str>> {
     })
 }
 
+/// The white space of `side`, with no change by the other but one of line ends.
+pub(super) fn with_line_ends_of(spaces: [&str; 3], side: usize) -> Cow<'_, str> {
+    let is_same = with_plain_line_ends(spaces[BASE]) == with_plain_line_ends(spaces[other(side)]);
+    is_same.then(|| merge_exact_spaces(spaces)).flatten().unwrap_or(spaces[side].into())
+}
+
+/// `text`, the merge of `sources`, with the line ends that one side gave the whole file.
+pub(super) fn with_new_line_ends(text: String, sources: [&str; 3]) -> String {
+    let is_crlf = |source: &str| {
+        let mut ends = source.match_indices('\n').map(|(at, _)| source[..at].ends_with('\r'));
+        ends.next().filter(|&first| ends.all(|end| end == first))
+    };
+    // Most merges are settled by each source's first line.
+    let first = sources.map(|it| it.find('\n').map(|at| it[..at].ends_with('\r')));
+    match (first[OURS] != first[THEIRS]).then(|| sources.map(is_crlf)) {
+        Some([Some(false), Some(_), Some(_)]) => with_plain_line_ends(&text).replace('\n', "\r\n"),
+        Some([Some(true), Some(_), Some(_)]) => with_plain_line_ends(&text),
+        _ => text,
+    }
+}
+
 pub(super) fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n")
 }

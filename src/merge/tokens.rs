@@ -106,6 +106,13 @@ impl<'a> SourceTokens<'a> {
         if let Some(syntax) = page.syntax() {
             tokens.blocks = Blocks::new(syntax, source, &tokens.list);
         }
+        // Every `{% endif %}` is spelled alike, and must not be taken for that of another block.
+        for ([_, last], words) in tokens.blocks.ends() {
+            let token = &mut tokens.list[last];
+            if token.kind == SourceKind::Word {
+                token.key = hash((token.key, words));
+            }
+        }
         tokens
     }
 
@@ -132,6 +139,10 @@ impl<'a> SourceTokens<'a> {
             (last < self.elements[element].end).then_some(last + 1)
         };
         std::iter::successors(Some(self.elements[element].start), next).collect()
+    }
+
+    pub(super) fn is_block_tag(&self, token: usize) -> bool {
+        self.list[token].kind == SourceKind::Word && self.blocks.at(token).next().is_some()
     }
 
     /// The other tag of a tag's element.

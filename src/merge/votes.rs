@@ -7,7 +7,7 @@ use super::matching::ElementMatcher;
 use super::tokens::{Element, ROOT, SourceKind, SourceTokens};
 
 /// How many wrappers may have been put between an element and its content.
-const MOST_WRAPPERS: usize = 4;
+pub(super) const MOST_WRAPPERS: usize = 4;
 
 /// How many of its candidates an element hands on to its parent. It keeps the pass linear.
 const MOST_CANDIDATES: usize = 4;

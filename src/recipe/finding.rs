@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::reach::Noscript;
 use super::{Applied, ApplyError, Recipe, Rule};
 use crate::Html;
 use crate::diff::{TextEdit, text_edits};
@@ -126,7 +127,7 @@ impl Recipe {
         {
             let refuse = |cause| ApplyError::new(index, page, &fresh, cause);
             let mut all = rule.find(&fresh).map_err(refuse)?;
-            for (range, content) in rule.noscripts(&fresh) {
+            for Noscript { bytes: range, content, rule } in rule.noscripts(&fresh) {
                 let shift = |at: Range<usize>| range.start + at.start..range.start + at.end;
                 all.extend(rule.find(&content).map_err(refuse)?.into_iter().map(|found| Found {
                     bytes: shift(found.bytes),

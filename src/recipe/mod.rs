@@ -25,6 +25,7 @@ mod example;
 mod file;
 mod finding;
 mod partial;
+mod reach;
 mod report;
 mod rule;
 mod run;

@@ -7,6 +7,7 @@ use super::add_line::AddLine;
 #[cfg(feature = "recipe")]
 use super::calls::Call;
 use crate::edit::pattern::Template;
+use crate::html::noscript::Surroundings;
 use crate::{Edit, Pattern, Place, Selector};
 
 /// An edit to make to every element that a selector or a pattern matches, or a message to give there.
@@ -37,6 +38,8 @@ pub struct Rule {
     pub(super) heeds_comments: bool,
     /// The matches that someone who was asked has turned down, by their numbers in one page.
     pub(super) declined: Option<Vec<usize>>,
+    /// Where the page stands, if it is the content of a `noscript`.
+    pub(super) surroundings: Option<Surroundings>,
     pub(super) name: Option<String>,
     pub(super) line: Option<usize>,
 }
@@ -78,6 +81,7 @@ impl Rule {
             reindents: false,
             heeds_comments: false,
             declined: None,
+            surroundings: None,
             name: None,
             line: None,
         }

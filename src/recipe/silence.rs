@@ -7,9 +7,18 @@ use crate::tree::{Node, Walk};
 
 const KEYWORD: &str = "coppice-ignore";
 
+/// False if `page` is known to have no such comment, not even in a `noscript`.
+pub(super) fn may_be_silenced(page: &Html) -> bool {
+    let has_keyword = |node: &Node| {
+        let text = node.as_comment().or(node.as_code()).or(node.as_text());
+        text.is_some_and(|text| text.contains(KEYWORD))
+    };
+    page.may_have_comment_with(KEYWORD) && Walk::uncapped(page.document()).any(has_keyword)
+}
+
 /// The nodes in which the rule called `rule` is silent.
 pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> {
-    if !page.may_have_comment_with(KEYWORD) {
+    if !may_be_silenced(page) {
         return Vec::new();
     }
     let (mut nodes, mut is_pending) = (Vec::new(), false);

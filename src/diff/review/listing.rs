@@ -16,7 +16,9 @@ use crate::diff::change::Edit;
 use crate::diff::digest::Digests;
 use crate::diff::display::{contrasts, escape_controls};
 use crate::diff::whitespace::{BOXES, Context};
-use crate::diff::{Change, ChangeKind, Diff, DiffOptions, NEW, OLD, diff_with, word_changes};
+use crate::diff::{
+    Change, ChangeKind, Diff, DiffOptions, NEW, OLD, Places, diff_with, word_changes,
+};
 use crate::html::Html;
 use crate::render::{MarkupRules, render_html};
 use crate::tree::sequence::{Pair, Ranges};
@@ -116,6 +118,9 @@ pub(super) fn list(
         true => reformatted_passages(versions, options),
         false => Default::default(),
     };
+    let parents = passages.iter().flatten().map(|passage| passage.new_parent);
+    let selectors =
+        difference.has_selectors().then(|| Places::new(versions[NEW].document(), parents));
     let mut lister =
         Lister { versions, options, locators: Default::default(), changes: Vec::new() };
     for change in difference.changes() {
@@ -130,7 +135,8 @@ pub(super) fn list(
             (Some(&index), kind) if !matches!(kind, ChangeKind::Attribute { .. }) => {
                 // The passage is listed whole at its first change.
                 if let Some(passage) = passages[index].take() {
-                    lister.passage(&passage, &change.shown_path());
+                    let place = selectors.as_ref().map(|it| it.of(passage.new_parent).to_owned());
+                    lister.passage(&passage, &place.unwrap_or_else(|| change.shown_path()));
                 }
             }
             (_, ChangeKind::Text { old, new }) => lister.text("text", change, [old, new]),

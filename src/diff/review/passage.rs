@@ -37,6 +37,8 @@ pub(super) enum Piece {
 }
 
 pub(super) struct Passage<'a> {
+    /// The block that holds the new content.
+    pub(super) new_parent: &'a Node,
     pub(super) contents: [Content<'a>; 2],
     /// Every unit of the new content is in one of these, in order.
     pub(super) pieces: Vec<Piece>,
@@ -98,7 +100,7 @@ impl<'a> Passage<'a> {
             }
         }
         pieces.extend(keep(next, contents[NEW].units.len()));
-        Passage { contents, pieces }
+        Passage { new_parent: parents[NEW], contents, pieces }
     }
 
     /// The two inner blocks that `pair` names, if it names blocks and they are not one node.

@@ -73,6 +73,10 @@ pub(super) enum TokenUpdate {
 }
 
 impl Action {
+    pub(super) fn replaces_in_text(&self) -> bool {
+        matches!(self, Action::ReplaceInText(_))
+    }
+
     pub(super) fn mark_as_code(&mut self) {
         match self {
             Action::Replace(_, strings)

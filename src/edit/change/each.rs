@@ -7,36 +7,42 @@ use super::plan::{Plan, ROOT};
 use super::template::TemplateGuard;
 use super::template::odd_tags::odd_attribute;
 use super::{Edit, EditError};
+use crate::html::noscript::Surroundings;
 use crate::tree::{AddressMap, AddressSet, Node};
 use crate::{Cursor, Html, Selector};
 
 impl Html {
     /// [`Html::rewrite`] for the elements whose addresses are in `edits`, which `selector` found if there
     /// is one. No text is replaced in the `spared` nodes. It also returns how many elements changed.
+    /// An edit of the root only replaces text. The content of a `noscript` comes with its `surroundings`.
     pub(crate) fn rewrite_each(
         &self,
         selector: Option<&Selector>,
         edits: AddressMap<Edit>,
         spared: AddressSet,
+        surroundings: Option<&Surroundings>,
     ) -> Result<(Html, usize), EditError> {
         self.document().check_size()?;
         let any = Selector::parse("*")?;
-        let mut plan = Plan::new(self);
-        plan.add_matches(selector.unwrap_or(&any), None)?;
-        plan.noscripts.clear();
-        plan.matching = plan.matching.take().filter(|_| selector.is_some());
+        let mut plan = match surroundings {
+            Some(surroundings) => {
+                let mut plan = Plan::in_noscript(self, surroundings, selector);
+                plan.mark_matches(&any);
+                plan
+            }
+            None => {
+                let mut plan = Plan::new(self);
+                plan.add_matches(selector.unwrap_or(&any), None)?;
+                plan.noscripts.clear();
+                plan.matching = plan.matching.take().filter(|_| selector.is_some());
+                plan
+            }
+        };
         for target in &mut plan.targets {
             target.is_match &= edits.contains_key(&target.node.address());
         }
-        // In a template, text may lie outside every element. These two selectors mean all of it.
-        if self.syntax().is_some()
-            && selector.is_some_and(|it| matches!(it.as_str().trim(), "*" | ":root"))
-        {
-            let actions = edits.values().take(1).flat_map(|edit| &edit.0);
-            plan.targets[ROOT]
-                .actions
-                .extend(actions.filter(|it| matches!(it, Action::ReplaceInText(_))).cloned());
-        }
+        let whole = edits.get(&self.document().address()).into_iter().flat_map(|edit| &edit.0);
+        plan.targets[ROOT].actions.extend(whole.filter(|it| it.replaces_in_text()).cloned());
         let order = plan.order()?.into_iter().map(|at| &plan.targets[at]).filter(|it| it.is_match);
         let mut order = Vec::from_iter(order.map(|it| it.node.address())).into_iter();
         let mut builder = VersionBuilder::new(self.document(), plan.targets.len());
@@ -58,6 +64,10 @@ impl Edit {
 
     pub(crate) fn wraps(&self) -> bool {
         self.0.iter().any(|it| matches!(it, Action::Wrap(..) | Action::WrapMarkup(_)))
+    }
+
+    pub(crate) fn replaces_in_text(&self) -> bool {
+        self.0.iter().any(Action::replaces_in_text)
     }
 
     pub(crate) fn inserts_after(&self) -> bool {

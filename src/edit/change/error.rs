@@ -132,3 +132,10 @@ impl Refusal {
         }
     }
 }
+
+impl EditError {
+    /// An edit inside the `noscript` at `path` was refused.
+    pub(crate) fn in_noscript(path: Path, cause: String) -> EditError {
+        Refusal::in_noscript(cause).at(path)
+    }
+}

@@ -7,7 +7,7 @@ use super::action::{Action, Content};
 use super::admit::admit;
 use super::children::{VersionBuilder, content_of};
 use super::error::Refusal;
-use super::markup::{ParsedMarkup, parse_in};
+use super::markup::{ParsedMarkup, parse_whole_in};
 use super::plan::{Outcome, Plan};
 use super::tidy::{Spacing, indented, with_indent, with_last_text};
 use crate::syntax::Tag;
@@ -50,7 +50,7 @@ impl Plan<'_> {
                 Content::Markup(markup) => {
                     let markup = spacing.map_or(markup.into(), |it| indented(markup, &it.indent));
                     let parsed =
-                        parse_in(&markup, parent, self.targets[host].is_in_form, self.page)?;
+                        parse_whole_in(&markup, parent, self.targets[host].is_in_form, self.page)?;
                     nodes.extend(self.note_parsed(parsed));
                 }
                 &Content::Moved(moved) => {
@@ -166,7 +166,7 @@ impl Plan<'_> {
         markup: &str,
     ) -> Result<Vec<Node>, Refusal> {
         let parent = &self.targets[self.targets[target].parent];
-        let parsed = parse_in(markup, parent.node, parent.is_in_form, self.page)?;
+        let parsed = parse_whole_in(markup, parent.node, parent.is_in_form, self.page)?;
         Ok(self.note_parsed(parsed))
     }
 

@@ -16,6 +16,8 @@ pub(super) struct Lines<'a> {
     parent: &'a Node,
     /// Whether no tag is written before the first child.
     is_tagless: bool,
+    /// Whether the children are all that a file holds, so that they begin and end a line.
+    is_whole_file: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -28,7 +30,9 @@ impl<'a> Lines<'a> {
         let is_implied = may_be_implied
             && page.dialect().is_standard()
             && page.start_tag_span(original).is_none();
-        Lines { page, parent, is_tagless: is_implied || original.category() == Category::Document }
+        let is_whole_file =
+            original.category() == Category::Document && !page.is_noscript_content();
+        Lines { page, parent, is_tagless: is_implied || is_whole_file, is_whole_file }
     }
 
     fn child(&self, index: usize) -> Option<&'a Node> {
@@ -41,8 +45,7 @@ impl<'a> Lines<'a> {
             return self.indent_in_source(self.child(0)?);
         };
         let text = self.last_text(previous)?;
-        let is_first_line =
-            index == 1 && self.parent.category() == Category::Document && is_blank(text);
+        let is_first_line = index == 1 && self.is_whole_file && is_blank(text);
         trailing_indent(text).or(is_first_line.then_some(text)).map(Into::into)
     }
 
@@ -85,7 +88,7 @@ impl<'a> Lines<'a> {
 
     fn indent_in_source(&self, first: &Node) -> Option<String> {
         match self.source_around(first).filter(|_| self.is_tagless) {
-            None => (self.parent.category() == Category::Document).then(String::new),
+            None => self.is_whole_file.then(String::new),
             Some((source, span)) => {
                 let before = source[..span.start].trim_start_matches('\u{FEFF}');
                 trailing_indent(before).or(is_blank(before).then_some(before)).map(Into::into)

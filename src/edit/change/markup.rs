@@ -3,6 +3,7 @@
 use super::error::{EditError, Refusal};
 use super::template::split_code;
 use crate::Html;
+use crate::diff::lost_in;
 use crate::parse::lenient::read_in;
 use crate::parse::standard::{ParseOptions, read};
 use crate::provenance::ParsedSource;
@@ -33,6 +34,34 @@ pub(in crate::edit) fn parse_markup_in(
     path: Path,
 ) -> Result<ParsedMarkup, EditError> {
     parse_in(markup, parent, is_in_form, page).map_err(|refusal| refusal.at(path))
+}
+
+/// [`parse_in`], but it refuses markup of which the parser would drop a tag, such as a `td` outside
+/// a table.
+pub(super) fn parse_whole_in(
+    markup: &str,
+    parent: &Node,
+    is_in_form: bool,
+    page: &Html,
+) -> Result<ParsedMarkup, Refusal> {
+    let parsed = parse_in(markup, parent, is_in_form, page)?;
+    let has_errors = |source: &ParsedSource| {
+        let errors = source.details().map(|details| details.errors.as_ref());
+        errors.is_some_and(|errors| errors.is_none_or(|it| it.iter().next().is_some()))
+    };
+    if !parsed.source.as_ref().is_some_and(has_errors) {
+        return Ok(parsed);
+    }
+    let again = parse_in(markup, parent, is_in_form, page)?.source.map(Html::from_parsed);
+    for lost in again.and_then(|it| lost_in(&it, 0, false)).unwrap_or_default() {
+        let reason = match lost.kind {
+            "start-tag" => format!("a browser would drop the tag {} in this place", lost.text),
+            "unfinished" => format!("the markup breaks off in {}", lost.text),
+            _ => continue,
+        };
+        return Err(Refusal::Unwritable(reason));
+    }
+    Ok(parsed)
 }
 
 /// What `markup` means inside `parent`, a node of `page`.

@@ -2,14 +2,12 @@
 //! spares a script that the selector did not ask for, and it tells a default from a value that must win.
 
 use super::EditError;
-use super::action::Action;
 use super::children::VersionBuilder;
-use super::error::Refusal;
 use super::perform::Handler;
 use super::plan::{Matching, Plan};
 use super::template::placement::as_default;
 use super::text::holds_code;
-use crate::html::noscript::holds_markup_as_text;
+use crate::html::noscript::{NoscriptMatches, holds_markup_as_text};
 use crate::syntax::languages::Binding;
 use crate::tree::{AttributeBuf, Cursor, Node, Path};
 
@@ -25,31 +23,33 @@ impl Plan<'_> {
         builder: &mut VersionBuilder,
     ) -> Result<Node, EditError> {
         let Some(noscript) = self.noscripts.remove(&target) else { return Ok(node) };
-        let refuse = |cause: String| Refusal::in_noscript(cause).at(noscript.path.clone());
-        let mut plan = Plan::new(&noscript.content);
+        let NoscriptMatches { surroundings, content, matches } = &noscript;
+        let refuse = |cause| EditError::in_noscript(surroundings.path.clone(), cause);
+        let selector = self.matching.as_ref().map(|outer| outer.selector);
+        let mut plan = Plan::in_noscript(content, surroundings, selector);
         plan.match_attributes = self.match_attributes;
         plan.changed_matches = self.changed_matches;
-        let (root, path) = (noscript.opened.clone(), noscript.path.clone());
-        plan.matching = self.matching.clone().map(|outer| Matching { root, path, ..outer });
-        for path in &noscript.matches {
+        for path in matches {
             let inner = plan.find(path)?;
             plan.targets[inner].is_match = true;
         }
-        let mut inner = VersionBuilder::new(noscript.content.document(), plan.targets.len());
+        let mut inner = VersionBuilder::new(content.document(), plan.targets.len());
         (inner.page_root, inner.slugs) = (builder.page_root.clone(), builder.slugs.take());
         let edited =
             plan.perform_with(Some(handler), &mut inner).map_err(|it| refuse(it.to_string()))?;
         (builder.slugs, self.changed_matches) = (inner.slugs, plan.changed_matches);
 
-        let (old, source) = (&node.children()[0], edited.to_source());
-        let source = source.map_err(|error| refuse(error.to_string()))?;
+        let (old, source) = (&node.children()[0], surroundings.source_of(content, &edited));
+        let source = source.map_err(refuse)?;
         let is_same = old.as_text() == Some(&source);
         let text =
             if is_same { old.clone() } else { builder.derivations.derive(Node::text(source), old) };
         builder.replaced_text.insert_noscript(&text, edited, inner.replaced_text);
         match is_same {
             true => Ok(node),
-            false => builder.splice(&node, 0..1, [text]).map_err(|it| it.at(noscript.path.clone())),
+            false => {
+                builder.splice(&node, 0..1, [text]).map_err(|it| it.at(surroundings.path.clone()))
+            }
         }
     }
 
@@ -109,7 +109,7 @@ impl Plan<'_> {
         let bare = |own: &Node| own.with_stored_attributes([]).with_name("any-element");
         let root = root.with_changed(&path, bare);
         if Cursor::new(&root).descend(&path).is_some_and(|place| selector.matches(&place)) {
-            self.targets[target].actions.retain(|it| !matches!(it, Action::ReplaceInText(_)));
+            self.targets[target].actions.retain(|it| !it.replaces_in_text());
         }
     }
 }

@@ -15,7 +15,7 @@ use super::attributes::AttributeEdits;
 use super::children::{VersionBuilder, content_of};
 use super::error::Refusal;
 use super::insert::wrapped;
-use super::markup::parse_in;
+use super::markup::{parse_in, parse_whole_in};
 use super::plan::{Outcome, Plan, ROOT};
 use super::slug::{Slugs, is_named_by_code};
 use super::template::odd_tags::{altered_expression, odd_attribute};
@@ -305,7 +305,7 @@ impl Plan<'_> {
             Some(Action::ReplaceInText(_)) => with_replaced_text(&node, replacements, builder),
             Some(_) if !host.is_container() => Err(Refusal::WrongTarget("it cannot have children")),
             Some(Action::SetMarkup(markup)) => {
-                let parsed = parse_in(markup, host, own.is_in_form, self.page)?;
+                let parsed = parse_whole_in(markup, host, own.is_in_form, self.page)?;
                 builder.splice(&node, 0..len, self.note_parsed(parsed))
             }
             Some(_) => {

@@ -11,7 +11,7 @@ use super::attributes::AttributeEdits;
 use super::markup::ParsedMarkup;
 use super::{Edit, Place, Replacement};
 use crate::Html;
-use crate::html::noscript::NoscriptMatches;
+use crate::html::noscript::{NoscriptMatches, Surroundings};
 use crate::select::Selector;
 use crate::syntax::Tag;
 use crate::tree::{Node, Path};
@@ -125,6 +125,22 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// An empty plan for the `content` of a `noscript`, in which `selector` has matches.
+    pub(super) fn in_noscript(
+        content: &'a Html,
+        surroundings: &Surroundings,
+        selector: Option<&'a Selector>,
+    ) -> Plan<'a> {
+        let mut plan = Plan::new(content);
+        for above in surroundings.way_up().map(|it| Target::new(it.node(), ROOT, 0, None)) {
+            plan.targets[ROOT].is_in_form |= above.is_in_form;
+            plan.targets[ROOT].is_preformatted |= above.is_preformatted;
+        }
+        let (root, path) = (surroundings.around(content), surroundings.path.clone());
+        plan.matching = selector.map(|selector| Matching { selector, root, path });
+        plan
+    }
+
     pub(super) fn add(&mut self, path: &Path, edit: Edit) -> Result<(), EditError> {
         let target = self.find(path)?;
         for action in &edit.0 {
@@ -154,6 +170,19 @@ impl<'a> Plan<'a> {
         selector: &'a Selector,
         parsed: Option<&(Node, Html)>,
     ) -> Result<(), EditError> {
+        self.mark_matches(selector);
+        for noscript in self.page.matches_in_noscript(selector, parsed) {
+            let target = self.find(&noscript.surroundings.path)?;
+            self.noscripts.insert(target, noscript);
+        }
+        self.may_have_idle_slash = self.page.may_have_idle_slash();
+        self.matching =
+            Some(Matching { selector, root: self.page.document().clone(), path: Path::root() });
+        Ok(())
+    }
+
+    /// Makes a target of each match of `selector` in the tree itself.
+    pub(super) fn mark_matches(&mut self, selector: &Selector) {
         let mut matches = self.page.select(selector);
         let mut trail = vec![ROOT];
         while let Some((kept, further)) = matches.next_turn() {
@@ -163,14 +192,6 @@ impl<'a> Plan<'a> {
             }
             self.targets[trail[trail.len() - 1]].is_match = true;
         }
-        for noscript in self.page.matches_in_noscript(selector, parsed) {
-            let target = self.find(&noscript.path)?;
-            self.noscripts.insert(target, noscript);
-        }
-        self.may_have_idle_slash = self.page.may_have_idle_slash();
-        self.matching =
-            Some(Matching { selector, root: self.page.document().clone(), path: Path::root() });
-        Ok(())
     }
 
     pub(super) fn path(&self, target: usize) -> Path {

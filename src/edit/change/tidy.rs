@@ -10,6 +10,7 @@ use super::action::{Action, Content};
 use super::children::VersionBuilder;
 use super::lines::{Lines, is_blank, starts_with_line_end, trailing_indent};
 use super::plan::{Outcome, Plan};
+use crate::Html;
 use crate::syntax::{BLANKS, Tag, leading_blanks};
 use crate::tree::Node;
 
@@ -268,11 +269,15 @@ pub(super) fn indented<'m>(markup: &'m str, indent: &str) -> Cow<'m, str> {
     ))
     .map(str::to_owned);
     let markup = markup.trim_ascii();
-    // In these, and in a script's template literals, indentation is content.
+    // In these, in a script's template literals and in a value, indentation is content.
     let lowercase = markup.to_ascii_lowercase();
+    let has_long_value = |node: &Node| {
+        node.attributes().any(|it| it.value().is_some_and(|value| value.contains('\n')))
+    };
     if ["<pre", "<textarea", "<listing", "<xmp", "`", "<<<", "<<~", "<<-"]
         .iter()
         .any(|it| lowercase.contains(it))
+        || (markup.contains('\n') && Html::parse(markup).walk().any(has_long_value))
     {
         return markup.into();
     }

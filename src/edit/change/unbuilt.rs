@@ -164,7 +164,7 @@ fn as_reshape(actions: &[Action]) -> Option<(Reshape<'_>, bool)> {
 fn replay(selector: Selector, edits: VecDeque<(usize, Node, Edit)>) -> Replay {
     Box::new(move |page| {
         let edits = edits.iter().map(|(_, node, edit)| (node.address(), edit.clone())).collect();
-        let edited = page.rewrite_each(Some(&selector), edits, AddressSet::default());
+        let edited = page.rewrite_each(Some(&selector), edits, AddressSet::default(), None);
         edited.expect("nothing that can be refused is proved at a seam").0
     })
 }

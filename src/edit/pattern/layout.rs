@@ -7,15 +7,18 @@ use ahash::AHashMap;
 use super::prose::VerbatimBlocks;
 use super::row::keeps_space;
 use super::spelling::Spelling;
+use crate::html::noscript::{holds_markup_as_text, parse_content};
 use crate::syntax::leading_blanks;
-use crate::tree::Walk;
+use crate::tree::{Node, Walk};
 
 pub(super) struct Layout<'s> {
     pub(super) source: &'s str,
     line_starts: Vec<usize>,
-    /// Where white space has a meaning, in order: in `pre` and scripts, in values, in code, and in a
-    /// message to be translated.
+    /// Where white space has a meaning, in order: in `pre` and scripts, in values, comments and code,
+    /// and in a message to be translated.
     fixed: Vec<Range<usize>>,
+    /// Whether the source is only a part of a file, whose first and last lines go on outside it.
+    is_part: bool,
     /// The file's line end.
     pub(super) newline: &'static str,
 }
@@ -25,6 +28,14 @@ pub(super) fn ends_line(text: &str) -> bool {
     text[leading_blanks(text).len()..].chars().next().is_none_or(|c| c == '\n' || c == '\r')
 }
 
+/// Where white space has a meaning in the markup that `noscript` holds as text.
+fn fixed_in_noscript(spelling: &Spelling<'_>, noscript: &Node) -> Option<Vec<Range<usize>>> {
+    let bytes = spelling.node(noscript.children().first()?)?;
+    let markup = Some(&spelling.source[bytes.clone()]).filter(|it| it.contains('\n'))?;
+    let fixed = Layout::of(&Spelling::of(&parse_content(markup)?)).fixed;
+    Some(fixed.into_iter().map(|it| bytes.start + it.start..bytes.start + it.end).collect())
+}
+
 impl<'s> Layout<'s> {
     pub(super) fn of(spelling: &'s Spelling<'_>) -> Layout<'s> {
         let (page, source) = (spelling.page, &*spelling.source);
@@ -32,6 +43,9 @@ impl<'s> Layout<'s> {
         let mut blocks = VerbatimBlocks::of(page);
         while let Some(node) = walk.next() {
             let is_in_block = blocks.enter(node) && node.is_text();
+            if holds_markup_as_text(node, page.dialect()) {
+                fixed.extend(fixed_in_noscript(spelling, node).unwrap_or_default());
+            }
             let has_long_value =
                 node.attributes().any(|it| it.value().unwrap_or(it.name()).contains('\n'));
             if let Some(tag) =
@@ -45,6 +59,7 @@ impl<'s> Layout<'s> {
                     walk.skip_children();
                 }
             } else if is_in_block
+                || node.as_comment().is_some_and(|comment| comment.contains('\n'))
                 || node.as_code().is_some_and(|code| code.contains('\n') && !code.starts_with('}'))
             {
                 // One byte more takes in a line that starts with the block's closing tag.
@@ -58,7 +73,8 @@ impl<'s> Layout<'s> {
         let later = memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1);
         let line_starts: Vec<usize> = std::iter::once(first).chain(later).collect();
         let is_crlf = line_starts.get(1).is_some_and(|&second| source[..second].ends_with("\r\n"));
-        Layout { source, line_starts, fixed, newline: if is_crlf { "\r\n" } else { "\n" } }
+        let newline = if is_crlf { "\r\n" } else { "\n" };
+        Layout { source, line_starts, fixed, is_part: page.is_noscript_content(), newline }
     }
 
     pub(super) fn line_start(&self, offset: usize) -> usize {
@@ -77,8 +93,11 @@ impl<'s> Layout<'s> {
 
     /// Whether `range` has its lines to itself, in a place where their indentation means nothing.
     pub(super) fn has_own_lines(&self, range: &Range<usize>) -> bool {
+        let is_at_edge = self.line_start(range.start) == self.line_starts[0]
+            || self.line_starts.last().is_some_and(|&last| last <= range.end);
         self.starts_line(range.start)
             && ends_line(&self.source[range.end..])
+            && !(self.is_part && is_at_edge)
             && !self.is_fixed(range.start)
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use ahash::AHashSet;
 
 use super::layout::{Layout, ends_line};
-use super::row::BREAKS;
+use super::row::{BREAKS, keeps_space};
 use super::spelling::Spelling;
 use crate::Html;
 use crate::edit::EditError;
@@ -100,11 +100,15 @@ impl Html {
                     || layout.movable_lines(inner.clone()).next().is_some());
             let is_inline = layout.line_start(inner.start) <= outer.start
                 && !ends_line(&layout.source[inner.end..]);
+            // A line end after a `pre` that has no end tag would be a part of its text.
+            let is_open = |it: &&Node| page.end_tag_span(it).is_none();
+            let last_nodes = std::iter::successors(Some(node), |it| it.children().last());
             if hides_space
+                && !last_nodes.take_while(is_open).any(keeps_space)
                 && has_lines
                 && is_inline
                 && layout.has_own_lines(outer)
-                && !nodes[..nodes.len() - 1].iter().any(|it| super::row::keeps_space(it))
+                && !nodes[..nodes.len() - 1].iter().any(|it| keeps_space(it))
             {
                 chains.push(chain);
             }

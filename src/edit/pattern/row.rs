@@ -38,7 +38,7 @@ impl Point {
 }
 
 /// Whether all white space in `node` counts.
-pub(super) fn keeps_space(node: &Node) -> bool {
+pub(crate) fn keeps_space(node: &Node) -> bool {
     let is_styled = |style: &str| style.contains("white-space") && style.contains("pre");
     VERBATIM.contains(node.tag())
         || node.attribute("style").is_some_and(is_styled)

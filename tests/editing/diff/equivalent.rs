@@ -273,3 +273,10 @@ fn each_place_is_a_selector_of_its_element_alone() {
         "ABCDEF"
     );
 }
+
+#[test]
+fn a_reformatted_passage_is_named_by_its_block() {
+    let [old, new] = ["<p><a>x</a> y", "<p><b><a>x</a></b> z"].map(load);
+    let changes = review_with_selectors(&old, &new, &DiffOptions::default());
+    assert_eq!(changes[changes.len() - 1].to_string(), r#"text body > p: "y" -> "z""#);
+}

@@ -405,3 +405,38 @@ fn no_logic_results_that_neither_side_wrote() {
         }
     }
 }
+
+#[test]
+fn a_change_does_not_reach_what_it_was_not_meant_for() {
+    for sources in [
+        [
+            "<div class=a>\n<img src=a.png>\n</div>\n<p>Some text here</p>\n",
+            "<p>Some text here</p>\n<div class=a>\n<img src=a.png alt=A>\n</div>\n",
+            "<div class=a>\n</div>\n<p>Some text here</p>\n",
+        ],
+        [
+            "<div><div class=a><div>No items found.</div></div></div>\n",
+            "<div><div class=a><div hidden>Nothing was found.</div></div></div>\n",
+            "<div><div class=a>No items found.</div></div>\n",
+        ],
+        [
+            "<div class=pic><img src=a></div>\n<h4>Hazel rods</h4>\n",
+            "<div class=title><h4>Hazel rods</h4></div>\n",
+            "<div class=pic hidden><img src=a></div>\n<h4>Hazel rods</h4>\n",
+        ],
+        [
+            "<table>\n<tr><th>Item</th><th>min</th><th>max</th></tr>\n<tr><td>Tea</td><td>5</td><td>5</td></tr>\n<tr><td>Rum</td><td>1</td><td>9</td></tr>\n<tr><td>Gin</td><td>2</td><td>7</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Item</th><th>Max</th><th>Min</th></tr>\n<tr><td>Tea</td><td>5</td><td>5</td></tr>\n<tr><td>Rum</td><td>9</td><td>1</td></tr>\n<tr><td>Gin</td><td>7</td><td>2</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Item</th><th>min</th><th>max</th></tr>\n<tr><td>Tea</td><td>4</td><td>5</td></tr>\n<tr><td>Rum</td><td>1</td><td>9</td></tr>\n<tr><td>Gin</td><td>2</td><td>7</td></tr>\n</table>\n",
+        ],
+        [
+            "<ul><li><img src=a></li></ul><p>Cut it in winter</p>",
+            "<p>Cut it in winter</p><ul><li><img src=a alt=A></li></ul>",
+            "<ul><li></li></ul><p>Cut it in winter</p>",
+        ],
+    ] {
+        for merged in merges(sources) {
+            assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+        }
+    }
+}

@@ -131,3 +131,30 @@ fn an_edit_follows_what_was_moved_wrapped_or_laid_out_afresh() {
         ],
     ]);
 }
+
+#[test]
+fn white_space_keeps_the_meaning_that_both_sides_give_it() {
+    check_joined(&[
+        ["<p><b>a </b> c", "<p><b>a</b> c", "<p><b>a </b>c", "<p><b>a</b> c"],
+        ["<p>a </p> <p>c", "<p>a</p> <p>c", "<p>a </p><p>c", "<p>a</p><p>c"],
+        [
+            "<code>a\n  b</code>",
+            "<pre><code>a\n  b</code></pre>",
+            "<code>a b</code>",
+            "<pre><code>a\n  b</code></pre>",
+        ],
+        [
+            "<i>\na\nb\nc\n</i>",
+            "<pre><i>\na\nb\nc\n</i></pre>",
+            "<i>\na\n b\nc\n</i>",
+            "<pre><i>\na\nb\nc\n</i></pre>",
+        ],
+        [
+            "<p>a</p>\n",
+            "<p>a</p>\r\n",
+            "<img\n src=a>\n<p>a</p>\n",
+            "<img\r\n src=a>\r\n<p>a</p>\r\n",
+        ],
+        ["<p>a</p>\r\n", "<p>a</p>\n", "<hr>\r\n<p>a</p>\r\n", "<hr>\n<p>a</p>\n"],
+    ]);
+}

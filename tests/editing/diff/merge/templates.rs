@@ -1,7 +1,7 @@
 //! Merges of templates and XML.
 
-use coppice_html::Html;
-use coppice_html::merge::merge;
+use coppice_html::merge::{Merged, merge};
+use coppice_html::{Html, Syntax};
 
 use super::check_joined;
 
@@ -61,4 +61,73 @@ fn template_code_is_one_word_and_its_blocks_must_nest() {
         format!("<a class='{{% if a %}}b{{% endif %}} {words} {{% if a %}}b{{% endif %}}'>")
     };
     check_joined(&[[&class("c d"), &class("x d"), &class("c y"), &class("x y")]]);
+}
+
+fn django_merges(sources: [&str; 3]) -> [Merged; 2] {
+    let [base, ours, theirs] = sources.map(|it| Html::parse_with(it, Syntax::Django));
+    [merge(&base, &ours, &theirs), merge(&base, &theirs, &ours)]
+}
+
+#[test]
+fn nothing_comes_under_a_condition_that_no_side_gave_it() {
+    for sources in [
+        [
+            "{% if a %}\n<p>One</p>\n{% endif %}\n",
+            "{% if a %}\n<p>One</p>\n<p>Two</p>\n{% endif %}\n",
+            "{% if a %}\n{% if staff %}<p>One</p>{% endif %}\n{% endif %}\n",
+        ],
+        [
+            "<div>\n<h2>{{ h }}</h2>\n<ul>\n{% for t in ts %}\n<li><a href=\"{{ a|default:\"b\" }}\">x</a></li>\n{% endfor %}\n</ul>\n</div>\n",
+            "<div>\n<h2>{{ h }}</h2>\n{% if x %}<ul>\n{% for t in ts %}\n<li><a href=\"{{ a|default:\"b\" }}\">x</a></li>\n{% endfor %}\n</ul>{% endif %}\n</div>\n",
+            "<div>\n<h2>{{ h }}</h2>\n<div class=w><ul>\n{% for t in ts %}\n{% endfor %}\n</ul></div>\n</div>\n",
+        ],
+        [
+            "{% if a %}\n<p>A</p>\n{% else %}\n<p>B</p>\n{% endif %}\n",
+            "{% if a %}\n<p>A</p>\n{% endif %}\n",
+            "{% if a %}\n<p>A</p>\n{% else %}\n<p>B</p>\n<a>Log in</a>\n{% endif %}\n",
+        ],
+        [
+            "{% if admin %}\n<p>Admin</p>\n{% elif banned %}\n<p>Banned</p>\n{% else %}\n<p>Guest</p>\n{% endif %}\n",
+            "{% if admin %}\n<p>Admin</p>\n{% else %}\n<p>Guest</p>\n{% endif %}\n",
+            "{% if admin %}\n<p>Admin</p>\n{% elif banned %}\n<p>Banned</p>\n<a href=/appeal>Appeal</a>\n{% else %}\n<p>Guest</p>\n{% endif %}\n",
+        ],
+        [
+            "{% if user %}\n<a>Edit</a>\n<a>Delete</a>\n{% endif %}\n",
+            "{% if user %}\n<a>Edit</a>\n{% endif %}\n<hr>\n{% if user %}\n<a>Delete</a>\n{% endif %}\n",
+            "{% if user.is_staff %}\n<a>Edit</a>\n<a>Delete</a>\n{% endif %}\n",
+        ],
+        [
+            "{% if a %}\n<p>one</p>\n{% endif %}\n{% if a %}\n<p>two</p>\n{% endif %}\n",
+            "{% if a %}\n<p>one</p>\n<p>two</p>\n{% endif %}\n",
+            "{% if admin %}\n<p>one</p>\n{% endif %}\n{% if a %}\n<p>two</p>\n{% endif %}\n",
+        ],
+        [
+            "{% block a %}\n<p>x</p>\n{% endblock %}\n",
+            "{% block b %}\n<p>x</p>\n{% endblock %}\n",
+            "{% block a %}\n<p>x</p>\n{% endblock a %}\n",
+        ],
+        [
+            "<p>Hello dear friend</p>\n",
+            "<p>{% blocktranslate %}Hello dear friend{% endblocktranslate %}</p>\n",
+            "<p>Hello <a href=\"{% url 'x' %}\">dear</a> friend</p>\n",
+        ],
+        [
+            "<h1>Title</h1>\n<p>Body</p>\n",
+            "<h1>{% block t %}Title{% endblock %}</h1>\n<p>Body</p>\n",
+            "<h1>Title</h1>\n<p>{% block t %}Body{% endblock %}</p>\n",
+        ],
+    ] {
+        for merged in django_merges(sources) {
+            assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+        }
+    }
+}
+
+#[test]
+fn a_condition_and_the_words_next_to_it_are_changed_apart() {
+    let sources =
+        ["{% if a %}Yes{% endif %}", "{% if b %}Yes{% endif %}", "{% if a %}Aye{% endif %}"];
+    for merged in django_merges(sources) {
+        assert_eq!(merged.to_source(), "{% if b %}Aye{% endif %}");
+    }
 }
