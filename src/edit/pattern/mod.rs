@@ -39,6 +39,7 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ahash::AHashMap;
+#[cfg(feature = "recipe")]
 pub(crate) use filter::Filters;
 pub use found::Match;
 use found::{Neighbours, WHOLE};
@@ -47,7 +48,6 @@ use matcher::{Attempt, Matcher};
 pub use occurrence::Occurrence;
 #[cfg(feature = "recipe")]
 pub(crate) use prose::Prose;
-#[cfg(feature = "recipe")]
 pub(crate) use row::keeps_space;
 use row::{Point, Row};
 use shape::{Shape, ShapeItem, repeated_captures};
