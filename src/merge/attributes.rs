@@ -1,6 +1,8 @@
 //! Merging three versions of one start tag, attribute by attribute. `join` calls it for a tag that
 //! both sides changed.
 
+use std::ops::Range;
+
 use ahash::{AHashMap, AHashSet};
 
 use super::spacing::merge_spaces;
@@ -15,18 +17,28 @@ pub(super) struct StartTag<'a> {
     /// The `<` and the name.
     head: &'a str,
     attributes: Vec<TagItem<'a>>,
+    /// The attributes and words that are in a template's block, which is one of `attributes`.
+    guarded: Vec<TagItem<'a>>,
     /// The `>`, with any white space and `/` before it.
     tail: &'a str,
 }
 
-/// An attribute, or a word in a tag that is not one.
+/// An attribute, a word in a tag that is not one, or a template's block with all that it holds.
 #[derive(Clone)]
 struct TagItem<'a> {
     /// The white space before it.
     space: &'a str,
-    /// What it is known by. Anything in a tag that is not an attribute is known by its text.
+    /// What it is known by: its name, that of the first attribute in a block, or else its text.
     key: String,
     text: &'a str,
+    is_block: bool,
+}
+
+impl TagItem<'_> {
+    /// Whether an item of a block is an attribute, and not its code.
+    fn is_attribute(&self) -> bool {
+        self.key.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_code(&self.key)
+    }
 }
 
 impl<'a> StartTag<'a> {
@@ -47,12 +59,42 @@ impl<'a> StartTag<'a> {
             let (others, space) = words(between);
             attributes.extend(others);
             at = span.end;
-            attributes.push(TagItem { space, key, text: &source[span] });
+            attributes.push(TagItem { space, key, text: &source[span], is_block: false });
         }
         let rest = &source[at..range.end];
         let others = rest.trim_end_matches(ends_name);
         attributes.extend(words(others).0);
-        StartTag { source, head, attributes, tail: &rest[others.len()..] }
+        let tail = &rest[others.len()..];
+        let mut tag = StartTag { source, head, attributes, guarded: Vec::new(), tail };
+        tag.join_blocks(tokens.blocks.within(token));
+        tag
+    }
+
+    /// Makes one item of all that have a part of one of the `blocks`, so that the merge can put
+    /// nothing into a block, and take nothing out.
+    fn join_blocks(&mut self, blocks: impl Iterator<Item = Range<usize>>) {
+        let (mut blocks, mut block_end, mut groups) = (blocks.peekable(), 0, Vec::<Vec<_>>::new());
+        for item in std::mem::take(&mut self.attributes) {
+            let range = range_within(self.source, item.text);
+            match groups.last_mut().filter(|_| range.start < block_end) {
+                Some(group) => group.push(item),
+                None => groups.push(vec![item]),
+            }
+            while let Some(block) = blocks.next_if(|block| block.start < range.end) {
+                block_end = block_end.max(block.end);
+            }
+        }
+        for group in groups {
+            let [first, .., last] = &group[..] else {
+                self.attributes.extend(group);
+                continue;
+            };
+            let [start, end] = [first, last].map(|item| range_within(self.source, item.text));
+            let (space, text) = (first.space, &self.source[start.start..end.end]);
+            let key = group.iter().find(|item| item.is_attribute()).map_or(text, |item| &item.key);
+            self.attributes.push(TagItem { space, key: key.to_owned(), text, is_block: true });
+            self.guarded.extend(group);
+        }
     }
 
     /// One of the tag's attributes, with the white space before it.
@@ -64,9 +106,12 @@ impl<'a> StartTag<'a> {
     /// The names that the tag sets a second time, as `title` does beside `:title`. A framework joins the
     /// two forms of a class or a style, and allows one `*` directive.
     pub(super) fn repeated_names(&self, syntax: Option<Syntax>) -> impl Iterator<Item = String> {
+        let guarded = self.guarded.iter().filter(|item| item.is_attribute());
         let names = self
             .attributes
             .iter()
+            .filter(|item| !item.is_block)
+            .chain(guarded)
             .map(|item| split(item.text)[0].trim_end_matches(['=', '"', '\'', ' ']));
         let mut seen = AHashSet::new();
         let plain = move |name: &'a str| match syntax {
@@ -94,22 +139,28 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<TagPiece<'a
         tag.attributes.iter().map(|item| (item.key.as_str(), item)).collect::<AHashMap<_, _>>()
     });
     let code = tags.each_ref().map(|tag| {
-        Vec::from_iter(
-            tag.attributes.iter().filter(|item| is_code(&item.key)).map(|item| item.text),
-        )
+        Vec::from_iter(tag.attributes.iter().filter(|item| item.is_block || is_code(&item.key)))
     });
-    // Repeated pieces cannot be told apart, and two sides' template code may depend on its order.
+    let texts = code.each_ref().map(|items| Vec::from_iter(items.iter().map(|item| item.text)));
+    // Two sides' template code may depend on its order, unless each only adds whole blocks.
+    let adds_blocks = |&side: &usize| {
+        let old =
+            code[side].iter().filter(|it| !it.is_block || by_key[BASE].contains_key(&*it.key));
+        old.map(|item| &item.text).eq(&texts[BASE])
+    };
+    let has_rival_code = three_way(texts.each_ref()).is_none() && !SIDES.iter().all(adds_blocks);
+    // Repeated pieces cannot be told apart.
     let has_repeats = VERSIONS.iter().any(|&at| by_key[at].len() < tags[at].attributes.len());
     // One side may have put in a block the very attribute that the other removed.
     let is_withdrawn = |&side: &usize| {
-        code[other(side)] != code[BASE]
-            && by_key[BASE].keys().any(|key| {
-                !is_code(key)
-                    && !by_key[side].contains_key(key)
-                    && by_key[other(side)].contains_key(key)
+        let rival = &tags[other(side)];
+        let mut kept = rival.attributes.iter().chain(&rival.guarded).map(|item| &*item.key);
+        texts[other(side)] != texts[BASE]
+            && kept.any(|key| {
+                !is_code(key) && by_key[BASE].contains_key(key) && !by_key[side].contains_key(key)
             })
     };
-    if has_repeats || SIDES.iter().any(is_withdrawn) || three_way(code).is_none() {
+    if has_repeats || has_rival_code || SIDES.iter().any(is_withdrawn) {
         return None;
     }
 
@@ -121,7 +172,12 @@ pub(super) fn merge_tags<'a>(tags: &[StartTag<'a>; 3]) -> Option<Vec<TagPiece<'a
         let items = by_key.each_ref().map(|items| items.get(key).copied());
         let widest = items.iter().flatten().map(|item| item.space).max().unwrap_or_default();
         let space = merge_spaces(items.map(|item| item.map_or(widest, |item| item.space)));
-        let Some(text) = merge_attribute(key, items.map(|item| item.map(|item| item.text))) else {
+        let texts = items.map(|item| item.map(|item| item.text));
+        let text = match items.iter().flatten().any(|item| item.is_block) {
+            true => three_way(texts).map(|text| text.map(str::to_owned)),
+            false => merge_attribute(key, texts),
+        };
+        let Some(text) = text else {
             if items.iter().flatten().any(|item| item.space.is_empty()) {
                 return None;
             }
@@ -237,5 +293,13 @@ fn split(text: &str) -> [&str; 3] {
 /// The words of `text`, and the white space after the last.
 fn words(text: &str) -> (impl Iterator<Item = TagItem<'_>>, &str) {
     let (words, rest) = split_at(text, false);
-    (words.into_iter().map(|(space, text)| TagItem { space, key: text.to_owned(), text }), rest)
+    (
+        words.into_iter().map(|(space, text)| TagItem {
+            space,
+            key: text.to_owned(),
+            text,
+            is_block: false,
+        }),
+        rest,
+    )
 }

@@ -26,12 +26,16 @@ pub(super) struct Blocks {
 struct Tag {
     /// The token that holds it.
     token: usize,
+    /// Its bytes.
+    code: Range<usize>,
     /// A hash of whether it opens, divides or closes, and of the name of its block.
     sort: u64,
     /// The index of the tag that opens its block, which alone knows `last`.
     opener: usize,
     /// The token that closes the block.
     last: usize,
+    /// Where the tag that closes it ends.
+    end: usize,
     /// The index of the tag that begins the innermost branch around what follows.
     inside: Option<usize>,
     /// A hash of its words, and of those of the tag that opens its block.
@@ -88,7 +92,7 @@ impl Blocks {
                 }
                 (BlockTag::Close(name), Some(&mut (last, _, opener, _))) if last == name => {
                     open.pop();
-                    blocks.tags[opener].last = token;
+                    (blocks.tags[opener].last, blocks.tags[opener].end) = (token, code.end);
                     (hash(("close", name)), opener)
                 }
                 (BlockTag::Middle | BlockTag::Close(_), _) => {
@@ -98,16 +102,30 @@ impl Blocks {
             };
             let outer = open.iter().rev().nth(1).map(|&(.., branch)| blocks.tags[branch].guard);
             let (inside, guard) = (open.last().map(|&(.., branch)| branch), hash((outer, words)));
-            blocks.tags.push(Tag { token, sort, opener, last: token, inside, words, guard });
+            let (last, end) = (token, code.end);
+            blocks.tags.push(Tag { token, code, sort, opener, last, end, inside, words, guard });
         }
         blocks.unmatched.extend(open.into_iter().map(|(_, offset, ..)| offset));
         blocks
     }
 
-    /// The first and the last token of each block, with a hash of the words of its opening tag.
-    pub(super) fn ends(&self) -> impl Iterator<Item = ([usize; 2], u64)> {
-        let closed = self.tags.iter().filter(|tag| tag.last != tag.token);
-        closed.map(|tag| ([tag.token, tag.last], tag.words))
+    /// The first and the last token of each block.
+    pub(super) fn ends(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.tags.iter().filter(|tag| tag.last != tag.token).map(|tag| [tag.token, tag.last])
+    }
+
+    /// The token of each tag that divides or closes a block, with a hash of the tag that opens it.
+    pub(super) fn later_tags(&self) -> impl Iterator<Item = (usize, u64)> {
+        let later = self.tags.iter().enumerate().filter(|&(index, tag)| tag.opener != index);
+        later.map(|(_, tag)| (tag.token, self.tags[tag.opener].words))
+    }
+
+    /// The bytes of each block that begins and ends in `token`, in the order of their starts.
+    pub(super) fn within(&self, token: usize) -> impl Iterator<Item = Range<usize>> {
+        let first = self.tags.partition_point(|tag| tag.token < token);
+        let own = (first..).zip(&self.tags[first..]).take_while(move |(_, tag)| tag.token == token);
+        let openers = own.filter(move |&(index, tag)| tag.opener == index && tag.last == token);
+        openers.map(|(_, tag)| tag.code.start..tag.end)
     }
 
     /// The token that begins the branch around `token`.

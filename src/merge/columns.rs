@@ -200,6 +200,33 @@ fn moved_columns(rows: &[Contents]) -> Range<usize> {
     moved.first().zip(moved.last()).map_or(0..0, |(first, last)| *first..last + 1)
 }
 
+/// The base's `rows` that are matched against their labels with one of the side's `own`.
+///
+/// A label is a first cell that no other cell of the table repeats. One with a digit does not count,
+/// since rows are often numbered anew.
+fn mistaken_rows(matcher: &ElementMatcher<'_>, rows: &[usize], own: &[usize]) -> Vec<usize> {
+    let [base, side] = matcher.tokens;
+    let cells = [(base, rows), (side, own)].map(|(tokens, rows)| {
+        let of_row = |&row: &usize| (0..).zip(contents(tokens, row)).map(move |it| (row, it));
+        Vec::from_iter(rows.iter().flat_map(of_row))
+    });
+    let mut mistaken = Vec::new();
+    for [old, new] in unique(cells.each_ref().map(|all| all.iter().map(|(_, (_, it))| Some(it)))) {
+        let ((row, (column, _)), (holder, _)) = (cells[0][old], cells[1][new]);
+        let cell = &base.elements[base.grid.rows[&row].cells[column]];
+        let has_digit = |token: usize| base.text(token).contains(|c: char| c.is_ascii_digit());
+        if column == 0
+            && matcher.partner(row) != Some(holder)
+            && !(cell.start + 1..cell.end).any(has_digit)
+        {
+            let origin = matcher.origin(side.elements[holder].start);
+            mistaken.extend(matcher.partner(row).map(|_| row));
+            mistaken.extend(origin.map(|token| base.list[token].element));
+        }
+    }
+    mistaken
+}
+
 /// For each table whose grid the two sides' changes would break, its rows' tokens in each version.
 pub(super) fn rival_rows(
     tokens: &[SourceTokens<'_>; 3],
@@ -241,9 +268,11 @@ pub(super) fn rival_rows(
             let does_not_fit = rows_of(rival).iter().any(|&row| matcher.is_free(row))
                 || rows.iter().any(is_rewritten)
                 || columns(rival).is_changed && !own.is_settled;
+            let mistaken = || mistaken_rows(&matchers[side - OURS], rows, rows_of(side));
             !is_same_rows
                 && (own.is_changed && !is_same_change && does_not_fit
-                    || rows.iter().any(edits_unsure))
+                    || rows.iter().any(edits_unsure)
+                    || mistaken().iter().any(is_edited))
         };
         if SIDES.into_iter().any(breaks) {
             let all = [(BASE, rows)].into_iter().chain(SIDES.map(|side| (side, rows_of(side))));

@@ -102,7 +102,7 @@ fn errors(tokens: &SourceTokens<'_>) -> AHashMap<u64, Errors> {
     }
     tokens.blocks.unmatched.iter().for_each(|&offset| note(hash("block"), offset));
     tokens.blocks.forbidden.iter().for_each(|&offset| note(hash("forbidden"), offset));
-    for (ends @ [first, last], _) in tokens.blocks.ends() {
+    for ends @ [first, last] in tokens.blocks.ends() {
         // An end tag that is left out may be read on either side of the block's.
         let is_crossed = |token: usize| {
             let (element, inside) = (tokens.element_of(token), first..last + 1);

@@ -10,7 +10,7 @@ use ahash::AHashMap;
 use super::lines::Lines;
 use super::matching::ElementMatcher;
 use super::read_back::adds_no_errors;
-use super::readings::{is_leader, misreadings};
+use super::readings::{bears_on_others, misreadings};
 use super::revivals::{Traffic, revivals};
 use super::tokens::{ROOT, SourceKind, SourceTokens};
 use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
@@ -40,7 +40,7 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>
         may_misread |= [BASE, changer].into_iter().any(|at| {
             own[at].clone().any(|token| {
                 tokens[at].list[token].kind == SourceKind::Start
-                    && is_leader(tokens[at].element_of(token).node)
+                    && bears_on_others(tokens[at].element_of(token).node)
             })
         });
         let loose_tags = |at: usize| tokens[at].loose_tags(own[at].clone());

@@ -9,7 +9,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::Columns;
-use super::tokens::{ROOT, SourceKind, SourceToken, SourceTokens};
+use super::tokens::{Element, ROOT, SourceKind, SourceToken, SourceTokens};
 use super::votes::Same;
 use crate::diff::hash;
 use crate::tree::sequence::{Pair, common_subsequence, gaps, in_order, steadied, unique};
@@ -203,12 +203,18 @@ impl<'a> ElementMatcher<'a> {
         for pair in unique(elements.map(|list| list.iter().map(|element| Some(element.hash)))) {
             self.pair_whole(pair);
         }
-        let ids = elements.map(|list| {
-            list.iter().map(|element| Some((element.node.name(), element.node.attribute("id")?)))
-        });
-        for [index, partner] in unique(ids) {
-            if self.partner(index).is_none() && self.is_free(partner) {
-                self.pair_elements(index, partner, elements[0][index].weight);
+        // An element with no content is known by what it shows or stands for, too.
+        for name in ["id", "src", "href", "d", "name"] {
+            let keys = elements.map(|list| {
+                list.iter().map(|Element { node, .. }| {
+                    let is_telling = name == "id" || node.children().is_empty();
+                    Some((node.name(), node.attribute(name).filter(|_| is_telling)?))
+                })
+            });
+            for [index, partner] in unique(keys) {
+                if self.partner(index).is_none() && self.is_free(partner) {
+                    self.pair_elements(index, partner, elements[0][index].weight);
+                }
             }
         }
     }

@@ -25,6 +25,8 @@ pub(super) struct Written {
     pub(super) range: Range<usize>,
     /// The token to dispute in order to hold it back, unless it is the base's own.
     pub(super) change: Option<TokenId>,
+    /// Whether it begins an element that was moved.
+    pub(super) has_moved: bool,
 }
 
 /// Whether `text` parses with no more errors of any sort than the sides account for.
@@ -57,6 +59,14 @@ pub(super) fn culprits(
     let origins = Vec::from_iter(expected.iter().map(|token| token.change).take(read.list.len()));
     let mut found = blame(new_errors(&read, versions), &changes);
     found.extend(misplaced(&read, &origins, versions));
+    // What one side moved must not come under a condition that the other put around its new place.
+    let depth =
+        |tokens: &SourceTokens<'_>, at| tokens.blocks.branches_around(at).take(MOST_BLOCKS).count();
+    for (at, own) in expected.iter().enumerate().take(read.list.len()).filter(|it| it.1.has_moved) {
+        found.extend(
+            own.change.filter(|&(side, token)| depth(&read, at) > depth(&versions[side], token)),
+        );
+    }
     found
 }
 

@@ -21,6 +21,20 @@ fn is_condition(node: &Node) -> bool {
     node.has_attribute("v-if") || node.has_attribute("v-else-if")
 }
 
+fn is_else(node: &Node) -> bool {
+    node.has_attribute("v-else") || node.has_attribute("v-else-if")
+}
+
+/// The loop that an attribute of `node` makes of it, such as `x in xs`.
+fn loop_of(node: &Node) -> Option<&str> {
+    ["v-for", "x-for", "*ngFor"].into_iter().find_map(|name| node.attribute(name))
+}
+
+/// Whether a change to the tag of `node` can alter what other nodes mean.
+pub(super) fn bears_on_others(node: &Node) -> bool {
+    is_leader(node) || is_else(node) || loop_of(node).is_some()
+}
+
 /// A version and some of its tokens, which are in conflict whatever they hold.
 pub(super) type Stretch = (usize, Range<usize>);
 
@@ -37,8 +51,11 @@ pub(super) fn misreadings(
             })
         });
         let orphans = (1..tokens[side].elements.len()).filter_map(move |it| orphan(own, rival, it));
-        let nests = (1..tokens[BASE].elements.len())
-            .filter_map(move |it| nest(own, rival, it).or_else(|| refill(own, rival, it)));
+        let nests = (1..tokens[BASE].elements.len()).filter_map(move |it| {
+            nest(own, rival, it)
+                .or_else(|| refill(own, rival, it))
+                .or_else(|| unbound(own, rival, it))
+        });
         cuts.chain(orphans).chain(nests).map(move |(list, range)| ([BASE, side][list], range))
     };
     SIDES.into_iter().flat_map(of_side).collect()
@@ -202,6 +219,28 @@ fn refill(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) ->
     is_refilled.then(|| (0, old.tokens()))
 }
 
+/// The base's element `index`, if `own` took a variable from its loop that `rival` has a new use for.
+fn unbound(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
+    fn names(code: &str) -> impl Iterator<Item = &str> {
+        code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+    }
+    let variables = |code| names(code).take_while(|name| !["in", "of"].contains(name));
+    let old = &own.tokens[0].elements[index];
+    let bound = variables(loop_of(old.node)?);
+    let new = loop_of(own.tokens[1].elements[own.partner(index)?].node).unwrap_or_default();
+    let in_rival = &rival.tokens[1].elements[rival.partner(index)?];
+    let uses = |tokens: &SourceTokens<'_>, element: &Element<'_>, name: &str| {
+        element
+            .tokens()
+            .flat_map(|token| names(tokens.text(token)))
+            .filter(|it| *it == name)
+            .count()
+    };
+    let mut lost = bound.filter(|name| variables(new).all(|kept| kept != *name));
+    lost.any(|name| uses(rival.tokens[1], in_rival, name) > uses(own.tokens[0], old, name))
+        .then(|| (0, old.tokens()))
+}
+
 fn word_counts(tokens: &SourceTokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {
     let mut counts = AHashMap::new();
     let words = tokens.list[element.tokens()].iter().filter(|token| token.kind == SourceKind::Word);
@@ -222,16 +261,20 @@ fn orphan(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) ->
     let origin = |at: usize| Some(own.tokens[0].list[own.origin(side.elements[at].start)?].element);
     // An addition does not follow its neighbours when they move.
     let in_rival = |at: usize| rival.partner(origin(at).filter(|&it| !rival.has_moved[0][it])?);
-    let last = beside(side, index, false).filter(|&it| own.is_free(index) && !own.is_free(it))?;
+    let is_new = origin(index)
+        .is_none_or(|it| is_else(added.node) && !is_else(own.tokens[0].elements[it].node));
+    let last = beside(side, index, false).filter(|&it| is_new && !own.is_free(it))?;
     let (leader, is_astray) = if added.node.tag() == Tag::Dd {
         let leader = term_of(side, last).filter(|&it| !own.is_free(it))?;
         let term = in_rival(leader);
         let is_parted = in_rival(last).is_some_and(|it| term_of(rival.tokens[1], it) != term);
         (leader, term.is_none() || is_parted)
-    } else if added.node.has_attribute("v-else") || added.node.has_attribute("v-else-if") {
+    } else if is_else(added.node) {
         let is_kept =
             in_rival(last).is_some_and(|it| is_condition(rival.tokens[1].elements[it].node));
-        (last, !is_kept || is_displaced(rival, origin(last)?))
+        let is_parted =
+            in_rival(index).is_some_and(|it| beside(rival.tokens[1], it, false) != in_rival(last));
+        (last, !is_kept || is_parted || is_displaced(rival, origin(last)?))
     } else {
         let before = std::iter::successors(Some(last), |&at| beside(side, at, false));
         let mut gone = before.take_while(|&at| in_rival(at).is_none());

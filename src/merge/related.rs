@@ -69,7 +69,10 @@ fn need_care(base: &Html, diffs: [&Diff; 2]) -> bool {
             has_code(old) || has_code(new) || is_in(change, STANDARD_RAW.with(Tag::Th))
         }
         ChangeKind::Attribute { old, new } => {
-            old.or(new).is_some_and(|it| it.name().ends_with("span"))
+            let is_logic = |name: &str| {
+                name.starts_with("v-else") || name.ends_with("-for") || name == "*ngFor"
+            };
+            old.or(new).is_some_and(|it| it.name().ends_with("span") || is_logic(it.name()))
         }
         _ => false,
     };

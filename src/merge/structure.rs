@@ -174,13 +174,15 @@ fn assemble(
         match body {
             Body::Token(kind, text) => {
                 let range = draft.text.len()..draft.text.len() + text.len();
-                written.push(Written { kind: Some(kind), range, change: mover.take().or(change) });
+                let (has_moved, change) = (mover.is_some(), mover.take().or(change));
+                written.push(Written { kind: Some(kind), range, change, has_moved });
                 draft.text.push_str(&text);
             }
             Body::Removal => written.push(Written {
                 kind: None,
                 range: draft.text.len()..draft.text.len(),
                 change,
+                has_moved: false,
             }),
             Body::Block(block) => {
                 let own = parts.remove(&block);

@@ -106,9 +106,9 @@ impl<'a> SourceTokens<'a> {
         if let Some(syntax) = page.syntax() {
             tokens.blocks = Blocks::new(syntax, source, &tokens.list);
         }
-        // Every `{% endif %}` is spelled alike, and must not be taken for that of another block.
-        for ([_, last], words) in tokens.blocks.ends() {
-            let token = &mut tokens.list[last];
+        // Every `else` and `endif` is spelled alike, and must not be taken for that of another block.
+        for (token, words) in tokens.blocks.later_tags() {
+            let token = &mut tokens.list[token];
             if token.kind == SourceKind::Word {
                 token.key = hash((token.key, words));
             }

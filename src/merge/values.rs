@@ -56,7 +56,15 @@ pub(super) fn merge_values(name: &str, values: [&str; 3]) -> Option<String> {
     let is_set = SETS.contains(&name) && VERSIONS.into_iter().all(is_plain);
     let mut hunks = sure_hunks(lists, common_subsequence);
     hunks.sort_by_key(|hunk| &lists[hunk.side][hunk.own.clone()]);
-    let collide = |a: &Hunk, b: &Hunk| !is_set && a.base.is_empty() && b.base.is_empty();
+    // Beside a block's tag that goes, a change could end up in either branch.
+    let drops_tag = |hunk: &Hunk| {
+        let (old, new) = (&lists[BASE][hunk.base.clone()], &lists[hunk.side][hunk.own.clone()]);
+        let count = |words: &[&str]| words.iter().filter(|it| may_be_block_tag(it)).count();
+        count(old) > count(new)
+    };
+    let collide = |a: &Hunk, b: &Hunk| {
+        (!is_set && a.base.is_empty() && b.base.is_empty()) || drops_tag(a) || drops_tag(b)
+    };
 
     let (mut merged, mut copied): (Vec<(&str, &str)>, _) = (Vec::new(), 0);
     for region in regions(hunks, collide) {
@@ -124,7 +132,9 @@ pub(super) fn is_code(text: &str) -> bool {
 
 /// Whether a word holds code that does more than print a value.
 fn may_be_block_tag(word: &str) -> bool {
-    ["{%", "{#", "{/", "<?php", "<% "].iter().any(|sign| word.contains(sign))
+    ["{%", "{#", "{/", "<?php", "<% ", "{:", "{{else", "@if", "@else", "@end"]
+        .iter()
+        .any(|sign| word.contains(sign))
 }
 
 /// How far it is to the first separator that is not inside what looks like code, nor, in a style,

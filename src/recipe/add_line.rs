@@ -24,7 +24,7 @@ impl AddLine {
     pub(super) fn apply(
         &self,
         page: &Html,
-        name: Option<&str>,
+        name: &str,
         counts: &[Count],
     ) -> Result<(Html, Count), EditError> {
         let has_changed =

@@ -162,6 +162,7 @@ impl Recipe {
             .filter(|(_, it)| it.has_action() && it.add_line.is_none())
         {
             current = current.refresh_spans().unwrap_or(current);
+            rule.original = Some(page.clone());
             let refuse = |cause| ApplyError::new(index, page, &current, cause);
             let (spelling, count) =
                 (Spelling::of(&current), rule.matches(&current).map_err(refuse)?.len());
@@ -241,10 +242,11 @@ fn share_out(
         let after_space = source.len() - source[bytes.start..].trim_ascii_start().len();
         let before_space = source[..bytes.start].trim_ascii_end().len();
         while let Some(found) = all.get(next).filter(|it| it.bytes.start <= after_space) {
+            let leads_next = before_space < bytes.start && bytes.start == found.bytes.start;
             let keeps_it = |&at: &usize| {
                 all[at].bytes.end == before_space
                     && bytes.is_empty()
-                    && (inserts_after || to_outermost && shares[at].is_some())
+                    && (inserts_after || to_outermost && shares[at].is_some() && !leads_next)
             };
             if open.last().is_some_and(keeps_it) {
                 break;

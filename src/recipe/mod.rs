@@ -176,9 +176,13 @@ impl Recipe {
 
     fn run_rules(&self, page: &Html) -> Result<Applied, ApplyError> {
         let mut applied = Applied { html: page.clone(), counts: Vec::new() };
+        let has_comments = self.rules.len() > 1 && silence::may_be_silenced(page);
         for (index, rule) in self.rules.iter().enumerate() {
             let outcome = match &rule.add_line {
-                Some(line) => line.apply(&applied.html, rule.name(), &applied.counts),
+                Some(line) => line.apply(&applied.html, rule.label(), &applied.counts),
+                None if has_comments && index > 0 => {
+                    Rule { original: Some(page.clone()), ..rule.clone() }.apply(&applied.html)
+                }
                 None => rule.apply(&applied.html),
             };
             let (html, count) =

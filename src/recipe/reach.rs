@@ -4,13 +4,13 @@
 use std::ops::Range;
 
 use super::rule::{Rule, Search};
-use super::silence::{may_be_silenced, silenced};
+use super::silence::{may_be_silenced, silenced, still_silenced};
 use crate::edit::pattern::Spelling;
 use crate::edit::{EditError, Match};
 use crate::html::noscript::parse_content;
 use crate::syntax::Tag;
 use crate::tree::{AddressSet, Node, Walk};
-use crate::{Cursor, Html, Selector};
+use crate::{Cursor, Edit, Html, Selector};
 
 /// The markup that a `noscript` holds as text, as a page of its own.
 pub(super) struct Noscript {
@@ -107,9 +107,49 @@ impl Rule {
         one.is_some() && one == other
     }
 
+    /// Fails if making `edits` to `matches` would throw away a node that the rule spares, or put the
+    /// old form of an inner match back by way of a capture.
+    pub(super) fn check_nothing_is_lost(
+        &self,
+        page: &Html,
+        matches: &[Match<'_>],
+        edits: &[Edit],
+    ) -> Result<(), EditError> {
+        if !edits.first().is_some_and(Edit::discards_content) {
+            return Ok(());
+        }
+        let (spared, mut seen) = (self.spared(page), AddressSet::default());
+        let has_captures = !self.edit.discards_content();
+        let all = AddressSet::from_iter(matches.iter().map(|it| it.node().address()));
+        for found in matches {
+            if seen.contains(&found.node().address()) {
+                continue;
+            }
+            for node in Walk::uncapped(found.node()).skip(1) {
+                seen.insert(node.address());
+                let reason = match has_captures {
+                    true if all.contains(&node.address()) => {
+                        "its captures hold another match, which would stay as it is; use `replace`"
+                            .into()
+                    }
+                    false if spared.contains(&node.address()) => {
+                        let what = node.name().map_or("some text".into(), |it| format!("a <{it}>"));
+                        format!(
+                            "it holds {what} that the rule is to leave alone; skip the match too"
+                        )
+                    }
+                    _ => continue,
+                };
+                return Err(EditError::Unwritable { path: found.cursor().path(), reason });
+            }
+        }
+        Ok(())
+    }
+
     /// Whether it leaves no node alone, not even in a `noscript`.
     pub(super) fn spares_nothing(&self, page: &Html) -> bool {
-        let may_spare = self.skip.is_some() || (self.heeds_comments && may_be_silenced(page));
+        let may_spare = self.skip.is_some()
+            || (self.heeds_comments && (self.original.is_some() || may_be_silenced(page)));
         let is_whole = |own: &Noscript| own.rule.spared(&own.content).is_empty();
         let has_noscript = || page.document().may_contain(Tag::Noscript);
         let fresh = || has_noscript().then(|| page.refresh_spans().ok()).flatten();
@@ -121,8 +161,13 @@ impl Rule {
     /// The nodes that the rule leaves alone, with all that is in them.
     pub(super) fn spared(&self, page: &Html) -> AddressSet {
         let skipped = self.skip.iter().flat_map(|skip| self.select(page, skip)).map(|at| at.node());
-        let silenced = if self.heeds_comments { silenced(page, self.name()) } else { Vec::new() };
-        skipped.chain(silenced).map(Node::address).collect()
+        let mut silent = Vec::new();
+        if self.heeds_comments {
+            silent = silenced(page, self.label());
+            silent
+                .extend(self.original.iter().flat_map(|it| still_silenced(page, it, self.label())));
+        }
+        skipped.chain(silent).map(Node::address).collect()
     }
 
     /// Each `noscript` of `page` that the rule does not spare, in the order of the source.
@@ -137,7 +182,8 @@ impl Rule {
             let noscript =
                 page.get(&surroundings.path).filter(|it| !spared.contains(&it.address()))?;
             let bytes = spelling.node(noscript.children().first()?)?;
-            let rule = Rule { surroundings: Some(surroundings), ..self.clone() };
+            let surroundings = Some(surroundings);
+            let rule = Rule { surroundings, declined: None, original: None, ..self.clone() };
             Some(Noscript { bytes, content, rule })
         }));
         all.sort_by_key(|it| it.bytes.start);

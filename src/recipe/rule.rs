@@ -7,6 +7,7 @@ use super::add_line::AddLine;
 #[cfg(feature = "recipe")]
 use super::calls::Call;
 use crate::edit::pattern::Template;
+use crate::html::Html;
 use crate::html::noscript::Surroundings;
 use crate::{Edit, Pattern, Place, Selector};
 
@@ -40,6 +41,8 @@ pub struct Rule {
     pub(super) declined: Option<Vec<usize>>,
     /// Where the page stands, if it is the content of a `noscript`.
     pub(super) surroundings: Option<Surroundings>,
+    /// The page as the recipe got it, if it has comments that silence rules.
+    pub(super) original: Option<Html>,
     pub(super) name: Option<String>,
     pub(super) line: Option<usize>,
 }
@@ -82,6 +85,7 @@ impl Rule {
             heeds_comments: false,
             declined: None,
             surroundings: None,
+            original: None,
             name: None,
             line: None,
         }

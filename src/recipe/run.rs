@@ -7,8 +7,8 @@ use crate::edit::{EditError, Match};
 use crate::html::noscript::holds_markup_as_text;
 use crate::provenance::Splice;
 use crate::syntax::Tag;
-use crate::tree::{AddressMap, Node};
-use crate::{Edit, Html};
+use crate::tree::{AddressMap, AddressSet, Node};
+use crate::{Cursor, Edit, Html};
 
 impl Rule {
     pub(super) fn apply(&self, page: &Html) -> Result<(Html, Count), EditError> {
@@ -25,10 +25,10 @@ impl Rule {
             && self.surroundings.is_none()
             && self.spares_nothing(page);
         if is_plain && !self.has_action() {
-            return Ok((
-                page.clone(),
-                Count { matched: page.select(&self.selector).count(), changed: 0 },
-            ));
+            let hidden = page.matches_in_noscript(&self.selector, None).into_iter();
+            let hidden: usize = hidden.map(|it| it.matches.len()).sum();
+            let matched = page.select(&self.selector).count() + hidden;
+            return Ok((page.clone(), Count { matched, changed: 0 }));
         } else if is_plain && self.destination.is_none() && !reindents {
             let (html, matched, changed) = page.rewrite_alike(&self.selector, &self.edit)?;
             return Ok((html, Count { matched, changed }));
@@ -45,12 +45,37 @@ impl Rule {
             Err(error) if self.search.is_some() => return Err(error.into()),
             _ => page.clone(),
         };
-        let (mut count, mut splices) = (Count::default(), Vec::new());
-        for Noscript { bytes, content, rule } in self
-            .noscripts(&fresh)
-            .into_iter()
-            .filter(|_| self.declined.is_none() && self.destination.is_none())
-        {
+        let (splices, inner) = self.apply_in_noscripts(&fresh)?;
+        let (html, mut count) = self.apply_to_matches(fresh.respelled(&splices)?, reindents)?;
+        match self.declined {
+            Some(_) => count.changed = count.changed.max(inner.changed.min(1)),
+            None => count += inner,
+        }
+        if self.surroundings.is_none() {
+            // A match around a `noscript` may have changed both in there and outside.
+            count.changed = count.changed.min(count.matched);
+        }
+        Ok((if count.changed == 0 { page.clone() } else { html }, count))
+    }
+
+    /// The new markup of each `noscript` that changes. Someone who chooses among the matches is not
+    /// asked about those in there, so then it only replaces the text within a chosen match.
+    fn apply_in_noscripts(&self, page: &Html) -> Result<(Vec<Splice>, Count), EditError> {
+        let mut noscripts =
+            if self.destination.is_none() { self.noscripts(page) } else { Vec::new() };
+        if self.declined.is_some() && !noscripts.is_empty() {
+            let chosen = self.chosen(page)?;
+            let chosen = AddressSet::from_iter(chosen.iter().map(|it| it.node().address()));
+            noscripts.retain(|Noscript { rule, .. }| {
+                let own = rule.surroundings.as_ref().and_then(|it| page.cursor(&it.path));
+                let mut above = std::iter::successors(own, Cursor::parent);
+                self.search.is_none()
+                    && self.edit.replaces_in_text()
+                    && above.any(|it| chosen.contains(&it.node().address()))
+            });
+        }
+        let (mut splices, mut count) = (Vec::new(), Count::default());
+        for Noscript { bytes, content, rule } in noscripts {
             let (edited, inner) = rule.apply(&content)?;
             if let Some(around) = rule.surroundings.filter(|_| inner.changed > 0) {
                 let source = around.source_of(&content, &edited);
@@ -59,13 +84,7 @@ impl Rule {
             }
             count += inner;
         }
-        let (html, own) = self.apply_to_matches(fresh.respelled(&splices)?, reindents)?;
-        count += own;
-        if self.surroundings.is_none() {
-            // A match around a `noscript` may have changed both in there and outside.
-            count.changed = count.changed.min(count.matched);
-        }
-        Ok((if count.changed == 0 { page.clone() } else { html }, count))
+        Ok((splices, count))
     }
 
     fn apply_to_matches(
@@ -95,6 +114,7 @@ impl Rule {
         let spelling = Spelling::of(page);
         let edits = matches.iter().map(|found| self.edit_for(found, &spelling));
         let edits = edits.collect::<Result<Vec<Edit>, _>>()?;
+        self.check_nothing_is_lost(page, &matches, &edits)?;
         let wraps = self.reindents && has_fresh_source && edits.first().is_some_and(Edit::wraps);
         let (mut html, changed) = match &self.destination {
             None => {
@@ -104,7 +124,7 @@ impl Rule {
                 let edits: AddressMap<_> = own.chain(whole).collect();
                 let selector = Some(&self.selector).filter(|_| self.search.is_none());
                 let mut spared = self.spared(page);
-                if selector.is_some() && self.declined.is_none() && self.edit.replaces_in_text() {
+                if selector.is_some() && self.edit.replaces_in_text() {
                     // The rule has been carried out in these already.
                     let done = page.walk().filter(|it| holds_markup_as_text(it, page.dialect()));
                     spared.extend(done.flat_map(Node::children).map(Node::address));
@@ -127,7 +147,12 @@ impl Rule {
                     edits.into_iter().map(|edit| edit.and(Edit::move_to(*place, only.path())));
                 let moved =
                     page.edit_all(matches.iter().map(|it| it.cursor().path()).zip(edits))?;
-                let changed = if moved == *page { 0 } else { matches.len() };
+                // The white space after `</body>` is in the tree's `body`, but is not written there.
+                let is_same = moved == *page
+                    || moved
+                        .to_source()
+                        .is_ok_and(|new| page.to_source().is_ok_and(|old| old == new));
+                let changed = if is_same { 0 } else { matches.len() };
                 (moved, changed)
             }
         };

@@ -17,7 +17,7 @@ pub(super) fn may_be_silenced(page: &Html) -> bool {
 }
 
 /// The nodes in which the rule called `rule` is silent.
-pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> {
+pub(super) fn silenced<'a>(page: &'a Html, rule: &str) -> Vec<&'a Node> {
     if !may_be_silenced(page) {
         return Vec::new();
     }
@@ -52,6 +52,20 @@ pub(super) fn silenced<'a>(page: &'a Html, rule: Option<&str>) -> Vec<&'a Node> 
     nodes
 }
 
+/// What has become, in `page`, of the nodes that were [`silenced`] in the `earlier` version. A rule may
+/// have put something between them and their comments since.
+pub(super) fn still_silenced<'a>(page: &'a Html, earlier: &Html, rule: &str) -> Vec<&'a Node> {
+    let (mut pending, mut nodes) = (silenced(earlier, rule), Vec::new());
+    while let Some(node) = pending.pop() {
+        match page.follow(earlier, node) {
+            _ if Node::ptr_eq(node, earlier.document()) => return vec![page.document()],
+            Some(heir) => nodes.push(heir.node()),
+            None => pending.extend(node.children()),
+        }
+    }
+    nodes
+}
+
 /// What follows the keyword, if `node` is a comment that begins with it.
 fn after_keyword(node: &Node) -> Option<&str> {
     let (before, rest) = node.as_comment().or(node.as_code())?.split_once(KEYWORD)?;
@@ -63,15 +77,26 @@ fn after_keyword(node: &Node) -> Option<&str> {
 
 /// Whether the `list` that follows the keyword has `rule` in it, or is empty. A reason may follow it,
 /// after a colon or two hyphens.
-fn names(list: &str, rule: Option<&str>) -> bool {
+fn names(list: &str, rule: &str) -> bool {
     let is_longer_word =
         list.trim_start_matches('-').starts_with(char::is_alphanumeric) && !list.starts_with("--");
-    let list = list.strip_prefix(':').unwrap_or(list);
+    // A selector that serves as a name may hold signs that would otherwise end the list.
+    let is_spelled = |rule: &str| {
+        let names = list.split(": ").next().unwrap_or_default();
+        names.match_indices(rule).any(|(at, _)| {
+            let (before, after) = (names[..at].trim_end(), &names[at + rule.len()..]);
+            (before.is_empty() || before.ends_with(','))
+                && after.chars().next().is_none_or(|c| c.is_whitespace() || c == ',')
+        })
+    };
+    if list.starts_with(char::is_whitespace) && is_spelled(rule) {
+        return true;
+    }
     let list = list.split(['#', '}', '{', '%', '?', '*', '~', '>', ':']).next().unwrap_or_default();
     let list = list.split("--").next().unwrap_or_default().trim().trim_end_matches([' ', '-']);
     let is_named = |rule| {
         list.split(',')
             .any(|item| item.trim() == rule || item.split_whitespace().any(|word| word == rule))
     };
-    !is_longer_word && (list.is_empty() || rule.is_some_and(is_named))
+    !is_longer_word && (list.is_empty() || is_named(rule))
 }

@@ -47,6 +47,9 @@ impl Html {
         let mut order = Vec::from_iter(order.map(|it| it.node.address())).into_iter();
         let mut builder = VersionBuilder::new(self.document(), plan.targets.len());
         builder.replaced_text.spared = spared;
+        if let Some(surroundings) = surroundings {
+            builder.page_root = surroundings.around(self);
+        }
         plan.changed_matches = Some(0);
         let mut next_edit =
             |_: &Node| order.next().and_then(|it| edits.get(&it).cloned()).unwrap_or_default();
@@ -68,6 +71,11 @@ impl Edit {
 
     pub(crate) fn replaces_in_text(&self) -> bool {
         self.0.iter().any(Action::replaces_in_text)
+    }
+
+    /// Whether what is in its target is gone afterwards.
+    pub(crate) fn discards_content(&self) -> bool {
+        self.0.iter().any(Action::discards_content)
     }
 
     pub(crate) fn inserts_after(&self) -> bool {

@@ -17,6 +17,7 @@ mod found;
 mod glob;
 mod hole;
 mod in_tag;
+mod joints;
 mod layout;
 mod match_tag;
 mod matcher;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::fill::{Filled, Filler};
 use super::found::{Match, Note, Unnamed, WHOLE};
 use super::hole::holes_in;
+use super::joints::{make_reference, skips_line_end};
 use super::layout::{Layout, ends_line};
 use super::outline::{Mark, MarkKind, Outline};
 use super::spelling::Spelling;
@@ -18,7 +19,7 @@ use crate::Html;
 use crate::edit::EditError;
 use crate::edit::change::check_respelled;
 use crate::provenance::Splice;
-use crate::syntax::{common_ends, leading_blanks};
+use crate::syntax::{Syntax, common_ends, leading_blanks};
 
 /// A result may have this many bytes, and so many more for each byte of the source and of the
 /// replacements. Nested matches that each repeat a capture would double it at every level.
@@ -62,6 +63,8 @@ struct Replacer<'s, 'a> {
     last_match: usize,
     /// Where the text of that match begins in `out`.
     fill_start: usize,
+    /// The first match beside which two pieces made a character reference.
+    makes_reference: Option<usize>,
 }
 
 fn refusal(found: &Match<'_>, reason: String) -> EditError {
@@ -128,6 +131,7 @@ impl Html {
             changed: Vec::new(),
             last_match: 0,
             fill_start: 0,
+            makes_reference: None,
         };
         let new = self.respelled(&writer.write()?)?;
         if let Some((mark, index)) = Outline::of(&Spelling::of(&new)).first_difference(writer.marks)
@@ -252,6 +256,9 @@ impl<'s> Replacer<'s, '_> {
                 None => {
                     let Some(Job::Fill { index, .. }) = jobs.pop() else { continue };
                     let old = self.matches[index].0.clone();
+                    if jobs.len() == 1 && self.line_end_skips(old.end) == Some([false, true]) {
+                        self.push(self.layout.newline);
+                    }
                     let new = &self.out[starts.pop().unwrap_or(0)..];
                     // Comparing at every level of nested matches would be quadratic.
                     if jobs.len() > 1 || *new != source[old.clone()] {
@@ -266,6 +273,11 @@ impl<'s> Replacer<'s, '_> {
                     }
                 }
             }
+        }
+        if let Some(index) = self.makes_reference {
+            let reason =
+                "a bare `&` beside it would begin a character reference; write it as `&amp;`";
+            return Err(refusal(self.matches[index].1, reason.into()));
         }
         self.changed.truncate(if splices.is_empty() { 0 } else { usize::MAX });
         Ok(splices)
@@ -399,7 +411,19 @@ impl<'s> Replacer<'s, '_> {
         self.out[self.line_start..].trim_start_matches('\u{FEFF}').len() == self.indent().len()
     }
 
+    /// If the source has a line end at `offset`: whether a browser skips it there, and whether it
+    /// would if it were written next.
+    fn line_end_skips(&self, offset: usize) -> Option<[bool; 2]> {
+        let (before, after) = self.layout.source.split_at(offset);
+        let is_html = self.spelling.page.syntax() != Some(Syntax::Xml);
+        (is_html && after.starts_with(['\n', '\r']))
+            .then(|| [before, &self.out].map(skips_line_end))
+    }
+
     fn push(&mut self, text: &str) {
+        if make_reference(&self.out, text) {
+            self.makes_reference.get_or_insert(self.last_match);
+        }
         self.line_start = text.rfind('\n').map_or(self.line_start, |at| self.out.len() + at + 1);
         self.out.push_str(text);
     }
@@ -420,6 +444,13 @@ impl<'s> Replacer<'s, '_> {
 
     fn push_source(&mut self, range: Range<usize>, (old, new): &Shift<'_>) {
         let (source, mut done) = (self.layout.source, range.start);
+        match self.line_end_skips(range.start).filter(|_| !range.is_empty()) {
+            Some([false, true]) => self.push(self.layout.newline),
+            Some([true, false]) => {
+                done += if source[done..range.end].starts_with("\r\n") { 2 } else { 1 }
+            }
+            _ => {}
+        }
         let lines: Vec<usize> = if old == new {
             Vec::new()
         } else {

@@ -2,11 +2,11 @@
 
 use coppice_html::{Html, LoadOptions, Recipe};
 
-fn recipe(rule: &str) -> Recipe {
+pub(super) fn recipe(rule: &str) -> Recipe {
     Recipe::from_toml(&format!("version = 2\n[[rule]]\n{rule}")).unwrap()
 }
 
-fn load(source: &str) -> Html {
+pub(super) fn load(source: &str) -> Html {
     Html::load_text(source, &LoadOptions::default()).unwrap()
 }
 
@@ -77,4 +77,17 @@ fn layout_changes_no_white_space_that_counts() {
         ["select = 'b'\nwrap = '<x-a></x-a>'", "<p>a<noscript><b>x\ny</b></noscript>c", "<p>a<noscript><x-a><b>x\ny</b></x-a></noscript>c"],
         [wrap, "<main>\n  <noscript><pre>a\nb</pre><img alt='c\nd'>\n  </noscript>\n</main>\n", "<div>\n  <main>\n    <noscript><pre>a\nb</pre><img alt='c\nd'>\n    </noscript>\n  </main>\n</div>\n"],
     ]);
+}
+
+#[test]
+fn a_check_agrees_with_the_edit() {
+    let rule = recipe("select = 'div'\nskip = 'code'\nreplace-in-text = { from = 'a', to = 'X' }");
+    let count = |source| rule.check(&load(source)).unwrap().len();
+    assert_eq!(count("<div><noscript><code>a</code></noscript></div>"), 0);
+    assert_eq!(count("<div><noscript><b>a</b></noscript></div>"), 1);
+    let report = recipe("select = 'img'\nmessage = 'no'");
+    assert_eq!(
+        report.apply(&load("<p><noscript><img></noscript>")).unwrap().counts()[0].matched,
+        1
+    );
 }

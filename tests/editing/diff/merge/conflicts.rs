@@ -409,6 +409,17 @@ fn no_logic_results_that_neither_side_wrote() {
 #[test]
 fn a_change_does_not_reach_what_it_was_not_meant_for() {
     for sources in [
+        ["<img src=a><img src=b>", "<img src=b x><img src=a x>", "<img src=a alt=A><img src=b>"],
+        [
+            "<table>\n<tr><th>Name</th><th>Free</th><th>Pro</th></tr>\n<tr><td>API</td><td>Yes</td><td>No</td></tr>\n<tr><td>Chat</td><td>Yes</td><td>No</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Name</th><th>Extra</th><th>Free</th><th>Pro</th></tr>\n<tr><td>Chat</td><td>No</td><td>Yes</td><td>No</td></tr>\n<tr><td>API</td><td>Yes</td><td>Yes</td><td>No</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Name</th><th>Free</th><th>Pro</th></tr>\n<tr><td>API</td><td>Yes (beta)</td><td>No</td></tr>\n<tr><td>Chat</td><td>Yes</td><td>No</td></tr>\n</table>\n",
+        ],
+        [
+            "<table>\n<tr><th>Name</th><th>Pro</th><th>Max</th></tr>\n<tr><td>API</td><td>Yes</td><td>Yes</td></tr>\n<tr><td>Chat</td><td>No</td><td>Yes</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Name</th><th>Pro</th><th>Extra</th><th>Max</th></tr>\n<tr><td>API</td><td>Yes</td><td>No</td><td>Yes</td></tr>\n</table>\n",
+            "<table>\n<tr><th>Name</th><th>Pro</th><th>Max</th></tr>\n<tr><td>API</td><td>Yes</td><td>Yes</td></tr>\n<tr><td>Chat</td><td>No</td><td>Soon</td></tr>\n</table>\n",
+        ],
         [
             "<div class=a>\n<img src=a.png>\n</div>\n<p>Some text here</p>\n",
             "<p>Some text here</p>\n<div class=a>\n<img src=a.png alt=A>\n</div>\n",

@@ -72,6 +72,31 @@ fn django_merges(sources: [&str; 3]) -> [Merged; 2] {
 fn nothing_comes_under_a_condition_that_no_side_gave_it() {
     for sources in [
         [
+            "<input name=\"q\"{% if locked %} disabled{% endif %}>\n",
+            "<input name=\"q\">\n",
+            "<input name=\"q\"{% if locked %} readonly disabled{% endif %}>\n",
+        ],
+        [
+            "<p style=\"{% if ok %}color:green;{% else %}color:red;{% endif %}\">x</p>\n",
+            "<p style=\"{% if ok %}color:green;{% endif %}\">x</p>\n",
+            "<p style=\"{% if ok %}color:green;{% else %}color:red; display:none;{% endif %}\">x</p>\n",
+        ],
+        [
+            "<a {% if ok %}href=\"/x\"{% else %}class=\"off\" tabindex=\"-1\"{% endif %}>x</a>\n",
+            "<a {% if ok %}href=\"/x\"{% endif %}>x</a>\n",
+            "<a {% if ok %}href=\"/x\"{% else %}class=\"off\" aria-disabled=\"true\" tabindex=\"-1\"{% endif %}>x</a>\n",
+        ],
+        [
+            "<li>Admin</li>\n{% if b %}\n<li>Billing</li>\n{% endif %}\n<li>Help</li>\n",
+            "<li>Admin</li>\n<li>Help</li>\n{% if b %}\n<li>Billing</li>\n{% endif %}\n",
+            "{% if staff %}\n<li>Admin</li>\n{% if b %}\n<li>Billing</li>\n{% endif %}\n{% endif %}\n<li>Help</li>\n",
+        ],
+        [
+            "<a {% if ok %}href=\"/x\"{% else %}disabled{% endif %}>x</a>\n",
+            "<a {% if not ok %}disabled{% else %}href=\"/x\"{% endif %}>x</a>\n",
+            "<a {% if ok %}target=\"_blank\" href=\"/x\"{% else %}disabled{% endif %}>x</a>\n",
+        ],
+        [
             "{% if a %}\n<p>One</p>\n{% endif %}\n",
             "{% if a %}\n<p>One</p>\n<p>Two</p>\n{% endif %}\n",
             "{% if a %}\n{% if staff %}<p>One</p>{% endif %}\n{% endif %}\n",
@@ -129,5 +154,76 @@ fn a_condition_and_the_words_next_to_it_are_changed_apart() {
         ["{% if a %}Yes{% endif %}", "{% if b %}Yes{% endif %}", "{% if a %}Aye{% endif %}"];
     for merged in django_merges(sources) {
         assert_eq!(merged.to_source(), "{% if b %}Aye{% endif %}");
+    }
+}
+
+#[test]
+fn a_block_in_a_tag_is_merged_whole() {
+    for [base, ours, theirs, expected] in [
+        [
+            "<input a b>",
+            "<input a {% if c %}b{% endif %}>",
+            "<input a b d=1>",
+            "<input a {% if c %}b{% endif %} d=1>",
+        ],
+        [
+            "<input a>",
+            "<input {% if c %}b{% endif %} a>",
+            "<input a {% if c %}d{% endif %}>",
+            "<input {% if c %}b{% endif %} a {% if c %}d{% endif %}>",
+        ],
+        [
+            "<p class='a'>",
+            "<p class='a'{% if c %} hidden{% endif %}>",
+            "<p class='a b'>",
+            "<p class='a b'{% if c %} hidden{% endif %}>",
+        ],
+    ] {
+        for merged in django_merges([base, ours, theirs]) {
+            assert_eq!(merged.to_source(), expected);
+        }
+    }
+}
+
+#[test]
+fn an_addition_does_not_change_branches_when_they_are_swapped() {
+    let sources = [
+        "{% if a %} Hello {% else %} Bye {% endif %}",
+        "{% if not a %} Bye {% else %} Hello {% endif %}",
+        "{% if a %} Hello {% else %} <img> Bye {% endif %}",
+    ];
+    let right = "{% if not a %} <img> Bye {% else %} Hello {% endif %}";
+    for merged in django_merges(sources) {
+        assert!(
+            !merged.conflicts().is_empty() || merged.to_source() == right,
+            "{}",
+            merged.to_source()
+        );
+    }
+}
+
+#[test]
+fn directives_keep_their_conditions_and_variables() {
+    for sources in [
+        [
+            "<template><div>\n<p v-if=\"a\">A</p>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
+            "<template><div>\n<p v-if=\"a\">A</p>\n<p v-if=\"b\">B</p>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
+            "<template><div>\n<p v-if=\"a\">A</p>\n<p v-else>C</p>\n</div></template>\n",
+        ],
+        [
+            "<template><div>\n<p v-if=\"a\">A</p>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
+            "<template><div>\n<p v-if=\"a\">A</p>\n<hr>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
+            "<template><div>\n<p v-if=\"a\">A</p>\n<p v-else>C</p>\n</div></template>\n",
+        ],
+        [
+            "<template>\n<div>\n<li v-for=\"x in xs\">{{ x.a }}</li>\n</div>\n</template>\n",
+            "<template>\n<div>\n<li v-for=\"y in xs\">{{ y.a }}</li>\n</div>\n</template>\n",
+            "<template>\n<div>\n<li v-for=\"x in xs\" :key=\"x.id\">{{ x.a }}</li>\n</div>\n</template>\n",
+        ],
+    ] {
+        let [base, ours, theirs] = sources.map(|it| Html::parse_with(it, Syntax::Vue));
+        for merged in [merge(&base, &ours, &theirs), merge(&base, &theirs, &ours)] {
+            assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
+        }
     }
 }
