@@ -1,11 +1,13 @@
 //! What is wrong with a source, so that `read_back` can tell whether a merge added anything to that.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::BASE;
 use super::attributes::StartTag;
 use super::tokens::{ROOT, SourceKind, SourceTokens};
 use crate::diff::hash;
+use crate::syntax::Syntax;
+use crate::syntax::template::Context;
 use crate::syntax::vocabulary::{IMPLIED_CLOSERS, STANDARD_VOID};
 use crate::tree::Node;
 
@@ -114,11 +116,20 @@ fn errors(tokens: &SourceTokens<'_>) -> AHashMap<u64, Errors> {
             note(hash("crossed"), tokens.list[last].range.start);
         }
     }
+    unloaded_tags(tokens).into_iter().for_each(|offset| note(hash("unloaded"), offset));
     for row in tokens.grid.ragged_rows() {
         note(hash("ragged"), tokens.list[tokens.elements[row].start].range.start);
     }
     for (index, token) in tokens.list.iter().enumerate() {
         let (element, offset) = (tokens.element_of(index), token.range.start);
+        // Comments do not nest, so one that is put in another leaves that one's end as text.
+        let text = tokens.text(index);
+        if token.kind == SourceKind::Word
+            && ["#}", "--}}"].iter().any(|end| text.ends_with(end))
+            && !text.starts_with('{')
+        {
+            note(hash("comment"), offset);
+        }
         if token.kind == SourceKind::Stray {
             let name = tokens.text(index).split([' ', '\t', '\r', '\n', '>']).next();
             note(hash(("stray", name.map(str::to_ascii_lowercase))), offset);
@@ -138,6 +149,29 @@ fn errors(tokens: &SourceTokens<'_>) -> AHashMap<u64, Errors> {
         }
     }
     errors
+}
+
+/// The offsets of Django's tags that no `load` before them provides, for its own libraries.
+fn unloaded_tags(tokens: &SourceTokens<'_>) -> Vec<usize> {
+    let Some(syntax @ (Syntax::Django | Syntax::Jinja)) = tokens.page.syntax() else {
+        return Vec::new();
+    };
+    let (mut loaded, mut found) = (AHashSet::new(), Vec::new());
+    for code in syntax.code_in(tokens.source, Context::Text) {
+        let Some(inside) = tokens.source[code.clone()].strip_prefix("{%") else { continue };
+        let mut words = inside.split_ascii_whitespace();
+        let library = match words.next() {
+            Some("load") => {
+                loaded.extend(words);
+                continue;
+            }
+            Some("static") => "static",
+            Some("trans" | "translate" | "blocktrans" | "blocktranslate") => "i18n",
+            _ => continue,
+        };
+        found.extend((!loaded.contains(library)).then_some(code.start));
+    }
+    found
 }
 
 /// Each claim that is made again, with the offsets of the element that does so and of the last one.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::lines::Lines;
 use super::matching::ElementMatcher;
@@ -13,7 +13,8 @@ use super::read_back::adds_no_errors;
 use super::readings::{bears_on_others, misreadings};
 use super::revivals::{Traffic, revivals};
 use super::tokens::{ROOT, SourceKind, SourceTokens};
-use super::{BASE, OURS, SIDES, THEIRS, VERSIONS};
+use super::{BASE, OURS, SIDES, THEIRS, VERSIONS, other};
+use crate::diff::hash;
 
 /// Whether `text`, the merge of `lines`, is what the versions with these `tokens` mean together.
 pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>; 3]) -> bool {
@@ -22,6 +23,8 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>
     let mut changers: AHashMap<usize, usize> = AHashMap::new();
     let (mut traffic, mut nests_anew) = (Traffic::default(), [false; 3]);
     let mut may_misread = false;
+    // By side, the first token of each block whose tags it changed, and of each that it changed inside.
+    let (mut reworded, mut filled) = <([AHashSet<usize>; 3], [AHashSet<usize>; 3])>::default();
     for region in &lines.regions {
         let own = VERSIONS.map(|at| tokens_in(&tokens[at], &region.ranges[at]));
         let changer = region.only().unwrap_or(BASE);
@@ -30,6 +33,12 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>
         for whole in wholes_around(base, &region.ranges[BASE]).into_iter().chain(blocks) {
             if *changers.entry(whole).or_insert(changer) != changer {
                 return false;
+            }
+        }
+        reworded[changer].extend(own[BASE].clone().filter(|&token| base.is_block_tag(token)));
+        for opener in base.blocks.openers_around(own[BASE].start) {
+            if !filled[changer].insert(opener) {
+                break;
             }
         }
         for side in SIDES.into_iter().filter(|&side| [side, BASE].contains(&changer)) {
@@ -60,9 +69,26 @@ pub(super) fn is_sound(lines: &Lines<'_>, text: &str, tokens: &[SourceTokens<'_>
             .is_empty()
     };
     !(nests_anew[OURS] && nests_anew[THEIRS])
+        && SIDES.iter().all(|&side| reworded[side].is_disjoint(&filled[other(side)]))
+        && !SIDES.iter().any(|&side| has_swapped_lines(lines, tokens, side))
         && !((may_misread || nests_anew.contains(&true)) && is_misread())
         && revivals(tokens, &traffic).is_empty()
         && adds_no_errors(text, tokens)
+}
+
+/// Whether `side` wrote over some lines with others that it wrote over in turn.
+///
+/// To a line merge, swapping two cards that differ only in their headings changes just those.
+fn has_swapped_lines(lines: &Lines<'_>, tokens: &[SourceTokens<'_>; 3], side: usize) -> bool {
+    let keys = |version: usize, bytes: &Range<usize>| {
+        let own = &tokens[version].list[tokens_in(&tokens[version], bytes)];
+        own.iter().fold(0, |before, token| hash((before, token.key)))
+    };
+    let own = lines.regions.iter().filter(|region| region.only() == Some(side));
+    let changes = own.map(|region| [BASE, side].map(|at| keys(at, &region.ranges[at])));
+    let changes = Vec::from_iter(changes.filter(|[old, new]| old != new && *old != 0 && *new != 0));
+    let removed = AHashSet::<u64>::from_iter(changes.iter().map(|[old, _]| *old));
+    changes.iter().any(|[_, new]| removed.contains(new))
 }
 
 /// The tokens that start in some bytes.

@@ -9,9 +9,10 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::columns::Columns;
-use super::tokens::{Element, ROOT, SourceKind, SourceToken, SourceTokens};
+use super::tokens::{ROOT, SourceKind, SourceToken, SourceTokens};
 use super::votes::Same;
 use crate::diff::hash;
+use crate::tree::Node;
 use crate::tree::sequence::{Pair, common_subsequence, gaps, in_order, steadied, unique};
 
 /// How many tokens in a row must be unique for their words to be matched wherever they are.
@@ -204,13 +205,15 @@ impl<'a> ElementMatcher<'a> {
             self.pair_whole(pair);
         }
         // An element with no content is known by what it shows or stands for, too.
-        for name in ["id", "src", "href", "d", "name"] {
-            let keys = elements.map(|list| {
-                list.iter().map(|Element { node, .. }| {
-                    let is_telling = name == "id" || node.children().is_empty();
-                    Some((node.name(), node.attribute(name).filter(|_| is_telling)?))
-                })
-            });
+        let marks: [fn(&Node) -> Option<&str>; 4] = [
+            |node| node.attribute("id"),
+            target,
+            |node| target(node).map(file_stem),
+            |node| node.attribute("name").filter(|_| node.children().is_empty()),
+        ];
+        for mark in marks {
+            let keys = elements
+                .map(|list| list.iter().map(move |it| Some((it.node.name(), mark(it.node)?))));
             for [index, partner] in unique(keys) {
                 if self.partner(index).is_none() && self.is_free(partner) {
                     self.pair_elements(index, partner, elements[0][index].weight);
@@ -353,6 +356,19 @@ impl<'a> ElementMatcher<'a> {
         });
         steady_subsequence(&keys)
     }
+}
+
+/// The file or the shape that an element with no content stands for.
+fn target(node: &Node) -> Option<&str> {
+    let value = ["src", "href", "d"].into_iter().find_map(|name| node.attribute(name));
+    value.filter(|_| node.children().is_empty())
+}
+
+/// The `oak` of `img/oak.png?v=2`, and of `{% static "oak.png" %}`.
+fn file_stem(url: &str) -> &str {
+    let path = url.split(['?', '#']).next().unwrap_or(url);
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    stem.rsplit(['/', '"', '\'']).next().unwrap_or(stem)
 }
 
 fn steady_subsequence(keys: &[Vec<u64>; 2]) -> Vec<Pair> {

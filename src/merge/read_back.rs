@@ -151,7 +151,10 @@ fn loses_name(places @ [(written, token), _]: [(&SourceTokens<'_>, usize); 2]) -
     is_code(text) && {
         let [before, after] = places.map(|(tokens, at)| {
             let openers = tokens.blocks.openers_around(at).take(MOST_BLOCKS);
-            AHashSet::<&str>::from_iter(openers.flat_map(|it| names(tokens.text(it))))
+            let is_loop = |code: &&str| code.contains("for") || code.contains("each");
+            let codes = Vec::from_iter(openers.map(|it| tokens.text(it)));
+            let counters = ["loop", "forloop"].into_iter().filter(|_| codes.iter().any(is_loop));
+            AHashSet::<&str>::from_iter(codes.iter().flat_map(|code| names(code)).chain(counters))
         });
         names(text).any(|name| before.contains(name) && !after.contains(name))
     }

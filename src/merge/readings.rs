@@ -11,6 +11,9 @@ use super::{BASE, OURS, SIDES, other};
 use crate::syntax::{Tag, TagSet};
 use crate::tree::Node;
 
+/// How many siblings on each side are searched for a term that has changed places.
+const MOST_TERMS: usize = 256;
+
 /// Whether `node` says what its later siblings are about, or when they are shown.
 pub(super) fn is_leader(node: &Node) -> bool {
     const LEADERS: TagSet = TagSet::named(&["dt", "h1", "h2", "h3", "h4", "h5", "h6"]);
@@ -25,6 +28,10 @@ fn is_else(node: &Node) -> bool {
     node.has_attribute("v-else") || node.has_attribute("v-else-if")
 }
 
+fn condition_of(node: &Node) -> Option<&str> {
+    ["v-if", "v-show", "x-show", "*ngIf"].into_iter().find_map(|name| node.attribute(name))
+}
+
 /// The loop that an attribute of `node` makes of it, such as `x in xs`.
 fn loop_of(node: &Node) -> Option<&str> {
     ["v-for", "x-for", "*ngFor"].into_iter().find_map(|name| node.attribute(name))
@@ -32,7 +39,7 @@ fn loop_of(node: &Node) -> Option<&str> {
 
 /// Whether a change to the tag of `node` can alter what other nodes mean.
 pub(super) fn bears_on_others(node: &Node) -> bool {
-    is_leader(node) || is_else(node) || loop_of(node).is_some()
+    is_leader(node) || is_else(node) || loop_of(node).or(condition_of(node)).is_some()
 }
 
 /// A version and some of its tokens, which are in conflict whatever they hold.
@@ -51,12 +58,11 @@ pub(super) fn misreadings(
             })
         });
         let orphans = (1..tokens[side].elements.len()).filter_map(move |it| orphan(own, rival, it));
-        let nests = (1..tokens[BASE].elements.len()).filter_map(move |it| {
-            nest(own, rival, it)
-                .or_else(|| refill(own, rival, it))
-                .or_else(|| unbound(own, rival, it))
+        let others = (1..tokens[BASE].elements.len()).filter_map(move |index| {
+            let checks = [nest, refill, unbound, unguarded, other_term];
+            checks.into_iter().find_map(|check| check(own, rival, index))
         });
-        cuts.chain(orphans).chain(nests).map(move |(list, range)| ([BASE, side][list], range))
+        cuts.chain(orphans).chain(others).map(move |(list, range)| ([BASE, side][list], range))
     };
     SIDES.into_iter().flat_map(of_side).collect()
 }
@@ -239,6 +245,42 @@ fn unbound(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -
     let mut lost = bound.filter(|name| variables(new).all(|kept| kept != *name));
     lost.any(|name| uses(rival.tokens[1], in_rival, name) > uses(own.tokens[0], old, name))
         .then(|| (0, old.tokens()))
+}
+
+/// The base's element `index`, if `own` moved its condition to something inside it, and `rival` added
+/// to it. The addition would be shown on no condition.
+fn unguarded(
+    own: &ElementMatcher<'_>,
+    rival: &ElementMatcher<'_>,
+    index: usize,
+) -> Option<Stretch> {
+    let ([base, side], old) = (own.tokens, &own.tokens[0].elements[index]);
+    let condition = Some(condition_of(old.node)?);
+    let has_it = |token: usize| condition_of(side.element_of(token).node) == condition;
+    let is_inside = |token: usize| {
+        base.list[token].kind == SourceKind::Start && own.partners[0][token].is_some_and(has_it)
+    };
+    let has_grown = rival.tokens[1].elements[rival.partner(index)?].weight > old.weight;
+    (has_grown && !is_inside(old.start) && old.tokens().any(is_inside)).then(|| (0, old.tokens()))
+}
+
+/// The base's `dd` at `index`, if `rival` changed it, and `own` left its like under another term.
+fn other_term(
+    own: &ElementMatcher<'_>,
+    rival: &ElementMatcher<'_>,
+    index: usize,
+) -> Option<Stretch> {
+    let ([base, side], old) = (own.tokens, &own.tokens[0].elements[index]);
+    let in_rival = rival.partner(index).filter(|_| old.node.tag() == Tag::Dd)?;
+    let term =
+        (rival.tokens[1].elements[in_rival].hash != old.hash).then(|| term_of(base, index))??;
+    let new_term = term_of(side, own.partner(index)?)?;
+    let is_old_term = |at: usize| side.elements[at].hash == base.elements[term].hash;
+    let mut others = [true, false].into_iter().flat_map(|is_next| {
+        std::iter::successors(Some(new_term), move |&at| beside(side, at, is_next)).take(MOST_TERMS)
+    });
+    let is_parted = !is_old_term(new_term) && others.any(is_old_term);
+    is_parted.then(|| (0, base.elements[term].start..old.end + 1))
 }
 
 fn word_counts(tokens: &SourceTokens<'_>, element: &Element<'_>) -> AHashMap<u64, isize> {

@@ -84,7 +84,16 @@ impl ElementMatcher<'_> {
             Same::Tag | Same::Name => 2 * shared >= least && 8 * shared >= most,
             Same::Kind => 2 * shared >= most,
         };
-        if is_enough {
+        // In nested lists, an item whose tag was changed is inside one that still has its old tag.
+        let is_outer_twin = || {
+            let mut passed =
+                std::iter::successors(Some(favourite), |&at| Some(side.elements[at].parent))
+                    .take_while(|&at| at != chosen);
+            let mut origins = candidate.tokens().filter_map(|token| self.origin(token));
+            passed.any(|at| self.is_free(at) && side.elements[at].node.same_name(element.node))
+                && origins.any(|token| !element.tokens().contains(&token))
+        };
+        if is_enough && !is_outer_twin() {
             self.pair_elements(index, chosen, shared);
         }
     }

@@ -7,8 +7,8 @@ use crate::Html;
 use crate::edit::EditError;
 use crate::edit::pattern::Spelling;
 use crate::provenance::Splice;
-use crate::syntax::content_start;
 use crate::syntax::template::front_matter;
+use crate::syntax::{common_ends, content_start};
 use crate::tree::Node;
 
 #[derive(Clone, Debug)]
@@ -20,10 +20,10 @@ pub(super) struct AddLine {
 }
 
 impl AddLine {
-    /// `counts` has what each earlier rule did.
+    /// `counts` has what each earlier rule did, to make `page` of the `original`.
     pub(super) fn apply(
         &self,
-        page: &Html,
+        [original, page]: [&Html; 2],
         name: &str,
         counts: &[Count],
     ) -> Result<(Html, Count), EditError> {
@@ -55,7 +55,12 @@ impl AddLine {
             .filter(|it| !line.contains(it))
             .map(|it| it.matches(&line).count())
             .sum();
-        if tight(source).matches(&line).count() > in_comments {
+        // A tag such as `{% load %}` serves only what comes after it.
+        let first_change = || common_ends(&original.to_source_lossy(), source).0;
+        let reach = if self.text.starts_with("{% load") { first_change() } else { source.len() };
+        if tight(source).matches(&line).count() > in_comments
+            && tight(&source[..reach]).contains(&line)
+        {
             return Ok((page.clone(), Count { matched: 1, changed: 0 }));
         }
 
@@ -65,11 +70,11 @@ impl AddLine {
             "\n"
         };
         let text = self.text.replace('\n', newline);
-        let header = fresh.document().children().iter().rev().find(|node| must_be_first(node));
-        let splice = match header
-            .and_then(|node| spelling.node(node))
-            .map(|bytes| source[..bytes.end].trim_ascii_end().len())
-        {
+        let headers = fresh.document().children().iter().rev().filter(|node| must_be_first(node));
+        let mut headers = headers.filter_map(|node| Some((node, spelling.node(node)?)));
+        let header =
+            headers.find(|(node, bytes)| node.as_doctype().is_none() || bytes.start <= reach);
+        let splice = match header.map(|(_, bytes)| source[..bytes.end].trim_ascii_end().len()) {
             None => {
                 let start = content_start(source, true);
                 Splice::new(start..start, format!("{text}{newline}"))

@@ -179,7 +179,7 @@ impl Recipe {
         let has_comments = self.rules.len() > 1 && silence::may_be_silenced(page);
         for (index, rule) in self.rules.iter().enumerate() {
             let outcome = match &rule.add_line {
-                Some(line) => line.apply(&applied.html, rule.label(), &applied.counts),
+                Some(line) => line.apply([page, &applied.html], rule.label(), &applied.counts),
                 None if has_comments && index > 0 => {
                     Rule { original: Some(page.clone()), ..rule.clone() }.apply(&applied.html)
                 }

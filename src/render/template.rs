@@ -58,13 +58,18 @@ pub(crate) fn write_value(
         finder.skip_to(from, Context::Tag, |byte| byte == quote as u8)
     };
     let fits = |quote: &char| find(*quote, 0, &mut CodeFinder::new(syntax, value)) == value.len();
-    let quote = [quote, '"', '\''].into_iter().find(fits).unwrap_or('"');
+    // These two escape single quotes, and no others.
+    let is_json = value.contains("tojson") && !value.contains("escape") || value.contains("@json(");
+    let quote = match old_quote.map_or(is_json, |it| it == '\'') && syntax.may_print_quotes(value) {
+        true => '\'',
+        false => [quote, '"', '\''].into_iter().find(fits).unwrap_or('"'),
+    };
+    let reference = if quote == '"' { "&quot;" } else { "&#39;" };
     out.push(quote);
-    // Only a value with both kinds of quote outside its code has any to escape.
     let (finder, mut at) = (&mut CodeFinder::new(syntax, value), 0);
     while at <= value.len() {
         let end = find(quote, at, finder);
-        out.extend([&value[at..end], if end < value.len() { "&quot;" } else { "" }]);
+        out.extend([&value[at..end], if end < value.len() { reference } else { "" }]);
         at = end + 1;
     }
     out.push(quote);

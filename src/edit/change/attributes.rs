@@ -216,7 +216,10 @@ impl<'a> AttributeEdits<'a> {
         let is_all_code = syntax != Syntax::Xml && given().all(|(_, it)| it == Strings::Code);
         if is_all_code || !syntax.is_verbatim_value("", &new) {
             return match kept {
-                Some(kept) => template::with_escaping_kept(name, kept, new, syntax),
+                Some(kept) => {
+                    let new = template::with_escaping_kept(name, kept, new, syntax);
+                    template::within_single_quotes(kept, new, syntax)
+                }
                 None => new,
             };
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fill::{Filled, Filler, Open};
 use super::found::{Capture, Field, FieldKind};
 use super::glob::{holds_program, stretches};
-use super::hole::{Hole, TextPart, split};
+use super::hole::{Hole, TextPart, holes_in, split};
 use super::outline::Mark;
 use super::place::{self, Host, Place};
 use super::shape::words_in;
@@ -13,7 +13,8 @@ use super::tokens::{MarkupKind, MarkupToken};
 use super::value::Value;
 use crate::parse::lenient::RawAttribute;
 use crate::render::MarkupRules;
-use crate::syntax::decode_entities;
+use crate::render::template::write_value;
+use crate::syntax::{Syntax, decode_entities};
 use crate::tree::Node;
 
 /// One thing that stands between a tag's name and its end.
@@ -215,8 +216,20 @@ impl<'a> Filler<'_, 'a> {
         // A list that has no words is left out, like an attribute that loses its last one.
         let is_list =
             |hole: &Hole| matches!(self.found.capture(&hole.name), Some(Capture::Words(..)));
-        let is_gone =
-            value.is_empty() && super::hole::holes_in(&text[range]).any(|it| is_list(&it));
+        let is_gone = value.is_empty() && holes_in(&text[range.clone()]).any(|it| is_list(&it));
+        let keeps_single_quotes = |syntax: &Syntax| {
+            quote == Some('"')
+                && syntax.may_print_quotes(&value)
+                && holes_in(&text[range.clone()]).any(|it| self.was_in_single_quotes(&it))
+        };
+        let (value, quote) = match syntax.filter(keeps_single_quotes) {
+            Some(syntax) => {
+                let mut quoted = String::new();
+                write_value(&mut quoted, (&name, &value), syntax, Some('\''));
+                (quoted[1..quoted.len() - 1].to_owned(), Some('\''))
+            }
+            None => (value, quote),
+        };
         Ok(TagEntry::Own {
             space,
             name: if is_gone { String::new() } else { name },
@@ -224,6 +237,20 @@ impl<'a> Filler<'_, 'a> {
             value,
             quote,
         })
+    }
+
+    fn was_in_single_quotes(&self, hole: &Hole) -> bool {
+        let last_byte = || {
+            let (Capture::Part { of, .. } | Capture::Words(of, _)) =
+                self.found.capture(&hole.name)?
+            else {
+                return None;
+            };
+            let FieldKind::Value(index) = of.kind else { return None };
+            let end = self.spelling.start_tag(of.node)?.attributes.get(index)?.end;
+            self.spelling.source.as_bytes().get(end - 1).copied()
+        };
+        last_byte() == Some(b'\'')
     }
 
     /// Makes one attribute of a captured one and the template's own of the same name, since a browser

@@ -40,7 +40,7 @@ impl<'s> Layout<'s> {
     pub(super) fn of(spelling: &'s Spelling<'_>) -> Layout<'s> {
         let (page, source) = (spelling.page, &*spelling.source);
         let (mut fixed, mut walk) = (Vec::new(), Walk::uncapped(page.document()));
-        let mut blocks = VerbatimBlocks::of(page);
+        let mut blocks = VerbatimBlocks::of(page).with_strings();
         while let Some(node) = walk.next() {
             let is_in_block = blocks.enter(node) && node.is_text();
             if holds_markup_as_text(node, page.dialect()) {

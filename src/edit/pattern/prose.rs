@@ -18,6 +18,8 @@ pub(super) struct VerbatimBlocks {
     syntax: Option<Syntax>,
     /// Django's `{% trans %}` is whole, while Jinja's opens a block.
     has_trans_blocks: bool,
+    /// Whether the blocks whose output becomes a string count too, as that of a `filter` does.
+    has_strings: bool,
     is_open: bool,
 }
 
@@ -25,7 +27,16 @@ impl VerbatimBlocks {
     pub(super) fn of(page: &Html) -> VerbatimBlocks {
         let has_trans_blocks =
             page.walk().filter_map(Node::as_code).any(|it| it.contains("endtrans"));
-        VerbatimBlocks { syntax: page.syntax(), has_trans_blocks, is_open: false }
+        VerbatimBlocks {
+            syntax: page.syntax(),
+            has_trans_blocks,
+            has_strings: false,
+            is_open: false,
+        }
+    }
+
+    pub(super) fn with_strings(self) -> VerbatimBlocks {
+        VerbatimBlocks { has_strings: true, ..self }
     }
 
     /// Takes in the next node of the walk, and says whether such a block is open after it.
@@ -37,7 +48,10 @@ impl VerbatimBlocks {
                 continue;
             };
             let is_trans = name == "trans" && self.has_trans_blocks && !code.contains(['"', '\'']);
+            let is_string = matches!(name, "filter" | "apply" | "capture" | "markdown")
+                || (name == "set" && !code.contains('='));
             if is_trans
+                || (is_string && self.has_strings)
                 || matches!(name, "blocktrans" | "blocktranslate" | "raw" | "verbatim" | "lang")
             {
                 self.is_open = !matches!(tag, BlockTag::Close(_));

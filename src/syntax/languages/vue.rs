@@ -17,7 +17,7 @@ pub(super) const VUE: Language = Language {
     is_directive: |name| name.starts_with([':', '@', '#', '.']) || name.starts_with("v-"),
     binding: |name| match name {
         "v-bind" => Some(Binding::Spread(Spread::LastWinsOrJoins)),
-        _ => bound_after(name, &[":", "v-bind:", "."]),
+        _ => bound_after(name, &[":", "v-bind:", ".", "v-model:"]),
     },
     logic: |name| match name {
         "v-if" | "v-else-if" | "v-else" | "v-for" => Some(Logic::Repeats),

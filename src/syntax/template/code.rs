@@ -87,6 +87,14 @@ impl Syntax {
         [openers.iter().any(|it| code.starts_with(it)), closers.iter().any(|it| code.ends_with(it))]
     }
 
+    /// Whether the code in an attribute's `value` looks as if it printed double quotes unescaped, as
+    /// JSON does. If its author put it in single quotes, it must stay in them.
+    pub(crate) fn may_print_quotes(self, value: &str) -> bool {
+        const SIGNS: &[&str] = &["json", "safe", "raw", "dump", "<?", "{!!", "<%-", "<%==", "{{{"];
+        let mut code = self.code_in(value, Context::Tag).map(|it| value[it].to_ascii_lowercase());
+        !self.is_case_sensitive() && code.any(|code| SIGNS.iter().any(|sign| code.contains(sign)))
+    }
+
     /// The ranges of the code in `text`, which stands in `context`.
     pub(crate) fn code_in(
         self,

@@ -146,6 +146,8 @@ fn rules_do_what_their_keys_say() {
         ("django", "text = true\nreplace = '{% trans \"$MATCH\" %}'\n[[rule]]\nadd-line = '{% load i18n %}'", "{%load i18n%}<p> a </p>{% blocktrans %}b{% endblocktrans %}<script>c</script>", "{%load i18n%}<p> {% trans \"a\" %} </p>{% blocktrans %}b{% endblocktrans %}<script>c</script>"),
         ("html", "select = 'b'\nrename = 'i'\n[[rule]]\nadd-line = '<!-- new -->'", "\u{FEFF}<!doctype html>\r\n<b>a</b>", "\u{FEFF}<!doctype html>\r\n<!-- new -->\r\n<i>a</i>"),
         ("html", "select = 'b'\nrename = 'i'\n[[rule]]\nadd-line = '<!-- new -->'", "<p>a", "<p>a"),
+        ("django", "text = true\nreplace = '{% trans \"$MATCH\" %}'\n[[rule]]\nadd-line = '{% load i18n %}'", "a\n<!doctype html>\n{% load i18n %}", "{% load i18n %}\n{% trans \"a\" %}\n<!doctype html>\n{% load i18n %}"),
+        ("jinja", "select = 'main'\nwrap = '<div></div>'", "<main>\n{% filter markdown %}\na\n{% endfilter %}\n</main>", "<div>\n  <main>\n  {% filter markdown %}\na\n{% endfilter %}\n  </main>\n</div>"),
     ];
     let results = rows.map(|(syntax, rule, source, _)| {
         recipe(rule).apply(&load(syntax, source)).map(|it| it.html().to_source().unwrap()).unwrap_or_else(|it| it.to_string())

@@ -348,3 +348,37 @@ fn an_edit_leaves_the_rest_of_the_output_as_it_was() {
         (Vue, "<input type=\"radio\" v-model=\"a\"«→ value=\"1\"»>"),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn code_that_prints_quotes_stays_in_single_ones() {
+    let call = Replacement::literal("f(", "g('k', ");
+    check("a", Edit::replace_in_attribute("b", call), &[
+        (Jinja, "<a b='«f(→g(&#39;k&#39;, »{{ c|tojson }})'>"),
+    ]);
+    check("a", Edit::set_attribute("b", "{{ c|tojson }}"), &[(Jinja, "<a«→ b='{{ c|tojson }}'»>")]);
+    let page = Html::parse_with("<a b='<?= json_encode($c) ?>'>d</a>", Php);
+    let moved = page.replace_pattern(&r#"<a b="$V">$T</a>"#.parse().unwrap(), r#"<i e="$V">$T</i>"#);
+    assert_eq!(moved.unwrap().to_source().unwrap(), "<i e='<?= json_encode($c) ?>'>d</i>");
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_an_engine_would_miss_or_reject_is_refused() {
+    check("Card", Edit::rename_attribute("is-open", "shown"), &[
+        (Vue, "<Card v-model:«is-open→shown»=\"a\"/>"),
+        (Vue, "<Card :isOpen=\"a\"/>✗is spelled"),
+    ]);
+    check("Card, input", Edit::rename("div"), &[
+        (Vue, "<Card><template #a>b</template></Card>✗inside a component"),
+        (Vue, "<Card v-slot=\"{a}\">b</Card>✗takes no"),
+        (Vue, "<input v-model=\"a\">✗takes no"),
+        (Svelte, "<Card><p slot=\"a\">b</p></Card>✗inside a component"),
+        (Svelte, "<input bind:value={a}>✗takes no"),
+    ]);
+    check("a", Edit::set_attribute("b", "{% url 'c' %}"), &[
+        (Django, "{% verbatim %}<a>{% endverbatim %}✗raw block"),
+        (Django, "{% verbatim %}{% endverbatim %}<a«→ b=\"{% url 'c' %}\"»>"),
+    ]);
+    check("i", Edit::add_class("z"), &[(Jinja, "<i class=a{% if b %} hidden{% endif %}></i>✗quote the value")]);
+}

@@ -168,3 +168,22 @@ pub(in crate::edit::change) fn with_escaping_kept(
         _ => new,
     }
 }
+
+/// `new` with its single quotes escaped, if the JSON in `old` had none beside it. It may stand in such
+/// quotes, and could not in double ones.
+pub(in crate::edit::change) fn within_single_quotes(
+    old: &str,
+    new: String,
+    syntax: Syntax,
+) -> String {
+    let quotes = |value| {
+        Vec::from_iter(with_code_blanked(value, Some(syntax)).match_indices('\'').map(|it| it.0))
+    };
+    match old.contains("json") && syntax.may_print_quotes(old) && quotes(old).is_empty() {
+        true => crate::syntax::with_replacements(
+            &new,
+            quotes(&new).into_iter().map(|at| (at..at + 1, "&#39;")),
+        ),
+        false => new,
+    }
+}

@@ -5,10 +5,12 @@
 use std::ops::Range;
 
 use super::classes;
+use super::components::is_component;
 use crate::edit::change::attributes::{AttributeEdits, NamedEdits};
 use crate::edit::change::error::Refusal;
 use crate::syntax::Syntax;
 use crate::syntax::languages::Binding;
+use crate::syntax::template::{BlockTag, Context};
 use crate::tree::{Attribute, AttributeBuf, Node};
 
 impl AttributeEdits<'_> {
@@ -40,6 +42,8 @@ impl AttributeEdits<'_> {
         }
         self.check_new_names(element, syntax)?;
         self.check_model(element, syntax)?;
+        self.check_spellings(element, syntax)?;
+        self.check_values_are_whole(element, syntax)?;
         let mut has_new_classes = false;
         for edits in self.all_named().filter(|edits| !edits.tokens.is_empty()) {
             match edits.name.eq_ignore_ascii_case("class") {
@@ -70,6 +74,52 @@ impl AttributeEdits<'_> {
             }
             None => Ok(()),
         }
+    }
+
+    /// Refuses to edit a Vue component's `show-close` where it is spelled `showClose`, or the reverse.
+    fn check_spellings(&self, element: &Node, syntax: Syntax) -> Result<(), Refusal> {
+        let plain = |name: &str| name.replace('-', "").to_ascii_lowercase();
+        let is_prop = syntax == Syntax::Vue && is_component(element, syntax);
+        for own in element.attributes().take_while(|_| is_prop) {
+            let name = syntax.bound_attribute(own.name()).unwrap_or(own.name());
+            let is_named = self.named(name).is_some() || self.named(own.name()).is_some();
+            let is_cased = |it: &str| it.contains(char::is_uppercase);
+            let mut twins = self.all_named().filter(|it| {
+                (is_cased(name) || is_cased(it.name)) && plain(it.name) == plain(name)
+            });
+            if let Some(edits) = twins.next().filter(|_| !is_named) {
+                let reason =
+                    format!("{:?} is spelled {name:?} here; edit that name too", edits.name);
+                return Err(Refusal::CutsCode(reason));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses to add to a value that has only a part of a block, as that of `class=a{% if b %} c{% endif %}`
+    /// has. Its closing quote would be printed only in one branch.
+    fn check_values_are_whole(&self, element: &Node, syntax: Syntax) -> Result<(), Refusal> {
+        for own in element
+            .attributes()
+            .filter(|it| self.named(it.name()).is_some_and(|it| it.tokens.adds()))
+        {
+            let value = own.value().unwrap_or_default();
+            let tags =
+                syntax.code_in(value, Context::Tag).flat_map(|it| syntax.block_tags(&value[it]));
+            let depth = tags.map(|tag| match tag {
+                BlockTag::Open(_) => 1,
+                BlockTag::Close(_) => -1,
+                BlockTag::MaybeOpen(_) | BlockTag::Middle => 0,
+            });
+            if depth.sum::<isize>() > 0 {
+                let reason = format!(
+                    "a block begins in the value of {:?}, and ends outside it; quote the value",
+                    own.name()
+                );
+                return Err(Refusal::CutsCode(reason));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a rename after which a binding and another attribute would give the same thing.
@@ -103,7 +153,8 @@ fn edit_binding(
     let name = own.name();
     let refusal = || Refusal::CutsCode(format!("`{name}` gives {:?} through code", edits.name));
     let binding = (syntax.language().binding)(name);
-    let is_both_ways = matches!(binding, Some(Binding::Fixed(_))) && !name.starts_with(['@', ':']);
+    let is_both_ways = matches!(binding, Some(Binding::Fixed(_))) && !name.starts_with(['@', ':'])
+        || name.starts_with("v-model:");
     match (binding, edits.new_name) {
         (Some(Binding::Value(range)), Some(new)) => {
             // Vue's `:alt` is short for `:alt="alt"`.

@@ -4,15 +4,19 @@
 //! - In Nunjucks, a `case` with nothing in it falls through to the next.
 //! - Django's `blocktrans` can hold no other tag.
 //! - Angular decodes references before it looks for `{{ }}`, so no text can hold those.
-//! - Svelte allows `{@const}` only right inside a block or a component, nothing beside `animate:`,
-//!   and few directives on a component.
+//! - New code in a `raw` block is not run, and a second `block` of one name is an error.
+//! - Vue and Svelte allow some things only in some places; see `components`.
 //! - Angular looks past what JavaScript calls white space for an `@else`, and so loses a lone `&nbsp;`
 //!   after a block.
 
+use ahash::AHashSet;
+
 use super::attributes::with_code_blanked;
 use super::blocks::quoted;
+use super::components::{misplaced_in_svelte, misplaced_in_vue};
 use crate::edit::change::error::Refusal;
-use crate::syntax::template::BlockTag;
+use crate::syntax::languages::Body;
+use crate::syntax::template::{BlockTag, Context};
 use crate::syntax::{Syntax, decode_entities};
 use crate::tree::{Node, Path, Walk};
 
@@ -29,14 +33,42 @@ pub(super) fn check(old: &Node, new: &Node, syntax: Syntax) -> Result<(), (Path,
 }
 
 fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
-    let mut found = Vec::new();
+    let (mut found, mut raw_block, mut blocks) = (Vec::new(), None, AHashSet::new());
     let has_any = matches!(
         syntax,
-        Syntax::Angular | Syntax::Django | Syntax::Php | Syntax::Blade | Syntax::Svelte
+        Syntax::Angular
+            | Syntax::Django
+            | Syntax::Php
+            | Syntax::Blade
+            | Syntax::Svelte
+            | Syntax::Vue
     ) || !syntax.language().trims[0].is_empty();
     for parent in Walk::uncapped(root).take_while(|_| has_any) {
-        if syntax == Syntax::Svelte {
-            found.extend(misplaced_in_svelte(parent));
+        match syntax {
+            Syntax::Svelte => found.extend(misplaced_in_svelte(parent)),
+            Syntax::Vue => found.extend(misplaced_in_vue(parent)),
+            _ => {}
+        }
+        if let Some(code) = parent.as_code() {
+            match (syntax.language().body_after)(code) {
+                Some(Body::Raw(name)) => raw_block = Some(name),
+                _ if raw_block.is_some_and(|name| code.contains(name)) => raw_block = None,
+                _ => {}
+            }
+            let name = code.trim_start_matches(['{', '%', '-', ' ']).strip_prefix("block ");
+            let name =
+                name.and_then(|it| it.split_whitespace().next()).filter(|_| code.starts_with("{%"));
+            if name.is_some_and(|name| !blocks.insert(name)) {
+                found.push((parent, format!("{} would be there twice", quoted(code))));
+            }
+        }
+        for value in
+            parent.attributes().filter_map(|it| it.value()).take_while(|_| raw_block.is_some())
+        {
+            let code = syntax.code_in(value, Context::Tag).map(|it| quoted(&value[it]));
+            found.extend(
+                code.map(|code| (parent, format!("{code} would not be run in a raw block"))),
+            );
         }
         let (children, mut is_translated) = (parent.children(), false);
         for (at, child) in children.iter().enumerate() {
@@ -75,46 +107,6 @@ fn hazards(root: &Node, syntax: Syntax) -> Vec<(&Node, String)> {
                     format!("{} would take away the space between two words", quoted(code));
                 found.push((child, reason));
             }
-        }
-    }
-    found
-}
-
-/// The children of `parent` that Svelte's compiler does not allow where they stand.
-fn misplaced_in_svelte(parent: &Node) -> Vec<(&Node, String)> {
-    let is_blank = |node: &&Node| {
-        node.as_comment().is_some() || node.as_text().is_some_and(|it| it.trim().is_empty())
-    };
-    let children: Vec<&Node> = parent.children().iter().filter(|it| !is_blank(it)).collect();
-    let is_html = parent
-        .name()
-        .is_none_or(|name| Syntax::Svelte.is_html_name(name) && !name.contains([':', '.']));
-    let (mut found, mut depth) = (Vec::new(), 0usize);
-    for (at, child) in children.iter().enumerate() {
-        let code = child.as_code().unwrap_or_default();
-        depth = (depth + usize::from(code.starts_with("{#")))
-            .saturating_sub(code.starts_with("{/").into());
-        if code.starts_with("{@const") && depth == 0 && is_html && !parent.has_attribute("slot") {
-            found.push((*child, format!("{} would be outside any block", quoted(code))));
-        }
-        let is_component = child
-            .name()
-            .is_some_and(|name| name.starts_with(char::is_uppercase) || name.contains('.'));
-        let directive = child.attributes().map(|it| it.name()).find(|name| {
-            ["class:", "style:", "use:", "transition:", "in:", "out:", "animate:"]
-                .iter()
-                .any(|it| name.starts_with(it))
-        });
-        found.extend(
-            directive
-                .filter(|_| is_component)
-                .map(|it| (*child, format!("a component takes no `{it}`"))),
-        );
-        let is_alone = [at.wrapping_sub(1), at + 1]
-            .iter()
-            .all(|&at| children.get(at).is_some_and(|it| it.as_code().is_some()));
-        if !is_alone && child.attributes().any(|it| it.name().starts_with("animate:")) {
-            found.push((*child, "an element with `animate:` must be alone in its block".into()));
         }
     }
     found

@@ -11,6 +11,7 @@ pub(super) mod attributes;
 mod bindings;
 mod blocks;
 pub(super) mod classes;
+mod components;
 mod definitions;
 mod extent;
 mod hazards;
@@ -122,8 +123,9 @@ impl<'a> TemplateGuard<'a> {
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
         match self.syntax {
             Syntax::Vue => logic::check_chains(self.page.document(), root),
-            syntax => hazards::check(self.page.document(), root, syntax),
+            _ => Ok(()),
         }
+        .and_then(|()| hazards::check(self.page.document(), root, self.syntax))
         .and_then(|()| match self.may_drop_definition.get() {
             true => definitions::check(self.page.document(), root, self.syntax),
             false => Ok(()),

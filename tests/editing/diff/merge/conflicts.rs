@@ -409,6 +409,16 @@ fn no_logic_results_that_neither_side_wrote() {
 #[test]
 fn a_change_does_not_reach_what_it_was_not_meant_for() {
     for sources in [
+        [
+            "<img src=\"cat.jpg\">\n<img src=\"dog.jpg\">\n",
+            "<img src=\"img/dog.jpg\">\n<img src=\"img/fox.jpg\">\n",
+            "<img src=\"cat.jpg\">\n<img src=\"dog.jpg\" alt=\"A dog\">\n",
+        ],
+        [
+            "<h3>Ann</h3>\n<dl>\n<dt>Mon</dt>\n<dd>Yes</dd>\n<dt>Tue</dt>\n<dd>Yes</dd>\n</dl>\n<h3>Bob</h3>\n<dl>\n<dt>Mon</dt>\n<dd>No</dd>\n<dt>Tue</dt>\n<dd>No</dd>\n</dl>\n",
+            "<h3>Ann</h3>\n<dl>\n<dt>Tue</dt>\n<dd>Yes</dd>\n<dt>Mon</dt>\n<dd>Yes</dd>\n</dl>\n<h3>Bob</h3>\n<dl>\n<dt>Tue</dt>\n<dd>No</dd>\n<dt>Mon</dt>\n<dd>No</dd>\n</dl>\n",
+            "<h3>Ann</h3>\n<dl>\n<dt>Mon</dt>\n<dd>Yes</dd>\n<dt>Tue</dt>\n<dd>Yes</dd>\n</dl>\n<h3>Bob</h3>\n<dl>\n<dt>Mon</dt>\n<dd>No</dd>\n<dt>Tue</dt>\n<dd class=\"hot\">No</dd>\n</dl>\n",
+        ],
         ["<img src=a><img src=b>", "<img src=b x><img src=a x>", "<img src=a alt=A><img src=b>"],
         [
             "<table>\n<tr><th>Name</th><th>Free</th><th>Pro</th></tr>\n<tr><td>API</td><td>Yes</td><td>No</td></tr>\n<tr><td>Chat</td><td>Yes</td><td>No</td></tr>\n</table>\n",

@@ -158,3 +158,30 @@ fn white_space_keeps_the_meaning_that_both_sides_give_it() {
         ["<p>a</p>\r\n", "<p>a</p>\n", "<hr>\r\n<p>a</p>\r\n", "<hr>\n<p>a</p>\n"],
     ]);
 }
+
+#[test]
+fn an_edit_stays_with_its_element_among_like_ones() {
+    let card = |name: &str, price: &str| {
+        format!("<div>\n<h3>{name}</h3>\n<p>In stock</p>\n<p>{price}</p>\n</div>\n")
+    };
+    let cards = |all: [[&str; 2]; 2]| String::from_iter(all.map(|[name, price]| card(name, price)));
+    let item = |month: &str, [li, b]: [&str; 2]| {
+        format!("<li class='m{li}'><a href=#{li}><b{b}>+</b></a><a href={month}>{month}</a></li>")
+    };
+    let year = |march| {
+        format!(
+            "<li class='m'><a href=#><b>+</b></a><ul>{}{}</ul></li>",
+            item("April", [""; 2]),
+            item("March", march)
+        )
+    };
+    check_joined(&[
+        [
+            &cards([["Ash", "20"], ["Elm", "20"]]),
+            &cards([["Elm", "20"], ["Ash", "20"]]),
+            &cards([["Ash", "25"], ["Elm", "20"]]),
+            &cards([["Elm", "20"], ["Ash", "25"]]),
+        ],
+        [&year(["", ""]), &year(["", " id=c"]), &year(["x", ""]), &year(["x", " id=c"])],
+    ]);
+}

@@ -72,6 +72,21 @@ fn django_merges(sources: [&str; 3]) -> [Merged; 2] {
 fn nothing_comes_under_a_condition_that_no_side_gave_it() {
     for sources in [
         [
+            "{% for x in xs %}\n<h2>{{ x.a }}</h2>\n<hr>\n<p>text</p>\n{% endfor %}\n",
+            "{% for item in xs %}\n<h2>{{ item.a }}</h2>\n<hr>\n<p>text</p>\n{% endfor %}\n",
+            "{% for x in xs %}\n<h2>{{ x.a }}</h2>\n<hr>\n<p>text {{ x.b }}</p>\n{% endfor %}\n",
+        ],
+        [
+            "{% for x in xs %}\n<p>Hi</p>\n{% endfor %}\n",
+            "<p>Hi</p>\n",
+            "{% for x in xs %}\n<p>Hi {{ loop.index }}</p>\n{% endfor %}\n",
+        ],
+        [
+            "{% load static %}\n<img src=\"{% static \"a.png\" %}\">\n<p>x</p>\n",
+            "<img src=\"/a.png\">\n<p>x</p>\n",
+            "{% load static %}\n<img src=\"{% static \"a.png\" %}\">\n<p>x <img src=\"{% static \"b.png\" %}\"></p>\n",
+        ],
+        [
             "<input name=\"q\"{% if locked %} disabled{% endif %}>\n",
             "<input name=\"q\">\n",
             "<input name=\"q\"{% if locked %} readonly disabled{% endif %}>\n",
@@ -206,6 +221,11 @@ fn an_addition_does_not_change_branches_when_they_are_swapped() {
 fn directives_keep_their_conditions_and_variables() {
     for sources in [
         [
+            "<template>\n<div v-if=\"admin\">\n<p>Secret</p>\n</div>\n</template>\n",
+            "<template>\n<p v-if=\"admin\">Secret</p>\n</template>\n",
+            "<template>\n<div v-if=\"admin\">\n<p>Secret</p>\n<p>Key</p>\n</div>\n</template>\n",
+        ],
+        [
             "<template><div>\n<p v-if=\"a\">A</p>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
             "<template><div>\n<p v-if=\"a\">A</p>\n<p v-if=\"b\">B</p>\n<p v-if=\"!a\">C</p>\n</div></template>\n",
             "<template><div>\n<p v-if=\"a\">A</p>\n<p v-else>C</p>\n</div></template>\n",
@@ -226,4 +246,15 @@ fn directives_keep_their_conditions_and_variables() {
             assert!(!merged.conflicts().is_empty(), "{}", merged.to_source());
         }
     }
+}
+
+#[test]
+fn a_comment_is_not_put_in_another() {
+    let [base, ours, theirs] = [
+        "<p>A</p>\n<p>B</p>\n<p>C</p>\n",
+        "{#\n<p>A</p>\n<p>B</p>\n<p>C</p>\n#}\n",
+        "<p>A</p>\n<p>B</p> {# note #}\n<p>C</p>\n",
+    ]
+    .map(|it| Html::parse_with(it, Syntax::Jinja));
+    assert!(!merge(&base, &ours, &theirs).conflicts().is_empty());
 }
