@@ -89,9 +89,15 @@ impl ElementMatcher<'_> {
             let mut passed =
                 std::iter::successors(Some(favourite), |&at| Some(side.elements[at].parent))
                     .take_while(|&at| at != chosen);
+            let parent = |&at: &usize| Some(base.elements[at].parent);
+            let mut above = std::iter::successors(Some(element.parent), parent).take(MOST_WRAPPERS);
+            let has_its_tag = |at: usize| {
+                base.list[base.elements[at].start].key == side.list[candidate.start].key
+            };
             let mut origins = candidate.tokens().filter_map(|token| self.origin(token));
             passed.any(|at| self.is_free(at) && side.elements[at].node.same_name(element.node))
-                && origins.any(|token| !element.tokens().contains(&token))
+                && (above.any(has_its_tag)
+                    || origins.any(|token| !element.tokens().contains(&token)))
         };
         if is_enough && !is_outer_twin() {
             self.pair_elements(index, chosen, shared);

@@ -165,15 +165,11 @@ fn an_edit_stays_with_its_element_among_like_ones() {
         format!("<div>\n<h3>{name}</h3>\n<p>In stock</p>\n<p>{price}</p>\n</div>\n")
     };
     let cards = |all: [[&str; 2]; 2]| String::from_iter(all.map(|[name, price]| card(name, price)));
-    let item = |month: &str, [li, b]: [&str; 2]| {
-        format!("<li class='m{li}'><a href=#{li}><b{b}>+</b></a><a href={month}>{month}</a></li>")
-    };
-    let year = |march| {
-        format!(
-            "<li class='m'><a href=#><b>+</b></a><ul>{}{}</ul></li>",
-            item("April", [""; 2]),
-            item("March", march)
-        )
+    let year = |[li, b]: [&str; 2]| {
+        let march = format!(
+            "<li class='m{li}'><a href=#{li}><b{b}>+</b></a><a href=3>March 1 2</a><i>(5)</i></li>"
+        );
+        format!("<ul><li class='m'><a href=#><b>+</b></a><ul>{march}</ul></li></ul>")
     };
     check_joined(&[
         [
