@@ -149,12 +149,18 @@ pub(crate) fn lost_in(page: &Html, side: usize, spares_documents: bool) -> Optio
             .contains(&start)
     };
     let (mut is_unfinished, mut seen) = (!page.dialect().is_standard(), AHashSet::new());
+    let mut is_cut_off = false;
     for error in page.diagnostics() {
+        is_cut_off |= error.span().bytes().end == source.len();
         let (range, name) = (error.span().bytes(), error.tag_name().unwrap_or_default());
         let (start, spelled) = (range.start, source.get(range).unwrap_or_default());
         match (error.id(), error.token_kind()) {
             (ParseErrorId::EofInTag, _) => is_unfinished = true,
             (ParseErrorId::EofInComment, _) => note("unfinished", start, "<!--".into()),
+            // This makes a doctype that is otherwise right choose quirks mode.
+            (ParseErrorId::InvalidCharacterSequenceAfterDoctypeName, _) => {
+                note("character", start, "<!doctype …>".into());
+            }
             (ParseErrorId::UnexpectedNullCharacter, _) => note("character", start, "\0".into()),
             (
                 ParseErrorId::NullCharacterReference
@@ -178,6 +184,12 @@ pub(crate) fn lost_in(page: &Html, side: usize, spares_documents: bool) -> Optio
     }
     if is_unfinished && let Some(start) = unfinished_tag(page, &source) {
         note("unfinished", start, source[start..].trim_ascii_end().into());
+    }
+    // A script that the file ends in is not run.
+    let is_open = |it: &&Node| it.html_tag() == Tag::Script && page.end_tag_span(it).is_none();
+    let mut scripts = page.walk().take_while(|_| is_cut_off).filter(is_open);
+    if let Some(tag) = scripts.find_map(|it| page.start_tag_span(it)) {
+        note("unfinished", tag.bytes().start, "<script>".into());
     }
     if spares_documents && is_whole(page) {
         lost.retain(|own| matches!(own.kind, "unfinished" | "character"));

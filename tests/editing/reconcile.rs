@@ -541,3 +541,51 @@ fn a_new_paragraph_among_terms_that_the_editor_flattened_is_a_conflict() {
             .map(Html::parse);
     assert_eq!(reconcile(&original, &loaded, &saved).conflicts().len(), 1);
 }
+
+#[test]
+fn an_element_keeps_its_own_attributes_and_its_parent() {
+    check(&[
+        [
+            "<p><img src=a w=1><img src=b w=2></p>",
+            "<p><img src=a><img src=b></p>",
+            "<p><img src=b alt=B></p>",
+            "<p><img src=b w=2 alt=\"B\"></p>",
+        ],
+        ["<h2 id=a>Cut</h2>", "<h2>Cut</h2>", "<h3>Cutting</h3>", "<h3 id=a>Cutting</h3>"],
+        [
+            "<div><p>a</div>",
+            "<div><p>a</p></div>",
+            "<div><p>a</p><img src=x></div>",
+            "<div><p>a</p><img src=x></div>",
+        ],
+    ]);
+    let page = |body: &str| {
+        format!("<!doctype html><html><head><title>T</title></head><body>{body}</body></html>")
+    };
+    for sources in [
+        [
+            "<p><a href=a download>Ash</a> | <a href=b>Elm</a></p>",
+            "<p><a href=a>Ash</a> | <a href=b>Elm</a></p>",
+            "<p><a href=b>Elm</a> | <a href=a>Ash</a></p>",
+        ],
+        [
+            "<ul><li hidden>Old offer<li>Contact</ul>",
+            "<ul><li>Old offer</li><li>Contact</li></ul>",
+            "<ul><li>Contacts</li></ul>",
+        ],
+        [
+            "<h2 id=a>Use</h2><p>Run it daily.</p>",
+            "<h2>Use</h2><p>Run it daily.</p>",
+            "<h2>Setup</h2><p>Install first.</p><h2>Usage</h2><p>Run it daily.</p>",
+        ],
+        [
+            "<!doctype html><title>T</title><h1>x</h1><script>a</script>",
+            &page("<h1>x</h1><script>a</script>"),
+            &page("<script>a</script>"),
+        ],
+    ] {
+        let [original, loaded, saved] = sources.map(|it| Html::parse_standard(it).unwrap());
+        let result = reconcile(&original, &loaded, &saved);
+        assert!(!result.conflicts().is_empty(), "{}", result.to_source());
+    }
+}

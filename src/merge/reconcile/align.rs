@@ -10,7 +10,7 @@ use ahash::{AHashMap, AHashSet};
 
 use super::columns::{Column, columns};
 use super::flat::{AtomKind, Flat};
-use super::runs::{Run, extend, lines_of, owner, words_of};
+use super::runs::{Run, extend, is_heading, lines_of, owner, words_of};
 use crate::diff::hash;
 use crate::tree::sequence::{NEW, OLD, Pair, Ranges, common_subsequence, gaps, steadied};
 
@@ -235,7 +235,10 @@ impl Aligner<'_, '_> {
             let name = |line: &Run| self.flats[side].block_of(line.atoms.start).name();
             Vec::from_iter(lines[side].iter().map(name))
         });
-        let pairs = common_subsequence([&names[OLD], &names[NEW]]);
+        let pairs = match names.each_ref().map(Vec::as_slice) {
+            [[old], [new]] if is_heading(old) && is_heading(new) => vec![[0, 0]],
+            _ => self.common(names),
+        };
         if let ([], [[old, ..], [new, ..]]) = (&pairs[..], lines) {
             // A container that lost all its blocks, or got its first, is still that container.
             let first = [old, new].map(|line| line.atoms.start);
@@ -296,11 +299,22 @@ impl Aligner<'_, '_> {
         let content = [OLD, NEW].map(|side| {
             Vec::from_iter(gap[side].clone().filter(|&at| flats[side].atoms[at].is_content()))
         });
+        // An image whose `src` the other side has too did not get a new one.
+        let empties = [OLD, NEW].map(|side| {
+            let atoms = content[side].iter().map(|&at| flats[side].atoms[at]);
+            AHashSet::<u64>::from_iter(
+                atoms.filter(|it| it.kind == AtomKind::Empty).map(|it| it.key),
+            )
+        });
         let is_same = |&pair: &Pair| {
             let [old, new] = [OLD, NEW].map(|side| flats[side].atoms[pair[side]]);
             let names = [OLD, NEW].map(|side| flats[side].parent_of(pair[side]).name());
+            let is_elsewhere =
+                || empties[NEW].contains(&old.key) || empties[OLD].contains(&new.key);
             old.key == new.key
-                || ([old.kind, new.kind] == [AtomKind::Empty; 2] && names[OLD] == names[NEW])
+                || ([old.kind, new.kind] == [AtomKind::Empty; 2]
+                    && names[OLD] == names[NEW]
+                    && !is_elsewhere())
         };
         let mut found: Vec<Pair> = Vec::new();
         for (index, lines) in partners.iter().enumerate() {

@@ -1,6 +1,8 @@
 //! Checks of a result against the edit as a whole. They catch what the steps before them overlooked,
 //! so that it becomes a conflict.
 
+use ahash::AHashMap;
+
 use super::flat::{AtomKind, Element, Flat};
 use super::link::extent;
 use super::plan::{PieceContent, Plan, is_trailing_paragraph};
@@ -8,8 +10,10 @@ use super::{ORIGINAL, SAVED, Versions};
 use crate::diff::hash;
 use crate::edit::start_tag::unique_attributes;
 use crate::parse::standard::is_formatting;
-use crate::syntax::TagSet;
+use crate::syntax::vocabulary::{STANDARD_RAW, STANDARD_VOID};
+use crate::syntax::{Tag, TagSet};
 use crate::tree::sequence::{NEW, OLD};
+use crate::tree::{Node, Walk};
 
 /// Elements that a parser adds where the source has none.
 pub(super) const FRAMES: TagSet = TagSet::named(&["html", "head", "body"]);
@@ -36,6 +40,65 @@ pub(super) fn has_other_elements(
     [name, tag].into_iter().any(|key| {
         list(original, key) == list(loaded, key) && list(result, key) != list(saved, key)
     })
+}
+
+/// The same question about the parents of empty elements and scripts, which have no text to show where
+/// they are. An `img` after a `p` with no end tag is read as part of it.
+pub(super) fn has_other_parents(
+    [original, loaded, saved]: [&Flat<'_>; 3],
+    result: &Flat<'_>,
+) -> bool {
+    let list = |flat: &Flat<'_>| {
+        let parents = Walk::uncapped(flat.page.document()).filter(|it| !is_formatting(it));
+        let pairs = parents.flat_map(|parent| {
+            let is_unseen = |node: &&Node| {
+                STANDARD_VOID.contains(node.tag()) || STANDARD_RAW.contains(node.tag())
+            };
+            parent.children().iter().filter(is_unseen).map(|child| (parent.tag(), child.tag()))
+        });
+        Vec::from_iter(pairs)
+    };
+    let names = |flat: &Flat<'_>| {
+        Vec::from_iter(
+            Walk::uncapped(flat.page.document()).filter(|it| it.is_element()).map(Node::tag),
+        )
+    };
+    names(original) == names(loaded)
+        && list(original) == list(loaded)
+        && names(result).len() == names(saved).len()
+        && list(result) != list(saved)
+}
+
+/// Whether a link or an image that is known by its address has, in `result`, lost an attribute that the
+/// tool never saw, or got one that was another's. So it would be if two were swapped.
+pub(super) fn mixes_attributes(
+    [original, loaded, saved]: [&Flat<'_>; 3],
+    result: &Flat<'_>,
+) -> bool {
+    let [original, loaded, saved, result] = [original, loaded, saved, result].map(by_address);
+    result.iter().any(|(address, now)| {
+        let others = [&original, &loaded, &saved].map(|all| all.get(address).copied().flatten());
+        let (Some(now), [Some(was), Some(loaded), Some(saved)]) = (now, others) else {
+            return false;
+        };
+        let is_unseen = |name: &&str| !loaded.has_attribute(name) && !saved.has_attribute(name);
+        let names = was.attributes().chain(now.attributes()).map(|it| it.name());
+        names.filter(is_unseen).any(|name| {
+            (was.has_attribute(name), was.attribute(name))
+                != (now.has_attribute(name), now.attribute(name))
+        })
+    })
+}
+
+/// The element with each name and `href` or `src`; `None` where there are several.
+fn by_address<'a>(flat: &Flat<'a>) -> AHashMap<(Tag, &'a str), Option<&'a Node>> {
+    let mut all = AHashMap::new();
+    for Element { node, .. } in &flat.elements {
+        if let Some(address) = node.attribute("href").or(node.attribute("src")) {
+            all.entry((node.tag(), address)).and_modify(|only| *only = None).or_insert(Some(*node));
+        }
+    }
+    all
 }
 
 /// A hash of an element's attributes as any tool keeps them, less those that a split does not repeat.

@@ -10,7 +10,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::align::{Alignment, Passage, align};
-use super::flat::{Element, Flat, ROOT, Role};
+use super::flat::{AtomKind, Element, Flat, ROOT, Role};
 use super::runs::is_heading;
 use crate::tree::sequence::{NEW, OLD, Pair};
 
@@ -30,7 +30,14 @@ impl Link {
             (atoms[OLD][old], atoms[NEW][new]) = (Some(new), Some(old));
         }
         let solid = alignment.pairs.iter().filter(|pair| flats[OLD].atoms[pair[OLD]].is_solid());
-        let mut anchors = Vec::from_iter(solid.chain(&alignment.retyped).copied());
+        // An image that begins a retyped line may have found a better partner further on.
+        let is_taken = |pair: &Pair, side: usize| {
+            flats[side].atoms[pair[side]].kind == AtomKind::Empty
+                && atoms[side][pair[side]].is_some_and(|partner| partner != pair[1 - side])
+        };
+        let retyped =
+            alignment.retyped.iter().filter(|it| !is_taken(it, OLD) && !is_taken(it, NEW));
+        let mut anchors = Vec::from_iter(solid.chain(retyped).copied());
         anchors.sort_unstable();
         Link { atoms, elements: pair_elements(flats, &anchors, passage), alignment }
     }

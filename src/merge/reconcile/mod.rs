@@ -180,6 +180,7 @@ impl<'r, 'a> Versions<'r, 'a> {
     fn is_aligned_as(&self, other: &Versions<'_, '_>) -> bool {
         self.loading.alignment.pairs == other.loading.alignment.pairs
             && self.editing.alignment.pairs == other.editing.alignment.pairs
+            && self.editing.alignment.retyped == other.editing.alignment.retyped
     }
 
     /// Whether the line of the saved atom `at` holds anything that the original has.

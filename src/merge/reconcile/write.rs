@@ -51,10 +51,18 @@ pub(super) fn write(versions: &Versions<'_, '_>, plan: &Plan<'_, '_>) -> Written
         written.meaning = meaning(&read);
         written.misread = first.and_then(|it| misread(versions, plan, &read, it.range.start));
         written.is_unsound |= checks::has_other_elements(versions.flats, &read)
+            || checks::has_other_parents(versions.flats, &read)
+            || checks::mixes_attributes(versions.flats, &read)
             || parts_branches(original.page, &page);
         written
     };
-    Some(attempt(false)).filter(|it| it.misread.is_none()).unwrap_or_else(|| attempt(true))
+    match attempt(false) {
+        first if first.misread.is_some() => attempt(true),
+        first if first.is_unsound => {
+            Some(attempt(true)).filter(|it| !it.is_unsound && it.misread.is_none()).unwrap_or(first)
+        }
+        first => first,
+    }
 }
 
 struct HunkWriter<'w, 'r, 'a> {

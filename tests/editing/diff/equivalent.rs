@@ -246,6 +246,12 @@ fn what_the_parser_drops_is_listed() {
         ("<!doctype html>ü&eacute;", "<!doctype html>üé", ""),
         ("<meta charset=utf-8>&eacute;", "<meta charset=utf-8>é", ""),
         ("&eacute;", "é", ""),
+        (
+            "<script src=a></script>",
+            "<script src=a />",
+            r#"unparsed new:1:1: unfinished "<script>""#,
+        ),
+        ("<!doctype html>", "<!doctype html a>", r#"unparsed new:1:16: character "<!doctype …>""#),
         ("<div><span>a</div>", "<div><span>a</span></div>", ""),
     ] {
         assert_eq!(lost(old, new, &DiffOptions::default()), expected);
