@@ -170,6 +170,20 @@ fn contents(tokens: &SourceTokens<'_>, row: usize) -> Vec<u64> {
     tokens.grid.rows[&row].cells.iter().map(content).collect()
 }
 
+/// A hash of the heading of the column, if `token` is the only word of a cell that has one.
+pub(super) fn heading_over(tokens: &SourceTokens<'_>, token: usize) -> Option<u64> {
+    let (index, cell) = (tokens.list[token].element, tokens.element_of(token));
+    let row = tokens
+        .grid
+        .rows
+        .get(&cell.parent)
+        .filter(|_| cell.start + 1 == token && cell.end == token + 1)?;
+    let first = tokens.grid.tables[&row.table][0];
+    let heading = tokens.grid.rows[&first].cells.get(row.cells.binary_search(&index).ok()?)?;
+    (first != cell.parent && tokens.elements[*heading].node.tag() == Tag::Th)
+        .then(|| tokens.elements[*heading].hash)
+}
+
 /// Whether a row names the columns. Its first cell may be a blank corner.
 fn is_headings(tokens: &SourceTokens<'_>, row: usize) -> bool {
     let tag = |element: usize| tokens.elements[element].node.tag();
@@ -202,8 +216,8 @@ fn moved_columns(rows: &[Contents]) -> Range<usize> {
 
 /// The base's `rows` that are matched against their labels with one of the side's `own`.
 ///
-/// A label is a first cell that no other cell of the table repeats. One with a digit does not count,
-/// since rows are often numbered anew.
+/// A label is a first cell that no other cell of the table repeats. Rows are often numbered anew,
+/// so one with a digit does not count against a match that other words vouch for.
 fn mistaken_rows(matcher: &ElementMatcher<'_>, rows: &[usize], own: &[usize]) -> Vec<usize> {
     let [base, side] = matcher.tokens;
     let cells = [(base, rows), (side, own)].map(|(tokens, rows)| {
@@ -215,10 +229,13 @@ fn mistaken_rows(matcher: &ElementMatcher<'_>, rows: &[usize], own: &[usize]) ->
         let ((row, (column, _)), (holder, _)) = (cells[0][old], cells[1][new]);
         let cell = &base.elements[base.grid.rows[&row].cells[column]];
         let has_digit = |token: usize| base.text(token).contains(|c: char| c.is_ascii_digit());
-        if column == 0
-            && matcher.partner(row) != Some(holder)
-            && !(cell.start + 1..cell.end).any(has_digit)
-        {
+        let is_renumbered = || {
+            (cell.start + 1..cell.end).any(has_digit)
+                && matcher
+                    .partner(row)
+                    .is_none_or(|own| matcher.count_unique_tokens([row, own]).0 > 0)
+        };
+        if column == 0 && matcher.partner(row) != Some(holder) && !is_renumbered() {
             let origin = matcher.origin(side.elements[holder].start);
             mistaken.extend(matcher.partner(row).map(|_| row));
             mistaken.extend(origin.map(|token| base.list[token].element));

@@ -8,7 +8,7 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::columns::Columns;
+use super::columns::{Columns, heading_over};
 use super::tokens::{ROOT, SourceKind, SourceToken, SourceTokens};
 use super::votes::Same;
 use crate::diff::hash;
@@ -48,7 +48,7 @@ impl<'a> ElementMatcher<'a> {
         let partners = tokens.map(|tokens| vec![None; tokens.list.len()]);
         let shared = vec![0; tokens[0].elements.len()];
         let has_moved = tokens.map(|tokens| vec![false; tokens.elements.len()]);
-        let unique_tokens = unique(tokens.map(|tokens| {
+        let mut unique_tokens = unique(tokens.map(|tokens| {
             let is_telling = |token: &SourceToken| match token.kind {
                 SourceKind::Start => {
                     tokens.elements[token.element].node.attributes().next().is_some()
@@ -57,6 +57,11 @@ impl<'a> ElementMatcher<'a> {
             };
             tokens.list.iter().map(move |token| is_telling(token).then_some(token.key))
         }));
+        // In a table of `yes` and `no`, the only `yes` is another if it is under another heading.
+        unique_tokens.retain(|pair| {
+            let [old, new] = [0, 1].map(|at| heading_over(tokens[at], pair[at]));
+            old.zip(new).is_none_or(|(old, new)| old == new)
+        });
         let (moved, columns, settled_rows) = Default::default();
         let mut matcher = ElementMatcher {
             tokens,
@@ -120,10 +125,16 @@ impl<'a> ElementMatcher<'a> {
 
     /// Whether most of the tokens of a base element that occur once in each source are in the side's.
     pub(super) fn shares_unique_tokens(&self, pair: Pair) -> bool {
+        let (shared, all) = self.count_unique_tokens(pair);
+        2 * shared > all
+    }
+
+    /// How many of them are, and how many there are.
+    pub(super) fn count_unique_tokens(&self, pair: Pair) -> (usize, usize) {
         let [base, side] = [0, 1].map(|at| self.tokens[at].elements[pair[at]].tokens());
         let from = |token: usize| self.unique_tokens.partition_point(|pair| pair[0] < token);
         let own = &self.unique_tokens[from(base.start)..from(base.end)];
-        2 * own.iter().filter(|pair| side.contains(&pair[1])).count() > own.len()
+        (own.iter().filter(|pair| side.contains(&pair[1])).count(), own.len())
     }
 
     pub(super) fn shares_id(&self, pair: Pair) -> bool {

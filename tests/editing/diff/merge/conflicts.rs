@@ -461,3 +461,51 @@ fn a_change_does_not_reach_what_it_was_not_meant_for() {
         }
     }
 }
+
+#[test]
+fn a_lone_word_in_another_column_does_not_show_that_its_row_moved() {
+    let table = |[a, b, c, d]: [&str; 4]| {
+        format!(
+            "<table><tr><th>x</th><th>y</th></tr><tr><td>{a}</td><td>{b}</td></tr><tr><td>{c}</td><td>{d}</td></tr></table>"
+        )
+    };
+    let [base, ours, theirs, right] = [
+        ["no", "yes", "no", "no"],
+        ["no", "no", "yes", "no"],
+        ["yes", "yes", "no", "no"],
+        ["yes", "no", "yes", "no"],
+    ]
+    .map(table);
+    for merged in merges([&base, &ours, &theirs]) {
+        assert!(
+            !merged.conflicts().is_empty() || merged.to_source() == right,
+            "{}",
+            merged.to_source()
+        );
+    }
+}
+
+#[test]
+fn a_numbered_row_is_not_taken_for_a_new_one_with_its_old_cells() {
+    let table = |rows: &[&str]| {
+        let row = |(at, cells): (usize, &&str)| {
+            let tag = if at == 0 { "th" } else { "td" };
+            format!(
+                "<tr>{}</tr>\n",
+                String::from_iter(cells.split(' ').map(|it| format!("<{tag}>{it}</{tag}>")))
+            )
+        };
+        format!("<table>\n{}</table>\n", String::from_iter(rows.iter().enumerate().map(row)))
+    };
+    let base = table(&["Name a b", "r0 no yes", "r1 no no", "r2 yes yes"]);
+    let ours = table(&["Name a b", "r0 yes yes", "r1 no no", "r2 yes yes"]);
+    let theirs = table(&["Name b a", "r9 no yes", "r0 no no", "r1 no no", "r2 yes yes"]);
+    let right = table(&["Name b a", "r9 no yes", "r0 no yes", "r1 no no", "r2 yes yes"]);
+    for merged in merges([&base, &ours, &theirs]) {
+        assert!(
+            !merged.conflicts().is_empty() || merged.to_source() == right,
+            "{}",
+            merged.to_source()
+        );
+    }
+}
