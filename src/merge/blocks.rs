@@ -26,16 +26,14 @@ pub(super) struct Blocks {
 struct Tag {
     /// The token that holds it.
     token: usize,
-    /// Its bytes.
-    code: Range<usize>,
+    /// Its bytes. Those of an opener reach to the end of the tag that closes it.
+    bytes: Range<usize>,
     /// A hash of whether it opens, divides or closes, and of the name of its block.
     sort: u64,
     /// The index of the tag that opens its block, which alone knows `last`.
     opener: usize,
     /// The token that closes the block.
     last: usize,
-    /// Where the tag that closes it ends.
-    end: usize,
     /// The index of the tag that begins the innermost branch around what follows.
     inside: Option<usize>,
     /// A hash of its words, and of those of the tag that opens its block.
@@ -92,7 +90,7 @@ impl Blocks {
                 }
                 (BlockTag::Close(name), Some(&mut (last, _, opener, _))) if last == name => {
                     open.pop();
-                    (blocks.tags[opener].last, blocks.tags[opener].end) = (token, code.end);
+                    (blocks.tags[opener].last, blocks.tags[opener].bytes.end) = (token, code.end);
                     (hash(("close", name)), opener)
                 }
                 (BlockTag::Middle | BlockTag::Close(_), _) => {
@@ -102,8 +100,8 @@ impl Blocks {
             };
             let outer = open.iter().rev().nth(1).map(|&(.., branch)| blocks.tags[branch].guard);
             let (inside, guard) = (open.last().map(|&(.., branch)| branch), hash((outer, words)));
-            let (last, end) = (token, code.end);
-            blocks.tags.push(Tag { token, code, sort, opener, last, end, inside, words, guard });
+            let (bytes, last) = (code, token);
+            blocks.tags.push(Tag { token, bytes, sort, opener, last, inside, words, guard });
         }
         blocks.unmatched.extend(open.into_iter().map(|(_, offset, ..)| offset));
         blocks
@@ -125,7 +123,7 @@ impl Blocks {
         let first = self.tags.partition_point(|tag| tag.token < token);
         let own = (first..).zip(&self.tags[first..]).take_while(move |(_, tag)| tag.token == token);
         let openers = own.filter(move |&(index, tag)| tag.opener == index && tag.last == token);
-        openers.map(|(_, tag)| tag.code.start..tag.end)
+        openers.map(|(_, tag)| tag.bytes.clone())
     }
 
     /// The token that begins the branch around `token`.

@@ -12,7 +12,7 @@ use super::draft::Draft;
 use super::errors::{Errors, new_errors};
 use super::structure::TokenId;
 use super::tokens::{SourceKind, SourceTokens};
-use super::values::is_code;
+use super::values::{self, is_code};
 use super::{BASE, Choice, OURS, other};
 use crate::html::Html;
 
@@ -144,8 +144,8 @@ fn misplaced(
 /// where it is read, as `{{ x }}` does without its `{% for x in xs %}`.
 fn loses_name(places @ [(written, token), _]: [(&SourceTokens<'_>, usize); 2]) -> bool {
     fn names(code: &str) -> impl Iterator<Item = &str> {
-        let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.filter(|word| !["", "if", "for", "in", "as", "not", "and", "or"].contains(word))
+        values::names(code)
+            .filter(|word| !["if", "for", "in", "as", "not", "and", "or"].contains(word))
     }
     let text = written.text(token);
     is_code(text) && {

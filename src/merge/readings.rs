@@ -6,6 +6,7 @@ use ahash::AHashMap;
 
 use super::matching::ElementMatcher;
 use super::tokens::{Element, SourceKind, SourceTokens};
+use super::values::names;
 use super::votes::MOST_WRAPPERS;
 use super::{BASE, OURS, SIDES, other};
 use crate::syntax::{Tag, TagSet};
@@ -227,9 +228,6 @@ fn refill(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) ->
 
 /// The base's element `index`, if `own` took a variable from its loop that `rival` has a new use for.
 fn unbound(own: &ElementMatcher<'_>, rival: &ElementMatcher<'_>, index: usize) -> Option<Stretch> {
-    fn names(code: &str) -> impl Iterator<Item = &str> {
-        code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
-    }
     let variables = |code| names(code).take_while(|name| !["in", "of"].contains(name));
     let old = &own.tokens[0].elements[index];
     let bound = variables(loop_of(old.node)?);

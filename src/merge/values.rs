@@ -130,6 +130,11 @@ pub(super) fn is_code(text: &str) -> bool {
     text.contains('{') || text.contains("<?") || text.contains("<%")
 }
 
+/// The names and keywords in some `code`.
+pub(super) fn names(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+}
+
 /// Whether a word holds code that does more than print a value.
 fn may_be_block_tag(word: &str) -> bool {
     ["{%", "{#", "{/", "<?php", "<% ", "{:", "{{else", "@if", "@else", "@end"]

@@ -120,6 +120,9 @@ impl Rule {
         }
         let (spared, mut seen) = (self.spared(page), AddressSet::default());
         let has_captures = !self.edit.discards_content();
+        if !has_captures && spared.is_empty() {
+            return Ok(());
+        }
         let all = AddressSet::from_iter(matches.iter().map(|it| it.node().address()));
         for found in matches {
             if seen.contains(&found.node().address()) {

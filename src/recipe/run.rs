@@ -118,8 +118,9 @@ impl Rule {
         let wraps = self.reindents && has_fresh_source && edits.first().is_some_and(Edit::wraps);
         let (mut html, changed) = match &self.destination {
             None => {
-                let whole = edits.first().unwrap_or(&self.edit).clone();
-                let whole = replaces_all_text.then(|| (page.document().address(), whole));
+                let whole = replaces_all_text.then(|| {
+                    (page.document().address(), edits.first().unwrap_or(&self.edit).clone())
+                });
                 let own = matches.iter().map(|it| it.node().address()).zip(edits);
                 let edits: AddressMap<_> = own.chain(whole).collect();
                 let selector = Some(&self.selector).filter(|_| self.search.is_none());

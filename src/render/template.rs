@@ -58,7 +58,7 @@ pub(crate) fn write_value(
         finder.skip_to(from, Context::Tag, |byte| byte == quote as u8)
     };
     let fits = |quote: &char| find(*quote, 0, &mut CodeFinder::new(syntax, value)) == value.len();
-    // These two escape single quotes, and no others.
+    // `tojson` and `@json` escape single quotes and print double ones, so a new value needs single.
     let is_json = value.contains("tojson") && !value.contains("escape") || value.contains("@json(");
     let quote = match old_quote.map_or(is_json, |it| it == '\'') && syntax.may_print_quotes(value) {
         true => '\'',

@@ -25,19 +25,10 @@ impl Html {
         self.document().check_size()?;
         let any = Selector::parse("*")?;
         let mut plan = match surroundings {
-            Some(surroundings) => {
-                let mut plan = Plan::in_noscript(self, surroundings, selector);
-                plan.mark_matches(&any);
-                plan
-            }
-            None => {
-                let mut plan = Plan::new(self);
-                plan.add_matches(selector.unwrap_or(&any), None)?;
-                plan.noscripts.clear();
-                plan.matching = plan.matching.take().filter(|_| selector.is_some());
-                plan
-            }
+            Some(surroundings) => Plan::in_noscript(self, surroundings, selector),
+            None => Plan::in_page(self, selector),
         };
+        plan.mark_matches(selector.filter(|_| surroundings.is_none()).unwrap_or(&any));
         for target in &mut plan.targets {
             target.is_match &= edits.contains_key(&target.node.address());
         }

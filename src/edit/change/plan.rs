@@ -125,6 +125,19 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// An empty plan for a whole `page`, in which `selector` has matches.
+    pub(super) fn in_page(page: &'a Html, selector: Option<&'a Selector>) -> Plan<'a> {
+        let mut plan = Plan::new(page);
+        plan.note_matching(selector);
+        plan
+    }
+
+    fn note_matching(&mut self, selector: Option<&'a Selector>) {
+        self.may_have_idle_slash = self.page.may_have_idle_slash();
+        let (root, path) = (self.page.document().clone(), Path::root());
+        self.matching = selector.map(|selector| Matching { selector, root, path });
+    }
+
     /// An empty plan for the `content` of a `noscript`, in which `selector` has matches.
     pub(super) fn in_noscript(
         content: &'a Html,
@@ -175,9 +188,7 @@ impl<'a> Plan<'a> {
             let target = self.find(&noscript.surroundings.path)?;
             self.noscripts.insert(target, noscript);
         }
-        self.may_have_idle_slash = self.page.may_have_idle_slash();
-        self.matching =
-            Some(Matching { selector, root: self.page.document().clone(), path: Path::root() });
+        self.note_matching(Some(selector));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A rule writes all of its markup, and its layout leaves alone the white space that is content.
 
-use super::noscript::{check, load, recipe};
+use super::noscript::{check, load};
+use super::pattern_rules::recipe;
 
 #[test]
 #[rustfmt::skip]

@@ -1,10 +1,8 @@
 //! Rules that reach into `noscript`, where the elements around it count as ancestors.
 
-use coppice_html::{Html, LoadOptions, Recipe};
+use coppice_html::{Html, LoadOptions};
 
-pub(super) fn recipe(rule: &str) -> Recipe {
-    Recipe::from_toml(&format!("version = 2\n[[rule]]\n{rule}")).unwrap()
-}
+use super::pattern_rules::recipe;
 
 pub(super) fn load(source: &str) -> Html {
     Html::load_text(source, &LoadOptions::default()).unwrap()

@@ -7,7 +7,7 @@ fn load(syntax: &str, source: &str) -> Html {
     Html::load_text(source, &LoadOptions::default().syntax_named(syntax).unwrap()).unwrap()
 }
 
-fn recipe(rule: &str) -> Recipe {
+pub(super) fn recipe(rule: &str) -> Recipe {
     Recipe::from_toml(&format!("version = 2\n[[rule]]\n{rule}")).unwrap()
 }
 

@@ -121,16 +121,15 @@ impl<'a> TemplateGuard<'a> {
 
     /// Checks the new version as a whole.
     pub(super) fn check_result(&self, root: &Node) -> Result<(), EditError> {
-        match self.syntax {
-            Syntax::Vue => logic::check_chains(self.page.document(), root),
-            _ => Ok(()),
+        let (old, refuse) = (self.page.document(), |(path, it): (Path, Refusal)| it.at(path));
+        if self.syntax == Syntax::Vue {
+            logic::check_chains(old, root).map_err(refuse)?;
         }
-        .and_then(|()| hazards::check(self.page.document(), root, self.syntax))
-        .and_then(|()| match self.may_drop_definition.get() {
-            true => definitions::check(self.page.document(), root, self.syntax),
-            false => Ok(()),
-        })
-        .map_err(|(path, refusal): (Path, Refusal)| refusal.at(path))
+        hazards::check(old, root, self.syntax).map_err(refuse)?;
+        if self.may_drop_definition.get() {
+            definitions::check(old, root, self.syntax).map_err(refuse)?;
+        }
+        Ok(())
     }
 }
 
