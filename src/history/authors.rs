@@ -11,6 +11,7 @@ use ahash::AHashMap;
 
 use super::blocks::Blocks;
 use super::change::{kept_between, ranges};
+use super::places::{self, Doubt};
 use super::runs::{self, Run, RunMap};
 use super::snapshot::Snapshot;
 use super::step::{Content, HistoryStep};
@@ -23,6 +24,7 @@ pub(super) struct Authors {
     numbers: RunMap,
     /// Where the numbers of each step end.
     ends: Vec<(u64, VersionId)>,
+    pub(super) doubts: Vec<Doubt>,
 }
 
 impl History {
@@ -37,6 +39,7 @@ impl History {
         // Steps that renew ids tend to follow each other, so the last one's text is kept at hand.
         let mut last: Option<(VersionId, Arc<Snapshot>)> = None;
         for step in ancestors.into_iter().rev() {
+            let mut doubtful = Vec::new();
             if let Some(parent) = step.parent.filter(|_| may_renew_ids(step)) {
                 let known = last.take().filter(|(id, _)| *id == parent).map(|(_, known)| known);
                 let Some(old) = known.or_else(|| self.text_of(parent)) else { continue };
@@ -53,11 +56,19 @@ impl History {
                 let Some((new, changed)) = changed.or_else(compared) else { continue };
                 // What was typed over is written anew, however like the old it is.
                 let is_typed = step.change().is_some_and(|change| change.ids_follow_text());
-                let changed = if is_typed { changed } else { narrowed([&old, &new], changed) };
-                authors.renew([&old, &new], &changed, !is_typed);
+                let sides = [&*old, &*new];
+                let mut changed = if is_typed { changed } else { narrowed(sides, changed) };
+                if !is_typed {
+                    let stretches =
+                        places::settle(sides, &mut changed, &authors.numbers).into_iter();
+                    doubtful.extend(stretches.map(|(side, range)| sides[side].bytes.slice(range)));
+                }
+                authors.renew(sides, &changed, !is_typed);
                 last = Some((step.id, new));
             }
             self.ids_brought(step).into_iter().for_each(|run| authors.claim(run, step.id));
+            let numbered = doubtful.iter().filter_map(|ids| authors.numbers.numbers(ids));
+            authors.doubts.extend(numbered.map(|numbers| Doubt { step: step.id, numbers }));
         }
         authors
     }

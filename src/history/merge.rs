@@ -5,6 +5,7 @@
 
 use super::bases::Base;
 use super::carry::{carry, carry_words, has_markup, share_a_change, with_their_ids};
+use super::places::{Doubt, is_in_doubt};
 use super::reading::written;
 use super::snapshot::Snapshot;
 use super::{History, VersionId};
@@ -83,7 +84,8 @@ impl History {
     /// # Errors
     ///
     /// If later steps changed the same thing, if the current version does not descend from `id`, or
-    /// if `id` or its parent is not in the history. Nothing is then changed.
+    /// if `id` or its parent is not in the history. Also if fresh parses leave it
+    /// [open](MergeError::Unplaced) which text the step changed. Nothing is then changed.
     pub fn revert(&mut self, id: VersionId) -> Result<VersionId, MergeError> {
         self.revert_with(id, |_| Choice::Later)
     }
@@ -97,7 +99,7 @@ impl History {
     pub fn revert_with(
         &mut self,
         id: VersionId,
-        choose: impl FnMut(&Conflict) -> Choice,
+        mut choose: impl FnMut(&Conflict) -> Choice,
     ) -> Result<VersionId, MergeError> {
         let parting = self.parting(&[self.current], id)?;
         if parting.common != [id] {
@@ -106,11 +108,22 @@ impl History {
         let before = self.parent(id).ok_or(MergeError::NoBase)?;
         // Restored markup can clash with later markup that it does not touch, as an attribute can.
         let is_safe = |all: &Vec<Splice>| !all.iter().any(|it| has_markup(it.text.as_bytes()));
-        let places = self.numbered(id, before).and_then(|all| carry(all.each_ref()));
+        let numbered = self.numbered(id, before);
+        let places = numbered.as_ref().and_then(|(all, _)| carry(all.each_ref()));
         let splices = places.and_then(|places| self.splices(places, before)).filter(is_safe);
         let reverted = splices.and_then(|splices| self.spliced(&splices));
+        let mut was_chosen = false;
+        let choose = |conflict: &Conflict| {
+            was_chosen = true;
+            choose(conflict)
+        };
         let reverted = reverted
             .map_or_else(|| self.merged(self.base_of(&parting, 0)?, before, true, choose), Ok)?;
+        if !was_chosen
+            && numbered.is_some_and(|(all, doubts)| is_in_doubt(&doubts, id, all.each_ref()))
+        {
+            return Err(MergeError::Unplaced(id.0));
+        }
         let label = self.label(id).map_or("Take back".into(), |own| format!("Take back: {own}"));
         Ok(self.add_if_changed(&label, None, reverted))
     }
@@ -142,15 +155,16 @@ impl History {
         if is_a_side && !is_taking_back {
             return Ok(merged);
         }
-        let carried = from.step.and_then(|from| self.numbered(from, to)).and_then(|numbered| {
-            let all = numbered.each_ref();
-            let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
-            let carried = self.spliced(&self.splices(places, to)?)?;
-            // Where words repeat, the comparison of texts may have mistaken one for another.
-            let is_better =
-                || is_clean && !share_a_change(all) && differ_in_words(&merged, &carried);
-            (carried.to_source_lossy() == text || is_better()).then_some(carried)
-        });
+        let carried =
+            from.step.and_then(|from| self.numbered(from, to)).and_then(|(numbered, _)| {
+                let all = numbered.each_ref();
+                let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
+                let carried = self.spliced(&self.splices(places, to)?)?;
+                // Where words repeat, the comparison of texts may have mistaken one for another.
+                let is_better =
+                    || is_clean && !share_a_change(all) && differ_in_words(&merged, &carried);
+                (carried.to_source_lossy() == text || is_better()).then_some(carried)
+            });
         if is_a_side {
             return Ok(carried.unwrap_or(merged));
         }
@@ -162,12 +176,13 @@ impl History {
     }
 
     /// The snapshots of `from`, `to` and the current version, in which the same bytes have one id.
-    fn numbered(&self, from: VersionId, to: VersionId) -> Option<[Snapshot; 3]> {
+    /// Also where that may not be so.
+    fn numbered(&self, from: VersionId, to: VersionId) -> Option<([Snapshot; 3], Vec<Doubt>)> {
         // A version that is kept as a tree has no source to make splices in.
         self.steps[self.current].reading.as_ref()?;
         let (ids, authors) = ([from, to, self.current], self.authors(&[from, to, self.current]));
         let [from, to, onto] = ids.map(|id| authors.numbered(&*self.text_of(id)?));
-        Some([from?, to?, onto?])
+        Some(([from?, to?, onto?], authors.doubts))
     }
 
     /// The splices that put ranges of the version `to` in place of ranges of the current one.

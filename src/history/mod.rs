@@ -15,6 +15,7 @@ mod file;
 mod ids;
 mod limits;
 mod merge;
+mod places;
 mod reading;
 mod rebuild;
 mod runs;

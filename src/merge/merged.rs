@@ -46,6 +46,13 @@ pub enum MergeError {
     /// A [`History`](crate::History) does not hold the version that both sides were made from.
     #[error("the history holds no earlier version to merge from; raise its limit to keep more")]
     NoBase,
+    /// A [`History`](crate::History) was asked to take back a step whose text it cannot tell from
+    /// like text beside it, as the first key after `tea`, `ttea` and `totea` were each parsed afresh.
+    #[error(
+        "a fresh parse does not say where it changed, so the text of version {0} cannot be told from \
+         like text beside it; commit each version as a splice of the one before"
+    )]
+    Unplaced(u64),
 }
 
 impl Merged {

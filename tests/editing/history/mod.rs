@@ -3,6 +3,7 @@
 mod appending;
 mod copies;
 mod damage;
+mod fresh_parses;
 mod keys;
 mod long_text;
 mod merging;

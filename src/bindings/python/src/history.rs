@@ -14,6 +14,7 @@ use crate::convert::{Reduced, counted, reduce};
 use crate::error::Result;
 use crate::merge::{ask, choice_of};
 use crate::page::Page;
+use crate::range::Characters;
 use crate::storage;
 
 /// Every version of a page, as a tree: a commit after an undo starts a branch, and loses nothing.
@@ -78,10 +79,11 @@ impl History {
 #[pymethods]
 impl History {
     #[new]
-    #[pyo3(signature = (first, *, limit=None))]
-    fn new(first: &Page, limit: Option<usize>) -> History {
+    #[pyo3(signature = (first, *, limit=None, byte_limit=None))]
+    fn new(first: &Page, limit: Option<usize>, byte_limit: Option<usize>) -> History {
         let mut history = lib::History::new(first.html().clone());
         history.set_limit(limit);
+        history.set_byte_limit(byte_limit);
         History { history, storage: first.html().storage().cloned() }
     }
 
@@ -118,6 +120,66 @@ impl History {
         }
     }
 
+    /// `commit`, except that a run of these with one label is a single step.
+    fn commit_merging(&mut self, version: &Page, label: &str) -> u64 {
+        self.history.commit_merging(label, version.html().clone()).0
+    }
+
+    /// Ends that run, as after a pause in typing. So does any other commit or move.
+    fn end_run(&mut self) {
+        self.history.end_run();
+    }
+
+    /// The most versions to keep. The oldest go first, and the current one never.
+    #[getter]
+    fn limit(&self) -> Option<usize> {
+        self.history.limit()
+    }
+
+    #[setter]
+    fn set_limit(&mut self, limit: Option<usize>) {
+        self.history.set_limit(limit);
+    }
+
+    /// The largest total of costs to keep. Abandoned branches go first.
+    #[getter]
+    fn byte_limit(&self) -> Option<usize> {
+        self.history.byte_limit()
+    }
+
+    #[setter]
+    fn set_byte_limit(&mut self, limit: Option<usize>) {
+        self.history.set_byte_limit(limit);
+    }
+
+    /// An estimate of the memory that a step takes, in bytes.
+    fn cost(&self, id: u64) -> PyResult<usize> {
+        Ok(self.history.cost(self.known(id)?).unwrap_or_default())
+    }
+
+    /// How many bytes a step takes when it is saved, before compression.
+    fn saved_cost(&self, id: u64) -> PyResult<usize> {
+        Ok(self.history.saved_cost(self.known(id)?).unwrap_or_default())
+    }
+
+    /// What `set_data` stored with a step.
+    fn data(&self, id: u64) -> PyResult<Option<&[u8]>> {
+        Ok(self.history.data(self.known(id)?))
+    }
+
+    /// Stores the application's own bytes with a step, such as the selection.
+    fn set_data(&mut self, id: u64, data: &[u8]) -> PyResult<()> {
+        self.history.set_data(self.known(id)?, data);
+        Ok(())
+    }
+
+    /// What a step does to the source of its parent, as `(start, end, text)`; `None` if it has none.
+    fn edits(&mut self, id: u64) -> PyResult<Option<Vec<(usize, usize, String)>>> {
+        let Some(parent) = self.parent(id)? else { return Ok(None) };
+        let characters = Characters::of(&self.version(parent)?.to_source_lossy());
+        Ok(self.history.edits(VersionId(id)).map(|edits| characters.edits(&edits)))
+    }
+
     /// Moves to the version before the current one and returns it, or `None` if there is none.
     fn undo(&mut self) -> Option<Page> {
         self.history.undo()?;
@@ -144,6 +206,11 @@ impl History {
     /// The id of the version that `id` was committed after, unless that has been freed.
     fn parent(&self, id: u64) -> PyResult<Option<u64>> {
         Ok(self.history.parent(self.known(id)?).map(|id| id.0))
+    }
+
+    /// For a merge, the id of the version that it joined into its parent.
+    fn second_parent(&self, id: u64) -> PyResult<Option<u64>> {
+        Ok(self.history.second_parent(self.known(id)?).map(|id| id.0))
     }
 
     /// The ids of the versions that were committed after `id`, oldest first.
@@ -216,7 +283,12 @@ impl History {
         self.history.forget_save();
     }
 
-    /// Reads the bytes that `save` or `next_write` wrote; see `load`.
+    /// All of the history, as `save` would write it to a new file.
+    fn to_bytes(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        Ok(py.detach(|| self.history.to_bytes())?)
+    }
+
+    /// Reads the bytes that `save`, `next_write` or `to_bytes` gave; see `load`.
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: &[u8]) -> Result<History> {
         History::loaded(py, py.detach(|| lib::History::from_bytes(data))?)
@@ -261,7 +333,7 @@ impl History {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        let bytes = PyBytes::new(py, &py.detach(|| self.history.to_bytes())?);
+        let bytes = PyBytes::new(py, &self.to_bytes(py)?);
         Ok(reduce::<History>(py, "_restore", (bytes, storage::pickled(self.storage.as_ref())?))?)
     }
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use coppice_html as lib;
 use lib::OwnedCursor;
 use lib::records::{BaseUrl, text_of};
+use lib::source::Side;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyMapping};
@@ -13,9 +14,9 @@ use pyo3::types::{PyBytes, PyDict, PyMapping};
 use crate::content::{self, Policy, markdown_options};
 use crate::convert::{Reduced, counted, excerpt, hash, is_small_page, quoted, reduce};
 use crate::edit::{self, Edit};
-use crate::error::{Result, type_error};
+use crate::error::{Result, type_error, value_error};
 use crate::node::{Node, Walk, empty_element};
-use crate::range::{Characters, Indexes, with_bytes};
+use crate::range::{Characters, Indexes, byte, with_bytes};
 use crate::selector::{Css, field};
 use crate::storage;
 
@@ -177,6 +178,35 @@ impl Page {
             .get()
             .work(slf.py(), |html| html.own_cursor(&html.follow(from.html(), from.node())?));
         Some(Node::new(slf.clone().unbind(), found?))
+    }
+
+    /// Where a caret of a related version is in this one, or `None` if the text on both sides of it is
+    /// gone. `side` says where it goes if something was inserted right at it.
+    #[pyo3(signature = (other, offset, side=None))]
+    fn follow_offset(
+        &self,
+        py: Python<'_>,
+        other: &Page,
+        offset: isize,
+        side: Option<&str>,
+    ) -> Result<Option<usize>> {
+        self.work(py, |html| {
+            let (other, offset) = (other.html(), byte(&other.html().to_source()?, offset)?);
+            let found = match side {
+                None => html.follow_offset(other, offset),
+                Some("before") => html.follow_offset_with(other, offset, Side::Before),
+                Some("after") => html.follow_offset_with(other, offset, Side::After),
+                Some(_) => return Err(value_error("the side must be 'before' or 'after'")),
+            };
+            let source = html.to_source()?;
+            Ok(found.and_then(|byte| source.get(..byte)).map(|before| before.chars().count()))
+        })
+    }
+
+    /// Puts `text` in place of a range of `to_source()`, as typing does. Only a stretch around it is
+    /// parsed again, and a `History` knows just what was typed.
+    fn splice(&self, py: Python<'_>, range: Indexes, text: &str) -> Result<Page> {
+        with_bytes(py, self, range, |html, range| html.splice_source(range, text)).map(Page::from)
     }
 
     /// Edits every element that matches, and returns the new version.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use coppice_html as lib;
 use pyo3::prelude::*;
 
-use crate::error::{Result, value_error};
+use crate::error::{Error, Result, value_error};
 use crate::page::Page;
 
 /// A start and an end, as they would slice a `str`.
@@ -23,27 +23,40 @@ impl Characters {
         [bytes.start, bytes.end].map(|byte| self.0.partition_point(|&at| at < byte)).into()
     }
 
-    fn byte(&self, index: isize) -> Result<usize> {
-        let byte = usize::try_from(index).ok().and_then(|index| self.0.get(index));
-        byte.copied().ok_or_else(|| {
-            let len = self.0.len() - 1;
-            value_error(format_args!("the offset {index} is not in the source, from 0 to {len}"))
-        })
+    /// Each edit as its start, its end and its text.
+    pub fn edits(&self, edits: &[lib::diff::TextEdit]) -> Vec<(usize, usize, String)> {
+        let edit = |edit: &lib::diff::TextEdit| {
+            let (start, end) = self.indexes(edit.span().bytes());
+            (start, end, edit.text().into())
+        };
+        edits.iter().map(edit).collect()
     }
 }
 
+/// The byte of `text` at which the character `index` begins.
+pub fn byte(text: &str, index: isize) -> Result<usize> {
+    let mut rest = text.chars();
+    if index < 0 || (index > 0 && rest.nth(index as usize - 1).is_none()) {
+        let len = text.chars().count();
+        return Err(value_error(format_args!(
+            "the offset {index} is not in the source, from 0 to {len}"
+        )));
+    }
+    Ok(text.len() - rest.as_str().len())
+}
+
 /// Calls `work` with the bytes that `(start, end)` of the page's source stand for.
-pub fn with_bytes<T: Send>(
+pub fn with_bytes<T: Send, E: Into<Error>>(
     py: Python<'_>,
     page: &Page,
     (start, end): Indexes,
-    work: impl Send + FnOnce(&lib::Html, Range<usize>) -> std::result::Result<T, lib::edit::RangeError>,
+    work: impl Send + FnOnce(&lib::Html, Range<usize>) -> std::result::Result<T, E>,
 ) -> Result<T> {
     if start > end {
         return Err(value_error(format_args!("the range {start} to {end} is backwards")));
     }
     page.work(py, |html| {
-        let characters = Characters::of(&html.to_source()?);
-        Ok(work(html, characters.byte(start)?..characters.byte(end)?)?)
+        let source = html.to_source()?;
+        work(html, byte(&source, start)?..byte(&source, end)?).map_err(E::into)
     })
 }

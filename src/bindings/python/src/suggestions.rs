@@ -33,10 +33,7 @@ impl Suggestions {
         let [old, new] =
             self.versions.each_ref().map(|it| Characters::of(&it.get().html().to_source_lossy()));
         let list = self.found.list().iter().map(|it| {
-            let edits = it.edits().iter().map(|edit| {
-                let (start, end) = old.indexes(edit.span().bytes());
-                (start, end, edit.text())
-            });
+            let edits = old.edits(it.edits());
             let ranges = (old.indexes(it.old_range()), new.indexes(it.new_range()));
             value(
                 py,

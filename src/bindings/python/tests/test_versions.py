@@ -131,3 +131,39 @@ def test_an_exception_in_a_chooser_changes_nothing():
     with pytest.raises(ZeroDivisionError):
         history.merge(spring, lambda _: 1 / 0)
     assert (len(history), history.current) == (3, AUTUMN)
+
+
+def test_typing_is_spliced_by_characters_and_taken_back_exactly():
+    history = c.History(c.parse("<p>🌳</p>"))
+    first, second = (history.commit(history.current.splice((at, at), key)) for at, key in [(4, "<"), (5, ";")])
+    assert history.edits(second) == [(5, 5, ";")]
+    assert history.current.follow_offset(history[0], 4, "after") == 6
+    assert history.current.follow_offset(history[0], 4, "before") == 4
+    history.revert(first)
+    assert history.current.to_source() == "<p>🌳;</p>"
+    with pytest.raises(ValueError, match="from 0 to 9"):
+        history.current.splice((0, 10), "")
+
+
+def test_a_fresh_parse_that_leaves_its_place_open_is_not_taken_back():
+    history = c.History(c.parse("<p></p>"))
+    first = history.commit(c.parse("<p><</p>"))
+    history.commit(c.parse("<p><;</p>"))
+    with pytest.raises(c.MergeError, match="as a splice"):
+        history.revert(first)
+
+
+def test_runs_data_and_limits_are_kept_in_the_bytes():
+    history = c.History(c.parse("<p>"), byte_limit=1 << 20)
+    for at, key in enumerate("ab cd", 3):
+        step = history.commit_merging(history.current.splice((at, at), key), "Typing")
+        if key == " ":
+            history.end_run()
+    history.set_data(step, b"caret")
+    assert 0 < history.saved_cost(step) < history.cost(step)
+    history.limit = 2
+
+    loaded = c.History.from_bytes(history.to_bytes())
+    assert (len(loaded), loaded.limit, loaded.byte_limit) == (2, 2, 1 << 20)
+    assert (loaded.data(step), loaded.second_parent(step)) == (b"caret", None)
+    assert loaded.undo().to_source() == "<p>ab "
