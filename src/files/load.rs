@@ -10,7 +10,6 @@ use super::encoding::{Decoded, Doubt, Evidence, Storage};
 use super::options::Reading;
 use super::{LoadOptions, partial, replace};
 use crate::html::{Html, SourceFile};
-use crate::parse::lenient;
 use crate::parse::standard::{ParseOptions, read};
 use crate::provenance::ScriptingMode;
 use crate::syntax::Syntax;
@@ -140,7 +139,7 @@ impl Html {
             Reading::Fragment(context) => Html::parse_standard_in(text, Some(context), standard)?,
             Reading::Lenient(syntax) => {
                 read::check_length(text.len(), &options.budgets)?;
-                Html::from_parsed(lenient::read_in(text.into(), syntax, true))
+                Html::lenient(text.into(), syntax, true)
             }
         };
         let page = if options.is_plain_html { page.assume_plain_html() } else { page };

@@ -7,7 +7,7 @@ use crate::html::Html;
 use crate::parse::lenient;
 use crate::parse::standard::ParseOptions;
 use crate::provenance::{FragmentContext, InsertionMode, TokenKind};
-use crate::syntax::{Namespace, Tag, TagSet, begins_with_doctype};
+use crate::syntax::{Namespace, Tag, TagSet, begins_as_page};
 use crate::tree::limits::StandardError;
 use crate::tree::{Node, Walk};
 
@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
     let document = Html::parse_standard_in(text, None, options.clone())?;
     let has_doctype = || document.document().children().iter().any(|it| it.as_doctype().is_some());
     // Most pages say at once that they are whole, and so need no tree yet.
-    if begins_with_doctype(text) || has_doctype() {
+    if begins_as_page(text) || has_doctype() {
         return Ok(document);
     } else if is_part_of_drawing(&document) && !document.has_outer_tag() {
         let drawing = FragmentContext::new(Namespace::Svg, "svg");

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::unbuilt::Unbuilt;
 use super::{Descent, Storage};
-use crate::parse::standard::read::Drafted;
+use crate::parse::drafts::Drafted;
 use crate::provenance::{ParsedSource, Provenance, Reach, Span};
+use crate::render;
 use crate::syntax::Syntax;
-use crate::tree::{Category, Derivations, Dialect, LimitError, Node};
+use crate::tree::{Buffer, Category, Derivations, Dialect, LimitError, Node};
 use crate::write_back::SourceError;
-use crate::{parse, render};
 
 /// One version of a page or fragment: a tree, and where its nodes came from.
 ///
@@ -78,9 +78,9 @@ impl Html {
     ///
     /// It takes linear time, keeps a copy of the source, and records spans unless the source is
     /// 4 GiB or longer. Every character is content, even a leading byte order mark;
-    /// [`Html::load`] reads a file as it was saved.
+    /// [`Html::load`] reads a file as it was saved. The work is done by the first call that needs it.
     pub fn parse(source: impl AsRef<str>) -> Html {
-        Html::from_parsed(parse::lenient::read(source.as_ref().into()))
+        Html::lenient(source.as_ref().into(), None, false)
     }
 
     /// Parses a template or XML with the lenient parser. Code is opaque wherever it stands, names
@@ -99,7 +99,7 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn parse_with(source: impl AsRef<str>, syntax: Syntax) -> Html {
-        Html::from_parsed(parse::lenient::read_in(source.as_ref().into(), Some(syntax), true))
+        Html::lenient(source.as_ref().into(), Some(syntax), true)
     }
 
     /// Adopts a tree as it is, unchecked and with no spans. A node that is not a document becomes
@@ -121,7 +121,7 @@ impl Html {
         Html::from_document(document).checked()
     }
 
-    /// The root, which is always a document. After a standard parse, the first call builds the tree.
+    /// The root, which is always a document. After a parse, the first call builds the tree.
     #[inline]
     pub fn document(&self) -> &Node {
         &self.built().root
@@ -139,7 +139,7 @@ impl Html {
     pub fn syntax(&self) -> Option<Syntax> {
         match &self.tree {
             Tree::Built(built) => built.root.syntax(),
-            Tree::Unbuilt(_) => None,
+            Tree::Unbuilt(unbuilt) => unbuilt.syntax,
         }
     }
 
@@ -254,6 +254,11 @@ impl Html {
 
     pub(crate) fn from_parsed(parsed: ParsedSource) -> Html {
         Html::new(Tree::Built(Built::parsed(parsed)))
+    }
+
+    /// A page that the lenient parser reads once something is asked of it.
+    pub(crate) fn lenient(source: Buffer, syntax: Option<Syntax>, skips_mark: bool) -> Html {
+        Html::new(Tree::Unbuilt(Arc::new(Unbuilt::unread(source, syntax, skips_mark))))
     }
 
     /// `drafted` has spans, and retains its source.

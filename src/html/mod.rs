@@ -26,4 +26,4 @@ pub use positions::AttributeSpans;
 pub use rewrite::MapError;
 pub use storage::{Evidence, Storage};
 pub(crate) use storage::{Original, SourceFile};
-pub(crate) use unbuilt::{Replay, Reshape};
+pub(crate) use unbuilt::{Candidate, NextStep, Replay, Reshape};

@@ -25,7 +25,7 @@ impl Html {
         let source = self.parsed_source().filter(|_| {
             (self.is_unbuilt() && !self.is_cleaned()) || self.patchable_source().is_some()
         })?;
-        let (syntax, code) = first_code(&source)?;
+        let (syntax, code) = self.first_code_in(&source)?;
         let page = Html::parse_with(self.to_source_lossy(), syntax);
         let sign = match foreign_sign(&source) {
             Some(sign) => SourceError::unknown_language(format!(

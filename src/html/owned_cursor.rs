@@ -2,10 +2,10 @@
 
 use std::fmt;
 use std::iter::successors;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Html;
-use crate::select::{Select, SelectorError, ToSelector};
+use crate::select::{Select, Selector, SelectorError, ToSelector};
 use crate::tree::{Cursor, Node, Path};
 
 /// One occurrence of a node in a version, which it keeps alive. It is a [`Cursor`] with no lifetime.
@@ -28,7 +28,21 @@ use crate::tree::{Cursor, Node, Path};
 #[derive(Clone)]
 pub struct OwnedCursor {
     html: Html,
-    step: Arc<Rung>,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Known(Arc<Rung>),
+    /// That of a match which was found before the tree was built, by its number.
+    Found(Arc<Search>, usize),
+}
+
+/// The matches of a selector. Their places are found, for all at once, when the first is asked for.
+struct Search {
+    selector: Selector,
+    nodes: Vec<Node>,
+    places: OnceLock<Vec<Arc<Rung>>>,
 }
 
 /// A node with its place in its parent. The steps above it are shared between cursors.
@@ -43,7 +57,7 @@ impl OwnedCursor {
     /// A cursor at the root of `html`.
     pub fn new(html: Html) -> OwnedCursor {
         let root = Rung { node: html.document().clone(), index: 0, depth: 0, parent: None };
-        OwnedCursor { html, step: Arc::new(root) }
+        OwnedCursor { html, place: Place::Known(Arc::new(root)) }
     }
 
     /// The version that this is a cursor in.
@@ -53,22 +67,37 @@ impl OwnedCursor {
 
     /// The node here.
     pub fn node(&self) -> &Node {
-        &self.step.node
+        match &self.place {
+            Place::Known(step) => &step.node,
+            Place::Found(search, number) => &search.nodes[*number],
+        }
+    }
+
+    fn step(&self) -> &Arc<Rung> {
+        let (search, number) = match &self.place {
+            Place::Known(step) => return step,
+            Place::Found(search, number) => (search, *number),
+        };
+        &search.places.get_or_init(|| {
+            let root = OwnedCursor::new(self.html.clone());
+            let matches = root.own_matches(Select::new(search.selector.clone(), root.as_cursor()));
+            matches.map(|found| found.step().clone()).collect()
+        })[number]
     }
 
     /// How many siblings of any category come before this node; 0 at the root.
     pub fn index(&self) -> usize {
-        self.step.index
+        self.step().index
     }
 
     /// How many ancestors this node has; 0 at the root.
     pub fn depth(&self) -> usize {
-        self.step.depth
+        self.step().depth
     }
 
     /// The path from the root to here, in time proportional to the depth.
     pub fn path(&self) -> Path {
-        let upward = successors(Some(&self.step), |step| step.parent.as_ref());
+        let upward = successors(Some(self.step()), |step| step.parent.as_ref());
         let mut indexes: Vec<usize> = upward.take(self.depth()).map(|step| step.index).collect();
         indexes.reverse();
         indexes.into()
@@ -81,7 +110,10 @@ impl OwnedCursor {
 
     /// The parent; `None` at the root.
     pub fn parent(&self) -> Option<OwnedCursor> {
-        Some(OwnedCursor { html: self.html.clone(), step: self.step.parent.clone()? })
+        Some(OwnedCursor {
+            html: self.html.clone(),
+            place: Place::Known(self.step().parent.clone()?),
+        })
     }
 
     /// The parent, its parent, and so on up to the root.
@@ -217,13 +249,44 @@ impl OwnedCursor {
     }
 
     fn at_child(&self, index: usize, node: &Node) -> OwnedCursor {
-        let parent = Some(self.step.clone());
+        let parent = Some(self.step().clone());
         let step = Rung { node: node.clone(), index, depth: self.depth() + 1, parent };
-        OwnedCursor { html: self.html.clone(), step: Arc::new(step) }
+        OwnedCursor { html: self.html.clone(), place: Place::Known(Arc::new(step)) }
     }
 }
 
 impl Html {
+    /// The matches of [`Html::select`], as cursors that own their version. A page that was just parsed builds
+    /// only those nodes, and the rest of its tree when a cursor is first asked where it is.
+    ///
+    /// ```
+    /// let page = coppice_html::Html::parse("<p><a href=/one>1</a>");
+    /// let links = page.select_owned("a[href]")?;
+    /// assert_eq!(links[0].node().attribute("href"), Some("/one"));
+    /// assert!(page.is_unbuilt());
+    /// assert_eq!(links[0].parent().unwrap().node().name(), Some("p"));
+    /// # Ok::<(), coppice_html::select::SelectorError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `selector` is a string that is not a valid selector.
+    pub fn select_owned(
+        &self,
+        selector: &(impl ToSelector + ?Sized),
+    ) -> Result<Vec<OwnedCursor>, SelectorError> {
+        let selector = selector.to_selector()?;
+        let Some(nodes) = self.select_in_drafts(&selector) else {
+            return OwnedCursor::new(self.clone()).select(&selector);
+        };
+        let search = Arc::new(Search { selector, nodes, places: OnceLock::new() });
+        let cursor = |number| OwnedCursor {
+            html: self.clone(),
+            place: Place::Found(search.clone(), number),
+        };
+        Ok((0..search.nodes.len()).map(cursor).collect())
+    }
+
     /// The owned form of a cursor, such as a selector's match. `None` if it is a cursor in another
     /// tree. It takes time proportional to the depth.
     ///

@@ -57,13 +57,12 @@ impl Html {
         if let Some(doubt) = self.doubt() {
             return Err(doubt.clone());
         }
-        match self.unbuilt_splices() {
-            Some((parsed, splices)) if self.guard_template_code(&parsed, &splices).is_ok() => {
-                let text = parsed.source().text_after(&splices);
+        match self.source_from_drafts(self.may_be_unmarked()) {
+            Some(text) => {
                 debug_assert_eq!(self.source_from_tree().as_ref(), Ok(&text));
                 Ok(text)
             }
-            _ => self.source_from_tree(),
+            None => self.source_from_tree(),
         }
     }
 
@@ -100,8 +99,8 @@ impl Html {
     /// # Ok::<(), coppice_html::edit::EditError>(())
     /// ```
     pub fn to_source_lossy(&self) -> String {
-        if let Some((parsed, splices)) = self.unbuilt_splices() {
-            return parsed.source().text_after(&splices);
+        if let Some(text) = self.source_from_drafts(false) {
+            return text;
         }
         self.unchanged_source().unwrap_or_else(|| {
             let Some(parsed) = self.patchable_source() else { return self.to_html() };

@@ -148,24 +148,61 @@ impl Html {
         if splices.is_empty() || !self.may_be_unmarked() {
             return Ok(());
         }
-        let is_touched = |code: &Range<usize>| {
-            let next = splices.partition_point(|splice| splice.range.end <= code.start);
-            splices.get(next).is_some_and(|splice| splice.range.start < code.end)
-        };
         let source = || parsed.source().text();
-        let (front_matter, code) = parsed.like_code().get_or_init(|| like_code(&source()));
-        match splices[0].range.start < *front_matter || code.iter().any(is_touched) {
+        match touches(parsed.like_code().get_or_init(|| like_code(&source())), splices, |it| {
+            &it.range
+        }) {
             true => check_code_is_kept(&source(), &parsed.source().text_after(splices)),
             false => Ok(()),
         }
     }
 
-    fn may_be_unmarked(&self) -> bool {
+    pub(super) fn may_be_unmarked(&self) -> bool {
         !self.is_plain_html() && matches!(self.syntax(), None | Some(Syntax::Xml))
     }
 }
 
-fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode> {
+/// Whether any of some `changes`, which are in order, lies in what [`like_code`] found.
+pub(super) fn touches<T>(
+    (front_matter, code): &(usize, Vec<Range<usize>>),
+    changes: &[T],
+    range: impl Fn(&T) -> &Range<usize>,
+) -> bool {
+    let is_touched = |code: &Range<usize>| {
+        let next = changes.partition_point(|change| range(change).end <= code.start);
+        changes.get(next).is_some_and(|change| range(change).start < code.end)
+    };
+    changes.first().is_some_and(|first| range(first).start < *front_matter)
+        || code.iter().any(is_touched)
+}
+
+/// False if [`like_code`] would find nothing that matters. It is quicker, since it is told where the
+/// `scripts` are.
+pub(super) fn may_have_like_code(
+    source: &str,
+    scripts: impl Iterator<Item = Range<usize>>,
+) -> bool {
+    let (bytes, mut at) = (source.as_bytes(), 0);
+    for script in scripts.chain(std::iter::once(source.len()..source.len())) {
+        while at < script.start {
+            at = scan::find_sequence(&bytes[..script.start], at, |[first, second, _]| {
+                among(first, *b"{") | (among(first, *b"<") & among(second, *b"?%"))
+            });
+            match bytes[at..script.start] {
+                [b'<', ..] | [b'{', b'{' | b'%' | b'#' | b':' | b'/' | b'@', ..] => return true,
+                [b'{', ..] if source[..at].ends_with('=') => return true,
+                _ => at += 1,
+            }
+        }
+        if next_php(bytes, script.start, script.end) < script.end {
+            return true;
+        }
+        at = script.end;
+    }
+    front_matter(source.trim_start_matches(BYTE_ORDER_MARK)).is_some()
+}
+
+pub(super) fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode> {
     for syntax in suspects(source) {
         let old = code_of(source, syntax);
         let mut new =
@@ -181,7 +218,7 @@ fn check_code_is_kept(source: &str, new_source: &str) -> Result<(), AlteredCode>
 ///
 /// It makes one quick pass over `source`. Like [`code_of`], it sees only PHP in scripts and styles,
 /// whose braces would make every page a suspect.
-fn like_code(source: &str) -> (usize, Vec<Range<usize>>) {
+pub(super) fn like_code(source: &str) -> (usize, Vec<Range<usize>>) {
     use Syntax::{Erb, Go, Handlebars, Jinja, Php, Svelte};
 
     let data = front_matter(source.trim_start_matches(BYTE_ORDER_MARK));

@@ -23,6 +23,9 @@ pub(crate) struct ParseDetails {
     /// The context of a fragment.
     pub(crate) context: Option<FragmentContext>,
     pub(crate) document_mode: DocumentMode,
+    /// Whether the parser may have compared the attributes of formatting elements. It does once four
+    /// of one name are open, since it reopens no more than three that are alike.
+    pub(crate) compares_formatting: bool,
     /// Whether an `<html>` or `<body>` tag may have come when its element existed already.
     pub(crate) repeats_root: bool,
     /// Each attribute that such a tag added to its element, in order.
@@ -50,6 +53,7 @@ impl ParseDetails {
             retains_source,
             context,
             document_mode: DocumentMode::default(),
+            compares_formatting: true,
             repeats_root: true,
             merged_attributes: Vec::new(),
             errors: None,

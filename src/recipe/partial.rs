@@ -7,12 +7,12 @@
 use crate::Html;
 use crate::parse::standard::ParseOptions;
 use crate::provenance::{FragmentContext, ScriptingMode};
-use crate::syntax::begins_with_doctype;
+use crate::syntax::begins_as_page;
 use crate::tree::Node;
 
 /// The source of `page` as a fragment, if it is a partial and `edited` would not be written as one.
 pub(super) fn as_fragment(page: &Html, edited: &Html) -> Option<Html> {
-    let source = page.parsed_source().filter(|source| !begins_with_doctype(source))?;
+    let source = page.parsed_source().filter(|source| !begins_as_page(source))?;
     let mut top = page.document().children().iter().filter(|node| node.as_comment().is_none());
     let root = top.next().filter(|node| page.dialect().is_standard() && node.has_name("html"))?;
     let is_implied = |node: &Node| !node.is_element() || page.start_tag_span(node).is_none();

@@ -13,9 +13,19 @@ impl Selector {
         self.pattern().relations.is_empty()
     }
 
-    /// Whether this [local](Selector::is_local) selector matches `node`.
+    /// Whether `node` matches, if its surroundings do.
     pub(crate) fn admits(&self, node: &Node) -> bool {
         self.pattern().admits(node)
+    }
+
+    /// False if the attribute `name` has no bearing on which nodes it [admits](Selector::admits).
+    pub(crate) fn may_ask_about(&self, name: &str) -> bool {
+        self.pattern().may_ask_about(name)
+    }
+
+    /// Whether this selector looks at an element's content too.
+    pub(crate) fn looks_inside(&self) -> bool {
+        self.pattern().looks_inside()
     }
 
     /// The [summary bits](Tag::summary_bit) of the tags that could match.
@@ -65,6 +75,23 @@ impl Selector {
 }
 
 impl Pattern {
+    pub(super) fn looks_inside(&self) -> bool {
+        self.features.iter().any(|feature| match feature {
+            Feature::Among(options, _) => options.iter().any(Pattern::looks_inside),
+            other => matches!(other, Feature::Empty),
+        })
+    }
+
+    fn may_ask_about(&self, name: &str) -> bool {
+        self.features.iter().any(|feature| match feature {
+            Feature::Name(..) => false,
+            Feature::Class(_) => name.contains("class"),
+            Feature::Attribute(own, _) => own.eq_ignore_ascii_case(name),
+            Feature::Among(options, _) => options.iter().any(|it| it.may_ask_about(name)),
+            _ => true,
+        })
+    }
+
     fn may_match<'a>(
         &self,
         tag: Tag,

@@ -44,8 +44,14 @@ pub(crate) fn lowercased(value: &str) -> Cow<'_, str> {
 /// of an element or an attribute is.
 #[inline]
 pub(crate) fn is_plain_name(name: &str) -> bool {
-    name.as_bytes().first().is_some_and(u8::is_ascii_lowercase)
-        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    is_plain_spelling(name.as_bytes())
+}
+
+/// [`is_plain_name`], for bytes.
+#[inline]
+pub(crate) fn is_plain_spelling(name: &[u8]) -> bool {
+    name.first().is_some_and(u8::is_ascii_lowercase)
+        && name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 /// Up to this many attributes, comparing their names is cheaper than hashing them.
@@ -149,10 +155,22 @@ pub(crate) fn leading_blanks(line: &str) -> &str {
 /// U+FEFF, which at the start of a file only says how the file is encoded.
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// Whether `source` says at once that it is a whole page.
-pub(crate) fn begins_with_doctype(source: &str) -> bool {
-    let start = source[content_start(source, true)..].trim_ascii_start().get(.."<!doctype".len());
-    start.is_some_and(|start| start.eq_ignore_ascii_case("<!doctype"))
+/// Whether `source` says at once that it is a whole page: after any comments it has a doctype, or a tag
+/// for `html`, `head` or `body`.
+pub(crate) fn begins_as_page(source: &str) -> bool {
+    let mut rest = source[content_start(source, true)..].trim_ascii_start();
+    while let Some((_, after)) =
+        (rest.starts_with("<!--").then(|| rest["<!".len()..].split_once("-->")).flatten())
+            .filter(|(comment, _)| !comment.contains("--!>"))
+    {
+        rest = after.trim_ascii_start();
+    }
+    let begins_with =
+        |word: &str| rest.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let ends_name =
+        || rest.as_bytes().get("<html".len()).is_some_and(|&next| super::ends_name(next));
+    begins_with("<!doctype")
+        || (["<html", "<head", "<body"].into_iter().any(begins_with) && ends_name())
 }
 
 /// Where a parser begins in `source`: after any byte order mark if it `skips_mark`.

@@ -19,6 +19,26 @@ pub(crate) fn find<const N: usize>(bytes: &[u8], from: usize, needles: [u8; N]) 
     find_in_tail(bytes, at, needles)
 }
 
+/// Calls `found` with the index of each of `needles`, in order.
+#[inline(always)]
+pub(crate) fn for_each<const N: usize>(
+    bytes: &[u8],
+    needles: [u8; N],
+    mut found: impl FnMut(usize),
+) {
+    let (blocks, tail) = bytes.as_chunks();
+    let last =
+        tail.iter().rev().fold(0, |hits, byte| hits << 1 | u32::from(needles.contains(byte)));
+    for (block, mut hits) in
+        blocks.iter().map(|block| mask(block, needles)).chain([last]).enumerate()
+    {
+        while hits != 0 {
+            found(16 * block + hits.trailing_zeros() as usize);
+            hits &= hits - 1;
+        }
+    }
+}
+
 /// Like [`find`], for the first place at which `is_hit` holds. That is given the 16 bytes from a place,
 /// and those from the two places after it, so it can ask for a sequence. Past the end lie zeros.
 #[inline(always)]

@@ -56,6 +56,9 @@ impl Tag {
     /// The number of tags, `Other` included.
     pub(crate) const COUNT: usize = TAGS.len();
 
+    /// Every tag, in the order of their numbers.
+    pub(crate) const ALL: &[Tag] = TAGS;
+
     /// The tag of `name`, in any ASCII case.
     #[inline]
     pub(crate) const fn of(name: &str) -> Tag {
@@ -72,20 +75,13 @@ impl Tag {
     /// The tag of `name`, given its first eight bytes in lower case as a little-endian word.
     #[inline(always)]
     pub(crate) const fn of_word(word: u64, name: &[u8]) -> Tag {
-        let mut bucket = bucket_of(word);
-        loop {
-            let tag = BUCKETS[bucket];
-            if matches!(tag, Tag::Other) {
-                return tag;
-            }
-            let known = NAMES[tag as usize].as_bytes();
-            if WORDS[tag as usize] == word
-                && known.len() == name.len()
-                && (name.len() <= 8 || known.eq_ignore_ascii_case(name))
-            {
-                return tag;
-            }
-            bucket = (bucket + 1) % BUCKETS.len();
+        let tag = BUCKETS[bucket_of(word)];
+        let known = NAMES[tag as usize].as_bytes();
+        let is_it = (WORDS[tag as usize] == word) & (known.len() == name.len());
+        if is_it && (name.len() <= 8 || known.eq_ignore_ascii_case(name)) {
+            tag
+        } else {
+            Tag::Other
         }
     }
 
@@ -106,16 +102,28 @@ impl Tag {
     /// This tag's bit in a summary of the names below a node. Rare names share bits.
     #[inline]
     pub(crate) const fn summary_bit(self) -> u64 {
-        match self as u8 {
-            index @ ..COMMON => 1 << index,
-            _ if matches!(self, Tag::Other) => 1 << 63,
-            index => 1 << (COMMON + index % (63 - COMMON)),
-        }
+        1 << self.summary_index()
+    }
+
+    /// Which bit that is.
+    #[inline]
+    pub(crate) const fn summary_index(self) -> u8 {
+        SUMMARY_INDEXES[self as usize]
     }
 }
 
+static SUMMARY_INDEXES: [u8; Tag::COUNT] = {
+    let (mut indexes, mut tag) = ([63; Tag::COUNT], 0);
+    while tag < Tag::Other as u8 {
+        indexes[tag as usize] = if tag < COMMON { tag } else { COMMON + tag % (63 - COMMON) };
+        tag += 1;
+    }
+    indexes
+};
+
+/// The factor was found by trying random ones, until no two names shared a bucket.
 const fn bucket_of(word: u64) -> usize {
-    (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54) as usize
+    (word.wrapping_mul(0x7119_58F2_D5EB_B5A5) >> 54) as usize
 }
 
 static WORDS: [u64; Tag::COUNT] = {
@@ -133,16 +141,14 @@ static WORDS: [u64; Tag::COUNT] = {
     words
 };
 
-/// An open-addressed table. A name is looked up for every tag in the input, where one
+/// A perfect hash table. A name is looked up for every tag in the input, where one
 /// multiplication is several times cheaper than a general string hash.
 static BUCKETS: [Tag; 1024] = {
     let mut buckets = [Tag::Other; 1024];
     let mut index = 0;
     while index < Tag::Other as usize {
-        let mut bucket = bucket_of(WORDS[index]);
-        while !matches!(buckets[bucket], Tag::Other) {
-            bucket = (bucket + 1) % buckets.len();
-        }
+        let bucket = bucket_of(WORDS[index]);
+        assert!(matches!(buckets[bucket], Tag::Other), "`bucket_of` needs another factor");
         buckets[bucket] = TAGS[index];
         index += 1;
     }

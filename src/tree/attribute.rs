@@ -163,7 +163,7 @@ impl AttributeBuf {
         }))
     }
 
-    pub(super) fn is_shared_with(&self, other: &AttributeBuf) -> bool {
+    pub(crate) fn is_shared_with(&self, other: &AttributeBuf) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 

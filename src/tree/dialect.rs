@@ -1,5 +1,7 @@
 //! [`Dialect`]: the rules that a tree follows, and how a tree remembers its template syntax.
 
+use std::sync::LazyLock;
+
 use super::layout::{Label, Shape};
 use super::text::Str;
 use super::{Buffer, Node};
@@ -76,8 +78,16 @@ impl Dialect {
 
     /// The syntax, which has `delimiters` if it is the custom one.
     pub(crate) fn syntax(self, delimiters: Delimiters) -> Option<Syntax> {
-        let mut all = Syntax::NAMED.iter().copied().chain([Syntax::Custom(delimiters)]);
-        all.find(|&syntax| Dialect::from(syntax) == self)
+        static BY_DIALECT: LazyLock<[Option<Syntax>; 32]> = LazyLock::new(|| {
+            std::array::from_fn(|at| {
+                Syntax::NAMED.iter().copied().find(|&it| Dialect::from(it) as usize == at)
+            })
+        });
+        if self == Dialect::Custom {
+            Some(Syntax::Custom(delimiters))
+        } else {
+            BY_DIALECT[self as usize]
+        }
     }
 }
 

@@ -211,6 +211,19 @@ impl Node {
         Node(ThinArc::from_header_and_iter(head, (0..slots.len() + 1).map(slot)))
     }
 
+    /// This element with the children of `other` for its own.
+    pub(crate) fn with_children_of(&self, other: &Node) -> Node {
+        Node::from_slots(self.label(), self.lead_slots().iter().chain(other.child_slots()).cloned())
+    }
+
+    /// This element with no children.
+    pub(crate) fn tag_alone(&self) -> Node {
+        match self.child_slots() {
+            [] => self.clone(),
+            _ => Node::from_slots(self.label(), self.lead_slots().iter().cloned()),
+        }
+    }
+
     /// A chunk of `slots`, which are few enough, of one level, and numbered.
     pub(super) fn chunk(slots: Vec<Slot>) -> Node {
         let (extent, ..) = Extent::of_row(&slots);
@@ -320,6 +333,12 @@ impl Node {
     #[inline]
     pub(crate) fn is_unique(&self) -> bool {
         ThinArc::strong_count(&self.0) == 1
+    }
+
+    /// Whether nothing else holds this node or any below it. It recurses.
+    pub(crate) fn is_unique_throughout(&self) -> bool {
+        self.is_unique()
+            && self.child_slots().iter().filter_map(Slot::node).all(Node::is_unique_throughout)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Write-back with no parse, for a version in which only attributes have changed.
 //!
-//! Both parsers read a tag without regard to what follows it, and but for the cases in
-//! [`shapes_tree`] they build the same tree whatever the attributes are. So if each changed tag reads
+//! Both parsers read a tag without regard to what follows it, and but for the cases that
+//! [`TagProof`] knows they build the same tree whatever the attributes are. So if each changed tag reads
 //! back by itself, the whole page does. In a template that holds of each tag that
 //! [stands alone](Flags::STANDS_ALONE), and in most languages of any plain change. In any doubt this gives up, and the general search runs.
 
@@ -14,6 +14,7 @@ use crate::parse::lenient;
 use crate::parse::reparse::StartTag;
 use crate::parse::standard::{is_formatting, read};
 use crate::provenance::{Flags, Record, Splice};
+use crate::render::MarkupRules;
 use crate::syntax::languages::Logic;
 use crate::syntax::template::CodeFinder;
 use crate::syntax::{Syntax, Tag, is_plain_name};
@@ -60,9 +61,92 @@ pub(super) fn splices(job: &WriteBack<'_>, grain: Grain) -> Option<Vec<Splice>> 
             tags.push(ChangedTag { record: *records.get(ordinal)?, old, new });
         }
     }
-    let has_link = tags.iter().any(|tag| tag.old.tag() == Tag::A);
-    let copies = records.iter().take_while(|_| has_link).filter(|it| it.flags.has(Flags::COPY));
-    job.tags(tags.into_iter(), &copies.map(|copy| copy.start as usize).collect::<Vec<_>>(), grain)
+    let has_formatting = tags.iter().any(|tag| is_formatting(tag.old));
+    let copies =
+        records.iter().take_while(|_| has_formatting).filter(|it| it.flags.has(Flags::COPY));
+    let compares_formatting = job.parsed.details().is_some_and(|it| it.compares_formatting);
+    let proof = TagProof::new(job.rules, compares_formatting);
+    job.tags(
+        tags.into_iter(),
+        &copies.map(|copy| copy.start as usize).collect::<Vec<_>>(),
+        proof,
+        grain,
+    )
+}
+
+/// Tells which changes to the start tags of one page can affect nothing outside them.
+#[derive(Clone, Copy)]
+pub(crate) struct TagProof {
+    /// The ASCII bytes that a value can hold with no effect on how anything else is read, one bit each.
+    in_values: u128,
+    syntax: Option<Syntax>,
+    /// Whether every search for the end of some code passes over a plain attribute.
+    passes_over_plain: bool,
+    compares_formatting: bool,
+}
+
+impl TagProof {
+    pub(crate) fn new(rules: MarkupRules, compares_formatting: bool) -> TagProof {
+        let set = |bytes: &[u8]| bytes.iter().fold(0u128, |all, byte| all | 1 << byte);
+        let (printable, syntax) = ((1 << 127) - (1 << b' '), rules.syntax());
+        let in_code = match syntax {
+            None => Some(0),
+            Some(Syntax::Custom(_)) => None,
+            Some(syntax) => CodeFinder::new(syntax, "").marks().map(|it| set(&it) | set(b"{}|\\")),
+        };
+        let in_values = in_code.map_or(0, |in_code| printable & !in_code & !set(b"&\"'<>"));
+        let passes_over_plain = syntax.is_none_or(Syntax::passes_over_plain_attributes);
+        TagProof { in_values, syntax, passes_over_plain, compares_formatting }
+    }
+
+    /// How to write one more `attribute`, if it is plain.
+    pub(crate) fn spelling(self, attribute: Attribute<'_>) -> Option<[&str; 5]> {
+        let (name, value) = (attribute.name(), attribute.value()?);
+        let is_plain = is_plain_name(name)
+            && self.syntax.is_none_or(|it| (it.language().logic)(name) != Some(Logic::Raw))
+            && self.allows_value(value)
+            && attribute.namespace().is_none();
+        is_plain.then_some([" ", name, "=\"", value, "\""])
+    }
+
+    /// Whether an attribute called `name` can be added to the parsed element `old`.
+    #[inline]
+    pub(crate) fn takes(&self, record: Record, old: &Node, name: &str) -> bool {
+        self.start(record, old, || name == "type").is_some()
+    }
+
+    /// Where the tag of `old` begins, unless a change of it could reach further.
+    #[inline]
+    fn start(
+        &self,
+        record: Record,
+        old: &Node,
+        changes_type: impl FnOnce() -> bool,
+    ) -> Option<usize> {
+        let is_in_doubt = match (self.syntax, old.tag()) {
+            // How a `template` is spelled tells whether the file is a whole component.
+            (Some(Syntax::Vue), Tag::Template) => true,
+            (Some(_), _) => !(self.passes_over_plain || self.reads_alone(record)),
+            _ if !old.dialect().is_standard() => false,
+            // The standard parser reads the attributes of these, or gathers them from several tags.
+            _ if old.space() != Space::Html => true,
+            (_, Tag::Html | Tag::Body | Tag::Template | Tag::Font) => true,
+            (_, Tag::Input) => changes_type(),
+            // It never has two of these to compare, since one closes the last.
+            (_, Tag::A) => false,
+            _ => self.compares_formatting && is_formatting(old),
+        };
+        record.range().filter(|_| !is_in_doubt).map(|range| range.start)
+    }
+
+    fn reads_alone(&self, record: Record) -> bool {
+        self.syntax.is_none() || record.flags.has(Flags::STANDS_ALONE)
+    }
+
+    fn allows_value(self, value: &str) -> bool {
+        self.in_values != 0
+            && value.bytes().all(|byte| byte.is_ascii() && self.in_values >> byte & 1 == 1)
+    }
 }
 
 impl<'a> WriteBack<'a> {
@@ -72,36 +156,34 @@ impl<'a> WriteBack<'a> {
         &self,
         tags: impl Iterator<Item = ChangedTag<&'a Node>>,
         copies: &[usize],
+        proof: TagProof,
         grain: Grain,
     ) -> Option<Vec<Splice>> {
-        let (source, is_standard) =
-            (self.parsed.source().whole()?, self.root.dialect().is_standard());
+        let source = self.parsed.source().whole()?;
         let (mut splices, mut copied) =
             (Vec::with_capacity(tags.size_hint().0), copied_tags(copies));
-        let plainness = Plainness::of(self.rules.syntax());
         for ChangedTag { record, old, new } in tags {
             let added = new.attributes_added_to(old);
             if added.as_ref().map_or_else(|| new.shallow_eq(old), |added| added.len() == 0) {
                 continue;
             }
-            let reads_alone =
-                self.rules.syntax().is_none() || record.flags.has(Flags::STANDS_ALONE);
-            let is_in_doubt = match self.rules.syntax() {
-                None => is_standard && shapes_tree(old),
-                // How a `template` is spelled tells whether the file is a whole component.
-                Some(Syntax::Vue) if old.tag() == Tag::Template => true,
-                Some(syntax) => !(reads_alone || syntax.passes_over_plain_attributes()),
-            };
-            let start = record.range().filter(|_| !is_in_doubt)?.start;
+            let start =
+                proof.start(record, old, || old.attribute("type") != new.attribute("type"))?;
+            let reads_alone = proof.reads_alone(record);
             if let Some(tag) = copied.get_mut(&start)
                 && tag.is_written_already(new)?
             {
                 continue;
             }
+            let after_last_quote = || {
+                let last =
+                    StartTag::at(self.parsed, start).filter(|_| reads_alone)?.attributes.pop()?;
+                (last.value?.end < last.end).then_some(last.end)
+            };
             let plain = match added {
-                Some(added) => end_of_attributes(self, source, record, old)
-                    .and_then(|end| appended(end, new, added, plainness)),
-                None if grain == Grain::Values => with_plain_value(source, [old, new], plainness),
+                Some(added) => end_of_attributes(source, record, old, after_last_quote)
+                    .and_then(|end| appended(end, new, added, proof)),
+                None if grain == Grain::Values => with_plain_value(source, [old, new], proof),
                 None => None,
             };
             match plain {
@@ -114,16 +196,6 @@ impl<'a> WriteBack<'a> {
         splices.sort_by_key(|splice| splice.range.start);
         copied.values().all(|tag| tag.changed.is_none() || tag.unchanged == 0).then_some(splices)
     }
-}
-
-/// Whether the parser reads this element's attributes, or gathers them from several tags.
-///
-/// It compares those of formatting elements, to reopen no more than three that are alike. That
-/// cannot matter for `a`, since one of those closes the last.
-fn shapes_tree(element: &Node) -> bool {
-    element.space() != Space::Html
-        || matches!(element.tag(), Tag::Html | Tag::Body | Tag::Input | Tag::Template)
-        || (is_formatting(element) && element.tag() != Tag::A)
 }
 
 /// A start tag from which the parser made several elements. It can spell them only if all of them
@@ -155,44 +227,14 @@ fn copied_tags<'a>(copies: &[usize]) -> AHashMap<usize, CopiedTag<'a>> {
     tags
 }
 
-/// What can be written into a tag as it is, with no effect on how anything else is read.
-#[derive(Clone, Copy)]
-struct Plainness {
-    /// The ASCII bytes that a value may hold, one bit each.
-    in_values: u128,
-    syntax: Option<Syntax>,
-}
-
-impl Plainness {
-    fn of(syntax: Option<Syntax>) -> Plainness {
-        let set = |bytes: &[u8]| bytes.iter().fold(0u128, |all, byte| all | 1 << byte);
-        let printable = (1 << 127) - (1 << b' ');
-        let in_code = match syntax {
-            None => Some(0),
-            Some(Syntax::Custom(_)) => None,
-            Some(syntax) => CodeFinder::new(syntax, "").marks().map(|it| set(&it) | set(b"{}|\\")),
-        };
-        let in_values = in_code.map_or(0, |in_code| printable & !in_code & !set(b"&\"'<>"));
-        Plainness { in_values, syntax }
-    }
-
-    fn allows_value(self, value: &str) -> bool {
-        self.in_values != 0
-            && value.bytes().all(|byte| byte.is_ascii() && self.in_values >> byte & 1 == 1)
-    }
-
-    fn allows_name(self, name: &str) -> bool {
-        is_plain_name(name)
-            && self.syntax.is_none_or(|it| (it.language().logic)(name) != Some(Logic::Raw))
-    }
-}
-
 /// Where more attributes go in the tag of `old`, if its end is so plain that they cannot be misread.
+/// `after_last_quote` reads the tag to find that place, and is asked only if the last value does not show it.
+#[inline]
 fn end_of_attributes(
-    job: &WriteBack<'_>,
     source: &str,
     record: Record,
     old: &Node,
+    after_last_quote: impl FnOnce() -> Option<usize>,
 ) -> Option<usize> {
     let start = record.start as usize;
     // Whatever a last quote, letter or digit is part of, a space ends it. Only the lenient parser's
@@ -205,11 +247,7 @@ fn end_of_attributes(
         return Some(start + len - ">".len());
     }
     let end = match old.attributes().next_back() {
-        Some(last) => end_of_quoted(source, last).or_else(|| {
-            let reads_alone = job.rules.syntax().is_none() || record.flags.has(Flags::STANDS_ALONE);
-            let last = StartTag::at(job.parsed, start).filter(|_| reads_alone)?.attributes.pop()?;
-            (last.value?.end < last.end).then_some(last.end)
-        })?,
+        Some(last) => end_of_quoted(source, last).or_else(after_last_quote)?,
         None => Some(start + "<".len() + old.name()?.len())
             .filter(|&end| source.get(start + "<".len()..end) == old.name())?,
     };
@@ -218,31 +256,26 @@ fn end_of_attributes(
 }
 
 /// The splice for the attributes that were `added` to `new`, if they are plain and go at `end`.
-fn appended(end: usize, new: &Node, added: Attributes<'_>, plainness: Plainness) -> Option<Splice> {
+fn appended(end: usize, new: &Node, added: Attributes<'_>, proof: TagProof) -> Option<Splice> {
     let mut text = String::with_capacity(32);
     for (earlier, attribute) in (new.attributes().len() - added.len()..).zip(added) {
-        let (name, value) = (attribute.name(), attribute.value()?);
         let mut earlier = new.attribute_refs().take(earlier);
-        if earlier.any(|own| own.name_bytes().eq_ignore_ascii_case(name.as_bytes()))
-            || !(plainness.allows_name(name) && plainness.allows_value(value))
-            || attribute.namespace().is_some()
-        {
-            return None;
-        }
-        text.extend([" ", name, "=\"", value, "\""]);
+        let is_new =
+            !earlier.any(|own| own.name_bytes().eq_ignore_ascii_case(attribute.name().as_bytes()));
+        text.extend(proof.spelling(attribute).filter(|_| is_new)?);
     }
     Some(Splice::new(end..end, text))
 }
 
 /// The splice for the one value that changed, if it is quoted and the new one is plain.
-fn with_plain_value(source: &str, [old, new]: [&Node; 2], plainness: Plainness) -> Option<Splice> {
+fn with_plain_value(source: &str, [old, new]: [&Node; 2], proof: TagProof) -> Option<Splice> {
     let mut changed = old.attributes().zip(new.attributes()).filter(|(old, new)| old != new);
     let (was, now) = changed.next().filter(|_| old.attributes().len() == new.attributes().len())?;
     let (end, value) = (end_of_quoted(source, was)? - "\"".len(), now.value()?);
     let is_only_value = (was.name(), was.namespace()) == (now.name(), now.namespace());
     // To the lenient parser, what goes may have mattered as much as what comes.
-    let goes_quietly = old.dialect().is_standard() || plainness.allows_value(was.value()?);
-    (is_only_value && goes_quietly && plainness.allows_value(value) && changed.next().is_none())
+    let goes_quietly = old.dialect().is_standard() || proof.allows_value(was.value()?);
+    (is_only_value && goes_quietly && proof.allows_value(value) && changed.next().is_none())
         .then(|| Splice::new(end - was.value().unwrap_or_default().len()..end, value))
 }
 

@@ -36,7 +36,7 @@ impl VersionBuilder {
             replaced_text: ReplacedText::default(),
             page_root: root.clone(),
             slugs: None,
-            plain_attribute: PlainAttribute::default(),
+            plain_attribute: PlainAttribute::new(MarkupRules::for_root(root)),
             memory: SplicerMemory::with_capacity(48),
         }
     }

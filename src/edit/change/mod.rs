@@ -47,6 +47,7 @@ use plan::Plan;
 pub use replacement::Replacement;
 #[cfg(feature = "recipe")]
 pub use replacement::ReplacementError;
+use unbuilt::Edits;
 
 pub(super) use template::classes::{Joining, with_item};
 pub use template::leftovers::Leftover;
@@ -161,21 +162,46 @@ impl Html {
         selector: &(impl ToSelector + ?Sized),
         mut f: impl FnMut(&Node) -> E,
     ) -> Result<Html, EditError> {
-        let selector = selector.to_selector()?;
-        let rewrite = |page: &Html, handler: Handler<'_>| {
-            Ok::<_, EditError>(page.rewrite_with(&selector, handler, false)?.0)
-        };
+        self.rewrite_by(&selector.to_selector()?, Edits::Each(&mut |node| f(node).into()))
+    }
+
+    /// [`Html::rewrite`] with the same `edit` for every match. Since nothing looks at the matches, a page
+    /// that was just parsed need not build their nodes, and this is the quickest way to rewrite it.
+    ///
+    /// ```
+    /// use coppice_html::{Edit, Html};
+    ///
+    /// let page = Html::parse("<A HREF=/a>one</A>").rewrite_all("a", &Edit::set_attribute("rel", "me"))?;
+    /// assert_eq!(page.to_source()?, r#"<A HREF=/a rel="me">one</A>"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Html::rewrite`].
+    pub fn rewrite_all(
+        &self,
+        selector: &(impl ToSelector + ?Sized),
+        edit: &Edit,
+    ) -> Result<Html, EditError> {
+        self.rewrite_by(&selector.to_selector()?, Edits::Same(edit, &mut 0))
+    }
+
+    fn rewrite_by(&self, selector: &Selector, mut given: Edits<'_>) -> Result<Html, EditError> {
         let Some(other) = self.is_loaded().then(|| self.other_reading()).flatten() else {
-            return rewrite(self, &mut |node| f(node).into());
+            return Ok(self.rewrite_with(selector, given, false)?.0);
         };
-        // `f` must be called only once for each match, so the other reading gets the same answers.
+        let rewrite = |page: &Html, handler: Handler<'_>| {
+            Ok::<_, EditError>(page.rewrite_with(selector, Edits::Each(handler), false)?.0)
+        };
+        // A handler must be called only once for each match, so the other reading gets the same answers.
         let mut edits: Vec<Edit> = Vec::new();
         let edited = rewrite(self, &mut |node| {
-            let edit = f(node).into();
+            let edit = given.of(node).into_owned();
             edits.push(edit.clone());
             edit
         })?;
-        let matches_alike = other.page.select(&selector).count() == edits.len();
+        let matches_alike = other.page.select(selector).count() == edits.len();
         // A node that was made from one of this tree has no place in the other.
         let is_bound = |edit: &Edit| edit.0.iter().any(|it| matches!(it, Action::Replace(..)));
         if !matches_alike || edits.iter().any(is_bound) {
@@ -195,15 +221,16 @@ impl Html {
         selector: &Selector,
         edit: &Edit,
     ) -> Result<(Html, usize, usize), EditError> {
-        if (self.is_unbuilt() && edit.0.len() <= FEW_ACTIONS)
+        // In a template, text may lie outside every element. These two selectors mean all of it.
+        let reaches_top = self.syntax().is_some()
+            && matches!(selector.as_str().trim(), "*" | ":root")
+            && edit.0.iter().any(|it| matches!(it, Action::ReplaceInText(_)));
+        if (self.is_unbuilt() && edit.0.len() <= FEW_ACTIONS && !reaches_top)
             || plain_attribute::lone_setting(&edit.0).is_some()
         {
             let mut matched = 0;
-            let mut handler = |_: &Node| {
-                matched += 1;
-                edit.clone()
-            };
-            let (html, changed) = self.rewrite_with(selector, &mut handler, true)?;
+            let (html, changed) =
+                self.rewrite_with(selector, Edits::Same(edit, &mut matched), true)?;
             return Ok((html, matched, changed));
         }
         self.document().check_size()?;
@@ -213,10 +240,6 @@ impl Html {
 
         let mut plan = Plan::new(self);
         plan.add_matches(selector, None)?;
-        // In a template, text may lie outside every element. These two selectors mean all of it.
-        let reaches_top = self.syntax().is_some()
-            && matches!(selector.as_str().trim(), "*" | ":root")
-            && edit.0.iter().any(|it| matches!(it, Action::ReplaceInText(_)));
         if reaches_top {
             let replacing = edit.0.iter().filter(|it| matches!(it, Action::ReplaceInText(_)));
             plan.targets[plan::ROOT].actions.extend(replacing.cloned());

@@ -239,7 +239,7 @@ impl Plan<'_> {
         }
         if attributes.is_none()
             && !own.is_loose
-            && let Some(new) = builder.plain_attribute.add(&given, &own.actions, builder.rules)
+            && let Some(new) = builder.plain_attribute.add(&given, &own.actions)
         {
             return Ok(Outcome::One(builder.derivations.derive(new, &given)));
         }

@@ -4,6 +4,7 @@
 //! inserts markup, and each such edit can be proved where it stands. At the first other edit, or one
 //! that is refused, the changes of attributes become a version, and a [`Plan`] on that takes over.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::action::{Action, Content, Update};
@@ -12,17 +13,41 @@ use super::attributes::AttributeEdits;
 use super::conflicts::check_lone_or_several;
 use super::error::Refusal;
 use super::perform::Handler;
-use super::plain_attribute::PlainAttribute;
+use super::plain_attribute::{self, PlainAttribute};
 use super::plan::Plan;
-use super::template::odd_tags::odd_attribute;
+use super::template::is_inert;
+use super::template::odd_tags::odd_in_tag;
 use super::{Edit, EditError, Place};
 use crate::Html;
 use crate::html::noscript::parse_content;
-use crate::html::{Replay, Reshape};
+use crate::html::{Candidate, NextStep, Replay, Reshape};
 use crate::render::MarkupRules;
 use crate::select::Selector;
-use crate::syntax::Tag;
-use crate::tree::{AddressSet, Node, Space};
+use crate::syntax::{FEW_ATTRIBUTES, Syntax, Tag};
+use crate::tree::{AddressSet, Attribute, AttributeBuf, Node, Space};
+
+/// Where the edit for each match comes from.
+pub(super) enum Edits<'a> {
+    Each(Handler<'a>),
+    /// The same for all, with a count of them. That needs no more of a match than its tag.
+    Same(&'a Edit, &'a mut usize),
+}
+
+impl<'a> Edits<'a> {
+    #[inline]
+    pub(super) fn of(&mut self, node: &Node) -> Cow<'a, Edit> {
+        match self {
+            Edits::Each(handler) => Cow::Owned(handler(node)),
+            Edits::Same(edit, count) => {
+                **count += 1;
+                Cow::Borrowed(edit)
+            }
+        }
+    }
+}
+
+/// An edit, after the place of its match among those that a plan meets, and the node if a replay needs it.
+type Pending = (usize, Option<Node>, Edit);
 
 /// How far a rewrite has come.
 #[derive(Default)]
@@ -30,8 +55,8 @@ struct Progress {
     changed: usize,
     /// How many of the matches that the handler has seen still match, and so will be met by a plan.
     still_matching: usize,
-    /// The edits of those that have yet to be made in a tree, each with its place among them.
-    pending: VecDeque<(usize, Node, Edit)>,
+    /// The edits of those that have yet to be made in a tree, in order.
+    pending: VecDeque<Pending>,
     /// Whether matches are left that need a plan.
     is_unfinished: bool,
     /// The `noscript` in which that match lies, with the page of its content.
@@ -43,11 +68,14 @@ impl Html {
     pub(super) fn rewrite_with(
         &self,
         selector: &Selector,
-        handler: Handler<'_>,
+        mut edits: Edits<'_>,
         counts: bool,
     ) -> Result<(Html, usize), EditError> {
         let mut progress = Progress::default();
-        let page = self.rewrite_drafts(selector, handler, &mut progress, true)?;
+        let page = match selector.is_local() {
+            true => self.rewrite_drafts(selector, &mut edits, &mut progress, true)?,
+            false => self.rewrite_drafts_or_nothing(selector, &mut edits, &mut progress)?,
+        };
         let Progress { changed, still_matching, mut pending, noscript, is_unfinished } = progress;
         if !is_unfinished {
             return Ok((page, changed));
@@ -65,80 +93,190 @@ impl Html {
                     pending.pop_front().map(|it| it.2).unwrap_or_default()
                 }
                 _ if met <= still_matching => Edit::default(),
-                _ => handler(node),
+                _ => edits.of(node).into_owned(),
             }
         }))?;
         Ok((html, plan.changed_matches.unwrap_or_default()))
+    }
+
+    /// [`Html::rewrite_drafts`] for a selector with combinators. Half a rewrite could change which
+    /// elements those match, so if it cannot be finished, all its edits are left pending.
+    fn rewrite_drafts_or_nothing(
+        &self,
+        selector: &Selector,
+        edits: &mut Edits<'_>,
+        progress: &mut Progress,
+    ) -> Result<Html, EditError> {
+        let mut pending = VecDeque::new();
+        let page = match edits {
+            Edits::Each(handler) => {
+                let mut noting = |node: &Node| {
+                    let edit = handler(node);
+                    pending.push_back((pending.len(), None, edit.clone()));
+                    edit
+                };
+                self.rewrite_drafts(selector, &mut Edits::Each(&mut noting), progress, true)?
+            }
+            Edits::Same(..) => self.rewrite_drafts(selector, edits, progress, true)?,
+        };
+        if !progress.is_unfinished {
+            return Ok(page);
+        } else if let Edits::Same(_, count) = edits {
+            **count = 0;
+        }
+        *progress = Progress {
+            still_matching: pending.len(),
+            pending,
+            is_unfinished: true,
+            ..Progress::default()
+        };
+        Ok(self.clone())
     }
 
     /// Does what can be done with no tree. Only attributes are changed unless it `may_reshape`.
     fn rewrite_drafts(
         &self,
         selector: &Selector,
-        handler: Handler<'_>,
+        edits: &mut Edits<'_>,
         progress: &mut Progress,
         may_reshape: bool,
     ) -> Result<Html, EditError> {
-        let Some((mut step, candidates)) = self.begin_step(selector) else {
+        // What a handler makes of an outer match is bound to the inner edits, which could not be made again.
+        let could_be_redone = |(_, candidates): &(NextStep, Vec<Candidate>)| {
+            selector.is_local()
+                || matches!(edits, Edits::Same(..))
+                || !candidates.iter().any(Candidate::is_outer)
+        };
+        let Some((step, candidates)) = self.begin_step(selector).filter(could_be_redone) else {
             progress.is_unfinished = true;
             return Ok(self.clone());
         };
-        let (rules, mut plain) = (MarkupRules::of(self.dialect()), PlainAttribute::default());
-        for candidate in candidates {
-            if step.has_reshaped_in(&candidate) {
+        let rules = MarkupRules::of(self.dialect());
+        let mut rewrite = Rewrite {
+            page: self,
+            selector,
+            rules,
+            plain: PlainAttribute::new(rules),
+            sorted: match edits {
+                Edits::Same(edit, _) if plain_attribute::lone_setting(&edit.0).is_none() => {
+                    sorted(&edit.0, rules)
+                }
+                _ => None,
+            },
+            needs_content: matches!(edits, Edits::Each(_)) || selector.looks_inside(),
+            may_reshape,
+            step,
+        };
+        for candidate in &candidates {
+            if candidate.has_markup() {
+                rewrite.edit_markup(candidate, edits, progress)?;
+            }
+            if progress.is_unfinished || rewrite.edit(candidate, edits, progress).is_none() {
                 progress.is_unfinished = true;
                 break;
             }
-            let before = step.node_before(&candidate);
-            let mut given = step.with_changed_children(&before);
-            if let Some(content) = candidate.markup_in(&before).and_then(parse_content) {
-                let refuse =
-                    |refusal: Refusal| refusal.at(self.path_of(&before).unwrap_or_default());
-                let edited = content.rewrite_drafts(selector, handler, progress, false)?;
-                if progress.is_unfinished {
-                    progress.noscript = Some((before, edited));
-                    break;
-                }
-                let text = edited
-                    .to_source()
-                    .map_err(|it| refuse(Refusal::in_noscript(it.to_string())))?;
-                if candidate.markup_in(&before) != Some(&text) {
-                    given = before.with_children([Node::text(&text)]);
-                    check_children(&given, None, rules).map_err(refuse)?;
-                    step.change_markup(&candidate, &before, given.clone(), text);
-                }
-            }
-            if !selector.admits(&before) {
-                continue;
-            }
-            let edit = handler(&given);
-            let is_odd = self.may_have_unknown_code() && odd_attribute(self, &before).is_some();
-            let new = plain
-                .add(&given, &edit.0, rules)
-                .or_else(|| with_new_attributes(&given, &edit.0, rules));
-            let Some(new) = new.filter(|_| !is_odd) else {
-                let change = as_reshape(&edit.0).filter(|_| may_reshape && !is_odd);
-                progress.is_unfinished = change
-                    .and_then(|(it, is_tidy)| step.reshape(&candidate, &given, it, is_tidy))
-                    .is_none();
-                progress.pending.push_back((progress.still_matching, given, edit));
-                progress.still_matching += 1;
-                match progress.is_unfinished {
-                    true => break,
-                    false => continue,
-                }
-            };
+        }
+        // The replay looks for its matches again, after the changes of tags.
+        progress.is_unfinished |=
+            !selector.is_local() && !progress.pending.is_empty() && rewrite.step.has_changes();
+        if progress.is_unfinished || !may_reshape || progress.pending.is_empty() {
+            return Ok(rewrite.step.finish(self, None));
+        }
+        progress.changed += progress.pending.len();
+        let replay = replay(selector.clone(), std::mem::take(&mut progress.pending));
+        Ok(rewrite.step.finish(self, Some(replay)))
+    }
+}
+
+/// One rewrite of the drafts of `page`.
+struct Rewrite<'a> {
+    page: &'a Html,
+    selector: &'a Selector,
+    rules: MarkupRules,
+    plain: PlainAttribute,
+    /// The changes to attributes, if they are the same for every match.
+    sorted: Option<AttributeEdits<'a>>,
+    /// Whether the node for a candidate must have its children.
+    needs_content: bool,
+    may_reshape: bool,
+    step: NextStep,
+}
+
+impl Rewrite<'_> {
+    /// Edits the matches in the markup that a `noscript` holds as text.
+    fn edit_markup(
+        &mut self,
+        candidate: &Candidate,
+        edits: &mut Edits<'_>,
+        progress: &mut Progress,
+    ) -> Result<(), EditError> {
+        let Some(before) = self.step.kept_node(candidate) else {
+            progress.is_unfinished = true;
+            return Ok(());
+        };
+        let markup = before.children().first().and_then(Node::as_text).unwrap_or_default();
+        let Some(content) = parse_content(markup) else { return Ok(()) };
+        let edited = content.rewrite_drafts(self.selector, edits, progress, false)?;
+        if progress.is_unfinished {
+            progress.noscript = Some((before, edited));
+            return Ok(());
+        }
+        let refuse = |refusal: Refusal| refusal.at(self.page.path_of(&before).unwrap_or_default());
+        let text = edited.to_source().map_err(|it| refuse(Refusal::in_noscript(it.to_string())))?;
+        if text != markup {
+            let text = Node::text(text);
+            check_children(&before.with_children([&text]), None, self.rules).map_err(refuse)?;
+            self.step.change_markup(candidate, text);
+        }
+        Ok(())
+    }
+
+    /// Edits `candidate` if it is a match. `None` if that takes the tree.
+    #[inline]
+    fn edit(
+        &mut self,
+        candidate: &Candidate,
+        edits: &mut Edits<'_>,
+        progress: &mut Progress,
+    ) -> Option<()> {
+        let Rewrite { page, selector, rules, needs_content, .. } = *self;
+        let step = &mut self.step;
+        let given = if needs_content { step.node(candidate) } else { step.tag_alone(candidate) }?;
+        if !selector.admits(&given) {
+            return Some(());
+        }
+        let edit = edits.of(&given);
+        let is_odd = page.may_have_unknown_code()
+            && odd_in_tag(&given, page.syntax(), |_| step.may_have_bare_value(candidate)).is_some();
+        let is_safe = |it: &&AttributeBuf| !is_odd && is_harmless(it.as_attribute(), rules);
+        if let Some(attribute) = self.plain.added_by(&given, &edit.0).filter(is_safe) {
+            let still_matches = !selector.may_ask_about(attribute.name())
+                || selector.admits(&given.with_last_attribute(attribute));
+            progress.still_matching += usize::from(still_matches);
+            progress.changed += 1;
+            step.add_attribute(candidate, &given, attribute);
+            return Some(());
+        }
+        // A node from the caller is itself the result, and can be judged only by the children too.
+        let replaces = edit.0.iter().any(|it| matches!(it, Action::Replace(..)));
+        let is_possible = !is_odd && (needs_content || !replaces);
+        if let Some(new) = is_possible
+            .then(|| with_new_attributes(&given, &edit.0, self.sorted.as_ref(), rules))
+            .flatten()
+        {
             progress.still_matching += usize::from(selector.admits(&new));
             if !Node::ptr_eq(&new, &given) {
                 progress.changed += usize::from(!new.shallow_eq(&given));
-                step.change_tag(candidate, &before, new);
+                step.change_tag(candidate, new, replaces);
             }
+            return Some(());
         }
-        if progress.is_unfinished || !may_reshape || progress.pending.is_empty() {
-            return Ok(step.finish(self, None));
-        }
-        progress.changed += progress.pending.len();
-        Ok(step.finish(self, Some(replay(selector.clone(), std::mem::take(&mut progress.pending)))))
+        let given = if needs_content { given } else { step.kept_node(candidate).unwrap_or(given) };
+        let change = as_reshape(&edit.0).filter(|_| self.may_reshape && !is_odd);
+        let made = change.and_then(|(it, is_tidy)| step.reshape(candidate, &given, it, is_tidy));
+        progress.pending.push_back((progress.still_matching, Some(given), edit.into_owned()));
+        progress.still_matching += 1;
+        made
     }
 }
 
@@ -161,32 +299,88 @@ fn as_reshape(actions: &[Action]) -> Option<(Reshape<'_>, bool)> {
 }
 
 /// The general way of making `edits` to some matches of `selector`.
-fn replay(selector: Selector, edits: VecDeque<(usize, Node, Edit)>) -> Replay {
+fn replay(selector: Selector, edits: VecDeque<Pending>) -> Replay {
     Box::new(move |page| {
-        let edits = edits.iter().map(|(_, node, edit)| (node.address(), edit.clone())).collect();
+        let edits = edits
+            .iter()
+            .filter_map(|(_, node, edit)| Some((node.as_ref()?.address(), edit.clone())))
+            .collect();
         let edited = page.rewrite_each(Some(&selector), edits, AddressSet::default(), None);
         edited.expect("nothing that can be refused is proved at a seam").0
     })
 }
 
-/// `element` after `actions`; `None` unless they change only its attributes, and may do so.
-fn with_new_attributes(element: &Node, actions: &[Action], rules: MarkupRules) -> Option<Node> {
-    check_lone_or_several(actions, None).ok()?;
-    let is_of_attributes = |action: &Action| match action {
-        // In a style sheet, URLs are content.
-        Action::ReplaceUrl { .. } => element.tag() != Tag::Style,
-        _ => matches!(action, Action::Attribute(..) | Action::Tidy),
-    };
+/// The changes that `actions` make; `None` unless they change only attributes, and may do so.
+fn sorted(actions: &[Action], rules: MarkupRules) -> Option<AttributeEdits<'_>> {
+    let is_of_attributes = |it: &Action| it.changes_attributes() || matches!(it, Action::Tidy);
+    (actions.iter().all(is_of_attributes)
+        && check_lone_or_several(actions, rules.syntax()).is_ok())
+    .then_some(())?;
+    AttributeEdits::of(actions, rules.syntax()).ok()
+}
+
+/// `element` after `actions`, which may be `known` already; `None` unless they change only its attributes,
+/// and may do so.
+fn with_new_attributes(
+    element: &Node,
+    actions: &[Action],
+    known: Option<&AttributeEdits<'_>>,
+    rules: MarkupRules,
+) -> Option<Node> {
+    let syntax = rules.syntax();
+    // In a style sheet, URLs are content.
+    let changes_content =
+        |it: &Action| matches!(it, Action::ReplaceUrl { .. }) && element.tag() == Tag::Style;
     let new = match actions {
         [] => return Some(element.clone()),
-        [Action::Attribute(name, Update::Set(value), _)] if element.space() == Space::Html => {
+        _ if syntax.is_some_and(|it| !is_self_contained(element, it)) => return None,
+        _ if actions.iter().any(changes_content) => return None,
+        [Action::Attribute(name, Update::Set(value), _)]
+            if element.space() == Space::Html && syntax.is_none() =>
+        {
+            check_lone_or_several(actions, syntax).ok()?;
             element.with_attribute(name, value)
         }
-        [only @ Action::Replace(new, _)] if only.changes_only_attributes_of(element) => new.clone(),
-        _ if actions.iter().all(is_of_attributes) => {
-            AttributeEdits::of(actions, None).ok()?.apply_to_values(element, None).ok()?
+        [only @ Action::Replace(new, _)]
+            if only.changes_only_attributes_of(element) && syntax.is_none() =>
+        {
+            new.clone()
         }
-        _ => return None,
+        _ => match known {
+            Some(known) => known.apply(element, element).ok()?,
+            None => sorted(actions, rules)?.apply(element, element).ok()?,
+        },
     };
-    (Node::ptr_eq(&new, element) || check_own_markup(&new, rules).is_ok()).then_some(new)
+    if Node::ptr_eq(&new, element) {
+        return Some(new);
+    }
+    let differs_harmlessly = |one: &Node, other: &Node| {
+        one.attributes()
+            .all(|own| is_harmless(own, rules) || other.attributes().any(|it| it == own))
+    };
+    let is_few = |node: &Node| node.attributes().len() <= FEW_ATTRIBUTES;
+    let is_safe = rules.dialect().is_standard()
+        || (is_few(element)
+            && is_few(&new)
+            && differs_harmlessly(&new, element)
+            && differs_harmlessly(element, &new));
+    (is_safe && check_own_markup(&new, rules).is_ok()).then_some(new)
+}
+
+/// Whether the edits of a template's `element` depend on nothing else in the page. They do if a compiler
+/// looks at it, or if it has a spread.
+fn is_self_contained(element: &Node, syntax: Syntax) -> bool {
+    !syntax.is_case_sensitive()
+        && element.attributes().all(|own| (syntax.language().binding)(own.name()).is_none())
+}
+
+/// Whether `attribute` can come or go with no check on the rest of the page. In a lenient tree a value
+/// is written unescaped, and could end a `noscript` around it.
+#[inline]
+fn is_harmless(attribute: Attribute<'_>, rules: MarkupRules) -> bool {
+    rules.dialect().is_standard()
+        || match rules.syntax() {
+            Some(syntax) => is_inert(attribute, syntax),
+            None => !attribute.value().unwrap_or_default().contains('<'),
+        }
 }

@@ -1,142 +1,201 @@
-//! One rewrite of a page that has no tree: finding its candidates in the drafts, and noting what
-//! becomes of them.
+//! One rewrite of a page that has no tree: building its candidates, and noting what becomes of them.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
+use super::candidates::{Candidate, candidates};
+use super::nodes::{Loan, Version};
+use super::parse::Stage;
 use super::reshaping::{Fate, Fates, Replay, Reshape, Reshaping};
-use super::{Replacements, Rewrite, Rewrites, Unbuilt, lock};
+use super::step::{Change, Step};
+use super::{Rewrites, Unbuilt, lock};
 use crate::Html;
 use crate::html::handle::Tree;
-use crate::html::noscript::holds_markup_as_text;
-use crate::parse::standard::read::Drafted;
-use crate::parse::standard::{DraftId, Insertions};
-use crate::provenance::{Record, Splice};
+use crate::parse::drafts::{DraftId, Drafts, Insertions, Scratch};
+use crate::provenance::Splice;
+use crate::render::MarkupRules;
 use crate::select::Selector;
-use crate::syntax::Tag;
-use crate::tree::{AddressMap, Node};
-use crate::write_back::ChangedTag;
+use crate::syntax::{MAX_DEPTH, Syntax};
+use crate::tree::{AttributeBuf, Node};
+use crate::write_back::TagProof;
 
-/// How many steps may lie between the drafts and a version. It keeps them all alive, and each match
-/// of the next rewrite goes through them.
+/// How many steps may lie between the drafts and a version, which keeps them all alive.
 const MOST_STEPS: usize = 16;
 /// The deepest tree to which a step is applied, since that recurses.
 const MOST_LEVELS: usize = 100;
 
-/// An element that a selector may match, or in whose markup it may.
-pub(crate) struct Candidate {
-    pub(super) id: DraftId,
-    pub(super) parsed: Node,
-    pub(super) record: Record,
-    /// The source of the markup, if it is a `noscript` that may hold matches.
-    markup: Option<Range<usize>>,
-}
-
-/// A [`Rewrite`] in the making.
+/// A [`Step`] in the making.
 pub(crate) struct NextStep {
     earlier: Rewrites,
-    replacements: Replacements,
-    tags: Vec<(DraftId, ChangedTag<Node>)>,
-    markup: Vec<Splice>,
+    drafts: Arc<Drafts>,
+    step: Step,
+    scratch: Scratch,
+    proof: TagProof,
     reshaping: Reshaping,
     /// As the earlier steps left them, and as they are now.
     fates_before: Fates,
     fates: Fates,
-    proofs: Insertions,
-}
-
-impl Candidate {
-    /// The markup that its `node` holds as text, if there may be matches in that.
-    pub(crate) fn markup_in<'a>(&self, node: &'a Node) -> Option<&'a str> {
-        self.markup.as_ref().and(node.children().first()?.as_text())
-    }
+    insertions: Insertions,
 }
 
 impl NextStep {
-    /// The node of `candidate` in the version that is being rewritten.
-    pub(crate) fn node_before(&self, candidate: &Candidate) -> Node {
-        super::apply(&self.earlier.steps, &candidate.parsed)
+    /// The node of `candidate`, with the changes made so far inside it. `None` if that takes the tree:
+    /// something has come or gone in it, or a handler has had the tree built.
+    #[inline]
+    pub(crate) fn node(&mut self, candidate: &Candidate) -> Option<Node> {
+        // The nodes in nested candidates would otherwise be built again for each level.
+        self.build(candidate, candidate.is_outer || candidate.has_markup())
     }
 
-    /// That node, with the changes made so far inside it.
-    pub(crate) fn with_changed_children(&mut self, before: &Node) -> Node {
-        self.replacements.of_children(before).unwrap_or_else(|| before.clone())
+    /// [`NextStep::node`], which is then sure to be in the tree.
+    pub(crate) fn kept_node(&mut self, candidate: &Candidate) -> Option<Node> {
+        self.build(candidate, true)
     }
 
-    /// Gives a candidate other attributes.
-    pub(crate) fn change_tag(&mut self, candidate: Candidate, before: &Node, new: Node) {
-        self.replacements.insert(before, new.clone());
-        self.tags.push((
-            candidate.id,
-            ChangedTag { record: candidate.record, old: candidate.parsed, new },
-        ));
+    fn build(&mut self, &Candidate { id, .. }: &Candidate, keeps: bool) -> Option<Node> {
+        (self.fates.of(id) == Fate::Untouched).then_some(())?;
+        let mut stage = self.earlier.parse.stage();
+        let Stage::Drafted(drafted, loan) = &mut *stage else { return None };
+        loan.take().into_iter().for_each(|loan| loan.settle(drafted));
+        let version = Version { earlier: &self.earlier.steps, last: Some(&self.step) };
+        let node = self.drafts.element(id).build(&mut self.scratch, &(version, &drafted.kept));
+        // A loan is of the version before this step.
+        if keeps || self.step.owner(id) == usize::from(self.step.number) {
+            version.keep(&self.drafts, &mut drafted.kept, id, &node);
+        } else {
+            *loan =
+                Some(Loan { element: id, node: node.clone(), steps: self.earlier.steps.clone() });
+        }
+        Some(node)
     }
 
-    /// Gives a `noscript` other `markup`, which `new` holds.
-    pub(crate) fn change_markup(
+    /// [`NextStep::node`] without the children, for no caller to see.
+    #[inline]
+    pub(crate) fn tag_alone(&mut self, &Candidate { id, .. }: &Candidate) -> Option<Node> {
+        (self.fates.of(id) == Fate::Untouched).then_some(())?;
+        let parsed = self.drafts.element(id).tag_alone(&mut self.scratch);
+        Some(self.version().changed(id, parsed))
+    }
+
+    fn version(&self) -> Version<'_> {
+        Version { earlier: &self.earlier.steps, last: Some(&self.step) }
+    }
+
+    pub(super) fn is_inside(&self, inner: &Candidate, outer: &Candidate) -> bool {
+        self.drafts.is_inside(inner.id, outer.id)
+    }
+
+    pub(crate) fn may_have_bare_value(&self, candidate: &Candidate) -> bool {
+        self.drafts.element(candidate.id).may_have_bare_value()
+    }
+
+    /// Gives a candidate, whose node is `given`, one more `attribute`, whose name it lacks.
+    #[inline]
+    pub(crate) fn add_attribute(
         &mut self,
         candidate: &Candidate,
-        before: &Node,
-        new: Node,
-        markup: String,
+        given: &Node,
+        attribute: &AttributeBuf,
     ) {
-        self.replacements.insert(before, new);
-        self.markup.extend(candidate.markup.clone().map(|range| Splice::new(range, markup)));
+        match self.addition(candidate.id, given, attribute) {
+            Some(change) => self.step.change(&self.drafts, candidate.id, change),
+            None => self.change_tag(candidate, given.with_last_attribute(attribute), false),
+        }
+    }
+
+    /// `None` unless it is plain where and how that attribute is written.
+    #[inline]
+    fn addition(&mut self, id: DraftId, given: &Node, attribute: &AttributeBuf) -> Option<Change> {
+        let (element, earlier) = (self.drafts.element(id), self.version().latest_change(id));
+        let is_copied = self
+            .earlier
+            .parse
+            .copied_tags()
+            .binary_search(&(element.record().start as usize))
+            .is_ok();
+        let is_plain = !is_copied
+            && !matches!(earlier, Some(Change::Becomes(_)))
+            && self.proof.takes(element.record(), given, attribute.name());
+        let offset = element.end_of_attributes().filter(|_| is_plain)?;
+        let all = &mut self.step.attributes;
+        if all.last().is_none_or(|(last, _)| !last.is_shared_with(attribute)) {
+            all.push((attribute.clone(), self.proof.spelling(attribute.as_attribute())?.concat()));
+        }
+        Some(Change::Adds { attribute: all.len() as u32 - 1, offset: offset as u32 })
+    }
+
+    /// Gives a candidate the attributes of `new`. If that `is_seen` by the caller, it is itself the node.
+    pub(crate) fn change_tag(&mut self, candidate: &Candidate, new: Node, is_seen: bool) {
+        self.step.change(&self.drafts, candidate.id, Change::Becomes(new.tag_alone()));
+        if is_seen {
+            lock(&self.step.kept).insert(candidate.id, new);
+        }
+    }
+
+    /// Gives a `noscript` another `text`.
+    pub(crate) fn change_markup(&mut self, candidate: &Candidate, text: Node) {
+        let Some((id, range)) =
+            self.drafts.children(candidate.id).next().zip(candidate.markup.clone())
+        else {
+            return;
+        };
+        self.step.markup.push(Splice::new(range, text.as_text().unwrap_or_default()));
+        self.step.own(&self.drafts, id);
+        lock(&self.step.kept).insert(id, text);
     }
 
     /// Makes `change` to a candidate whose node is `given`; `None` if that takes the tree.
     pub(crate) fn reshape(
         &mut self,
-        candidate: &Candidate,
+        &Candidate { id, .. }: &Candidate,
         given: &Node,
         change: Reshape<'_>,
         is_tidy: bool,
     ) -> Option<()> {
         // These two are proved on the source, which lacks any change of attributes.
         let rereads = matches!(change, Reshape::Wrap(_) | Reshape::Unwrap);
-        (!rereads || Node::ptr_eq(given, &candidate.parsed)).then_some(())?;
-        let drafted = lock(&self.earlier.parse.drafted);
-        let (page, proofs) = (drafted.as_ref()?, &mut self.proofs);
+        (!rereads || self.step.owner(id) == 0).then_some(())?;
+        let stage = self.earlier.parse.stage();
+        let (page, proofs) = (stage.drafted()?, &mut self.insertions);
         match is_tidy {
-            true => self.reshaping.add_tidily(page, candidate, change, proofs, &self.fates_before),
-            false => self.reshaping.add(page, candidate, change, proofs),
+            true => {
+                self.reshaping.add_tidily(page, (id, given), change, proofs, &self.fates_before)
+            }
+            false => self.reshaping.add(page, (id, given), change, proofs),
         }?;
         self.fates.note(&page.drafts, self.reshaping.list.last()?);
         Some(())
     }
 
-    /// Whether something has come or gone inside `candidate`, which its node would not show.
-    pub(crate) fn has_reshaped_in(&self, candidate: &Candidate) -> bool {
-        self.fates.of(candidate.id) != Fate::Untouched
+    /// Whether it has changed a tag.
+    pub(crate) fn has_changes(&self) -> bool {
+        !self.step.changes.is_empty()
     }
 
     /// The version after `page`, on which this step began. With no `replay`, nothing comes or goes.
     pub(crate) fn finish(self, page: &Html, replay: Option<Replay>) -> Html {
-        let NextStep { mut earlier, replacements, tags, markup, reshaping, .. } = self;
-        if replacements.by_address.is_empty() && replay.is_none() {
+        let NextStep {
+            earlier: Rewrites { parse, steps, .. }, drafts, mut step, reshaping, ..
+        } = self;
+        if step.changes.is_empty() && step.markup.is_empty() && replay.is_none() {
             return page.clone();
         }
-        earlier.steps.push(Arc::new(Rewrite {
-            replacements: Mutex::new(replacements),
-            tags,
-            markup,
-            reshaping: replay.map(|replay| (reshaping, replay)),
-            built: OnceLock::new(),
-        }));
-        page.with_tree(Tree::Unbuilt(Arc::new(Unbuilt::new(page.dialect(), earlier))))
+        step.reshaping = replay.map(|replay| (reshaping, replay));
+        let steps = steps.iter().cloned().chain([Arc::new(step)]).collect();
+        let rewrites = Rewrites { parse, steps, drafts: Some(drafts) };
+        page.with_tree(Tree::Unbuilt(Arc::new(Unbuilt::new(rewrites))))
     }
 }
 
 impl Html {
     /// False if each match of `selector` is written on one line, where that can be told with no tree.
     pub(crate) fn may_have_match_of_several_lines(&self, selector: &Selector) -> bool {
-        self.begin_step(selector).is_none_or(|(step, candidates)| {
-            let has_lines =
-                |range: Range<usize>| step.earlier.parse.source[range].contains(['\n', '\r']);
+        self.begin_step(selector).is_none_or(|(NextStep { drafts, step, .. }, candidates)| {
+            let has_lines = |range: Range<usize>| drafts.source()[range].contains(['\n', '\r']);
             candidates.iter().any(|own| {
-                own.markup.is_some()
-                    || !Node::ptr_eq(&step.node_before(own), &own.parsed)
-                    || own.record.range().is_none_or(has_lines)
+                own.has_markup()
+                    || step.owner(own.id) > 0
+                    || drafts.element(own.id).record().range().is_none_or(has_lines)
             })
         })
     }
@@ -144,68 +203,43 @@ impl Html {
     /// Begins a rewrite of the matches of `selector` without the tree, if that can be done. Each
     /// candidate comes after those inside it.
     pub(crate) fn begin_step(&self, selector: &Selector) -> Option<(NextStep, Vec<Candidate>)> {
-        let earlier =
-            self.steps().filter(|own| own.steps.len() < MOST_STEPS && selector.is_local())?;
-        let mut drafted = lock(&earlier.parse.drafted);
-        let Drafted { drafts, built, .. } =
-            drafted.as_mut().filter(|it| it.depth <= MOST_LEVELS)?;
+        self.begin_search(selector, true)
+    }
+
+    /// [`Html::begin_step`], which looks in the markup of a `noscript` only if it `opens_noscript`.
+    pub(super) fn begin_search(
+        &self,
+        selector: &Selector,
+        opens_noscript: bool,
+    ) -> Option<(NextStep, Vec<Candidate>)> {
+        // XML is written back only after a check on all of it.
+        let is_possible = selector.looks_only_up() && self.syntax() != Some(Syntax::Xml);
+        let earlier = self.steps().filter(|own| own.steps.len() < MOST_STEPS && is_possible)?;
+        let most_levels = if self.dialect().is_standard() { MOST_LEVELS } else { MAX_DEPTH };
+        let drafts =
+            earlier.parse.drafted().drafted().filter(|it| it.depth <= most_levels)?.drafts.clone();
 
         let mut fates = Fates::default();
         for (reshaping, _) in earlier.steps.iter().filter_map(|step| step.reshaping.as_ref()) {
             (!reshaping.may_add_matches(selector)).then_some(())?;
-            reshaping.list.iter().for_each(|change| fates.note(drafts, change));
+            reshaping.list.iter().for_each(|change| fates.note(&drafts, change));
         }
-        let names = selector.name_summary();
-        let changed = earlier.steps.iter().flat_map(|step| &step.tags);
-        let changed = changed.filter(|(_, tag)| tag.old.tag().summary_bit() & names != 0);
-        let changed: ahash::AHashSet<DraftId> = changed.map(|(id, _)| *id).collect();
-        let names = names | Tag::Noscript.summary_bit() | Tag::Selectedcontent.summary_bit();
-        let mut found = Vec::new();
-        for element in drafts.elements(|tag| tag.summary_bit() & names != 0) {
-            let tag = element.tag();
-            let may_match = selector.may_match(tag, &|name| element.attribute(name))
-                || (!changed.is_empty() && changed.contains(&element.id));
-            let markup = match (tag, (tag == Tag::Noscript).then(|| element.only_text()).flatten())
-            {
-                // The parser fills it with a copy of an option, as attributes decide.
-                (Tag::Selectedcontent, _) => return None,
-                // Their attributes may come from several tags, and their nodes are the whole tree.
-                (Tag::Html | Tag::Body, _)
-                    if may_match
-                        || (drafts.has_merged_attributes() && selector.may_match_tag(tag)) =>
-                {
-                    return None;
-                }
-                (Tag::Noscript, Some((text, range))) if selector.may_match_in(text) => Some(range?),
-                _ => None,
-            };
-            if (may_match || markup.is_some()) && !fates.reaches(Fate::Removed, drafts, element.id)
-            {
-                let is_as_drafted = fates.of(element.id) == Fate::Untouched
-                    && !fates.reaches(Fate::Rehoused, drafts, element.id);
-                is_as_drafted.then_some(())?;
-                found.push((element, markup));
-            }
-        }
-        let candidates = found.into_iter().map(|(element, markup)| {
-            let parsed = element.build(built);
-            let markup = markup.filter(|_| holds_markup_as_text(&parsed, self.dialect()));
-            Candidate { id: element.id, parsed, record: element.record(), markup }
-        });
-        let candidates: Vec<_> = candidates.collect();
-        drop(drafted);
+        let last = earlier.steps.last().map(|step| &**step);
+        let candidates =
+            candidates(&drafts, selector, Version::after(&earlier.steps), &fates, opens_noscript)?;
         let step = NextStep {
-            earlier,
-            replacements: Replacements {
-                by_address: AddressMap::with_capacity(candidates.len()),
-                names: 0,
-            },
-            tags: Vec::with_capacity(candidates.len()),
-            markup: Vec::new(),
+            step: Step::after(last, &drafts, candidates.len()),
+            scratch: Scratch::default(),
+            proof: TagProof::new(
+                MarkupRules::of(self.dialect()),
+                earlier.parse.compares_formatting,
+            ),
             reshaping: Reshaping::default(),
             fates_before: fates.clone(),
+            insertions: Insertions::default(),
+            earlier,
+            drafts,
             fates,
-            proofs: Insertions::default(),
         };
         Some((step, candidates))
     }

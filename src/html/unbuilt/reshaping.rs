@@ -6,23 +6,28 @@
 
 use std::ops::Range;
 
-use super::next_step::Candidate;
 use crate::Html;
-use crate::parse::standard::read::Drafted;
-use crate::parse::standard::{DraftId, Drafts, Insertions, Seam, Standing, reads_as};
+use crate::parse::drafts::{DraftId, Drafted, Drafts, Insertions, Seam, Standing, reads_as};
 use crate::provenance::Splice;
 use crate::render::MarkupRules;
 use crate::select::Selector;
-use crate::syntax::vocabulary::STANDARD_VOID;
-use crate::syntax::{Tag, TagSet};
+use crate::syntax::{MAX_DEPTH, Tag, TagSet};
 use crate::tree::{Node, Walk};
 
 /// The most that one rewrite may insert, so that the tree cannot turn out to be past a limit.
 const MOST_BYTES: usize = 1 << 22;
 const MOST_LEVELS: usize = 8;
 
-/// Inside these, a browser may read a string otherwise than the tree has it.
-const MISREAD: TagSet = TagSet::of(&[Tag::Noscript, Tag::Frameset]);
+/// The elements inside which a browser may read a string otherwise than the tree of `drafts` has it.
+fn misread(drafts: &Drafts) -> TagSet {
+    use Tag::{Frameset, Iframe, Math, Noembed, Noframes, Noscript, Svg, Xmp};
+    match drafts.dialect().is_standard() {
+        true => const { TagSet::of(&[Noscript, Frameset]) },
+        false => {
+            const { TagSet::of(&[Noscript, Frameset, Iframe, Noembed, Noframes, Xmp, Svg, Math]) }
+        }
+    }
+}
 
 /// What happens to an element.
 #[derive(Clone, Copy)]
@@ -73,15 +78,18 @@ pub(super) enum Fate {
 pub(super) struct Fates(Vec<Fate>);
 
 impl Reshaping {
-    /// Adds `change` to `candidate`; `None` if it cannot be proved.
+    /// Adds `change` to the `candidate`, which comes with its node; `None` if it cannot be proved.
     pub(super) fn add(
         &mut self,
         page: &Drafted,
-        candidate: &Candidate,
+        candidate: (DraftId, &Node),
         change: Reshape<'_>,
         proofs: &mut Insertions,
     ) -> Option<()> {
-        let (drafts, element) = (&page.drafts, candidate.id);
+        let (drafts, element) = (&*page.drafts, candidate.0);
+        // In a template, whether blocks of code stay whole is a question about all of it.
+        let has_room = drafts.dialect().is_standard() || page.depth + MOST_LEVELS < MAX_DEPTH;
+        (has_room && !drafts.dialect().has_syntax()).then_some(())?;
         let (seam, markup, leads) = match change {
             Reshape::Remove => {
                 let (_, range) =
@@ -109,18 +117,18 @@ impl Reshaping {
     pub(super) fn add_tidily(
         &mut self,
         page: &Drafted,
-        candidate: &Candidate,
+        candidate: (DraftId, &Node),
         change: Reshape<'_>,
         proofs: &mut Insertions,
         earlier: &Fates,
     ) -> Option<()> {
-        let (drafts, node) = (&page.drafts, &candidate.parsed);
+        let (drafts, (id, node)) = (&page.drafts, candidate);
         let standing = || {
-            let seam = drafts.seam_before(candidate.id)?;
+            let seam = drafts.seam_before(id)?;
             let keeps_space =
                 drafts.open_at(seam).any(|it| matches!(it.0, Tag::Pre | Tag::Listing));
             (earlier.of(seam.parent) == Fate::Untouched && !keeps_space).then_some(())?;
-            drafts.standing(candidate.id)
+            drafts.standing(id)
         };
         let has_lines =
             || Walk::uncapped(node).filter_map(Node::as_text).any(|it| it.contains(['\n', '\r']));
@@ -145,37 +153,38 @@ impl Reshaping {
     fn wrap(
         &mut self,
         page: &Drafted,
-        Candidate { id, parsed, record, .. }: &Candidate,
+        (id, parsed): (DraftId, &Node),
         markup: &str,
         proofs: &mut Insertions,
     ) -> Option<()> {
         let drafts = &page.drafts;
-        let before = drafts.seam_before(*id).filter(|seam| is_read_alike(drafts, *seam))?;
-        let after = drafts.seam_after(*id)?;
+        let before = drafts.seam_before(id).filter(|seam| is_read_alike(drafts, *seam))?;
+        let after = drafts.seam_after(id)?;
         let (nodes, end_tag) = proofs.wrapper(page, before, markup)?;
         let (wrapper, (open, close)) = (nodes.children().first()?, markup.split_at(end_tag));
         let wanted = nodes.with_children([wrapper.with_children([parsed.clone()])]);
         let pieces = [open, &drafts.source()[before.offset..after.offset], close];
-        let is_proved = (record.end_tag().is_some() || STANDARD_VOID.contains(parsed.html_tag()))
-            && !MISREAD.contains(wrapper.tag())
+        let is_proved = (drafts.element(id).record().end_tag().is_some()
+            || MarkupRules::of(drafts.dialect()).is_void(parsed))
+            && !misread(drafts).contains(wrapper.tag())
             && reads_as(page, before, &pieces, &wanted, after.state);
         is_proved.then(|| self.admit(nodes, markup))??;
-        self.push(*id, Fate::Rehoused, before.offset..before.offset, open, true);
-        self.push(*id, Fate::Rehoused, after.offset..after.offset, close, false);
+        self.push(id, Fate::Rehoused, before.offset..before.offset, open, true);
+        self.push(id, Fate::Rehoused, after.offset..after.offset, close, false);
         Some(())
     }
 
-    fn unwrap(&mut self, page: &Drafted, Candidate { id, parsed, .. }: &Candidate) -> Option<()> {
+    fn unwrap(&mut self, page: &Drafted, (id, parsed): (DraftId, &Node)) -> Option<()> {
         let drafts = &page.drafts;
-        let (before, start) = (drafts.seam_before(*id)?, drafts.seam_at_start(*id)?);
-        let (end, after) = (drafts.seam_at_end(*id)?, drafts.seam_after(*id)?);
+        let (before, start) = (drafts.seam_before(id)?, drafts.seam_at_start(id)?);
+        let (end, after) = (drafts.seam_at_end(id)?, drafts.seam_after(id)?);
         let content = &drafts.source()[start.offset..end.offset];
         let is_proved = is_read_alike(drafts, start)
             && !MarkupRules::of(drafts.dialect()).holds_only_text(parsed)
             && reads_as(page, before, &[content], parsed, after.state);
         is_proved.then(|| {
-            self.push(*id, Fate::Rehoused, before.offset..start.offset, "", true);
-            self.push(*id, Fate::Rehoused, end.offset..after.offset, "", true);
+            self.push(id, Fate::Rehoused, before.offset..start.offset, "", true);
+            self.push(id, Fate::Rehoused, end.offset..after.offset, "", true);
         })
     }
 
@@ -201,7 +210,7 @@ impl Reshaping {
 }
 
 fn is_read_alike(drafts: &Drafts, seam: Seam) -> bool {
-    drafts.open_at(seam).all(|(tag, _)| !MISREAD.contains(tag))
+    drafts.open_at(seam).all(|(tag, _)| !misread(drafts).contains(tag))
 }
 
 impl Fates {

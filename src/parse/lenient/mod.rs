@@ -3,12 +3,13 @@
 mod declaration;
 pub(crate) mod decode;
 mod open_elements;
+mod output;
 mod parser;
 pub(crate) mod scanners;
 mod tag;
 pub(crate) mod template;
 
-pub(crate) use parser::{Part, read, read_in, read_part};
+pub(crate) use parser::{Part, draft, read, read_in, read_part};
 pub(crate) use tag::{
     RawAttribute, RawTag, TagReader, ends_attribute_name, is_plain_attribute_name, is_tag_name,
 };

@@ -16,7 +16,7 @@ pub(super) struct OpenElement<'s> {
     pub(super) name: &'s str,
     /// Where its start tag begins in the source.
     pub(super) start: usize,
-    /// Where its attributes and children begin in the parser's `NodeBuilder`.
+    /// Where its attributes and children begin in the parser's output.
     pub(super) begun: ContainerStart,
     /// Whether an attribute of its points into the source.
     pub(super) borrows: bool,

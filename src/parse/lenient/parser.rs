@@ -1,21 +1,21 @@
 //! The lenient parser's one pass from source to tree, with a span record for each node.
 //!
-//! It reads text and markup in turn, and keeps a stack of open elements. An element becomes a node
-//! when it is closed, so the records list children before their parent.
+//! It reads text and markup in turn, and keeps a stack of open elements. What it has read goes
+//! to an [`Output`].
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::declaration::{self, DoctypeReader};
 use super::open_elements::{OpenElement, OpenElements};
+use super::output::Output;
 use super::{RawAttribute, RawTag, TagReader, decode};
+use crate::parse::drafts::{Drafted, KeptNodes, Reader};
 use crate::provenance::{Flags, ParsedSource, ParserState, Record};
 use crate::syntax::languages::Outline;
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
 use crate::syntax::{Nesting, Syntax, Tag, content_start, lowercased, raw_text, scan};
-use crate::tree::{
-    AttributeBuf, Buffer, ContainerStart, Dialect, Node, NodeBuilder, Space, StoredAttribute,
-};
+use crate::tree::{AttributeBuf, Buffer, ContainerStart, Dialect, Node};
 
 pub(crate) fn read(source: Buffer) -> ParsedSource {
     read_in(source, None, false)
@@ -23,10 +23,26 @@ pub(crate) fn read(source: Buffer) -> ParsedSource {
 
 /// Reads a template or XML, or else plain HTML. See [`ParsedSource::skips_mark`].
 pub(crate) fn read_in(source: Buffer, syntax: Option<Syntax>, skips_mark: bool) -> ParsedSource {
-    let mut parser = Parser::new(&source, syntax);
+    let mut parser = Parser::new(&source, syntax, Output::nodes(&source));
     parser.read(content_start(&source, skips_mark), true);
     let (root, records) = parser.finish();
     ParsedSource::new(root, source, records).skipping_mark(skips_mark)
+}
+
+/// [`read_in`], with no node built. `None` if drafts cannot hold the page: their offsets have 32 bits, and
+/// they have no place for custom delimiters.
+pub(crate) fn draft(source: &Buffer, syntax: Option<Syntax>, skips_mark: bool) -> Option<Drafted> {
+    (source.len() <= 1 << 30 && !matches!(syntax, Some(Syntax::Custom(_)))).then_some(())?;
+    let mut parser = Parser::new(source, syntax, Output::drafts(source));
+    parser.read(content_start(source, skips_mark), true);
+    parser.close_all();
+    let (drafts, depth) = parser.output.into_drafts(source, parser.dialect)?;
+    Some(Drafted {
+        drafts: drafts.into(),
+        kept: KeptNodes::default(),
+        depth,
+        reader: Reader::Lenient { skips_mark },
+    })
 }
 
 /// Part of a source, for [`reparse`](crate::parse::reparse).
@@ -45,7 +61,7 @@ pub(crate) fn read_part(
     syntax: Option<Syntax>,
     skips_mark: bool,
 ) -> Option<(Node, Vec<Record>)> {
-    let mut parser = Parser::new(part.text, syntax);
+    let mut parser = Parser::new(part.text, syntax, Output::nodes(part.text));
     let mut start = content_start(part.text, skips_mark && part.is_first);
     for tag in part.stand_ins {
         start = tag.end;
@@ -66,8 +82,7 @@ pub(super) struct Parser<'s> {
     pub(super) tags: TagReader,
     doctypes: DoctypeReader,
     pub(super) open: OpenElements<'s>,
-    pub(super) nodes: NodeBuilder,
-    records: Vec<Record>,
+    pub(super) output: Output,
     /// The span of text that is not yet a node, because more may join it.
     pending: Option<Range<usize>>,
     /// What the pending text means, unless that is just what its span spells.
@@ -89,7 +104,7 @@ pub(super) enum Decoding {
 }
 
 impl<'s> Parser<'s> {
-    fn new(buffer: &'s Buffer, syntax: Option<Syntax>) -> Self {
+    fn new(buffer: &'s Buffer, syntax: Option<Syntax>, output: Output) -> Self {
         Parser {
             buffer,
             source: buffer,
@@ -98,8 +113,7 @@ impl<'s> Parser<'s> {
             tags: TagReader::for_source(),
             doctypes: DoctypeReader::default(),
             open: OpenElements::default(),
-            nodes: NodeBuilder::with_capacity(256.min(buffer.len())),
-            records: Vec::with_capacity(buffer.len() / 64),
+            output,
             pending: None,
             decoded: None,
             outline: None,
@@ -124,10 +138,10 @@ impl<'s> Parser<'s> {
     /// Opens the element whose bare start tag is at `tag`, as it was open at a checkpoint.
     fn reopen(&mut self, Range { start, end }: Range<usize>) {
         let name = &self.source[start + "<".len()..end - ">".len()];
-        let (tag, begun) = (Tag::of(name), self.nodes.begin());
-        if tag != Tag::Other && name != tag.as_str() {
-            self.nodes.push_name(name);
-        }
+        let tag = Tag::of(name);
+        let stored = Some(name).filter(|_| tag != Tag::Other && name != tag.as_str());
+        let raw = RawTag { tag, name: start + "<".len()..end - ">".len(), slashed: false, end };
+        let (begun, _) = self.output.begin(self.source, &raw, stored, &[], |_| None);
         let nesting_tag = self.syntax.map_or(tag, |syntax| syntax.nesting_tag(tag, name));
         let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
         let flags = Flags::checkpoint_after_start_tag(end - start, self.checkpoint_state(end));
@@ -143,17 +157,20 @@ impl<'s> Parser<'s> {
         (is_settled && !self.open.overflows()).then_some(ParserState::LENIENT)
     }
 
-    fn finish(mut self) -> (Node, Vec<Record>) {
+    fn close_all(&mut self) {
         let end = self.source.len();
         while let Some(open) = self.open.pop() {
             self.close(open, end..end);
         }
         self.flush_text();
-        self.records.push(Record::new(0..end));
-        let root = self.nodes.finish_document(ContainerStart::default(), self.dialect);
+    }
+
+    fn finish(mut self) -> (Node, Vec<Record>) {
+        self.close_all();
+        let (root, records) = self.output.into_tree(self.buffer, self.dialect);
         match self.syntax {
-            Some(Syntax::Custom(delimiters)) => (root.with_delimiters(delimiters), self.records),
-            _ => (root, self.records),
+            Some(Syntax::Custom(delimiters)) => (root.with_delimiters(delimiters), records),
+            _ => (root, records),
         }
     }
 
@@ -193,19 +210,18 @@ impl<'s> Parser<'s> {
     }
 
     #[inline]
-    fn start_tag(&mut self, start: usize, RawTag { tag, name, end, .. }: RawTag) -> usize {
+    fn start_tag(&mut self, start: usize, raw: RawTag) -> usize {
+        let (tag, end, name) = (raw.tag, raw.end, &self.source[raw.name.clone()]);
         while self.open.is_closed_by(tag)
             && let Some(open) = self.open.pop()
         {
             self.close(open, start..start);
         }
 
-        let makes_node = !self.open.is_full();
-        if makes_node {
-            self.flush_text();
-        }
-        let (name, begun) = (&self.source[name], self.nodes.begin());
-        let borrows = makes_node && self.add_name_and_attributes(tag, name);
+        let (begun, borrows) = match self.open.is_full() {
+            true => (ContainerStart::default(), false),
+            false => self.begin(&raw, name),
+        };
         let exposed = Nesting::of(tag).expose(self.open.exposed());
         let open = OpenElement { tag, name, start, begun, borrows, flags: Flags::NONE, exposed };
 
@@ -285,30 +301,20 @@ impl<'s> Parser<'s> {
     pub(super) fn declared(&mut self, node: Node, range: Range<usize>) -> usize {
         self.flush_text();
         let flags = Flags::checkpoint_at_end(self.checkpoint_state(range.end));
-        self.emit(node, Record { flags, ..Record::new(range.clone()) });
+        self.output.leaf(node, Record { flags, ..Record::new(range.clone()) });
         range.end
     }
 
-    /// Stores the name and attributes of the tag just read. Says whether any borrows from the source.
-    #[inline]
-    fn add_name_and_attributes(&mut self, tag: Tag, name: &str) -> bool {
-        if tag == Tag::Other
-            && let Cow::Owned(name) = lowercased(name)
-        {
-            self.nodes.push_name(&name);
-        }
+    /// Begins an element for the tag just read; see [`Output::begin`].
+    #[inline(always)]
+    fn begin(&mut self, raw: &RawTag, name: &str) -> (ContainerStart, bool) {
+        self.flush_text();
+        let lower = if raw.tag == Tag::Other { lowercased(name) } else { name.into() };
+        let stored = if let Cow::Owned(lower) = &lower { Some(&**lower) } else { None };
         let (source, scratch) = (self.source, &mut self.scratch);
-        let mut borrows = false;
-        self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
-            if !attribute.verbatim
-                && let Some(owned) = respell(source, attribute, scratch)
-            {
-                return owned.into();
-            }
-            borrows = true;
-            StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone())
-        }));
-        borrows
+        let respelled =
+            |own: &RawAttribute| (!own.verbatim).then(|| respell(source, own, scratch))?;
+        self.output.begin(source, raw, stored, &self.tags.attributes, respelled)
     }
 
     /// Finishes an element whose own markup has just been read.
@@ -325,18 +331,7 @@ impl<'s> Parser<'s> {
             return;
         }
         self.flush_text();
-        let name = open.start + 1..open.start + 1 + open.name.len();
-        let name = (open.borrows || open.tag == Tag::Other).then_some((self.buffer, name));
-        let node =
-            self.nodes.finish_element(open.begun, (open.tag, Space::Html), self.dialect, name);
-        self.emit(
-            node,
-            Record {
-                content_end: end_tag.start as u32,
-                flags: open.flags,
-                ..Record::new(open.start..end_tag.end)
-            },
-        );
+        self.output.finish(self.buffer, self.dialect, &open, end_tag);
     }
 
     #[inline(always)]
@@ -373,26 +368,19 @@ impl<'s> Parser<'s> {
     #[inline]
     fn emit_text(&mut self) {
         let Some(range) = self.pending.take() else { return };
-        let node = match self.decoded.is_some() {
-            true => self.take_decoded(range.clone()),
-            false => Node::text_in(self.buffer, range.clone()),
-        };
-        self.emit(node, Record::new(range));
-    }
-
-    #[inline(never)]
-    fn take_decoded(&mut self, range: Range<usize>) -> Node {
-        self.scratch = self.decoded.take().unwrap_or_default();
-        match self.scratch == self.source[range.clone()] {
-            true => Node::text_in(self.buffer, range),
-            false => Node::text(&self.scratch),
+        match self.decoded.is_some() {
+            true => self.emit_decoded(range),
+            false => self.output.text(self.buffer, range),
         }
     }
 
-    #[inline(always)]
-    pub(super) fn emit(&mut self, node: Node, record: Record) {
-        self.nodes.push_child(node);
-        self.records.push(record);
+    #[inline(never)]
+    fn emit_decoded(&mut self, range: Range<usize>) {
+        self.scratch = self.decoded.take().unwrap_or_default();
+        match self.scratch == self.source[range.clone()] {
+            true => self.output.text(self.buffer, range),
+            false => self.output.decoded_text(&self.scratch, range),
+        }
     }
 }
 

@@ -98,7 +98,7 @@ pub(super) fn skip(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> us
 
 /// Reads the name that starts at `start`, if one does.
 #[inline(always)]
-fn read_name(bytes: &[u8], start: usize) -> Option<(Tag, Range<usize>)> {
+pub(super) fn read_name(bytes: &[u8], start: usize) -> Option<(Tag, Range<usize>)> {
     if !bytes.get(start)?.is_ascii_alphabetic() {
         return None;
     }

@@ -138,6 +138,7 @@ fn details_after(before: &ParseDetails, splice: &Splice) -> Option<ParseDetails>
     });
     let spent = before.spent.plus(Spent { steps: splice.text.len() as u64, ..Spent::default() });
     spent.is_surely_within(&before.budgets).then(|| ParseDetails {
+        compares_formatting: true,
         spent,
         document_mode: before.document_mode,
         repeats_root: before.repeats_root,

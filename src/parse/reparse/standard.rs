@@ -62,6 +62,7 @@ fn combine(
         .followed_by(new_errors.after(window.stretch_start(), old.start))
         .followed_by(later);
     Some(ParseDetails {
+        compares_formatting: true,
         spent,
         repeats_root: before.repeats_root,
         merged_attributes: merged.collect(),

@@ -7,7 +7,6 @@ mod builder;
 mod eager;
 mod encoding;
 pub(crate) mod foreign_names;
-mod insertion;
 mod metadata;
 mod meter;
 mod options;
@@ -15,14 +14,13 @@ pub(crate) mod read;
 mod tokenizer;
 mod trace;
 
-pub(crate) use builder::{
-    DraftId, Drafts, Seam, Standing, attributes_matter, is_formatting, needs_end_tag,
-};
+#[cfg(test)]
+pub(super) use builder::count_look;
+pub(crate) use builder::{attributes_matter, is_formatting, needs_end_tag};
 pub use eager::{
     Token, TokenAttribute, Tokenization, TokenizationUsage, tokenize_byte_stream_eager,
 };
 pub use encoding::{Encoding, EncodingSource, declared_encoding};
-pub(crate) use insertion::{Insertions, reads_as};
 pub use metadata::{InputKind, ParseMetadata, ResourceUsage};
 pub use options::{ParseOptions, TraceMode};
 pub(crate) use tokenizer::push_reference;

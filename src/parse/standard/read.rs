@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::panic::AssertUnwindSafe;
 use std::sync::{LazyLock, OnceLock};
 
-use super::builder::{BuiltElements, Drafts, TreeBuilder};
+use super::builder::TreeBuilder;
 use super::encoding::{self, Encoding, Intake};
 use super::meter::Meter;
 use super::options::Call;
 use super::tokenizer::{Token, Tokenizer, has_stream_errors};
 use super::trace::Tracer;
 use super::{InputKind, ParseMetadata, ParseOptions, Trace};
+use crate::parse::drafts::{Drafted, KeptNodes, Reader};
 use crate::provenance::FragmentContext;
 use crate::provenance::{ParseDetails, ParseErrors, ParsedSource, ParserState, Record};
 use crate::tree::limits::{Budget, Budgets, StandardError};
@@ -36,16 +37,11 @@ pub(crate) fn text(
     whole(source.into(), (InputKind::Text, Encoding::ALREADY_DECODED), context, options, meter)
 }
 
-/// A parse whose nodes have not been built.
-pub(crate) struct Drafted {
-    pub(crate) drafts: Drafts,
-    pub(crate) built: BuiltElements,
-    /// The most levels that the tree may have.
-    pub(crate) depth: usize,
-    /// Where the start tag of each copy of a formatting element begins.
-    pub(crate) copied_tags: Vec<usize>,
-    pub(super) details: ParseDetails,
-    pub(super) options: ParseOptions,
+/// What a standard parse has found, besides its drafts.
+pub(in crate::parse) struct Findings {
+    pub(in crate::parse) copied_tags: Vec<usize>,
+    pub(in crate::parse) details: ParseDetails,
+    pub(in crate::parse) options: ParseOptions,
     /// Whether `details` has the errors for controls and noncharacters, which take a search of their own.
     is_inspected: bool,
 }
@@ -62,31 +58,34 @@ pub(crate) fn drafted(
     meter.reach_decoded(source.len());
     let is_inspected =
         [Budget::ParseErrors, Budget::Steps].iter().any(|&it| options.budgets.limit(it).is_some());
+    // Reading the copy leaves it in the cache, where the write-back wants it next.
+    let buffer = Buffer::from(source);
     let tokenizer =
-        if is_inspected { Tokenizer::new(source) } else { Tokenizer::uninspecting(source) };
+        if is_inspected { Tokenizer::new(&*buffer) } else { Tokenizer::uninspecting(&buffer) };
     let mut builder = run(tokenizer, context, &options, meter, None);
     builder.meter.status_now()?;
+    let details = take_details(&mut builder, context, &options);
+    let mut copied_tags = std::mem::take(&mut builder.copied_tags);
+    copied_tags.sort_unstable();
     Ok(Drafted {
-        details: take_details(&mut builder, context, &options),
-        drafts: builder.take_drafts(&source.into()),
-        built: BuiltElements::default(),
+        drafts: builder.take_drafts(&buffer).into(),
+        kept: KeptNodes::default(),
         depth: builder.meter.usage().max_depth,
-        copied_tags: builder.copied_tags,
-        options,
-        is_inspected,
+        reader: Reader::Standard(Box::new(Findings {
+            copied_tags,
+            details,
+            options,
+            is_inspected,
+        })),
     })
 }
 
-impl Drafted {
-    /// Builds the rest of the tree.
-    pub(crate) fn finish(self) -> ParsedSource {
-        let Drafted { drafts, built, mut details, options, is_inspected, .. } = self;
-        let (root, records) = drafts.freeze(built);
-        let source = drafts.source().clone();
-        drop(drafts);
+impl Findings {
+    /// `parsed`, which is the tree that was built of `source`, with these findings.
+    pub(in crate::parse) fn add_to(self, parsed: ParsedSource, source: Buffer) -> ParsedSource {
+        let Findings { mut details, options, is_inspected, .. } = self;
         if !is_inspected {
             let settings = AssertUnwindSafe((details.context.clone(), options.clone()));
-            let source = source.clone();
             // Their place among the other errors depends on the tokens, and few pages have any.
             let inspect = move || {
                 let ((context, options), meter) =
@@ -97,9 +96,7 @@ impl Drafted {
             };
             details.inspection = Some(LazyLock::new(Box::new(inspect)));
         }
-        ParsedSource::new(root, source, records)
-            .with_details(details)
-            .skipping_mark(options.skips_mark)
+        parsed.with_details(details).skipping_mark(options.skips_mark)
     }
 }
 
@@ -155,7 +152,7 @@ fn finish(
     builder.meter.status_now()?;
     let source = Buffer::from(&*builder.tokenizer.strings.source);
     let details = take_details(&mut builder, context, options);
-    let (root, records) = builder.take_drafts(&source).freeze(BuiltElements::default());
+    let (root, records) = builder.take_drafts(&source).freeze(&KeptNodes::default());
     let trace =
         builder.tracer.take().and_then(|tracer| tracer.finish(records.len(), &mut builder.meter));
     builder.meter.status_now()?;
@@ -181,6 +178,7 @@ fn take_details(
         retains_source: options.retain_source,
         context: context.cloned(),
         document_mode: builder.document_mode,
+        compares_formatting: builder.compares_formatting,
         repeats_root: builder.has_repeated_root(),
         merged_attributes: builder.merged_attributes(),
         errors: Some(ParseErrors::new(std::mem::take(&mut builder.errors))),
@@ -232,7 +230,7 @@ pub(crate) fn part(
     builder.meter.status_now()?;
     let first_disturbed = reopened.and_then(|reopened| builder.first_disturbed(&reopened));
     let details = take_details(&mut builder, earlier.context.as_ref(), options);
-    let (root, records) = builder.take_drafts(text).freeze(BuiltElements::default());
+    let (root, records) = builder.take_drafts(text).freeze(&KeptNodes::default());
     Ok(Part { root, records, details, first_disturbed })
 }
 

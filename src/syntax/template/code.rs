@@ -215,6 +215,19 @@ impl<'t> CodeFinder<'t> {
         }
     }
 
+    /// A place from `at` on before which there is no opener and no `</`. In a script most braces open no
+    /// code, and the byte after each shows that.
+    #[inline]
+    pub(crate) fn next_opener_or_end_tag(&self, at: usize) -> usize {
+        let Some((marks, seconds)) = self.marks.zip(few_bytes::<4>(self.second_bytes)) else {
+            return at;
+        };
+        scan::find_sequence(self.text.as_bytes(), at, |[first, second, _]| {
+            (scan::among(first, marks) & scan::among(second, seconds))
+                | (scan::among(first, *b"<") & scan::among(second, *b"/"))
+        })
+    }
+
     /// Three bytes of which every piece of code begins with one. None of them is in a
     /// [plain name](scan::skip_plain).
     #[inline]
@@ -395,15 +408,20 @@ impl<'t> CodeFinder<'t> {
     }
 }
 
-/// The bytes in `set`, repeated to make three, if there are no more and no plain name holds one.
+/// The bytes in `set`, if there are no more than three and no plain name holds one.
 fn few_marks(set: u128) -> Option<[u8; 3]> {
+    few_bytes(set).filter(|_| set & (1 << b':' | 1 << b'-') == 0)
+}
+
+/// The bytes in `set`, repeated to make `N`, if there are no more.
+fn few_bytes<const N: usize>(set: u128) -> Option<[u8; N]> {
     // With no code at all, any byte will do.
     let mut rest = if set == 0 { 1 } else { set };
     let first = rest.trailing_zeros() as u8;
-    let marks = [(); 3].map(|()| {
-        let mark = if rest == 0 { first } else { rest.trailing_zeros() as u8 };
+    let bytes = [(); N].map(|()| {
+        let byte = if rest == 0 { first } else { rest.trailing_zeros() as u8 };
         rest &= rest.wrapping_sub(1);
-        mark
+        byte
     });
-    (rest == 0 && set & (1 << b':' | 1 << b'-') == 0).then_some(marks)
+    (rest == 0).then_some(bytes)
 }

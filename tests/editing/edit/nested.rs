@@ -139,7 +139,7 @@ fn many_edits_of_one_element_are_linear() {
 fn an_edit_allocates_little_but_the_new_ancestors() {
     let [shallow, deep] = [3, 13].map(|depth| {
         let page = Html::parse("<b>".repeat(depth) + "old");
-        let path = Path::from(vec![0; depth + 1]);
+        let path = page.path_of(page.walk().last().unwrap()).unwrap();
         measure(|| drop(page.replace(&path, "new"))).count_total
     });
     assert_eq!(deep - shallow, 10);

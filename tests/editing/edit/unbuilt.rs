@@ -1,7 +1,7 @@
 //! A page whose tree has not been asked for is rewritten from the parser's drafts. No caller may be
 //! able to tell.
 
-use coppice_html::{Edit, Html, Node, Place};
+use coppice_html::{Edit, Html, Node, Place, Syntax};
 use proptest::prelude::*;
 
 use crate::support::markup::soup;
@@ -24,6 +24,11 @@ const SELECTORS: &[&str] = &[
     "h2",
     "i, br",
     "form, pre",
+    "input, p:empty",
+    ".k a, div > b",
+    "[id] > *",
+    "p:not(.k) :not(li > *)",
+    "body img",
 ];
 
 const PLACES: [Place; 4] = [Place::Before, Place::Start, Place::End, Place::After];
@@ -53,6 +58,9 @@ fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
         (true, _) => {
             Edit::insert_markup(PLACES[(kind + count) % 4], MARKUP[kind / 7 % MARKUP.len()])
         }
+        (_, 0 | 1) if kind / 7 % 4 == 1 => {
+            Edit::set_attribute(["rel", "id", "type"][kind / 28 % 3], "hidden")
+        }
         (_, 0) => Edit::set_attribute("alt", count.to_string()),
         (_, 1) => Edit::add_class("k"),
         (_, 2) => Edit::remove_attribute("href"),
@@ -69,16 +77,40 @@ const KINDS: usize = 4 * PLAIN;
 
 type Step = (usize, usize, usize);
 
-/// All that the handlers saw and the last version tells, or the refusal.
+type Parser = fn(&str) -> Html;
+
+const STANDARD: Parser = |source| Html::parse_standard(source).unwrap();
+const LENIENT: Parser = |source| Html::parse(source);
+const LOADED: Parser = |source| Html::load_text(source, &Default::default()).unwrap();
+const TEMPLATES: [Parser; 5] = [
+    |source| Html::parse_with(source, Syntax::Jinja),
+    |source| Html::parse_with(source, Syntax::Php),
+    |source| Html::parse_with(source, Syntax::Blade),
+    |source| Html::parse_with(source, Syntax::Vue),
+    |source| Html::parse_with(source, Syntax::Svelte),
+];
+
+/// All that the handlers kept and the last version tells, or the refusal.
 fn run(first: &Html, steps: &[Step]) -> Result<(Vec<String>, String), String> {
     let (mut versions, mut seen) = (vec![first.clone()], Vec::new());
     for &(selector, kind, structural) in steps {
         let (page, mut count) = (&versions[versions.len() - 1], 0);
-        let next = page.rewrite(SELECTORS[selector], |node| {
-            seen.push((versions.len() - 1, node.clone()));
-            count += 1;
-            edit(kind, count - 1, structural, node)
-        });
+        let next = match (kind + selector) % 5 {
+            0 => page
+                .rewrite_all(SELECTORS[selector], &edit(kind, 0, structural, &Node::element("br"))),
+            // A handler may keep its node, a part of it or nothing, and may ask for the tree.
+            habit => page.rewrite(SELECTORS[selector], |node| {
+                let kept = match habit {
+                    1 => Some(node),
+                    2 => node.children().last().filter(|_| count % 2 == 0),
+                    3 if count == 2 && structural % 4 == 0 => page.path_of(node).map(|_| node),
+                    _ => None,
+                };
+                seen.extend(kept.map(|kept| (versions.len() - 1, kept.clone())));
+                count += 1;
+                edit(kind, count - 1, structural, node)
+            }),
+        };
         versions.push(next.map_err(|_| "the edit is refused")?);
     }
     let last = &versions[steps.len()];
@@ -93,8 +125,8 @@ fn run(first: &Html, steps: &[Step]) -> Result<(Vec<String>, String), String> {
     ))
 }
 
-fn compare(source: &str, steps: &[Step]) -> Result<Outcome, TestCaseError> {
-    let [unbuilt, built] = [source; 2].map(|source| Html::parse_standard(source).unwrap());
+fn compare(parse: Parser, source: &str, steps: &[Step]) -> Result<Outcome, TestCaseError> {
+    let [unbuilt, built] = [source; 2].map(parse);
     built.document();
     let expected = run(&built, steps);
     prop_assert_eq!(&run(&unbuilt, steps), &expected);
@@ -105,8 +137,7 @@ fn compare(source: &str, steps: &[Step]) -> Result<Outcome, TestCaseError> {
     })
 }
 
-#[test]
-fn rewrites_give_the_same_with_the_tree_and_without() {
+fn disorderly_page() -> impl Strategy<Value = String> {
     let parts = &[
         "<a href=\"/a\">",
         "<A HREF=/b class='k'>",
@@ -129,13 +160,46 @@ fn rewrites_give_the_same_with_the_tree_and_without() {
         "<template>",
         "</template>",
         "\u{1}",
+        "<b><b class=k><b>",
+        "<input name=\"n\">",
+        "<table>",
+        "<i title=\"{a\" id=f(>",
     ][..];
     let page =
         prop::collection::vec(prop::sample::select(parts), 0..14).prop_map(|parts| parts.concat());
-    let steps = prop::collection::vec((0..SELECTORS.len(), 0..KINDS, 0..24usize), 1..5);
-    property(500, (page.boxed().prop_union(soup(16).boxed()), steps), 20, |(source, steps)| {
-        compare(&source, &steps)
-    });
+    page.boxed().prop_union(soup(16).boxed())
+}
+
+fn steps_on_attributes() -> impl Strategy<Value = Vec<Step>> {
+    prop::collection::vec((0..SELECTORS.len(), 0..KINDS, 0..24usize), 1..5)
+}
+
+#[test]
+fn rewrites_give_the_same_with_the_tree_and_without() {
+    // A loaded page is also refused for its odd tag.
+    for (parse, most_refused) in [(STANDARD, 20), (LENIENT, 20), (LOADED, 30)] {
+        let cases = (disorderly_page(), steps_on_attributes());
+        property(1000, cases, most_refused, |(source, steps)| compare(parse, &source, &steps));
+    }
+}
+
+#[test]
+fn so_they_do_in_templates() {
+    #[rustfmt::skip]
+    let parts = prop::sample::select(&[
+        "<a href=\"/a\">", "<a href=\"{{ u }}\" rel=\"x\">", "<a {% if a %}id=\"a\"{% endif %}>", "<A HREF=/b class='k'>",
+        "<a href=\"<?= $u ?>\" class=\"k {{ c }}\">", "</a>", "<img :alt=\"a\">", "<img {...rest}>", "<img alt={a}/>",
+        "<p class=\"k\" id=${x}>", "<p title=\"a&amp;b\" hidden>", "<li id=l id=m>", "<b v-pre>", "</b>", "<p>", "</p>", "x", "\r\n",
+        "{% if a %}", "{% endif %}", "{% raw %}", "{% endraw %}", "{{ x }}", "{{", "{# c #}", "<?php if ($a): ?>", "@if (a) ", "@endif ",
+        "<script>f({{ a }})</script>", "<noscript><img></noscript>", "<!--c-->", "<Button/>", "<template>", "</template>",
+    ][..]);
+    for parse in TEMPLATES {
+        let page = prop::collection::vec(parts.clone(), 0..10).prop_map(|parts| parts.concat());
+        // These parts leave most elements open, so edits of structure would mostly be refused.
+        let steps = prop::collection::vec((0..SELECTORS.len(), 0..KINDS, 0..200usize), 1..4);
+        // Several are code of another language, and both ways must refuse to edit such a tag.
+        property(1000, (page, steps), 50, |(source, steps)| compare(parse, &source, &steps));
+    }
 }
 
 /// Markup that is mostly well formed, so that most elements can come or go with no tree.
@@ -150,6 +214,7 @@ fn orderly_page() -> impl Strategy<Value = String> {
     let leaves = prop::sample::select(&[
         "x", " ", "\n", "\r", "\n  ", "\r\n\t", "&#10;", "\n <script>s</script> \n", "\r\n<br>\r\n", "&a", "mp;", "<", "<br>", "<img src=/i>", "<!--c-->", "<script>s</script>",
         "<script>s</script>", "<h2>t</h2>", "</u>", "<body id=n>", "</body>", "<noscript><img></noscript>",
+        "<svg><a>s</a></svg>", "</x \"y>", "<i title=\"z>",
     ][..]);
     let content = leaves.prop_map(String::from).prop_recursive(3, 16, 4, move |inner| {
         (wrappers.clone(), prop::collection::vec(inner, 0..4))
@@ -169,20 +234,24 @@ fn so_do_edits_of_structure() {
         1..4,
     );
     // A third of the markup is such that both ways must refuse it.
-    property(3000, (orderly_page(), steps), 40, |(source, steps)| compare(&source, &steps));
+    for parse in [STANDARD, LENIENT] {
+        let cases = (orderly_page(), steps.clone());
+        property(3000, cases, 40, |(source, steps)| compare(parse, &source, &steps));
+    }
 }
 
 #[test]
 fn removing_and_inserting_build_no_tree() {
     let source = "<body><h2>a</h2> <script src=s></script> <h2>b &amp; c</h2><a>d</a>";
-    let page = Html::parse_standard(source).unwrap();
-    let page = page.rewrite("script[src]", |_| Edit::remove()).unwrap();
-    let page = page.rewrite("h2", |_| Edit::insert_markup(Place::End, "<i>#</i>")).unwrap();
-    let page = page.rewrite("a", |_| Edit::set_attribute("rel", "me")).unwrap();
-    assert!(page.is_unbuilt());
-    let written = r#"<body><h2>a<i>#</i></h2>  <h2>b &amp; c<i>#</i></h2><a rel="me">d</a>"#;
-    assert_eq!(page.to_source().unwrap(), written);
-    assert_eq!(page, Html::parse_standard(written).unwrap());
+    for parse in [STANDARD, LENIENT] {
+        let page = parse(source).rewrite("script[src]", |_| Edit::remove()).unwrap();
+        let page = page.rewrite("h2", |_| Edit::insert_markup(Place::End, "<i>#</i>")).unwrap();
+        let page = page.rewrite("a", |_| Edit::set_attribute("rel", "me")).unwrap();
+        assert!(page.is_unbuilt());
+        let written = r#"<body><h2>a<i>#</i></h2>  <h2>b &amp; c<i>#</i></h2><a rel="me">d</a>"#;
+        assert_eq!(page.to_source().unwrap(), written);
+        assert_eq!(page, parse(written));
+    }
 }
 
 #[test]
@@ -207,16 +276,19 @@ fn nor_do_wrapping_unwrapping_and_simple_tidiness() {
 #[test]
 fn a_recipe_builds_no_tree_either() {
     let rules = "version = 2\n[[rule]]\nselect = 'a'\nset-attr = { rel = 'me' }";
-    let page = Html::load_bytes("<!doctype html><a>a</a>", &Default::default()).unwrap();
-    let applied = coppice_html::Recipe::from_toml(rules).unwrap().apply(&page).unwrap();
-    assert!(page.is_unbuilt() && applied.html().is_unbuilt());
-    assert_eq!(applied.html().to_source().unwrap(), r#"<!doctype html><a rel="me">a</a>"#);
+    for start in ["<!doctype html>", "<!-- c -->\n<HTML lang=en>"] {
+        let page = Html::load_bytes(format!("{start}<a>a</a>"), &Default::default()).unwrap();
+        let applied = coppice_html::Recipe::from_toml(rules).unwrap().apply(&page).unwrap();
+        assert!(page.is_unbuilt() && applied.html().is_unbuilt());
+        assert_eq!(applied.html().to_source().unwrap(), format!(r#"{start}<a rel="me">a</a>"#));
+    }
 }
 
 #[test]
 #[ignore = "needs the real pages"]
 fn so_they_do_on_real_pages() {
-    for (name, source) in crate::support::pages() {
+    let pages = crate::support::pages().into_iter().zip([STANDARD, LENIENT].into_iter().cycle());
+    for ((name, source), parse) in pages {
         let written = |page: Html| {
             let rewrite = |page: Html, (at, kind)| {
                 page.rewrite(SELECTORS[at], |node| edit(kind, 0, usize::from(at < 12), node))
@@ -229,7 +301,7 @@ fn so_they_do_on_real_pages() {
             });
             Vec::from_iter(pages).iter().map(|page| page.to_source().ok()).collect::<Vec<_>>()
         };
-        let [unbuilt, built] = [&source; 2].map(|source| Html::parse_standard(source).unwrap());
+        let [unbuilt, built] = [&*source; 2].map(parse);
         built.document();
         assert!(written(unbuilt) == written(built), "{name}");
     }
@@ -279,4 +351,63 @@ fn only_the_matches_are_built() {
         Html::parse_standard(&source).unwrap().rewrite("a", |_| Edit::add_class("k")).unwrap();
     });
     assert!(allocations.count_total < 200, "{allocations:?}");
+}
+
+#[test]
+fn a_page_that_was_drafted_has_the_tree_that_it_would_have_had() {
+    let drafted_first = |(source, parser): (String, usize)| {
+        let [drafted, direct] = [&*source; 2].map(TEMPLATES.get(parser).unwrap_or(&LENIENT));
+        drafted.rewrite("nothing", |_| Edit::default()).unwrap();
+        prop_assert_eq!(drafted.to_json_with_spans(), direct.to_json_with_spans());
+        // The same checkpoints give the same window.
+        let at = (source.len() / 2..).find(|&at| source.is_char_boundary(at)).unwrap();
+        let [a, b] =
+            [drafted, direct].map(|it| it.splice_source(at..at, "<i>").unwrap().reparsed_range());
+        prop_assert_eq!(a, b);
+        Ok(Outcome::Done)
+    };
+    property(2000, (disorderly_page(), 0..10usize), 0, drafted_first);
+}
+
+#[test]
+fn threads_that_rewrite_one_page_see_the_same_nodes() {
+    let page = STANDARD(&"<p><a>a <b>b</b></a>".repeat(500));
+    let links = || {
+        let mut seen = Vec::new();
+        let keep = |node: &Node| {
+            seen.push(node.children()[1].clone());
+            Edit::add_class("k")
+        };
+        page.rewrite("a", keep).unwrap();
+        seen
+    };
+    let seen = std::thread::scope(|scope| {
+        [scope.spawn(links), scope.spawn(links)].map(|it| it.join().unwrap())
+    });
+    let in_tree = Vec::from_iter(page.walk().filter(|node| node.has_name("b")));
+    for seen in seen {
+        assert!(seen.len() == 500 && seen.iter().zip(&in_tree).all(|(a, b)| Node::ptr_eq(a, b)));
+    }
+}
+
+#[test]
+fn a_search_finds_the_same_with_the_tree_and_without() {
+    let pages = prop_oneof![disorderly_page(), orderly_page()];
+    let cases = (pages, 0..8usize, 0..SELECTORS.len(), 0..SELECTORS.len());
+    property(3000, cases, 0, |(source, parser, edited, css)| {
+        let parse = TEMPLATES.get(parser).unwrap_or(&[STANDARD, LENIENT][parser % 2]);
+        let page = parse(&source);
+        let page = page.rewrite_all(SELECTORS[edited], &Edit::add_class("k")).unwrap_or(page);
+        let found = page.select_owned(SELECTORS[css]).unwrap();
+        let outcome =
+            if found.is_empty() || !page.is_unbuilt() { Outcome::Idle } else { Outcome::Done };
+        let wanted = Vec::from_iter(page.select(SELECTORS[css]).unwrap());
+        prop_assert_eq!(found.len(), wanted.len());
+        for (found, wanted) in found.iter().zip(wanted) {
+            prop_assert!(
+                Node::ptr_eq(found.node(), wanted.node()) && found.path() == wanted.path()
+            );
+        }
+        Ok(outcome)
+    });
 }

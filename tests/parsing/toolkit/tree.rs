@@ -157,6 +157,7 @@ fn a_node_placed_twice_is_seen_twice() {
 #[test]
 fn a_rewrite_allocates_what_it_changes() {
     let page = Html::parse("<li><b>item</b>".repeat(20_000));
+    page.document();
     let identity = allocation_counter::measure(|| {
         assert!(Node::ptr_eq(page.map(Node::clone).document(), page.document()))
     });

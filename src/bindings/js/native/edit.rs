@@ -49,6 +49,11 @@ impl Version {
         Ok(Version::edited(self.html().edit_all(edits.collect::<Result<Vec<_>>>()?)?))
     }
 
+    pub fn rewrite_all(&self, css: &str, actions: &str) -> Result<Version> {
+        let edit = edit_of(&serde_json::from_str(actions)?)?;
+        Ok(Version::edited(self.html().rewrite_all(&selector(css)?, &edit)?))
+    }
+
     pub fn rewrite(&self, css: &str, handler: &Handler) -> Result<Version> {
         // Most handlers give one edit again and again, and it may hold a regular expression.
         let mut last = (String::new(), Edit::default());

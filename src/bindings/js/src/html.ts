@@ -215,12 +215,13 @@ export class Html extends Handle {
    * that node has no parent and no path. To decide by ancestors, use `select` and `editAll`.
    */
   rewrite(selector: string, handler: Edit | ((element: Node) => Edit | null | undefined)): Html {
+    const css = check.string(selector, "the selector");
+    if (typeof handler !== "function") return new Html(this.native.rewrite_all(css, check.toJson(actionsOf(handler))));
     const editFor = (match: native.NodeRef): string => {
-      const edit = typeof handler === "function" ? handler(new Node(this, match, true)) : handler;
+      const edit = handler(new Node(this, match, true));
       return check.toJson(edit === null || edit === undefined ? [] : actionsOf(edit));
     };
-    if (typeof handler !== "function") actionsOf(handler);
-    return new Html(this.native.rewrite(check.string(selector, "the selector"), { editFor }));
+    return new Html(this.native.rewrite(css, { editFor }));
   }
 
   /** Puts an inline element around the inline content of a range, or a block around its whole blocks. */

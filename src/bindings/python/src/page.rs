@@ -103,7 +103,8 @@ impl Page {
 
     /// The elements that match, in document order.
     fn select(slf: &Bound<'_, Self>, selector: Css) -> Result<Vec<Node>> {
-        Page::root(slf).select(slf.py(), selector)
+        let matches = slf.get().work(slf.py(), |html| html.select_owned(&selector.0))?;
+        Ok(matches.into_iter().map(|at| Node::new(slf.clone().unbind(), at)).collect())
     }
 
     /// The first element that matches, or `None`.
@@ -218,7 +219,7 @@ impl Page {
         let html = match edit.cast::<Edit>() {
             Ok(edit) => {
                 let edit = edit.get().edit();
-                slf.get().work(slf.py(), |html| html.rewrite(&selector.0, |_| edit.clone()))?
+                slf.get().work(slf.py(), |html| html.rewrite_all(&selector.0, edit))?
             }
             Err(_) if edit.is_callable() => edit::rewrite_with(slf, &selector.0, edit)?,
             Err(_) => return Err(type_error("an Edit or a function", edit).into()),

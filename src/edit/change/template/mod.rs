@@ -92,15 +92,12 @@ impl<'a> TemplateGuard<'a> {
         }
         let only_attributes =
             target.actions.iter().all(|it| it.changes_attributes() || matches!(it, Action::Tidy));
-        let is_inert = |own: Attribute<'_>| {
-            is_plain_name(own.name())
-                && !self.syntax.is_directive(own.name())
-                && !own.value().unwrap_or_default().contains(['{', '<', '@', '&'])
-        };
         if let Outcome::One(new) = outcome
             && only_attributes
             && !matches!(self.syntax, Syntax::Custom(_))
-            && new.attributes_added_to(target.node).is_some_and(|mut added| added.all(is_inert))
+            && new
+                .attributes_added_to(target.node)
+                .is_some_and(|mut added| added.all(|own| is_inert(own, self.syntax)))
         {
             return self.check_logic(target);
         }
@@ -131,6 +128,13 @@ impl<'a> TemplateGuard<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether `attribute` is no code, and holds none.
+pub(super) fn is_inert(attribute: Attribute<'_>, syntax: Syntax) -> bool {
+    is_plain_name(attribute.name())
+        && !syntax.is_directive(attribute.name())
+        && !attribute.value().unwrap_or_default().contains(['{', '<', '@', '&'])
 }
 
 /// Whether the result of `action` on `node` would be wrong if the node ended somewhere else.

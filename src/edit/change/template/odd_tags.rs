@@ -6,12 +6,25 @@
 use super::attributes::with_code_blanked;
 use super::blocks::quoted;
 use crate::Html;
-use crate::syntax::{Tag, is_plain_name};
+use crate::syntax::{Syntax, Tag, is_plain_name};
 use crate::tree::{Node, Walk};
 
 /// Why `element`, a node of `page`, must be left alone, if its tag has such an attribute.
 pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Option<String> {
-    let syntax = page.syntax();
+    let is_bare = |at: usize| {
+        let (_, tag) = page.start_tag(element)?;
+        let place = tag.attributes.get(at)?;
+        Some(place.value.as_ref()?.end == place.end)
+    };
+    odd_in_tag(element, page.syntax(), |at| is_bare(at) == Some(true))
+}
+
+/// [`odd_attribute`], where `is_bare` says whether the value of the attribute at an index has no quotes.
+pub(in crate::edit::change) fn odd_in_tag(
+    element: &Node,
+    syntax: Option<Syntax>,
+    is_bare: impl Fn(usize) -> bool,
+) -> Option<String> {
     let is_unbalanced = |text: &str| {
         text.contains(['(', ')', '[', ']', '{', '}'])
             && [('(', ')'), ('[', ']'), ('{', '}')]
@@ -38,13 +51,8 @@ pub(in crate::edit::change) fn odd_attribute(page: &Html, element: &Node) -> Opt
         }
         let spelled = own.value().filter(|it| it.contains(['{', '(']))?;
         let value = with_code_blanked(spelled, syntax);
-        let is_bare = || {
-            let (_, tag) = page.start_tag(element)?;
-            let place = tag.attributes.get(at)?;
-            Some(place.value.as_ref()?.end == place.end)
-        };
         let is_odd = value.starts_with('{') || value.contains("${") || is_unbalanced(&value);
-        (is_odd && is_bare()?).then_some(spelled)
+        (is_odd && is_bare(at)).then_some(spelled)
     })?;
     let name = element.name()?;
     Some(format!("{} in a <{name}> looks like code in a language that is not known", quoted(odd)))

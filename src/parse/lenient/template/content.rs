@@ -13,8 +13,8 @@ use crate::syntax::template::{
     CodeFinder, Context, Found, front_matter, may_have_front_matter, own_entity,
 };
 use crate::syntax::vocabulary::{LITERAL, RAW, VOID};
-use crate::syntax::{FEW_ATTRIBUTES, Nesting, Syntax, Tag, raw_text, scan};
-use crate::tree::{AttributeBuf, Node, StoredAttribute};
+use crate::syntax::{FEW_ATTRIBUTES, Nesting, Syntax, Tag, name_bit, raw_text, scan};
+use crate::tree::{AttributeBuf, ContainerStart, Node};
 
 impl<'s> Parser<'s> {
     /// Reads the source in `syntax`, from `start` on, where there may be front matter if it `is_first`.
@@ -73,6 +73,10 @@ impl<'s> Parser<'s> {
         let text = &self.source.as_bytes()[range.clone()];
         let is_as_spelled = match decoding {
             _ if text.is_empty() => return,
+            // A search that may run past the end has whole blocks to look at, and a `<` is seldom far.
+            Decoding::References if self.source.as_bytes().get(range.end) == Some(&b'<') => {
+                scan::find(self.source.as_bytes(), range.start, [b'&', b'\r', 0, b'<']) == range.end
+            }
             Decoding::References => scan::find(text, 0, [b'&', b'\r', 0]) == text.len(),
             _ => memchr::memchr2(b'\r', 0, text).is_none(),
         };
@@ -82,14 +86,18 @@ impl<'s> Parser<'s> {
     /// Makes a code node of `range`, and returns its end. Line ends are normalized, as in text.
     fn code(&mut self, range: Range<usize>) -> usize {
         match decode::normalized(&self.source[range.clone()]) {
-            Cow::Borrowed(_) => self.leaf(Node::code_in(self.buffer, range.clone()), range),
+            Cow::Borrowed(_) => {
+                self.flush_text();
+                self.output.code(self.buffer, range.clone());
+                range.end
+            }
             Cow::Owned(code) => self.leaf(Node::code(code), range),
         }
     }
 
     fn leaf(&mut self, node: Node, range: Range<usize>) -> usize {
         self.flush_text();
-        self.emit(node, Record::new(range.clone()));
+        self.output.leaf(node, Record::new(range.clone()));
         range.end
     }
 
@@ -115,7 +123,7 @@ impl<'s> Parser<'s> {
         raw: RawTag,
         is_unseen: bool,
     ) -> usize {
-        let (syntax, RawTag { tag, name, slashed, end }) = (finder.syntax, raw);
+        let (syntax, RawTag { tag, name, slashed, end }) = (finder.syntax, raw.clone());
         let name = &self.source[name];
         let html_tag = if syntax.is_html_name(name) { tag } else { Tag::Other };
         let nesting_tag = syntax.nesting_tag(tag, name);
@@ -131,10 +139,11 @@ impl<'s> Parser<'s> {
             self.code(start..end);
         }
         self.flush_text();
-        let begun = self.nodes.begin();
-        if !is_past_cap {
-            self.add_template_name_and_attributes(syntax, tag, name);
-        }
+        let begun = if is_past_cap {
+            ContainerStart::default()
+        } else {
+            self.begin_in_template(syntax, &raw)
+        };
         let exposed = Nesting::of(nesting_tag).expose(self.open.exposed());
         let mut names = self.tags.attributes.iter().map(|it| &self.source[it.name.clone()]);
         let is_raw = names.any(|name| (syntax.language().logic)(name) == Some(Logic::Raw));
@@ -179,18 +188,14 @@ impl<'s> Parser<'s> {
         Some(end.unwrap_or(source.len()))
     }
 
-    fn add_template_name_and_attributes(&mut self, syntax: Syntax, tag: Tag, name: &str) {
-        if tag != Tag::Other && name != tag.as_str() {
-            self.nodes.push_name(name);
-        }
-        let source = self.source;
+    #[inline(always)]
+    fn begin_in_template(&mut self, syntax: Syntax, raw: &RawTag) -> ContainerStart {
+        let (source, name) = (self.source, &self.source[raw.name.clone()]);
+        let stored = Some(name).filter(|_| raw.tag != Tag::Other && name != raw.tag.as_str());
         let mut seen = may_repeat(source, &self.tags.attributes).then(ahash::AHashSet::new);
-        self.nodes.push_attributes(self.tags.attributes.iter().map(|attribute| {
-            let in_source = || {
-                StoredAttribute::in_source(source, attribute.name.clone(), attribute.value.clone())
-            };
+        let respelled = |attribute: &RawAttribute| {
             if attribute.verbatim && seen.is_none() {
-                return in_source();
+                return None;
             }
             let name = decode::normalized(&source[attribute.name.clone()]);
             let spelled = attribute.value.clone().map(|value| &source[value]);
@@ -202,12 +207,11 @@ impl<'s> Parser<'s> {
             let is_as_spelled = matches!(name, Cow::Borrowed(_))
                 && decoded.as_deref().is_none_or(|it| Some(it) == spelled);
             // Attributes that lie in the source are trusted to have distinct names.
-            if seen.as_mut().is_none_or(|it| it.insert(name.to_ascii_lowercase())) && is_as_spelled
-            {
-                return in_source();
-            }
-            AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None).into()
-        }));
+            let is_first = seen.as_mut().is_none_or(|it| it.insert(name.to_ascii_lowercase()));
+            (!is_first || !is_as_spelled)
+                .then(|| AttributeBuf::from_parts(&name, decoded.as_deref().or(spelled), None))
+        };
+        self.output.begin(source, raw, stored, &self.tags.attributes, respelled).0
     }
 
     /// Reads the text and code of a `script`, `style`, `title` or `textarea`, and its end tag.
@@ -306,6 +310,14 @@ impl<'s> Parser<'s> {
 #[inline]
 fn may_repeat(source: &str, attributes: &[RawAttribute]) -> bool {
     let name = |own: &RawAttribute| &source.as_bytes()[own.name.clone()];
+    let add = |seen: u64, own: &RawAttribute| {
+        Some(name_bit(name(own)))
+            .filter(|bit| own.verbatim && seen & bit == 0)
+            .map(|bit| seen | bit)
+    };
+    if attributes.iter().try_fold(0, add).is_some() {
+        return false;
+    }
     let is_in_doubt = |(at, own): (usize, &RawAttribute)| {
         (!own.verbatim && name(own).iter().any(|byte| matches!(byte, b'\r' | 0)))
             || attributes[..at].iter().any(|earlier| name(earlier).eq_ignore_ascii_case(name(own)))
@@ -368,6 +380,7 @@ pub(crate) fn end_of_raw_text(
 ) -> usize {
     let bytes = finder.text.as_bytes();
     loop {
+        at = finder.next_opener_or_end_tag(at);
         match finder.next_among(at, context, [Some(b'<'), None]) {
             Found::Code(range) => {
                 at = range.end;

@@ -4,7 +4,7 @@
 //! Code between attributes is read as an attribute with no value, whose name is the code. Repeated
 //! names are kept, since the branches of `{% if %}` may each have a `class`.
 
-use crate::parse::lenient::tag::skip;
+use crate::parse::lenient::tag::{read_name, skip};
 use crate::parse::lenient::{RawAttribute, RawTag};
 use crate::syntax::raw_text::ends_name;
 use crate::syntax::template::{BlockTag, CodeFinder, Context, Found, Lexicon};
@@ -124,19 +124,30 @@ pub(crate) fn read_start_tag(
 }
 
 /// Reads the rest of a start or end tag from its name on.
+#[inline(always)]
 pub(super) fn read_tag(
     finder: &mut CodeFinder<'_>,
     name_start: usize,
     attributes: &mut Vec<RawAttribute>,
 ) -> Option<RawTag> {
     let bytes = finder.text.as_bytes();
-    let name = name_start..end_of_name(finder, name_start);
-    let (tag, mut at) = (Tag::of(&finder.text[name.clone()]), name.end);
+    // No code begins within a name of HTML's own kind, nor at a space or a `>` after it.
+    let plain = finder.marks().and_then(|_| read_name(bytes, name_start));
+    let (tag, name) = plain
+        .filter(|(_, name)| matches!(bytes.get(name.end), Some(b' ' | b'>')))
+        .unwrap_or_else(|| {
+            let name = name_start..end_of_name(finder, name_start);
+            (Tag::of(&finder.text[name.clone()]), name)
+        });
+    let mut at = name.end;
     attributes.clear();
     loop {
         while let Some(attribute) = plain_attribute(finder, at) {
             at = attribute.end;
             attributes.push(attribute);
+        }
+        if bytes.get(at) == Some(&b'>') {
+            return Some(RawTag { tag, name, slashed: false, end: at + 1 });
         }
         while let next = skip(bytes, at, is_space)
             && finder.syntax == Syntax::Svelte

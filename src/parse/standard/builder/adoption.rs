@@ -2,9 +2,9 @@
 //! <https://html.spec.whatwg.org/multipage/parsing.html#adoption-agency-algorithm>.
 
 use super::TreeBuilder;
-use super::arena::{Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
+use crate::parse::drafts::{Content, DraftId};
 use crate::provenance::Flags;
 use crate::syntax::Tag;
 use crate::tree::Space;

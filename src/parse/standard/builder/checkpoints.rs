@@ -2,8 +2,8 @@
 //! resumed, and restoring that state.
 
 use super::TreeBuilder;
-use super::arena::{Arena, DraftId};
 use super::class::Class;
+use crate::parse::drafts::{Arena, DraftId};
 use crate::parse::standard::tokenizer::{Lexeme, State, Token};
 use crate::provenance::TokenKind;
 use crate::provenance::{Flags, FormPointer, ParserState};
@@ -31,17 +31,23 @@ impl TreeBuilder<'_> {
     /// All of the state that the open elements do not imply; `None` if there is more than fits.
     #[inline(always)]
     fn checkpoint_state(&self) -> Option<ParserState> {
-        let form = match self.form {
-            None => FormPointer::None,
-            Some(form) if self.arena[form].open == 0 => FormPointer::Closed,
-            Some(_) => FormPointer::Open,
-        };
         let is_finished = match self.token.kind {
             TokenKind::StartTag => !self.skip_newline && self.tokenizer.state == State::Data,
             TokenKind::EndTag => true,
             TokenKind::Character => false,
             // It may have been cut short.
             _ => self.tokenizer.offset() < self.tokenizer.strings.source.len(),
+        };
+        self.state_between_tokens().filter(|_| is_finished)
+    }
+
+    /// [`checkpoint_state`](TreeBuilder::checkpoint_state), after a token that has no more to it.
+    #[inline(always)]
+    pub(super) fn state_between_tokens(&self) -> Option<ParserState> {
+        let form = match self.form {
+            None => FormPointer::None,
+            Some(form) if self.arena[form].open == 0 => FormPointer::Closed,
+            Some(_) => FormPointer::Open,
         };
         // An open formatting element that is not listed is disturbed, and has no checkpoints inside. So
         // where it matters, equal counts mean that the list mirrors the stack.
@@ -50,8 +56,7 @@ impl TreeBuilder<'_> {
             && self.template_modes.is_empty()
             && !self.stack.has(Tag::Select)
             && !self.commented_after_body;
-        ParserState::standard(self.mode, self.frameset_ok, form)
-            .filter(|_| is_finished && is_implied)
+        ParserState::standard(self.mode, self.frameset_ok, form).filter(|_| is_implied)
     }
 
     /// Restores the parser as it was at a checkpoint. The input must begin with a start tag for each of

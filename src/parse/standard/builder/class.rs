@@ -32,7 +32,7 @@ impl Class {
     pub(super) const FOSTERS: Class = Class(1 << 12);
 
     #[inline]
-    pub(super) fn of(tag: Tag, space: Space) -> Class {
+    pub(super) const fn of(tag: Tag, space: Space) -> Class {
         const BOUNDARY: Class =
             Class::FOREIGN.and(Class::SPECIAL).and(Class::SCOPE).and(Class::LIST_BARRIER);
         match (space, tag) {

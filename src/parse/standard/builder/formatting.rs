@@ -9,7 +9,7 @@ use std::ops::{Index, IndexMut};
 use ahash::AHashMap;
 
 use super::TreeBuilder;
-use super::arena::{Arena, DraftId};
+use crate::parse::drafts::{Arena, DraftId};
 use crate::parse::standard::tokenizer::TagToken;
 use crate::provenance::{ByteRange, Flags};
 use crate::syntax::Tag;
@@ -43,7 +43,7 @@ pub(super) struct FormattingList {
 }
 
 /// How many identical entries may follow the last marker.
-const ARK: usize = 3;
+pub(super) const ARK: usize = 3;
 
 impl FormattingList {
     pub(super) fn new() -> Self {
@@ -160,6 +160,7 @@ impl TreeBuilder<'_> {
 
     #[cold]
     fn apply_noahs_ark(&mut self, newest: u32, tag: Tag) {
+        self.compares_formatting = true;
         let list = &self.formatting;
         let unindexed: Vec<u32> =
             list.namesakes(tag).take_while(|&entry| !list[entry].indexed).collect();

@@ -1,10 +1,10 @@
 //! Setting up to parse a fragment:
 //! <https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments>.
 
-use super::arena::{Arena, Content};
 use super::class::Class;
 use super::stack::Name;
 use super::{Context, Mode, TreeBuilder};
+use crate::parse::drafts::{Arena, Content};
 use crate::parse::standard::tokenizer::{State, TagToken};
 use crate::provenance::FragmentContext;
 use crate::syntax::{Namespace, Tag};

@@ -3,10 +3,10 @@
 
 use ahash::AHashSet;
 
-use super::arena::{Arena, Content, DraftId};
 use super::class::Class;
 use super::stack::Name;
 use super::{Mode, TreeBuilder};
+use crate::parse::drafts::{Arena, Content, DraftId};
 use crate::parse::standard::tokenizer::{Attribute, Piece, TagToken, Text, Token};
 use crate::provenance::{ByteRange, Flags};
 use crate::syntax::Tag;
@@ -94,7 +94,7 @@ impl TreeBuilder<'_> {
             Content::JoinedText(index) => self.arena.joined[index as usize].len(),
             Content::Comment(piece) => piece.len() + "<!---->".len(),
             Content::Instruction { target, data } => target.len() + data.len() + "<? ?>".len(),
-            Content::Root | Content::Fragment | Content::Doctype => 0,
+            _ => 0,
         };
         // A copy's tag is read again when asked for, with any whitespace and duplicates in it.
         let spelled = span.map_or(0, ByteRange::len);

@@ -1,36 +1,32 @@
 //! Tree construction: <https://html.spec.whatwg.org/multipage/parsing.html#tree-construction>.
 //!
-//! The Standard's algorithm moves nodes about, so it runs on an [`arena`] of linked drafts, which
-//! is kept as [`Drafts`] until it is [frozen](freeze) into immutable nodes. Each token costs amortized constant
-//! time apart from the nodes that it makes, however deep the [`stack`] or long the
-//! [`formatting`] list.
+//! The Standard's algorithm moves nodes about, so it runs on linked [drafts](crate::parse::drafts), which
+//! are frozen into immutable nodes later. Each token costs amortized constant time apart from the nodes
+//! that it makes, however deep the [`stack`] or long the [`formatting`] list. Most tokens need few of
+//! the rules, and take the short way in [`orderly`].
 
 mod adoption;
-mod arena;
 mod checkpoints;
 mod class;
 mod close;
-mod drafts;
+mod finish;
 mod formatting;
 mod fragment;
-mod freeze;
 mod insert;
 mod modes;
+mod orderly;
 mod quirks;
 #[cfg(test)]
 mod scale;
-mod seams;
 mod select;
 mod stack;
 
-use arena::Arena;
-pub(crate) use arena::DraftId;
 use class::Class;
 pub(crate) use class::{attributes_matter, is_formatting, needs_end_tag};
-pub(crate) use drafts::{BuiltElements, Drafts};
 use formatting::FormattingList;
 use insert::Merged;
-pub(crate) use seams::{Seam, Standing, may_run_on};
+#[cfg(test)]
+pub(in crate::parse) use scale::count_look;
 use select::Selects;
 use stack::{Name, Stack};
 
@@ -38,6 +34,7 @@ use super::ParseOptions;
 use super::meter::Meter;
 use super::tokenizer::{Lexeme, TagToken, Text, Token, Tokenizer};
 use super::trace::Tracer;
+use crate::parse::drafts::{Arena, DraftId};
 use crate::provenance::InsertionMode as Mode;
 use crate::provenance::{ByteRange, ParseError};
 use crate::provenance::{DocumentMode, ParseErrorId, ScriptingMode, TokenKind};
@@ -109,10 +106,8 @@ pub(super) struct TreeBuilder<'a> {
     stopped: bool,
     /// Where the start tag of each copy of a formatting element begins.
     pub(super) copied_tags: Vec<usize>,
+    pub(super) compares_formatting: bool,
 }
-
-/// Real pages have about one node and one attribute for this many bytes.
-const BYTES_PER_NODE: usize = 48;
 
 impl<'a> TreeBuilder<'a> {
     pub(super) fn new(
@@ -120,7 +115,7 @@ impl<'a> TreeBuilder<'a> {
         options: &ParseOptions,
         mut meter: Meter,
     ) -> Self {
-        let expected = (tokenizer.strings.source.len() / BYTES_PER_NODE).clamp(16, 1 << 16);
+        let expected = Arena::room_for(&tokenizer.strings.source);
         tokenizer.attributes.reserve(expected);
         meter.count_node();
         meter.reach_depth(1);
@@ -153,13 +148,14 @@ impl<'a> TreeBuilder<'a> {
             commented_after_body: false,
             stopped: false,
             copied_tags: Vec::new(),
+            compares_formatting: false,
         }
     }
 
     /// Parses until the input runs out or the meter fails.
     pub(super) fn run(&mut self) {
-        let mut lexeme = Lexeme::default();
-        while self.read_lexeme(&mut lexeme) {
+        let (mut lexeme, mut unstacked) = (Lexeme::default(), Vec::new());
+        while self.read_orderly(&mut lexeme, &mut unstacked) {
             if !lexeme.text.is_empty() {
                 self.text(&mut lexeme.text);
             }
@@ -167,18 +163,11 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
+    /// Reads any lexeme, plain or not.
     #[inline(always)]
     fn read_lexeme(&mut self, lexeme: &mut Lexeme) -> bool {
-        if self.stopped || self.meter.has_failed() {
-            return false;
-        }
-        self.errors_taken = 0;
-        self.tokenizer.read_plain(lexeme, &mut self.meter)
-            || self.tokenizer.read_into(
-                lexeme,
-                self.adjusted_class().is(Class::FOREIGN),
-                &mut self.meter,
-            )
+        let is_foreign = self.adjusted_class().is(Class::FOREIGN);
+        self.tokenizer.read_into(lexeme, is_foreign, &mut self.meter)
     }
 
     /// The class of the adjusted current node.
@@ -221,8 +210,11 @@ impl<'a> TreeBuilder<'a> {
 
     #[inline(never)]
     fn text_by_runs(&mut self, mut text: Text) {
-        // Whitespace is never an error, so only a trace could tell whether it came in one piece.
-        if self.tracer.is_none() && text.is_space(&self.tokenizer.strings) {
+        // Where whitespace is no error, only a trace could tell whether it came in one piece. It is one in
+        // an element that was misplaced in a table.
+        let is_misplaced = matches!(self.mode, Mode::InTable | Mode::InTableBody | Mode::InRow)
+            && !self.stack.current().class.is(Class::FOSTERS);
+        if self.tracer.is_none() && !is_misplaced && text.is_space(&self.tokenizer.strings) {
             self.take_errors();
             self.token = Current::characters(text.span);
             return self.dispatch(&Token::Space(text));

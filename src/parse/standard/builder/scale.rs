@@ -9,7 +9,7 @@ use crate::parse::standard::{ParseOptions, read};
 
 thread_local!(static LOOKS: Cell<usize> = const { Cell::new(0) });
 
-pub(super) fn count_look() {
+pub(in crate::parse) fn count_look() {
     LOOKS.set(LOOKS.get() + 1);
 }
 

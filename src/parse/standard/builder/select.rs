@@ -4,8 +4,8 @@
 use ahash::AHashMap;
 
 use super::TreeBuilder;
-use super::arena::{Content, DraftId};
 use super::insert::InsertionPoint;
+use crate::parse::drafts::{Content, DraftId};
 use crate::parse::standard::tokenizer::TagToken;
 use crate::syntax::Tag;
 

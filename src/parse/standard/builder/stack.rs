@@ -9,8 +9,8 @@ use std::ops::{Index, IndexMut};
 
 use ahash::AHashMap;
 
-use super::arena::{Arena, DraftId};
 use super::class::Class;
+use crate::parse::drafts::{Arena, DraftId};
 use crate::syntax::Tag;
 
 /// A lower-case name, and whether it is outside the HTML namespace.

@@ -21,10 +21,12 @@ mod token;
 use std::borrow::Cow;
 
 pub(crate) use input_stream::has_stream_errors;
+pub(crate) use plain::TagLexeme;
 pub(crate) use reference::push_reference;
-pub(crate) use token::{Attribute, Doctype, Piece, Strings, TagToken, Text, Token};
+pub(crate) use token::{Text, Token};
 
 use super::meter::Meter;
+pub(crate) use crate::parse::drafts::{Attribute, Doctype, Piece, Strings, TagToken};
 use crate::provenance::ParseErrorId;
 use crate::provenance::{ByteRange, ParseError};
 use crate::syntax::is_space;

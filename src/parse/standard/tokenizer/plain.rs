@@ -9,22 +9,46 @@ use crate::parse::standard::meter::Meter;
 use crate::provenance::ByteRange;
 use crate::syntax::{FEW_ATTRIBUTES, Tag, is_space, name_bit, scan};
 
-impl Tokenizer<'_> {
-    /// [`Tokenizer::read_into`], or false if the next lexeme is not plain.
+/// A lexeme that ends in a tag. Unlike a [`Lexeme`] it has no large enum, so it can stay in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct TagLexeme {
+    pub(crate) text: Text,
+    pub(crate) tag: TagToken,
+    pub(crate) is_end: bool,
+    pub(crate) span: ByteRange,
+}
+
+impl TagLexeme {
     #[inline(always)]
-    pub(crate) fn read_plain(&mut self, lexeme: &mut Lexeme, meter: &mut Meter) -> bool {
+    pub(crate) fn of(lexeme: &Lexeme) -> Option<TagLexeme> {
+        let (Token::Start(tag) | Token::End(tag)) = lexeme.token else { return None };
+        let is_end = matches!(lexeme.token, Token::End(_));
+        Some(TagLexeme { text: lexeme.text, tag, is_end, span: lexeme.span })
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(self, lexeme: &mut Lexeme) {
+        (lexeme.text, lexeme.span) = (self.text, self.span);
+        lexeme.token = if self.is_end { Token::End(self.tag) } else { Token::Start(self.tag) };
+    }
+}
+
+impl Tokenizer<'_> {
+    /// The next lexeme, if it is plain.
+    #[inline(always)]
+    pub(crate) fn read_plain(&mut self, meter: &mut Meter) -> Option<TagLexeme> {
         if self.state != State::Data {
-            return false;
+            return None;
         }
         let (bytes, start) = (self.strings.source.as_bytes(), self.at);
         let open = scan::find(bytes, start, [b'<', b'&', b'\r', b'\0']);
         let (is_end, name_start) = match bytes.get(open..).and_then(<[u8]>::first_chunk) {
             Some([b'<', b'a'..=b'z', _]) => (false, open + 1),
             Some([b'<', b'/', b'a'..=b'z']) => (true, open + 2),
-            _ => return false,
+            _ => return None,
         };
         let name_end = scan::skip_plain(bytes, name_start);
-        let Some(&word) = bytes[name_start..].first_chunk() else { return false };
+        let word = *bytes[name_start..].first_chunk()?;
         let word = u64::from_le_bytes(word)
             & (u64::MAX >> (8 * 8usize.saturating_sub((name_end - name_start).max(1))));
         let tag = Tag::of_word(word, &bytes[name_start..name_end]);
@@ -42,20 +66,15 @@ impl Tokenizer<'_> {
             end.filter(|&end| end <= self.inspected && meter.allows_attributes(count, size))
         else {
             self.attributes.truncate(first);
-            return false;
+            return None;
         };
         self.errors.clear();
         meter.count_attributes(count, size);
         meter.step(end - start + 1);
         self.at = end;
-        lexeme.text = Text {
-            span: ByteRange::new(start, open),
-            value: Piece::verbatim(start, open),
-            references: true,
-        };
-        lexeme.span = ByteRange::new(open, end);
-        lexeme.token = if is_end { Token::End(tag) } else { Token::Start(tag) };
-        true
+        let value = Piece::verbatim(start, open);
+        let text = Text { span: value.extent, value, references: true };
+        Some(TagLexeme { text, tag, is_end, span: ByteRange::new(open, end) })
     }
 }
 
@@ -151,7 +170,9 @@ mod tests {
                         (Tokenizer::uninspecting(&source), Lexeme::default());
                     let meter = &mut Meter::start(&Budgets::default(), None);
                     let is_read = match is_plain {
-                        true => tokenizer.read_plain(&mut lexeme, meter),
+                        true => {
+                            tokenizer.read_plain(meter).map(|it| it.write(&mut lexeme)).is_some()
+                        }
                         false => tokenizer.read_into(&mut lexeme, false, meter),
                     };
                     assert!(is_read || (tokenizer.at, tokenizer.attributes.len()) == (0, 0));

@@ -9,7 +9,7 @@ use crate::provenance::Flags;
 use crate::syntax::Tag::{self, *};
 use crate::tree::Space;
 
-pub(super) const HEADINGS: [Tag; 6] = [H1, H2, H3, H4, H5, H6];
+pub(in crate::parse::standard::builder) const HEADINGS: [Tag; 6] = [H1, H2, H3, H4, H5, H6];
 
 impl TreeBuilder<'_> {
     #[inline]

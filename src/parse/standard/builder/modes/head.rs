@@ -1,6 +1,6 @@
 //! The modes that come before the body, and the mode for raw text.
 
-use crate::parse::standard::builder::arena::Content;
+use crate::parse::drafts::Content;
 use crate::parse::standard::builder::insert::InsertionPoint;
 use crate::parse::standard::builder::{Mode, TreeBuilder, quirks};
 use crate::parse::standard::tokenizer::{State, TagToken, Token};

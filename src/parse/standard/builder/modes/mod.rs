@@ -10,3 +10,5 @@ mod foreign;
 mod head;
 mod table;
 mod template;
+
+pub(super) use body::HEADINGS;

@@ -7,13 +7,14 @@
 
 use ahash::AHashMap;
 
-use super::builder::may_run_on;
-use super::read::{self, Drafted};
-use super::{ParseOptions, Seam, is_formatting};
+use super::seams::may_run_on;
+use super::{Drafted, Reader, Seam};
+use crate::parse::lenient;
+use crate::parse::standard::{ParseOptions, is_formatting, read};
 use crate::provenance::{FragmentContext, ParsedSource, ParserState, ScriptingMode};
-use crate::syntax::vocabulary::STANDARD_VOID;
+use crate::syntax::vocabulary::{STANDARD_VOID, VOID};
 use crate::syntax::{Tag, is_ncname};
-use crate::tree::{Node, Space};
+use crate::tree::{Buffer, Node, Space};
 
 /// Shows the parser's state after the markup, even if that ends in text.
 const LAST: &str = "<!----> ";
@@ -56,7 +57,7 @@ impl Insertions {
 
     /// What `markup` is by itself in the parent of `seam`.
     fn fragment(&mut self, page: &Drafted, seam: Seam, markup: &str) -> Option<&ParsedSource> {
-        let parent = page.drafts.open_at(seam).next()?.1;
+        let parent = page.drafts.open_at(seam).next().map_or("", |(_, name)| name);
         let is_in_form = page.drafts.open_at(seam).any(|(tag, _)| tag == Tag::Form);
         let is_known = self.fragment.as_ref().is_some_and(|(name, in_form, parsed)| {
             (&**name, *in_form, &*parsed.source().text()) == (parent, is_in_form, markup)
@@ -77,23 +78,28 @@ fn whole_fragment(
     parent: &str,
     is_in_form: bool,
 ) -> Option<ParsedSource> {
-    let context = FragmentContext::html(Some(parent).filter(|name| is_ncname(name))?)
-        .document_mode(page.details.document_mode)
-        .has_form_ancestor(is_in_form);
-    let options =
-        ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.drafts.dialect()));
-    let parsed = read::text(markup, Some(&context), &options).ok()?.parsed;
+    let (parsed, void) = match &page.reader {
+        Reader::Standard(findings) => {
+            let context = FragmentContext::html(Some(parent).filter(|name| is_ncname(name))?)
+                .document_mode(findings.details.document_mode)
+                .has_form_ancestor(is_in_form);
+            let options =
+                ParseOptions::untrusted().scripting_mode(ScriptingMode::of(page.drafts.dialect()));
+            let parsed = read::text(markup, Some(&context), &options).ok()?.parsed;
+            parsed.details()?.errors.as_ref()?.iter().next().is_none().then_some(())?;
+            (parsed, STANDARD_VOID)
+        }
+        Reader::Lenient { .. } => (lenient::read(markup.into()), VOID),
+    };
     let (mut end, mut ordinal) = (0, 0);
     for node in parsed.root().children() {
         ordinal += node.expanded_nodes();
         let record = parsed.unspliced_records()?[ordinal - 1];
-        let is_closed = !node.is_element()
-            || record.end_tag().is_some()
-            || STANDARD_VOID.contains(node.html_tag());
+        let is_closed =
+            !node.is_element() || record.end_tag().is_some() || void.contains(node.html_tag());
         end = record.range().filter(|own| own.start == end && is_closed)?.end;
     }
-    let is_whole = end > 0 && end == markup.len() && !may_run_on(markup);
-    (is_whole && parsed.details()?.errors.as_ref()?.iter().next().is_none()).then_some(parsed)
+    (end > 0 && end == markup.len() && !may_run_on(markup)).then_some(parsed)
 }
 
 /// `pieces`, behind a bare start tag for each element that is open at `seam`.
@@ -114,25 +120,33 @@ pub(crate) fn reads_as(
     wanted: &Node,
     state: ParserState,
 ) -> bool {
-    let text = behind_stand_ins(page, seam, pieces) + LAST;
+    let text = Buffer::from(behind_stand_ins(page, seam, pieces) + LAST);
     let depth = page.drafts.open_at(seam).count();
-    let start = Some((vec![Space::Html; depth], seam.state));
-    let Ok(part) = read::part(&text.as_str().into(), start, false, &page.details, &page.options)
-    else {
-        return false;
+    let part = match &page.reader {
+        Reader::Standard(findings) => {
+            let start = Some((vec![Space::Html; depth], seam.state));
+            let part = read::part(&text, start, false, &findings.details, &findings.options).ok();
+            let part = part.filter(|it| it.first_disturbed.is_none() && !it.details.repeats_root);
+            part.map(|part| (part.root, part.records))
+        }
+        Reader::Lenient { .. } => {
+            let tags = text.split_inclusive('>').take(depth);
+            let stand_ins = tags.map(|tag| crate::syntax::range_within(&text, tag)).collect();
+            let part = lenient::Part { text: &text, stand_ins, is_first: false, is_last: false };
+            lenient::read_part(part, None, false)
+        }
     };
-    let parent = (0..depth).try_fold(&part.root, |parent, _| {
+    let Some((root, records)) = part else { return false };
+    let parent = (0..depth).try_fold(&root, |parent, _| {
         let only = parent.children().first().filter(|_| parent.children().len() == 1)?;
-        // The parser compares the attributes of these, which their stand-ins lack.
+        // The standard parser compares the attributes of these, which their stand-ins lack.
         (!(is_formatting(only) && wanted.may_contain(only.tag()))).then_some(only)
     });
     // The records of the root and the stand-ins come last, just after that of the comment.
-    let last = part.records.iter().rev().nth(depth + 1);
+    let last = records.iter().rev().nth(depth + 1);
     parent.zip(last).is_some_and(|(parent, last)| {
         let (made, wanted) = (parent.children(), wanted.children());
-        part.first_disturbed.is_none()
-            && !part.details.repeats_root
-            && last.start as usize == text.len() - LAST.len()
+        last.start as usize == text.len() - LAST.len()
             && last.flags.at_end() == Some(state)
             && made.len() == wanted.len() + 1
             && made.iter().zip(wanted).all(|(made, wanted)| made == wanted)

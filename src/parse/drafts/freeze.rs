@@ -2,58 +2,106 @@
 
 use std::ops::Range;
 
-use super::Drafts;
 use super::arena::{Content, Draft, DraftId};
+use super::{Attribute, Drafts, Piece, TagToken};
 use crate::parse::standard::foreign_names::{
     adjusted_attribute, adjusted_element, attribute_namespace,
 };
-use crate::parse::standard::tokenizer::{Attribute, Piece, TagToken};
 use crate::provenance::{ByteRange, Record};
 use crate::syntax::Tag;
 use crate::tree::{
     AttributeBuf, Buffer, ContainerStart, Node, NodeBuilder, Space, StoredAttribute,
 };
 
+/// What a [`Freezer`] is to make of the drafts, other than just what they say.
+pub(crate) trait Overlay {
+    /// The node for a draft, if it has one already.
+    fn known(&self, id: DraftId) -> Option<Node>;
+
+    /// What has become of the parsed `element` by now.
+    #[inline(always)]
+    fn changed(&self, _: DraftId, element: Node) -> Node {
+        element
+    }
+}
+
+/// The nodes that someone may have seen, by their drafts. They must be the ones in the whole tree.
+#[derive(Default)]
+pub(crate) struct KeptNodes(Vec<Option<Node>>);
+
+impl KeptNodes {
+    /// False if the draft has a node already.
+    pub(crate) fn keep(&mut self, drafts: &Drafts, id: DraftId, node: &Node) -> bool {
+        self.0.resize_with(drafts.len(), || None);
+        self.0[id.index()].replace(node.clone()).is_none()
+    }
+}
+
+impl Overlay for KeptNodes {
+    #[inline(always)]
+    fn known(&self, id: DraftId) -> Option<Node> {
+        self.0.get(id.index())?.clone()
+    }
+}
+
+/// The lists that a [`Freezer`] works in. They are empty between its calls.
+pub(crate) struct Scratch {
+    nodes: NodeBuilder,
+    /// Where each unfinished container begins in `nodes`.
+    starts: Vec<ContainerStart>,
+}
+
+impl Default for Scratch {
+    fn default() -> Scratch {
+        Scratch { nodes: NodeBuilder::with_capacity(32), starts: Vec::with_capacity(32) }
+    }
+}
+
 /// Makes nodes whose strings borrow from the buffers of a parse.
 pub(super) struct Freezer<'b> {
     drafts: &'b Drafts,
     nodes: &'b mut NodeBuilder,
-    /// The elements that have a node already, by their drafts. It is empty if there are none.
-    built: &'b mut [Option<Node>],
-    /// Where the records go if the whole tree is being built. Otherwise each new element is noted
-    /// in `built`.
+    starts: &'b mut Vec<ContainerStart>,
+    /// Where the records go if the whole tree is being built.
     records: Option<&'b mut Vec<Record>>,
 }
 
 impl<'b> Freezer<'b> {
+    #[inline(always)]
     pub(super) fn new(
         drafts: &'b Drafts,
-        nodes: &'b mut NodeBuilder,
-        built: &'b mut [Option<Node>],
+        Scratch { nodes, starts }: &'b mut Scratch,
         records: Option<&'b mut Vec<Record>>,
     ) -> Self {
-        Freezer { drafts, nodes, built, records }
+        Freezer { drafts, nodes, starts, records }
     }
 
-    pub(super) fn subtree(&mut self, top: DraftId) -> Node {
+    /// An element with its attributes and no children.
+    pub(super) fn tag_alone(&mut self, id: DraftId) -> Node {
+        let (draft, from) = (&self.drafts.arena[id], self.nodes.begin());
+        if let Content::Element(token, space) = &draft.content {
+            self.push_name_and_attributes(id, token, *space);
+        }
+        self.finish(id, draft, from, &KeptNodes::default())
+    }
+
+    pub(super) fn subtree(&mut self, top: DraftId, overlay: &impl Overlay) -> Node {
         let arena = &self.drafts.arena;
-        // Where each unfinished ancestor of `id` begins in `nodes`.
-        let mut starts = Vec::new();
         let mut id = top;
         loop {
-            let mut node = match self.built.get(id.index()) {
-                Some(Some(node)) => self.reuse(node.clone(), id),
-                _ => {
+            let mut node = match overlay.known(id) {
+                Some(node) => self.reuse(node, id),
+                None => {
                     let (draft, from) = (&arena[id], self.nodes.begin());
                     if let Content::Element(token, space) = &draft.content {
                         self.push_name_and_attributes(id, token, *space);
                     }
                     if let Some(child) = draft.first_child {
-                        starts.push(from);
+                        self.starts.push(from);
                         id = child;
                         continue;
                     }
-                    self.finish(id, draft, from)
+                    self.finish(id, draft, from, overlay)
                 }
             };
             id = loop {
@@ -64,7 +112,8 @@ impl<'b> Freezer<'b> {
                     break next;
                 }
                 id = parent;
-                node = self.finish(id, &arena[id], starts.pop().unwrap_or_default());
+                let from = self.starts.pop().unwrap_or_default();
+                node = self.finish(id, &arena[id], from, overlay);
             };
         }
     }
@@ -80,7 +129,13 @@ impl<'b> Freezer<'b> {
 
     /// Makes the node for a draft that began at `from`.
     #[inline(always)]
-    fn finish(&mut self, id: DraftId, draft: &Draft, from: ContainerStart) -> Node {
+    fn finish(
+        &mut self,
+        id: DraftId,
+        draft: &Draft,
+        from: ContainerStart,
+        overlay: &impl Overlay,
+    ) -> Node {
         let drafts = self.drafts;
         if let Some(records) = &mut self.records {
             records.push(record(drafts, draft));
@@ -95,16 +150,11 @@ impl<'b> Freezer<'b> {
                     _ if token.attributes.is_empty() && drafts.merged.is_empty() => None,
                     _ => Some((&drafts.source, 0..0)),
                 };
-                let node = self.nodes.finish_element(
-                    from,
-                    (token.tag, space),
-                    drafts.dialect,
-                    name_in_source,
-                );
-                if self.records.is_none() {
-                    self.built[id.index()] = Some(node.clone());
-                }
-                node
+                let kind = (token.tag, space);
+                overlay.changed(
+                    id,
+                    self.nodes.finish_element(from, kind, drafts.dialect, name_in_source),
+                )
             }
             Content::Text(piece) => {
                 let (buffer, range) = self.locate(piece);
@@ -135,6 +185,8 @@ impl<'b> Freezer<'b> {
                     doctype.system_id.map(string),
                 )
             }
+            Content::Code(piece) => Node::code_in(&drafts.source, piece.extent.range()),
+            Content::Leaf(index) => arena.leaves[index as usize].clone(),
             Content::Fragment => self.nodes.finish_template_content(from, drafts.dialect),
             _ => self.nodes.finish_document(from, drafts.dialect),
         }
@@ -149,21 +201,25 @@ impl<'b> Freezer<'b> {
     #[inline(always)]
     fn push_name_and_attributes(&mut self, id: DraftId, token: &TagToken, space: Space) {
         let drafts = self.drafts;
-        if space != Space::Html || token.tag == Tag::Other {
+        if space != Space::Html || token.tag == Tag::Other || token.name.decoded {
             self.push_unusual_name(token, space);
         }
         for attribute in drafts.attributes_of(token) {
             self.push_attribute(attribute, space);
         }
-        for merged in drafts.merged.iter().filter(|merged| merged.element == id) {
-            merged.added.iter().for_each(|attribute| self.push_attribute(attribute, space));
+        for (_, added) in drafts.merged.iter().filter(|(element, _)| *element == id) {
+            added.iter().for_each(|attribute| self.push_attribute(attribute, space));
         }
     }
 
     /// Stores the element's name if neither the tag nor the source spells it.
     #[inline(never)]
     fn push_unusual_name(&mut self, token: &TagToken, space: Space) {
-        if matches!(token.tag, Tag::Other | Tag::ForeignObject) {
+        if !self.drafts.dialect.is_standard() {
+            if token.name.decoded {
+                self.nodes.push_name(self.drafts.string(token.name));
+            }
+        } else if matches!(token.tag, Tag::Other | Tag::ForeignObject) {
             let name = match token.tag {
                 Tag::Other => self.drafts.string(token.name),
                 known => known.as_str(),
@@ -195,6 +251,10 @@ impl<'b> Freezer<'b> {
     #[inline(never)]
     fn unusual_attribute(&self, attribute: &Attribute, space: Space) -> StoredAttribute {
         let (lower, value) = (self.drafts.string(attribute.name), attribute.value);
+        if !self.drafts.dialect.is_standard() {
+            let value = (value != Piece::NONE).then(|| self.drafts.string(value));
+            return AttributeBuf::from_parts(lower, value, None).into();
+        }
         let name = adjusted_attribute(lower, space).unwrap_or(lower);
         let namespace = attribute_namespace(name).filter(|_| space != Space::Html);
         let spelling = attribute.span.start as usize..attribute.span.start as usize + name.len();

@@ -133,6 +133,8 @@ impl Drafts {
             (text.span.start, text.span.end) == (at, offset)
                 && !text.flags.has(Flags::INFERRED)
                 && !may_run_on(&self.source[text.span.range()])
+                // A lenient text can span a broken tag, which was read with a look at what follows.
+                && (self.dialect.is_standard() || !self.source[text.span.range()].contains('<'))
         });
         let is_orderly = |id: DraftId| {
             let own = &self.arena[id];
@@ -148,7 +150,7 @@ impl Drafts {
 }
 
 /// Whether what follows `source` could become part of a reference, a tag or a line end that it begins.
-pub(crate) fn may_run_on(source: &str) -> bool {
+pub(super) fn may_run_on(source: &str) -> bool {
     source.ends_with(['<', '\r'])
         || source.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').ends_with('&')
 }
