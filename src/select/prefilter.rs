@@ -18,9 +18,11 @@ impl Selector {
         self.pattern().admits(node)
     }
 
-    /// False if the attribute `name` has no bearing on which nodes it [admits](Selector::admits).
-    pub(crate) fn may_ask_about(&self, name: &str) -> bool {
-        self.pattern().may_ask_about(name)
+    /// False if to set the attribute `name` has no bearing on whether it [admits](Selector::admits) a node,
+    /// which `has_it` already or not.
+    #[inline]
+    pub(crate) fn may_ask_about(&self, name: &str, has_it: bool) -> bool {
+        self.pattern().may_ask_about(name, has_it)
     }
 
     /// Whether this selector looks at an element's content too.
@@ -82,12 +84,14 @@ impl Pattern {
         })
     }
 
-    fn may_ask_about(&self, name: &str) -> bool {
+    fn may_ask_about(&self, name: &str, has_it: bool) -> bool {
         self.features.iter().any(|feature| match feature {
             Feature::Name(..) => false,
             Feature::Class(_) => name.contains("class"),
-            Feature::Attribute(own, _) => own.eq_ignore_ascii_case(name),
-            Feature::Among(options, _) => options.iter().any(|it| it.may_ask_about(name)),
+            Feature::Attribute(own, test) => {
+                (test.is_some() || !has_it) && own.eq_ignore_ascii_case(name)
+            }
+            Feature::Among(options, _) => options.iter().any(|it| it.may_ask_about(name, has_it)),
             _ => true,
         })
     }

@@ -5,6 +5,8 @@
 //! back by itself, the whole page does. In a template that holds of each tag that
 //! [stands alone](Flags::STANDS_ALONE), and in most languages of any plain change. In any doubt this gives up, and the general search runs.
 
+use std::ops::Range;
+
 use ahash::AHashMap;
 
 use super::WriteBack;
@@ -109,7 +111,22 @@ impl TagProof {
         is_plain.then_some([" ", name, "=\"", value, "\""])
     }
 
-    /// Whether an attribute called `name` can be added to the parsed element `old`.
+    /// The source of the value at `index` in the parsed element `old`, if `new` can just take its place.
+    pub(crate) fn place_of_value(
+        &self,
+        source: &str,
+        old: &Node,
+        index: usize,
+        new: &str,
+    ) -> Option<Range<usize>> {
+        let was = old.attributes().nth(index)?;
+        let (end, value) = (end_of_quoted(source, was)? - "\"".len(), was.value()?);
+        // To the lenient parser, what goes may have mattered as much as what comes.
+        let goes_quietly = old.dialect().is_standard() || self.allows_value(value);
+        (goes_quietly && self.allows_value(new)).then(|| end - value.len()..end)
+    }
+
+    /// Whether the attribute `name` of the parsed element `old` can be added or changed.
     #[inline]
     pub(crate) fn takes(&self, record: Record, old: &Node, name: &str) -> bool {
         self.start(record, old, || name == "type").is_some()
@@ -267,16 +284,21 @@ fn appended(end: usize, new: &Node, added: Attributes<'_>, proof: TagProof) -> O
     Some(Splice::new(end..end, text))
 }
 
+/// The index of the one attribute whose value differs, if nothing else does.
+pub(crate) fn only_new_value(old: &Node, new: &Node) -> Option<usize> {
+    let pairs = old.attributes().zip(new.attributes()).enumerate();
+    let mut changed = pairs.filter(|(_, (old, new))| old != new);
+    let (index, (was, now)) =
+        changed.next().filter(|_| old.attributes().len() == new.attributes().len())?;
+    let is_only_value = (was.name(), was.namespace()) == (now.name(), now.namespace());
+    (is_only_value && changed.next().is_none()).then_some(index)
+}
+
 /// The splice for the one value that changed, if it is quoted and the new one is plain.
 fn with_plain_value(source: &str, [old, new]: [&Node; 2], proof: TagProof) -> Option<Splice> {
-    let mut changed = old.attributes().zip(new.attributes()).filter(|(old, new)| old != new);
-    let (was, now) = changed.next().filter(|_| old.attributes().len() == new.attributes().len())?;
-    let (end, value) = (end_of_quoted(source, was)? - "\"".len(), now.value()?);
-    let is_only_value = (was.name(), was.namespace()) == (now.name(), now.namespace());
-    // To the lenient parser, what goes may have mattered as much as what comes.
-    let goes_quietly = old.dialect().is_standard() || proof.allows_value(was.value()?);
-    (is_only_value && goes_quietly && proof.allows_value(value) && changed.next().is_none())
-        .then(|| Splice::new(end - was.value().unwrap_or_default().len()..end, value))
+    let index = only_new_value(old, new)?;
+    let value = new.attributes().nth(index)?.value()?;
+    Some(Splice::new(proof.place_of_value(source, old, index, value)?, value))
 }
 
 /// The offset after the closing quote of a parsed attribute, if its value is a slice of `source`.

@@ -27,7 +27,7 @@ mod text;
 mod values;
 mod writer;
 
-pub(crate) use attributes_only::{ChangedTag, Grain, TagProof};
+pub(crate) use attributes_only::{ChangedTag, Grain, TagProof, only_new_value};
 pub(crate) use compare::{Pair, pairs};
 pub use error::{AlteredCode, SourceError};
 use old_nodes::OldNodes;

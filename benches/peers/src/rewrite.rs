@@ -51,24 +51,39 @@ fn restructured(page: Html) -> Option<String> {
 /// One version for each rule, and one write-back.
 fn coppice(page: Html, rules: &[Rule]) -> Option<String> {
     let pass = |page: Html, &(css, name, value): &Rule| {
-        page.rewrite(css, |_| Edit::set_attribute(name, value)).unwrap()
+        page.rewrite_all(css, &Edit::set_attribute(name, value))
     };
-    rules.iter().fold(page, pass).to_source().ok()
+    rules.iter().try_fold(page, pass).ok()?.to_source().ok()
+}
+
+/// The same with a handler, which must be given the node of each match.
+fn with_handlers(page: Html, rules: &[Rule]) -> Option<String> {
+    let pass = |page: Html, &(css, name, value): &Rule| {
+        page.rewrite(css, |_| Edit::set_attribute(name, value))
+    };
+    rules.iter().try_fold(page, pass).ok()?.to_source().ok()
 }
 
 pub fn rewrite(corpus: &Corpus) {
-    for (name, rules) in [("one rule", &RULES[..1]), ("five rules", RULES)] {
+    let standard = |page: &str| Html::parse_standard(page).unwrap();
+    let loaded = |page: &str| Html::load_text(page, &Default::default()).unwrap();
+    let jobs: [(&str, &[Rule]); 4] = [
+        ("one rule", &RULES[..1]),
+        ("five rules", RULES),
+        ("a new value for an attribute", &[("a[href]", "href", "/new")]),
+        ("a selector with a combinator", &[("li a", "rel", "noopener")]),
+    ];
+    for (name, rules) in jobs {
         println!(" {name}");
         Race::new(&corpus.pages)
             .add("lol_html", |page| lol_html(page, rules))
             .add("coppice, lenient", |page| coppice(Html::parse(page), rules))
-            .add("coppice, standard", |page| coppice(Html::parse_standard(page).unwrap(), rules))
+            .add("coppice, standard", |page| coppice(standard(page), rules))
+            .add("coppice, lenient, with handlers", |page| with_handlers(Html::parse(page), rules))
+            .add("coppice, standard, with handlers", |page| with_handlers(standard(page), rules))
+            .add("coppice, loaded as a file is", |page| coppice(loaded(page), rules))
             .add("coppice, as a Jinja template", |page| {
-                let page = Html::parse_with(page, Syntax::Jinja);
-                let pass = |page: Html, &(css, name, value): &Rule| {
-                    page.rewrite(css, |_| Edit::set_attribute(name, value))
-                };
-                rules.iter().try_fold(page, pass).map(|page| page.to_source())
+                coppice(Html::parse_with(page, Syntax::Jinja), rules)
             })
             .report_throughput(corpus.bytes());
     }

@@ -10,11 +10,15 @@ fn astral(page: &str) -> tl::VDom<'_> {
     tl::parse(page, tl::ParserOptions::default()).unwrap()
 }
 
-/// A standard parse with its whole tree, which is otherwise built when it is first needed.
-pub fn built(page: &str) -> Html {
-    let page = Html::parse_standard(page).unwrap();
+/// `page` with its whole tree, which is otherwise built when it is first needed.
+pub fn whole(page: Html) -> Html {
     page.document();
     page
+}
+
+/// A standard parse with its whole tree.
+pub fn built(page: &str) -> Html {
+    whole(Html::parse_standard(page).unwrap())
 }
 
 pub fn parse(corpus: &Corpus) {
@@ -22,8 +26,8 @@ pub fn parse(corpus: &Corpus) {
     Race::new(&corpus.pages)
         .add("scraper", |page| scraper::Html::parse_document(page))
         .add("astral-tl", |page| astral(page).nodes().len())
-        .add("coppice, lenient, with spans", |page| Html::parse(page))
-        .add("coppice, as a Jinja template", |page| Html::parse_with(page, Syntax::Jinja))
+        .add("coppice, lenient, with spans", |page| whole(Html::parse(page)))
+        .add("coppice, as a Jinja template", |page| whole(Html::parse_with(page, Syntax::Jinja)))
         .add("coppice, standard", |page| standard::parse(page, &bare).unwrap())
         .add("coppice, standard, with spans and limits", |page| built(page))
         .add("coppice, standard, with no node built", |page| Html::parse_standard(page).unwrap())
@@ -73,7 +77,7 @@ pub fn heap(corpus: &Corpus) {
     let indexed = |page: Html| (page.span(page.document()), page);
     report("scraper", &|page| kept(|| scraper::Html::parse_document(page)));
     report("astral-tl", &|page| kept(|| astral(page)) + page.len());
-    report("coppice, lenient", &|page| kept(|| Html::parse(page)));
+    report("coppice, lenient", &|page| kept(|| whole(Html::parse(page))));
     report("coppice, lenient, after asking for a span", &|page| {
         kept(|| indexed(Html::parse(page)))
     });

@@ -24,7 +24,7 @@ use crate::html::{Candidate, NextStep, Replay, Reshape};
 use crate::render::MarkupRules;
 use crate::select::Selector;
 use crate::syntax::{FEW_ATTRIBUTES, Syntax, Tag};
-use crate::tree::{AddressSet, Attribute, AttributeBuf, Node, Space};
+use crate::tree::{AddressSet, Attribute, Node, Space};
 
 /// Where the edit for each match comes from.
 pub(super) enum Edits<'a> {
@@ -248,26 +248,30 @@ impl Rewrite<'_> {
         let edit = edits.of(&given);
         let is_odd = page.may_have_unknown_code()
             && odd_in_tag(&given, page.syntax(), |_| step.may_have_bare_value(candidate)).is_some();
-        let is_safe = |it: &&AttributeBuf| !is_odd && is_harmless(it.as_attribute(), rules);
-        if let Some(attribute) = self.plain.added_by(&given, &edit.0).filter(is_safe) {
-            let still_matches = !selector.may_ask_about(attribute.name())
-                || selector.admits(&given.with_last_attribute(attribute));
-            progress.still_matching += usize::from(still_matches);
+        let setting = self.plain.set_by(&given, &edit.0);
+        let setting = setting
+            .filter(|(attribute, _)| !is_odd && is_harmless(attribute.as_attribute(), rules));
+        // The commonest edits need no new node.
+        if let Some((attribute, index)) = setting
+            && !selector.may_ask_about(attribute.name(), index.is_some())
+            && step.write_attribute(candidate, &given, attribute, index)
+        {
+            progress.still_matching += 1;
             progress.changed += 1;
-            step.add_attribute(candidate, &given, attribute);
             return Some(());
         }
         // A node from the caller is itself the result, and can be judged only by the children too.
         let replaces = edit.0.iter().any(|it| matches!(it, Action::Replace(..)));
-        let is_possible = !is_odd && (needs_content || !replaces);
-        if let Some(new) = is_possible
-            .then(|| with_new_attributes(&given, &edit.0, self.sorted.as_ref(), rules))
-            .flatten()
-        {
+        let new = match setting {
+            Some((attribute, None)) => Some(given.with_last_attribute(attribute)),
+            _ if is_odd || (replaces && !needs_content) => None,
+            _ => with_new_attributes(&given, &edit.0, self.sorted.as_ref(), rules),
+        };
+        if let Some(new) = new {
             progress.still_matching += usize::from(selector.admits(&new));
             if !Node::ptr_eq(&new, &given) {
                 progress.changed += usize::from(!new.shallow_eq(&given));
-                step.change_tag(candidate, new, replaces);
+                step.change_tag(candidate, &given, new, replaces);
             }
             return Some(());
         }

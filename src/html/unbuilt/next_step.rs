@@ -12,12 +12,12 @@ use super::{Rewrites, Unbuilt, lock};
 use crate::Html;
 use crate::html::handle::Tree;
 use crate::parse::drafts::{DraftId, Drafts, Insertions, Scratch};
-use crate::provenance::Splice;
+use crate::provenance::{ByteRange, Splice};
 use crate::render::MarkupRules;
 use crate::select::Selector;
 use crate::syntax::{MAX_DEPTH, Syntax};
 use crate::tree::{AttributeBuf, Node};
-use crate::write_back::TagProof;
+use crate::write_back::{TagProof, only_new_value};
 
 /// How many steps may lie between the drafts and a version, which keeps them all alive.
 const MOST_STEPS: usize = 16;
@@ -89,44 +89,69 @@ impl NextStep {
         self.drafts.element(candidate.id).may_have_bare_value()
     }
 
-    /// Gives a candidate, whose node is `given`, one more `attribute`, whose name it lacks.
+    /// Gives a candidate, whose node is `given`, an `attribute`: in place of the one at `index`, or else as
+    /// one more. False, with nothing done, unless it is plain where and how that is written.
     #[inline]
-    pub(crate) fn add_attribute(
+    pub(crate) fn write_attribute(
+        &mut self,
+        &Candidate { id, .. }: &Candidate,
+        given: &Node,
+        attribute: &AttributeBuf,
+        index: Option<usize>,
+    ) -> bool {
+        let change = self.plain_change(id, given, attribute, index);
+        change.map(|change| self.step.change(&self.drafts, id, change)).is_some()
+    }
+
+    #[inline]
+    fn plain_change(
+        &mut self,
+        id: DraftId,
+        given: &Node,
+        new: &AttributeBuf,
+        index: Option<usize>,
+    ) -> Option<Change> {
+        let (element, parse) = (self.drafts.element(id), &self.earlier.parse);
+        let is_copied =
+            parse.copied_tags().binary_search(&(element.record().start as usize)).is_ok();
+        let is_rewritten = matches!(self.version().latest_change(id), Some(Change::Becomes(_)));
+        (!is_copied && !is_rewritten && self.proof.takes(element.record(), given, new.name()))
+            .then_some(())?;
+        let all = &mut self.step.attributes;
+        if all.last().is_none_or(|(last, _)| !last.is_shared_with(new) && last != new) {
+            all.push((new.clone(), self.proof.spelling(new.as_attribute())?.concat()));
+        }
+        let attribute = all.len() as u32 - 1;
+        let Some(index) = index else {
+            return Some(Change::Adds { attribute, offset: element.end_of_attributes()? as u32 });
+        };
+        // A value that an earlier step wrote is not in the source, and so has no place there.
+        let Range { start, end } =
+            self.proof.place_of_value(&parse.source, given, index, new.value()?)?;
+        Some(Change::Sets { attribute, index: index as u32, value: ByteRange::new(start, end) })
+    }
+
+    /// Gives a candidate, whose node is `given`, the attributes of `new`. If that `is_seen` by the caller,
+    /// it is itself the node.
+    pub(crate) fn change_tag(
         &mut self,
         candidate: &Candidate,
         given: &Node,
-        attribute: &AttributeBuf,
+        new: Node,
+        is_seen: bool,
     ) {
-        match self.addition(candidate.id, given, attribute) {
-            Some(change) => self.step.change(&self.drafts, candidate.id, change),
-            None => self.change_tag(candidate, given.with_last_attribute(attribute), false),
+        let only_change = match new.attributes_added_to(given) {
+            // Its values may lie in the source of some other tag, which a later step would take for its own.
+            _ if is_seen => None,
+            Some(mut added) => added.next().filter(|_| added.len() == 0).map(|own| (own, None)),
+            None => only_new_value(given, &new)
+                .and_then(|at| Some((new.attributes().nth(at)?, Some(at)))),
+        };
+        if !only_change
+            .is_some_and(|(own, index)| self.write_attribute(candidate, given, &own.into(), index))
+        {
+            self.step.change(&self.drafts, candidate.id, Change::Becomes(new.tag_alone()));
         }
-    }
-
-    /// `None` unless it is plain where and how that attribute is written.
-    #[inline]
-    fn addition(&mut self, id: DraftId, given: &Node, attribute: &AttributeBuf) -> Option<Change> {
-        let (element, earlier) = (self.drafts.element(id), self.version().latest_change(id));
-        let is_copied = self
-            .earlier
-            .parse
-            .copied_tags()
-            .binary_search(&(element.record().start as usize))
-            .is_ok();
-        let is_plain = !is_copied
-            && !matches!(earlier, Some(Change::Becomes(_)))
-            && self.proof.takes(element.record(), given, attribute.name());
-        let offset = element.end_of_attributes().filter(|_| is_plain)?;
-        let all = &mut self.step.attributes;
-        if all.last().is_none_or(|(last, _)| !last.is_shared_with(attribute)) {
-            all.push((attribute.clone(), self.proof.spelling(attribute.as_attribute())?.concat()));
-        }
-        Some(Change::Adds { attribute: all.len() as u32 - 1, offset: offset as u32 })
-    }
-
-    /// Gives a candidate the attributes of `new`. If that `is_seen` by the caller, it is itself the node.
-    pub(crate) fn change_tag(&mut self, candidate: &Candidate, new: Node, is_seen: bool) {
-        self.step.change(&self.drafts, candidate.id, Change::Becomes(new.tag_alone()));
         if is_seen {
             lock(&self.step.kept).insert(candidate.id, new);
         }

@@ -9,7 +9,7 @@ use super::reshaping::{Replay, Reshaping};
 use super::tree::SameShape;
 use crate::html::handle::Built;
 use crate::parse::drafts::{DraftId, Drafts};
-use crate::provenance::Splice;
+use crate::provenance::{ByteRange, Splice};
 use crate::tree::{AttributeBuf, Node};
 
 pub(super) struct Step {
@@ -18,7 +18,7 @@ pub(super) struct Step {
     /// For each draft, what this step and the earlier ones have done there.
     marks: Vec<Mark>,
     pub(super) changes: Vec<ChangedElement>,
-    /// The attributes that it adds, each with its spelling.
+    /// The attributes that it adds or sets, each with its spelling.
     pub(super) attributes: Vec<(AttributeBuf, String)>,
     /// The new content of each `noscript` in which something changed.
     pub(super) markup: Vec<Splice>,
@@ -48,6 +48,8 @@ pub(super) struct ChangedElement {
 pub(super) enum Change {
     /// It gets one of the step's attributes, which is written at `offset`.
     Adds { attribute: u32, offset: u32 },
+    /// One of those takes the place of its attribute at `index`, whose `value` lies there in the source.
+    Sets { attribute: u32, index: u32, value: ByteRange },
     /// It gets the tag of this node, which has no children.
     Becomes(Node),
 }
@@ -88,6 +90,13 @@ impl Step {
         match &self.changes[index].change {
             Change::Adds { attribute, .. } => {
                 element.with_last_attribute(&self.attributes[*attribute as usize].0)
+            }
+            &Change::Sets { attribute, index, .. } => {
+                let new = || self.attributes[attribute as usize].0.clone().into();
+                let all = element.attribute_refs().zip(0..);
+                element.with_stored_attributes(
+                    all.map(|(own, at)| if at == index { new() } else { own.to_stored() }),
+                )
             }
             Change::Becomes(tag) => tag.with_children_of(element),
         }

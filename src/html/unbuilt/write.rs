@@ -56,20 +56,26 @@ impl Rewrites {
         let (mut tags, mut scratch) = (Vec::new(), Scratch::default());
         for step in steps.iter() {
             for changed in &step.changes {
-                // A whole new tag has all that earlier steps added, and nothing is ever added to one.
+                // A whole new tag has all that earlier steps did, and only another can follow it.
                 let (latest, index) = last.latest_change(changed.element)?;
                 match (&changed.change, &steps[latest - 1].changes[index].change) {
-                    (&Change::Adds { attribute, offset }, Change::Adds { .. }) => {
-                        let at = offset as usize;
-                        patches
-                            .push((at..at, step.attributes[attribute as usize].1.as_str().into()));
-                    }
                     (Change::Becomes(new), _) if latest == usize::from(step.number) => {
                         let element = drafts.element(changed.element);
                         let (record, old) = (element.record(), element.tag_alone(&mut scratch));
                         tags.push(ChangedTag { record, old, new: new.clone() });
                     }
-                    _ => {}
+                    (Change::Becomes(_), _) | (_, Change::Becomes(_)) => {}
+                    (&Change::Sets { attribute, value, .. }, _) => {
+                        patches.push((
+                            value.range(),
+                            step.attributes[attribute as usize].0.value()?.into(),
+                        ));
+                    }
+                    (&Change::Adds { attribute, offset }, _) => {
+                        let at = offset as usize;
+                        patches
+                            .push((at..at, step.attributes[attribute as usize].1.as_str().into()));
+                    }
                 }
             }
         }

@@ -25,6 +25,7 @@ const SELECTORS: &[&str] = &[
     "i, br",
     "form, pre",
     "input, p:empty",
+    "[href^='/']",
     ".k a, div > b",
     "[id] > *",
     "p:not(.k) :not(li > *)",
@@ -59,7 +60,7 @@ fn edit(kind: usize, count: usize, structural: usize, node: &Node) -> Edit {
             Edit::insert_markup(PLACES[(kind + count) % 4], MARKUP[kind / 7 % MARKUP.len()])
         }
         (_, 0 | 1) if kind / 7 % 4 == 1 => {
-            Edit::set_attribute(["rel", "id", "type"][kind / 28 % 3], "hidden")
+            Edit::set_attribute(["rel", "id", "type", "href", "class"][kind / 28 % 5], "hidden")
         }
         (_, 0) => Edit::set_attribute("alt", count.to_string()),
         (_, 1) => Edit::add_class("k"),

@@ -132,9 +132,15 @@ impl<'a> TemplateGuard<'a> {
 
 /// Whether `attribute` is no code, and holds none.
 pub(super) fn is_inert(attribute: Attribute<'_>, syntax: Syntax) -> bool {
+    // Only a directive begins with `@`, and only Angular finds code in references.
+    let is_sign = |byte: u8| match byte {
+        b'@' => syntax.language().directives.is_some(),
+        b'&' => syntax == Syntax::Angular,
+        _ => matches!(byte, b'{' | b'<'),
+    };
     is_plain_name(attribute.name())
         && !syntax.is_directive(attribute.name())
-        && !attribute.value().unwrap_or_default().contains(['{', '<', '@', '&'])
+        && !attribute.value().unwrap_or_default().bytes().any(is_sign)
 }
 
 /// Whether the result of `action` on `node` would be wrong if the node ended somewhere else.
