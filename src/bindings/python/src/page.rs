@@ -219,7 +219,7 @@ impl Page {
         let html = match edit.cast::<Edit>() {
             Ok(edit) => {
                 let edit = edit.get().edit();
-                slf.get().work(slf.py(), |html| html.rewrite_all(&selector.0, edit))?
+                slf.get().work(slf.py(), |html| html.rewrite_all(&selector.0, &edit))?
             }
             Err(_) if edit.is_callable() => edit::rewrite_with(slf, &selector.0, edit)?,
             Err(_) => return Err(type_error("an Edit or a function", edit).into()),

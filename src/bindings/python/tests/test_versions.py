@@ -135,7 +135,9 @@ def test_an_exception_in_a_chooser_changes_nothing():
 
 def test_typing_is_spliced_by_characters_and_taken_back_exactly():
     history = c.History(c.parse("<p>🌳</p>"))
-    first, second = (history.commit(history.current.splice((at, at), key)) for at, key in [(4, "<"), (5, ";")])
+    first, second = (
+        history.commit(history.current.splice((at, at), key)) for at, key in [(4, "<"), (5, ";")]
+    )
     assert history.edits(second) == [(5, 5, ";")]
     assert history.current.follow_offset(history[0], 4, "after") == 6
     assert history.current.follow_offset(history[0], 4, "before") == 4
