@@ -115,7 +115,9 @@ fn is_displaced(matcher: &ElementMatcher<'_>, element: usize) -> bool {
 
 /// The two halves, if `own` split the base's element `index` or joined a neighbour to it, and `rival`
 /// changed its tag or its place. That would reach only half of its text, or text that it was not meant
-/// for. The halves are in the list of the side, or for a join in that of the base.
+/// for. Also if `rival` added something that the half would leave behind: at the far end of a split
+/// element, or between two that are joined. The halves are in the list of the side, or for a join in
+/// that of the base.
 fn cut(
     own: &ElementMatcher<'_>,
     rival: &ElementMatcher<'_>,
@@ -138,13 +140,17 @@ fn cut(
         let matched = half.tokens().filter(is_in_whole).count();
         let is_displaced = match list {
             // The tags of a split that is matched as one lie inside a new wrapper.
-            1 => rival.has_moved[0][index] || (matched < 2 && is_displaced(rival, index)),
-            _ => {
-                let mate = rival
-                    .partner(neighbour)
-                    .filter(|_| is_displaced(rival, index) || is_displaced(rival, neighbour));
-                mate.is_some_and(|mate| beside(rival.tokens[1], in_rival, is_next) != Some(mate))
+            1 => {
+                let edge = |it: &Element<'_>| if is_next { it.end - 1 } else { it.start + 1 };
+                let is_extended = rival.origin(edge(&rival.tokens[1].elements[in_rival])).is_none();
+                let has_left = own.partners[0][edge(whole)].is_none();
+                rival.has_moved[0][index]
+                    || (matched < 2 && is_displaced(rival, index))
+                    || (matched == 0 && is_extended && has_left)
             }
+            _ => rival
+                .partner(neighbour)
+                .is_some_and(|mate| beside(rival.tokens[1], in_rival, is_next) != Some(mate)),
         };
         (is_displaced || changed.is_some_and(|it| it != tag(tokens, neighbour))).then_some(())?;
         // The words that the whole has and the kept half lacks.

@@ -39,9 +39,15 @@ fn edits(tokens: [&SourceTokens<'_>; 2]) -> Vec<[Range<usize>; 2]> {
     let lists = tokens.map(|tokens| Vec::from_iter(0..tokens.list.len()));
     let pairs = ElementMatcher::new(tokens).align([&lists[0], &lists[1]], |_| false);
     let (mut edits, mut ends) = (Vec::new(), [0; 2]);
-    let mut note = |ranges: [Range<usize>; 2], is_narrowed_at: fn(char) -> bool| {
+    let mut note = |ranges: [Range<usize>; 2], is_matched: bool| {
         let [old, new] = [0, 1].map(|at| &tokens[at].source[ranges[at].clone()]);
         let (head, tail) = common_ends(old, new);
+        // Tags that are not matched must not be kept for looking alike. Nor is the `s` of `cats` that
+        // of `hens`, though a word that only gains or loses letters keeps the rest.
+        let is_replaced = head + tail < old.len().min(new.len());
+        let is_narrowed_at = |c: char| {
+            is_matched || if is_replaced { c.is_whitespace() } else { c != '<' && c != '>' }
+        };
         let head = head - old[..head].trim_start_matches(is_narrowed_at).len();
         let tail = tail - old[old.len() - tail..].trim_end_matches(is_narrowed_at).len();
         if old != new {
@@ -50,10 +56,9 @@ fn edits(tokens: [&SourceTokens<'_>; 2]) -> Vec<[Range<usize>; 2]> {
     };
     for pair in pairs {
         let own = [0, 1].map(|at| tokens[at].list[pair[at]].range.clone());
-        // Tags that are not matched must not be kept for looking alike, but words and spaces may.
-        note([0, 1].map(|at| ends[at]..own[at].start), |c| c != '<' && c != '>');
+        note([0, 1].map(|at| ends[at]..own[at].start), false);
         ends = own.each_ref().map(|range| range.end);
-        note(own, |_| true);
+        note(own, true);
     }
     edits
 }

@@ -509,3 +509,34 @@ fn a_numbered_row_is_not_taken_for_a_new_one_with_its_old_cells() {
         );
     }
 }
+
+#[test]
+fn words_keep_their_order_through_a_split_or_a_join() {
+    let all = &["Ash", "grows", "tall", "in", "the", "cold", "north"];
+    let paragraphs = |parts: &[&[&str]]| -> String {
+        parts.iter().map(|words| format!("<p>{}</p>\n", words.join(" "))).collect()
+    };
+    let (mut joined, mut count) = (0, 0);
+    for (words, cut) in
+        [3, 7].into_iter().flat_map(|len| (1..len).map(move |cut| (&all[..len], cut)))
+    {
+        let (whole, halves) = (paragraphs(&[words]), paragraphs(&[&words[..cut], &words[cut..]]));
+        let new = |at: usize| [&words[..at], &["new", "bit"], &words[at..]].concat();
+        let mut rows = Vec::from_iter(
+            (0..=words.len()).map(|at| (&whole, &halves, paragraphs(&[&new(at)]), new(at))),
+        );
+        let parted = paragraphs(&[&words[..cut], &["new", "bit"], &words[cut..]]);
+        rows.push((&halves, &whole, parted, new(cut)));
+        for (base, ours, theirs, wanted) in rows {
+            for merged in merges([base, ours, &theirs]) {
+                count += 1;
+                if merged.conflicts().is_empty() {
+                    let text = merged.to_source().replace("<p>", " ").replace("</p>", " ");
+                    assert_eq!(Vec::from_iter(text.split_whitespace()), wanted, "{ours}{theirs}");
+                    joined += 1;
+                }
+            }
+        }
+    }
+    assert!(2 * joined > count, "only {joined} of {count}");
+}
