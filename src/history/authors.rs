@@ -16,7 +16,6 @@ use super::runs::{self, Run, RunMap};
 use super::snapshot::Snapshot;
 use super::step::{Content, HistoryStep};
 use super::{History, VersionId};
-use crate::diff::text_differences;
 use crate::tree::sequence::Ranges;
 
 #[derive(Default)]
@@ -57,7 +56,7 @@ impl History {
                 // What was typed over is written anew, however like the old it is.
                 let is_typed = step.change().is_some_and(|change| change.ids_follow_text());
                 let sides = [&*old, &*new];
-                let mut changed = if is_typed { changed } else { narrowed(sides, changed) };
+                let mut changed = if is_typed { changed } else { places::narrowed(sides, changed) };
                 if !is_typed {
                     let stretches =
                         places::settle(sides, &mut changed, &authors.numbers).into_iter();
@@ -96,19 +95,6 @@ fn may_renew_ids(step: &HistoryStep) -> bool {
         Content::Change(change) => !change.ids_follow_text() || change.text.len() > 1,
         Content::Checkpoint | Content::Tree(..) => true,
     }
-}
-
-/// `changed`, less the words that stay the same inside it.
-fn narrowed(snapshots: [&Snapshot; 2], changed: Vec<Ranges>) -> Vec<Ranges> {
-    let within = |outer: Ranges| {
-        let texts = [0, 1].map(|side| snapshots[side].text.slice(outer[side].clone()));
-        let [Ok(old), Ok(new)] = texts.map(String::from_utf8) else { return vec![outer] };
-        let placed = |inner: Ranges| {
-            [0, 1].map(|at| outer[at].start + inner[at].start..outer[at].start + inner[at].end)
-        };
-        text_differences([&old, &new]).into_iter().map(placed).collect()
-    };
-    changed.into_iter().flat_map(within).collect()
 }
 
 impl Authors {

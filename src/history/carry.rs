@@ -67,7 +67,8 @@ pub(super) fn carry([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges>> {
 }
 
 /// [`carry`] for a change of words alone, even where `onto` has changed the same place: what is left
-/// of the old words goes, and the new ones come after whatever was before them.
+/// of the old words goes, and the new ones come after what was before them or, if that has been typed
+/// over, before what followed.
 pub(super) fn carry_words([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges>> {
     let ids = [from, to, onto].map(|snapshot| snapshot.bytes.to_vec());
     let (in_from, in_onto) = (RunMap::of_positions(&ids[0]), RunMap::of_positions(&ids[2]));
@@ -76,7 +77,13 @@ pub(super) fn carry_words([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges
         let is_markup =
             has_markup(&from.text.slice(old.clone())) || has_markup(&to.text.slice(new.clone()));
         (!is_markup && in_from.count(&to.bytes.slice(new.clone())) == 0).then_some(())?;
-        let mut at = what_is_left(from, 0..old.start, &in_onto).last().map_or(0, |it| it.end);
+        let left_of = |range: Range<usize>| what_is_left(from, range, &in_onto);
+        let is_typed_over = old.start > 0 && left_of(old.start - 1..old.start).is_empty();
+        let next = left_of(old.start..from.text.len().min(old.end + 1));
+        let mut at = match next.first().filter(|_| is_typed_over) {
+            Some(next) => next.start,
+            None => left_of(0..old.start).last().map_or(0, |it| it.end),
+        };
         let mut start = new.start;
         for (run, place) in to.bytes.slice(new).into_iter().flat_map(|run| in_onto.parts(run)) {
             match place {
@@ -85,7 +92,7 @@ pub(super) fn carry_words([from, to, onto]: [&Snapshot; 3]) -> Option<Vec<Ranges
             }
             start += run.len;
         }
-        splices.extend(what_is_left(from, old, &in_onto).into_iter().map(|piece| [piece, 0..0]));
+        splices.extend(left_of(old).into_iter().map(|piece| [piece, 0..0]));
     }
     in_order(splices)
 }

@@ -161,9 +161,14 @@ impl History {
                 let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
                 let carried = self.spliced(&self.splices(places, to)?)?;
                 // Where words repeat, the comparison of texts may have mistaken one for another.
-                let is_better =
-                    || is_clean && !share_a_change(all) && differ_in_words(&merged, &carried);
-                (carried.to_source_lossy() == text || is_better()).then_some(carried)
+                let own = carried.to_source_lossy();
+                let is_better = || {
+                    is_clean
+                        && !share_a_change(all)
+                        && differ_in_words(&merged, &carried)
+                        && (is_taking_back || !joins_words(&text, &own))
+                };
+                (own == text || is_better()).then_some(carried)
             });
         if is_a_side {
             return Ok(carried.unwrap_or(merged));
@@ -211,4 +216,12 @@ fn differ_in_words(a: &Html, b: &Html) -> bool {
         ChangeKind::Insert(node) | ChangeKind::Remove(node) => node.is_text(),
         kind => matches!(kind, ChangeKind::Text { .. }),
     })
+}
+
+/// Whether `joined` is `text` with some of its words run together, as when each side took out another
+/// of two spaces.
+fn joins_words(text: &str, joined: &str) -> bool {
+    let [all, fewer] = [text, joined].map(str::split_ascii_whitespace);
+    fewer.clone().count() < all.clone().count()
+        && all.flat_map(str::bytes).eq(fewer.flat_map(str::bytes))
 }

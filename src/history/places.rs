@@ -11,6 +11,7 @@ use super::VersionId;
 use super::blocks::{Blocks, Item};
 use super::runs::{Run, RunMap};
 use super::snapshot::Snapshot;
+use crate::diff::{text_differences, word_changes};
 use crate::tree::sequence::Ranges;
 
 /// A stretch of text, of which `step` inserted or removed a part that could be at either end.
@@ -18,6 +19,59 @@ pub(super) struct Doubt {
     pub(super) step: VersionId,
     /// The numbers of its bytes, with that part.
     pub(super) numbers: Vec<Run>,
+}
+
+/// A longer run of text with no space in it is not one word.
+const LONGEST_WORD: usize = 64;
+
+/// `changed`, less the text that stays the same inside it. Letters that a new word happens to share
+/// with the one that it replaces do not stay: from `cats` to `cows`, all four are new.
+pub(super) fn narrowed(snapshots: [&Snapshot; 2], changed: Vec<Ranges>) -> Vec<Ranges> {
+    let within = |outer: Ranges, compare: fn([&str; 2]) -> Vec<Ranges>| {
+        let texts = [0, 1].map(|side| snapshots[side].text.slice(outer[side].clone()));
+        let [Ok(old), Ok(new)] = texts.map(String::from_utf8) else { return vec![outer] };
+        let placed = |inner: Ranges| {
+            [0, 1].map(|at| outer[at].start + inner[at].start..outer[at].start + inner[at].end)
+        };
+        compare([&old, &new]).into_iter().map(placed).collect()
+    };
+    let by_words = |[old, new]: [&str; 2]| {
+        word_changes(old, new).iter().map(|it| [it.old_range(), it.new_range()]).collect()
+    };
+    let is_replacement = |ranges: &Ranges| ranges.iter().all(|range| !range.is_empty());
+    let changed = Vec::from_iter(changed.into_iter().flat_map(|it| within(it, text_differences)));
+    let (text, mut found) = (&snapshots[0].text, Vec::<Ranges>::new());
+    for (at, own) in changed.iter().enumerate() {
+        if !is_replacement(own) {
+            found.push(own.clone());
+            continue;
+        }
+        let floor = found.last().map_or(0, |before| before[0].end);
+        let ceiling = changed.get(at + 1).map_or(text.len(), |after| after[0].start);
+        let back = rest_of_word(bytes(text, floor..own[0].start).rev());
+        let on = rest_of_word(bytes(text, own[0].end..ceiling));
+        found.extend(within(own.clone().map(|it| it.start - back..it.end + on), by_words));
+    }
+    // Nor does the space between two words that are both replaced.
+    found.dedup_by(|next, last| {
+        let is_one = is_replacement(last)
+            && is_replacement(next)
+            && bytes(text, last[0].end..next[0].start).all(|byte| byte == b' ');
+        if is_one {
+            (last[0].end, last[1].end) = (next[0].end, next[1].end);
+        }
+        is_one
+    });
+    found
+}
+
+/// How many of `bytes` go on with a word.
+fn rest_of_word(bytes: impl Iterator<Item = u8>) -> usize {
+    bytes.take(LONGEST_WORD).take_while(|&byte| is_letter(byte)).count() % LONGEST_WORD
+}
+
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || !byte.is_ascii()
 }
 
 /// Moves each insertion and removal in `changed` to its likeliest place. For those that have rival
@@ -95,7 +149,6 @@ fn likeliest(text: &[u8], starts: Range<usize>, len: usize) -> Option<(usize, Ra
 
 /// How natural it is for a change to begin or end at `at`. `None` inside a character.
 fn cut(text: &[u8], at: usize) -> Option<u8> {
-    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
     Some(match (&text[..at], &text[at..]) {
         (_, [0x80..0xC0, ..]) => return None,
         ([], _) | (_, []) | ([.., b'\n' | b'>'], _) | (_, [b'<', ..]) => 4,

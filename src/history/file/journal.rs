@@ -34,6 +34,8 @@ type Position = (VersionId, VersionId, Option<usize>, Option<usize>, bool);
 pub(in crate::history) struct Journal {
     pub(super) len: usize,
     pub(super) checksum: u64,
+    /// Whether the last write went to a file, so that other storage lacks it.
+    pub(super) is_of_file: bool,
     first_len: usize,
     ids: [Numbering; 2],
     position: Option<Position>,

@@ -106,7 +106,7 @@ impl History {
 
     /// What [`History::save`] would write, for storage that is not a file. The first call gives
     /// everything, or after a load what is new since then. Each later one gives what is new since the
-    /// call before, so store them all, in order.
+    /// call before, so store them all, in order. After a `save` it gives everything again.
     ///
     /// ```
     /// use coppice_html::history::FileWrite;
@@ -128,7 +128,9 @@ impl History {
     ///
     /// As for [`History::to_bytes`].
     pub fn next_write(&self) -> Result<FileWrite> {
-        self.write_after(&mut lock(&self.journal))
+        let mut journal = lock(&self.journal);
+        journal.take_if(|journal| journal.is_of_file);
+        self.write_after(&mut journal)
     }
 
     /// Saves to a file, and flushes it. If that holds what this history last saved or was loaded
@@ -157,6 +159,7 @@ impl History {
             }
         };
         journal.take_if(|_| written.is_err());
+        journal.iter_mut().for_each(|journal| journal.is_of_file = true);
         written.map_err(|cause| HistoryError::Io { path: path.into(), cause: cause.into() })
     }
 

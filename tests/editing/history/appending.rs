@@ -122,3 +122,18 @@ fn dropped_text_is_gone_from_the_file_by_the_next_save() {
         assert!(!holds(&file, "secret"));
     }
 }
+
+#[test]
+fn a_save_to_a_file_leaves_no_gap_in_other_storage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut history, mut stored) = (History::new(Html::parse("<p>")), Vec::new());
+    for key in ["a", "e", "T"] {
+        type_in(&mut history, 3..3, key);
+        history.save(folder.path().join("saved")).unwrap();
+        match history.next_write().unwrap() {
+            FileWrite::Append(bytes) => stored.extend(bytes),
+            FileWrite::Replace(bytes) => stored = bytes,
+        }
+        assert_eq!(text(&History::from_bytes(&stored).unwrap()), text(&history));
+    }
+}

@@ -108,3 +108,16 @@ fn a_key_that_is_taken_back_is_the_one_that_was_typed() {
     }
     assert!(refused * 6 < tried, "{refused} of {tried} were refused");
 }
+
+#[test]
+fn letters_that_two_words_share_by_chance_are_not_the_same_letters() {
+    let sources = ["<p>I like dogs</p>", "<p>I like cats dogs</p>", "<p>I like cows hens</p>"];
+    assert_eq!(without_first_step(&sources).unwrap(), sources[2]);
+
+    let mut history = history_of(&["<p>Buy red apples", "<p>Buy apples"]);
+    let plain = history.current_id();
+    history.undo();
+    history.commit(Html::parse("<p>Buy big red sliced apples"));
+    history.merge(plain).unwrap();
+    assert_eq!(text(&history), "<p>Buy big sliced apples");
+}

@@ -271,3 +271,36 @@ fn deleted_words_come_back_beside_later_ones_unless_they_were_typed_again() {
         assert_eq!(text(&history), expected);
     }
 }
+
+#[test]
+fn deleted_words_come_back_on_their_side_of_a_word_that_was_typed_over() {
+    let mut history = History::new(Html::parse("<p>Tea milk</p>"));
+    let deletion = retype(&mut history, " milk", "");
+    retype(&mut history, "Tea", "Coffee");
+    history.revert(deletion).unwrap();
+    assert_eq!(text(&history), "<p>Coffee milk</p>");
+}
+
+#[test]
+fn a_merge_takes_no_letter_of_one_word_for_that_of_another() {
+    let mut history = History::new(Html::parse("<p>cats dogs</p>"));
+    let start = history.current_id();
+    let deletion = retype(&mut history, "cats", "");
+    let hens = type_in(&mut history, 8..8, " hens");
+    history.commit(history.get(start).unwrap().splice_source(7..12, "").unwrap());
+    history.merge(hens).unwrap();
+    assert_eq!(writer_of(&history, "hens"), hens);
+    history.revert(deletion).unwrap();
+    assert_eq!(text(&history), "<p>cats hens</p>");
+}
+
+#[test]
+fn words_stay_apart_if_each_side_took_out_another_of_two_spaces() {
+    let mut history = History::new(Html::parse("<p>new two four</p>"));
+    let start = history.current_id();
+    let one = retype(&mut history, " two", "");
+    history.commit(history.get(start).unwrap().splice_source(7..11, "").unwrap());
+    type_in(&mut history, 3..3, "A ");
+    history.merge(one).unwrap();
+    assert_eq!(text(&history), "<p>A new four</p>");
+}
