@@ -23,10 +23,10 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
     // Most pages say at once that they are whole, and so need no tree yet.
     if begins_as_page(text) || has_doctype() {
         return Ok(document);
-    } else if is_part_of_drawing(&document) && !document.has_outer_tag() {
+    } else if is_part_of_drawing(&document) && !is_whole(&document) {
         let drawing = FragmentContext::new(Namespace::Svg, "svg");
         return Html::parse_standard_in(text, Some(&drawing), options.clone());
-    } else if !drops_table_parts(&document) || document.has_outer_tag() {
+    } else if !drops_table_parts(&document) || is_whole(&document) {
         return Ok(document);
     }
     let as_written = Html::from_parsed(lenient::read_in(text.into(), None, true));
@@ -47,6 +47,13 @@ pub(super) fn read(text: &str, options: &ParseOptions) -> Result<Html, StandardE
         }
     }
     Ok(as_written)
+}
+
+/// Whether the source has a tag that only a whole page has, even one that came too late to open
+/// its element.
+fn is_whole(document: &Html) -> bool {
+    let details = document.provenance().parsed().and_then(|parsed| parsed.details());
+    document.has_outer_tag() || details.is_some_and(|details| details.repeats_root)
 }
 
 /// Elements that only a drawing has. Outside one, their `/>` would close nothing.

@@ -232,10 +232,10 @@ impl<'a> Writer<'a, '_> {
     fn remove_repeats(&mut self, tag: &OldTag<'_, 'a>, names: &[&str]) {
         for index in 0..tag.attributes.len() {
             let Some(mut between) = tag.ignored_after(index) else { continue };
+            let (rest, origin) = (tag.parsed.source().slice(between.clone()), between.start);
             // Each round finds the first attribute there, as a tag of its own would have it.
-            while let text = format!("<x {}>", tag.parsed.source().slice(between.clone()))
-                && let Some(Some(read)) = StartTag::read(tag.parsed, &text, 0, true)
-                && let Some(first) = read.attributes.first()
+            while let Some((text, first)) =
+                first_attribute(tag.parsed, &rest[between.start - origin..])
             {
                 let place = |offset: usize| between.start + offset - "<x ".len();
                 if names.iter().any(|name| name.eq_ignore_ascii_case(&text[first.name.clone()])) {
@@ -322,4 +322,22 @@ fn later_tags(element: ParsedNode<'_>, own: &StartTag) -> Vec<StartTag> {
         error.token_kind() == Some(TokenKind::StartTag) && error.tag_name() == element.node().name()
     });
     repeats.filter_map(|error| StartTag::at(element.parsed(), error.span().bytes().start)).collect()
+}
+
+/// A tag that begins with the first attribute in `rest`, and that attribute. It holds little more,
+/// since a tag may have thousands of repeats.
+fn first_attribute(parsed: &ParsedSource, rest: &str) -> Option<(String, SpelledAttribute)> {
+    let mut len = 64;
+    loop {
+        len = (2 * len..rest.len()).find(|&at| rest.is_char_boundary(at)).unwrap_or(rest.len());
+        let text = format!("<x {}>", &rest[..len]);
+        let read = StartTag::read(parsed, &text, 0, true).flatten();
+        let first = read.and_then(|read| read.attributes.into_iter().next());
+        let is_whole = |first: &SpelledAttribute| {
+            !text[first.end..].trim_ascii_start().starts_with(['=', '>'])
+        };
+        if len == rest.len() || first.as_ref().is_some_and(is_whole) {
+            return Some((text, first?));
+        }
+    }
 }

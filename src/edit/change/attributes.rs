@@ -277,8 +277,9 @@ impl<'a> NamedEdits<'a> {
         }
         let old = old.unwrap_or_default();
         let replace = |old: &str| Replacement::apply_all(self.replacements.iter().copied(), old);
-        let replaced =
-            template::around_code(old, syntax.filter(|_| !self.replacements.is_empty()), replace)?;
+        let syntax = syntax.filter(|_| !self.replacements.is_empty());
+        let is_text = self.given.iter().all(|&(_, strings)| strings == Strings::Text);
+        let replaced = template::around_code(old, syntax, is_text, replace)?;
         let list = replaced.as_deref().unwrap_or(old);
         let changed =
             if adds_words { self.tokens.apply(list)? } else { self.tokens.without_additions(list) };

@@ -40,7 +40,8 @@ impl<'a> UrlPrefixes<'a> {
         let mut names = [attribute.name()].into_iter().chain(new_name);
         let urls =
             names.find_map(|name| urls_of(element.tag(), name, |it| element.attribute(it)))?;
-        self.replace(value, urls, syntax)
+        let is_spelled = syntax.is_some_and(|syntax| syntax.is_verbatim_value("", value));
+        self.replace(value, urls, syntax, is_spelled)
     }
 
     /// The `style` element with the URLs in its content changed.
@@ -53,7 +54,7 @@ impl<'a> UrlPrefixes<'a> {
         let syntax = builder.rules.syntax().filter(|it| (it.language().has_code_in)(Context::Raw));
         let css: Option<String> =
             style.children().iter().map(|it| it.as_text().or(it.as_code())).collect();
-        let Some(css) = css.and_then(|css| self.replace(&css, Urls::Css, syntax)) else {
+        let Some(css) = css.and_then(|css| self.replace(&css, Urls::Css, syntax, false)) else {
             return Ok(style.clone());
         };
         let is_unmarked_code = |(to, strings)| {
@@ -70,12 +71,24 @@ impl<'a> UrlPrefixes<'a> {
         )
     }
 
-    fn replace(&self, text: &str, urls: Urls, syntax: Option<Syntax>) -> Option<String> {
+    /// If `text` `is_spelled`, its references are not decoded, so an `&` in a prefix is `&amp;` there.
+    fn replace(
+        &self,
+        text: &str,
+        urls: Urls,
+        syntax: Option<Syntax>,
+        is_spelled: bool,
+    ) -> Option<String> {
+        let escaped = |prefix: &str| prefix.replace('&', if is_spelled { "&amp;" } else { "&" });
         let replace = |url: Range<usize>| {
-            let (from, to, _) =
-                self.0.iter().find(|(from, ..)| text[url.clone()].starts_with(from))?;
+            let (len, to, strings) = self.0.iter().find_map(|&(from, to, strings)| {
+                let len_of = |from: &str| text[url.clone()].starts_with(from).then_some(from.len());
+                let len = from.contains('&').then(|| len_of(&escaped(from))).flatten();
+                Some((len.or_else(|| len_of(from))?, to, strings))
+            })?;
             let to = with_replacements(to, urls.escapes(&with_code_blanked(to, syntax)));
-            let prefix = url.start..url.start + from.len();
+            let to = if strings == Strings::Text { escaped(&to) } else { to };
+            let prefix = url.start..url.start + len;
             (!is_inside_code(text, prefix.end, syntax)).then_some((prefix, to))
         };
         let found = url_starts(text, urls.ranges(&with_code_blanked(text, syntax)), syntax);

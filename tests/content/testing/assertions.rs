@@ -92,6 +92,7 @@ fn a_snapshot_has_a_block_on_each_line() {
 </html>"#;
     assert_eq!(snapshot(source).unwrap(), expected);
     assert_eq!(snapshot(&load("<td>a<td>b")).unwrap(), "<td>a</td>\n<td>b</td>");
+    assert_eq!(load("<td><html>a").select("body").unwrap().count(), 1);
     assert_ne!(snapshot("<p>a<img src=x").unwrap(), snapshot("<p>a").unwrap());
 }
 

@@ -382,3 +382,30 @@ fn what_an_engine_would_miss_or_reject_is_refused() {
     ]);
     check("i", Edit::add_class("z"), &[(Jinja, "<i class=a{% if b %} hidden{% endif %}></i>✗quote the value")]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_value_whose_quotes_are_in_branches_is_left_alone() {
+    check("p", Edit::add_class("k"), &[
+        (Jinja, r#"<p class={% if a %}"x"{% else %}"y"{% endif %}>✗quotes"#),
+        (Php, r#"<p class=<?php if ($a): ?>'x'<?php else: ?>'y'<?php endif ?>>✗quotes"#),
+        (Jinja, r#"<p class="{% if a %}x{% else %}{{ f('y') }}{% endif %}«→ k»">"#),
+    ]);
+}
+
+#[test]
+fn an_ampersand_stays_text_in_a_value_that_has_code() {
+    let replace = |from, to| Edit::replace_in_attribute("href", Replacement::literal(from, to));
+    for (edit, old, new) in [
+        (Edit::replace_url("/a/", "/b?x&copy;/"), "/a/{{ u }}", "/b?x&amp;copy;/{{ u }}"),
+        (Edit::replace_url("/a?x&y", "/b?z"), "/a?x&amp;y={{ u }}", "/b?z={{ u }}"),
+        (replace("/a/", "/&copy;/"), "/a/{{ u }}", "/&amp;copy;/{{ u }}"),
+        (replace("&", "+"), "?a&amp;b={{ u }}", "?a+b={{ u }}"),
+        (replace("amp", "volt"), "?a&amp;b={{ u }}", "?a&amp;b={{ u }}"),
+        (replace("x", "y"), "?x&#38;b={{ u }}", "?y&#38;b={{ u }}"),
+    ] {
+        let page = Html::parse_with(&format!(r#"<a href="{old}">"#), Jinja);
+        let edited = page.rewrite_all("a", &edit).unwrap();
+        assert_eq!(edited.to_source().unwrap(), format!(r#"<a href="{new}">"#));
+    }
+}

@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for step in steps.chunks(3) {
         let Some((target, edit)) = edit(&page, step) else { continue };
         let Ok(edited) = page.edit(&target, edit) else { continue };
-        let written = edited.to_source().unwrap();
+        let written = edited.to_source_lossy();
         let reads_back = parse(parser, &written).is_some_and(|read| is_same_page(&read, &edited));
         let has_spelling = parse(parser, &edited.to_html()).as_ref() == Some(&edited);
         assert!(reads_back || !has_spelling, "{written:?} {edited:?}");
@@ -45,7 +45,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let Ok(exact) = edited.to_source() else { continue };
         assert!(reads_back && exact == written, "{exact:?} {edited:?}");
         if let Some(touched) = touched(&page, &target, step[2] % 16) {
-            let before = page.to_source().unwrap();
+            let before = page.to_source_lossy();
             let kept = [&before[..touched.start], &before[touched.end..]].concat();
             assert!(holds_bytes(&exact, &kept), "{before:?} {exact:?} {touched:?}");
         }

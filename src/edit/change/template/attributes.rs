@@ -16,10 +16,12 @@ const STAND_INS: std::ops::RangeInclusive<char> = '\u{F0000}'..='\u{FFFFD}';
 
 /// `change` made to `value`, in which each piece of code counts as one character that is no letter,
 /// digit or space. So a pattern can move code whole, and never matches inside it. It may not drop any.
+/// A change that `is_text` sees the references around the code decoded.
 pub(in crate::edit::change) fn around_code(
     value: &str,
     syntax: Option<Syntax>,
-    change: impl FnOnce(&str) -> Option<String>,
+    is_text: bool,
+    change: impl Fn(&str) -> Option<String>,
 ) -> Result<Option<String>, Refusal> {
     let code: Vec<_> = syntax.into_iter().flat_map(|it| it.code_in(value, Context::Tag)).collect();
     if code.is_empty() {
@@ -38,7 +40,11 @@ pub(in crate::edit::change) fn around_code(
         });
         with_replacements(&changed, pieces.collect::<Vec<_>>())
     };
-    let Some(changed) = change(&with_replacements(value, stand_ins)) else { return Ok(None) };
+    let spelled = with_replacements(value, stand_ins);
+    // What spells code with references must stay as it is, or that code would come alive.
+    let is_decoded = is_text && syntax.is_some_and(|it| !it.is_verbatim_value("", &spelled));
+    let changed = if is_decoded { through_references(&spelled, change) } else { change(&spelled) };
+    let Some(changed) = changed else { return Ok(None) };
     let kept: AHashSet<char> = changed.chars().filter(|c| STAND_INS.contains(c)).collect();
     match code.iter().zip(STAND_INS).find(|(_, stand_in)| !kept.contains(stand_in)) {
         Some((lost, _)) => Err(Refusal::CutsCode(format!(
@@ -47,6 +53,18 @@ pub(in crate::edit::change) fn around_code(
         ))),
         None => Ok(Some(restore(changed))),
     }
+}
+
+/// The spelling of what `change` makes of the value that `spelled` stands for. Its references are
+/// kept if the change does the same with them as without.
+fn through_references(spelled: &str, change: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let wanted = change(&decode_entities(spelled))?;
+    let escaped = || {
+        let marks = [('"', "&quot;"), ('\'', "&#39;"), ('<', "&lt;")].into_iter();
+        let marks = marks.filter(|&(mark, _)| !spelled.contains(mark));
+        marks.fold(wanted.replace('&', "&amp;"), |text, (mark, name)| text.replace(mark, name))
+    };
+    Some(change(spelled).filter(|new| decode_entities(new) == wanted).unwrap_or_else(escaped))
 }
 
 /// `value` with a letter for each byte of its code, so that a list splits only outside the code.

@@ -37,7 +37,7 @@ pub(in crate::edit::change) fn odd_in_tag(
         name.contains(['"', '\'']) && values.any(|it| it.ends_with('=') && it.contains('<'))
     };
     let odd = element.attributes().enumerate().find_map(|(at, own)| {
-        let has_bracket = |it: &str| memchr::memchr2(b'{', b'(', it.as_bytes()).is_some();
+        let has_bracket = |it: &str| memchr::memchr3(b'{', b'(', b'<', it.as_bytes()).is_some();
         if is_plain_name(own.name()) && !own.value().is_some_and(has_bracket) {
             return None;
         }
@@ -49,12 +49,20 @@ pub(in crate::edit::change) fn odd_in_tag(
         {
             return Some(own.name());
         }
-        let spelled = own.value().filter(|it| it.contains(['{', '(']))?;
+        let spelled = own.value().filter(|it| has_bracket(it))?;
         let value = with_code_blanked(spelled, syntax);
-        let is_odd = value.starts_with('{') || value.contains("${") || is_unbalanced(&value);
+        // In `class={% if a %}"x"{% endif %}` the quotes are no part of the value.
+        let has_own_quotes = value != spelled && value.contains(['"', '\'']);
+        let is_odd = has_own_quotes
+            || spelled.contains(['{', '('])
+                && (value.starts_with('{') || value.contains("${") || is_unbalanced(&value));
         (is_odd && is_bare(at)).then_some(spelled)
     })?;
     let name = element.name()?;
+    if with_code_blanked(odd, syntax) != odd && with_code_blanked(odd, syntax).contains(['"', '\''])
+    {
+        return Some(format!("code chooses the quotes of {} in a <{name}>", quoted(odd)));
+    }
     Some(format!("{} in a <{name}> looks like code in a language that is not known", quoted(odd)))
 }
 
