@@ -138,10 +138,11 @@ fn cut(
             own.partners[list][token].is_some_and(|it| whole.tokens().contains(&it))
         };
         let matched = half.tokens().filter(is_in_whole).count();
+        // The token just inside an element, at the end where the half is.
+        let edge = |it: &Element<'_>| if is_next { it.end - 1 } else { it.start + 1 };
         let is_displaced = match list {
             // The tags of a split that is matched as one lie inside a new wrapper.
             1 => {
-                let edge = |it: &Element<'_>| if is_next { it.end - 1 } else { it.start + 1 };
                 let is_extended = rival.origin(edge(&rival.tokens[1].elements[in_rival])).is_none();
                 let has_left = own.partners[0][edge(whole)].is_none();
                 rival.has_moved[0][index]
@@ -158,8 +159,12 @@ fn cut(
         word_counts(tokens, kept)
             .into_iter()
             .for_each(|(key, count)| *spare.entry(key).or_default() -= count);
+        let outermost = &own.tokens[1 - list].list[edge(whole)];
+        let has_it = |element| tokens.list[edge(element)].key == outermost.key;
         let is_half = 2 * shared(&word_counts(tokens, half), &spare) > half.weight
-            || (half.node.same_name(kept.node) && matched > 0);
+            || half.node.same_name(kept.node)
+                && (matched > 0
+                    || outermost.kind == SourceKind::Word && has_it(half) && !has_it(kept));
         is_half.then(|| (list, kept.start.min(half.start)..kept.end.max(half.end) + 1))
     })
 }

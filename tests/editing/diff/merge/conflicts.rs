@@ -336,6 +336,11 @@ fn a_split_a_join_or_a_copy_is_not_torn_apart() {
         ],
         [terms.concat(), [terms[1], terms[0]].concat(), terms.join("<dd>uno</dd>")],
         [
+            "<p>One. More.</p>\n<p>Three.</p>".into(),
+            "<p>One. Three.</p>".into(),
+            "<p>One. More.</p>\n<p>Two.</p>\n<p>Three.</p>".into(),
+        ],
+        [
             whole.clone(),
             whole.replace("cold", "<b>cold</b>") + &whole.replace("Ash", "Elm"),
             whole.replace("tall", "slowly"),
