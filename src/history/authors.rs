@@ -24,6 +24,8 @@ pub(super) struct Authors {
     /// Where the numbers of each step end.
     ends: Vec<(u64, VersionId)>,
     pub(super) doubts: Vec<Doubt>,
+    /// Whether the place of some change was found by comparing texts, so that a space may be misplaced.
+    pub(super) has_compared: bool,
 }
 
 impl History {
@@ -58,6 +60,7 @@ impl History {
                 let sides = [&*old, &*new];
                 let mut changed = if is_typed { changed } else { places::narrowed(sides, changed) };
                 if !is_typed {
+                    authors.has_compared = true;
                     let stretches =
                         places::settle(sides, &mut changed, &authors.numbers).into_iter();
                     doubtful.extend(stretches.map(|(side, range)| sides[side].bytes.slice(range)));

@@ -3,9 +3,10 @@
 //! Both make the change between two versions in the current one: by the ids of bytes where those
 //! settle it, and otherwise by a three-way merge.
 
+use super::authors::Authors;
 use super::bases::Base;
 use super::carry::{carry, carry_words, has_markup, share_a_change, with_their_ids};
-use super::places::{Doubt, is_in_doubt};
+use super::places::is_in_doubt;
 use super::reading::written;
 use super::snapshot::Snapshot;
 use super::{History, VersionId};
@@ -120,7 +121,8 @@ impl History {
         let reverted = reverted
             .map_or_else(|| self.merged(self.base_of(&parting, 0)?, before, true, choose), Ok)?;
         if !was_chosen
-            && numbered.is_some_and(|(all, doubts)| is_in_doubt(&doubts, id, all.each_ref()))
+            && numbered
+                .is_some_and(|(all, authors)| is_in_doubt(&authors.doubts, id, all.each_ref()))
         {
             return Err(MergeError::Unplaced(id.0));
         }
@@ -156,7 +158,7 @@ impl History {
             return Ok(merged);
         }
         let carried =
-            from.step.and_then(|from| self.numbered(from, to)).and_then(|(numbered, _)| {
+            from.step.and_then(|from| self.numbered(from, to)).and_then(|(numbered, authors)| {
                 let all = numbered.each_ref();
                 let places = carry(all).or_else(|| carry_words(all).filter(|_| is_taking_back))?;
                 let carried = self.spliced(&self.splices(places, to)?)?;
@@ -166,7 +168,7 @@ impl History {
                     is_clean
                         && !share_a_change(all)
                         && differ_in_words(&merged, &carried)
-                        && (is_taking_back || !joins_words(&text, &own))
+                        && ((is_taking_back && !authors.has_compared) || !joins_words(&text, &own))
                 };
                 (own == text || is_better()).then_some(carried)
             });
@@ -181,13 +183,13 @@ impl History {
     }
 
     /// The snapshots of `from`, `to` and the current version, in which the same bytes have one id.
-    /// Also where that may not be so.
-    fn numbered(&self, from: VersionId, to: VersionId) -> Option<([Snapshot; 3], Vec<Doubt>)> {
+    /// Also their authors, which tell where that may not be so.
+    fn numbered(&self, from: VersionId, to: VersionId) -> Option<([Snapshot; 3], Authors)> {
         // A version that is kept as a tree has no source to make splices in.
         self.steps[self.current].reading.as_ref()?;
         let (ids, authors) = ([from, to, self.current], self.authors(&[from, to, self.current]));
         let [from, to, onto] = ids.map(|id| authors.numbered(&*self.text_of(id)?));
-        Some(([from?, to?, onto?], authors.doubts))
+        Some(([from?, to?, onto?], authors))
     }
 
     /// The splices that put ranges of the version `to` in place of ranges of the current one.

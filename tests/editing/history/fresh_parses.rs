@@ -121,3 +121,9 @@ fn letters_that_two_words_share_by_chance_are_not_the_same_letters() {
     history.merge(plain).unwrap();
     assert_eq!(text(&history), "<p>Buy big sliced apples");
 }
+
+#[test]
+fn later_words_are_not_run_together_for_the_space_between_them() {
+    let sources = ["<p>", "<p> with", "<p> three with", "<p> three old elms with"];
+    assert_eq!(without_first_step(&sources).unwrap().trim_end(), "<p> three old elms");
+}

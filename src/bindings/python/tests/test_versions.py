@@ -99,7 +99,10 @@ def test_a_save_appends_and_a_cut_loses_only_the_last(tmp_path):
     history.commit(SPRING)
     history.save(path)
     assert path.read_bytes().startswith(first)
-    assert (c.History.load(path).current, history.next_write()) == (SPRING, (True, b""))
+    loaded = c.History.load(path)
+    assert (loaded.current, loaded.next_write()) == (SPRING, (True, b""))
+    is_appended, everything = history.next_write()
+    assert (is_appended, c.History.from_bytes(everything).current) == (False, SPRING)
     with pytest.warns(UserWarning, match="cut short"):
         cut = c.History.from_bytes(path.read_bytes()[:-1])
     assert (cut.current, cut.lost_bytes > 0, cut.next_write()[0]) == (BASE, True, False)
