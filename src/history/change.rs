@@ -209,11 +209,11 @@ fn narrowed(texts: [&str; 2], is_respelled: bool) -> Vec<Ranges> {
     found
 }
 
-/// A node, or all of a subtree that both versions have, with the identity of its top.
+/// A node, or all of a subtree that both versions have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
     Node(Option<Identity>),
-    Shared(Address, Option<Identity>),
+    Shared(Address),
 }
 
 /// How the identities of `new`'s nodes differ from those of `old`'s, children before their parent.
@@ -227,7 +227,7 @@ pub(super) fn node_patches(old: &ParsedSource, new: &ParsedSource) -> Vec<Patch<
     }
     let width = |at: usize| match old_parts[at] {
         Part::Node(_) => 1,
-        Part::Shared(..) => old_nodes[at].expanded_nodes(),
+        Part::Shared(_) => old_nodes[at].expanded_nodes(),
     };
     let same = common_subsequence([&old_parts, &new_parts]);
     let (mut patches, mut start) = (Vec::new(), 0);
@@ -236,7 +236,7 @@ pub(super) fn node_patches(old: &ParsedSource, new: &ParsedSource) -> Vec<Patch<
         start = range.end + pair.map_or(0, |pair| width(pair[0]));
         let mut items = Vec::new();
         for part in come.flat_map(|at| match new_parts[at] {
-            Part::Shared(..) => parts(new, new_nodes[at], |_| true).0,
+            Part::Shared(_) => parts(new, new_nodes[at], |_| true).0,
             node => vec![node],
         }) {
             let identity = if let Part::Node(identity) = part { identity } else { None };
@@ -260,8 +260,7 @@ fn parts<'a>(
     loop {
         match next {
             Some(node) if opens(node) => open.push((node, node.stored_children())),
-            Some(node) => found
-                .extend([(Part::Shared(node.address(), parsed.identity(node.address())), node)]),
+            Some(node) => found.extend([(Part::Shared(node.address()), node)]),
             None => {
                 let closed = open.pop().map(|(node, _)| node).filter(|node| !node.is_group());
                 found
