@@ -404,7 +404,7 @@ fn an_ampersand_stays_text_in_a_value_that_has_code() {
         (replace("amp", "volt"), "?a&amp;b={{ u }}", "?a&amp;b={{ u }}"),
         (replace("x", "y"), "?x&#38;b={{ u }}", "?y&#38;b={{ u }}"),
     ] {
-        let page = Html::parse_with(&format!(r#"<a href="{old}">"#), Jinja);
+        let page = Html::parse_with(format!(r#"<a href="{old}">"#), Jinja);
         let edited = page.rewrite_all("a", &edit).unwrap();
         assert_eq!(edited.to_source().unwrap(), format!(r#"<a href="{new}">"#));
     }
