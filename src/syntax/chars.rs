@@ -112,7 +112,16 @@ pub(crate) fn with_replacements(
     text: &str,
     replacements: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
 ) -> String {
-    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    with_replacements_sized(text, replacements, text.len())
+}
+
+/// [`with_replacements`], with room for a result of `len` bytes.
+pub(crate) fn with_replacements_sized(
+    text: &str,
+    replacements: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
+    len: usize,
+) -> String {
+    let (mut out, mut copied) = (String::with_capacity(len), 0);
     for (range, new) in replacements {
         out.extend([&text[copied..range.start], new.as_ref()]);
         copied = range.end;

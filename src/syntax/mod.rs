@@ -24,7 +24,7 @@ pub(crate) use chars::{
     BLANKS, BYTE_ORDER_MARK, FEW_ATTRIBUTES, begins_as_page, code_excerpt, collapse_runs,
     common_ends, content_start, is_blank, is_plain_name, is_plain_spelling, is_space,
     leading_blanks, leading_number, lowercased, name_bit, prefix_within, range_within, shortened,
-    with_replacements,
+    with_replacements, with_replacements_sized,
 };
 pub use chars::{collapse_space, is_html_code_point, lowercase_ascii};
 pub use entities::{decode_entities, named_entities, named_entity};

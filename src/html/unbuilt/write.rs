@@ -10,6 +10,7 @@ use crate::html::unmarked_template::{check_code_is_kept, like_code, may_have_lik
 use crate::parse::drafts::Scratch;
 use crate::provenance::{ParsedSource, Provenance, Record};
 use crate::render::MarkupRules;
+use crate::syntax::with_replacements_sized;
 use crate::tree::Node;
 use crate::write_back::{ChangedTag, Grain, TagProof, WriteBack, with_line_ends_of};
 
@@ -23,13 +24,8 @@ impl Html {
         let rewrites = self.steps()?;
         let (source, patches) = (&*rewrites.parse.source, rewrites.patches()?);
         let added: usize = patches.iter().map(|(_, text)| text.len()).sum();
-        let (mut text, mut done) = (String::with_capacity(source.len() + added), 0);
-        for (range, new) in &patches {
-            text.push_str(&source[done..range.start]);
-            text.push_str(new);
-            done = range.end;
-        }
-        text.push_str(&source[done..]);
+        let replacements = patches.iter().map(|(range, new)| (range.clone(), new));
+        let text = with_replacements_sized(source, replacements, source.len() + added);
 
         let may_have_code =
             || rewrites.drafts.iter().any(|it| may_have_like_code(source, it.scripts()));

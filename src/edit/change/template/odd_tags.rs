@@ -36,6 +36,9 @@ pub(in crate::edit::change) fn odd_in_tag(
         let mut values = element.attributes().filter_map(|own| own.value());
         name.contains(['"', '\'']) && values.any(|it| it.ends_with('=') && it.contains('<'))
     };
+    // In `class={% if a %}"x"{% endif %}` the quotes are no part of the value.
+    let has_own_quotes =
+        |spelled: &str, blanked: &str| blanked != spelled && blanked.contains(['"', '\'']);
     let odd = element.attributes().enumerate().find_map(|(at, own)| {
         let has_bracket = |it: &str| memchr::memchr3(b'{', b'(', b'<', it.as_bytes()).is_some();
         if is_plain_name(own.name()) && !own.value().is_some_and(has_bracket) {
@@ -51,16 +54,13 @@ pub(in crate::edit::change) fn odd_in_tag(
         }
         let spelled = own.value().filter(|it| has_bracket(it))?;
         let value = with_code_blanked(spelled, syntax);
-        // In `class={% if a %}"x"{% endif %}` the quotes are no part of the value.
-        let has_own_quotes = value != spelled && value.contains(['"', '\'']);
-        let is_odd = has_own_quotes
+        let is_odd = has_own_quotes(spelled, &value)
             || spelled.contains(['{', '('])
                 && (value.starts_with('{') || value.contains("${") || is_unbalanced(&value));
         (is_odd && is_bare(at)).then_some(spelled)
     })?;
     let name = element.name()?;
-    if with_code_blanked(odd, syntax) != odd && with_code_blanked(odd, syntax).contains(['"', '\''])
-    {
+    if has_own_quotes(odd, &with_code_blanked(odd, syntax)) {
         return Some(format!("code chooses the quotes of {} in a <{name}>", quoted(odd)));
     }
     Some(format!("{} in a <{name}> looks like code in a language that is not known", quoted(odd)))
