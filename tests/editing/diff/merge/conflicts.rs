@@ -3,7 +3,7 @@
 use coppice_html::diff::text_edits;
 use coppice_html::merge::{Choice, ConflictKind, merge};
 
-use super::{check_joined, merges};
+use super::{check_joined, check_right_or_in_conflict, merges};
 use crate::support::PARSERS;
 
 #[test]
@@ -481,13 +481,7 @@ fn a_lone_word_in_another_column_does_not_show_that_its_row_moved() {
         ["yes", "no", "yes", "no"],
     ]
     .map(table);
-    for merged in merges([&base, &ours, &theirs]) {
-        assert!(
-            !merged.conflicts().is_empty() || merged.to_source() == right,
-            "{}",
-            merged.to_source()
-        );
-    }
+    check_right_or_in_conflict(merges([&base, &ours, &theirs]), &right);
 }
 
 #[test]
@@ -506,13 +500,7 @@ fn a_numbered_row_is_not_taken_for_a_new_one_with_its_old_cells() {
     let ours = table(&["Name a b", "r0 yes yes", "r1 no no", "r2 yes yes"]);
     let theirs = table(&["Name b a", "r9 no yes", "r0 no no", "r1 no no", "r2 yes yes"]);
     let right = table(&["Name b a", "r9 no yes", "r0 no yes", "r1 no no", "r2 yes yes"]);
-    for merged in merges([&base, &ours, &theirs]) {
-        assert!(
-            !merged.conflicts().is_empty() || merged.to_source() == right,
-            "{}",
-            merged.to_source()
-        );
-    }
+    check_right_or_in_conflict(merges([&base, &ours, &theirs]), &right);
 }
 
 #[test]

@@ -20,6 +20,14 @@ fn merges(sources: [&str; 3]) -> impl Iterator<Item = Merged> {
 }
 
 #[track_caller]
+fn check_right_or_in_conflict(merges: impl IntoIterator<Item = Merged>, right: &str) {
+    for merged in merges {
+        let source = merged.to_source();
+        assert!(!merged.conflicts().is_empty() || source == right, "{source}");
+    }
+}
+
+#[track_caller]
 fn check_joined(rows: &[[&str; 4]]) {
     let mut faults = Vec::new();
     for &[base, ours, theirs, expected] in rows {

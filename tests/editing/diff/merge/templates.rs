@@ -208,13 +208,7 @@ fn an_addition_does_not_change_branches_when_they_are_swapped() {
         "{% if a %} Hello {% else %} <img> Bye {% endif %}",
     ];
     let right = "{% if not a %} <img> Bye {% else %} Hello {% endif %}";
-    for merged in django_merges(sources) {
-        assert!(
-            !merged.conflicts().is_empty() || merged.to_source() == right,
-            "{}",
-            merged.to_source()
-        );
-    }
+    super::check_right_or_in_conflict(django_merges(sources), right);
 }
 
 #[test]
